@@ -1,0 +1,65 @@
+/**
+ * A cell is four 32-bit words, and a cell of zeros is a blank in the default style.
+ *
+ *   CONTENT     bits 0-20 the first code point (0: never written), then WIDE, WIDE_TAIL, CLUSTER
+ *   FOREGROUND  a Color
+ *   BACKGROUND  a Color
+ *   ATTRIBUTES  the flags below
+ *
+ * What is rare and does not fit (a cluster's text, a link, an underline colour) lives in the row's side tables.
+ * Nothing is interned, so a cell means the same in every pane and no table can fill up.
+ */
+
+export const CELL_WORDS = 4;
+export const CONTENT = 0;
+export const FOREGROUND = 1;
+export const BACKGROUND = 2;
+export const ATTRIBUTES = 3;
+
+export const CODE_POINT_MASK = 0x1fffff;
+/** The left half of a two-column character. */
+export const WIDE = 1 << 21;
+/** The right half, which has no code point of its own. */
+export const WIDE_TAIL = 1 << 22;
+/** The cell holds several code points; `Row.clusters` has its text. */
+export const CLUSTER = 1 << 23;
+
+/** DEFAULT_COLOR, `PALETTE | index` or `RGB | 0xrrggbb`. */
+export type Color = number;
+export const DEFAULT_COLOR = 0;
+export const PALETTE = 1 << 24;
+export const RGB = 2 << 24;
+export const COLOR_KIND_MASK = 3 << 24;
+export const COLOR_VALUE_MASK = 0xffffff;
+
+export const BOLD = 1 << 0;
+export const DIM = 1 << 1;
+export const ITALIC = 1 << 2;
+export const BLINK = 1 << 3;
+export const INVERSE = 1 << 4;
+export const HIDDEN = 1 << 5;
+export const STRIKE = 1 << 6;
+export const OVERLINE = 1 << 7;
+/** Three bits hold the n of SGR 4:n: none, single, double, curly, dotted, dashed. */
+export const UNDERLINE_SHIFT = 8;
+export const UNDERLINE_MASK = 7 << UNDERLINE_SHIFT;
+/** `Row.extras` has an entry for the cell. */
+export const HAS_EXTRAS = 1 << 11;
+
+export interface Hyperlink {
+  readonly id: string;
+  readonly uri: string;
+}
+
+/** Immutable, and shared by all cells written with one pen. */
+export interface CellExtras {
+  readonly underlineColor: Color;
+  readonly link: Hyperlink | undefined;
+}
+
+export interface Style {
+  foreground: Color;
+  background: Color;
+  attributes: number;
+  extras: CellExtras | undefined;
+}
