@@ -1,0 +1,5 @@
+import { bytesOf } from './bytes.ts';
+
+/** The brackets of mode 2004. Both have the same length, and an ESC only as their first byte. */
+export const PASTE_START = bytesOf('\x1b[200~');
+export const PASTE_END = bytesOf('\x1b[201~');
