@@ -8,7 +8,7 @@
 import { bytesOf, matchLength, textOf } from './bytes.ts';
 import { DEL, ESC, keyOfControlByte } from './control-codes.ts';
 import type { InputEvent, TerminalReply } from './events.ts';
-import { type Key, Modifier, pressOf, textKey, withModifiers } from './key.ts';
+import { type Key, Modifier, textKey, withModifiers } from './key.ts';
 import { keyOfCsi, keyOfSs3 } from './key-sequences.ts';
 import { type Mouse, mouseOfReport } from './mouse.ts';
 import { replyOfCsi, replyOfString } from './replies.ts';
