@@ -23,10 +23,10 @@ export const SEQUENCE_TIMEOUT_MS = 1000;
 /** A paste that stays silent this long is ended, so that a lost end marker does not take the keyboard with it. */
 export const PASTE_TIMEOUT_MS = 5000;
 
-/** Mouse reports, paste markers and replies, which nobody types within one read. */
+/** A whole mouse report, paste marker or reply, which nobody types within one read. */
 const UNMISTAKABLE_SEQUENCE =
-  /^\x1b(?:\[(?:<\d+;\d+;\d+[Mm]|20[01]~|[?>][\d;]+(?:[cnu]|\$y))|\][\d;]+;rgba?:|P(?:>\||[01][+$]r))/;
-const MAX_LATE_TAIL_BYTES = 64;
+  /^\x1b(?:\[(?:<\d+;\d+;\d+[Mm]|20[01]~|[?>][\d;]+(?:[cnu]|\$y))|(?:\]\d+;|P>\||P[01][+$]r)[ -~]*(?:\x07|\x1b\\))/;
+const MAX_LATE_TAIL_BYTES = 256;
 
 export class InputDecoder {
   /** The terminal is using the kitty protocol, in which the Escape key is never a bare ESC. */
