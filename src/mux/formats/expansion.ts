@@ -87,8 +87,8 @@ export class Expansion {
       result += step[0];
       index = step[1];
       if (template[index - 1] === '[' && index > styleEnd) {
-        const close = findUnnested(template, ']', index);
-        styleEnd = close < 0 ? template.length : close;
+        styleEnd = findUnnested(template, ']', index);
+        if (styleEnd < 0 && !this.spend(template.length - index)) break;
       }
     }
     return result.slice(0, MAX_FORMAT_LENGTH);
@@ -99,7 +99,7 @@ export class Expansion {
     const next = template[hash + 1];
     switch (next) {
       case undefined:
-        return undefined;
+        return ['#', hash + 1];
       case '{': {
         const close = findUnnested(template, '}', hash);
         const text = close < 0 ? undefined : this.replace(template.slice(hash + 2, close), context);

@@ -2,7 +2,7 @@
  * Expanded text as it is drawn: `#[...]` is a style and takes no room, and `##` is one `#`.
  * All text here is still concealed, so a literal value neither starts a style nor ends one.
  */
-import { clustersOf, textWidth } from '../../vt/unicode/width.ts';
+import { type Cluster, clustersOf, textWidth } from '../../vt/unicode/width.ts';
 import type { Segment } from './expand.ts';
 import { reveal } from './literal.ts';
 import { findUnnested } from './syntax.ts';
@@ -65,15 +65,25 @@ export function trimMarkup(markup: string, columns: number): string {
       result += source;
       continue;
     }
-    let offset = 0;
-    for (const { text, width } of clustersOf(reveal(drawn))) {
-      const kept = source === drawn ? source.slice(offset, offset + text.length) : source;
-      if (column >= from && column + width <= to) result += kept;
-      offset += text.length;
+    for (const { text, width } of source === '##' ? [{ text: source, width: 1 }] : concealedClusters(source)) {
+      if (column >= from && column + width <= to) result += text;
       column += width;
     }
   }
   return result;
+}
+
+/** Clusters are found in the revealed text and leave some characters out, so each is traced back to its source. */
+function concealedClusters(concealed: string): Cluster[] {
+  const revealed = reveal(concealed);
+  let index = -1;
+  return clustersOf(revealed).map((cluster) => {
+    const units = cluster.text.split('').map((unit) => {
+      index = revealed.indexOf(unit, index + 1);
+      return concealed[index];
+    });
+    return { ...cluster, text: units.join('') };
+  });
 }
 
 /** Pads on the right to `columns`, or on the left if negative. As in tmux, styles count as text here. */

@@ -99,7 +99,8 @@ export function substitute(
   let result = '';
   let copiedTo = 0;
   for (const match of reveal(concealed).matchAll(regex)) {
-    if (match[0] === '' && match.index === copiedTo) continue;
+    const isAnchored = match.index === 0 && pattern.startsWith('^');
+    if (match[0] === '' && match.index === copiedTo && !isAnchored) continue;
     result += concealed.slice(copiedTo, match.index);
     for (const [part, escaped] of replacement.matchAll(/\\(.)|[^\\]+/gs)) {
       const group = /\d/.test(escaped ?? '') ? match.indices?.[Number(escaped)] : undefined;
