@@ -45,6 +45,12 @@ export const UNDERLINE_SHIFT = 8;
 export const UNDERLINE_MASK = 7 << UNDERLINE_SHIFT;
 /** `Row.extras` has an entry for the cell. */
 export const HAS_EXTRAS = 1 << 11;
+/** Set by DECSCA: selective erases skip the cell. */
+export const PROTECTED = 1 << 12;
+/** Set by SPA: ordinary erases skip the cell. */
+export const GUARDED = 1 << 13;
+/** The attributes that SGR sets, which are the ones that can be seen. */
+export const RENDITION_MASK = (1 << 11) - 1;
 
 export interface Hyperlink {
   readonly id: string;
@@ -62,4 +68,15 @@ export interface Style {
   background: Color;
   attributes: number;
   extras: CellExtras | undefined;
+}
+
+export function defaultStyle(): Style {
+  return { foreground: DEFAULT_COLOR, background: DEFAULT_COLOR, attributes: 0, extras: undefined };
+}
+
+/** Replaces a style's extras, keeping HAS_EXTRAS in step and leaving no empty entry. */
+export function setExtras(style: Style, underlineColor: Color, link: Hyperlink | undefined): void {
+  const needed = underlineColor !== DEFAULT_COLOR || link !== undefined;
+  style.extras = needed ? { underlineColor, link } : undefined;
+  style.attributes = needed ? style.attributes | HAS_EXTRAS : style.attributes & ~HAS_EXTRAS;
 }

@@ -1,0 +1,73 @@
+/** Connects the parser to the tables. Whatever they do not list is dropped. */
+
+import { dispatchOsc } from '../osc/commands.ts';
+import type { Params } from '../parser/params.ts';
+import type { ParserTarget, StringTerminator } from '../parser/parser.ts';
+import { printAscii, printCodePoints } from '../screen/printing.ts';
+import type { TerminalState } from '../terminal-state.ts';
+import { CONTROLS } from './controls.ts';
+import { CSI_SEQUENCES } from './csi.ts';
+import { dispatchDcs } from './dcs.ts';
+import { ESCAPE_SEQUENCES } from './escapes.ts';
+import { type Sequence, sequenceId } from './sequence.ts';
+import { selectGraphicRendition } from './sgr.ts';
+
+/** The sequences that matter for speed are a single byte, and an array finds those faster than a map. */
+class HandlerIndex<H> {
+  private readonly byByte = new Array<H | undefined>(0x80).fill(undefined);
+  private readonly byId = new Map<number, H>();
+
+  constructor(sequences: readonly Sequence<H>[]) {
+    for (const [form, , handler] of sequences) {
+      if (form.length === 1) this.byByte[sequenceId(form)] = handler;
+      else this.byId.set(sequenceId(form), handler);
+    }
+  }
+
+  get(id: number): H | undefined {
+    return id < 0x80 ? this.byByte[id] : this.byId.get(id);
+  }
+}
+
+const controls = new HandlerIndex(CONTROLS);
+const escapeSequences = new HandlerIndex(ESCAPE_SEQUENCES);
+const csiSequences = new HandlerIndex(CSI_SEQUENCES);
+const SGR = 0x6d;
+
+export class Dispatcher implements ParserTarget {
+  private readonly state: TerminalState;
+
+  constructor(state: TerminalState) {
+    this.state = state;
+  }
+
+  printAscii(bytes: Uint8Array, start: number, end: number): number {
+    return printAscii(this.state.screen, bytes, start, end);
+  }
+
+  print(codePoints: Int32Array, count: number): void {
+    printCodePoints(this.state.screen, codePoints, count);
+  }
+
+  control(byte: number): void {
+    controls.get(byte)?.(this.state);
+  }
+
+  escape(id: number): void {
+    escapeSequences.get(id)?.(this.state);
+  }
+
+  csi(id: number, params: Params): void {
+    // SGR outnumbers all other sequences together, and a direct call can be inlined. Only it takes sub-parameters.
+    if (id === SGR) selectGraphicRendition(this.state, params);
+    else if (params.colons === 0) csiSequences.get(id)?.(this.state, params);
+  }
+
+  osc(body: Uint8Array, terminator: StringTerminator): void {
+    dispatchOsc(this.state, body, terminator);
+  }
+
+  dcs(body: Uint8Array): void {
+    dispatchDcs(this.state, body);
+  }
+}

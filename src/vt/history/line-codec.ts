@@ -1,0 +1,210 @@
+/**
+ * Packs a row's cells into bytes, and back.
+ *
+ *   header   two 16-bit numbers: the length of the lane, and the line's first index in `Chunk.objects`
+ *   lane     one byte for each cell: 0 for a blank, an ASCII character, or a `Lane` code
+ *   details  what the lane refers to, in cell order: styles, and the content words of other characters
+ *
+ * Since the lane has a byte for each cell, a line can be wrapped at any width without being decoded. Clusters and
+ * extras are immutable and shared, so they are kept by reference, in cell order.
+ */
+
+import {
+  ATTRIBUTES,
+  BACKGROUND,
+  CELL_WORDS,
+  type CellExtras,
+  CLUSTER,
+  CONTENT,
+  type Color,
+  FOREGROUND,
+  HAS_EXTRAS,
+  PALETTE,
+  RGB,
+  WIDE_TAIL,
+} from '../grid/cell.ts';
+import type { Row } from '../grid/row.ts';
+import { MAX_HISTORY_ROW_LINK_LENGTH } from '../limits.ts';
+
+export interface Chunk {
+  readonly bytes: Uint8Array;
+  readonly objects: (string | CellExtras | undefined)[];
+}
+
+const enum Size {
+  Header = 4,
+  /** A lane byte, a style with two RGB colours and attributes, and a content word. */
+  LargestCell = 1 + 9 + 3,
+}
+
+const enum Lane {
+  Tail = 1,
+  /** The details hold the cell's content word, in three bytes. */
+  Other = 2,
+  CodeMask = 0x7f,
+  /** Added to any code: the details hold a style that starts at this cell. */
+  NewStyle = 0x80,
+}
+
+/** A style starts with a byte that says which parts follow; a colour's two bits are its kind. */
+const enum StyleTag {
+  KindMask = 3,
+  BackgroundShift = 2,
+  HasAttributes = 1 << 4,
+}
+
+export function maxPackedSize(cellCount: number): number {
+  return Size.Header + cellCount * Size.LargestCell;
+}
+
+/** Packs the first `cellCount` cells of a row at `start`, and returns where they end. */
+export function packLine(row: Row, cellCount: number, chunk: Chunk, start: number): number {
+  const { cells } = row;
+  const { bytes, objects } = chunk;
+  writeUint16(bytes, start, cellCount);
+  writeUint16(bytes, start + 2, objects.length);
+  const lane = start + Size.Header;
+  let end = lane + cellCount;
+  let foreground = 0;
+  let background = 0;
+  let attributes = 0;
+  let extras: CellExtras | undefined;
+  let linkLength = 0;
+
+  for (let x = 0, at = 0; x < cellCount; x++, at += CELL_WORDS) {
+    let code = 0;
+    if (
+      cells[at + FOREGROUND] !== foreground ||
+      cells[at + BACKGROUND] !== background ||
+      cells[at + ATTRIBUTES] !== attributes ||
+      ((attributes & HAS_EXTRAS) !== 0 && row.extras?.[x] !== extras)
+    ) {
+      code = Lane.NewStyle;
+      foreground = cells[at + FOREGROUND];
+      background = cells[at + BACKGROUND];
+      attributes = cells[at + ATTRIBUTES];
+      end = writeStyle(bytes, end, foreground, background, attributes);
+      if (attributes & HAS_EXTRAS) {
+        const previousLink = extras?.link;
+        extras = row.extras?.[x];
+        if (extras?.link && extras.link !== previousLink) linkLength += extras.link.id.length + extras.link.uri.length;
+        objects.push(linkLength > MAX_HISTORY_ROW_LINK_LENGTH ? withoutLink(extras) : extras);
+      }
+    }
+    const content = cells[at + CONTENT];
+    if (content <= Lane.CodeMask) {
+      bytes[lane + x] = code | content;
+    } else if (content === WIDE_TAIL) {
+      bytes[lane + x] = code | Lane.Tail;
+    } else {
+      bytes[lane + x] = code | Lane.Other;
+      writeUint24(bytes, end, content);
+      end += 3;
+      if (content & CLUSTER) objects.push(row.clusters?.[x]);
+    }
+  }
+  return end;
+}
+
+/** Writes the cells `from` to `to` of the line at `start` into a row, from column `targetX` on. */
+export function unpackLine(chunk: Chunk, start: number, from: number, to: number, row: Row, targetX: number): void {
+  const { cells } = row;
+  const { bytes, objects } = chunk;
+  const lane = start + Size.Header;
+  let detail = lane + readUint16(bytes, start);
+  let object = firstObjectIndex(chunk, start);
+  let foreground = 0;
+  let background = 0;
+  let attributes = 0;
+  let extras: CellExtras | undefined;
+
+  for (let cell = 0; cell < to; cell++) {
+    if (bytes[lane + cell] & Lane.NewStyle) {
+      const tag = bytes[detail++];
+      foreground = readColor(bytes, detail, tag & StyleTag.KindMask);
+      detail += colorSize(foreground);
+      background = readColor(bytes, detail, (tag >> StyleTag.BackgroundShift) & StyleTag.KindMask);
+      detail += colorSize(background);
+      attributes = tag & StyleTag.HasAttributes ? readUint16(bytes, detail) : 0;
+      if (attributes !== 0) detail += 2;
+      extras = attributes & HAS_EXTRAS ? (objects[object++] as CellExtras | undefined) : undefined;
+      if (!extras) attributes &= ~HAS_EXTRAS;
+    }
+    let content = bytes[lane + cell] & Lane.CodeMask;
+    if (content === Lane.Tail) {
+      content = WIDE_TAIL;
+    } else if (content === Lane.Other) {
+      content = readUint24(bytes, detail);
+      detail += 3;
+    }
+    const cluster = content & CLUSTER ? (objects[object++] as string) : undefined;
+    if (cell < from) continue;
+
+    const x = targetX + cell - from;
+    const at = x * CELL_WORDS;
+    cells[at + CONTENT] = content;
+    cells[at + FOREGROUND] = foreground;
+    cells[at + BACKGROUND] = background;
+    cells[at + ATTRIBUTES] = attributes;
+    if (cluster) row.setCluster(x, cluster);
+    if (extras) row.setExtras(x, x + 1, extras);
+  }
+  row.used = Math.max(row.used, targetX + to - from);
+}
+
+export function isWideTail(chunk: Chunk, start: number, cell: number): boolean {
+  return (chunk.bytes[start + Size.Header + cell] & Lane.CodeMask) === Lane.Tail;
+}
+
+export function firstObjectIndex(chunk: Chunk, start: number): number {
+  return readUint16(chunk.bytes, start + 2);
+}
+
+function withoutLink(extras: CellExtras | undefined): CellExtras | undefined {
+  return extras?.underlineColor ? { underlineColor: extras.underlineColor, link: undefined } : undefined;
+}
+
+function writeStyle(bytes: Uint8Array, at: number, foreground: Color, background: Color, attributes: number): number {
+  const kinds = (foreground >> 24) | ((background >> 24) << StyleTag.BackgroundShift);
+  bytes[at] = attributes === 0 ? kinds : kinds | StyleTag.HasAttributes;
+  const end = writeColor(bytes, writeColor(bytes, at + 1, foreground), background);
+  if (attributes === 0) return end;
+  writeUint16(bytes, end, attributes);
+  return end + 2;
+}
+
+function writeColor(bytes: Uint8Array, at: number, color: Color): number {
+  if (color & PALETTE) bytes[at] = color;
+  else if (color & RGB) writeUint24(bytes, at, color);
+  return at + colorSize(color);
+}
+
+function readColor(bytes: Uint8Array, at: number, kind: number): Color {
+  const color = kind << 24;
+  if (color & PALETTE) return color | bytes[at];
+  return color & RGB ? color | readUint24(bytes, at) : color;
+}
+
+function colorSize(color: Color): number {
+  if (color & PALETTE) return 1;
+  return color & RGB ? 3 : 0;
+}
+
+function writeUint16(bytes: Uint8Array, at: number, value: number): void {
+  bytes[at] = value;
+  bytes[at + 1] = value >> 8;
+}
+
+function writeUint24(bytes: Uint8Array, at: number, value: number): void {
+  bytes[at] = value;
+  bytes[at + 1] = value >> 8;
+  bytes[at + 2] = value >> 16;
+}
+
+function readUint16(bytes: Uint8Array, at: number): number {
+  return bytes[at] | (bytes[at + 1] << 8);
+}
+
+function readUint24(bytes: Uint8Array, at: number): number {
+  return bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16);
+}

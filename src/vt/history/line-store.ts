@@ -1,0 +1,158 @@
+/**
+ * A queue of packed lines. A line is a row as it left the screen, at the width that the screen had then, and it is
+ * never rewritten. Its bytes live in chunks that are filled in order and freed in order; its fields live in one
+ * ring of integers. Line 0 is the oldest.
+ */
+
+import { BACKGROUND, CELL_WORDS, type Color, DEFAULT_COLOR } from '../grid/cell.ts';
+import type { Row } from '../grid/row.ts';
+import { type Chunk, firstObjectIndex, isWideTail, maxPackedSize, packLine, unpackLine } from './line-codec.ts';
+
+export const enum Field {
+  /** The serial number of the line's chunk. */
+  Chunk,
+  Start,
+  CellCount,
+  /** `LineFlag` bits. */
+  Flags,
+  /** This and `Lead` are the row index, which belongs to history.ts. */
+  FirstRow,
+  Lead,
+  Count,
+}
+
+export const enum LineFlag {
+  /** The Color to which the rest of the row was erased. It is no part of the text, so it never wraps. */
+  FillMask = (1 << 26) - 1,
+  Wrapped = 1 << 26,
+  MarksShift = 27,
+}
+
+const CHUNK_BYTES = 64 * 1024;
+const MIN_CAPACITY = 64;
+
+export class LineStore {
+  count = 0;
+  private fields = new Int32Array(0);
+  private capacity = 0;
+  private oldestSlot = 0;
+  private chunks: Chunk[] = [];
+  private oldestChunkSerial = 0;
+  /** The bytes in use in the newest chunk. */
+  private filled = 0;
+  /** The chunk last freed, so that a full history allocates nothing. */
+  private spare: Chunk | undefined = undefined;
+
+  get(line: number, field: Field): number {
+    return this.fields[this.slot(line) + field];
+  }
+
+  set(line: number, field: Field, value: number): void {
+    this.fields[this.slot(line) + field] = value;
+  }
+
+  push(row: Row, firstRow: number): void {
+    let cellCount = row.lineLength();
+    const fill = row.wrapped ? DEFAULT_COLOR : trailingFill(row, cellCount);
+    if (fill === undefined) cellCount = row.used;
+    const chunk = this.chunkWithRoom(maxPackedSize(cellCount));
+    if (this.count === this.capacity) this.grow();
+
+    const { fields } = this;
+    const at = this.slot(this.count++);
+    fields[at + Field.Chunk] = this.oldestChunkSerial + this.chunks.length - 1;
+    fields[at + Field.Start] = this.filled;
+    fields[at + Field.CellCount] = cellCount;
+    fields[at + Field.Flags] =
+      (fill ?? DEFAULT_COLOR) | (row.wrapped ? LineFlag.Wrapped : 0) | (row.marks << LineFlag.MarksShift);
+    fields[at + Field.FirstRow] = firstRow;
+    fields[at + Field.Lead] = 0;
+    this.filled = packLine(row, cellCount, chunk, this.filled);
+  }
+
+  dropOldest(): void {
+    this.oldestSlot = this.oldestSlot + 1 === this.capacity ? 0 : this.oldestSlot + 1;
+    this.count--;
+    if (this.count > 0 && this.chunkIndex(0) > 0) {
+      this.spare = this.chunks.shift();
+      this.oldestChunkSerial = (this.oldestChunkSerial + 1) | 0;
+    } else if (this.count === 0) {
+      this.chunks = [];
+    }
+  }
+
+  /** Keeps the oldest `count` lines. */
+  truncate(count: number): void {
+    if (count >= this.count) return;
+    const chunk = this.chunkOf(count);
+    this.filled = this.get(count, Field.Start);
+    chunk.objects.length = firstObjectIndex(chunk, this.filled);
+    this.chunks.length = this.chunkIndex(count) + 1;
+    this.count = count;
+  }
+
+  unpack(line: number, from: number, to: number, row: Row, targetX: number): void {
+    unpackLine(this.chunkOf(line), this.get(line, Field.Start), from, to, row, targetX);
+  }
+
+  isWideTail(line: number, cell: number): boolean {
+    return isWideTail(this.chunkOf(line), this.get(line, Field.Start), cell);
+  }
+
+  /** The memory that the lines take up, without the objects that they share. */
+  byteSize(): number {
+    return this.chunks.reduce((sum, chunk) => sum + chunk.bytes.length, this.fields.byteLength);
+  }
+
+  private slot(line: number): number {
+    const slot = this.oldestSlot + line;
+    return (slot >= this.capacity ? slot - this.capacity : slot) * Field.Count;
+  }
+
+  private chunkIndex(line: number): number {
+    return (this.get(line, Field.Chunk) - this.oldestChunkSerial) | 0;
+  }
+
+  private chunkOf(line: number): Chunk {
+    return this.chunks[this.chunkIndex(line)];
+  }
+
+  private chunkWithRoom(size: number): Chunk {
+    if (this.chunks.length > 0) {
+      const newest = this.chunks[this.chunks.length - 1];
+      if (this.filled + size <= CHUNK_BYTES) return newest;
+      // A chunk emptied by `truncate` gives way, so that every chunk but the newest holds a line.
+      if (this.filled === 0) this.chunks.pop();
+    }
+    const chunk =
+      this.spare && size <= CHUNK_BYTES
+        ? this.spare
+        : { bytes: new Uint8Array(Math.max(size, CHUNK_BYTES)), objects: [] };
+    chunk.objects.length = 0;
+    this.spare = undefined;
+    this.chunks.push(chunk);
+    this.filled = 0;
+    return chunk;
+  }
+
+  private grow(): void {
+    const capacity = Math.max(MIN_CAPACITY, Math.ceil(this.capacity * 1.5));
+    const fields = new Int32Array(capacity * Field.Count);
+    const split = this.oldestSlot * Field.Count;
+    fields.set(this.fields.subarray(split));
+    fields.set(this.fields.subarray(0, split), this.fields.length - split);
+    this.fields = fields;
+    this.capacity = capacity;
+    this.oldestSlot = 0;
+  }
+}
+
+/** The one background of all the blanks from `from` to the end of the row, or undefined if they differ. */
+function trailingFill(row: Row, from: number): Color | undefined {
+  if (from >= row.used) return DEFAULT_COLOR;
+  const fill = row.cells[(row.cols - 1) * CELL_WORDS + BACKGROUND];
+  for (let x = from; x < row.used; x++) {
+    if (row.cells[x * CELL_WORDS + BACKGROUND] !== fill) return undefined;
+  }
+  return fill;
+}

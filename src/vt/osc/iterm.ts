@@ -1,0 +1,45 @@
+import { RowMark } from '../grid/row.ts';
+import type { TerminalState } from '../terminal-state.ts';
+import { writeClipboard } from './clipboard.ts';
+import { splitOnce } from './fields.ts';
+import { markRow, reportDirectory } from './shell.ts';
+
+/** iTerm2's block, bar and underline, as DECSCUSR numbers. */
+const CURSOR_STYLES: ReadonlyMap<string, number> = new Map([
+  ['0', 2],
+  ['1', 6],
+  ['2', 4],
+]);
+
+const COMMANDS = new Map<string, (state: TerminalState, value: string) => void>([
+  ['CurrentDir', (state, path) => reportDirectory(state, state.settings.remoteHost, path)],
+  ['RemoteHost', setRemoteHost],
+  ['SetMark', (state) => markRow(state, RowMark.Prompt)],
+  ['ClearScrollback', ({ screen }) => screen.history.clear()],
+  ['CursorShape', setCursorShape],
+  ['RequestAttention', requestAttention],
+  ['Copy', copy],
+]);
+
+/** OSC 1337. */
+export function runItermCommand(state: TerminalState, body: string): void {
+  const [name, value] = splitOnce(body, '=');
+  COMMANDS.get(name)?.(state, value);
+}
+
+function setRemoteHost({ settings }: TerminalState, userAndHost: string): void {
+  const host = userAndHost.slice(userAndHost.lastIndexOf('@') + 1);
+  if (/^[\w.:-]{0,255}$/.test(host)) settings.remoteHost = host;
+}
+
+function setCursorShape({ settings }: TerminalState, shape: string): void {
+  settings.cursorStyle = CURSOR_STYLES.get(shape) ?? settings.cursorStyle;
+}
+
+function requestAttention(state: TerminalState, kind: string): void {
+  if (['yes', 'once', 'fireworks'].includes(kind)) state.emit({ type: 'attention' });
+}
+
+function copy(state: TerminalState, value: string): void {
+  if (value.startsWith(':')) writeClipboard(state, `c;${value.slice(1)}`);
+}

@@ -1,0 +1,377 @@
+/**
+ * Recognises the syntax of terminal output and knows nothing of its meaning. Input may be split anywhere.
+ *
+ * The states are those of DEC's parser (vt100.net/emu/dec_ansi_parser), but each reads as many bytes as it can
+ * before it returns to the main loop. It departs from that design in four ways:
+ *
+ * - Input is UTF-8, so 0x80-0x9f are never controls, and a run of malformed bytes prints one U+FFFD.
+ * - A colon separates sub-parameters.
+ * - A string that anything but its terminator ends is dropped. BEL also terminates an OSC.
+ * - The content of `DCS tmux; ... ST` has its doubled ESCs undone and goes to a parser of its own.
+ */
+
+import {
+  MAX_CLIPBOARD_BYTES,
+  MAX_PARAMETER_VALUE,
+  MAX_PARAMETERS,
+  MAX_PASSTHROUGH_DEPTH,
+  MAX_STRING_BYTES,
+} from '../limits.ts';
+import { Params } from './params.ts';
+import { StringBuffer } from './string-buffer.ts';
+import { TextRun, Utf8Decoder, Utf8Result } from './utf8.ts';
+
+export type StringTerminator = '\x07' | '\x1b\\';
+
+/** A sequence's `id` is `prefix << 16 | intermediate << 8 | final`, with 0 for a part that it lacks. */
+export interface ParserTarget {
+  /** Prints the run of printable ASCII at `start`, and returns where the run ends. */
+  printAscii(bytes: Uint8Array, start: number, end: number): number;
+  print(codePoints: Int32Array, count: number): void;
+  control(byte: number): void;
+  escape(id: number): void;
+  csi(id: number, params: Params): void;
+  osc(body: Uint8Array, terminator: StringTerminator): void;
+  /** The body is everything after `ESC P`, parameters included. */
+  dcs(body: Uint8Array): void;
+}
+
+const enum State {
+  Ground,
+  /** Inside a character that was split between reads, or a run of malformed bytes. */
+  Utf8,
+  Escape,
+  Csi,
+  /** At the start of a DCS that may yet turn out to be a tmux wrapper. */
+  DcsEntry,
+  String,
+  /** After an ESC inside a string. */
+  StringEscape,
+  Passthrough,
+  PassthroughEscape,
+}
+
+const enum Byte {
+  Bell = 0x07,
+  Cancel = 0x18,
+  Substitute = 0x1a,
+  Escape = 0x1b,
+  Space = 0x20,
+  Zero = 0x30,
+  Nine = 0x39,
+  Colon = 0x3a,
+  Semicolon = 0x3b,
+  FirstFinal = 0x40,
+  Dcs = 0x50,
+  Sos = 0x58,
+  Csi = 0x5b,
+  Backslash = 0x5c,
+  Osc = 0x5d,
+  Pm = 0x5e,
+  Apc = 0x5f,
+  Delete = 0x7f,
+}
+
+/** The id of a malformed sequence, which is read to its end and dropped. It stays itself whatever is ORed in. */
+const MALFORMED = -1;
+const INTERMEDIATE_MASK = 0xff00;
+const REPLACEMENT_CHARACTER = 0xfffd;
+const TMUX_PREFIX = Uint8Array.from('tmux;', (character) => character.charCodeAt(0));
+const ESCAPE_BYTE = Uint8Array.of(Byte.Escape);
+
+/** Shared by all parsers: a run is printed as soon as it is decoded. */
+const run = new TextRun();
+
+export class Parser {
+  private readonly target: ParserTarget;
+  private readonly depth: number;
+  private state = State.Ground;
+  private id = 0;
+  private readonly params = new Params();
+  private readonly utf8 = new Utf8Decoder();
+  private inMalformedRun = false;
+  /** The byte that introduced the current string. */
+  private stringKind = Byte.Osc;
+  private readonly string = new StringBuffer();
+  private tmuxPrefixMatched = 0;
+  private inner: Parser | undefined = undefined;
+
+  constructor(target: ParserTarget, depth = 0) {
+    this.target = target;
+    this.depth = depth;
+  }
+
+  /** Forgets any sequence in progress. */
+  reset(): void {
+    this.state = State.Ground;
+    this.utf8.reset();
+    this.inner?.reset();
+  }
+
+  parse(bytes: Uint8Array, start: number, end: number): void {
+    let i = start;
+    while (i < end) {
+      switch (this.state) {
+        case State.Ground:
+          i = this.readGround(bytes, i, end);
+          break;
+        case State.Utf8:
+          i += this.readUtf8(bytes[i]);
+          break;
+        case State.Escape:
+          i += this.readEscape(bytes[i]);
+          break;
+        case State.Csi:
+          i = this.readCsi(bytes, i, end);
+          break;
+        case State.DcsEntry:
+          i += this.readDcsEntry(bytes[i]);
+          break;
+        case State.String:
+          i = this.readString(bytes, i, end);
+          break;
+        case State.StringEscape:
+          i += this.readStringEscape(bytes[i]);
+          break;
+        case State.Passthrough:
+          i = this.readPassthrough(bytes, i, end);
+          break;
+        case State.PassthroughEscape:
+          i += this.readPassthroughEscape(bytes[i]);
+          break;
+      }
+    }
+  }
+
+  // Readers of a range return where they stopped. Readers of one byte return 0 to have the new state read it again.
+
+  private readGround(bytes: Uint8Array, start: number, end: number): number {
+    const { target } = this;
+    let i = start;
+    while (i < end && this.state === State.Ground) {
+      const byte = bytes[i];
+      if (byte >= Byte.Space && byte < Byte.Delete) {
+        i = target.printAscii(bytes, i, end);
+      } else if (byte === Byte.Escape && i + 1 < end && bytes[i + 1] === Byte.Csi) {
+        this.beginCsi();
+        i = this.readCsi(bytes, i + 2, end);
+      } else if (byte <= Byte.Delete) {
+        this.execute(byte);
+        i++;
+      } else {
+        i = this.readText(bytes, i, end);
+      }
+    }
+    return i;
+  }
+
+  private readText(bytes: Uint8Array, start: number, end: number): number {
+    const next = run.decode(bytes, start, end);
+    if (next > start) {
+      this.target.print(run.codePoints, run.length);
+    } else {
+      this.state = State.Utf8;
+      this.inMalformedRun = false;
+    }
+    return next;
+  }
+
+  private readUtf8(byte: number): 0 | 1 {
+    if (byte < 0x80 && !this.utf8.inProgress) {
+      this.state = State.Ground;
+      return 0;
+    }
+    const result = this.utf8.push(byte);
+    if (result >= 0) {
+      this.state = State.Ground;
+      if (result >= 0xa0) this.printOne(result);
+    } else if (result !== Utf8Result.Incomplete && !this.inMalformedRun) {
+      this.inMalformedRun = true;
+      this.printOne(REPLACEMENT_CHARACTER);
+    }
+    return result === Utf8Result.Interrupted ? 0 : 1;
+  }
+
+  private printOne(codePoint: number): void {
+    run.codePoints[0] = codePoint;
+    this.target.print(run.codePoints, 1);
+  }
+
+  /** Controls act even in the middle of an escape or control sequence. */
+  private execute(byte: number): void {
+    if (byte === Byte.Escape) this.beginEscape();
+    else if (byte === Byte.Cancel || byte === Byte.Substitute) this.state = State.Ground;
+    else if (byte !== Byte.Delete) this.target.control(byte);
+  }
+
+  private beginEscape(): void {
+    this.state = State.Escape;
+    this.id = 0;
+  }
+
+  private readEscape(byte: number): 0 | 1 {
+    if (byte > Byte.Delete) {
+      this.state = State.Ground;
+      return 0;
+    }
+    if (byte < Byte.Space || byte === Byte.Delete) this.execute(byte);
+    else if (byte < Byte.Zero) this.addIntermediate(byte);
+    else if (this.id !== 0 || !this.introduce(byte)) {
+      this.state = State.Ground;
+      if (this.id !== MALFORMED) this.target.escape(this.id | byte);
+    }
+    return 1;
+  }
+
+  /** Begins the control sequence or string that the byte after ESC introduces, if it introduces one. */
+  private introduce(byte: number): boolean {
+    switch (byte) {
+      case Byte.Csi:
+        this.beginCsi();
+        return true;
+      case Byte.Osc:
+        this.beginString(byte, MAX_CLIPBOARD_BYTES);
+        return true;
+      case Byte.Dcs:
+        this.beginString(byte, MAX_STRING_BYTES);
+        this.state = State.DcsEntry;
+        this.tmuxPrefixMatched = 0;
+        return true;
+      case Byte.Sos:
+      case Byte.Pm:
+      case Byte.Apc:
+        this.beginString(byte, 0);
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  /** No sequence that is implemented has two intermediates. */
+  private addIntermediate(byte: number): void {
+    this.id = this.id & INTERMEDIATE_MASK ? MALFORMED : this.id | (byte << 8);
+  }
+
+  private beginCsi(): void {
+    this.state = State.Csi;
+    this.id = 0;
+    this.params.length = 1;
+    this.params.colons = 0;
+    this.params.values[0] = 0;
+  }
+
+  private readCsi(bytes: Uint8Array, start: number, end: number): number {
+    const { params } = this;
+    const { values } = params;
+    let last = params.length - 1;
+    let value = values[last];
+    let i = start;
+    // A parameter after an intermediate is malformed, so this loop is skipped once there is one.
+    for (const stop = this.id & INTERMEDIATE_MASK ? start : end; i < stop; i++) {
+      const byte = bytes[i];
+      if (byte < Byte.Zero || byte > Byte.Semicolon) break;
+      if (byte <= Byte.Nine) {
+        value = value * 10 + (byte - Byte.Zero);
+        if (value > MAX_PARAMETER_VALUE) value = MAX_PARAMETER_VALUE;
+      } else if (last === MAX_PARAMETERS - 1) {
+        this.id = MALFORMED;
+      } else {
+        values[last++] = value;
+        value = 0;
+        if (byte === Byte.Colon) params.colons |= 1 << last;
+      }
+    }
+    values[last] = value;
+    params.length = last + 1;
+    if (i === end) return i;
+
+    const byte = bytes[i];
+    if (byte >= Byte.FirstFinal && byte < Byte.Delete) {
+      this.state = State.Ground;
+      if (this.id !== MALFORMED) this.target.csi(this.id | byte, params);
+    } else {
+      this.readCsiMarker(byte);
+    }
+    return i + 1;
+  }
+
+  /** Any byte of a control sequence that is neither part of a parameter nor final. */
+  private readCsiMarker(byte: number): void {
+    const isFirst = this.id === 0 && this.params.length === 1 && this.params.values[0] === 0;
+    if (byte < Byte.Space || byte === Byte.Delete) this.execute(byte);
+    else if (byte < Byte.Zero) this.addIntermediate(byte);
+    else this.id = isFirst && byte < Byte.FirstFinal ? byte << 16 : MALFORMED;
+  }
+
+  private beginString(kind: Byte, limit: number): void {
+    this.state = State.String;
+    this.stringKind = kind;
+    this.string.begin(limit);
+  }
+
+  private readDcsEntry(byte: number): 0 | 1 {
+    if (byte !== TMUX_PREFIX[this.tmuxPrefixMatched]) {
+      this.string.append(TMUX_PREFIX, 0, this.tmuxPrefixMatched);
+      this.state = State.String;
+      return 0;
+    }
+    if (++this.tmuxPrefixMatched === TMUX_PREFIX.length) {
+      this.state = State.Passthrough;
+      if (this.depth < MAX_PASSTHROUGH_DEPTH) this.inner ??= new Parser(this.target, this.depth + 1);
+      this.inner?.reset();
+    }
+    return 1;
+  }
+
+  private readString(bytes: Uint8Array, start: number, end: number): number {
+    const bellEnds = this.stringKind === Byte.Osc;
+    let i = start;
+    for (; i < end; i++) {
+      const byte = bytes[i];
+      if (byte > Byte.Escape) continue;
+      if (byte === Byte.Escape || byte === Byte.Cancel || byte === Byte.Substitute) break;
+      if (byte === Byte.Bell && bellEnds) break;
+    }
+    this.string.append(bytes, start, i);
+    if (i === end) return i;
+    if (bytes[i] === Byte.Bell) this.finishString('\x07');
+    else this.state = bytes[i] === Byte.Escape ? State.StringEscape : State.Ground;
+    return i + 1;
+  }
+
+  private readStringEscape(byte: number): 0 | 1 {
+    if (byte !== Byte.Backslash) {
+      this.beginEscape();
+      return 0;
+    }
+    this.finishString('\x1b\\');
+    return 1;
+  }
+
+  private finishString(terminator: StringTerminator): void {
+    this.state = State.Ground;
+    if (this.string.overflowed) return;
+    if (this.stringKind === Byte.Osc) this.target.osc(this.string.take(), terminator);
+    else if (this.stringKind === Byte.Dcs) this.target.dcs(this.string.take());
+  }
+
+  private readPassthrough(bytes: Uint8Array, start: number, end: number): number {
+    let i = start;
+    while (i < end && bytes[i] !== Byte.Escape) i++;
+    this.inner?.parse(bytes, start, i);
+    if (i === end) return i;
+    this.state = State.PassthroughEscape;
+    return i + 1;
+  }
+
+  /** Any ESC that is not doubled ends the wrapper; the usual one, ST, then does nothing as an escape sequence. */
+  private readPassthroughEscape(byte: number): 0 | 1 {
+    if (byte !== Byte.Escape) {
+      this.beginEscape();
+      return 0;
+    }
+    this.state = State.Passthrough;
+    this.inner?.parse(ESCAPE_BYTE, 0, 1);
+    return 1;
+  }
+}

@@ -1,0 +1,141 @@
+/**
+ * Everything that a program can change, and what handlers need in order to answer it. Drawing state is in `screen`,
+ * which RIS replaces; `inputModes` and `colors` stay the same objects for good, since others hold on to them.
+ */
+
+import { ColorOverrides, type OuterTerminal } from './colors.ts';
+import type { TerminalEvent } from './events.ts';
+import { defaultStyle } from './grid/cell.ts';
+import type { Grid } from './grid/grid.ts';
+import type { Row } from './grid/row.ts';
+import { defaultInputModes } from './input-modes.ts';
+import { KeyboardStack } from './keyboard-stack.ts';
+import { Charsets } from './screen/charsets.ts';
+import { Screen } from './screen/screen.ts';
+import type { View } from './view.ts';
+
+export const HIGHEST_CONFORMANCE_LEVEL = 4;
+
+/** What RIS puts back. */
+export class Settings {
+  cursorVisible = true;
+  cursorStyle = 0;
+  reverseVideo = false;
+  columnModeAllowed = false;
+  reportsColorScheme = false;
+  /** DECSACE: DECCARA and DECRARA work on a rectangle rather than a stream of text. */
+  exactAttributeExtent = false;
+  /** DECSCL: 1 for a VT100, up to 4 for a VT420. */
+  conformanceLevel = HIGHEST_CONFORMANCE_LEVEL;
+  /** XTSAVE. Only known modes are saved, which bounds it. */
+  readonly savedModes = new Map<number, boolean>();
+  readonly titleStack: string[] = [];
+  /** The host that OSC 1337 RemoteHost named. */
+  remoteHost = '';
+  /** An OSC 5522 write that has begun. */
+  clipboardWrite: { selection: string; bytes: Uint8Array; size: number } | undefined = undefined;
+}
+
+export class TerminalState {
+  screen: Screen;
+  settings = new Settings();
+  title = '';
+  readonly inputModes = defaultInputModes();
+  readonly mainKeyboard = new KeyboardStack();
+  readonly alternateKeyboard = new KeyboardStack();
+  readonly colors = new ColorOverrides();
+  outer: OuterTerminal = {};
+  allowChecksum = false;
+  readonly version: string;
+  readonly emit: (event: TerminalEvent) => void;
+  /** While mode 2026 is set: the screen as it was then, and the grid that keeps it so. */
+  private held: { view: View; grid: Grid } | undefined = undefined;
+
+  constructor(screen: Screen, version: string, emit: (event: TerminalEvent) => void) {
+    this.screen = screen;
+    this.version = version;
+    this.emit = emit;
+  }
+
+  get keyboard(): KeyboardStack {
+    return this.screen.onAlternate ? this.alternateKeyboard : this.mainKeyboard;
+  }
+
+  get synchronized(): boolean {
+    return this.held !== undefined;
+  }
+
+  reply(data: string): void {
+    this.emit({ type: 'reply', data });
+  }
+
+  setTitle(title: string): void {
+    this.title = title;
+    this.emit({ type: 'title', title });
+  }
+
+  /** To be called after `keyboard` changes, or becomes the other screen's. */
+  publishKeyboardFlags(): void {
+    this.inputModes.kittyFlags = this.keyboard.flags;
+  }
+
+  view(): View {
+    const { grid } = this.screen.page;
+    return this.held?.view ?? this.viewOf((y) => grid.row(y));
+  }
+
+  setSynchronized(active: boolean): void {
+    if (active === this.synchronized) return;
+    if (active) {
+      const { grid } = this.screen.page;
+      const rows = grid.takeSnapshot();
+      this.held = { view: this.viewOf((y) => rows[y]), grid };
+    } else {
+      this.held?.grid.dropSnapshot();
+      this.held = undefined;
+    }
+    this.emit({ type: 'synchronized', active });
+  }
+
+  resetInputModes(): void {
+    Object.assign(this.inputModes, defaultInputModes());
+    this.mainKeyboard.clear();
+    this.alternateKeyboard.clear();
+    this.settings.reportsColorScheme = false;
+  }
+
+  /** DECSTR. As in xterm, it turns autowrap on rather than off. */
+  softReset(): void {
+    const { screen } = this;
+    screen.insertMode = false;
+    screen.originMode = false;
+    screen.autoWrap = true;
+    screen.reverseWrap = false;
+    screen.sideMarginsAllowed = false;
+    screen.resetMargins();
+    screen.pen = defaultStyle();
+    screen.charsets = new Charsets();
+    screen.page.savedCursor = undefined;
+    this.settings.cursorVisible = true;
+    this.settings.cursorStyle = 0;
+    this.inputModes.applicationCursor = false;
+    this.inputModes.applicationKeypad = false;
+  }
+
+  /** RIS. History and the title stay: `reset` is what people type to mend a terminal, not to empty it. */
+  fullReset(): void {
+    const { cols, rows, history } = this.screen;
+    history.seal();
+    this.screen = new Screen(cols, rows, history);
+    this.settings = new Settings();
+    this.colors.clear();
+    this.resetInputModes();
+    this.setSynchronized(false);
+    this.emit({ type: 'reset' });
+  }
+
+  private viewOf(rowAt: (y: number) => Row): View {
+    const { cursorVisible, cursorStyle, reverseVideo } = this.settings;
+    return { rowAt, cursorX: this.screen.x, cursorY: this.screen.y, cursorVisible, cursorStyle, reverseVideo };
+  }
+}

@@ -1,0 +1,174 @@
+/**
+ * A terminal with no I/O and no timers: bytes go in, and a screen and events come out.
+ *
+ *   parser/    finds the text and the sequences in the bytes
+ *   handlers/  and osc/ say what each sequence means, as tables
+ *   screen/    draws, on the rows of grid/
+ *   history/   keeps the rows that scroll off
+ */
+
+import { type ColorOverrides, type OuterTerminal, schemeOf } from './colors.ts';
+import type { TerminalEvent } from './events.ts';
+import { Row } from './grid/row.ts';
+import { Dispatcher } from './handlers/dispatcher.ts';
+import { reportColorScheme } from './handlers/reports.ts';
+import { History } from './history/history.ts';
+import type { InputModes } from './input-modes.ts';
+import { MAX_HISTORY_LINES, MAX_SCREEN_SIZE } from './limits.ts';
+import { Parser } from './parser/parser.ts';
+import { resizeScreen } from './screen/resize.ts';
+import { Screen } from './screen/screen.ts';
+import { TerminalState } from './terminal-state.ts';
+import type { View } from './view.ts';
+
+export type { ColorOverrides, OuterTerminal, View };
+
+export interface TerminalOptions {
+  cols: number;
+  rows: number;
+  historyLimit: number;
+  /** What XTVERSION reports after the name. */
+  version: string;
+  /** It must not write to the terminal or resize it. */
+  listener?: (event: TerminalEvent) => void;
+}
+
+export class Terminal {
+  /** For the modules of `vt` that read a whole terminal. */
+  readonly state: TerminalState;
+  private readonly parser: Parser;
+  private scratchRow: Row | undefined = undefined;
+
+  constructor({ cols, rows, historyLimit, version, listener = () => {} }: TerminalOptions) {
+    const history = new History(clampSize(cols), clampHistoryLimit(historyLimit));
+    this.state = new TerminalState(new Screen(clampSize(cols), clampSize(rows), history), version, listener);
+    this.parser = new Parser(new Dispatcher(this.state));
+  }
+
+  get cols(): number {
+    return this.state.screen.cols;
+  }
+
+  get rows(): number {
+    return this.state.screen.rows;
+  }
+
+  get cursorX(): number {
+    return this.state.screen.x;
+  }
+
+  get cursorY(): number {
+    return this.state.screen.y;
+  }
+
+  get title(): string {
+    return this.state.title;
+  }
+
+  /** Sends no event. */
+  set title(title: string) {
+    this.state.title = title;
+  }
+
+  get onAlternateScreen(): boolean {
+    return this.state.screen.onAlternate;
+  }
+
+  /** In rows of the current width. After narrowing it can exceed the limit, which counts rows as they were written. */
+  get historySize(): number {
+    return this.state.screen.history.rowCount;
+  }
+
+  get historyBytes(): number {
+    return this.state.screen.history.byteSize();
+  }
+
+  get synchronized(): boolean {
+    return this.state.synchronized;
+  }
+
+  get inputModes(): InputModes {
+    return this.state.inputModes;
+  }
+
+  get colors(): ColorOverrides {
+    return this.state.colors;
+  }
+
+  /** Whether DECRQCRA, with which a program can read the screen, is answered. */
+  get allowChecksum(): boolean {
+    return this.state.allowChecksum;
+  }
+
+  set allowChecksum(allowed: boolean) {
+    this.state.allowChecksum = allowed;
+  }
+
+  /** Keeps no reference to the bytes. */
+  write(bytes: Uint8Array, length: number = bytes.length): void {
+    this.parser.parse(bytes, 0, length);
+  }
+
+  resize(cols: number, rows: number): void {
+    if (clampSize(cols) === this.cols && clampSize(rows) === this.rows) return;
+    resizeScreen(this.state.screen, clampSize(cols), clampSize(rows));
+    this.releaseSynchronized();
+  }
+
+  /**
+   * A row of the live screen, or of history if `y` is negative, -1 being the newest. A row of history, like the blank
+   * one given for a `y` out of range, is good only until the next call.
+   */
+  rowAt(y: number): Row {
+    const { page, history, cols, rows } = this.state.screen;
+    if (y >= 0 && y < rows) return page.grid.row(y);
+    if (this.scratchRow?.cols !== cols) this.scratchRow = new Row(cols);
+    if (y < 0 && y >= -history.rowCount) history.read(history.rowCount + y, this.scratchRow);
+    else this.scratchRow.clear();
+    return this.scratchRow;
+  }
+
+  /** The live screen or, during a synchronized update, the screen as it was when the update began. */
+  view(): View {
+    return this.state.view();
+  }
+
+  releaseSynchronized(): void {
+    this.state.setSynchronized(false);
+  }
+
+  setHistoryLimit(lines: number): void {
+    this.state.screen.history.setLimit(clampHistoryLimit(lines));
+  }
+
+  clearHistory(): void {
+    this.state.screen.history.clear();
+  }
+
+  /** Turns off what a program that died has left on: mouse, keyboard, paste, focus and colour-scheme modes. */
+  resetInputModes(): void {
+    this.state.resetInputModes();
+  }
+
+  /** As RIS, and forgets any sequence in progress. */
+  reset(): void {
+    this.parser.reset();
+    this.state.fullReset();
+  }
+
+  /** Replaces what is known about the outer terminal. */
+  setOuterTerminal(facts: OuterTerminal): void {
+    const { state } = this;
+    const schemeChanged = schemeOf(facts) !== schemeOf(state.outer);
+    state.outer = { ...facts };
+    if (schemeChanged && state.settings.reportsColorScheme) reportColorScheme(state);
+  }
+}
+
+function clampSize(size: number): number {
+  return Math.min(Math.max(size, 1), MAX_SCREEN_SIZE) | 0 || 1;
+}
+
+function clampHistoryLimit(lines: number): number {
+  return Math.min(Math.max(lines, 0), MAX_HISTORY_LINES) | 0;
+}
