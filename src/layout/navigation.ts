@@ -30,14 +30,12 @@ export function neighborOf(
   if (!origin) return undefined;
   const [along, across] = axisToward(direction) === 'horizontal' ? [columnsOf, rowsOf] : [rowsOf, columnsOf];
   const area = along(paneAreaOf(bounds));
-  const isForward = direction === 'right' || direction === 'down';
-
-  const isNeighbor = (rect: Rect): boolean => {
-    const [first, second] = isForward ? [origin, rect] : [rect, origin];
-    // As in tmux, the border after the origin counts as part of its side, and the one before it does not.
-    const sharesSide = across(rect).start <= across(origin).end && across(rect).end > across(origin).start;
-    return sharesSide && follows(along(first), along(second), area);
-  };
+  const { start, end } = along(origin);
+  const facesOrigin =
+    direction === 'right' || direction === 'down'
+      ? (other: Interval) => other.start === (end + 1 < area.end ? end + 1 : area.start)
+      : (other: Interval) => other.end === (start > area.start ? start - 1 : area.end);
+  const isNeighbor = (rect: Rect): boolean => facesOrigin(along(rect)) && sharesSide(across(origin), across(rect));
 
   const neighbors = [...rects].filter(([id, rect]) => id !== paneId && isNeighbor(rect)).map(([id]) => id);
   return recentlyActive.find((id) => neighbors.includes(id)) ?? neighbors.at(0);
@@ -51,8 +49,11 @@ export function paneAt(rects: Map<number, Rect>, x: number, y: number): number |
   return undefined;
 }
 
-function follows(first: Interval, second: Interval, area: Interval): boolean {
-  return second.start === (first.end === area.end ? area.start : first.end + 1);
+/** As in tmux, the border after the origin counts as part of its side, and the one before it does not. */
+function sharesSide(origin: Interval, other: Interval): boolean {
+  // A pane that has lost its only row to a title has its last cell before its first.
+  const extremes = [other.start, other.end - 1];
+  return Math.min(...extremes) <= origin.end && Math.max(...extremes) >= origin.start;
 }
 
 function paneAreaOf({ width, height, status }: Bounds): Rect {

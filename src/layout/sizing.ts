@@ -48,29 +48,27 @@ export function stretch(node: LayoutNode, axis: Axis, change: number, titleEdge:
 }
 
 /**
- * A copy of `node` at another size whose children keep their proportions. Rounding can leave a later child without
- * room, so the result is only usable if `isTiled` says so.
+ * A copy of `node` at another size along `axis`, whose children keep their proportions. Rounding can leave a later
+ * child without room, so the result is only usable if `isTiled` says so.
  */
-export function scaled(node: LayoutNode, size: { width: number; height: number }, titleEdge: BorderStatus): LayoutNode {
-  const { width, height } = size;
-  if (node.kind === 'pane') return { ...node, width, height };
-  const axis = axisOf(node);
+export function scaled(node: LayoutNode, axis: Axis, size: number, titleEdge: BorderStatus): LayoutNode {
   const along = SIZE_ALONG[axis];
-  let unclaimed = size[along];
+  if (node.kind === 'pane') return { ...node, [along]: size };
+  let unclaimed = size;
   const children = node.children.map((child, index) => {
     const edge = childTitleEdge(node, index, titleEdge);
+    if (axisOf(node) !== axis) return scaled(child, axis, size, edge);
     const followers = node.children.length - 1 - index;
-    let share = unclaimed;
-    if (followers > 0) {
-      const proportional = Math.floor((child[along] * size[along]) / node[along]);
-      // Holding back the child's own minimum for its followers looks odd, but tmux's sizes show that it does.
-      const heldBack = Math.max(2 * followers, child[along] - slackOf(child, axis, edge));
-      share = Math.max(heldBack > unclaimed ? proportional : Math.min(proportional, unclaimed - heldBack), 1);
-    }
+    if (followers === 0) return scaled(child, axis, unclaimed, edge);
+
+    const proportional = Math.floor((child[along] * size) / node[along]);
+    // Holding back the child's own minimum for its followers looks odd, but tmux's sizes depend on it.
+    const heldBack = Math.max(2 * followers, child[along] - slackOf(child, axis, edge));
+    const share = Math.max(heldBack > unclaimed ? proportional : Math.min(proportional, unclaimed - heldBack), 1);
     unclaimed -= share + 1;
-    return scaled(child, { width, height, [along]: share }, edge);
+    return scaled(child, axis, share, edge);
   });
-  return { ...node, width, height, children };
+  return { ...node, [along]: size, children };
 }
 
 /**

@@ -9,6 +9,7 @@ import {
   isTiled,
   type LayoutNode,
   locatePane,
+  OTHER_AXIS,
   SIZE_ALONG,
   singlePane,
   titleCells,
@@ -45,9 +46,8 @@ export function splitPane(
 
   const added = singlePane(newId, divided.width, divided.height);
   added[along] = newPaneSize(divided[along], options);
-  const keptSize = { width: divided.width, height: divided.height, [along]: divided[along] - added[along] - 1 };
-  const kept = scaled(divided, keptSize, keptTitleEdge(divided, options));
-  if (!isTiled(kept)) return undefined;
+  const kept = squeezed(divided, divided[along] - added[along] - 1, options);
+  if (!kept) return undefined;
 
   const keptParts = kept.kind !== 'pane' && axisOf(kept) === axis ? kept.children : [kept];
   const parts = before ? [added, ...keptParts] : [...keptParts, added];
@@ -70,10 +70,18 @@ function newPaneSize(span: number, { size, before }: SplitOptions): number {
   return Math.min(Math.max(size, 1), shared - 1);
 }
 
-/** Panes that move below (or above) a new full-width pane as one group leave the title row to it. */
-function keptTitleEdge(divided: LayoutNode, { axis, before, status }: SplitOptions): BorderStatus {
+/** What is left of the divided node: a copy with `size` cells along the axis, if its panes fit in that. */
+function squeezed(divided: LayoutNode, size: number, { axis, before, status }: SplitOptions): LayoutNode | undefined {
+  // Columns that move away from the edge as one group leave the title row to the new pane.
   const isDisplaced = axis === 'vertical' && divided.kind === 'columns' && status === (before ? 'top' : 'bottom');
-  return isDisplaced ? 'off' : status;
+  const titleEdge = isDisplaced ? 'off' : status;
+  const kept = scaled(divided, axis, size, titleEdge);
+  if (!isTiled(kept)) return undefined;
+
+  // tmux rescales the other axis too, which can move a border there. It does so even if a pane ends up with no cells.
+  const across = OTHER_AXIS[axis];
+  const rescaled = scaled(kept, across, kept[SIZE_ALONG[across]], titleEdge);
+  return isTiled(rescaled) ? rescaled : kept;
 }
 
 /**
