@@ -16,6 +16,9 @@ export class UsageError extends Error {
   override readonly name = 'UsageError';
 }
 
+/** `-?` was given, which tmux answers with the command's usage line. */
+export class UsageRequest extends UsageError {}
+
 /** One use of a flag on the command line. */
 interface FlagUse {
   flag: string;
@@ -73,6 +76,7 @@ export function parseFlags(words: Word[], spec: FlagSpec): Arguments {
 function* readCluster(cluster: string, rest: Word[], flags: string): Generator<FlagUse> {
   const letters = [...cluster];
   for (const [index, flag] of letters.entries()) {
+    if (flag === '?') throw new UsageRequest('invalid flag -?');
     if (!/[A-Za-z0-9]/.test(flag)) throw new UsageError(`invalid flag -${flag}`);
     if (!flags.includes(flag)) throw new UsageError(`unknown flag -${flag}`);
     if (flags.includes(`${flag}:`)) {

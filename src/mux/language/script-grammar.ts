@@ -40,6 +40,8 @@ export interface ScriptError {
 
 /** How deep blocks and conditionals may nest, counted together. */
 export const MAX_NESTING_DEPTH = 100;
+/** Recovery from a fault may read to the end of the text, so this also bounds the time spent on a stray binary. */
+const MAX_ERRORS = 100;
 
 /** Abandons the statement that is being read or expanded. */
 export class ScriptFault extends Error {
@@ -199,9 +201,19 @@ class StatementReader {
     } catch (error) {
       if (!(error instanceof ScriptFault)) throw error;
       this.#report(error);
-      this.#token = nextToken(this.#source, endOfStatement(this.#source, first));
+      this.#skipStatement(first);
       return false;
     }
+  }
+
+  #skipStatement(first: Token): void {
+    if (this.errors.length >= MAX_ERRORS) {
+      this.errors.push({ line: this.#line(), message: 'too many errors, the rest is ignored' });
+      this.#token = nextToken(this.#source, this.#source.text.length);
+      return;
+    }
+    const isTooDeep = first.kind === '%if' && this.#token === first;
+    this.#token = nextToken(this.#source, (isTooDeep ? endOfConditional : endOfStatement)(this.#source, first));
   }
 
   #report(fault: ScriptFault): void {
@@ -249,4 +261,13 @@ function endOfStatement(source: ScriptSource, first: Token): number {
     if (token.kind === 'fault' && token.fault.isUnclosed) return source.endOfIndentedRun(token.start);
   }
   return source.endOfIndentedRun(first.start);
+}
+
+function endOfConditional(source: ScriptSource, first: Token): number {
+  let depth = 0;
+  for (let token = first; token.kind !== 'end'; token = nextToken(source, token)) {
+    if (token.kind === '%if') depth++;
+    if (token.kind === '%endif' && --depth === 0) return endOfStatement(source, token);
+  }
+  return source.text.length;
 }
