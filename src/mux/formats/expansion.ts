@@ -24,7 +24,7 @@ export const MAX_FORMAT_LENGTH = 1 << 18;
  * an option that expands itself twice.
  */
 export const MAX_FORMAT_WORK = 1 << 22;
-const WORK_PER_TEMPLATE = 32;
+const WORK_PER_TEMPLATE = 100;
 
 const ALIASES: Readonly<Record<string, string>> = {
   D: 'pane_id',
