@@ -1,0 +1,71 @@
+/** Opens a connection and exchanges hellos. */
+import { connect, type Socket } from 'node:net';
+import { describeError, errorCode, UserError } from '../mux/errors.ts';
+import { type FrameListener, FrameReader, helloLine, ProtocolError } from '../mux/protocol/framing.ts';
+import { type Hello, PROTOCOL_VERSION } from '../mux/protocol/messages.ts';
+import { QTM_VERSION } from '../mux/version.ts';
+
+const HELLO_TIMEOUT_MS = 10_000;
+const BUSY_RETRY_MS = 20;
+const READ_BUFFER_BYTES = 64 * 1024;
+
+/** No socket, a stale one, or a server that was on its way out. */
+const NO_SERVER_CODES = ['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EPIPE'];
+
+export interface ServerLink {
+  socket: Socket;
+  /** The server says nothing after its hello until it is asked, so this can be set later. */
+  listener?: Omit<FrameListener, 'hello'>;
+}
+
+function versionMismatch(socketPath: string, hello: Hello): UserError {
+  return new UserError(
+    `the server on ${socketPath} (pid ${hello.pid}) is qtm ${hello.version}, which qtm ${QTM_VERSION} cannot talk to`,
+  );
+}
+
+/** Resolves to undefined when no server is there. */
+export function connectToServer(socketPath: string, deadline = Date.now() + HELLO_TIMEOUT_MS): Promise<ServerLink | undefined> {
+  return new Promise((resolve, reject) => {
+    const reader = new FrameReader({
+      hello: (hello) => {
+        clearTimeout(timer);
+        if (hello.protocol === PROTOCOL_VERSION) resolve(link);
+        else socket.destroy(versionMismatch(socketPath, hello));
+      },
+      message: (message) => link.listener?.message(message),
+      bytes: (payload) => link.listener?.bytes(payload),
+    });
+    const callback = (length: number, buffer: Uint8Array): boolean => {
+      try {
+        reader.write(Buffer.from(buffer.subarray(0, length)));
+      } catch (error) {
+        if (!(error instanceof ProtocolError)) throw error;
+        socket.destroy(error);
+      }
+      return true;
+    };
+    const socket = connect({ path: socketPath, onread: { buffer: Buffer.allocUnsafe(READ_BUFFER_BYTES), callback } });
+    const link: ServerLink = { socket };
+    const timer = setTimeout(
+      () => socket.destroy(new UserError(`the server on ${socketPath} does not answer`)),
+      Math.max(0, deadline - Date.now()),
+    );
+
+    socket.on('error', (error) => {
+      const code = errorCode(error) ?? '';
+      if (code === 'EAGAIN' && Date.now() < deadline) {
+        const pause = new Promise((wake) => setTimeout(wake, BUSY_RETRY_MS));
+        resolve(pause.then(() => connectToServer(socketPath, deadline)));
+      } else if (error instanceof UserError) reject(error);
+      else if (!NO_SERVER_CODES.includes(code)) {
+        reject(new UserError(`error connecting to ${socketPath} (${describeError(error)})`));
+      }
+    });
+    socket.on('close', () => {
+      clearTimeout(timer);
+      resolve(undefined);
+    });
+    socket.write(helloLine());
+  });
+}

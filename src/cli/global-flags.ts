@@ -1,0 +1,48 @@
+/** The flags before the command. What follows them is the server's to parse. */
+import { resolve } from 'node:path';
+import { UserError } from '../mux/errors.ts';
+
+export interface CommandLine {
+  action: 'run' | 'help' | 'version';
+  socket: { path?: string; name?: string };
+  configFiles: string[];
+  argv: string[];
+}
+
+const VALUE_FLAGS: Record<string, (line: CommandLine, value: string) => unknown> = {
+  S: (line, path) => Object.assign(line.socket, { path }),
+  L: (line, name) => Object.assign(line.socket, { name }),
+  f: (line, file) => line.configFiles.push(resolve(file)),
+};
+
+/** With these tmux is told that the terminal has UTF-8 and 256 colours. qtm assumes the one and asks about the other. */
+const TMUX_HABIT_FLAGS = 'u2';
+
+function readCluster(line: CommandLine, cluster: string): void {
+  for (let at = 1; at < cluster.length; at++) {
+    const flag = cluster[at];
+    if (flag in VALUE_FLAGS) {
+      const value = cluster.slice(at + 1) || line.argv.shift();
+      if (value === undefined) throw new UserError(`-${flag} expects an argument (see qtm --help)`);
+      VALUE_FLAGS[flag](line, value);
+      return;
+    }
+    if (flag === 'h') line.action = 'help';
+    else if (flag === 'V') line.action = 'version';
+    else if (!TMUX_HABIT_FLAGS.includes(flag)) throw new UserError(`unknown flag -${flag} (see qtm --help)`);
+  }
+}
+
+export function parseCommandLine(words: string[]): CommandLine {
+  const line: CommandLine = { action: 'run', socket: {}, configFiles: [], argv: [...words] };
+  while (/^-./.test(line.argv[0] ?? '')) {
+    const word = line.argv.shift() as string;
+    if (word === '--') break;
+    if (word === '--help') line.action = 'help';
+    else if (word === '--version') line.action = 'version';
+    else if (word.startsWith('--')) throw new UserError(`unknown flag ${word} (see qtm --help)`);
+    else readCluster(line, word);
+  }
+  if (line.argv[0] === 'help') return { ...line, action: 'help', argv: line.argv.slice(1) };
+  return line.argv[1] === '--help' ? { ...line, action: 'help' } : line;
+}

@@ -1,0 +1,49 @@
+/** The `qtm` command. It loads the command table only when there is no server to ask. */
+import { describeError, UserError } from '../mux/errors.ts';
+import { chooseSocketPath } from '../mux/protocol/socket-path.ts';
+import { QTM_VERSION } from '../mux/version.ts';
+import { connectToServer, type ServerLink } from './connect.ts';
+import { type CommandLine, parseCommandLine } from './global-flags.ts';
+import { runRemotely } from './run.ts';
+
+/** A server that is just exiting can still take one connection, so starting gets more than one try. */
+const START_ATTEMPTS = 3;
+
+async function reachServer(line: CommandLine): Promise<ServerLink> {
+  const socketPath = chooseSocketPath(line.socket, process.env);
+  const running = await connectToServer(socketPath);
+  if (running) return running;
+
+  const { needsServerStarted, startServer } = await import('./start-server.ts');
+  if (!needsServerStarted(line.argv)) throw new UserError(`no server running on ${socketPath}`);
+  for (let attempt = 0; attempt < START_ATTEMPTS; attempt++) {
+    await startServer({ socketPath, configFiles: line.configFiles });
+    const started = await connectToServer(socketPath);
+    if (started) return started;
+  }
+  throw new UserError(`the server on ${socketPath} exits as soon as it starts`);
+}
+
+async function main(): Promise<number> {
+  const line = parseCommandLine(process.argv.slice(2));
+  if (line.action === 'version') {
+    process.stdout.write(`qtm ${QTM_VERSION}\n`);
+    return 0;
+  }
+  if (line.action === 'help') {
+    const { helpText } = await import('./help.ts');
+    process.stdout.write(helpText(line.argv[0]));
+    return 0;
+  }
+  return runRemotely(await reachServer(line), line.argv);
+}
+
+main().then(
+  (status) => {
+    process.exitCode = status;
+  },
+  (error: unknown) => {
+    process.stderr.write(`${describeError(error)}\n`);
+    process.exitCode = 1;
+  },
+);

@@ -1,0 +1,136 @@
+/** The user's terminal as a device: raw mode, size, reading, writing, and putting it back as it was. */
+import { writeSync } from 'node:fs';
+import type { SocketConstructorOpts } from 'node:net';
+import { isatty, ReadStream, WriteStream } from 'node:tty';
+import { errorCode } from '../mux/errors.ts';
+import type { TerminalSize } from '../mux/protocol/messages.ts';
+import { ENTER_SCREEN, LEAVE_SCREEN } from '../ui/outer/screen-modes.ts';
+
+const READ_BUFFER_BYTES = 64 * 1024;
+const FALLBACK_SIZE: TerminalSize = { cols: 80, rows: 24 };
+/** How long a terminal that has stopped reading may hold up the exit. */
+const RESTORE_TIMEOUT_MS = 2000;
+const RETRY_MS = 2;
+
+/** As in tmux, the screen is drawn on the terminal even when standard output is redirected. */
+function outputFd(): number {
+  return isatty(1) ? 1 : 0;
+}
+
+export function terminalSize(): TerminalSize {
+  // A stream reads the size only when it is made. Making one also leaves the descriptor blocking.
+  const stream = new WriteStream(outputFd());
+  const { columns, rows } = stream;
+  stream.destroy();
+  return { cols: columns || FALLBACK_SIZE.cols, rows: rows || FALLBACK_SIZE.rows };
+}
+
+export interface TtyListener {
+  input(bytes: Uint8Array): void;
+  written(byteCount: number): void;
+  lost(): void;
+}
+
+/**
+ * Writes never block: while the terminal is behind, keys must still be read and signals handled. Node's own tty
+ * writer blocks, so the descriptor is made non-blocking (by opening a read stream on it) and written directly.
+ */
+export class OuterTty {
+  private readonly reader: ReadStream;
+  private readonly fd = outputFd();
+  private backlog: Uint8Array[] = [];
+  private retry: NodeJS.Timeout | undefined;
+  private taken = false;
+
+  constructor(private readonly listener: TtyListener) {
+    const onread = {
+      buffer: Buffer.allocUnsafe(READ_BUFFER_BYTES),
+      callback: (length: number, buffer: Uint8Array): void => listener.input(buffer.subarray(0, length)),
+    };
+    this.reader = new ReadStream(0, { onread } as SocketConstructorOpts);
+    this.reader.on('error', () => listener.lost()).on('end', () => listener.lost());
+  }
+
+  size(): TerminalSize {
+    const size = terminalSize();
+    this.stopBlocking();
+    return size;
+  }
+
+  take(): void {
+    if (this.taken) return;
+    this.taken = true;
+    this.stopBlocking();
+    this.reader.setRawMode(true).resume();
+    this.writeBlocking(Buffer.from(ENTER_SCREEN));
+  }
+
+  /** Synchronous and idempotent, so that every way out can call it. */
+  restore(): void {
+    if (!this.taken) return;
+    this.taken = false;
+    this.discardBacklog();
+    this.writeBlocking(Buffer.from(LEAVE_SCREEN));
+    if (!this.reader.destroyed) this.reader.pause().setRawMode(false);
+  }
+
+  close(): void {
+    this.restore();
+    this.reader.destroy();
+  }
+
+  write(bytes: Uint8Array): void {
+    this.backlog.push(bytes);
+    if (!this.taken) this.discardBacklog();
+    else if (!this.retry) this.flush(RETRY_MS);
+  }
+
+  private stopBlocking(): void {
+    new ReadStream(this.fd).destroy();
+  }
+
+  private discardBacklog(): void {
+    clearTimeout(this.retry);
+    this.retry = undefined;
+    for (const bytes of this.backlog.splice(0)) this.listener.written(bytes.length);
+  }
+
+  private flush(delayMs: number): void {
+    this.retry = undefined;
+    let nextDelayMs = Math.min(delayMs * 2, 100);
+    while (this.backlog.length > 0) {
+      const count = this.writeSome(this.backlog[0]);
+      if (count === undefined) {
+        this.listener.lost();
+        return;
+      }
+      if (count === 0) {
+        this.retry = setTimeout(() => this.flush(nextDelayMs), nextDelayMs);
+        return;
+      }
+      nextDelayMs = RETRY_MS;
+      if (count === this.backlog[0].length) this.backlog.shift();
+      else this.backlog[0] = this.backlog[0].subarray(count);
+      this.listener.written(count);
+    }
+  }
+
+  private writeBlocking(bytes: Uint8Array): void {
+    const deadline = Date.now() + RESTORE_TIMEOUT_MS;
+    for (let done = 0; done < bytes.length && Date.now() < deadline; ) {
+      const count = this.writeSome(bytes.subarray(done));
+      if (count === undefined) return;
+      if (count === 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+      done += count;
+    }
+  }
+
+  /** How many bytes the terminal took, or undefined if it is gone. */
+  private writeSome(bytes: Uint8Array): number | undefined {
+    try {
+      return writeSync(this.fd, bytes);
+    } catch (error) {
+      return errorCode(error) === 'EAGAIN' ? 0 : undefined;
+    }
+  }
+}

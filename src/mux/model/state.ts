@@ -1,0 +1,116 @@
+/**
+ * Everything the server knows, as plain data: no functions, handles or class instances, so it can be saved whole.
+ * Ptys, emulators and connections live beside it in the server, which makes them match after every change.
+ *
+ * A session holds links to windows, and a window may be linked more than once. A session has at least one link and a
+ * window at least one pane; the functions in this folder remove whatever becomes empty. Times are milliseconds since
+ * the epoch.
+ */
+import type { PaneStatus } from '../../agents/pane-status.ts';
+import type { PresetName } from '../../layout/presets.ts';
+import type { LayoutNode, Rect } from '../../layout/tree.ts';
+import type { KeyTables } from '../keys/bindings.ts';
+import { createOptions, type Options } from '../options/store.ts';
+
+/** `null` removes a variable that a wider level would pass on. */
+export type Environment = Map<string, string | null>;
+
+export interface Launch {
+  /** Empty for the default shell; one word is shell text, more are an argument vector. */
+  command: string[];
+  directory: string;
+  environment: Record<string, string>;
+}
+
+/** `unknown` is for a process that is not this server's child. */
+export type PaneExit = { kind: 'status'; status: number } | { kind: 'signal'; signal: number } | { kind: 'unknown' };
+
+export interface Pane {
+  id: number;
+  window?: Window;
+  /** Within the window; the whole of it while zoomed. */
+  rect: Rect;
+  launch: Launch;
+  pid: number;
+  tty: string;
+  exit?: PaneExit;
+  /** The last local directory that the program announced (OSC 7). */
+  announcedDirectory?: string;
+  status: PaneStatus;
+  options: Options;
+}
+
+export interface Window {
+  id: number;
+  name: string;
+  width: number;
+  height: number;
+  layout: LayoutNode;
+  /** In index order. */
+  panes: Pane[];
+  active: Pane;
+  /** Formerly active panes, latest first. */
+  recent: Pane[];
+  zoomed: boolean;
+  lastPreset?: PresetName;
+  /** The layout string before the last `select-layout`. */
+  previousLayout?: string;
+  activityAt: number;
+  options: Options;
+}
+
+export interface WindowLink {
+  index: number;
+  window: Window;
+}
+
+export interface Session {
+  id: number;
+  name: string;
+  directory: string;
+  /** In index order. */
+  links: WindowLink[];
+  current: WindowLink;
+  /** Formerly current links, latest first. */
+  recent: WindowLink[];
+  createdAt: number;
+  activityAt: number;
+  lastAttachedAt?: number;
+  environment: Environment;
+  options: Options;
+}
+
+export interface State {
+  sessions: Map<number, Session>;
+  windows: Map<number, Window>;
+  panes: Map<number, Pane>;
+  nextId: { session: number; window: number; pane: number };
+  /** Server options. */
+  options: Options;
+  sessionDefaults: Options;
+  windowDefaults: Options;
+  environment: Environment;
+  keyTables: KeyTables;
+}
+
+/** A pane, and the way to it. */
+export interface Place {
+  session: Session;
+  link: WindowLink;
+  window: Window;
+  pane: Pane;
+}
+
+export function createState(): State {
+  return {
+    sessions: new Map(),
+    windows: new Map(),
+    panes: new Map(),
+    nextId: { session: 0, window: 0, pane: 0 },
+    options: createOptions(),
+    sessionDefaults: createOptions(),
+    windowDefaults: createOptions(),
+    environment: new Map(),
+    keyTables: new Map(),
+  };
+}

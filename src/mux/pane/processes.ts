@@ -1,0 +1,56 @@
+/** What the system says about running processes. Linux has /proc; elsewhere `ps` and `lsof` are asked. */
+import { execFileSync } from 'node:child_process';
+import { readFileSync, readlinkSync } from 'node:fs';
+import { errorCode } from '../errors.ts';
+
+const HAS_PROC = process.platform === 'linux';
+const HELPER_TIMEOUT_MS = 1000;
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+/** A process can end, or belong to another user, at any moment. */
+function attempt<Result>(look: () => Result): Result | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+function ask(program: string, args: string[]): string {
+  return execFileSync(program, args, { encoding: 'utf8', timeout: HELPER_TIMEOUT_MS, stdio: ['ignore', 'pipe', 'ignore'] });
+}
+
+/** The fields of /proc/PID/stat from the state on. The name before it may hold spaces and brackets. */
+function statFields(pid: number): string[] {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+/** The process group in the foreground of the terminal that controls `pid`. */
+export function foregroundGroup(pid: number): number | undefined {
+  const group = Number(attempt(() => (HAS_PROC ? statFields(pid)[5] : ask('ps', ['-o', 'tpgid=', '-p', String(pid)]))));
+  return group > 0 ? group : undefined;
+}
+
+export function workingDirectory(pid: number): string | undefined {
+  return attempt(() =>
+    HAS_PROC
+      ? readlinkSync(`/proc/${pid}/cwd`)
+      : /^n(.+)$/m.exec(ask('/usr/sbin/lsof', ['-a', '-d', 'cwd', '-Fn', '-p', String(pid)]))?.[1],
+  );
+}
+
+/** The device that is the standard input of `pid`. */
+export function terminalOf(pid: number): string | undefined {
+  const device = attempt(() =>
+    HAS_PROC ? readlinkSync(`/proc/${pid}/fd/0`) : `/dev/${ask('ps', ['-o', 'tty=', '-p', String(pid)]).trim()}`,
+  );
+  return device && /^\/dev\/(pts|tty)/.test(device) ? device : undefined;
+}

@@ -1,0 +1,95 @@
+/** Turns a pane's launch request into the exact program, arguments, directory and environment to start. */
+import { accessSync, constants, statSync } from 'node:fs';
+import { basename, delimiter, resolve } from 'node:path';
+import { describeError, UserError } from '../errors.ts';
+import type { SessionDraft } from '../model/sessions.ts';
+import type { Pane, State } from '../model/state.ts';
+import { getOption } from '../options/store.ts';
+import { serverVariable } from '../protocol/socket-path.ts';
+import { QTM_VERSION } from '../version.ts';
+
+export interface Program {
+  file: string;
+  args: string[];
+  directory: string;
+  environment: Record<string, string>;
+}
+
+/** A program that saw these would take the pane for the terminal or multiplexer in which qtm was started. */
+const OUTER_TERMINAL_VARIABLES = new RegExp(
+  `^(${[
+    'TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|COLUMNS|LINES|TERMCAP|COLORFGBG|TERM_SESSION_ID|TERM_FEATURES|OSC7577_TOKEN',
+    'VTE_VERSION|XTERM_VERSION|XTERM_SHELL|XTERM_LOCALE|TERMINAL_EMULATOR|LC_TERMINAL|LC_TERMINAL_VERSION',
+    'WT_SESSION|WT_PROFILE_ID|TILIX_ID|ZELLIJ|VSCODE_INJECTION|VSCODE_SHELL_INTEGRATION|__CFBundleIdentifier',
+    '(ALACRITTY|CMUX|GHOSTTY|GNOME_TERMINAL|HERDR|ITERM|KITTY|KONSOLE|TERMINATOR|WARP|WEZTERM)_(?!CONFIG).*',
+    'ZELLIJ_(SESSION_NAME|PANE_ID)',
+  ].join('|')})$`,
+);
+
+/** The pty binding cannot set argv[0] to `-bash`, so a login shell is asked for with `-l`, where that is known to work. */
+const SHELLS_WITH_LOGIN_FLAG = /^(a|ba|c|da|fi|k|mk|tc|xon|ya|z)?sh$|^nu$/;
+
+export function withoutOuterTerminal(variables: Record<string, string | undefined>): [string, string][] {
+  return Object.entries(variables).filter(
+    (entry): entry is [string, string] => entry[1] !== undefined && !OUTER_TERMINAL_VARIABLES.test(entry[0]),
+  );
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Why a program could not be started in `path`, if it could not. */
+export function directoryFault(path: string): string | undefined {
+  try {
+    if (!statSync(path).isDirectory()) return 'Not a directory';
+    accessSync(path, constants.X_OK);
+    return undefined;
+  } catch (error) {
+    return describeError(error);
+  }
+}
+
+function paneEnvironment(state: State, session: SessionDraft, pane: Pane, socketPath: string): Record<string, string> {
+  const inherited = [...new Map([...state.environment, ...session.environment])].filter(([, value]) => value !== null);
+  return {
+    ...(Object.fromEntries(inherited) as Record<string, string>),
+    TERM: getOption(state, 'default-terminal'),
+    COLORTERM: 'truecolor',
+    TERM_PROGRAM: 'qtm',
+    TERM_PROGRAM_VERSION: QTM_VERSION,
+    SHELL: getOption(session, 'default-shell'),
+    ...pane.launch.environment,
+    PWD: pane.launch.directory,
+    QTM: serverVariable(socketPath, process.pid, session.id),
+    QTM_PANE: `%${pane.id}`,
+  };
+}
+
+function argumentVector(session: SessionDraft, command: string[]): string[] {
+  if (command.length > 1) return command;
+  const shell = getOption(session, 'default-shell');
+  const text = command[0] || getOption(session, 'default-command');
+  if (text) return [shell, '-c', text];
+  return SHELLS_WITH_LOGIN_FLAG.test(basename(shell)) ? [shell, '-l'] : [shell];
+}
+
+/** The fork reports a missing program or directory only as exit status 1, so both are checked first. */
+export function programFor(state: State, session: SessionDraft, pane: Pane, socketPath: string): Program {
+  const { directory, command } = pane.launch;
+  const fault = directoryFault(directory);
+  if (fault) throw new UserError(`cannot start in ${directory}: ${fault}`);
+
+  const environment = paneEnvironment(state, session, pane, socketPath);
+  const [file, ...args] = argumentVector(session, command);
+  const folders = file.includes('/') ? [''] : (environment.PATH ?? '/usr/bin:/bin').split(delimiter);
+  if (!folders.some((folder) => isExecutable(resolve(directory, folder, file)))) {
+    throw new UserError(`cannot run ${file}: not found, or not executable`);
+  }
+  return { file, args, directory, environment };
+}

@@ -1,0 +1,78 @@
+/**
+ * What client and server say to each other. Each side opens with a hello line, then sends frames: terminal bytes
+ * (keys one way, screen updates the other) or one of the JSON messages below.
+ */
+
+export const PROTOCOL_VERSION = 1;
+
+/** Never changes shape, so that any two versions can at least name each other. */
+export interface Hello {
+  protocol: number;
+  version: string;
+  pid: number;
+}
+
+export interface TerminalSize {
+  cols: number;
+  rows: number;
+}
+
+export interface CommandRequest {
+  type: 'command';
+  argv: string[];
+  cwd: string;
+  environment: Record<string, string>;
+  /** Absent when standard input is not a terminal. */
+  terminal?: TerminalSize;
+}
+
+export type ClientMessage =
+  | CommandRequest
+  | ({ type: 'resize' } & TerminalSize)
+  /** This many more screen bytes have reached the terminal. */
+  | { type: 'drawn'; bytes: number }
+  /** Back from suspension: the terminal's screen and modes are unknown. */
+  | { type: 'resumed' };
+
+export type ServerMessage =
+  | { type: 'stdout' | 'stderr'; text: string }
+  /** Take over the terminal; screen bytes follow. */
+  | { type: 'attach' }
+  | { type: 'suspend' }
+  | { type: 'exit'; status: number; reason?: string };
+
+/** The client reports progress in steps of this size, so that an echoed key costs no extra message. */
+export const DRAWN_STEP_BYTES = 4096;
+
+/** With more than this on its way to a terminal, frames are skipped until it catches up. */
+export const MAX_UNDRAWN_BYTES = 32 * 1024;
+
+function isSize(value: unknown): value is TerminalSize {
+  const size = value as Partial<TerminalSize> | null;
+  return Number.isInteger(size?.cols) && Number.isInteger(size?.rows);
+}
+
+function allStrings(values: unknown[]): boolean {
+  return values.every((value) => typeof value === 'string');
+}
+
+export function isClientMessage(value: unknown): value is ClientMessage {
+  const message = value as ClientMessage | null;
+  switch (message?.type) {
+    case 'command':
+      return (
+        Array.isArray(message.argv) &&
+        message.environment instanceof Object &&
+        allStrings([message.cwd, ...message.argv, ...Object.values(message.environment)]) &&
+        (message.terminal === undefined || isSize(message.terminal))
+      );
+    case 'resize':
+      return isSize(message);
+    case 'drawn':
+      return Number.isInteger(message.bytes) && message.bytes >= 0;
+    case 'resumed':
+      return true;
+    default:
+      return false;
+  }
+}

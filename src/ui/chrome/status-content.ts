@@ -1,0 +1,152 @@
+/**
+ * Decides what the status line says in the room it has. It starts with everything, and gives up one detail after
+ * another until the rest fits. What waits goes last.
+ */
+import { byUrgency, type StateCounts } from '../../agents/state.ts';
+import type { AgentMark, KeyHints, Message, StatusScene, Tab } from '../scene.ts';
+import { onSelected, STATE_MARKS, type Theme } from '../theme.ts';
+import { clean, fit, type Span, spansWidth, spelledOut } from './text.ts';
+
+export interface StatusContent {
+  left: Span[];
+  right: Span[];
+}
+
+const FULL_DETAIL = {
+  firstSteps: true,
+  helpHint: true,
+  jumpHint: true,
+  totalWords: true,
+  otherTotals: true,
+  everyMark: true,
+  sessionWidth: 24,
+  currentNameWidth: 32,
+  otherNameWidth: 24,
+};
+
+type Detail = typeof FULL_DETAIL;
+
+const SACRIFICES: Partial<Detail>[] = [
+  {},
+  { firstSteps: false },
+  { totalWords: false },
+  { sessionWidth: 16, currentNameWidth: 20, otherNameWidth: 12 },
+  { helpHint: false },
+  { sessionWidth: 10, currentNameWidth: 12, otherNameWidth: 6 },
+  { otherNameWidth: 0 },
+  { everyMark: false },
+  { otherTotals: false },
+  { jumpHint: false },
+];
+
+function waitingTotal(count: number, jumpKeys: string | undefined, theme: Theme): Span[] {
+  const hint = jumpKeys ? ` · ${clean(jumpKeys)}` : '';
+  return count > 0 ? [{ text: ` ${STATE_MARKS.waiting} ${count} waiting${hint} `, style: theme.alert }] : [];
+}
+
+export function totalSpans(totals: StateCounts, jumpKeys: string | undefined, theme: Theme, detail = FULL_DETAIL): Span[] {
+  const others = detail.otherTotals ? (['error', 'working', 'done'] as const).filter((state) => totals[state] > 0) : [];
+  return [
+    ...waitingTotal(totals.waiting, detail.jumpHint ? jumpKeys : undefined, theme),
+    ...others.map((state) => ({
+      text: ` ${STATE_MARKS[state]} ${totals[state]}${detail.totalWords ? ` ${state}` : ''} `,
+      style: theme.states[state],
+    })),
+  ];
+}
+
+function hintSpans({ firstSteps, help }: KeyHints, theme: Theme, detail: Detail): Span[] {
+  const keyAndAction = (key: string, action: string): Span[] => [
+    { text: ` ${clean(key)} ` },
+    { text: `${action} `, style: theme.muted },
+  ];
+  if (detail.firstSteps && firstSteps) {
+    const keys = firstSteps.keys.flatMap(({ key, action }) => keyAndAction(key, action));
+    return [...keyAndAction(spelledOut(firstSteps.prefix), 'then'), ...keys];
+  }
+  return detail.helpHint && help ? [{ text: ` ${clean(help)} help `, style: theme.muted }] : [];
+}
+
+function markSpans(marks: AgentMark[], theme: Theme, detail: Detail): Span[] {
+  const shown = detail.everyMark ? marks : marks.toSorted((a, b) => byUrgency(a.state, b.state)).slice(0, 1);
+  return shown.map(({ state, progress }, position) => {
+    const percent = detail.everyMark && progress !== undefined ? ` ${progress}%` : '';
+    const gap = percent && position < shown.length - 1 ? ' ' : '';
+    return { text: STATE_MARKS[state] + percent + gap, style: theme.states[state] };
+  });
+}
+
+function tabSpans(tab: Tab, theme: Theme, detail: Detail): Span[] {
+  const name = fit(tab.name, tab.current ? detail.currentNameWidth : detail.otherNameWidth);
+  const marks = markSpans(tab.marks, theme, detail);
+  const spans: Span[] = [
+    { text: ` ${tab.index} `, style: tab.current ? undefined : theme.muted },
+    { text: name && `${name} ` },
+    { text: tab.zoomed && name ? '[zoom] ' : '', style: theme.muted },
+    ...marks,
+    { text: marks.length > 0 ? ' ' : '' },
+  ];
+  return tab.current ? spans.map(({ text, style }) => ({ text, style: onSelected(theme, style ?? {}) })) : spans;
+}
+
+function compose(status: StatusScene, tabs: Tab[], theme: Theme, detail: Detail): StatusContent {
+  const session = fit(status.session, detail.sessionWidth);
+  const hidden = status.tabs.length - tabs.length;
+  return {
+    left: [
+      { text: session && ` ${session} `, style: status.prefixPressed ? theme.alert : theme.accent },
+      { text: session && ' ' },
+      ...tabs.flatMap((tab) => tabSpans(tab, theme, detail)),
+      { text: hidden > 0 && tabs.length > 0 ? ` +${hidden} ` : '', style: theme.muted },
+    ],
+    right: [...totalSpans(status.totals, status.hints.jump, theme, detail), ...hintSpans(status.hints, theme, detail)],
+  };
+}
+
+function isEssential(tab: Tab): boolean {
+  return tab.current || tab.marks.some(({ state }) => state === 'waiting');
+}
+
+/** The current tab, then those that wait, then the nearest. */
+function byImportance(tabs: Tab[]): Tab[] {
+  const current = tabs.findIndex((tab) => tab.current);
+  const rank = (tab: Tab, position: number): number =>
+    Math.abs(position - current) + (isEssential(tab) ? 0 : tabs.length);
+  const ranks = new Map(tabs.map((tab, position) => [tab, rank(tab, position)]));
+  return tabs.toSorted((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
+}
+
+function* candidates(status: StatusScene, theme: Theme, width: number): Generator<StatusContent> {
+  let detail = FULL_DETAIL;
+  // No tab is narrower than three cells, so more than this many are never worth measuring.
+  const ranked = byImportance(status.tabs).slice(0, Math.ceil(width / 3));
+  const keep = (count: number): Tab[] => ranked.slice(0, count).sort((a, b) => a.index - b.index);
+  for (const sacrifice of SACRIFICES) {
+    detail = { ...detail, ...sacrifice };
+    yield compose(status, keep(ranked.length), theme, detail);
+  }
+  const essential = ranked.filter(isEssential).length;
+  for (let count = ranked.length - 1; count >= essential; count--) yield compose(status, keep(count), theme, detail);
+  yield compose(status, keep(essential), theme, { ...detail, sessionWidth: 0 });
+  detail = { ...detail, sessionWidth: 0, currentNameWidth: 0 };
+  for (let count = essential; count >= 0; count--) yield compose(status, keep(count), theme, detail);
+  const { waiting } = status.totals;
+  for (const text of [`${STATE_MARKS.waiting} ${waiting} waiting`, `${STATE_MARKS.waiting} ${waiting}`, STATE_MARKS.waiting]) {
+    yield { left: [], right: [{ text, style: theme.alert }] };
+  }
+}
+
+export function statusContent(status: StatusScene, theme: Theme, width: number): StatusContent {
+  for (const content of candidates(status, theme, width)) {
+    if (spansWidth(content.left) + spansWidth(content.right) <= width) return content;
+  }
+  return { left: [], right: [] };
+}
+
+/** A message takes the place of the tabs, and leaves the waiting count if both fit. */
+export function messageContent(message: Message, status: StatusScene | undefined, theme: Theme, width: number): StatusContent {
+  const text = ` ${message.isError ? `${STATE_MARKS.error} ` : ''}${message.text}`;
+  const left = [{ text: fit(text, width), style: message.isError ? { ...theme.states.error, bold: true } : { bold: true } }];
+  const right = waitingTotal(status?.totals.waiting ?? 0, status?.hints.jump, theme);
+  return { left, right: spansWidth(left) + spansWidth(right) < width ? right : [] };
+}

@@ -1,0 +1,112 @@
+/**
+ * How the chrome looks on one terminal. When the terminal has told its background, shades are mixed from it. Otherwise
+ * only styles that can be read on both dark and light are used.
+ */
+import type { AgentState } from '../agents/state.ts';
+import { BOLD, DIM, PALETTE, RGB, type Style } from '../vt/grid/cell.ts';
+import { plainStyle } from './encoder/pen.ts';
+import type { Capabilities } from './outer/capabilities.ts';
+
+/** Props of Ink's `Text`. */
+export interface TextStyle {
+  color?: string;
+  backgroundColor?: string;
+  bold?: boolean;
+  dimColor?: boolean;
+  inverse?: boolean;
+}
+
+export interface Theme {
+  /** The background of the status line and of panels. */
+  surface?: string;
+  muted: TextStyle;
+  accent: TextStyle;
+  /** The current tab, or the chosen row of a list. */
+  selected: TextStyle;
+  /** Calls for a key: the waiting count, a pressed prefix, a question. */
+  alert: TextStyle;
+  states: Record<AgentState, TextStyle>;
+  border: Style;
+  activeBorder: Style;
+}
+
+/** Shapes differ as well as colours, and all are in ordinary fonts. */
+export const STATE_MARKS: Record<AgentState, string> = {
+  waiting: '◆',
+  error: '✗',
+  done: '✓',
+  working: '●',
+  idle: '○',
+  unknown: '?',
+};
+
+const INKS = {
+  dark: { accent: 0x7aa7f0, waiting: 0xf0b649, error: 0xf58080, done: 0x86cf8b, working: 0x6fb8e8, text: 0xffffff },
+  light: { accent: 0x1d55b8, waiting: 0x9c5400, error: 0xb82020, done: 0x17692b, working: 0x10609e, text: 0x000000 },
+};
+
+function hex(rgb: number): string {
+  return `#${rgb.toString(16).padStart(6, '0')}`;
+}
+
+function mix(from: number, to: number, share: number): number {
+  const channel = (shift: number): number =>
+    Math.round(((from >> shift) & 0xff) * (1 - share) + ((to >> shift) & 0xff) * share) << shift;
+  return channel(16) | channel(8) | channel(0);
+}
+
+const MONOCHROME: Theme = {
+  muted: { dimColor: true },
+  accent: { bold: true },
+  selected: { inverse: true },
+  alert: { inverse: true, bold: true },
+  states: { waiting: { bold: true }, error: { bold: true }, done: {}, working: {}, idle: { dimColor: true }, unknown: { dimColor: true } },
+  border: { ...plainStyle(), attributes: DIM },
+  activeBorder: { ...plainStyle(), attributes: BOLD },
+};
+
+/** Yellow text cannot be read on white, nor blue on black, so what waits gets a background and what works no colour. */
+const BASIC: Theme = {
+  ...MONOCHROME,
+  alert: { color: 'black', backgroundColor: 'yellow' },
+  states: {
+    ...MONOCHROME.states,
+    waiting: { color: 'black', backgroundColor: 'yellow' },
+    error: { color: 'red' },
+    done: { color: 'green' },
+  },
+  activeBorder: { ...plainStyle(), foreground: PALETTE | 2 },
+};
+
+function shaded(background: number, scheme: 'dark' | 'light'): Theme {
+  const inks = INKS[scheme];
+  const shade = (share: number): number => mix(background, inks.text, share);
+  const muted = { color: hex(shade(0.62)) };
+  return {
+    surface: hex(shade(scheme === 'dark' ? 0.11 : 0.07)),
+    muted,
+    accent: { color: hex(inks.accent), bold: true },
+    selected: { color: hex(shade(0.95)), backgroundColor: hex(shade(scheme === 'dark' ? 0.25 : 0.18)), bold: true },
+    alert: { color: '#1c1400', backgroundColor: hex(INKS.dark.waiting), bold: true },
+    states: {
+      waiting: { color: hex(inks.waiting), bold: true },
+      error: { color: hex(inks.error) },
+      done: { color: hex(inks.done) },
+      working: { color: hex(inks.working) },
+      idle: muted,
+      unknown: muted,
+    },
+    border: { ...plainStyle(), foreground: RGB | shade(0.3) },
+    activeBorder: { ...plainStyle(), foreground: RGB | inks.accent },
+  };
+}
+
+export function themeFor({ noColor, colorDepth, background, scheme }: Partial<Capabilities>): Theme {
+  if (noColor) return MONOCHROME;
+  return colorDepth !== 16 && background !== undefined && scheme ? shaded(background, scheme) : BASIC;
+}
+
+/** `style` on a selected row. Inverse video would turn a colour into a background, so there the row's style wins. */
+export function onSelected(theme: Theme, style: TextStyle): TextStyle {
+  return theme.selected.inverse && !style.backgroundColor ? theme.selected : { ...theme.selected, inverse: false, ...style };
+}
