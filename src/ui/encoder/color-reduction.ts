@@ -27,7 +27,9 @@ function distance(a: Channels, b: Channels): number {
 
 /** The first sixteen are left out, since the user's theme decides what they look like. */
 function nearestOf256(channels: Channels): number {
-  const [red, green, blue] = channels.map((value) => (value < 48 ? 0 : value < 115 ? 1 : Math.floor((value - 35) / 40)));
+  const [red, green, blue] = channels.map((value) =>
+    value < 48 ? 0 : value < 115 ? 1 : Math.floor((value - 35) / 40),
+  );
   const cube = CUBE_START + 36 * red + 6 * green + blue;
   const average = (channels[0] + channels[1] + channels[2]) / 3;
   const grey = GREY_START + Math.max(0, Math.min(23, Math.round((average - 8) / 10)));
@@ -47,6 +49,7 @@ function nearestOf16(channels: Channels): number {
 export function reduceColor(color: Color, depth: ColorDepth): Color {
   if (depth === 'true') return color;
   const value = color & COLOR_VALUE_MASK;
-  if ((color & COLOR_KIND_MASK) === RGB) return PALETTE | (depth === 256 ? nearestOf256 : nearestOf16)(channelsOf(value));
+  if ((color & COLOR_KIND_MASK) === RGB)
+    return PALETTE | (depth === 256 ? nearestOf256 : nearestOf16)(channelsOf(value));
   return depth === 16 && value >= CUBE_START ? PALETTE | nearestOf16(channelsOfIndex(value)) : color;
 }

@@ -77,7 +77,8 @@ export class Encoder {
 
   private drawRows(frame: Frame, changed: number[]): void {
     const scroll =
-      changed.length >= MIN_ROWS_TO_SCROLL && findScroll(this.shown, frame.rows, changed[0], changed[changed.length - 1]);
+      changed.length >= MIN_ROWS_TO_SCROLL &&
+      findScroll(this.shown, frame.rows, changed[0], changed[changed.length - 1]);
     if (!scroll) {
       for (const y of changed) this.drawRow(frame.rows[y], y);
       return;
@@ -138,8 +139,8 @@ export class Encoder {
     const width = content & WIDE ? 2 : 1;
     const extent = content < 0xa0 ? 0 : doubtfulExtent(row, x);
     out.text(this.pen.changeToCell(row, x));
-    // Where the character turns out narrow, its second cell must not keep what it had.
-    if (extent > 0 && width === 2) out.text('\x1b[2X');
+    // Where the character turns out narrower, or too wide for the margin, its cells must not keep what they had.
+    if (extent > 0) out.text(width === 2 ? '\x1b[2X' : '\x1b[X');
     if (content & CLUSTER) out.text(row.textAt(x));
     else out.codePoint(content & CODE_POINT_MASK || SPACE);
     this.x = extent > 0 || x + width >= row.cols ? UNKNOWN : x + width;
