@@ -4,6 +4,8 @@
  * Order matters. Rows are drawn first, while the modes are still the defaults. Whatever homes the cursor comes
  * before the cursor is placed, and whatever changes how text prints comes after, since a pending wrap can be
  * restored only by printing.
+ *
+ * Left out: a sequence that is half read, a synchronized update, and the character that REP would repeat.
  */
 
 import { formatColor, NAMED_COLOR_CODES } from './colors.ts';
@@ -54,10 +56,12 @@ function writePage(out: RowWriter, page: Page, keyboard: KeyboardStack): void {
   if (!savedCursor) return;
 
   out.write(setMode('?', ORIGIN_MODE, savedCursor.originMode));
-  const pendingWrap = savedCursor.pendingWrap && savedCursor.x === grid.cols - 1;
-  writeCursor(out, page, { ...savedCursor, pendingWrap }, 0, 0);
+  const wrapsAtMargin = savedCursor.pendingWrap && savedCursor.x < grid.cols - 1;
+  if (wrapsAtMargin) out.write(`\x1b[?69h\x1b[1;${savedCursor.x + 1}s`);
+  writeCursor(out, page, savedCursor, 0, 0);
   out.setPen(savedCursor.pen);
   out.write(`${charsets(savedCursor.charsets)}\x1b7${charsets(new Charsets())}${setMode('?', ORIGIN_MODE, false)}`);
+  if (wrapsAtMargin) out.write('\x1b[?69l');
   out.setPen();
 }
 
@@ -65,20 +69,25 @@ function writeCursor(out: RowWriter, page: Page, cursor: CursorPosition, originX
   const row = page.grid.row(cursor.y);
   const content = row.contentAt(cursor.x);
   const start = content & WIDE_TAIL ? cursor.x - 1 : cursor.x;
-  // A pending wrap comes back by printing the row's last character again. If that has gone since, so does the wrap.
-  const reprints = cursor.pendingWrap && content !== 0 && !(content & WIDE);
-  out.write(`\x1b[${cursor.y - originY + 1};${(reprints ? start : cursor.x) - originX + 1}H`);
-  if (reprints) out.writeCell(row, start);
+  // A pending wrap comes back by printing the last character again, unless that lies across a side margin.
+  const reprints = cursor.pendingWrap && !(content & WIDE);
+  const position = `${cursor.y - originY + 1};${(reprints ? start : cursor.x) - originX + 1}`;
+  out.write(`\x1b[${position}H`);
+  if (!reprints) return;
+  out.writeCell(row, start);
+  // A blank was printed as a space. DECERA is the one erase that leaves the wrap pending.
+  if (content === 0 && !(row.wrapped && row.cols === 1)) out.write(`\x1b[${position};${position}$z`);
 }
 
 function savedModes(state: TerminalState, fresh: TerminalState): string {
   let sequences = '';
   for (const [code, on] of state.settings.savedModes) {
     const mode = PRIVATE_MODES.get(code);
-    if (!mode?.isSet || mode.isAction) continue;
-    sequences += `${setMode('?', code, on)}\x1b[?${code}s${setMode('?', code, mode.isSet(fresh))}`;
+    const save = `\x1b[?${code}s`;
+    sequences += on === mode?.isSet?.(fresh) ? save : setMode('?', code, on) + save + setMode('?', code, !on);
   }
-  return sequences;
+  // Some of these modes save the cursor, which DECSTR forgets.
+  return sequences && `${sequences}\x1b[!p`;
 }
 
 /** Origin mode is left to `margins`, because setting it moves the cursor. */

@@ -11,6 +11,7 @@ import type { Row } from './grid/row.ts';
 import { defaultInputModes } from './input-modes.ts';
 import { KeyboardStack } from './keyboard-stack.ts';
 import { Charsets } from './screen/charsets.ts';
+import { releaseGuardedCells } from './screen/erasing.ts';
 import { Screen } from './screen/screen.ts';
 import type { View } from './view.ts';
 
@@ -104,7 +105,7 @@ export class TerminalState {
     this.settings.reportsColorScheme = false;
   }
 
-  /** DECSTR. As in xterm, it turns autowrap on rather than off. */
+  /** DECSTR. As in xterm, it turns autowrap on rather than off, and ends the protection that SPA gave. */
   softReset(): void {
     const { screen } = this;
     screen.insertMode = false;
@@ -114,6 +115,7 @@ export class TerminalState {
     screen.sideMarginsAllowed = false;
     screen.resetMargins();
     screen.pen = defaultStyle();
+    releaseGuardedCells(screen);
     screen.charsets = new Charsets();
     screen.page.savedCursor = undefined;
     this.settings.cursorVisible = true;

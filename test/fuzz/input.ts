@@ -12,6 +12,7 @@ import { encodeMouse } from '../../src/vt/input/mouse-encoder.ts';
 import { PasteEncoder } from '../../src/vt/input/paste-encoder.ts';
 import { MAX_SEQUENCE_BYTES } from '../../src/vt/input/scanner.ts';
 import { defaultInputModes, type InputModes } from '../../src/vt/input-modes.ts';
+import { pick, type Random, seededRandom } from './random.ts';
 
 /** A whole sequence, an ESC before it and the first byte of its terminator. */
 const MAX_HELD_BYTES = MAX_SEQUENCE_BYTES + 2;
@@ -41,21 +42,6 @@ const NUMBERS = [
 ];
 const FINALS = [...'uuu~~MmAPRZIc$^tn\x07', '$y', '\x1b\\', ''];
 const NOISE = ['\x1b', '\x1b[200~', '\x1b[201~', '\x1b[20', '1~', '\r', '\xc3\xa9', '\xf0\x9f\x98', '\xed\xa0\x80'];
-
-/** Returns an integer below its argument. */
-type Random = (bound: number) => number;
-
-function seededRandom(seed: number): Random {
-  let state = seed;
-  return (bound) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * bound);
-  };
-}
-
-function pick<Item>(random: Random, items: readonly Item[]): Item {
-  return items[random(items.length)];
-}
 
 function fragment(random: Random): string {
   if (random(4) === 0) return random(2) ? pick(random, NOISE) : String.fromCharCode(random(256));

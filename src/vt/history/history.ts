@@ -140,6 +140,11 @@ export class History {
     if (!row.wrapped && fill !== DEFAULT_COLOR) row.erase(x, row.cols, fill);
   }
 
+  fitsWidth(index: number): boolean {
+    const { line, cell } = this.rowStart(index);
+    return this.rowLength(line, cell) <= this.width;
+  }
+
   /** Where a cell of a line is shown. Past the end of the line, the column may be past the width. */
   locate({ line, cell }: LinePosition): { row: number; column: number } {
     const lastRow = this.rowsBefore(line + 1) - 1;

@@ -15,10 +15,17 @@ export function notifyOrReportProgress(state: TerminalState, body: string): void
   else if (body !== '' && !CONEMU_COMMAND.test(command)) state.emit({ type: 'notification', protocol: 9, body });
 }
 
-/** OSC 99. A reply to its capability query would have to repeat the program's id, so there is none. */
-export function notifyInParts(state: TerminalState, body: string): void {
-  const [metadata] = splitOnce(body, ';');
-  if (parseOptions(metadata).get('p') !== '?') state.emit({ type: 'notification', protocol: 99, body });
+/** OSC 99. The reply to its capability query repeats an id only if that is a number. */
+export function notifyInParts(state: TerminalState, body: string, terminator: StringTerminator): void {
+  const [metadata, payload] = splitOnce(body, ';');
+  const options = parseOptions(metadata);
+  if (options.get('p') !== '?') {
+    state.emit({ type: 'notification', protocol: 99, body });
+  } else if (payload === '') {
+    // With a payload it is a reply that the program echoed, and answering that would start a loop.
+    const id = /^\d{1,10}$/.exec(options.get('i') ?? '')?.[0] ?? '0';
+    state.reply(`\x1b]99;i=${id}:p=?;o=always:p=title,body,?${terminator}`);
+  }
 }
 
 /** OSC 777. */

@@ -57,6 +57,16 @@ export function clearPage(screen: Screen): void {
   if (!screen.onAlternate) screen.history.seal();
 }
 
+export function releaseGuardedCells(screen: Screen): void {
+  if (!screen.hasGuardedCells) return;
+  for (const page of [screen.main, screen.alternate]) {
+    for (let y = 0; page && y < screen.rows; y++) {
+      const { cells, used } = page.grid.edit(y);
+      for (let x = 0; x < used; x++) cells[x * CELL_WORDS + ATTRIBUTES] &= ~GUARDED;
+    }
+  }
+}
+
 export function eraseSpan(screen: Screen, y: number, from: number, to: number, selective: boolean): void {
   if (from >= to) return;
   const row = screen.page.grid.edit(y);

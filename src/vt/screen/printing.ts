@@ -170,17 +170,21 @@ function joinPreviousCell(screen: Screen, codePoint: number): boolean {
   if (join === Join.None) return false;
   const text = extendCluster(base, cluster, codePoint);
   if (text.length > MAX_CLUSTER_LENGTH) return true;
-  row.setCluster(x, text);
-  if (join === Join.Widen && screen.graphemeClustering && !(content & WIDE)) widenCell(screen, row, x, base, text);
+  const widens = join === Join.Widen && screen.graphemeClustering && !(content & WIDE);
+  if (widens && canWiden(screen, x)) widenCell(screen, row, x, base, text);
+  // With no room to widen, a part that has a width of its own is dropped, like any character that cannot fit.
+  else if (!widens || (propertiesOf(codePoint) & Property.WidthMask) === 0) row.setCluster(x, text);
   return true;
+}
+
+function canWiden(screen: Screen, x: number): boolean {
+  return screen.pendingWrap ? screen.autoWrap && screen.right > screen.left : x !== screen.right;
 }
 
 /** Prints the narrow cluster before the cursor again as a wide one, which may take it to the next row. */
 function widenCell(screen: Screen, row: Row, x: number, base: number, text: string): void {
-  const atMargin = screen.pendingWrap || x === screen.right;
-  if (atMargin && !(screen.pendingWrap && screen.autoWrap && screen.right > screen.left)) return;
   const style = row.styleAt(x);
-  if (screen.insertMode && !atMargin) row.copyFrom(row, x + 1, x, screen.lastColumn - x);
+  if (screen.insertMode && !screen.pendingWrap) row.copyFrom(row, x + 1, x, screen.lastColumn - x);
   else row.erase(x, x + 1, style.background);
   screen.x = x;
   screen.pendingWrap = false;

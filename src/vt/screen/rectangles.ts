@@ -25,7 +25,13 @@ export function fillWithAlignmentPattern(screen: Screen): void {
 }
 
 export function eraseRectangle(screen: Screen, area: Rectangle, selective: boolean): void {
-  for (let y = area.top; y <= area.bottom; y++) eraseSpan(screen, y, area.left, area.right + 1, selective);
+  for (let y = area.top; y <= area.bottom; y++) {
+    const row = screen.page.grid.edit(y);
+    const { wrapped } = row;
+    eraseSpan(screen, y, area.left, area.right + 1, selective);
+    // A hole in a line does not end it.
+    if (area.left > 0) row.wrapped = wrapped;
+  }
 }
 
 export function copyRectangle(screen: Screen, source: Rectangle, targetX: number, targetY: number): void {

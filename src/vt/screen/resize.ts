@@ -36,7 +36,9 @@ function reflowMainPage(screen: Screen, cursor: CursorPosition, cols: number, ro
   // A full screen stays full, by taking rows back from history, but never rows from before it was cleared.
   const oldTop = history.locate({ line: firstLine, cell: 0 }).row;
   const highestTop = height === old.height ? Math.min(history.sealedRowCount, oldTop) : oldTop;
-  const top = Math.max(highestTop, history.rowCount - rows);
+  let top = Math.max(highestTop, history.rowCount - rows);
+  // A single column cannot hold a wide character, so that stays in history, where it is safe.
+  for (let row = top; cols === 1 && row < history.rowCount; row++) if (!history.fitsWidth(row)) top = row + 1;
   const { row, column } = history.locate({
     line: firstLine + cursor.y,
     cell: cursor.pendingWrap ? cursor.x + 1 : cursor.x,
