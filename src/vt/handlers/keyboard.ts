@@ -12,7 +12,7 @@ export const KEYBOARD_SEQUENCES: readonly Sequence<CsiHandler>[] = [
   ['>u', 'Push keyboard flags', onStack((stack, params) => stack.push(params.get(0)))],
   ['<u', 'Pop keyboard flags', onStack((stack, params) => stack.pop(params.count()))],
   ['=u', 'Set keyboard flags', onStack(changeFlags)],
-  ['?u', 'Query keyboard flags', (state) => state.reply(`\x1b[?${state.keyboard.flags}u`)],
+  ['?u', 'Query keyboard flags', reportFlags],
   ['>m', 'XTMODKEYS', setModifyOtherKeys],
   ['>n', 'XTMODKEYS off', disableModifyOtherKeys],
   ['?m', 'XTQMODKEYS', reportModifyOtherKeys],
@@ -31,6 +31,11 @@ function changeFlags(stack: KeyboardStack, params: Params): void {
   if (how === 1) stack.set(flags);
   else if (how === 2) stack.set(stack.flags | flags);
   else if (how === 3) stack.set(stack.flags & ~flags);
+}
+
+/** With a parameter it is a reply that the program echoed, and answering that would start a loop. */
+function reportFlags(state: TerminalState, params: Params): void {
+  if (params.isEmpty) state.reply(`\x1b[?${state.keyboard.flags}u`);
 }
 
 function setModifyOtherKeys({ inputModes }: TerminalState, params: Params): void {

@@ -6,6 +6,8 @@ export class Params {
   length = 0;
   /** Bit n is set if value n follows a colon, which makes it a sub-parameter. */
   colons = 0;
+  /** Whether none was written, not even a 0. */
+  isEmpty = true;
 
   /** The value at `index`, or `fallback` if it is 0 or absent. */
   get(index: number, fallback = 0): number {

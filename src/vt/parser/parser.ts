@@ -257,6 +257,7 @@ export class Parser {
     this.id = 0;
     this.params.length = 1;
     this.params.colons = 0;
+    this.params.isEmpty = true;
     this.params.values[0] = 0;
   }
 
@@ -281,6 +282,7 @@ export class Parser {
         if (byte === Byte.Colon) params.colons |= 1 << last;
       }
     }
+    if (i > start) params.isEmpty = false;
     values[last] = value;
     params.length = last + 1;
     if (i === end) return i;
@@ -297,7 +299,7 @@ export class Parser {
 
   /** Any byte of a control sequence that is neither part of a parameter nor final. */
   private readCsiMarker(byte: number): void {
-    const isFirst = this.id === 0 && this.params.length === 1 && this.params.values[0] === 0;
+    const isFirst = this.id === 0 && this.params.isEmpty;
     if (byte < Byte.Space || byte === Byte.Delete) this.execute(byte);
     else if (byte < Byte.Zero) this.addIntermediate(byte);
     else this.id = isFirst && byte < Byte.FirstFinal ? byte << 16 : MALFORMED;
