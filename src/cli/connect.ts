@@ -25,7 +25,10 @@ function versionMismatch(socketPath: string, hello: Hello): UserError {
 }
 
 /** Resolves to undefined when no server is there. */
-export function connectToServer(socketPath: string, deadline = Date.now() + HELLO_TIMEOUT_MS): Promise<ServerLink | undefined> {
+export function connectToServer(
+  socketPath: string,
+  deadline = Date.now() + HELLO_TIMEOUT_MS,
+): Promise<ServerLink | undefined> {
   return new Promise((resolve, reject) => {
     const reader = new FrameReader({
       hello: (hello) => {

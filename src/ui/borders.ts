@@ -17,7 +17,14 @@ function isOnActiveSide({ panes, active, layout, borderStatus }: WindowScene, ce
 }
 
 /** `placed` is the window's rectangle on the screen, of which `area` can be seen. */
-export function drawBorders(frame: Frame, window: WindowScene, cells: BorderCell[], placed: Rect, area: Rect, theme: Theme): void {
+export function drawBorders(
+  frame: Frame,
+  window: WindowScene,
+  cells: BorderCell[],
+  placed: Rect,
+  area: Rect,
+  theme: Theme,
+): void {
   const put = (x: number, y: number, glyph: string, active: boolean): void => {
     if (contains(area, x, y)) frame.rows[y].put(x, glyph, 1, active ? theme.activeBorder : theme.border);
   };

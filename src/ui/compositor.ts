@@ -20,7 +20,9 @@ function follow(start: number, shown: number, total: number, focus: number): num
 export class Compositor {
   frame = new Frame(1, 1);
   private readonly cache = new LayerCache();
-  private stage: { scene: Scene; theme: Theme; borders: BorderCell[]; inWindow: Layer[]; onScreen: Layer[] } | undefined;
+  private stage:
+    | { scene: Scene; theme: Theme; borders: BorderCell[]; inWindow: Layer[]; onScreen: Layer[] }
+    | undefined;
   /** The window's cell at the top left of the area. It moves only when the window is larger than this client. */
   private scrollX = 0;
   private scrollY = 0;
@@ -52,7 +54,12 @@ export class Compositor {
   /** A rectangle of the window, on the screen. */
   onScreen(rect: Rect): Rect {
     const area = this.stage?.scene.area ?? rect;
-    return { x: rect.x + area.x - this.scrollX, y: rect.y + area.y - this.scrollY, width: rect.width, height: rect.height };
+    return {
+      x: rect.x + area.x - this.scrollX,
+      y: rect.y + area.y - this.scrollY,
+      width: rect.width,
+      height: rect.height,
+    };
   }
 
   /** Returns whether the view moved. */

@@ -60,7 +60,14 @@ const MONOCHROME: Theme = {
   accent: { bold: true },
   selected: { inverse: true },
   alert: { inverse: true, bold: true },
-  states: { waiting: { bold: true }, error: { bold: true }, done: {}, working: {}, idle: { dimColor: true }, unknown: { dimColor: true } },
+  states: {
+    waiting: { bold: true },
+    error: { bold: true },
+    done: {},
+    working: {},
+    idle: { dimColor: true },
+    unknown: { dimColor: true },
+  },
   border: { ...plainStyle(), attributes: DIM },
   activeBorder: { ...plainStyle(), attributes: BOLD },
 };
@@ -108,5 +115,7 @@ export function themeFor({ noColor, colorDepth, background, scheme }: Partial<Ca
 
 /** `style` on a selected row. Inverse video would turn a colour into a background, so there the row's style wins. */
 export function onSelected(theme: Theme, style: TextStyle): TextStyle {
-  return theme.selected.inverse && !style.backgroundColor ? theme.selected : { ...theme.selected, inverse: false, ...style };
+  return theme.selected.inverse && !style.backgroundColor
+    ? theme.selected
+    : { ...theme.selected, inverse: false, ...style };
 }

@@ -78,7 +78,9 @@ export function placeTitles(
     const y = borderStatus === 'bottom' ? pane.rect.y + pane.rect.height : pane.rect.y - 1;
     const run = roomiest(free.runs(pane.rect, { y }));
     if (!run) continue;
-    const isShared = atTop.some(({ rect }) => rect.height === y && rect.x <= run.start && run.start < rect.x + rect.width);
+    const isShared = atTop.some(
+      ({ rect }) => rect.height === y && rect.x <= run.start && run.start < rect.x + rect.width,
+    );
     const room = (isShared ? Math.floor(run.length / 2) : run.length) - 2;
     add(pane, { x: run.start + 1, y, width: measure(pane, room), height: 1 }, room);
   }

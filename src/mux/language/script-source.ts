@@ -10,7 +10,7 @@ export class ScriptSource {
 
   constructor(original: string) {
     let text = '';
-    for (const line of original.replace(/^\ufeff/, '').split(/\r?\n/)) {
+    for (const line of original.replace(/^\ufeff/, '').split(original.includes('\n') ? /\r?\n/ : '\r')) {
       this.#lineStarts.push(text.length);
       text += isContinued(line) ? line.slice(0, -1) : `${line}\n`;
     }

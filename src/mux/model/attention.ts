@@ -45,16 +45,30 @@ export function nextInQueue(queue: Pane[], trail: JumpTrail, current: Pane): Pan
 }
 
 export function recordJump(trail: JumpTrail, from: Place, to: Pane): void {
-  trail.origins.push({ sessionId: from.session.id, paneId: from.pane.id, passing: trail.landed?.paneId === from.pane.id });
+  trail.origins.push({
+    sessionId: from.session.id,
+    paneId: from.pane.id,
+    passing: trail.landed?.paneId === from.pane.id,
+  });
   // The oldest passing stop goes first: where the user was working matters more.
   if (trail.origins.length > MAX_TRAIL_LENGTH) {
-    trail.origins.splice(Math.max(0, trail.origins.findIndex(({ passing }) => passing)), 1);
+    trail.origins.splice(
+      Math.max(
+        0,
+        trail.origins.findIndex(({ passing }) => passing),
+      ),
+      1,
+    );
   }
   trail.landed = { paneId: to.id, since: since(to) };
 }
 
 /** Passes over panes that have closed, and over stops on the way that have been answered since. */
-export function retraceJump(state: State, trail: JumpTrail, current: Pane): { pane: Pane; session?: Session } | undefined {
+export function retraceJump(
+  state: State,
+  trail: JumpTrail,
+  current: Pane,
+): { pane: Pane; session?: Session } | undefined {
   for (let origin = trail.origins.pop(); origin; origin = trail.origins.pop()) {
     const pane = state.panes.get(origin.paneId);
     if (!pane?.window || pane === current || (origin.passing && agentState(pane) !== 'waiting')) continue;

@@ -31,9 +31,13 @@ export interface Pane {
   /** Within the window; the whole of it while zoomed. */
   rect: Rect;
   launch: Launch;
+  historyLimit: number;
   pid: number;
   tty: string;
   exit?: PaneExit;
+  exitedAt?: number;
+  /** Keys and pastes are dropped (`select-pane -d`). */
+  inputOff?: boolean;
   /** The last local directory that the program announced (OSC 7). */
   announcedDirectory?: string;
   status: PaneStatus;

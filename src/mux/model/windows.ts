@@ -1,9 +1,17 @@
 /** Windows and the panes in them. */
 import { createPaneStatus } from '../../agents/pane-status.ts';
+import { neighborOf } from '../../layout/navigation.ts';
 import { resizeLayout } from '../../layout/resize.ts';
 import { removePane as removeFromLayout } from '../../layout/split.ts';
-import { type BorderStatus, type LayoutNode, paneRects, reassignPanes, singlePane } from '../../layout/tree.ts';
-import { createOptions, getOption } from '../options/store.ts';
+import {
+  type BorderStatus,
+  type Direction,
+  type LayoutNode,
+  paneRects,
+  reassignPanes,
+  singlePane,
+} from '../../layout/tree.ts';
+import { createOptions, getOption, type Options } from '../options/store.ts';
 import { now } from './clock.ts';
 import { removeWindow } from './sessions.ts';
 import type { Launch, Pane, State, Window } from './state.ts';
@@ -21,11 +29,16 @@ export function clampSize({ width, height }: Size): Size {
   return { width: clamp(width), height: clamp(height) };
 }
 
+export function defaultSize(session: { options: Options }): Size {
+  const [width, height] = getOption(session, 'default-size').split('x').map(Number);
+  return clampSize({ width, height });
+}
+
 /** The pane joins the state only once its program has started. */
-export function draftPane(state: State, launch: Launch, size: Size): Pane {
+export function draftPane(state: State, launch: Launch, size: Size, historyLimit: number): Pane {
   const rect = { x: 0, y: 0, width: size.width, height: size.height };
   const options = createOptions(state.windowDefaults);
-  return { id: state.nextId.pane, rect, launch, pid: 0, tty: '', status: createPaneStatus(), options };
+  return { id: state.nextId.pane, rect, launch, historyLimit, pid: 0, tty: '', status: createPaneStatus(), options };
 }
 
 function adopt(window: Window, pane: Pane): void {
@@ -68,6 +81,21 @@ export function selectPane(window: Window, pane: Pane): void {
   window.active = pane;
 }
 
+export function neighborPane(window: Window, pane: Pane, direction: Direction): Pane | undefined {
+  const status = borderStatus(window);
+  const { width, height } = window.layout;
+  const preferred = [...window.recent, ...window.panes].map(({ id }) => id);
+  const id = neighborOf(paneRects(window.layout, status), pane.id, direction, { width, height, status }, preferred);
+  return window.panes.find((each) => each.id === id);
+}
+
+/** Ends any zoom, and fits `layout` to the window. */
+export function setLayout(window: Window, layout: LayoutNode): void {
+  resizeLayout(layout, window.width, window.height, borderStatus(window));
+  window.layout = layout;
+  window.zoomed = false;
+}
+
 /** `layout` already has a cell for the pane. */
 export function insertPane(window: Window, pane: Pane, layout: LayoutNode, position: number): void {
   window.layout = layout;
@@ -90,8 +118,7 @@ export function extractPane(state: State, pane: Pane): void {
   }
   if (window.active === pane) selectPane(window, window.recent[0] ?? window.panes[Math.max(0, position - 1)]);
   window.recent = window.recent.filter((other) => other !== pane);
-  window.layout = layout;
-  window.zoomed = false;
+  setLayout(window, layout);
 }
 
 export function removePane(state: State, pane: Pane): void {
@@ -117,7 +144,7 @@ export function resizeWindow(window: Window, size: Size): void {
 
 /** The layout as it is shown: a single cell while zoomed. */
 export function visibleLayout(window: Window): LayoutNode {
-  return window.zoomed ? singlePane(window.active.id, window.layout.width, window.layout.height) : window.layout;
+  return window.zoomed ? singlePane(window.active.id, window.width, window.height) : window.layout;
 }
 
 export function updatePaneRects(window: Window): void {

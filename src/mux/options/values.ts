@@ -38,7 +38,11 @@ function parseKey(text: string): string {
 }
 
 /** With no text, a flag flips and a choice moves between its first two values. */
-export function parseOptionValue(definition: OptionDefinition, text: string | undefined, current: OptionValue): OptionValue {
+export function parseOptionValue(
+  definition: OptionDefinition,
+  text: string | undefined,
+  current: OptionValue,
+): OptionValue {
   if (definition.type === 'flag') return text ? parseFlag(text) : !current;
   if (definition.type === 'choice' && text === undefined) {
     return definition.choices[1 - definition.choices.indexOf(String(current))] ?? current;

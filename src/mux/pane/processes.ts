@@ -24,7 +24,11 @@ function attempt<Result>(look: () => Result): Result | undefined {
 }
 
 function ask(program: string, args: string[]): string {
-  return execFileSync(program, args, { encoding: 'utf8', timeout: HELPER_TIMEOUT_MS, stdio: ['ignore', 'pipe', 'ignore'] });
+  return execFileSync(program, args, {
+    encoding: 'utf8',
+    timeout: HELPER_TIMEOUT_MS,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
 }
 
 /** The fields of /proc/PID/stat from the state on. The name before it may hold spaces and brackets. */

@@ -2,18 +2,18 @@
  * The one owner of a pty's master descriptor. The system hands a closed descriptor's number to the next pane, so
  * nothing touches `fd` once `closed` is set, and the descriptor closes only then.
  */
+
 import { readSync, writeSync } from 'node:fs';
 import type { SocketConstructorOpts } from 'node:net';
 import { ReadStream } from 'node:tty';
 import { errorCode } from '../errors.ts';
 import type { PaneExit } from '../model/state.ts';
 import { ByteQueue } from './byte-queue.ts';
+import { MAX_QUEUED_INPUT_BYTES } from './limits.ts';
 import { isAlive } from './processes.ts';
 import type { Program } from './program.ts';
 import { nativePty, SPAWN_HELPER_PATH } from './pty-native.ts';
 
-/** Input that a program has not read yet. */
-export const MAX_QUEUED_INPUT_BYTES = 64 * 1024 * 1024;
 const MAX_RETRY_MS = 50;
 /** Far more than the kernel holds for a pty; a bound only because a surviving child could write for ever. */
 const MAX_FINAL_READ_BYTES = 4 * 1024 * 1024;
@@ -68,7 +68,19 @@ export class Pty {
     const onExit = (status: number, signal: number): void =>
       pty.finish(signal ? { kind: 'signal', signal } : { kind: 'status', status });
     const { file, args, directory } = program;
-    const forked = nativePty.fork(file, args, environment, directory, cols, rows, -1, -1, true, SPAWN_HELPER_PATH, onExit);
+    const forked = nativePty.fork(
+      file,
+      args,
+      environment,
+      directory,
+      cols,
+      rows,
+      -1,
+      -1,
+      true,
+      SPAWN_HELPER_PATH,
+      onExit,
+    );
     const pty = new Pty({ fd: forked.fd, pid: forked.pid, tty: forked.pty }, listener, true);
     return pty;
   }
@@ -90,8 +102,8 @@ export class Pty {
   }
 
   /** Returns false, and takes none of it, if the program is gone or has too much unread input. */
-  write(bytes: Uint8Array): boolean {
-    if (this.closed || this.unwritten.length + bytes.length > MAX_QUEUED_INPUT_BYTES) return false;
+  write(bytes: Uint8Array, pastLimit = false): boolean {
+    if (this.closed || (!pastLimit && this.unwritten.length + bytes.length > MAX_QUEUED_INPUT_BYTES)) return false;
     const written = this.retryTimer ? 0 : this.writeSome(bytes);
     if (written < bytes.length) {
       this.unwritten.push(bytes.subarray(written));

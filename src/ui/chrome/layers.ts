@@ -28,7 +28,9 @@ export function windowLayers(window: WindowScene, borders: BorderCell[], theme: 
     rect,
     picture: cache.picture(PaneTitle, { width: rect.width, height: rect.height, lines }),
   });
-  const places = placeTitles(window, borders, (pane, room, pointer) => spansWidth(titleSpans(pane.label, theme, room, pointer)));
+  const places = placeTitles(window, borders, (pane, room, pointer) =>
+    spansWidth(titleSpans(pane.label, theme, room, pointer)),
+  );
   const layers = places.map(({ pane, rect, room, pointer }) =>
     pointer && pointer !== 'up'
       ? label(rect, sideTitleLines(pane.label, theme, pointer))
@@ -74,7 +76,11 @@ function panelLayer({ dialog, area }: Scene, theme: Theme, cache: LayerCache): L
   }
   if (dialog?.kind !== 'pager') return undefined;
   const { rect, rows } = pagerLayout(area, dialog.lines);
-  return panel(rect, pagerContent(dialog.title, rows, dialog.top, theme, rect), { x: rect.x, y: rect.y, visible: false });
+  return panel(rect, pagerContent(dialog.title, rows, dialog.top, theme, rect), {
+    x: rect.x,
+    y: rect.y,
+    visible: false,
+  });
 }
 
 /** The bar and any panel, in the screen's coordinates. */

@@ -29,7 +29,9 @@ export function titleSpans(label: PaneLabel, theme: Theme, room: number, pointer
     .map((withWord) => stateSpans(label, theme, withWord))
     .find((spans) => spansWidth([index, ...spans]) <= room);
   if (!state) {
-    return label.agent && room > 0 ? [{ text: STATE_MARKS[label.agent.state], style: theme.states[label.agent.state] }] : [];
+    return label.agent && room > 0
+      ? [{ text: STATE_MARKS[label.agent.state], style: theme.states[label.agent.state] }]
+      : [];
   }
   const spare = (spans: Span[], text: string, limit: number): string => {
     const width = Math.min(limit, room - spansWidth(spans) - 1);
@@ -43,7 +45,10 @@ export function titleSpans(label: PaneLabel, theme: Theme, room: number, pointer
 export function sideTitleLines({ agent, active }: PaneLabel, theme: Theme, pointer: Pointer): Span[][] {
   const stateStyle = agent && (agent.state === 'waiting' ? theme.alert : theme.states[agent.state]);
   const arrowStyle = agent?.state === 'waiting' ? theme.alert : active ? theme.accent : theme.muted;
-  return [[{ text: agent ? STATE_MARKS[agent.state] : ' ', style: stateStyle }], [{ text: POINTERS[pointer], style: arrowStyle }]];
+  return [
+    [{ text: agent ? STATE_MARKS[agent.state] : ' ', style: stateStyle }],
+    [{ text: POINTERS[pointer], style: arrowStyle }],
+  ];
 }
 
 export function PaneTitle({ width, lines }: Sized & { lines: Span[][] }): ReactElement {

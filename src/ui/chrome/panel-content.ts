@@ -11,7 +11,11 @@ type HelpScene = Extract<DialogScene, { kind: 'help' }>;
 
 const MAX_KEYS_WIDTH = 18;
 
-function helpRows({ entries, selected }: HelpScene, theme: Theme, width: number): { rows: Span[][]; selectedRow: number } {
+function helpRows(
+  { entries, selected }: HelpScene,
+  theme: Theme,
+  width: number,
+): { rows: Span[][]; selectedRow: number } {
   const keysWidth = Math.min(MAX_KEYS_WIDTH, Math.max(0, ...entries.map(({ keys }) => textWidth(keys))));
   const rows: Span[][] = [];
   let selectedRow = 0;
@@ -38,7 +42,9 @@ export function helpContent(help: HelpScene, theme: Theme, rect: Rect): PanelCon
     heading: help.query ? typed : [...typed, { text: placeholder, style: theme.muted }],
     body: rows.slice(top, top + page),
     footer: [{ text: '↑↓ choose · Enter runs · Esc closes', style: theme.muted }],
-    position: [{ text: help.entries.length > 0 ? `${help.selected + 1}/${help.entries.length}` : '', style: theme.muted }],
+    position: [
+      { text: help.entries.length > 0 ? `${help.selected + 1}/${help.entries.length}` : '', style: theme.muted },
+    ],
     cursorX: PANEL_MARGIN_COLS / 2 + spansWidth(typed),
   };
 }

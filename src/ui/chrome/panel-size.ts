@@ -15,7 +15,12 @@ const MIN_PAGER_WIDTH = 44;
 function centered(area: Rect, wantedWidth: number, wantedHeight: number): Rect {
   const width = Math.min(area.width, wantedWidth);
   const height = Math.min(area.height, wantedHeight);
-  return { x: area.x + Math.floor((area.width - width) / 2), y: area.y + Math.floor((area.height - height) / 2), width, height };
+  return {
+    x: area.x + Math.floor((area.width - width) / 2),
+    y: area.y + Math.floor((area.height - height) / 2),
+    width,
+    height,
+  };
 }
 
 export function helpRect(area: Rect): Rect {

@@ -28,7 +28,14 @@ export function Panel({ width, height, border, heading, body, footer, position }
     );
   }
   return (
-    <Box width={width} height={height} flexDirection="column" paddingX={1} borderStyle="round" borderColor={border.color}>
+    <Box
+      width={width}
+      height={height}
+      flexDirection="column"
+      paddingX={1}
+      borderStyle="round"
+      borderColor={border.color}
+    >
       <Lines lines={[heading]} />
       <Box flexGrow={1} flexDirection="column">
         <Lines lines={body} />

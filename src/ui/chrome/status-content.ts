@@ -44,7 +44,12 @@ function waitingTotal(count: number, jumpKeys: string | undefined, theme: Theme)
   return count > 0 ? [{ text: ` ${STATE_MARKS.waiting} ${count} waiting${hint} `, style: theme.alert }] : [];
 }
 
-export function totalSpans(totals: StateCounts, jumpKeys: string | undefined, theme: Theme, detail = FULL_DETAIL): Span[] {
+export function totalSpans(
+  totals: StateCounts,
+  jumpKeys: string | undefined,
+  theme: Theme,
+  detail = FULL_DETAIL,
+): Span[] {
   const others = detail.otherTotals ? (['error', 'working', 'done'] as const).filter((state) => totals[state] > 0) : [];
   return [
     ...waitingTotal(totals.waiting, detail.jumpHint ? jumpKeys : undefined, theme),
@@ -131,7 +136,11 @@ function* candidates(status: StatusScene, theme: Theme, width: number): Generato
   detail = { ...detail, sessionWidth: 0, currentNameWidth: 0 };
   for (let count = essential; count >= 0; count--) yield compose(status, keep(count), theme, detail);
   const { waiting } = status.totals;
-  for (const text of [`${STATE_MARKS.waiting} ${waiting} waiting`, `${STATE_MARKS.waiting} ${waiting}`, STATE_MARKS.waiting]) {
+  for (const text of [
+    `${STATE_MARKS.waiting} ${waiting} waiting`,
+    `${STATE_MARKS.waiting} ${waiting}`,
+    STATE_MARKS.waiting,
+  ]) {
     yield { left: [], right: [{ text, style: theme.alert }] };
   }
 }
@@ -144,9 +153,16 @@ export function statusContent(status: StatusScene, theme: Theme, width: number):
 }
 
 /** A message takes the place of the tabs, and leaves the waiting count if both fit. */
-export function messageContent(message: Message, status: StatusScene | undefined, theme: Theme, width: number): StatusContent {
+export function messageContent(
+  message: Message,
+  status: StatusScene | undefined,
+  theme: Theme,
+  width: number,
+): StatusContent {
   const text = ` ${message.isError ? `${STATE_MARKS.error} ` : ''}${message.text}`;
-  const left = [{ text: fit(text, width), style: message.isError ? { ...theme.states.error, bold: true } : { bold: true } }];
+  const left = [
+    { text: fit(text, width), style: message.isError ? { ...theme.states.error, bold: true } : { bold: true } },
+  ];
   const right = waitingTotal(status?.totals.waiting ?? 0, status?.hints.jump, theme);
   return { left, right: spansWidth(left) + spansWidth(right) < width ? right : [] };
 }

@@ -42,7 +42,10 @@ export function trailing(text: string, width: number): string {
   const clusters = clustersOf(text);
   let start = clusters.length;
   for (let room = width; start > 0 && room >= clusters[start - 1].width; start--) room -= clusters[start - 1].width;
-  return clusters.slice(start).map((cluster) => cluster.text).join('');
+  return clusters
+    .slice(start)
+    .map((cluster) => cluster.text)
+    .join('');
 }
 
 export function padded(text: string, width: number): string {

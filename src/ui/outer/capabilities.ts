@@ -88,7 +88,9 @@ export function factsFrom(reply: TerminalReply, known: Capabilities): Partial<Ca
     case 'kitty-flags':
       return { kittyKeyboard: true };
     case 'mode':
-      return reply.isPrivate && reply.mode === 2026 ? { synchronizedOutput: reply.value === 1 || reply.value === 2 } : {};
+      return reply.isPrivate && reply.mode === 2026
+        ? { synchronizedOutput: reply.value === 1 || reply.value === 2 }
+        : {};
     case 'setting':
       return factsFromStyleReport(reply.value ?? '');
     case 'capability':

@@ -1,0 +1,63 @@
+/** `qtm --help` and `qtm COMMAND --help`, from the command table. */
+import type { Command } from '../mux/commands/definition.ts';
+import { findCommand } from '../mux/commands/lookup.ts';
+import { COMMAND_GROUPS, COMMANDS } from '../mux/commands/table.ts';
+import { flagsOf, usageOf } from '../mux/commands/usage.ts';
+
+const WIDTH = 80;
+
+/** `pieces` are never broken. The first line starts with `lead`, and the rest are indented as far. */
+function filled(lead: string, pieces: string[]): string {
+  const lines = [lead];
+  for (const piece of pieces) {
+    const line = lines[lines.length - 1];
+    if (line.length > lead.length && line.length + piece.length >= WIDTH)
+      lines.push(`${' '.repeat(lead.length)} ${piece}`);
+    else lines[lines.length - 1] = line ? `${line} ${piece}` : piece;
+  }
+  return lines.map((line) => (lead ? line : line.trim())).join('\n');
+}
+
+function paragraph(lead: string, text: string): string {
+  return filled(lead, text.replaceAll('`', '').split(' '));
+}
+
+function commandHelp(command: Command): string[] {
+  const flags = flagsOf(command).map(([flag, meaning]) => [`-${flag}`, meaning]);
+  if (command.json) flags.push(['--json', 'Print JSON.']);
+  const width = Math.max(...flags.map(([flag]) => flag.length));
+  return [
+    filled(`usage: qtm ${command.name}`, usageOf(command).match(/\[[^[\]]*\]+|\S+/g) ?? []),
+    paragraph('', command.summary + (command.alias ? ` Also called ${command.alias}.` : '')),
+    flags.map(([flag, meaning]) => paragraph(`  ${flag.padEnd(width)} `, meaning)).join('\n'),
+  ];
+}
+
+const OVERVIEW = `usage: qtm [-S socket | -L name] [-f config] [command [; command ...]]
+
+A terminal multiplexer for people who run many coding agents.
+With no command, qtm attaches to the latest session, or creates one.
+
+  -S socket   Use the server on this socket.
+  -L name     Use the server of this name, instead of "default".
+  -f config   Start the server with this file, instead of ~/.config/qtm/qtm.conf.
+  -V          Print the version.
+
+Inside, press Ctrl+b and then:
+  a  go to the agent that waits     %  split left and right    c  new window
+  b  go back                        "  split top and bottom    d  detach
+  ?  every key`;
+
+export function helpText(name?: string): string {
+  const groups = COMMAND_GROUPS.map(
+    ({ title, commands }) =>
+      `${title}\n${filled(
+        ' ',
+        commands.map((command) => command.name),
+      )}`,
+  );
+  const parts = name
+    ? commandHelp(findCommand(COMMANDS, name))
+    : [OVERVIEW, groups.join('\n'), 'qtm COMMAND --help explains a command.'];
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}

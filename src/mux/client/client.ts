@@ -1,0 +1,188 @@
+/** A terminal that is attached to a session. */
+
+import type { Rect } from '../../layout/tree.ts';
+import type { Message } from '../../ui/scene.ts';
+import type { Caller } from '../commands/definition.ts';
+import { runChain, then } from '../commands/runner.ts';
+import type { ParsedCommand } from '../language/syntax.ts';
+import type { JumpTrail } from '../model/attention.ts';
+import { now } from '../model/clock.ts';
+import type { Pane, Session } from '../model/state.ts';
+import { clampSize } from '../model/windows.ts';
+import { statusRows } from '../options/status-rows.ts';
+import { getOption } from '../options/store.ts';
+import type { ClientMessage, TerminalSize } from '../protocol/messages.ts';
+import type { Connection } from '../server/connection.ts';
+import type { Server } from '../server/server.ts';
+import type { Dialog } from './dialogs/dialog.ts';
+import { PagerDialog } from './dialogs/pager.ts';
+import { ClientInput } from './input.ts';
+import { KeyReader } from './key-reader.ts';
+import { OuterTerminal } from './outer-terminal.ts';
+import { ClientScreen } from './screen.ts';
+
+function usableSize({ cols, rows }: TerminalSize): TerminalSize {
+  const { width, height } = clampSize({ width: cols, height: rows });
+  return { cols: width, rows: height };
+}
+
+export class Client {
+  readonly name: string;
+  readonly createdAt = now();
+  readonly trail: JumpTrail = { origins: [] };
+  readonly outer: OuterTerminal;
+  readonly screen: ClientScreen;
+  readonly keys = new KeyReader(this);
+  readonly input = new ClientInput(this);
+  activityAt = now();
+  size: TerminalSize;
+  lastSession: Session | undefined;
+  focused = true;
+  readOnly = false;
+  suspended = false;
+  message: Message | undefined;
+  dialog: Dialog | undefined;
+  private messageTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly server: Server,
+    readonly connection: Connection,
+    public session: Session,
+  ) {
+    this.name = connection.tty() ?? `client-${connection.pid}`;
+    this.size = usableSize(connection.request.terminal ?? { cols: 80, rows: 24 });
+    connection.send({ type: 'attach' });
+    this.outer = new OuterTerminal(this);
+    this.screen = new ClientScreen(this);
+    this.outer.probe();
+  }
+
+  get activePane(): Pane {
+    return this.session.current.window.active;
+  }
+
+  /** The pane that someone is looking at through this client, if any. */
+  focusedPane(): Pane | undefined {
+    return this.focused && !this.suspended ? this.activePane : undefined;
+  }
+
+  /** The part of the screen that shows the window. */
+  windowArea(): Rect {
+    const rows = statusRows(this.session, this.size.rows);
+    const y = getOption(this.session, 'status-position') === 'top' ? rows : 0;
+    return { x: 0, y, width: this.size.cols, height: this.size.rows - rows };
+  }
+
+  switchTo(session: Session): void {
+    if (session !== this.session) this.lastSession = this.session;
+    this.session = session;
+    this.activityAt = session.activityAt = session.lastAttachedAt = now();
+  }
+
+  /** Someone is using this client, so windows that follow the latest client take its size. */
+  touch(): void {
+    const overtakes =
+      this.server.clients.size > 1 && [...this.server.clients].some((other) => other.activityAt > this.activityAt);
+    this.activityAt = this.session.activityAt = now();
+    if (overtakes) this.server.settle();
+  }
+
+  receive(message: Exclude<ClientMessage, { type: 'command' }>): void {
+    if (message.type === 'drawn') {
+      this.screen.confirmDrawn(message.bytes);
+      return;
+    }
+    if (message.type === 'resize') {
+      const size = usableSize(message);
+      if (size.cols !== this.size.cols || size.rows !== this.size.rows) this.activityAt = now();
+      this.size = size;
+    } else {
+      this.suspended = false;
+      this.outer.probe();
+    }
+    // Even at the same size: the terminal may have been smaller in between, and have lost what it showed.
+    this.screen.redraw();
+    this.server.settle();
+  }
+
+  /** Output and complaints appear on the screen, in the next tick, so that lines which come together are shown together. */
+  asCaller(): Caller {
+    const printed: string[] = [];
+    const complaints: string[] = [];
+    const keep = (lines: string[], line: string): void => {
+      if (printed.length + complaints.length === 0)
+        queueMicrotask(() => this.report(printed.splice(0), complaints.splice(0)));
+      lines.push(line);
+    };
+    return { client: this, print: (line) => keep(printed, line), complain: (line) => keep(complaints, line) };
+  }
+
+  run(commands: ParsedCommand[], caller: Caller = this.asCaller()): void {
+    then(runChain(this.server, caller, commands), () => this.screen.keyWasPressed());
+  }
+
+  report(printed: string[], complaints: string[]): void {
+    if (printed.length === 0 && complaints.length === 1) this.showMessage(complaints[0], { isError: true });
+    else if (printed.length + complaints.length > 0)
+      this.showOutput(printed.length > 0 ? 'Output' : 'Problems', [...printed, ...complaints]);
+  }
+
+  showOutput(title: string, lines: string[]): void {
+    this.open(
+      new PagerDialog(
+        this,
+        title,
+        lines.flatMap((line) => line.split('\n')),
+      ),
+    );
+  }
+
+  showMessage(text: string, options: { isError?: boolean; durationMs?: number } = {}): void {
+    const { isError = false, durationMs = getOption(this.session, 'display-time') } = options;
+    this.clearMessage();
+    this.message = { text, isError };
+    if (durationMs > 0) this.messageTimer = setTimeout(() => this.clearMessage(), durationMs);
+    this.screen.sceneChanged();
+  }
+
+  clearMessage(): void {
+    if (!this.message) return;
+    clearTimeout(this.messageTimer);
+    this.message = undefined;
+    this.screen.sceneChanged();
+  }
+
+  /** Cancels any dialog that is open. */
+  open(dialog: Dialog | undefined): void {
+    const previous = this.dialog;
+    this.dialog = dialog;
+    previous?.cancel?.();
+    this.screen.sceneChanged();
+  }
+
+  suspend(): void {
+    this.suspended = true;
+    this.connection.send({ type: 'suspend' });
+  }
+
+  detach(): void {
+    this.leave(`detached (from session ${this.session.name})`);
+  }
+
+  leave(reason: string): void {
+    this.server.clients.delete(this);
+    this.screen.stop();
+    this.outer.afterReplies(() => this.connection.exit(0, reason));
+  }
+
+  /** The connection has closed. */
+  dispose(): void {
+    this.server.clients.delete(this);
+    this.screen.stop();
+    this.input.stop();
+    this.keys.reset();
+    this.clearMessage();
+    this.open(undefined);
+    this.server.settle();
+  }
+}

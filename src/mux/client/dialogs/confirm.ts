@@ -1,0 +1,25 @@
+import type { DialogScene } from '../../../ui/scene.ts';
+import type { Key } from '../../../vt/input/key.ts';
+import { keyName } from '../../../vt/input/key-names.ts';
+import type { Dialog, Outcome } from './dialog.ts';
+
+/** Any key but the one for yes means no. */
+export class ConfirmDialog implements Dialog {
+  constructor(
+    private readonly question: string,
+    private readonly yesKeys: string[],
+    private readonly answer: (yes: boolean) => void,
+  ) {}
+
+  scene(): DialogScene {
+    return { kind: 'confirm', question: this.question };
+  }
+
+  key(key: Key): Outcome {
+    return () => this.answer(this.yesKeys.includes(keyName(key)));
+  }
+
+  cancel(): void {
+    this.answer(false);
+  }
+}

@@ -1,0 +1,82 @@
+/** Every key, searchable; Enter runs the one chosen. */
+import { helpRect, pageRows } from '../../../ui/chrome/panel-size.ts';
+import type { DialogScene, HelpEntry } from '../../../ui/scene.ts';
+import type { Key } from '../../../vt/input/key.ts';
+import { keyName } from '../../../vt/input/key-names.ts';
+import { printCommands } from '../../language/printer.ts';
+import type { ParsedCommand } from '../../language/syntax.ts';
+import { getOption } from '../../options/store.ts';
+import type { Client } from '../client.ts';
+import { CANCEL_KEYS, type Dialog, listStep, type Outcome } from './dialog.ts';
+import { LineEditor } from './line-editor.ts';
+
+interface Choice extends HelpEntry {
+  commands: ParsedCommand[];
+}
+
+/** A key that asks first is filed under what it then does. */
+function mainCommand({ words }: ParsedCommand): unknown {
+  const last = words.at(-1);
+  if (words.length === 1 || !['confirm-before', 'command-prompt'].includes(String(words[0]))) return words[0];
+  return Array.isArray(last) ? last[0]?.words[0] : last?.split(' ')[0];
+}
+
+function choicesFor({ server, session }: Client): Choice[] {
+  const titles = server.commandGroups.map(({ title }) => title);
+  const choices = ['root', 'prefix'].flatMap((table) =>
+    [...(server.state.keyTables.get(table) ?? [])].map(([key, { commands, note }]) => {
+      const name = commands[0] && mainCommand(commands[0]);
+      const group = server.commandGroups.find((each) => each.commands.some((command) => command.name === name));
+      const keys = table === 'root' ? key : `${getOption(session, 'prefix')} ${key}`;
+      return { section: group?.title ?? 'Other', keys, note: note ?? printCommands(commands), commands };
+    }),
+  );
+  const position = ({ section }: Choice): number => (titles.indexOf(section) + titles.length + 1) % (titles.length + 1);
+  return choices.sort((a, b) => position(a) - position(b));
+}
+
+export class HelpDialog implements Dialog {
+  private readonly choices: Choice[];
+  private readonly query = new LineEditor();
+  private selected = 0;
+
+  constructor(private readonly client: Client) {
+    this.choices = choicesFor(client);
+  }
+
+  scene(): DialogScene {
+    const entries = this.matches().map(({ section, keys, note }) => ({ section, keys, note }));
+    return {
+      kind: 'help',
+      prefix: getOption(this.client.session, 'prefix'),
+      query: this.query.text,
+      entries,
+      selected: this.selected,
+    };
+  }
+
+  key(key: Key): Outcome {
+    const name = keyName(key);
+    const matches = this.matches();
+    if (CANCEL_KEYS.includes(name)) return 'close';
+    if (name === 'Enter' && matches.length > 0)
+      return () => this.client.keys.runCommands(matches[this.selected].commands);
+    const step = listStep(name, pageRows(helpRect(this.client.windowArea())));
+    if (step === undefined) this.query.key(key);
+    this.selected = step === undefined ? 0 : Math.max(0, Math.min(this.selected + step, matches.length - 1));
+    return undefined;
+  }
+
+  paste(text: string): void {
+    this.query.insert(text);
+    this.selected = 0;
+  }
+
+  private matches(): Choice[] {
+    const words = this.query.text.toLowerCase().split(' ');
+    return this.choices.filter(({ keys, note, commands }) => {
+      const text = `${keys} ${note} ${printCommands(commands)}`.toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+  }
+}

@@ -1,0 +1,74 @@
+/** What is known about a client's terminal, and what is asked of it beyond drawing. */
+import {
+  type Capabilities,
+  COLOR_PROBE,
+  canBeProbed,
+  factsFrom,
+  guessCapabilities,
+  PROBE,
+} from '../../ui/outer/capabilities.ts';
+import type { TerminalReply } from '../../vt/input/events.ts';
+import type { Client } from './client.ts';
+
+/** Answers that arrive after the client has left would be typed at the shell, so it waits for them, but not for ever. */
+const REPLY_WAIT_MS = 500;
+const REPLY_BATCH_MS = 10;
+
+export class OuterTerminal {
+  /** The encoder holds this object, so it is changed in place. */
+  readonly capabilities: Capabilities;
+  private repliesDueUntil = 0;
+  private whenAnswered: (() => void) | undefined;
+  private applyTimer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly client: Client) {
+    this.capabilities = guessCapabilities(client.connection.request.environment);
+  }
+
+  probe(): void {
+    if (!canBeProbed(this.client.connection.request.environment)) return;
+    this.repliesDueUntil = Date.now() + REPLY_WAIT_MS;
+    this.client.screen.sendNow(PROBE);
+  }
+
+  learn(reply: TerminalReply): void {
+    if (reply.kind === 'primary-attributes') {
+      this.repliesDueUntil = 0;
+      this.whenAnswered?.();
+      if (this.applyTimer) this.apply();
+      return;
+    }
+    if (reply.kind === 'color-scheme') this.client.screen.announce('colors', COLOR_PROBE);
+    const facts = factsFrom(reply, this.capabilities);
+    if (Object.keys(facts).length === 0) return;
+    Object.assign(this.capabilities, facts);
+    this.applyTimer ??= setTimeout(() => this.apply(), REPLY_BATCH_MS);
+  }
+
+  afterReplies(work: () => void): void {
+    const wait = this.repliesDueUntil - Date.now();
+    if (wait <= 0) {
+      work();
+      return;
+    }
+    const timer = setTimeout(work, wait);
+    this.whenAnswered = () => {
+      clearTimeout(timer);
+      work();
+    };
+  }
+
+  copy(data: Uint8Array, selection = 'c'): void {
+    this.client.screen.announce(
+      `clipboard ${selection}`,
+      `\x1b]52;${selection};${Buffer.from(data).toString('base64')}\x07`,
+    );
+  }
+
+  private apply(): void {
+    clearTimeout(this.applyTimer);
+    this.applyTimer = undefined;
+    this.client.server.adoptOuterTerminal(this.client);
+    this.client.screen.capabilitiesChanged();
+  }
+}

@@ -1,0 +1,176 @@
+/**
+ * Decides when a client is drawn. After a pause or a key, at once; under a flood, at a steady pace; and while its
+ * terminal is behind, not at all, since one later frame says everything that the skipped ones would have.
+ */
+import { Compositor } from '../../ui/compositor.ts';
+import { Encoder } from '../../ui/encoder/encoder.ts';
+import { OuterModes } from '../../ui/outer/screen-modes.ts';
+import type { Scene } from '../../ui/scene.ts';
+import { type Theme, themeFor } from '../../ui/theme.ts';
+import type { Pane } from '../model/state.ts';
+import { MAX_UNDRAWN_BYTES } from '../protocol/messages.ts';
+import type { Client } from './client.ts';
+import { describeScene } from './describe-scene.ts';
+
+const FRAME_INTERVAL_MS = 8;
+/** Chrome costs more than cells, and a program can change it thousands of times a second. */
+const SCENE_INTERVAL_MS = 25;
+/** A program may answer one key in several writes. */
+const FRAMES_PER_KEY = 3;
+
+export class ClientScreen {
+  bytesWritten = 0;
+  readonly compositor = new Compositor();
+  private readonly encoder: Encoder;
+  private readonly modes = new OuterModes();
+  private readonly changedPanes = new Set<number>();
+  /** Bells, clipboard writes and the like, by kind. Only the latest of a kind waits for a slow terminal. */
+  private readonly announcements = new Map<string, string>();
+  private theme: Theme;
+  private drawnWith: string;
+  private scene: Scene | undefined;
+  private isSceneStale = true;
+  private undrawnBytes = 0;
+  private lastFrameAt = 0;
+  private lastSceneAt = 0;
+  private promptFrames = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private timerDueAt = 0;
+  private immediate: NodeJS.Immediate | undefined;
+  private stopped = false;
+
+  constructor(private readonly client: Client) {
+    this.encoder = new Encoder(client.outer.capabilities);
+    this.theme = themeFor(client.outer.capabilities);
+    this.drawnWith = this.encodingFacts();
+  }
+
+  paneChanged(pane: Pane): void {
+    const { window } = this.client.session.current;
+    if (pane.window !== window || (window.zoomed && pane !== window.active)) return;
+    if (this.promptFrames > 0 && pane === window.active && !this.isSceneStale && this.canDraw()) {
+      this.promptFrames--;
+      this.client.server.guard('drawing', () => this.drawPanes(new Set([pane.id])));
+      return;
+    }
+    this.changedPanes.add(pane.id);
+    this.schedule();
+  }
+
+  sceneChanged(): void {
+    this.isSceneStale = true;
+    this.schedule();
+  }
+
+  keyWasPressed(): void {
+    this.promptFrames = FRAMES_PER_KEY;
+    if (!this.isSceneStale) return;
+    this.lastFrameAt = this.lastSceneAt = 0;
+    this.schedule();
+  }
+
+  capabilitiesChanged(): void {
+    this.theme = themeFor(this.client.outer.capabilities);
+    if (this.drawnWith !== this.encodingFacts()) this.encoder.forget();
+    this.drawnWith = this.encodingFacts();
+    this.sceneChanged();
+  }
+
+  redraw(): void {
+    this.encoder.forget();
+    this.modes.forget();
+    this.sceneChanged();
+  }
+
+  announce(kind: string, sequence: string): void {
+    this.announcements.set(kind, sequence);
+    this.schedule();
+  }
+
+  sendNow(sequence: string): void {
+    this.send(Buffer.from(sequence));
+  }
+
+  confirmDrawn(byteCount: number): void {
+    this.undrawnBytes = Math.max(0, this.undrawnBytes - byteCount);
+    if (this.isSceneStale || this.changedPanes.size > 0 || this.announcements.size > 0) this.schedule();
+  }
+
+  drawNow(): void {
+    this.lastSceneAt = 0;
+    this.draw();
+  }
+
+  stop(): void {
+    this.stopped = true;
+    this.cancel();
+  }
+
+  private encodingFacts(): string {
+    const { colorDepth, styledUnderlines } = this.client.outer.capabilities;
+    return `${colorDepth} ${styledUnderlines}`;
+  }
+
+  private canDraw(): boolean {
+    return !this.stopped && !this.client.suspended && this.undrawnBytes <= MAX_UNDRAWN_BYTES;
+  }
+
+  private cancel(): void {
+    clearTimeout(this.timer);
+    clearImmediate(this.immediate);
+    this.timer = this.immediate = undefined;
+  }
+
+  private schedule(): void {
+    if (this.immediate || !this.canDraw()) return;
+    const sceneDueAt = this.isSceneStale ? this.lastSceneAt + SCENE_INTERVAL_MS : 0;
+    const dueAt = Math.max(this.lastFrameAt + FRAME_INTERVAL_MS, sceneDueAt);
+    if (this.timer && this.timerDueAt <= dueAt) return;
+    this.cancel();
+    const wait = dueAt - performance.now();
+    this.timerDueAt = dueAt;
+    if (wait > 0) this.timer = setTimeout(this.draw, wait);
+    else this.immediate = setImmediate(this.draw);
+  }
+
+  private readonly draw = (): void => {
+    this.cancel();
+    if (!this.canDraw()) return;
+    this.client.server.guard('drawing', () => {
+      if (this.isSceneStale) {
+        this.isSceneStale = false;
+        this.scene = describeScene(this.client);
+        this.compositor.show(this.scene, this.theme);
+        this.changedPanes.clear();
+        this.lastSceneAt = performance.now();
+      }
+      this.drawPanes(this.changedPanes);
+    });
+    this.changedPanes.clear();
+    this.lastFrameAt = performance.now();
+  };
+
+  private drawPanes(paneIds: ReadonlySet<number>): void {
+    if (!this.scene) return;
+    this.compositor.refresh(paneIds);
+    const { terminal } = this.scene.window.active;
+    let preamble = this.modes.update({
+      input: terminal.inputModes,
+      onAlternateScreen: terminal.onAlternateScreen,
+      kittyKeyboard: this.client.outer.capabilities.kittyKeyboard,
+      title: this.scene.outerTitle,
+      cursorStyle: this.scene.dialog ? 0 : terminal.view().cursorStyle,
+      cursorColor: terminal.colors.cursor,
+    });
+    for (const sequence of this.announcements.values()) preamble += sequence;
+    this.announcements.clear();
+    this.send(this.encoder.encode(this.compositor.frame, preamble));
+  }
+
+  private send(bytes: Uint8Array): void {
+    if (bytes.length === 0) return;
+    this.undrawnBytes += bytes.length;
+    this.bytesWritten += bytes.length;
+    this.client.connection.draw(bytes);
+  }
+}

@@ -1,0 +1,38 @@
+/** Turns the caller of a command into a client of a session. */
+import { UserError } from '../errors.ts';
+import { updateEnvironment } from '../model/environment.ts';
+import { placeIn } from '../model/places.ts';
+import type { Session } from '../model/state.ts';
+import type { Context } from './definition.ts';
+
+export function checkCanAttach({ server, state, caller: { client, connection } }: Context): void {
+  if (client) return;
+  if (!connection?.request.terminal) throw new UserError('open terminal failed: not a terminal');
+  const tty = connection.tty();
+  if ([...state.panes.values()].some((pane) => !pane.exit && pane.tty === tty)) {
+    const others = server.clients.size > 0 ? 'switch-client -t NAME changes session, and ' : '';
+    throw new UserError(`already inside this qtm: ${others}new-session -d creates one`);
+  }
+  if (connection.request.environment.TERM === 'dumb') throw new UserError('open terminal failed: TERM is dumb');
+}
+
+export interface AttachOptions {
+  detachOthers?: boolean;
+  keepEnvironment?: boolean;
+  readOnly?: boolean;
+}
+
+export function attachCaller(context: Context, session: Session, options: AttachOptions): void {
+  const { server, caller } = context;
+  checkCanAttach(context);
+  if (options.detachOthers) {
+    for (const other of server.clients) if (other.session === session && other !== caller.client) other.detach();
+  }
+  caller.client ??= caller.connection && server.attach(caller.connection, session);
+  const { client } = caller;
+  if (!client) return;
+  if (!options.keepEnvironment) updateEnvironment(session, client.connection.request.environment);
+  if (options.readOnly) client.readOnly = true;
+  client.switchTo(session);
+  caller.current = placeIn(session);
+}

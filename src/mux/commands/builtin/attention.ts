@@ -1,0 +1,54 @@
+import { UserError } from '../../errors.ts';
+import { type JumpTrail, nextInQueue, recordJump, retraceJump, waitingQueue } from '../../model/attention.ts';
+import { placeIn, placeOf } from '../../model/places.ts';
+import { showPlace } from '../../model/selection.ts';
+import type { Place } from '../../model/state.ts';
+import type { Command, Context } from '../definition.ts';
+import { findPlace, optionalClient } from '../targets/find.ts';
+
+/** `choose` gets where the user is and their trail. With no client, the jump decides what the next attach shows. */
+function jump(context: Context, choose: (from: Place, trail: JumpTrail) => Place | string): void {
+  const { server, caller } = context;
+  const client = optionalClient(context, 'c');
+  const from = client ? placeIn(client.session) : findPlace(context, 'pane', undefined);
+  const to = choose(from, client?.trail ?? server.detachedTrail);
+  if (typeof to === 'string') {
+    if (!caller.client) throw new UserError(to);
+    caller.client.showMessage(to);
+    return;
+  }
+  showPlace(to);
+  client?.switchTo(to.session);
+  caller.current = to;
+}
+
+const flags = { 'c target-client': 'The client to move.' };
+
+export const ATTENTION_COMMANDS: Command[] = [
+  {
+    name: 'jump-waiting',
+    summary: 'Go to the pane that has waited longest, in any session; again for the next.',
+    own: true,
+    flags,
+    run: (context) =>
+      jump(context, (from, trail) => {
+        const queue = waitingQueue(context.state);
+        const next = nextInQueue(queue, trail, from.pane);
+        const to = next && placeOf(context.state, next, from.session);
+        if (!to) return queue.length > 0 ? 'no other agent is waiting' : 'no agent is waiting';
+        recordJump(trail, from, to.pane);
+        return to;
+      }),
+  },
+  {
+    name: 'jump-back',
+    summary: 'Go back to where the last jump started.',
+    own: true,
+    flags,
+    run: (context) =>
+      jump(context, (from, trail) => {
+        const origin = retraceJump(context.state, trail, from.pane);
+        return (origin && placeOf(context.state, origin.pane, origin.session)) ?? 'no jump to go back from';
+      }),
+  },
+];

@@ -1,0 +1,127 @@
+import { UserError } from '../../errors.ts';
+import { updateEnvironment } from '../../model/environment.ts';
+import { latestSession, placeIn, sessionsByName, stepThrough } from '../../model/places.ts';
+import { showPlace } from '../../model/selection.ts';
+import type { Place } from '../../model/state.ts';
+import { attachCaller, checkCanAttach } from '../attaching.ts';
+import { type Command, type Context, TARGET_CLIENT } from '../definition.ts';
+import { startDirectory } from '../launching.ts';
+import { findPlace, targetClient, targetSession } from '../targets/find.ts';
+
+/** These commands take a session, or a window or pane in it. */
+function destination(context: Context): Place {
+  const text = context.args.value('t');
+  return findPlace(context, /[:.%]/.test(text ?? '') ? 'pane' : 'session', text);
+}
+
+function attachSession(context: Context): void {
+  const { server, state, args } = context;
+  if (state.sessions.size === 0) throw new UserError('no sessions');
+  const attached = new Set([...server.clients].map((client) => client.session));
+  const unattended = args.has('t')
+    ? undefined
+    : latestSession([...state.sessions.values()].filter((each) => !attached.has(each)));
+  const place = unattended ? placeIn(unattended) : destination(context);
+  checkCanAttach(context);
+  if (args.has('c')) place.session.directory = startDirectory(context, place);
+  showPlace(place, true);
+  attachCaller(context, place.session, {
+    detachOthers: args.has('d'),
+    keepEnvironment: args.has('E'),
+    readOnly: args.has('r'),
+  });
+}
+
+function switchClient(context: Context): void {
+  const { state, args, caller } = context;
+  const client = targetClient(context, 'c');
+  const table = args.value('T');
+  if (args.has('r')) client.readOnly = !client.readOnly;
+  if (table !== undefined) {
+    if (!state.keyTables.has(table)) throw new UserError(`table ${table} doesn't exist`);
+    client.keys.enterTable(table);
+    return;
+  }
+  let place: Place;
+  if (args.has('n') || args.has('p')) {
+    place = placeIn(stepThrough(sessionsByName(state), client.session, args.has('n') ? 1 : -1));
+  } else if (args.has('l')) {
+    if (!client.lastSession || !state.sessions.has(client.lastSession.id))
+      throw new UserError("can't find last session");
+    place = placeIn(client.lastSession);
+  } else place = destination(context);
+  showPlace(place, args.has('Z'));
+  if (!args.has('E')) updateEnvironment(place.session, client.connection.request.environment);
+  client.switchTo(place.session);
+  caller.current = place;
+}
+
+export const CLIENT_COMMANDS: Command[] = [
+  {
+    name: 'attach-session',
+    alias: 'attach',
+    summary: 'Attach this terminal to a session.',
+    startsServer: true,
+    flags: {
+      d: 'Detach its other clients.',
+      E: 'Do not take variables such as `SSH_AUTH_SOCK` from this terminal.',
+      r: 'Watch only: keys can do nothing but detach and switch.',
+      'c working-directory': "Set the session's directory.",
+      't target-session': 'The session; by default the latest, preferring one with no client.',
+    },
+    run: attachSession,
+  },
+  {
+    name: 'detach-client',
+    alias: 'detach',
+    summary: 'Detach a client. Its session keeps running.',
+    flags: {
+      ...TARGET_CLIENT,
+      a: 'Detach all the others instead.',
+      's target-session': 'Detach every client of this session.',
+    },
+    run(context) {
+      const { server, args } = context;
+      const session = args.has('s') ? targetSession(context, 's').session : undefined;
+      const client = session ? undefined : targetClient(context);
+      for (const each of server.clients) {
+        if (session ? each.session === session : (each === client) !== args.has('a')) each.detach();
+      }
+    },
+  },
+  {
+    name: 'switch-client',
+    alias: 'switchc',
+    summary: 'Move a client to another session.',
+    flags: {
+      E: 'Do not take variables such as `SSH_AUTH_SOCK` from the client.',
+      l: 'To the one it was in before.',
+      n: 'To the next.',
+      p: 'To the previous.',
+      r: 'Switch between watching only and typing.',
+      Z: 'Keep the zoom.',
+      'c target-client': 'The client.',
+      't target-session': 'The session, or a window or pane in it.',
+      'T key-table': 'Look up the next key in this table instead.',
+    },
+    run: switchClient,
+  },
+  {
+    name: 'refresh-client',
+    alias: 'refresh',
+    summary: "Draw a client's screen again.",
+    flags: { ...TARGET_CLIENT, S: 'Only the status line.' },
+    run(context) {
+      const { screen } = targetClient(context);
+      if (context.args.has('S')) screen.sceneChanged();
+      else screen.redraw();
+    },
+  },
+  {
+    name: 'suspend-client',
+    alias: 'suspendc',
+    summary: 'Suspend a client, as Ctrl+Z does a program.',
+    flags: TARGET_CLIENT,
+    run: (context) => targetClient(context).suspend(),
+  },
+];

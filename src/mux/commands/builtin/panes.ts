@@ -1,0 +1,142 @@
+import { UserError } from '../../errors.ts';
+import { focusPane } from '../../model/selection.ts';
+import type { Pane, Place } from '../../model/state.ts';
+import { insertPane, neighborPane, removePane, selectPane } from '../../model/windows.ts';
+import { type Command, type Context, TARGET_PANE, TARGET_WINDOW } from '../definition.ts';
+import { expand, expandFlag, PRINT_FLAGS, printIfAsked } from '../formats.ts';
+import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
+import { planSplit, SPLIT_FLAGS } from '../splitting.ts';
+import { targetPane, targetWindow } from '../targets/find.ts';
+import { DIRECTION_FLAGS, directionOf } from './layout.ts';
+
+function splitWindow(context: Context): void {
+  const { state, args, caller } = context;
+  const place = targetPane(context);
+  const { window } = place;
+  const { layout, size, position } = planSplit(context, place, state.nextId.pane);
+  const pane = startPane(context, place.session, launchFrom(context, place), size);
+  const wasZoomed = window.zoomed;
+  insertPane(window, pane, layout, position);
+  if (!args.has('d')) {
+    selectPane(window, pane);
+    caller.current = { ...place, pane };
+  }
+  if (args.has('Z')) window.zoomed = wasZoomed;
+  context.server.settle();
+  printIfAsked(context, { ...place, pane });
+}
+
+function lastPane({ window }: Place): Pane {
+  const pane =
+    window.recent[0] ?? (window.panes.length === 2 ? window.panes.find((each) => each !== window.active) : undefined);
+  if (!pane) throw new UserError('no last pane');
+  return pane;
+}
+
+function choosePane(context: Context, place: Place, pane: Pane | undefined): void {
+  const { server, args, caller } = context;
+  if (!pane) return;
+  const title = expandFlag(context, 'T', place);
+  if (args.has('e') || args.has('d')) pane.inputOff = args.has('d');
+  else if (title !== undefined) server.host(pane).terminal.title = title.replace(/\p{Cc}/gu, ' ');
+  else {
+    focusPane(place.window, pane, args.has('Z'));
+    caller.current = { ...place, pane };
+  }
+}
+
+function respawn(context: Context, place: Place): void {
+  const { server, args } = context;
+  const { pane, session } = place;
+  const asked = launchFrom(context, place);
+  const launch = {
+    command: asked.command.length > 0 ? asked.command : pane.launch.command,
+    directory: args.has('c') ? asked.directory : pane.launch.directory,
+    environment: asked.environment,
+  };
+  server.host(pane).restart(launch, session);
+}
+
+const SELECT_FLAGS = { d: 'Turn its input off instead.', e: 'Turn its input on instead.', Z: 'Keep the zoom.' };
+const RESPAWN_FLAGS = { ...LAUNCH_FLAGS, k: 'End what is running there first.' };
+
+export const PANE_COMMANDS: Command[] = [
+  {
+    name: 'split-window',
+    alias: 'splitw',
+    summary: 'Split a pane in two.',
+    flags: { ...SPLIT_FLAGS, ...LAUNCH_FLAGS, ...PRINT_FLAGS, ...TARGET_PANE, Z: 'Keep the zoom.' },
+    operands: SHELL_COMMAND,
+    run: splitWindow,
+  },
+  {
+    name: 'select-pane',
+    alias: 'selectp',
+    summary: 'Make a pane the active one.',
+    flags: {
+      ...TARGET_PANE,
+      ...SELECT_FLAGS,
+      ...DIRECTION_FLAGS,
+      l: 'The one that was active before.',
+      'T title': 'Set its title instead.',
+    },
+    run(context) {
+      const place = targetPane(context);
+      const direction = directionOf(context);
+      if (context.args.has('l')) choosePane(context, place, lastPane(place));
+      else choosePane(context, place, direction ? neighborPane(place.window, place.pane, direction) : place.pane);
+    },
+  },
+  {
+    name: 'last-pane',
+    alias: 'lastp',
+    summary: 'Go to the pane that was active before.',
+    flags: { ...TARGET_WINDOW, ...SELECT_FLAGS },
+    run(context) {
+      const place = targetWindow(context);
+      choosePane(context, place, lastPane(place));
+    },
+  },
+  {
+    name: 'kill-pane',
+    alias: 'killp',
+    summary: 'End a pane.',
+    flags: { ...TARGET_PANE, a: "End the window's other panes instead." },
+    run(context) {
+      const { window, pane } = targetPane(context);
+      const doomed = context.args.has('a') ? window.panes.filter((other) => other !== pane) : [pane];
+      for (const each of doomed) removePane(context.state, each);
+    },
+  },
+  {
+    name: 'respawn-pane',
+    alias: 'respawnp',
+    summary: "Start a pane's program again, or another in its place.",
+    flags: { ...RESPAWN_FLAGS, ...TARGET_PANE },
+    operands: SHELL_COMMAND,
+    run(context) {
+      const place = targetPane(context);
+      if (!place.pane.exit && !context.args.has('k')) {
+        const name = expand(context, '#S:#I.#P', place);
+        throw new UserError(`respawn pane failed: pane ${name} still active`);
+      }
+      respawn(context, place);
+    },
+  },
+  {
+    name: 'respawn-window',
+    alias: 'respawnw',
+    summary: 'Start a window again, with one pane.',
+    flags: { ...RESPAWN_FLAGS, ...TARGET_WINDOW },
+    operands: SHELL_COMMAND,
+    run(context) {
+      const place = targetWindow(context);
+      const [pane, ...others] = place.window.panes;
+      if (place.window.panes.some(({ exit }) => !exit) && !context.args.has('k')) {
+        throw new UserError(`respawn window failed: window ${expand(context, '#S:#I', place)} still active`);
+      }
+      respawn(context, { ...place, pane });
+      for (const other of others) removePane(context.state, other);
+    },
+  },
+];

@@ -1,0 +1,46 @@
+import { resolve } from 'node:path';
+import { sourceFile } from '../../server/config.ts';
+import { expandPattern } from '../../server/file-patterns.ts';
+import type { Command, Context, Soon } from '../definition.ts';
+import { expand } from '../formats.ts';
+import { operandWords } from '../launching.ts';
+import { inOrder, ReportedFailure, then } from '../runner.ts';
+
+function source(context: Context): Soon<void> {
+  const { server, args, caller } = context;
+  const base = (caller.connection ?? caller.client?.connection)?.request.cwd ?? server.startDirectory;
+  const paths = operandWords(context).flatMap((word) =>
+    expandPattern(resolve(base, args.has('F') ? expand(context, word) : word)),
+  );
+  const options = { optional: args.has('q'), parseOnly: args.has('n') };
+  let failed = false;
+  const done = inOrder(paths, (path) =>
+    then(sourceFile(server, caller, path, options), (ok) => {
+      failed ||= !ok;
+      return true;
+    }),
+  );
+  return then(done, () => {
+    if (failed) throw new ReportedFailure();
+  });
+}
+
+export const SERVER_COMMANDS: Command[] = [
+  {
+    name: 'source-file',
+    alias: 'source',
+    summary: 'Run the commands in files. A bad line is reported, and the rest still apply.',
+    flags: { F: 'Expand formats in the paths.', n: 'Only check them.', q: 'Say nothing about a missing file.' },
+    operands: 'path ...',
+    run: source,
+  },
+  {
+    name: 'start-server',
+    alias: 'start',
+    summary: 'Start the server. With no session it ends again, unless `exit-empty` is off.',
+    startsServer: true,
+    // The client has started it by now.
+    run: () => undefined,
+  },
+  { name: 'kill-server', summary: 'End the server and every session.', run: ({ server }) => server.stop() },
+];

@@ -1,0 +1,109 @@
+import { UserError } from '../../errors.ts';
+import { updateEnvironment } from '../../model/environment.ts';
+import { placeIn, sessionNamed } from '../../model/places.ts';
+import { addSession, cleanSessionName, draftSession, removeSession } from '../../model/sessions.ts';
+import { addWindow, clampSize, defaultSize, MAX_WINDOW_SIZE, type Size } from '../../model/windows.ts';
+import { statusRows } from '../../options/status-rows.ts';
+import { attachCaller, checkCanAttach } from '../attaching.ts';
+import { type Command, type Context, TARGET_SESSION } from '../definition.ts';
+import { expand, expandFlag, PRINT_FLAGS, printIfAsked } from '../formats.ts';
+import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane, variablesFlag } from '../launching.ts';
+import { integerFlag } from '../numbers.ts';
+import { targetSession } from '../targets/find.ts';
+
+/** `-` stands for the caller's terminal. */
+function askedSize(context: Context, fallback: Size): Size {
+  const { args, caller } = context;
+  const terminal = caller.client?.size ?? caller.connection?.request.terminal;
+  const side = (flag: string, what: string, own: number | undefined): number | undefined =>
+    args.value(flag) === '-' ? own : integerFlag(context, flag, what, 1, MAX_WINDOW_SIZE);
+  return {
+    width: side('x', 'width', terminal?.cols) ?? fallback.width,
+    height: side('y', 'height', terminal?.rows) ?? fallback.height,
+  };
+}
+
+function newSession(context: Context): void {
+  const { state, args, caller } = context;
+  const written = expandFlag(context, 's');
+  const name = written === undefined ? undefined : cleanSessionName(written);
+  const existing = name === undefined ? undefined : sessionNamed(state, name);
+  if (args.has('A') && (existing || (name === undefined && state.sessions.size > 0))) {
+    attachCaller(context, existing ?? targetSession(context).session, { detachOthers: args.has('D') });
+    return;
+  }
+  if (existing) throw new UserError(`duplicate session: ${name}`);
+  const attaches = !args.has('d') && (caller.client ?? caller.connection) !== undefined;
+  if (attaches) checkCanAttach(context);
+
+  const launch = launchFrom(context, caller.client && placeIn(caller.client.session));
+  const draft = draftSession(state, name, launch.directory);
+  if (caller.connection && !args.has('E')) updateEnvironment(draft, caller.connection.request.environment);
+  for (const [variable, value] of Object.entries(variablesFlag(context))) draft.environment.set(variable, value);
+  const asked = askedSize(context, defaultSize(draft));
+  if (args.has('x') || args.has('y')) draft.options.values.set('default-size', `${asked.width}x${asked.height}`);
+  const terminal = attaches ? (caller.client?.size ?? caller.connection?.request.terminal) : undefined;
+  const size = clampSize(
+    terminal ? { width: terminal.cols, height: terminal.rows - statusRows(draft, terminal.rows) } : asked,
+  );
+
+  const windowName = expandFlag(context, 'n');
+  const session = addSession(state, draft, addWindow(state, startPane(context, draft, launch, size), size, windowName));
+  printIfAsked(context, placeIn(session), '#{session_name}:');
+  if (attaches) attachCaller(context, session, { keepEnvironment: true });
+}
+
+export const SESSION_COMMANDS: Command[] = [
+  {
+    name: 'new-session',
+    alias: 'new',
+    summary: 'Create a session and attach to it.',
+    startsServer: true,
+    flags: {
+      ...LAUNCH_FLAGS,
+      ...PRINT_FLAGS,
+      A: 'Attach instead, if the session exists.',
+      d: 'Do not attach.',
+      D: 'With `-A`, detach its other clients.',
+      E: 'Do not take variables such as `SSH_AUTH_SOCK` from the caller.',
+      'n window-name': 'Name the first window.',
+      's session-name': 'Name the session.',
+      'x width': 'Columns while no client is attached.',
+      'y height': 'Rows while no client is attached.',
+    },
+    operands: SHELL_COMMAND,
+    run: newSession,
+  },
+  {
+    name: 'has-session',
+    alias: 'has',
+    summary: 'Exit with 0 if the session exists, and 1 if not.',
+    flags: TARGET_SESSION,
+    run: (context) => targetSession(context),
+  },
+  {
+    name: 'rename-session',
+    alias: 'rename',
+    summary: 'Rename a session.',
+    flags: TARGET_SESSION,
+    operands: 'new-name',
+    run(context) {
+      const place = targetSession(context);
+      const name = cleanSessionName(expand(context, context.args.text(0) as string, place));
+      if (name !== place.session.name && sessionNamed(context.state, name))
+        throw new UserError(`duplicate session: ${name}`);
+      place.session.name = name;
+    },
+  },
+  {
+    name: 'kill-session',
+    summary: 'End a session, and the windows that only it holds.',
+    flags: { ...TARGET_SESSION, a: 'End all the others instead.' },
+    run(context) {
+      const { state, args } = context;
+      const { session } = targetSession(context);
+      const doomed = args.has('a') ? [...state.sessions.values()].filter((other) => other !== session) : [session];
+      for (const each of doomed) removeSession(state, each);
+    },
+  },
+];

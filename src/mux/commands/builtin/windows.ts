@@ -1,0 +1,126 @@
+import { UserError } from '../../errors.ts';
+import { placeIn, stepThrough } from '../../model/places.ts';
+import { linkWindow, removeWindow, selectLink } from '../../model/sessions.ts';
+import type { Session, WindowLink } from '../../model/state.ts';
+import { addWindow, renameWindow } from '../../model/windows.ts';
+import { sizeForNewWindow } from '../../server/window-sizes.ts';
+import { type Command, type Context, TARGET_SESSION, TARGET_WINDOW } from '../definition.ts';
+import { expand, expandFlag, PRINT_FLAGS, printIfAsked } from '../formats.ts';
+import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
+import { claimSlot, SLOT_FLAGS } from '../slots.ts';
+import { targetSession, targetSlot, targetWindow } from '../targets/find.ts';
+
+function select({ caller }: Context, session: Session, link: WindowLink): void {
+  selectLink(session, link);
+  caller.current = placeIn(session);
+}
+
+function newWindow(context: Context): void {
+  const { server, state, args } = context;
+  const slot = targetSlot(context);
+  const { session } = slot;
+  const name = expandFlag(context, 'n', placeIn(session));
+  const namesakes =
+    args.has('S') && slot.index === undefined ? session.links.filter(({ window }) => window.name === name) : [];
+  if (namesakes.length > 1) throw new UserError(`multiple windows named ${name}`);
+  if (namesakes.length === 1) {
+    if (!args.has('d')) select(context, session, namesakes[0]);
+    return;
+  }
+  const takeIndex = claimSlot(context, slot, (index) => `create window failed: index ${index} in use`);
+  const size = sizeForNewWindow(server, session);
+  const pane = startPane(context, session, launchFrom(context, placeIn(session)), size);
+  const link = linkWindow(state, session, addWindow(state, pane, size, name), takeIndex());
+  if (!args.has('d')) select(context, session, link);
+  printIfAsked(context, placeIn(session, link));
+}
+
+function step(context: Context, session: Session, steps: 1 | -1): void {
+  if (session.links.length === 1) throw new UserError(`no ${steps > 0 ? 'next' : 'previous'} window`);
+  select(context, session, stepThrough(session.links, session.current, steps));
+}
+
+function selectLast(context: Context, session: Session): void {
+  if (session.recent.length === 0) throw new UserError('no last window');
+  select(context, session, session.recent[0]);
+}
+
+export const WINDOW_COMMANDS: Command[] = [
+  {
+    name: 'new-window',
+    alias: 'neww',
+    summary: 'Create a window.',
+    flags: {
+      ...LAUNCH_FLAGS,
+      ...PRINT_FLAGS,
+      ...SLOT_FLAGS,
+      S: 'Select the window with that name instead, if there is one.',
+      'n window-name': 'Name it.',
+      't target-window': 'The session, or the index in it.',
+    },
+    operands: SHELL_COMMAND,
+    run: newWindow,
+  },
+  {
+    name: 'select-window',
+    alias: 'selectw',
+    summary: 'Make a window the current one.',
+    flags: {
+      ...TARGET_WINDOW,
+      l: 'The one that was current before.',
+      n: 'The next.',
+      p: 'The previous.',
+      T: 'As `-l` if the window is current already.',
+    },
+    run(context) {
+      const { args } = context;
+      const { session, link } = targetWindow(context);
+      if (args.has('n') || args.has('p')) step(context, session, args.has('n') ? 1 : -1);
+      else if (args.has('l') || (args.has('T') && link === session.current)) selectLast(context, session);
+      else select(context, session, link);
+    },
+  },
+  {
+    name: 'next-window',
+    alias: 'next',
+    summary: 'Go to the next window.',
+    flags: TARGET_SESSION,
+    run: (context) => step(context, targetSession(context).session, 1),
+  },
+  {
+    name: 'previous-window',
+    alias: 'prev',
+    summary: 'Go to the previous window.',
+    flags: TARGET_SESSION,
+    run: (context) => step(context, targetSession(context).session, -1),
+  },
+  {
+    name: 'last-window',
+    alias: 'last',
+    summary: 'Go to the window that was current before.',
+    flags: TARGET_SESSION,
+    run: (context) => selectLast(context, targetSession(context).session),
+  },
+  {
+    name: 'rename-window',
+    alias: 'renamew',
+    summary: 'Rename a window.',
+    flags: TARGET_WINDOW,
+    operands: 'new-name',
+    run(context) {
+      const place = targetWindow(context);
+      renameWindow(place.window, expand(context, context.args.text(0) as string, place));
+    },
+  },
+  {
+    name: 'kill-window',
+    alias: 'killw',
+    summary: 'End a window and its panes.',
+    flags: { ...TARGET_WINDOW, a: "End the session's other windows instead." },
+    run(context) {
+      const { session, window } = targetWindow(context);
+      const others = session.links.map((link) => link.window).filter((other) => other !== window);
+      for (const each of context.args.has('a') ? others : [window]) removeWindow(context.state, each);
+    },
+  },
+];

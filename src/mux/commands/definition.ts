@@ -1,0 +1,58 @@
+/** What a command is, and what it is given when it runs. */
+import type { Client } from '../client/client.ts';
+import type { Arguments } from '../language/flags.ts';
+import type { Place, State } from '../model/state.ts';
+import type { Connection } from '../server/connection.ts';
+import type { Server } from '../server/server.ts';
+
+/** A value now if it can be had now. Keys that follow a binding must find its work done, so nothing waits needlessly. */
+export type Soon<Value> = Value | Promise<Value>;
+
+/** Whoever asked for a run of commands: a command line, a key, or the config file. */
+export interface Caller {
+  /** The client whose key it was, or the one that this command line has attached. */
+  client?: Client;
+  connection?: Connection;
+  /** What an earlier command of the run selected; it stands for a target that is left out. */
+  current?: Place;
+  /** The files being sourced, outermost first. */
+  sourcing?: string[];
+  print(line: string): void;
+  complain(line: string): void;
+  /** While a file is sourced: as `complain`, without the file and line in front. */
+  complainOutright?(line: string): void;
+}
+
+export interface Context {
+  server: Server;
+  state: State;
+  caller: Caller;
+  args: Arguments;
+  json: boolean;
+}
+
+export interface Command {
+  name: string;
+  alias?: string;
+  summary: string;
+  /** By letter, or by letter and the name of its value (in brackets if optional): what the flag does. */
+  flags?: Record<string, string>;
+  /** As in a usage line. How many may be given is read from this. */
+  operands?: string;
+  /** Not one of tmux's, so it matches only in full and never makes one of tmux's prefixes ambiguous. */
+  own?: true;
+  startsServer?: true;
+  /** Takes `--json`. */
+  json?: true;
+  run(context: Context): Soon<unknown>;
+}
+
+export interface CommandGroup {
+  title: string;
+  commands: Command[];
+}
+
+export const TARGET_SESSION = { 't target-session': 'The session.' };
+export const TARGET_WINDOW = { 't target-window': 'The window.' };
+export const TARGET_PANE = { 't target-pane': 'The pane.' };
+export const TARGET_CLIENT = { 't target-client': 'The client.' };

@@ -1,0 +1,59 @@
+/** What the commands that start a program share. */
+import { resolve } from 'node:path';
+import { UserError } from '../errors.ts';
+import type { SessionDraft } from '../model/sessions.ts';
+import type { Launch, Pane, Place } from '../model/state.ts';
+import { draftPane, type Size } from '../model/windows.ts';
+import { getOption } from '../options/store.ts';
+import { directoryFault } from '../pane/program.ts';
+import type { Context } from './definition.ts';
+import { expandFlag } from './formats.ts';
+
+export const SHELL_COMMAND = '[shell-command [argument ...]]';
+
+export const LAUNCH_FLAGS = {
+  'c start-directory': 'Start in this directory.',
+  'e environment': 'Set a variable, as `NAME=value`. May be repeated.',
+};
+
+export function variablesFlag({ args }: Context): Record<string, string> {
+  const pairs = args.values('e').map((pair) => {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (name === undefined) throw new UserError(`-e expects NAME=value: ${pair}`);
+    return [name, value];
+  });
+  return Object.fromEntries(pairs);
+}
+
+export function operandWords({ args }: Context): string[] {
+  return args.positional.map((_, index) => args.text(index) as string);
+}
+
+/** A command line works where it was typed, and a key where the current pane is. A deleted directory is passed over. */
+export function startDirectory(context: Context, near: Place | undefined): string {
+  const { server, state, caller } = context;
+  const paneDirectory = near && server.host(near.pane).currentPath();
+  const typedIn = caller.client ? undefined : caller.connection?.request.cwd;
+  const candidates = [typedIn, paneDirectory, near?.session.directory, state.environment.get('HOME')];
+  const base = candidates.find((path) => path && !directoryFault(path)) ?? '/';
+  const asked = expandFlag(context, 'c', near);
+  return asked && !(asked === paneDirectory && directoryFault(asked)) ? resolve(base, asked) : base;
+}
+
+export function launchFrom(context: Context, near: Place | undefined): Launch {
+  const { caller } = context;
+  // As in tmux, a script's own PATH finds the program that it names.
+  const path = caller.client ? undefined : caller.connection?.request.environment.PATH;
+  return {
+    command: operandWords(context),
+    directory: startDirectory(context, near),
+    environment: { ...(path === undefined ? {} : { PATH: path }), ...variablesFlag(context) },
+  };
+}
+
+/** Nothing has changed if this throws. The caller gives the pane a window. */
+export function startPane({ server, state }: Context, session: SessionDraft, launch: Launch, size: Size): Pane {
+  const pane = draftPane(state, launch, size, getOption(session, 'history-limit'));
+  server.startPane(pane, session);
+  return pane;
+}

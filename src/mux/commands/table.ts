@@ -1,0 +1,32 @@
+/** Every command. Parsing, help and the reference page derive from this. */
+import { ATTENTION_COMMANDS } from './builtin/attention.ts';
+import { CLIENT_COMMANDS } from './builtin/clients.ts';
+import { DIALOG_COMMANDS } from './builtin/dialogs.ts';
+import { KEY_COMMANDS } from './builtin/keys.ts';
+import { LAYOUT_COMMANDS } from './builtin/layout.ts';
+import { LIST_COMMANDS } from './builtin/lists.ts';
+import { OPTION_COMMANDS } from './builtin/options.ts';
+import { PANE_CONTENT_COMMANDS } from './builtin/pane-content.ts';
+import { PANE_MOVE_COMMANDS } from './builtin/pane-moves.ts';
+import { PANE_COMMANDS } from './builtin/panes.ts';
+import { SERVER_COMMANDS } from './builtin/server.ts';
+import { SESSION_COMMANDS } from './builtin/sessions.ts';
+import { WINDOW_MOVE_COMMANDS } from './builtin/window-moves.ts';
+import { WINDOW_COMMANDS } from './builtin/windows.ts';
+import type { Command, CommandGroup } from './definition.ts';
+
+export const COMMAND_GROUPS: CommandGroup[] = [
+  { title: 'Agents', commands: ATTENTION_COMMANDS },
+  { title: 'Panes', commands: [...PANE_COMMANDS, ...PANE_MOVE_COMMANDS] },
+  { title: 'Windows', commands: [...WINDOW_COMMANDS, ...WINDOW_MOVE_COMMANDS] },
+  { title: 'Sessions and clients', commands: [...SESSION_COMMANDS, ...CLIENT_COMMANDS] },
+  { title: 'Layout', commands: LAYOUT_COMMANDS },
+  { title: 'Text', commands: PANE_CONTENT_COMMANDS },
+  { title: 'Prompts and messages', commands: DIALOG_COMMANDS },
+  { title: 'Lists', commands: LIST_COMMANDS },
+  { title: 'Configuration', commands: [...OPTION_COMMANDS, ...KEY_COMMANDS, ...SERVER_COMMANDS] },
+];
+
+export const COMMANDS: Command[] = COMMAND_GROUPS.flatMap((group) => group.commands).sort((a, b) =>
+  a.name < b.name ? -1 : 1,
+);

@@ -1,0 +1,47 @@
+/** What a command means when it names no target. */
+import type { Client } from '../../client/client.ts';
+import { latestSession, placeIn, placeOf } from '../../model/places.ts';
+import type { Pane, Place, State } from '../../model/state.ts';
+import { parseServerVariable } from '../../protocol/socket-path.ts';
+import type { Server } from '../../server/server.ts';
+import type { Caller } from '../definition.ts';
+
+export function isLive(state: State, { session, link, window, pane }: Place): boolean {
+  return (
+    state.sessions.has(session.id) && session.links.includes(link) && link.window === window && pane.window === window
+  );
+}
+
+/** The pane of this server in which the command line was typed. */
+export function callingPane(server: Server, { connection }: Caller): Pane | undefined {
+  const environment = connection?.request.environment ?? {};
+  if (parseServerVariable(environment)?.socketPath !== server.socketPath) return undefined;
+  const id = /^%(\d+)$/.exec(environment.QTM_PANE ?? '')?.[1];
+  return id === undefined ? undefined : server.state.panes.get(Number(id));
+}
+
+export function currentPlace(server: Server, caller: Caller): Place | undefined {
+  const { state } = server;
+  if (caller.current && isLive(state, caller.current)) return caller.current;
+  if (caller.client && server.clients.has(caller.client)) return placeIn(caller.client.session);
+  const pane = callingPane(server, caller);
+  const inside = pane && placeOf(state, pane);
+  if (inside) return inside;
+  const session = latestSession(state.sessions.values());
+  return session && placeIn(session);
+}
+
+export function latestClient(clients: Iterable<Client>): Client | undefined {
+  let latest: Client | undefined;
+  for (const client of clients) if (!latest || client.activityAt > latest.activityAt) latest = client;
+  return latest;
+}
+
+export function currentClient(server: Server, caller: Caller): Client | undefined {
+  if (caller.client && server.clients.has(caller.client)) return caller.client;
+  if (server.clients.size === 0) return undefined;
+  const session = currentPlace(server, caller)?.session;
+  return (
+    latestClient([...server.clients].filter((client) => client.session === session)) ?? latestClient(server.clients)
+  );
+}

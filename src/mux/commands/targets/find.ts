@@ -1,0 +1,137 @@
+/**
+ * Targets, by tmux's rules. A lone word is tried as what the command wants, then as whatever holds that: a pane, then
+ * a window, then a session.
+ */
+import type { Client } from '../../client/client.ts';
+import { UserError } from '../../errors.ts';
+import { placeIn, placeOf } from '../../model/places.ts';
+import type { Place, Session } from '../../model/state.ts';
+import type { Context } from '../definition.ts';
+import { currentClient, currentPlace } from './current.ts';
+import { idIn, offsetIn, panePart, sessionPart, windowPart, windowWord } from './parts.ts';
+
+export type TargetKind = 'session' | 'window' | 'pane';
+type TargetParts = Partial<Record<TargetKind, string>>;
+
+const KIND_BY_SIGIL: Record<string, TargetKind | undefined> = { $: 'session', '@': 'window', '%': 'pane' };
+
+function splitTarget(text: string, kind: TargetKind): TargetParts {
+  const [, session, window, pane] = /^(?:([^:]*):)?([^.]*)(?:\.(.*))?$/s.exec(text) as string[];
+  if (session === undefined && pane === undefined) return { [KIND_BY_SIGIL[text[0]] ?? kind]: text };
+  return { session: session || undefined, window: window || undefined, pane: pane || undefined };
+}
+
+function missing(kind: TargetKind, text: string): never {
+  throw new UserError(`can't find ${kind}: ${text.replace(/^=/, '')}`);
+}
+
+function current({ server, caller }: Context): Place {
+  const place = currentPlace(server, caller);
+  if (!place) throw new UserError('no current target');
+  return place;
+}
+
+function namedSession(context: Context, text: string): Session | undefined {
+  return sessionPart(context.state, text) ?? clientNamed(context, text)?.session;
+}
+
+function windowAnywhere(context: Context, text: string, mayBeSession: boolean): Place | undefined {
+  const { session } = current(context);
+  const link = windowPart(session, text);
+  if (link) return placeIn(session, link);
+  const id = idIn(text, '@');
+  const window = id === undefined ? undefined : context.state.windows.get(id);
+  if (window) return placeOf(context.state, window.active);
+  const other = mayBeSession ? namedSession(context, text) : undefined;
+  return other && placeIn(other);
+}
+
+function paneAnywhere(context: Context, text: string, mayBeWindow: boolean): Place | undefined {
+  const here = current(context);
+  const id = idIn(text, '%');
+  const pane = id === undefined ? panePart(here.window, text) : context.state.panes.get(id);
+  if (pane) return pane.window === here.window ? { ...here, pane } : placeOf(context.state, pane);
+  return mayBeWindow ? windowAnywhere(context, text, true) : undefined;
+}
+
+export function findPlace(context: Context, kind: TargetKind, text: string | undefined): Place {
+  if (!text) return current(context);
+  const { session: sessionText, window: windowText, pane: paneText } = splitTarget(text, kind);
+  const isLoneWord = !/[:.]/.test(text);
+  let place: Place;
+  if (sessionText) {
+    const session = namedSession(context, sessionText) ?? missing('session', sessionText);
+    const paneId = paneText && !windowText ? idIn(paneText, '%') : undefined;
+    const holder = session.links.find((link) => link.window.panes.some((pane) => pane.id === paneId));
+    place = placeIn(session, windowText ? (windowPart(session, windowText) ?? missing('window', windowText)) : holder);
+  } else if (windowText) {
+    place = windowAnywhere(context, windowText, !text.includes(':')) ?? missing('window', windowText);
+  } else {
+    return paneText ? (paneAnywhere(context, paneText, isLoneWord) ?? missing('pane', paneText)) : current(context);
+  }
+  return paneText ? { ...place, pane: panePart(place.window, paneText) ?? missing('pane', paneText) } : place;
+}
+
+export function targetPane(context: Context, flag = 't'): Place {
+  return findPlace(context, 'pane', context.args.value(flag));
+}
+
+export function targetWindow(context: Context, flag = 't'): Place {
+  return findPlace(context, 'window', context.args.value(flag));
+}
+
+export function targetSession(context: Context, flag = 't'): Place {
+  return findPlace(context, 'session', context.args.value(flag));
+}
+
+/** For a command that can do without its target. */
+export function optionalTarget(context: Context, kind: TargetKind): Place | undefined {
+  try {
+    return findPlace(context, kind, context.args.value('t'));
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+const MAX_WINDOW_INDEX = 2 ** 31 - 1;
+
+/** Where a window is to go. The index need not be in use, and is left out if the target names only a session. */
+export function targetSlot(context: Context): { session: Session; index?: number } {
+  const text = context.args.value('t');
+  if (!text) return { session: current(context).session };
+  const parts = splitTarget(text, 'window');
+  if (parts.pane) throw new UserError("can't specify pane here");
+  const session = parts.session
+    ? (namedSession(context, parts.session) ?? missing('session', parts.session))
+    : current(context).session;
+  if (!parts.window) return { session };
+
+  const offset = offsetIn(windowWord(parts.window));
+  const index = offset === undefined ? Number(/^\d+$/.exec(parts.window)?.[0]) : session.current.index + offset;
+  if (index >= 0 && index <= MAX_WINDOW_INDEX) return { session, index };
+  const link = offset === undefined ? windowPart(session, parts.window) : undefined;
+  if (link) return { session, index: link.index };
+  const other = parts.session ? undefined : windowAnywhere(context, parts.window, !text.includes(':'));
+  if (!other) return missing('window', parts.window);
+  return { session: other.session, index: parts.window[0] === '@' ? other.link.index : undefined };
+}
+
+function clientNamed({ server }: Context, text: string): Client | undefined {
+  const wanted = text.replace(/:$/, '');
+  return [...server.clients].find(({ name }) => name === wanted || name === `/dev/${wanted}`);
+}
+
+export function optionalClient(context: Context, flag: string): Client | undefined {
+  const text = context.args.value(flag);
+  if (text === undefined) return currentClient(context.server, context.caller);
+  const client = clientNamed(context, text);
+  if (!client) throw new UserError(`can't find client: ${text}`);
+  return client;
+}
+
+export function targetClient(context: Context, flag = 't'): Client {
+  const client = optionalClient(context, flag);
+  if (!client) throw new UserError('no current client');
+  return client;
+}

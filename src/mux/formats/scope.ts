@@ -1,0 +1,100 @@
+/** Gives the format language its variables: what one is about is a subject, and the tables in `variables/` read it. */
+
+import { captureLines } from '../../vt/capture.ts';
+import type { Client } from '../client/client.ts';
+import { panePlaces, placeIn, windowPlaces } from '../model/places.ts';
+import type { Place } from '../model/state.ts';
+import { effectiveValue } from '../options/store.ts';
+import { optionDefinition } from '../options/table.ts';
+import type { Server } from '../server/server.ts';
+import type { FormatScope, LoopKind } from './expand.ts';
+import type { Value } from './variables/definition.ts';
+import { VARIABLES } from './variables/table.ts';
+
+export interface Subject extends Partial<Place> {
+  client?: Client;
+  /** What is being listed, if not panes. */
+  kind?: 'session' | 'window';
+  /** Variables that only one command has. */
+  extra?: Record<string, Value>;
+}
+
+function isPlace(subject: Subject): subject is Subject & Place {
+  return subject.pane !== undefined && subject.session !== undefined;
+}
+
+function textOf(value: Value): string | undefined {
+  return typeof value === 'boolean' ? String(Number(value)) : value?.toString();
+}
+
+function optionValue({ state }: Server, { pane, session }: Subject, name: string): Value {
+  const levels = {
+    server: state.options,
+    pane: pane?.options ?? state.windowDefaults,
+    window: pane?.options ?? state.windowDefaults,
+    session: session?.options ?? state.sessionDefaults,
+  };
+  const scope = optionDefinition(name)?.scope;
+  if (scope) return effectiveValue(levels[scope], name);
+  if (!name.startsWith('@')) return undefined;
+  return (
+    effectiveValue(levels.server, name) ?? effectiveValue(levels.pane, name) ?? effectiveValue(levels.session, name)
+  );
+}
+
+function variableValue(server: Server, subject: Subject, name: string): Value {
+  if (subject.extra && Object.hasOwn(subject.extra, name)) return subject.extra[name];
+  return VARIABLES.get(name)?.read(server, subject);
+}
+
+function loopItems(server: Server, subject: Subject, kind: LoopKind): { subject: Subject; current: boolean }[] {
+  const about = (place: Place, current: boolean): { subject: Subject; current: boolean } => ({
+    subject: { ...place, client: subject.client },
+    current,
+  });
+  if (kind === 'clients')
+    return [...server.clients].map((client) => ({
+      subject: { ...subject, client },
+      current: client === subject.client,
+    }));
+  if (kind === 'sessions')
+    return [...server.state.sessions.values()].map((each) => about(placeIn(each), each === subject.client?.session));
+  if (!isPlace(subject)) return [];
+  if (kind === 'panes') return panePlaces(subject).map((place) => about(place, place.pane === place.window.active));
+  return windowPlaces(subject.session).map((place) => about(place, place.link === place.session.current));
+}
+
+export function scopeOf(server: Server, subject: Subject): FormatScope {
+  const { pane, session } = subject;
+  return {
+    lookup(name) {
+      const option = textOf(optionValue(server, subject, name));
+      if (option !== undefined) return { text: option, literal: false };
+      const text =
+        textOf(variableValue(server, subject, name)) ??
+        session?.environment.get(name) ??
+        server.state.environment.get(name);
+      return typeof text === 'string' ? { text, literal: true } : undefined;
+    },
+    each: (kind) =>
+      loopItems(server, subject, kind).map((item) => ({ scope: scopeOf(server, item.subject), current: item.current })),
+    paneLines() {
+      const terminal = pane && server.host(pane).terminal;
+      return terminal ? captureLines(terminal, { start: 0, end: terminal.rows - 1 }) : [];
+    },
+  };
+}
+
+/** Every variable that has a value, by name. */
+export function variablesOf(server: Server, subject: Subject): [name: string, text: string][] {
+  return [...VARIABLES.keys()].sort().flatMap((name) => {
+    const text = textOf(variableValue(server, subject, name));
+    return text === undefined ? [] : [[name, text]];
+  });
+}
+
+/** For JSON: numbers and flags keep their types, and a variable without a value is null. */
+export function typedVariables(server: Server, subject: Subject, names: RegExp): Record<string, Value | null> {
+  const wanted = [...VARIABLES.keys(), ...Object.keys(subject.extra ?? {})].filter((name) => names.test(name));
+  return Object.fromEntries(wanted.map((name) => [name, variableValue(server, subject, name) ?? null]));
+}

@@ -1,0 +1,18 @@
+/** Every format variable. The reference page derives from this. */
+import { AGENT_VARIABLES } from './agents.ts';
+import { CLIENT_VARIABLES } from './clients.ts';
+import type { Variable } from './definition.ts';
+import { PANE_VARIABLES } from './panes.ts';
+import { SERVER_VARIABLES } from './server.ts';
+import { SESSION_VARIABLES, WINDOW_VARIABLES } from './sessions.ts';
+
+export const VARIABLE_GROUPS: Record<string, [string, Variable][]> = {
+  Agents: AGENT_VARIABLES,
+  Panes: PANE_VARIABLES,
+  Windows: WINDOW_VARIABLES,
+  Sessions: SESSION_VARIABLES,
+  Clients: CLIENT_VARIABLES,
+  Server: SERVER_VARIABLES,
+};
+
+export const VARIABLES: ReadonlyMap<string, Variable> = new Map(Object.values(VARIABLE_GROUPS).flat());

@@ -1,0 +1,84 @@
+/** The keys that qtm starts with. The help lists them in this order. */
+import { parseScript } from '../language/script-parser.ts';
+import { bindKey, canonicalKey, type KeyTables } from './bindings.ts';
+
+export type DefaultKey = [key: string, note: string, commands: string, repeats?: true];
+
+const DIRECTIONS = [
+  ['Up', 'up', 'above'],
+  ['Down', 'down', 'below'],
+  ['Left', 'left', 'on the left'],
+  ['Right', 'right', 'on the right'],
+];
+const LAYOUTS = [
+  'even-horizontal',
+  'even-vertical',
+  'main-horizontal',
+  'main-vertical',
+  'tiled',
+  'main-horizontal-mirrored',
+  'main-vertical-mirrored',
+];
+
+export const PREFIX_KEYS: DefaultKey[] = [
+  ['a', 'Go to the agent that has waited longest', 'jump-waiting'],
+  ['b', 'Go back from that jump', 'jump-back'],
+
+  ['%', 'Split left and right', 'split-window -h'],
+  ['"', 'Split top and bottom', 'split-window'],
+  ...DIRECTIONS.map(([key, , where]): DefaultKey => [key, `Go to the pane ${where}`, `select-pane -${key[0]}`, true]),
+  ['o', 'Go to the next pane', 'select-pane -t :.+'],
+  [';', 'Go to the pane you were in before', 'last-pane'],
+  ['x', 'Close the pane', 'confirm-before -p "Close pane #P? (y/n)" kill-pane'],
+  ['{', 'Swap the pane with the previous one', 'swap-pane -U'],
+  ['}', 'Swap the pane with the next one', 'swap-pane -D'],
+  ['C-o', 'Rotate the panes', 'rotate-window'],
+  ['M-o', 'Rotate the panes backwards', 'rotate-window -D'],
+  ['!', 'Move the pane to a window of its own', 'break-pane'],
+
+  ['c', 'New window', 'new-window'],
+  ['n', 'Go to the next window', 'next-window'],
+  ['p', 'Go to the previous window', 'previous-window'],
+  ['l', 'Go to the window you were in before', 'last-window'],
+  [',', 'Rename the window', 'command-prompt -l -I "#W" -p "Window name:" { rename-window -- "%%" }'],
+  ['&', 'Close the window', 'confirm-before -p "Close window #W? (y/n)" kill-window'],
+  ["'", 'Go to a window by index or name', 'command-prompt -p "Go to window:" { select-window -t ":%%" }'],
+  ['.', 'Move the window', 'command-prompt -p "Move to index:" { move-window -t "%%" }'],
+  ...[...'0123456789'].map((digit): DefaultKey => [digit, `Go to window ${digit}`, `select-window -t :=${digit}`]),
+
+  ['d', 'Detach; everything keeps running', 'detach-client'],
+  ['$', 'Rename the session', 'command-prompt -l -I "#S" -p "Session name:" { rename-session -- "%%" }'],
+  ['(', 'Go to the previous session', 'switch-client -p'],
+  [')', 'Go to the next session', 'switch-client -n'],
+  ['L', 'Go to the session you were in before', 'switch-client -l'],
+  ['r', 'Draw the screen again', 'refresh-client'],
+  ['C-z', 'Suspend qtm; fg brings it back', 'suspend-client'],
+
+  ['z', 'Zoom the pane, or undo the zoom', 'resize-pane -Z'],
+  ['Space', 'Next layout', 'next-layout'],
+  ['E', 'Give the panes equal room', 'select-layout -E'],
+  ...DIRECTIONS.map(([key, way]): DefaultKey => [`C-${key}`, `Move the border ${way}`, `resize-pane -${key[0]}`, true]),
+  ...DIRECTIONS.map(
+    ([key, way]): DefaultKey => [`M-${key}`, `Move the border ${way} by 5`, `resize-pane -${key[0]} 5`, true],
+  ),
+  ...LAYOUTS.map((name, index): DefaultKey => [`M-${index + 1}`, `Layout ${name}`, `select-layout ${name}`]),
+
+  ['C-b', 'Type the prefix key itself', 'send-prefix'],
+  [':', 'Type a command', 'command-prompt'],
+  ['i', 'Show where you are', 'display-message'],
+  ['?', 'This help', 'list-keys -N'],
+];
+
+export const DEFAULT_KEYS: Record<string, DefaultKey[]> = { root: [], prefix: PREFIX_KEYS };
+
+const NO_VARIABLES = { variable: () => undefined, assign: () => {}, isTrue: () => false, home: '' };
+
+export function bindDefaultKeys(tables: KeyTables): void {
+  for (const [table, keys] of Object.entries(DEFAULT_KEYS)) {
+    tables.set(table, new Map());
+    for (const [key, note, text, repeats] of keys) {
+      const commands = parseScript(text, NO_VARIABLES).lines.flat();
+      bindKey(tables, table, canonicalKey(key), { commands, repeats: repeats ?? false, note: note || undefined });
+    }
+  }
+}

@@ -1,0 +1,66 @@
+/** What the server does about the things that a pane's program says, and about its end. */
+import { hostname } from 'node:os';
+import { applySignal, type StatusSignal } from '../../agents/pane-status.ts';
+import type { TerminalEvent } from '../../vt/events.ts';
+import { now } from '../model/clock.ts';
+import { linkTo } from '../model/places.ts';
+import type { Pane, PaneExit } from '../model/state.ts';
+import { removePane } from '../model/windows.ts';
+import { getOption } from '../options/store.ts';
+import type { Server } from '../server/server.ts';
+
+function signal(server: Server, pane: Pane, what: StatusSignal): void {
+  if (applySignal(pane.status, what, now())) server.scenesChanged();
+}
+
+function ringBell(server: Server, { window }: Pane): void {
+  for (const client of server.clients) {
+    const { session } = client;
+    const action = getOption(session, 'bell-action');
+    const applies = action === 'any' || action === (session.current.window === window ? 'current' : 'other');
+    if (window && applies && linkTo(session, window)) client.screen.announce('bell', '\x07');
+  }
+}
+
+function writeClipboard(server: Server, { window }: Pane, selection: string, data: Uint8Array): void {
+  if (getOption(server.state, 'set-clipboard') !== 'on') return;
+  for (const client of server.clients) if (window && linkTo(client.session, window)) client.outer.copy(data, selection);
+}
+
+export function handlePaneEvent(server: Server, pane: Pane, event: TerminalEvent): void {
+  switch (event.type) {
+    case 'program-status':
+    case 'progress':
+    case 'reset':
+      signal(server, pane, event);
+      return;
+    case 'prompt-mark':
+      if (event.mark === 'A') signal(server, pane, { type: 'program-ended' });
+      return;
+    case 'title':
+      for (const client of server.viewersOf(pane.window)) client.screen.sceneChanged();
+      return;
+    case 'directory':
+      if (['', 'localhost', hostname()].includes(event.host)) pane.announcedDirectory = event.path;
+      return;
+    case 'bell':
+      ringBell(server, pane);
+      return;
+    case 'clipboard':
+      writeClipboard(server, pane, event.selection, event.data);
+  }
+}
+
+export function handlePaneExit(server: Server, pane: Pane, exit: PaneExit): void {
+  pane.exit = exit;
+  pane.exitedAt = now();
+  signal(server, pane, { type: 'program-ended' });
+  const remain = getOption(pane, 'remain-on-exit');
+  const succeeded = exit.kind === 'status' && exit.status === 0;
+  if (remain === 'off' || (remain === 'failed' && succeeded)) {
+    // What it wrote last may not have been drawn yet.
+    for (const client of server.viewersOf(pane.window)) client.screen.drawNow();
+    removePane(server.state, pane);
+  } else server.paneDrew(pane);
+  server.settle();
+}

@@ -1,0 +1,160 @@
+/** The living side of a pane: its program's pty, and the terminal that the program draws on. */
+import { hostname } from 'node:os';
+import { basename } from 'node:path';
+import type { TerminalEvent } from '../../vt/events.ts';
+import type { Key } from '../../vt/input/key.ts';
+import { encodeKey } from '../../vt/input/key-encoder.ts';
+import { encodeFocus } from '../../vt/input/mouse-encoder.ts';
+import { Terminal } from '../../vt/terminal.ts';
+import { describeError, UserError } from '../errors.ts';
+import type { SessionDraft } from '../model/sessions.ts';
+import type { Launch, Pane, PaneExit } from '../model/state.ts';
+import { getOption } from '../options/store.ts';
+import type { Server } from '../server/server.ts';
+import { QTM_VERSION } from '../version.ts';
+import { handlePaneEvent, handlePaneExit } from './events.ts';
+import { foregroundGroup, workingDirectory } from './processes.ts';
+import { programFor } from './program.ts';
+import { Pty } from './pty.ts';
+
+/** A program that dies in the middle of a synchronized frame must not freeze its pane. */
+export const MAX_SYNCHRONIZED_MS = 1000;
+/** A program that asks and asks without reading the answers gets no more of them past this. */
+export const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
+
+export class PaneHost {
+  readonly terminal: Terminal;
+  /** The foreground program when it was last looked at. */
+  knownCommand = '';
+  private pty: Pty | undefined;
+  private launchedName = '';
+  private replies = '';
+  private focused = false;
+  private releaseTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly server: Server,
+    readonly pane: Pane,
+  ) {
+    const { rect, historyLimit } = pane;
+    const listener = (event: TerminalEvent): void => this.handle(event);
+    this.terminal = new Terminal({ cols: rect.width, rows: rect.height, historyLimit, version: QTM_VERSION, listener });
+    this.terminal.title = hostname();
+  }
+
+  /** Whatever ran before is ended only once the new program has started. */
+  start(launch: Launch, session: SessionDraft): void {
+    const { server, pane, terminal } = this;
+    const program = programFor(server.state, session, { ...pane, launch }, server.socketPath);
+    const previous = this.pty;
+    try {
+      this.pty = Pty.spawn(program, terminal.cols, terminal.rows, {
+        output: (buffer, length) => this.receive(buffer, length),
+        exit: (exit) => server.guard(`pane %${pane.id}`, () => this.ended(exit)),
+      });
+    } catch (error) {
+      throw new UserError(`cannot open a terminal for the pane: ${describeError(error)}`);
+    }
+    previous?.hangUp();
+    Object.assign(pane, { launch, pid: this.pty.pid, tty: this.pty.tty, exit: undefined, exitedAt: undefined });
+    this.launchedName = pane.launch.command[0] || program.file;
+    this.knownCommand = this.currentCommand();
+  }
+
+  restart(launch: Launch, session: SessionDraft): void {
+    this.start(launch, session);
+    this.resetTerminal();
+  }
+
+  resetTerminal(): void {
+    this.terminal.reset();
+    this.server.paneDrew(this.pane);
+  }
+
+  /** Returns false if the program has too much unread input to take this. */
+  write(bytes: Uint8Array, { pastLimit = false } = {}): boolean {
+    return bytes.length === 0 || !this.pty || this.pty.write(bytes, pastLimit);
+  }
+
+  sendKeys(keys: Key[]): boolean {
+    return this.write(Buffer.concat(keys.map((key) => encodeKey(key, this.terminal.inputModes))));
+  }
+
+  setFocused(focused: boolean): void {
+    if (focused !== this.focused) this.write(encodeFocus(focused, this.terminal.inputModes));
+    this.focused = focused;
+  }
+
+  /** Brings the terminal and the pty into line with the pane. */
+  sync(): void {
+    const { terminal, pane } = this;
+    const { cols, rows } = terminal;
+    terminal.allowChecksum = getOption(pane, 'allow-checksum');
+    terminal.resize(pane.rect.width, pane.rect.height);
+    if (terminal.cols !== cols || terminal.rows !== rows) this.pty?.resize(terminal.cols, terminal.rows);
+  }
+
+  /** Just after the fork, the child still has the server's name and directory. */
+  private hasStarted(name: string | undefined): boolean {
+    return name !== undefined && name !== process.title;
+  }
+
+  currentCommand(): string {
+    const running = this.pty?.foregroundName();
+    return basename(((this.hasStarted(running) && running) || this.launchedName).split(' ')[0]).replace(/^-/, '');
+  }
+
+  currentPath(): string {
+    const { pid, launch, announcedDirectory } = this.pane;
+    const found = this.hasStarted(this.pty?.foregroundName())
+      ? workingDirectory(foregroundGroup(pid) ?? pid)
+      : undefined;
+    return found ?? (this.pty && announcedDirectory ? announcedDirectory : launch.directory);
+  }
+
+  dispose(): void {
+    clearTimeout(this.releaseTimer);
+    this.pty?.hangUp();
+    this.pty = undefined;
+  }
+
+  private receive(buffer: Uint8Array, length: number): void {
+    try {
+      this.terminal.write(buffer, length);
+    } catch (error) {
+      this.server.log.fault(`pane %${this.pane.id}`, error);
+      this.terminal.reset();
+    }
+    this.flushReplies();
+    this.server.paneDrew(this.pane);
+  }
+
+  /** In one write, so that a program which reads once gets all the answers to what it sent at once. */
+  flushReplies(): void {
+    if (this.replies === '') return;
+    if ((this.pty?.unreadInputBytes ?? 0) < MAX_UNREAD_REPLY_BYTES) this.write(Buffer.from(this.replies));
+    this.replies = '';
+  }
+
+  private handle(event: TerminalEvent): void {
+    if (event.type === 'reply') this.replies += event.data;
+    else if (event.type === 'synchronized') this.watchSynchronized(event.active);
+    else handlePaneEvent(this.server, this.pane, event);
+  }
+
+  private watchSynchronized(active: boolean): void {
+    clearTimeout(this.releaseTimer);
+    if (!active) return;
+    this.releaseTimer = setTimeout(() => {
+      this.terminal.releaseSynchronized();
+      this.server.paneDrew(this.pane);
+    }, MAX_SYNCHRONIZED_MS);
+  }
+
+  private ended(exit: PaneExit): void {
+    this.pty = undefined;
+    this.terminal.releaseSynchronized();
+    this.terminal.resetInputModes();
+    handlePaneExit(this.server, this.pane, exit);
+  }
+}

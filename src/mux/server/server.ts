@@ -1,0 +1,210 @@
+/**
+ * Holds the state, and beside it what is alive: panes' hosts, connections and clients. Commands change the state, and
+ * `settle` then makes the living parts match it.
+ */
+import type { Socket } from 'node:net';
+import { Client } from '../client/client.ts';
+import type { Command, CommandGroup } from '../commands/definition.ts';
+import { COMMAND_GROUPS, COMMANDS } from '../commands/table.ts';
+import { latestClient } from '../commands/targets/current.ts';
+import type { JumpTrail } from '../model/attention.ts';
+import { now } from '../model/clock.ts';
+import { latestSession } from '../model/places.ts';
+import type { SessionDraft } from '../model/sessions.ts';
+import type { Pane, Session, State, Window } from '../model/state.ts';
+import { updatePaneRects } from '../model/windows.ts';
+import { getOption } from '../options/store.ts';
+import { PaneHost } from '../pane/host.ts';
+import { Connection } from './connection.ts';
+import type { Log } from './log.ts';
+import { updateWindowName } from './window-names.ts';
+import { fitWindowToClients } from './window-sizes.ts';
+
+/** How long after a pane's output its foreground program is looked at. */
+const REVIEW_DELAY_MS = 150;
+
+export interface ServerSetup {
+  state: State;
+  socketPath: string;
+  configFiles: string[];
+  startDirectory: string;
+  log: Log;
+  /** Called once, when every pane has been hung up and every client told. */
+  onStop(farewells: Promise<unknown>): void;
+}
+
+export class Server {
+  readonly state: State;
+  readonly socketPath: string;
+  readonly configFiles: string[];
+  readonly startDirectory: string;
+  readonly log: Log;
+  readonly commands: Command[] = COMMANDS;
+  readonly commandGroups: CommandGroup[] = COMMAND_GROUPS;
+  readonly clients = new Set<Client>();
+  readonly startedAt = now();
+  /** For jumps made while no client is attached. */
+  readonly detachedTrail: JumpTrail = { origins: [] };
+  /** Kept for the first client to see. */
+  readonly configFaults: string[] = [];
+  configured: Promise<unknown> = Promise.resolve();
+  commandLinesRun = 0;
+
+  private readonly hosts = new Map<number, PaneHost>();
+  private readonly connections = new Set<Connection>();
+  private readonly unreviewed = new Set<Pane>();
+  /** The pane that each window was last named after. */
+  private readonly namedAfter = new WeakMap<Window, Pane>();
+  private reviewTimer: NodeJS.Timeout | undefined;
+  private stopped = false;
+
+  constructor(private readonly setup: ServerSetup) {
+    this.state = setup.state;
+    this.socketPath = setup.socketPath;
+    this.configFiles = setup.configFiles;
+    this.startDirectory = setup.startDirectory;
+    this.log = setup.log;
+  }
+
+  accept(socket: Socket): void {
+    if (this.stopped) {
+      socket.destroy();
+      return;
+    }
+    const connection = new Connection(this, socket);
+    this.connections.add(connection);
+    connection.closed.then(() => {
+      this.connections.delete(connection);
+      this.guard('a closed connection', () =>
+        connection.client ? connection.client.dispose() : this.stopIfUnneeded(),
+      );
+    });
+  }
+
+  attach(connection: Connection, session: Session): Client {
+    connection.client = new Client(this, connection, session);
+    this.clients.add(connection.client);
+    return connection.client;
+  }
+
+  host(pane: Pane): PaneHost {
+    const host = this.hosts.get(pane.id);
+    if (!host) throw new Error(`pane %${pane.id} has no host`);
+    return host;
+  }
+
+  startPane(pane: Pane, session: SessionDraft): void {
+    const host = new PaneHost(this, pane);
+    host.start(pane.launch, session);
+    this.hosts.set(pane.id, host);
+    this.state.panes.set(pane.id, pane);
+    this.state.nextId.pane = pane.id + 1;
+    host.terminal.setOuterTerminal(latestClient(this.clients)?.outer.capabilities ?? {});
+  }
+
+  /** Who gets what is typed into `pane`. */
+  inputTargets(pane: Pane): PaneHost[] {
+    const { window } = pane;
+    const isShared = window && !window.zoomed && getOption(pane, 'synchronize-panes');
+    const panes = isShared ? window.panes.filter((each) => getOption(each, 'synchronize-panes')) : [pane];
+    return panes.filter((each) => !each.inputOff).map((each) => this.host(each));
+  }
+
+  clientsOf(session: Session | undefined): Client[] {
+    return [...this.clients].filter((client) => client.session === session);
+  }
+
+  viewersOf(window: Window | undefined): Client[] {
+    return [...this.clients].filter((client) => client.session.current.window === window);
+  }
+
+  /** Gives every pane the colours and cell size of a client's terminal, for programs that ask. */
+  adoptOuterTerminal(client: Client): void {
+    for (const host of this.hosts.values()) {
+      host.terminal.setOuterTerminal(client.outer.capabilities);
+      host.flushReplies();
+    }
+  }
+
+  /** A pane's cells have changed. This is on the path of every read. */
+  paneDrew(pane: Pane): void {
+    for (const client of this.clients) client.screen.paneChanged(pane);
+    this.unreviewed.add(pane);
+    this.reviewTimer ??= setTimeout(() => this.guard('a review of panes', () => this.review()), REVIEW_DELAY_MS);
+  }
+
+  scenesChanged(): void {
+    for (const client of this.clients) client.screen.sceneChanged();
+  }
+
+  /** A fault in one piece of work must not take the panes with it. */
+  guard(where: string, work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.log.fault(where, error);
+    }
+  }
+
+  settle(): void {
+    const { state } = this;
+    for (const client of this.clients) if (!state.sessions.has(client.session.id)) this.rehome(client);
+    for (const [id, host] of this.hosts) {
+      if (state.panes.has(id)) continue;
+      host.dispose();
+      this.hosts.delete(id);
+    }
+    for (const window of state.windows.values()) {
+      fitWindowToClients(this, window);
+      updatePaneRects(window);
+      if (this.namedAfter.get(window) !== window.active) updateWindowName(this, window);
+      this.namedAfter.set(window, window.active);
+    }
+    const focused = new Set([...this.clients].map((client) => client.focusedPane()));
+    for (const host of this.hosts.values()) {
+      host.sync();
+      host.setFocused(focused.has(host.pane));
+    }
+    this.scenesChanged();
+    this.stopIfUnneeded();
+  }
+
+  stop(): void {
+    if (this.stopped) return;
+    this.stopped = true;
+    this.log.note('stopping');
+    for (const client of this.clients) client.leave('server exited');
+    for (const kept of [this.state.sessions, this.state.windows, this.state.panes]) kept.clear();
+    this.settle();
+    this.setup.onStop(Promise.all([...this.connections].map(({ closed }) => closed)));
+  }
+
+  private stopIfUnneeded(): void {
+    const isUnused = this.state.sessions.size === 0 && this.connections.size === 0 && this.commandLinesRun > 0;
+    if (isUnused && getOption(this.state, 'exit-empty')) this.stop();
+  }
+
+  /** For a client whose session has ended. */
+  private rehome(client: Client): void {
+    const rule = getOption(client.session, 'detach-on-destroy');
+    const sessions = rule === 'on' ? [] : [...this.state.sessions.values()];
+    const next = latestSession(sessions.filter((session) => rule === 'off' || this.clientsOf(session).length === 0));
+    if (next) client.switchTo(next);
+    else client.leave('exited');
+  }
+
+  private review(): void {
+    this.reviewTimer = undefined;
+    const panes = [...this.unreviewed].filter(({ id }) => this.hosts.has(id));
+    this.unreviewed.clear();
+    for (const pane of panes) {
+      const host = this.host(pane);
+      const before = host.knownCommand;
+      host.knownCommand = host.currentCommand();
+      if (host.knownCommand !== before) this.scenesChanged();
+      if (!pane.window) continue;
+      pane.window.activityAt = now();
+      if (pane === pane.window.active && updateWindowName(this, pane.window)) this.scenesChanged();
+    }
+  }
+}

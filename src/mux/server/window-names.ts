@@ -1,0 +1,19 @@
+/** Names windows after what runs in them. Output is the only sign that this has changed, so an idle server never looks. */
+import { expandText } from '../formats/expand.ts';
+import { scopeOf } from '../formats/scope.ts';
+import { placeOf } from '../model/places.ts';
+import type { Window } from '../model/state.ts';
+import { getOption } from '../options/store.ts';
+import type { Server } from './server.ts';
+
+/** Returns whether the name changed. */
+export function updateWindowName(server: Server, window: Window): boolean {
+  const place = getOption(window, 'automatic-rename') ? placeOf(server.state, window.active) : undefined;
+  if (!place) return false;
+  const before = window.name;
+  window.name = expandText(getOption(window, 'automatic-rename-format'), scopeOf(server, place)).replace(
+    /\p{Cc}/gu,
+    ' ',
+  );
+  return window.name !== before;
+}
