@@ -1,4 +1,3 @@
-import type { IBufferCell } from '@xterm/headless';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { reduceColor } from '../../src/ui/encoder/color-reduction.ts';
@@ -11,20 +10,9 @@ import type { Row } from '../../src/vt/grid/row.ts';
 import { TestTerminal, terminalAfter } from '../support/vt.ts';
 import { CLUSTERS, csi, joined, link, rendition, runs } from '../vt/arbitraries.ts';
 import { describeCell } from '../vt/inspection.ts';
-import { openXterm, widenSymbols } from '../vt/xterm.ts';
+import { openXterm, qtmCell, widenSymbols, xtermCell } from '../vt/xterm.ts';
 
 const MODERN = { ...guessCapabilities({ COLORTERM: 'truecolor' }), synchronizedOutput: true };
-const SWITCHES = {
-  isBold: cell.BOLD,
-  isDim: cell.DIM,
-  isItalic: cell.ITALIC,
-  isBlink: cell.BLINK,
-  isInverse: cell.INVERSE,
-  isInvisible: cell.HIDDEN,
-  isStrikethrough: cell.STRIKE,
-  isOverline: cell.OVERLINE,
-  isUnderline: cell.UNDERLINE_MASK,
-};
 
 /** Panes side by side with a border between them, and the encoder that shows them. */
 class Stage {
@@ -57,28 +45,6 @@ function xtermFor({ cols, rows }: Frame, clusters: boolean) {
   const outer = openXterm(cols, rows.length, clusters);
   outer.xterm.write(ENTER_SCREEN);
   return outer;
-}
-
-/** A plain space shows no foreground, so the encoder may erase it instead. */
-function spell(text: string, foreground: number, background: number, switches: string[]): string {
-  return `${text}${[text === ' ' && switches.length === 0 ? 0 : foreground, background, ...switches]}`;
-}
-
-function xtermCell(shown: IBufferCell): string {
-  const kind = (isRgb: boolean, isPalette: boolean) => (isRgb ? cell.RGB : isPalette ? cell.PALETTE : 0);
-  const foreground = kind(shown.isFgRGB(), shown.isFgPalette()) | Math.max(shown.getFgColor(), 0);
-  const background = kind(shown.isBgRGB(), shown.isBgPalette()) | Math.max(shown.getBgColor(), 0);
-  const switches = Object.keys(SWITCHES).filter((name) => shown[name]());
-  return shown.getWidth() === 0 ? '' : spell(shown.getChars() || ' ', foreground, background, switches);
-}
-
-function frameCell(row: Row, x: number, { colorDepth }: Partial<Capabilities>): string {
-  const { foreground, background, attributes, extras } = row.styleAt(x);
-  // xterm.js reports a link as underlined.
-  const shown = extras?.link ? attributes | cell.UNDERLINE_MASK : attributes;
-  const switches = Object.keys(SWITCHES).filter((name) => shown & SWITCHES[name]);
-  const reduce = (color: number) => reduceColor(color, colorDepth ?? 'true');
-  return row.textAt(x) && spell(row.textAt(x), reduce(foreground), reduce(background), switches);
 }
 
 function mapCells<Value>(frame: Frame, read: (row: Row, x: number, y: number) => Value): Value[][] {
@@ -124,7 +90,7 @@ describe('after every frame', () => {
           await write(sent);
           const screen = xterm.buffer.active;
           expect(mapCells(frame, (_, x, y) => xtermCell(screen.getLine(y).getCell(x)))).toEqual(
-            mapCells(frame, (row, x) => frameCell(row, x, known)),
+            mapCells(frame, (row, x) => qtmCell(row, x, (color) => reduceColor(color, known.colorDepth))),
           );
           expect([screen.cursorX, screen.cursorY]).toEqual([frame.cursor.x, frame.cursor.y]);
         }

@@ -1,9 +1,10 @@
 /** At each limit a sequence works; past it, the pane goes on without it. */
 import { expect, test } from 'vitest';
 import { BOLD } from '../../src/vt/grid/cell.ts';
-import * as limits from '../../src/vt/limits.ts';
+import * as limitsModule from '../../src/vt/limits.ts';
 import { TestTerminal, terminalAfter } from '../support/vt.ts';
 
+const limits = { ...limitsModule };
 const osc = (body: string) => `\x1b]${body}\x07`;
 const wrap = (text: string, depth: number) =>
   depth === 0 ? text : wrap(`\x1bPtmux;${text.replaceAll('\x1b', '\x1b\x1b')}\x1b\\`, depth - 1);

@@ -1,5 +1,7 @@
 /** xterm.js, the oracle that shares no code with qtm. */
-import headless from '@xterm/headless';
+import headless, { type IBufferCell } from '@xterm/headless';
+import * as cell from '../../src/vt/grid/cell.ts';
+import type { Row } from '../../src/vt/grid/row.ts';
 
 // The add-on reads its table from the start of a Buffer's backing store, so that Buffer must not come from the pool.
 const { poolSize } = Buffer;
@@ -24,4 +26,38 @@ export function widenSymbols({ unicode }: headless.Terminal): void {
   const charProperties = (codePoint: number, before: number) => wcwidth(codePoint) << 1 || (before & 6) | 1;
   unicode.register({ version: 'wide', wcwidth, charProperties });
   unicode.activeVersion = 'wide';
+}
+
+const SWITCHES = {
+  isBold: cell.BOLD,
+  isDim: cell.DIM,
+  isItalic: cell.ITALIC,
+  isBlink: cell.BLINK,
+  isInverse: cell.INVERSE,
+  isInvisible: cell.HIDDEN,
+  isStrikethrough: cell.STRIKE,
+  isOverline: cell.OVERLINE,
+  isUnderline: cell.UNDERLINE_MASK,
+};
+
+/** A plain space shows no foreground, so it equals an erased cell. */
+function spell(text: string, foreground: number, background: number, switches: string[]): string {
+  return `${text}${[text === ' ' && switches.length === 0 ? 0 : foreground, background, ...switches]}`;
+}
+
+export function xtermCell(shown: IBufferCell): string {
+  const kind = (isRgb: boolean, isPalette: boolean) => (isRgb ? cell.RGB : isPalette ? cell.PALETTE : 0);
+  const foreground = kind(shown.isFgRGB(), shown.isFgPalette()) | Math.max(shown.getFgColor(), 0);
+  const background = kind(shown.isBgRGB(), shown.isBgPalette()) | Math.max(shown.getBgColor(), 0);
+  const switches = Object.keys(SWITCHES).filter((name) => shown[name]());
+  return shown.getWidth() === 0 ? '' : spell(shown.getChars() || ' ', foreground, background, switches);
+}
+
+/** A cell as `xtermCell` would give it. */
+export function qtmCell(row: Row, x: number, reduce = (color: number) => color): string {
+  const { foreground, background, attributes, extras } = row.styleAt(x);
+  // xterm.js reports a link as underlined.
+  const shown = extras?.link ? attributes | cell.UNDERLINE_MASK : attributes;
+  const switches = Object.keys(SWITCHES).filter((name) => shown & SWITCHES[name]);
+  return row.textAt(x) && spell(row.textAt(x), reduce(foreground), reduce(background), switches);
 }
