@@ -1,6 +1,6 @@
 /** Says what a client should see, from the state. */
 import { constants, hostname } from 'node:os';
-import { fit } from '../../ui/chrome/text.ts';
+import { clipped } from '../../ui/chrome/text.ts';
 import type { AgentMark, PaneScene, Scene, StatusScene, WindowScene } from '../../ui/scene.ts';
 import { expandText } from '../formats/expand.ts';
 import { scopeOf } from '../formats/scope.ts';
@@ -77,7 +77,10 @@ function outerTitle(client: Client): string | undefined {
   const { server, session } = client;
   if (!getOption(session, 'set-titles')) return undefined;
   const scope = scopeOf(server, { ...placeIn(session), client });
-  return fit(expandText(getOption(session, 'set-titles-string'), scope, { time: new Date() }), MAX_OUTER_TITLE_WIDTH);
+  return clipped(
+    expandText(getOption(session, 'set-titles-string'), scope, { time: new Date() }),
+    MAX_OUTER_TITLE_WIDTH,
+  );
 }
 
 export function describeScene(client: Client): Scene {

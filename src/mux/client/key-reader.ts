@@ -59,7 +59,7 @@ export class KeyReader {
 
   private find(tableName: string, names: string[]): Binding | undefined {
     const table = this.client.server.state.keyTables.get(tableName);
-    return table && table.get(names.find((name) => table.has(name)) ?? ANY_KEY);
+    return table?.get(names.find((name) => table.has(name)) ?? ANY_KEY);
   }
 
   private run({ commands, repeats }: Binding, table: string): void {

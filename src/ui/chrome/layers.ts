@@ -13,7 +13,7 @@ import { helpRect, pagerLayout } from './panel-size.ts';
 import { confirmContent, type PromptContent, promptContent } from './prompt-content.ts';
 import { messageContent, type StatusContent, statusContent } from './status-content.ts';
 import { StatusLine } from './status-line.tsx';
-import { fit, type Span, spansWidth } from './text.ts';
+import { clipped, type Span, spansWidth } from './text.ts';
 
 export interface Layer {
   picture: Picture;
@@ -38,7 +38,7 @@ export function windowLayers(window: WindowScene, borders: BorderCell[], theme: 
   );
   for (const { rect, exitNotice } of window.panes) {
     if (!exitNotice) continue;
-    const spans = [{ text: fit(` ${exitNotice} `, rect.width), style: theme.selected }];
+    const spans = [{ text: clipped(` ${exitNotice} `, rect.width), style: theme.selected }];
     const width = spansWidth(spans);
     layers.push(label({ x: rect.x + rect.width - width, y: rect.y + rect.height - 1, width, height: 1 }, [spans]));
   }

@@ -5,7 +5,7 @@ import { STATE_MARKS, type Theme } from '../theme.ts';
 import type { Pointer } from '../title-placement.ts';
 import type { Sized } from './layer.ts';
 import { Lines } from './spans.tsx';
-import { fit, type Span, spansWidth } from './text.ts';
+import { clipped, type Span, spansWidth } from './text.ts';
 
 const POINTERS: Record<Pointer, string> = { up: '↑', left: '←', right: '→' };
 const MAX_NAME_WIDTH = 40;
@@ -35,7 +35,7 @@ export function titleSpans(label: PaneLabel, theme: Theme, room: number, pointer
   }
   const spare = (spans: Span[], text: string, limit: number): string => {
     const width = Math.min(limit, room - spansWidth(spans) - 1);
-    return text && width >= MIN_TEXT_WIDTH ? `${fit(text, width)} ` : '';
+    return text && width >= MIN_TEXT_WIDTH ? `${clipped(text, width)} ` : '';
   };
   const named = [index, { text: spare([index, ...state], label.name, MAX_NAME_WIDTH), style }, ...state];
   return [...named, { text: spare(named, label.agent?.message ?? '', room) }];

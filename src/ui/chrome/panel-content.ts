@@ -5,7 +5,7 @@ import type { DialogScene } from '../scene.ts';
 import { onSelected, type Theme } from '../theme.ts';
 import type { PanelContent } from './panel.tsx';
 import { PANEL_MARGIN_COLS, pageRows } from './panel-size.ts';
-import { clean, fit, padded, type Span, spansWidth, spelledOut, trailing } from './text.ts';
+import { clean, clipped, padded, type Span, spansWidth, spelledOut, trailing } from './text.ts';
 
 type HelpScene = Extract<DialogScene, { kind: 'help' }>;
 
@@ -54,7 +54,7 @@ export function pagerContent(title: string, rows: string[], wantedTop: number, t
   const scrolls = rows.length > page;
   const top = Math.max(0, Math.min(wantedTop, rows.length - page));
   return {
-    heading: [{ text: fit(title, rect.width - PANEL_MARGIN_COLS), style: theme.accent }],
+    heading: [{ text: clipped(title, rect.width - PANEL_MARGIN_COLS), style: theme.accent }],
     body: rows.slice(top, top + page).map((text) => [{ text }]),
     footer: [{ text: `${scrolls ? '↑↓ scroll · ' : ''}q or Esc closes`, style: theme.muted }],
     position: [{ text: scrolls ? `${top + 1}-${top + page}/${rows.length}` : '', style: theme.muted }],

@@ -2,7 +2,7 @@
 import { textWidth } from '../../vt/unicode/width.ts';
 import type { Theme } from '../theme.ts';
 import type { StatusContent } from './status-content.ts';
-import { clean, fit, leading, spansWidth, trailing } from './text.ts';
+import { clean, clipped, leading, spansWidth, trailing } from './text.ts';
 
 export interface PromptContent extends StatusContent {
   cursorX: number;
@@ -10,7 +10,7 @@ export interface PromptContent extends StatusContent {
 
 /** Text too long for the bar scrolls so that the cursor stays in view. */
 export function promptContent(label: string, text: string, cursor: number, theme: Theme, width: number): PromptContent {
-  const shownLabel = fit(` ${label}`, Math.floor(width / 2));
+  const shownLabel = clipped(` ${label}`, Math.floor(width / 2));
   const room = width - textWidth(shownLabel);
   const before = trailing(clean(text.slice(Math.max(0, cursor - 4 * width), cursor)), room - 1);
   const after = leading(clean(text.slice(cursor)), room - textWidth(before));
@@ -21,6 +21,6 @@ export function promptContent(label: string, text: string, cursor: number, theme
 }
 
 export function confirmContent(question: string, theme: Theme, width: number): PromptContent {
-  const left = [{ text: fit(` ${question} `, width - 1), style: theme.alert }];
+  const left = [{ text: clipped(` ${question} `, width - 1), style: theme.alert }];
   return { left, right: [], cursorX: spansWidth(left) };
 }

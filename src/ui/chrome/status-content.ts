@@ -5,7 +5,7 @@
 import { byUrgency, type StateCounts } from '../../agents/state.ts';
 import type { AgentMark, KeyHints, Message, StatusScene, Tab } from '../scene.ts';
 import { onSelected, STATE_MARKS, type Theme } from '../theme.ts';
-import { clean, fit, type Span, spansWidth, spelledOut } from './text.ts';
+import { clean, clipped, type Span, spansWidth, spelledOut } from './text.ts';
 
 export interface StatusContent {
   left: Span[];
@@ -82,7 +82,7 @@ function markSpans(marks: AgentMark[], theme: Theme, detail: Detail): Span[] {
 }
 
 function tabSpans(tab: Tab, theme: Theme, detail: Detail): Span[] {
-  const name = fit(tab.name, tab.current ? detail.currentNameWidth : detail.otherNameWidth);
+  const name = clipped(tab.name, tab.current ? detail.currentNameWidth : detail.otherNameWidth);
   const marks = markSpans(tab.marks, theme, detail);
   const spans: Span[] = [
     { text: ` ${tab.index} `, style: tab.current ? undefined : theme.muted },
@@ -95,7 +95,7 @@ function tabSpans(tab: Tab, theme: Theme, detail: Detail): Span[] {
 }
 
 function compose(status: StatusScene, tabs: Tab[], theme: Theme, detail: Detail): StatusContent {
-  const session = fit(status.session, detail.sessionWidth);
+  const session = clipped(status.session, detail.sessionWidth);
   const hidden = status.tabs.length - tabs.length;
   return {
     left: [
@@ -161,7 +161,7 @@ export function messageContent(
 ): StatusContent {
   const text = ` ${message.isError ? `${STATE_MARKS.error} ` : ''}${message.text}`;
   const left = [
-    { text: fit(text, width), style: message.isError ? { ...theme.states.error, bold: true } : { bold: true } },
+    { text: clipped(text, width), style: message.isError ? { ...theme.states.error, bold: true } : { bold: true } },
   ];
   const right = waitingTotal(status?.totals.waiting ?? 0, status?.hints.jump, theme);
   return { left, right: spansWidth(left) + spansWidth(right) < width ? right : [] };

@@ -15,11 +15,11 @@ export function clean(text: string): string {
   return text
     .slice(0, MAX_LINE_UNITS)
     .replace(/[\t\n\r\u2028\u2029]/g, ' ')
-    .replace(/(?![\u200c\u200d\u{e0020}-\u{e007f}])[\p{Cc}\p{Cf}\p{Cs}]/gu, '');
+    .replace(/(?!\u200c|\u200d|[\u{e0020}-\u{e007f}])[\p{Cc}\p{Cf}\p{Cs}]/gu, '');
 }
 
 /** Cleans `text` and cuts it to `width` cells, ending with an ellipsis if anything was cut. */
-export function fit(text: string, width: number): string {
+export function clipped(text: string, width: number): string {
   const cleaned = clean(text);
   if (textWidth(cleaned) <= width) return cleaned;
   return width > 0 ? `${leading(cleaned, width - 1)}…` : '';
@@ -49,7 +49,7 @@ export function trailing(text: string, width: number): string {
 }
 
 export function padded(text: string, width: number): string {
-  const fitted = fit(text, width);
+  const fitted = clipped(text, width);
   return fitted + ' '.repeat(Math.max(0, width - textWidth(fitted)));
 }
 

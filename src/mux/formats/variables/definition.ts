@@ -18,8 +18,8 @@ export type VariableTable<Source> = Record<
 
 /** A variable has no value for a subject in which `pick` finds nothing. */
 export function variablesFrom<Source>(
-  table: VariableTable<Source>,
   pick: (subject: Subject, server: Server) => Source | undefined,
+  table: VariableTable<Source>,
 ): [string, Variable][] {
   return Object.entries(table).map(([name, [description, readFrom]]) => {
     const read = (server: Server, subject: Subject): Value => {

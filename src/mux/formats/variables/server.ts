@@ -12,23 +12,20 @@ function userName(): string | undefined {
   }
 }
 
-export const SERVER_VARIABLES = variablesFrom<Subject>(
-  {
-    pid: ["The server's process id.", () => process.pid],
-    version: [`\`${TMUX_VERSION}\`, the tmux that qtm stands in for.`, () => TMUX_VERSION],
-    qtm_version: ["qtm's own version.", () => QTM_VERSION],
-    host: ['The host name (`#H`).', () => hostname()],
-    host_short: ['The host name without its domain (`#h`).', () => hostname().split('.')[0]],
-    user: ["The user's name.", userName],
-    uid: ["The user's id.", () => process.getuid?.()],
-    socket_path: ["The server's socket.", (_, server) => server.socketPath],
-    start_time: ['When the server started.', (_, server) => seconds(server.startedAt)],
-    config_files: ['The config files read at the start.', (_, server) => server.configFiles.join(',')],
-    server_sessions: ['How many sessions there are.', (_, { state }) => state.sessions.size],
-    next_session_id: ['The id that the next session will get.', (_, { state }) => `$${state.nextId.session}`],
-    session_format: ['Whether the format is about a session.', ({ kind }) => kind === 'session'],
-    window_format: ['Whether the format is about a window.', ({ kind }) => kind === 'window'],
-    pane_format: ['Whether the format is about a pane.', ({ kind, pane }) => !kind && pane !== undefined],
-  },
-  (subject) => subject,
-);
+export const SERVER_VARIABLES = variablesFrom<Subject>((subject) => subject, {
+  pid: ["The server's process id.", () => process.pid],
+  version: [`\`${TMUX_VERSION}\`, the tmux that qtm stands in for.`, () => TMUX_VERSION],
+  qtm_version: ["qtm's own version.", () => QTM_VERSION],
+  host: ['The host name (`#H`).', () => hostname()],
+  host_short: ['The host name without its domain (`#h`).', () => hostname().split('.')[0]],
+  user: ["The user's name.", userName],
+  uid: ["The user's id.", () => process.getuid?.()],
+  socket_path: ["The server's socket.", (_, server) => server.socketPath],
+  start_time: ['When the server started.', (_, server) => seconds(server.startedAt)],
+  config_files: ['The config files read at the start.', (_, server) => server.configFiles.join(',')],
+  server_sessions: ['How many sessions there are.', (_, { state }) => state.sessions.size],
+  next_session_id: ['The id that the next session will get.', (_, { state }) => `$${state.nextId.session}`],
+  session_format: ['Whether the format is about a session.', ({ kind }) => kind === 'session'],
+  window_format: ['Whether the format is about a window.', ({ kind }) => kind === 'window'],
+  pane_format: ['Whether the format is about a pane.', ({ kind, pane }) => !kind && pane !== undefined],
+});

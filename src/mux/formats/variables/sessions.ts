@@ -4,69 +4,60 @@ import type { Place } from '../../model/state.ts';
 import { visibleLayout } from '../../model/windows.ts';
 import { placeOfSubject, seconds, variablesFrom } from './definition.ts';
 
-export const SESSION_VARIABLES = variablesFrom(
-  {
-    session_id: ['Such as `$0`.', ({ id }) => `$${id}`],
-    session_name: ['Its name (`#S`).', ({ name }) => name],
-    session_path: ['The directory in which it was started.', ({ directory }) => directory],
-    session_windows: ['How many windows it has.', ({ links }) => links.length],
-    session_attached: ['How many clients it has.', (session, server) => server.clientsOf(session).length],
-    session_attached_list: [
-      'Their names.',
-      (session, server) =>
-        server
-          .clientsOf(session)
-          .map(({ name }) => name)
-          .join(','),
-    ],
-    session_many_attached: ['Whether it has more than one.', (session, server) => server.clientsOf(session).length > 1],
-    session_created: ['When it was created.', ({ createdAt }) => seconds(createdAt)],
-    session_activity: ['When it was last used.', ({ activityAt }) => seconds(activityAt)],
-    session_last_attached: ['When a client last came to it.', ({ lastAttachedAt }) => seconds(lastAttachedAt)],
-    session_stack: [
-      'Its window indexes, most recently current first.',
-      ({ current, recent }) => [current, ...recent].map(({ index }) => index).join(','),
-    ],
-    active_window_index: ['The index of its current window.', ({ current }) => current.index],
-    last_window_index: ['Its highest window index.', ({ links }) => links.at(-1)?.index],
-  },
-  ({ session }) => session,
-);
+export const SESSION_VARIABLES = variablesFrom(({ session }) => session, {
+  session_id: ['Such as `$0`.', ({ id }) => `$${id}`],
+  session_name: ['Its name (`#S`).', ({ name }) => name],
+  session_path: ['The directory in which it was started.', ({ directory }) => directory],
+  session_windows: ['How many windows it has.', ({ links }) => links.length],
+  session_attached: ['How many clients it has.', (session, server) => server.clientsOf(session).length],
+  session_attached_list: [
+    'Their names.',
+    (session, server) =>
+      server
+        .clientsOf(session)
+        .map(({ name }) => name)
+        .join(','),
+  ],
+  session_many_attached: ['Whether it has more than one.', (session, server) => server.clientsOf(session).length > 1],
+  session_created: ['When it was created.', ({ createdAt }) => seconds(createdAt)],
+  session_activity: ['When it was last used.', ({ activityAt }) => seconds(activityAt)],
+  session_last_attached: ['When a client last came to it.', ({ lastAttachedAt }) => seconds(lastAttachedAt)],
+  session_stack: [
+    'Its window indexes, most recently current first.',
+    ({ current, recent }) => [current, ...recent].map(({ index }) => index).join(','),
+  ],
+  active_window_index: ['The index of its current window.', ({ current }) => current.index],
+  last_window_index: ['Its highest window index.', ({ links }) => links.at(-1)?.index],
+});
 
 function windowFlags({ session, link, window }: Place): string {
   return (link === session.current ? '*' : link === session.recent[0] ? '-' : '') + (window.zoomed ? 'Z' : '');
 }
 
-export const WINDOW_VARIABLES = variablesFrom(
-  {
-    window_id: ['Such as `@0`.', ({ window }) => `@${window.id}`],
-    window_index: ['Its index in the session (`#I`).', ({ link }) => link.index],
-    window_name: ['Its name (`#W`).', ({ window }) => window.name],
-    window_active: ["Whether it is the session's current window.", ({ session, link }) => link === session.current],
-    window_last_flag: ['Whether it was current before.', ({ session, link }) => link === session.recent[0]],
-    window_start_flag: ['Whether it has the lowest index.', ({ session, link }) => link === session.links[0]],
-    window_end_flag: ['Whether it has the highest index.', ({ session, link }) => link === session.links.at(-1)],
-    window_zoomed_flag: ['Whether a pane is zoomed.', ({ window }) => window.zoomed],
-    window_flags: ['`*` current, `-` last, `Z` zoomed (`#F`).', (place) => windowFlags(place).replaceAll('#', '##')],
-    window_raw_flags: ['The same, with `#` not doubled.', windowFlags],
-    window_panes: ['How many panes it has.', ({ window }) => window.panes.length],
-    window_width: ['Its columns.', ({ window }) => window.width],
-    window_height: ['Its rows.', ({ window }) => window.height],
-    window_layout: ['Its layout, for `select-layout`.', ({ window }) => formatLayout(window.layout)],
-    window_visible_layout: [
-      'The same as shown, which differs while zoomed.',
-      ({ window }) => formatLayout(visibleLayout(window)),
-    ],
-    window_activity: ['When a pane in it last wrote.', ({ window }) => seconds(window.activityAt)],
-    window_linked: [
-      'Whether more than one session holds it.',
-      ({ window }, { state }) => sessionsWith(state, window).length > 1,
-    ],
-    window_linked_sessions: [
-      'How many sessions hold it.',
-      ({ window }, { state }) => sessionsWith(state, window).length,
-    ],
-    window_active_clients: ['How many clients show it.', ({ window }, server) => server.viewersOf(window).length],
-  },
-  placeOfSubject,
-);
+export const WINDOW_VARIABLES = variablesFrom(placeOfSubject, {
+  window_id: ['Such as `@0`.', ({ window }) => `@${window.id}`],
+  window_index: ['Its index in the session (`#I`).', ({ link }) => link.index],
+  window_name: ['Its name (`#W`).', ({ window }) => window.name],
+  window_active: ["Whether it is the session's current window.", ({ session, link }) => link === session.current],
+  window_last_flag: ['Whether it was current before.', ({ session, link }) => link === session.recent[0]],
+  window_start_flag: ['Whether it has the lowest index.', ({ session, link }) => link === session.links[0]],
+  window_end_flag: ['Whether it has the highest index.', ({ session, link }) => link === session.links.at(-1)],
+  window_zoomed_flag: ['Whether a pane is zoomed.', ({ window }) => window.zoomed],
+  window_flags: ['`*` current, `-` last, `Z` zoomed (`#F`).', (place) => windowFlags(place).replaceAll('#', '##')],
+  window_raw_flags: ['The same, with `#` not doubled.', windowFlags],
+  window_panes: ['How many panes it has.', ({ window }) => window.panes.length],
+  window_width: ['Its columns.', ({ window }) => window.width],
+  window_height: ['Its rows.', ({ window }) => window.height],
+  window_layout: ['Its layout, for `select-layout`.', ({ window }) => formatLayout(window.layout)],
+  window_visible_layout: [
+    'The same as shown, which differs while zoomed.',
+    ({ window }) => formatLayout(visibleLayout(window)),
+  ],
+  window_activity: ['When a pane in it last wrote.', ({ window }) => seconds(window.activityAt)],
+  window_linked: [
+    'Whether more than one session holds it.',
+    ({ window }, { state }) => sessionsWith(state, window).length > 1,
+  ],
+  window_linked_sessions: ['How many sessions hold it.', ({ window }, { state }) => sessionsWith(state, window).length],
+  window_active_clients: ['How many clients show it.', ({ window }, server) => server.viewersOf(window).length],
+});

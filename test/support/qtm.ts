@@ -1,0 +1,152 @@
+/** The built qtm, kept apart from the user's own: a throwaway home, a bare environment, a private socket folder. */
+import { execFile, spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, onTestFinished } from 'vitest';
+import { OuterTerminal, type TerminalOptions } from './outer-terminal.ts';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const QTM = join(ROOT, 'bin/qtm');
+
+export function isInstalled(program: string): boolean {
+  return spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
+}
+
+/** For `it.skipIf`: a title that names what is missing. */
+export function needing(program: string, title: string): string {
+  return isInstalled(program) ? title : `${title} (skipped: ${program} is not installed)`;
+}
+
+/** A zombie has ended, even if nothing has collected it yet. */
+export function isRunning(pid: number): boolean {
+  return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim());
+}
+
+export class Qtm {
+  readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'qtm-')));
+  readonly socket = join(this.home, `qtm-${process.getuid()}`, 'default');
+  readonly env: Record<string, string> = {
+    PATH: `${join(ROOT, 'bin')}:${dirname(process.execPath)}:${process.env.PATH}`,
+    HOME: this.home,
+    QTM_TMPDIR: this.home,
+    SHELL: '/bin/sh',
+    TERM: 'xterm-256color',
+    LANG: 'C.UTF-8',
+  };
+  /** A test that provokes a fault turns this on. Any other fault in the server's log fails the test. */
+  expectsFaults = false;
+  private readonly terminals: OuterTerminal[] = [];
+
+  constructor(config?: string) {
+    this.write('.profile', "PS1='$ '; PATH=$TEST_PATH\n");
+    this.env.TEST_PATH = this.env.PATH;
+    if (config !== undefined) this.write('.config/qtm/qtm.conf', config);
+    onTestFinished(() => this.dispose());
+  }
+
+  write(path: string, content: string | Uint8Array, mode = 0o644): string {
+    const full = join(this.home, path);
+    mkdirSync(dirname(full), { recursive: true });
+    writeFileSync(full, content, { mode });
+    return full;
+  }
+
+  /** Empty for a file that is not there yet, so that it can be polled. */
+  read(path: string): string {
+    try {
+      return readFileSync(join(this.home, path), 'utf8');
+    } catch {
+      return '';
+    }
+  }
+
+  /** Never blocks, so terminals go on reading while a command runs. */
+  run(...args: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
+    return this.feed('', ...args);
+  }
+
+  feed(input: string, ...args: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
+    return new Promise((resolve) => {
+      const options = { cwd: this.home, env: this.env, maxBuffer: 2 ** 28, timeout: 45_000 };
+      const child = execFile(process.execPath, [QTM, ...args], options, (_, stdout, stderr) =>
+        resolve({ status: child.exitCode ?? -1, stdout, stderr }),
+      );
+      child.stdin.on('error', () => {}).end(input);
+    });
+  }
+
+  /** Runs a command that must succeed, and gives what it printed without the last newline. */
+  async ok(...args: string[]): Promise<string> {
+    const { status, stdout, stderr } = await this.run(...args);
+    expect({ status, stderr }, args.join(' ')).toEqual({ status: 0, stderr: '' });
+    return stdout.replace(/\n$/, '');
+  }
+
+  format(format: string, target?: string): Promise<string> {
+    return this.ok('display-message', '-p', ...(target ? ['-t', target] : []), format);
+  }
+
+  capture(target?: string): Promise<string> {
+    return this.ok('capture-pane', '-p', ...(target ? ['-t', target] : []));
+  }
+
+  /** Writes to a pane's terminal as its program would. */
+  async emit(target: string, bytes: string | Uint8Array): Promise<void> {
+    writeFileSync(await this.format('#{pane_tty}', target), bytes);
+  }
+
+  spawn(file: string, args: string[], options: TerminalOptions = {}): OuterTerminal {
+    const terminal = new OuterTerminal(file, args, {
+      cwd: this.home,
+      ...options,
+      env: { ...this.env, ...options.env },
+    });
+    this.terminals.push(terminal);
+    return terminal;
+  }
+
+  open(args: string[] = [], options: TerminalOptions = {}): OuterTerminal {
+    return this.spawn(process.execPath, [QTM, ...args], options);
+  }
+
+  /** Opens qtm in a terminal and waits for the shell's prompt. */
+  async attach(args: string[] = [], options: TerminalOptions = {}): Promise<OuterTerminal> {
+    const terminal = this.open(args, options);
+    await terminal.waitFor(/^\$/m);
+    return terminal;
+  }
+
+  stateFolders(): string[] {
+    const base = join(this.home, '.local/state/qtm');
+    try {
+      return readdirSync(base).map((name) => join('.local/state/qtm', name));
+    } catch {
+      return [];
+    }
+  }
+
+  log(): string {
+    return this.stateFolders()
+      .map((folder) => this.read(join(folder, 'server.log')))
+      .join('');
+  }
+
+  private async dispose(): Promise<void> {
+    const { stdout } = await this.run('display-message', '-p', '#{pid}', ';', 'kill-server');
+    for (const terminal of this.terminals) terminal.dispose();
+    if (stdout) await expect.poll(() => isRunning(Number(stdout))).toBe(false);
+    const log = this.log();
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+    if (!this.expectsFaults) expect(log).not.toContain('fault in');
+  }
+}
+
+/** An OSC 7501 report. */
+export function report(state: string, fields: Record<string, string> = {}): string {
+  const pairs = Object.entries(fields).map(([key, value]) => {
+    return `:${key}=${key === 'msg' || key === 'title' ? Buffer.from(value).toString('base64') : value}`;
+  });
+  return `\x1b]7501;state=${state}${pairs.join('')}\x1b\\`;
+}
