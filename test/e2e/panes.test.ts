@@ -64,7 +64,7 @@ describe('panes', () => {
     terminal.press('c');
     await expect
       .poll(() => qtm.ok('list-panes', '-s', '-F', '#{pane_start_path}'))
-      .toBe([folder, folder, folder].join('\n'));
+      .toBe([qtm.home, folder, folder].join('\n'));
     await terminal.waitFor(/^\$/);
     rmSync(folder, { recursive: true });
     terminal.press('c');

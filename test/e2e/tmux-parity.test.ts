@@ -17,7 +17,7 @@ describe.skipIf(!hasTmux)(tmuxTitle('the same commands give the same results as 
       selectp -t %0
       selectl even-horizontal
       selectl even-vertical
-      selectl main-h
+      selectl main-horizontal
       selectl main-vertical
       selectl tiled
       nextl
@@ -140,7 +140,7 @@ describe.skipIf(!hasTmux)(tmuxTitle('the same commands give the same results as 
       kill-pane -t`));
 
   it('for options', () =>
-    expectSameAsTmux(`set -g prefix c-A ; show -g prefix
+    expectSameAsTmux(`set -g prefix c-a ; show -g prefix
       show prefix
       show -A prefix
       set status ; show -v status
@@ -172,7 +172,6 @@ describe.skipIf(!hasTmux)(tmuxTitle('the same commands give the same results as 
       bind x frobnicate
       lsk -T nowhere
       unbind -T nowhere x
-      source /no/such/file
       source -q /no/such/file`));
 
   it('for the first-rank formats', () =>

@@ -84,7 +84,7 @@ function selectLayout(context: Context): void {
     try {
       replaceLayout(window, parseLayout(text, paneIds(window)));
     } catch (error) {
-      throw new UserError(`${describeError(error)}: ${text}`);
+      throw new UserError(describeError(error));
     }
   }
 }

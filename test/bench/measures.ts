@@ -1,0 +1,182 @@
+/** What `npm run bench` measures, by name. */
+import { spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { COLS, interleaved, median, quantile, READY, ROWS, type Row, Run, type Subject, withRuns } from './harness.ts';
+import { workloads } from './workloads.ts';
+
+export type Measure = (subjects: Subject[], folder: string) => Promise<Row[]>;
+
+const FLOOD_BYTES = 32 * 1024 * 1024;
+const ROUNDS = Number(process.env.QTM_BENCH_ROUNDS ?? 5);
+const DONE = '¤';
+
+function workloadFile(folder: string, name: string, bytes: number): string {
+  const path = join(folder, name);
+  writeFileSync(path, workloads[name].generate(bytes, COLS, ROWS - 1));
+  return path;
+}
+
+function throughput(name: string): Measure {
+  return (subjects, folder) => {
+    const file = workloadFile(folder, name, FLOOD_BYTES);
+    const script = `stty -echo -opost; while printf '\\033[H\\033[2J${READY}'; read x; do cat ${file}; printf '${DONE}'; read x; done`;
+    return withRuns(subjects, [script], async (runs) => {
+      const figures = await interleaved(runs, ROUNDS, async (run) => {
+        const elapsed = await run.time('\r', DONE);
+        await run.time('\r', READY);
+        await run.quiet();
+        return FLOOD_BYTES / 1000 / elapsed;
+      });
+      return [[`${workloads[name].title}, MB/s`, figures()]];
+    });
+  };
+}
+
+const ECHO = `stty raw -echo; printf '${READY}'; exec cat`;
+/** Neither is in a workload or in any escape sequence that a multiplexer sends. */
+const ECHO_KEYS = ['^', '~'];
+
+async function echoes(run: Run): Promise<number[]> {
+  const times: number[] = [];
+  for (let count = 0; count < 100; count++) {
+    const key = ECHO_KEYS[count % 2];
+    times.push(await run.time(key, key));
+    // Erased, so that a renderer which redraws the line does not show it again.
+    run.type('\b \b');
+    await sleep(20);
+  }
+  return times;
+}
+
+const echo: Measure = (subjects) =>
+  withRuns(subjects, [ECHO], async (runs) => {
+    const figures = await interleaved(runs, ROUNDS, echoes);
+    return [
+      ['Key echo, median ms', figures()],
+      ['Key echo, p99 ms', figures((values) => quantile(values, 0.99))],
+    ];
+  });
+
+const echoBesideFlood: Measure = (subjects, folder) => {
+  const flood = `while :; do if [ -e flood ]; then cat ${workloadFile(folder, 'log', 4_000_000)}; else sleep 0.1; fi; done`;
+  return withRuns(subjects, [ECHO, flood], async (runs) => {
+    const figures = await interleaved(runs, ROUNDS, async (run) => {
+      writeFileSync(join(run.home, 'flood'), '');
+      await sleep(300);
+      const times = await echoes(run);
+      spawnSync('rm', [join(run.home, 'flood')]);
+      await run.quiet();
+      return times;
+    });
+    return [['Key echo beside a flood, median ms', figures()]];
+  });
+};
+
+const interrupt: Measure = (subjects, folder) => {
+  const flood = `sh -c 'while :; do cat ${workloadFile(folder, 'log', 4_000_000)}; done'`;
+  const script = `stty -echo; trap : INT; while printf '\\033[H\\033[2J${READY}'; read x; do ${flood}; printf '${DONE}'; read x; done`;
+  return withRuns(subjects, [script], async (runs) => {
+    const figures = await interleaved(runs, ROUNDS, async (run) => {
+      run.type('\r');
+      await sleep(500);
+      const elapsed = await run.time('\x03', DONE);
+      await run.time('\r', READY);
+      return elapsed;
+    });
+    return [['Ctrl+C stops a flood, ms', figures()]];
+  });
+};
+
+function elapsedFor(work: () => unknown): number {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
+const bareNode = () => elapsedFor(() => spawnSync(process.execPath, ['-e', '0'], { env: {} }));
+
+const startUp: Measure = async (subjects) => {
+  const times = new Map(subjects.map(({ name }) => [name, []]));
+  const node: number[] = [];
+  for (let round = 0; round < 2 * ROUNDS; round++) {
+    node.push(bareNode());
+    for (const subject of subjects) {
+      const run = new Run(subject);
+      run.start(ECHO);
+      times.get(subject.name).push((await run.see(READY)) - run.startedAt);
+      await run.stop();
+    }
+  }
+  const figures = Object.fromEntries([...times].map(([name, values]) => [name, median(values)]));
+  return [
+    ['From no server to first output, ms', figures],
+    ['The same, in starts of bare Node', { qtm: figures.qtm / median(node) }],
+  ];
+};
+
+const controllable = (subjects: Subject[]) => subjects.filter((subject) => subject.control);
+
+const command: Measure = (subjects) =>
+  withRuns(controllable(subjects), [ECHO], async (runs) => {
+    const node: number[] = [];
+    const figures = await interleaved(runs, 8 * ROUNDS, async (run) => {
+      node.push(bareNode());
+      return elapsedFor(() => run.command('display-message', '-p', '#{pane_id}'));
+    });
+    return [
+      ['A control command, ms', figures()],
+      ['The same, less the start of bare Node', { qtm: figures().qtm - median(node) }],
+    ];
+  });
+
+const IDLE_MS = 20_000;
+
+function sumOver(run: Run, file: string, pattern: RegExp): number {
+  const pids = [run.clientPid, (run as Run & { serverPid: string }).serverPid];
+  return pids.reduce<number>(
+    (sum, pid) => sum + Number(pattern.exec(readFileSync(`/proc/${pid}/${file}`, 'utf8'))[1]),
+    0,
+  );
+}
+
+const footprint: Measure = async (subjects, folder) => {
+  if (process.platform !== 'linux') return [];
+  const lines = readFileSync(workloadFile(folder, 'color', 8_000_000), 'latin1').split('\n', 10_000);
+  const file = join(folder, 'lines');
+  writeFileSync(file, `${lines.join('\n')}\n`, 'latin1');
+  return withRuns(controllable(subjects), [ECHO], async (runs) => {
+    for (const run of runs) {
+      Object.assign(run, { serverPid: run.command('display-message', '-p', '#{pid}') });
+      for (let count = 0; count < 30; count++) run.command('new-window', '-d', `cat ${file}; exec cat`);
+      while (
+        run
+          .command('list-panes', '-s', '-F', '#{history_size}')
+          .split('\n')
+          .filter((size) => Number(size) > 9900).length < 30
+      )
+        await sleep(200);
+    }
+    await sleep(IDLE_MS);
+    const nanoseconds = (run: Run) => sumOver(run, 'schedstat', /^(\d+)/);
+    const before = new Map(runs.map((run) => [run, nanoseconds(run)]));
+    await sleep(IDLE_MS);
+    const idle = await interleaved(runs, 1, async (run) => (nanoseconds(run) - before.get(run)) / (IDLE_MS * 10_000));
+    const memory = await interleaved(runs, 1, async (run) => sumOver(run, 'smaps_rollup', /^Pss: +(\d+)/m) / 1024);
+    return [
+      ['30 panes of 10,000 coloured lines, PSS in MB', memory()],
+      ['Idle CPU with those panes, %', idle()],
+    ];
+  });
+};
+
+export const MEASURES: Record<string, Measure> = {
+  ...Object.fromEntries(Object.keys(workloads).map((name) => [name, throughput(name)])),
+  echo,
+  'echo-flood': echoBesideFlood,
+  interrupt,
+  start: startUp,
+  command,
+  footprint,
+};

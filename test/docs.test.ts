@@ -1,0 +1,24 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { referencePages } from '../scripts/reference.ts';
+import { ROOT } from './support/qtm.ts';
+
+describe('the docs', () => {
+  it.each(Object.entries(referencePages()))('have a current %s (npm run docs writes it)', (path, text) => {
+    expect(readFileSync(join(ROOT, path), 'utf8')).toBe(text);
+  });
+
+  it('link only to files that exist', () => {
+    const pages = ['README.md', ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`)];
+    const targets = pages
+      .filter((path) => path.endsWith('.md'))
+      .flatMap((path) =>
+        [...readFileSync(join(ROOT, path), 'utf8').matchAll(/\]\(([^)#:]+)[)#]/g)].map(([, target]) =>
+          join(dirname(path), target),
+        ),
+      );
+    expect(targets.length).toBeGreaterThan(5);
+    expect(targets.filter((target) => !existsSync(join(ROOT, target)))).toEqual([]);
+  });
+});
