@@ -33,6 +33,11 @@ test('a huge count is cut to MAX_PARAMETER_VALUE', () => {
   expect(terminal.lines.join('')).toHaveLength(1 + limits.MAX_PARAMETER_VALUE);
 });
 
+test('REP prints at most a screenful', () => {
+  const terminal = terminalAfter('a\x1b[65535b', 3, 2);
+  expect([terminal.history, terminal.lines]).toEqual([['aaa'], ['aaa', 'a']]);
+});
+
 test('a cell takes no marks past MAX_CLUSTER_LENGTH', () => {
   expect(terminalAfter(`a${'\u0301'.repeat(1000)}b`).lines[0]).toBe(
     `${'a'.padEnd(limits.MAX_CLUSTER_LENGTH, '\u0301')}b`,

@@ -76,7 +76,7 @@ export const CSI_SEQUENCES: readonly Sequence<CsiHandler>[] = [
   ['m', 'SGR', selectGraphicRendition],
   ['"q', 'DECSCA', setProtection],
   ['r', 'DECSTBM', setTopAndBottomMargins],
-  ['s', 'DECSLRM, SCOSC', setSideMarginsOrSaveCursor],
+  ['s', 'DECSLRM or SCOSC', setSideMarginsOrSaveCursor],
   ['!p', 'DECSTR', (state) => state.softReset()],
   ['"p', 'DECSCL', setConformanceLevel],
   ['t', 'XTWINOPS', operateWindow],

@@ -65,7 +65,7 @@ export const PRIVATE_MODES: ModeTable = new Map<number, Mode>([
   [1005, choice('UTF-8 mouse', 'mouseEncoding', 'utf8')],
   [1006, choice('SGR mouse', 'mouseEncoding', 'sgr')],
   [1007, flag('Alternate scroll', 'inputModes', 'alternateScroll')],
-  [1047, pageSwitch('Alternate screen, cleared on leaving', showAlternateClearingOnExit)],
+  [1047, pageSwitch('Alternate screen cleared on leaving', showAlternateClearingOnExit)],
   [
     1048,
     {

@@ -57,7 +57,9 @@ export function printCodePoints(screen: Screen, codePoints: Int32Array, count: n
   }
 }
 
-export function repeatLastCharacter(screen: Screen, count: number): void {
+/** At most a screenful, so that a few bytes cannot keep the server busy or flush the history. */
+export function repeatLastCharacter(screen: Screen, asked: number): void {
+  const count = Math.min(asked, screen.cols * screen.rows);
   const codePoint = screen.lastPrinted;
   if (codePoint !== 0) printCodePoints(screen, new Int32Array(count).fill(codePoint), count);
 }
