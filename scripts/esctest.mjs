@@ -19,6 +19,18 @@ const SUITE_FLAGS = [
   ...['--options', 'xtermWinopsEnabled', '--timeout', '0.5', '--no-print-logs'],
 ];
 
+/** tmux has no DECRQCRA, which would fail every test that reads the screen, so its cells come from capture-pane. */
+const READ_THROUGH_TMUX = `
+import runpy, subprocess
+import esccmd, escutil  # They import each other, and load only in this order.
+def checksum(rect):
+    escutil.GetCursorPosition()  # Once this is answered, tmux has drawn everything before it.
+    rows = subprocess.check_output(['tmux', 'capture-pane', '-p'], text=True).split('\\n')
+    return sum(ord(rows[point.y() - 1].ljust(point.x())[point.x() - 1]) for point in rect.points())
+escutil.GetChecksumOfRect = checksum
+runpy.run_path('esctest.py')
+`;
+
 const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 /** Returns the suite's log. */
@@ -34,12 +46,14 @@ async function runSuite(suite, useTmux) {
 
   writeFileSync(config, `set -g status off\n${useTmux ? '' : 'set -g allow-checksum on\n'}`);
   try {
-    const command = [python, '-B', 'esctest.py', ...SUITE_FLAGS, '--logfile', log];
+    const entry = useTmux ? ['-c', READ_THROUGH_TMUX] : ['esctest.py'];
+    const command = [python, '-B', ...entry, ...SUITE_FLAGS, '--logfile', log];
     const { status, stderr, error } = run('new-session', '-d', '-x', '80', '-y', '25', '-c', suite, ...command);
     if (status !== 0) throw new Error(`cannot start a pane: ${error?.message ?? stderr}`);
     for (const deadline = Date.now() + GIVE_UP_MS; run('has-session').status === 0; await sleep(1000)) {
       if (Date.now() > deadline) throw new Error('the suite did not finish');
     }
+    if (!existsSync(log)) throw new Error('the suite did not start');
     return readFileSync(log, 'utf8');
   } finally {
     run('kill-server');
