@@ -12,7 +12,12 @@ import { OSC_COMMANDS } from '../../src/vt/osc/commands.ts';
 const ROWS = readFileSync(new URL('../../docs/terminal.md', import.meta.url), 'utf8')
   .split('\n')
   .filter((line) => line.startsWith('| '))
-  .map((line) => line.slice(2, -2).split(' | '));
+  .map((line) =>
+    line
+      .slice(1, -1)
+      .split('|')
+      .map((cell) => cell.trim()),
+  );
 
 const CODE_SPAN = /`` (`) ``|`([^`]+)`/g;
 const codeSpans = (text: string) => [...text.matchAll(CODE_SPAN)].map(([, backtick, other]) => backtick ?? other);
