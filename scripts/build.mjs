@@ -39,7 +39,7 @@ const inkForServers = {
   },
 };
 
-const LAZY_MODULES = ['help', 'start-server'];
+const LAZY_MODULES = ['help', 'start-server', 'run-verb'];
 
 const lazyModules = {
   name: 'lazy-modules',

@@ -1,4 +1,5 @@
 /** The reference pages, from the same tables that qtm runs on. `npm run docs` writes them; a test keeps them current. */
+import { VERBS } from '../src/cli/verbs/table.ts';
 import { COMMAND_GROUPS } from '../src/mux/commands/table.ts';
 import { flagsOf, usageOf } from '../src/mux/commands/usage.ts';
 import { VARIABLE_GROUPS } from '../src/mux/formats/variables/table.ts';
@@ -21,14 +22,14 @@ function page(title: string, introduction: string, parts: string[]): string {
 }
 
 function commandsPage(): string {
-  const parts = COMMAND_GROUPS.flatMap(({ title, commands }) => [
+  const parts = [...COMMAND_GROUPS, { title: 'Without a server', commands: VERBS }].flatMap(({ title, commands }) => [
     `## ${title}`,
     ...commands.flatMap((command) => [
       `### ${command.name}`,
       `    ${command.name} ${usageOf(command)}`.trimEnd(),
       command.summary + (command.alias ? ` Alias: ${code(command.alias)}.` : ''),
       flagsOf(command)
-        .map(([flag, meaning]) => `- ${code(`-${flag}`)}: ${meaning}`)
+        .map(([flag, meaning]) => `- ${code(flag)}: ${meaning}`)
         .join('\n'),
     ]),
   ]);

@@ -1,75 +1,240 @@
 /**
- * One pane's agent state, as plain data. Each source keeps what it last said; `current` is derived from them after
- * every signal.
+ * One pane's agent state, as plain data. Each source keeps what it last said, and `current` is the word of the most
+ * trusted one that has anything to say.
  */
-import { parseStatusReport } from './program-status.ts';
+import { readingFromTitle } from './descriptors/detection.ts';
+import { parseStatusReport, type StatusReport } from './program-status.ts';
 import { applyProgress } from './progress.ts';
-import { isBusy, type Reading } from './state.ts';
+import { type AgentState, isBusy, isResult, type Reading } from './state.ts';
 import { applyReport, mostUrgentRecord, type StatusRecords } from './status-records.ts';
 
-export type StatusSource = 'osc7501' | 'osc9;4';
+/** Most trusted first. `report` is `qtm report`, which shares the records of OSC 7501; `exit` is how a job ended. */
+export const SOURCES = ['osc7501', 'report', 'hook', 'osc9;4', 'title', 'exit', 'process'] as const;
+export type Source = (typeof SOURCES)[number];
 
-export interface CurrentStatus extends Reading {
-  source: StatusSource;
-  /** When the pane entered this state, in milliseconds since the epoch. A repeated report does not move it. */
+/** Who spoke: a process id, or a process group's id made negative, as `kill` takes them. */
+export type Speaker = number;
+
+export interface Statement extends Reading {
+  source: Source;
+  /** Milliseconds since the epoch. */
+  at: number;
+  speaker?: Speaker;
+  /** The speaker has gone, and this is the result that it left. */
+  isLeftOver?: boolean;
+}
+
+export interface CurrentStatus extends Statement {
+  /** When the pane entered this state. A repeated report does not move it. */
   since: number;
 }
 
+type SingleSource = Exclude<Source, 'osc7501' | 'report'>;
+
 export interface PaneStatus {
-  records: StatusRecords;
+  records: StatusRecords<Statement>;
+  statements: Partial<Record<SingleSource, Statement>>;
   /** A program that speaks OSC 7501 may draw a progress bar too, and the bar knows less. */
   ignoresProgress: boolean;
-  progress?: Reading;
+  /** The speaker is stopped, as by Ctrl+Z, so it neither works nor waits. */
+  suspended: boolean;
+  /** From OSC 21337: free text that is shown when the state comes with no message. */
+  decoration?: string;
+  /** What was running when its job ended, kept until the shell says with which status. */
+  departed?: Reading;
   current?: CurrentStatus;
+  /** False from a result until someone looks at the pane. */
+  seen: boolean;
 }
 
 export type StatusSignal =
-  | { type: 'program-status'; body: string }
-  | { type: 'progress'; body: string }
-  /** A shell prompt, or the end of the pane's process: whatever was running is over. */
-  | { type: 'program-ended' }
+  | { type: 'program-status' | 'progress' | 'tab-status'; body: string }
+  | { type: 'title'; title: string }
+  | { type: 'report'; report: StatusReport }
+  | { type: 'hook'; reading: Reading | undefined }
+  /** The agent that the foreground job is, if any. */
+  | { type: 'process'; app: string | undefined }
+  | { type: 'suspended'; suspended: boolean }
+  /** The signal's speaker has gone. */
+  | { type: 'speaker-ended' }
+  /** The shell says that a command ended or that a prompt starts. */
+  | { type: 'shell'; status?: number; isPrompt: boolean }
+  | { type: 'pane-ended'; status?: number }
   | { type: 'reset' };
 
-export function createPaneStatus(): PaneStatus {
-  return { records: new Map(), ignoresProgress: false };
+export interface Occasion {
+  now: number;
+  speaker?: Speaker;
+  /** Someone is looking at the pane. */
+  isWatched: boolean;
 }
 
-function record(status: PaneStatus, signal: StatusSignal): void {
+const INTERRUPTED_STATUS = 130;
+/** A shell gives 128 plus the signal for a job that was only stopped: SIGSTOP or SIGTSTP, on Linux or macOS. */
+const STOPPED_STATUSES = [145, 146, 147, 148];
+const MAX_DECORATION_LENGTH = 256;
+
+export function createPaneStatus(): PaneStatus {
+  return { records: new Map(), statements: {}, ignoresProgress: false, suspended: false, seen: true };
+}
+
+export function allStatements({ records, statements }: PaneStatus): Statement[] {
+  return [...records.values(), ...Object.values(statements)];
+}
+
+function discard({ records, statements }: PaneStatus, isDoomed: (statement: Statement) => boolean): void {
+  for (const [id, record] of records) if (isDoomed(record)) records.delete(id);
+  for (const statement of Object.values(statements))
+    if (isDoomed(statement)) delete statements[statement.source as SingleSource];
+}
+
+/** What an earlier program left behind gives way when another speaks. */
+function clearLeftOvers(status: PaneStatus, speaker: Speaker | undefined): void {
+  discard(
+    status,
+    (statement) => statement.isLeftOver === true && (statement.speaker !== speaker || statement.source === 'exit'),
+  );
+  status.departed = undefined;
+}
+
+function state(
+  status: PaneStatus,
+  source: SingleSource,
+  reading: Reading | undefined,
+  { now, speaker }: Occasion,
+): void {
+  if (!reading) {
+    delete status.statements[source];
+    return;
+  }
+  clearLeftOvers(status, speaker);
+  status.statements[source] = { ...reading, source, at: now, speaker };
+}
+
+function file(status: PaneStatus, source: Source, report: StatusReport, { now, speaker }: Occasion): void {
+  if ('clear' in report) {
+    applyReport(status.records, report);
+    if (report.id === '') delete status.statements.exit;
+    return;
+  }
+  clearLeftOvers(status, speaker);
+  applyReport(status.records, { id: report.id, reading: { ...report.reading, source, at: now, speaker } });
+}
+
+/** Results stay; everything else that `hasEnded` picks goes. */
+function end(status: PaneStatus, hasEnded: (statement: Statement) => boolean): void {
+  const ended = allStatements(status).filter((statement) => !statement.isLeftOver && hasEnded(statement));
+  if (ended.length === 0) return;
+  status.departed = { ...(status.current ?? ended[0]) };
+  status.decoration = undefined;
+  status.suspended = false;
+  for (const statement of ended) statement.isLeftOver = true;
+  discard(status, (statement) => statement.isLeftOver === true && !isResult(statement.state));
+}
+
+function outcomeOf({ state: last, app }: Reading, exitStatus: number): Reading | undefined {
+  if (exitStatus === INTERRUPTED_STATUS)
+    return isBusy(last) ? { state: 'idle', app, message: 'interrupted' } : undefined;
+  if (exitStatus !== 0)
+    return last === 'error' ? undefined : { state: 'error', app, message: `exited with status ${exitStatus}` };
+  return isBusy(last) ? { state: 'done', app } : undefined;
+}
+
+function conclude(status: PaneStatus, exitStatus: number | undefined, now: number): void {
+  const outcome = status.departed && exitStatus !== undefined ? outcomeOf(status.departed, exitStatus) : undefined;
+  if (!outcome) return;
+  discard(status, ({ isLeftOver }) => isLeftOver === true);
+  status.statements.exit = { ...outcome, source: 'exit', at: now, isLeftOver: true };
+}
+
+function decorationOf(body: string, previous: string | undefined): string | undefined {
+  const pairs = new Map(
+    [...body.matchAll(/([\w-]+)=((?:\\.|[^;\\])*)/g)].map(([, key, value]) => [key, value.replace(/\\(.)/g, '$1')]),
+  );
+  if (!pairs.has('detail') && !pairs.has('status')) return previous;
+  return (
+    (pairs.get('detail') || pairs.get('status'))?.replace(/\p{Cc}/gu, ' ').slice(0, MAX_DECORATION_LENGTH) || undefined
+  );
+}
+
+function record(status: PaneStatus, signal: StatusSignal, occasion: Occasion): void {
+  const { statements } = status;
   switch (signal.type) {
     case 'program-status': {
       const report = parseStatusReport(signal.body);
       if (!report) return;
-      applyReport(status.records, report);
+      file(status, 'osc7501', report, occasion);
       status.ignoresProgress = true;
-      status.progress = undefined;
+      delete statements['osc9;4'];
       return;
     }
-    case 'progress':
-      if (!status.ignoresProgress) status.progress = applyProgress(status.progress, signal.body);
+    case 'report':
+      file(status, 'report', signal.report, occasion);
       return;
-    case 'program-ended':
-      for (const [id, { state }] of status.records) if (isBusy(state) || state === 'idle') status.records.delete(id);
-      if (isBusy(status.progress?.state)) status.progress = undefined;
+    case 'hook':
+      state(status, 'hook', signal.reading, occasion);
+      return;
+    case 'progress': {
+      const reading = status.ignoresProgress ? undefined : applyProgress(statements['osc9;4'], signal.body);
+      if (reading !== statements['osc9;4']) state(status, 'osc9;4', reading, occasion);
+      return;
+    }
+    case 'title':
+      state(status, 'title', readingFromTitle(signal.title), occasion);
+      return;
+    case 'process':
+      state(status, 'process', signal.app === undefined ? undefined : { state: 'unknown', app: signal.app }, occasion);
+      return;
+    case 'tab-status':
+      status.decoration = decorationOf(signal.body, status.decoration);
+      return;
+    case 'suspended':
+      status.suspended = signal.suspended;
+      return;
+    case 'speaker-ended':
+      end(status, ({ speaker }) => speaker === occasion.speaker);
+      if (![...status.records.values()].some(({ isLeftOver }) => !isLeftOver)) status.ignoresProgress = false;
+      return;
+    case 'shell':
+      if (status.suspended || STOPPED_STATUSES.includes(signal.status ?? 0)) return;
+      // A report belongs to its caller, which may be this very shell.
+      end(status, ({ source }) => source !== 'report');
+      conclude(status, signal.status, occasion.now);
+      if (signal.isPrompt || signal.status !== undefined) status.departed = undefined;
+      return;
+    case 'pane-ended':
+      status.departed = undefined;
+      end(status, () => true);
+      conclude(status, signal.status, occasion.now);
       return;
     case 'reset':
-      status.records.clear();
-      status.ignoresProgress = false;
-      status.progress = undefined;
+      Object.assign(status, createPaneStatus(), { decoration: undefined, departed: undefined });
   }
 }
 
-const SHOWN_FIELDS = ['state', 'kind', 'app', 'title', 'message', 'progress', 'source'] as const;
+function leadingStatement(status: PaneStatus): Statement | undefined {
+  const { records, statements, suspended } = status;
+  const source = SOURCES.find((each) => each in statements) as SingleSource | undefined;
+  const leading = mostUrgentRecord(records) ?? (source && statements[source]);
+  if (!leading) return undefined;
+  const named = { ...leading, app: leading.app ?? statements.process?.app };
+  return suspended && isBusy(named.state)
+    ? { ...named, state: 'idle', kind: undefined, progress: undefined, message: 'suspended' }
+    : named;
+}
 
-/** Returns whether anything that a person can see has changed. */
-export function applySignal(status: PaneStatus, signal: StatusSignal, now: number): boolean {
-  record(status, signal);
+/** Some agents never say `done`, so going quiet out of sight counts as a result too. */
+function isNews(before: AgentState | undefined, after: AgentState | undefined): boolean {
+  return isResult(after) || (before === 'working' && after === 'idle');
+}
+
+export function applySignal(status: PaneStatus, signal: StatusSignal, occasion: Occasion): void {
+  record(status, signal, occasion);
   const before = status.current;
-  const fromRecords = mostUrgentRecord(status.records);
-  const reading = fromRecords ?? status.progress;
-  status.current = reading && {
-    ...reading,
-    source: fromRecords ? 'osc7501' : 'osc9;4',
-    since: before?.state === reading.state ? before.since : now,
-  };
-  return SHOWN_FIELDS.some((field) => before?.[field] !== status.current?.[field]);
+  const leading = leadingStatement(status);
+  const isSameState = before?.state === leading?.state;
+  status.current = leading && { ...leading, since: before && isSameState ? before.since : occasion.now };
+  if (occasion.isWatched || !leading || isBusy(leading.state) || leading.state === 'unknown' || status.suspended)
+    status.seen = true;
+  else if (!isSameState && isNews(before?.state, leading.state)) status.seen = false;
 }

@@ -5,7 +5,7 @@
 import { type AgentState, isBusy, type Reading, WAIT_KINDS } from './state.ts';
 
 /** `id` is empty for the root record. */
-export type StatusReport = { id: string; reading: Reading } | { id: string; clear: true };
+export type StatusReport<Entry = Reading> = { id: string; reading: Entry } | { id: string; clear: true };
 
 /** The protocol allows 4,096 bytes for the whole sequence, of which the shortest framing takes 8. */
 const MAX_BODY_BYTES = 4096 - 8;
@@ -16,11 +16,11 @@ const MAX_VALUE_BYTES = new Map([
   ['app', 32],
   ['id', 128],
 ]);
-const MAX_MESSAGE_BYTES = 2048;
-const MAX_TITLE_BYTES = 192;
+export const MAX_MESSAGE_BYTES = 2048;
+export const MAX_TITLE_BYTES = 192;
 const MAX_ID_SEGMENTS = 8;
 
-const NAME = /^[A-Za-z0-9_.+-]{1,32}$/;
+export const NAME = /^[A-Za-z0-9_.+-]{1,32}$/;
 const VALUE = /^[A-Za-z0-9_.,+/=-]*$/;
 const BASE64 = /^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}(?:==)?|[A-Za-z0-9+/]{3}=?)?$/;
 
@@ -34,7 +34,7 @@ const WIRE_STATES = new Map<string | undefined, AgentState>([
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-function isValidId(id: string): boolean {
+export function isValidId(id: string): boolean {
   const segments = id.split('/');
   return segments.length <= MAX_ID_SEGMENTS && segments.every((segment) => NAME.test(segment));
 }
@@ -91,4 +91,27 @@ export function parseStatusReport(body: string): StatusReport | undefined {
     progress: isBusy(state) ? parsePercent(pairs.get('progress')) : undefined,
   };
   return { id, reading };
+}
+
+/** The whole sequence. The text of a reading must be within the protocol's limits and free of control characters. */
+export function statusSequence(report: StatusReport): string {
+  const encoded = (text: string | undefined): string | undefined => text && Buffer.from(text).toString('base64');
+  const { state, kind, app, progress, title, message }: Partial<Reading> = 'clear' in report ? {} : report.reading;
+  const pairs = {
+    state: state === 'waiting' ? 'blocked' : (state ?? 'clear'),
+    id: report.id,
+    kind,
+    app,
+    progress,
+    title: encoded(title),
+    msg: encoded(message),
+  };
+  const given = Object.entries(pairs).filter(([, value]) => value !== undefined && value !== '');
+  return `\x1b]7501;${given.map((pair) => pair.join('=')).join(':')}\x1b\\`;
+}
+
+/** One line of at most `maxBytes` of UTF-8. */
+export function reportableText(text: string, maxBytes: number): string {
+  const bytes = Buffer.from(text.replace(/\p{Cc}+/gu, ' '));
+  return new TextDecoder().decode(bytes.subarray(0, maxBytes), { stream: true });
 }

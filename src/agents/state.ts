@@ -22,6 +22,10 @@ export function isBusy(state: AgentState | undefined): boolean {
   return state === 'working' || state === 'waiting';
 }
 
+export function isResult(state: AgentState | undefined): boolean {
+  return state === 'done' || state === 'error';
+}
+
 /** Sorts the more urgent state first. */
 export function byUrgency(a: AgentState, b: AgentState): number {
   return AGENT_STATES.indexOf(a) - AGENT_STATES.indexOf(b);

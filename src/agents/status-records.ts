@@ -5,11 +5,11 @@
 import type { StatusReport } from './program-status.ts';
 import { byUrgency, type Reading } from './state.ts';
 
-export type StatusRecords = Map<string, Reading>;
+export type StatusRecords<Entry extends Reading = Reading> = Map<string, Entry>;
 
 export const MAX_RECORDS = 256;
 
-export function applyReport(records: StatusRecords, report: StatusReport): void {
+export function applyReport<Entry extends Reading>(records: StatusRecords<Entry>, report: StatusReport<Entry>): void {
   records.delete(report.id);
   if ('clear' in report) {
     const prefix = report.id && `${report.id}/`;
@@ -26,8 +26,8 @@ function inheritedApp(records: StatusRecords, id: string): string | undefined {
 }
 
 /** Ties go to the root, then to the newest. */
-export function mostUrgentRecord(records: StatusRecords): Reading | undefined {
-  let best: [string, Reading] | undefined;
+export function mostUrgentRecord<Entry extends Reading>(records: StatusRecords<Entry>): Entry | undefined {
+  let best: [string, Entry] | undefined;
   for (const entry of records) {
     const order = best ? byUrgency(entry[1].state, best[1].state) : -1;
     if (order < 0 || (order === 0 && best?.[0] !== '')) best = entry;

@@ -36,6 +36,10 @@ export class Attachment {
     this.tty.write(bytes);
   }
 
+  setFarewell(text: string): void {
+    this.tty.farewell = text;
+  }
+
   readonly suspend = (): void => {
     this.tty.restore();
     // With no handler the signal stops the process, and `kill` returns once it is continued.

@@ -18,6 +18,9 @@ const VALUE_FLAGS: Record<string, (line: CommandLine, value: string) => unknown>
 /** With these tmux is told that the terminal has UTF-8 and 256 colours. qtm assumes the one and asks about the other. */
 const TMUX_HABIT_FLAGS = 'u2';
 
+/** Elsewhere a later `--help` may belong to the program that a pane is to run. */
+const TWO_WORD_FAMILIES = ['agent', 'events'];
+
 function readCluster(line: CommandLine, cluster: string): void {
   for (let at = 1; at < cluster.length; at++) {
     const flag = cluster[at];
@@ -44,5 +47,7 @@ export function parseCommandLine(words: string[]): CommandLine {
     else readCluster(line, word);
   }
   if (line.argv[0] === 'help') return { ...line, action: 'help', argv: line.argv.slice(1) };
-  return line.argv[1] === '--help' ? { ...line, action: 'help' } : line;
+  const helpAt = line.argv.indexOf('--help');
+  const asksForHelp = helpAt === 1 || (helpAt === 2 && TWO_WORD_FAMILIES.includes(line.argv[0]));
+  return asksForHelp ? { ...line, action: 'help', argv: line.argv.slice(0, helpAt) } : line;
 }

@@ -1,8 +1,10 @@
 /** `qtm --help` and `qtm COMMAND --help`, from the command table. */
-import type { Command } from '../mux/commands/definition.ts';
+
+import type { Signature } from '../mux/commands/definition.ts';
 import { findCommand } from '../mux/commands/lookup.ts';
 import { COMMAND_GROUPS, COMMANDS } from '../mux/commands/table.ts';
 import { flagsOf, usageOf } from '../mux/commands/usage.ts';
+import { VERBS } from './verbs/table.ts';
 
 const WIDTH = 80;
 
@@ -22,9 +24,8 @@ function paragraph(lead: string, text: string): string {
   return filled(lead, text.replaceAll('`', '').split(' '));
 }
 
-function commandHelp(command: Command): string[] {
-  const flags = flagsOf(command).map(([flag, meaning]) => [`-${flag}`, meaning]);
-  if (command.json) flags.push(['--json', 'Print JSON.']);
+function commandHelp(command: Signature): string[] {
+  const flags = flagsOf(command);
   const width = Math.max(...flags.map(([flag]) => flag.length));
   return [
     filled(`usage: qtm ${command.name}`, usageOf(command).match(/\[[^[\]]*\]+|\S+/g) ?? []),
@@ -46,18 +47,23 @@ With no command, qtm attaches to the latest session, or creates one.
 Inside, press Ctrl+b and then:
   a  go to the agent that waits     %  split left and right    c  new window
   b  go back                        "  split top and bottom    d  detach
-  ?  every key`;
+  A  the board of every agent       ?  every key`;
 
-export function helpText(name?: string): string {
-  const groups = COMMAND_GROUPS.map(
+function topicHelp(words: string[]): string[] {
+  const all = [...COMMANDS, ...VERBS];
+  const family = words.length === 1 ? all.filter(({ name }) => name.startsWith(`${words[0]} `)) : [];
+  return (family.length > 0 ? family : [findCommand(all, words)]).flatMap(commandHelp);
+}
+
+export function helpText(words: string[]): string {
+  const groups = [...COMMAND_GROUPS, { title: 'Without a server', commands: VERBS }].map(
     ({ title, commands }) =>
       `${title}\n${filled(
         ' ',
-        commands.map((command) => command.name),
+        commands.map(({ name }, position) => name + (position < commands.length - 1 ? ',' : '')),
       )}`,
   );
-  const parts = name
-    ? commandHelp(findCommand(COMMANDS, name))
-    : [OVERVIEW, groups.join('\n'), 'qtm COMMAND --help explains a command.'];
+  const parts =
+    words.length > 0 ? topicHelp(words) : [OVERVIEW, groups.join('\n'), 'qtm COMMAND --help explains a command.'];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }

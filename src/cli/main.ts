@@ -9,6 +9,9 @@ import { runRemotely } from './run.ts';
 /** A server that is just exiting can still take one connection, so starting gets more than one try. */
 const START_ATTEMPTS = 3;
 
+/** The first words of the verbs, so that their table is loaded only for them. */
+const VERB_FAMILIES = ['events'];
+
 async function reachServer(line: CommandLine): Promise<ServerLink> {
   const socketPath = chooseSocketPath(line.socket, process.env);
   const running = await connectToServer(socketPath);
@@ -32,8 +35,13 @@ async function main(): Promise<number> {
   }
   if (line.action === 'help') {
     const { helpText } = await import('./help.ts');
-    process.stdout.write(helpText(line.argv[0]));
+    process.stdout.write(helpText(line.argv));
     return 0;
+  }
+  if (VERB_FAMILIES.includes(line.argv[0])) {
+    const { runVerb } = await import('./run-verb.ts');
+    await runVerb(line);
+    return Number(process.exitCode ?? 0);
   }
   return runRemotely(await reachServer(line), line.argv);
 }

@@ -36,6 +36,8 @@ export interface TtyListener {
  * writer blocks, so the descriptor is made non-blocking (by opening a read stream on it) and written directly.
  */
 export class OuterTty {
+  /** Written after the terminal has been put back. */
+  farewell = '';
   private readonly reader: ReadStream;
   private readonly fd = outputFd();
   private backlog: Uint8Array[] = [];
@@ -70,7 +72,7 @@ export class OuterTty {
     if (!this.taken) return;
     this.taken = false;
     this.discardBacklog();
-    this.writeBlocking(Buffer.from(LEAVE_SCREEN));
+    this.writeBlocking(Buffer.from(LEAVE_SCREEN + this.farewell));
     if (!this.reader.destroyed) this.reader.pause().setRawMode(false);
   }
 

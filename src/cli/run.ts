@@ -1,11 +1,12 @@
 /** Sends one command line to the server and does as it says until it says to exit. */
+
 import { isatty } from 'node:tty';
-import { errorCode } from '../mux/errors.ts';
 import { messageFrame } from '../mux/protocol/framing.ts';
 import type { CommandRequest, ServerMessage } from '../mux/protocol/messages.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
 import { terminalSize } from './outer-tty.ts';
+import { print } from './print.ts';
 
 /** The directory may have been deleted under the shell. */
 function workingDirectory(): string {
@@ -14,14 +15,6 @@ function workingDirectory(): string {
   } catch {
     return process.env.HOME ?? '/';
   }
-}
-
-function print(stream: NodeJS.WriteStream, text: string): void {
-  if (stream.listenerCount('error') === 0) {
-    // A reader such as `head` may leave early, and a terminal may be gone.
-    stream.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : 1));
-  }
-  stream.write(text);
 }
 
 export function runRemotely(link: ServerLink, argv: string[]): Promise<number> {
@@ -41,6 +34,7 @@ export function runRemotely(link: ServerLink, argv: string[]): Promise<number> {
     const obey = (message: ServerMessage): void => {
       if (message.type === 'attach') attachment = new Attachment(link.socket, finish);
       else if (message.type === 'suspend') attachment?.suspend();
+      else if (message.type === 'farewell') attachment?.setFarewell(message.text);
       else if (message.type === 'exit') finish(message.status, message.reason);
       else print(process[message.type], message.text);
     };
@@ -51,6 +45,7 @@ export function runRemotely(link: ServerLink, argv: string[]): Promise<number> {
       type: 'command',
       argv,
       cwd: workingDirectory(),
+      parentPid: process.ppid,
       environment: process.env as Record<string, string>,
       terminal: isatty(0) ? terminalSize() : undefined,
     };

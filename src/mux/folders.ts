@@ -21,3 +21,8 @@ export function stateFolder(socketPath: string): string {
   const digest = createHash('sha256').update(socketPath).digest('hex').slice(0, 8);
   return join(userStateFolder(), `${basename(socketPath).replace(/[^\w.-]/g, '_')}-${digest}`);
 }
+
+export function withTilde(path: string): string {
+  const home = homedir();
+  return home !== '/' && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}

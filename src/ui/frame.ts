@@ -48,10 +48,12 @@ export class Frame {
   /** Draws the part of `picture`, placed at `rect`, that lies within `clip`, which must lie within the frame. */
   draw(picture: Picture, rect: Rect, clip: Rect = this.bounds): void {
     const { x, y, width, height } = intersect(rect, clip);
-    for (let row = y; row < y + height; row++) {
-      this.rows[row].copyFrom(picture.rowAt(row - rect.y), x - rect.x, x, width);
-      this.damaged[row] = 1;
-    }
+    for (let row = y; row < y + height; row++) this.drawRow(picture.rowAt(row - rect.y), x - rect.x, x, row, width);
+  }
+
+  drawRow(source: Row, sourceX: number, x: number, y: number, width: number): void {
+    this.rows[y].copyFrom(source, sourceX, x, width);
+    this.damaged[y] = 1;
   }
 
   takeDamage(everything: boolean): number[] {

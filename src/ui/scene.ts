@@ -1,11 +1,12 @@
 /** What one client should see. The server describes it whenever anything but a pane's cells has changed. */
 import type { AgentState, StateCounts } from '../agents/state.ts';
 import type { BorderStatus, LayoutNode, Rect } from '../layout/tree.ts';
-import type { Terminal } from '../vt/terminal.ts';
+import type { Terminal, View } from '../vt/terminal.ts';
 
 export interface AgentMark {
   state: AgentState;
   progress?: number;
+  unseen?: boolean;
 }
 
 export interface PaneLabel {
@@ -20,6 +21,8 @@ export interface PaneScene {
   /** Within the window. */
   rect: Rect;
   terminal: Terminal;
+  /** Shown in place of the terminal's own view. */
+  mode?: View;
   label: PaneLabel;
   /** How its program ended, for a pane that stays open. */
   exitNotice?: string;
@@ -67,8 +70,55 @@ export interface HelpEntry {
   note: string;
 }
 
+/** What a click on a piece of chrome means. */
+export type ClickTarget =
+  { kind: 'window' | 'row'; index: number } | { kind: 'pane'; id: number } | { kind: 'queue' } | { kind: 'board' };
+
+export interface PreviewScene {
+  paneId: number;
+  terminal: Terminal;
+  /** Show the rows from this one on, in history if negative, instead of the screen. */
+  top?: number;
+}
+
+export interface AgentRow {
+  paneId: number;
+  /** Absent for an agent that has gone while its row is held in place. */
+  mark?: AgentMark;
+  age: string;
+  agent: string;
+  place: string;
+  /** Repository and branch, or else the directory. */
+  where: string;
+  summary: string;
+  subtasks: { mark: AgentMark; text: string }[];
+}
+
+export interface BoardScene {
+  kind: 'board';
+  rect: Rect;
+  query: string;
+  rows: AgentRow[];
+  selected: number;
+  top: number;
+  totals: StateCounts;
+  preview?: PreviewScene;
+  /** Keys go to the selected pane, until `leaveKey`. */
+  isTyping: boolean;
+  leaveKey: string;
+  /** The client is nothing but the board. */
+  isAlone: boolean;
+}
+
+export interface SidebarScene {
+  rect: Rect;
+  rows: AgentRow[];
+  activePaneId: number;
+}
+
 /** Takes the keyboard until it closes. `cursor` counts UTF-16 units of `text`. */
 export type DialogScene =
+  | BoardScene
   | { kind: 'prompt'; label: string; text: string; cursor: number }
   | { kind: 'confirm'; question: string }
   | { kind: 'help'; prefix: string; query: string; entries: HelpEntry[]; selected: number }
@@ -83,7 +133,11 @@ export interface Scene {
   /** The row of the status line, and of prompts and messages even when there is none. */
   statusRow: number;
   status?: StatusScene;
+  sidebar?: SidebarScene;
   message?: Message;
   dialog?: DialogScene;
   outerTitle?: string;
+  takesMouse: boolean;
+  /** It shows times, and goes stale this often. */
+  tickMs?: number;
 }

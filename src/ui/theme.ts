@@ -119,3 +119,9 @@ export function onSelected(theme: Theme, style: TextStyle): TextStyle {
     ? theme.selected
     : { ...theme.selected, inverse: false, ...style };
 }
+
+/** A result is bright until it has been seen, and then recedes. */
+export function markStyle(theme: Theme, { state, unseen }: { state: AgentState; unseen?: boolean }): TextStyle {
+  if (unseen) return { ...theme.states[state === 'idle' ? 'done' : state], bold: true };
+  return state === 'done' ? theme.muted : theme.states[state];
+}

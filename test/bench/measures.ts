@@ -21,7 +21,7 @@ function workloadFile(folder: string, name: string, bytes: number): string {
 function throughput(name: string): Measure {
   return (subjects, folder) => {
     const file = workloadFile(folder, name, FLOOD_BYTES);
-    const script = `stty -echo -opost; while printf '\\033[H\\033[2J${READY}'; read x; do cat ${file}; printf '${DONE}'; read x; done`;
+    const script = `stty -echo; while printf '\\033[H\\033[2J${READY}'; read x; do cat ${file}; printf '${DONE}'; read x; done`;
     return withRuns(subjects, [script], async (runs) => {
       const figures = await interleaved(runs, ROUNDS, async (run) => {
         const elapsed = await run.time('\r', DONE);

@@ -23,7 +23,7 @@ describe('agent state', () => {
   });
 
   it("shows each pane's mark in its tab, the totals of all sessions, and titles on the borders", async () => {
-    const qtm = new Qtm();
+    const qtm = new Qtm('set -g notify-waiting off');
     const terminal = await qtm.attach(['new', '-s', 'api', '-n', 'auth'], { cols: 100 });
     await qtm.ok('splitw', '-d', 'cat', ';', 'neww', '-dn', 'web', 'cat', ';', 'new', '-ds', 'other', 'cat');
     await qtm.emit('%0', report('working'));
@@ -37,7 +37,7 @@ describe('agent state', () => {
   });
 
   it('jumps to the longest wait in any session, on through the rest, and back', async () => {
-    const qtm = new Qtm();
+    const qtm = new Qtm('set -g notify-waiting off');
     const terminal = await qtm.attach(['new', '-s', 'home']);
     const where = () => qtm.ok('list-clients', '-F', '#S #D');
     terminal.press('a');

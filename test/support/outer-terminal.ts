@@ -12,6 +12,8 @@ export interface TerminalOptions {
   env?: Record<string, string>;
   /** Answers for queries that xterm.js leaves unanswered. */
   answers?: Record<string, string>;
+  /** It answers no query at all. */
+  isMute?: boolean;
 }
 
 export class OuterTerminal {
@@ -22,7 +24,7 @@ export class OuterTerminal {
   title = '';
   exit: { exitCode: number; signal?: number } | undefined;
 
-  constructor(file: string, args: string[], { cols = 80, rows = 24, cwd, env, answers = {} }: TerminalOptions) {
+  constructor(file: string, args: string[], { cols = 80, rows = 24, cwd, env, answers = {}, isMute }: TerminalOptions) {
     this.screen = new Terminal({ cols, rows, allowProposedApi: true, logLevel: 'off' });
     this.pty = spawn(file, args, { cols, rows, cwd, env, name: env.TERM });
     this.pty.onData((data) => {
@@ -30,7 +32,7 @@ export class OuterTerminal {
       for (const [query, answer] of Object.entries(answers)) if (data.includes(query)) this.type(answer);
       this.screen.write(data);
     });
-    this.screen.onData((reply) => this.type(reply));
+    if (!isMute) this.screen.onData((reply) => this.type(reply));
     this.screen.onTitleChange((title) => {
       this.title = title;
     });

@@ -139,7 +139,7 @@ export class Qtm {
     if (stdout) await expect.poll(() => isRunning(Number(stdout))).toBe(false);
     const log = this.log();
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
-    if (!this.expectsFaults) expect(log).not.toContain('fault in');
+    if (!this.expectsFaults) expect(log).not.toContain(' fault in');
   }
 }
 

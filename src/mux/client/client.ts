@@ -1,12 +1,15 @@
 /** A terminal that is attached to a session. */
 
 import type { Rect } from '../../layout/tree.ts';
+import { MIN_COLS_FOR_SIDEBAR, SIDEBAR_WIDTH } from '../../ui/chrome/board-size.ts';
 import type { Message } from '../../ui/scene.ts';
 import type { Caller } from '../commands/definition.ts';
 import { runChain, then } from '../commands/runner.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
-import type { JumpTrail } from '../model/attention.ts';
+import { type JumpTrail, recordJump } from '../model/attention.ts';
 import { now } from '../model/clock.ts';
+import { placeIn, placeOf } from '../model/places.ts';
+import { showPlace } from '../model/selection.ts';
 import type { Pane, Session } from '../model/state.ts';
 import { clampSize } from '../model/windows.ts';
 import { statusRows } from '../options/status-rows.ts';
@@ -14,7 +17,7 @@ import { getOption } from '../options/store.ts';
 import type { ClientMessage, TerminalSize } from '../protocol/messages.ts';
 import type { Connection } from '../server/connection.ts';
 import type { Server } from '../server/server.ts';
-import type { Dialog } from './dialogs/dialog.ts';
+import type { Dialog, Outcome } from './dialogs/dialog.ts';
 import { PagerDialog } from './dialogs/pager.ts';
 import { ClientInput } from './input.ts';
 import { KeyReader } from './key-reader.ts';
@@ -39,6 +42,7 @@ export class Client {
   lastSession: Session | undefined;
   focused = true;
   readOnly = false;
+  hasSidebar = false;
   suspended = false;
   message: Message | undefined;
   dialog: Dialog | undefined;
@@ -48,6 +52,8 @@ export class Client {
     readonly server: Server,
     readonly connection: Connection,
     public session: Session,
+    /** It shows the board alone. Its session is only where its options come from. */
+    readonly isBoardOnly: boolean,
   ) {
     this.name = connection.tty() ?? `client-${connection.pid}`;
     this.size = usableSize(connection.request.terminal ?? { cols: 80, rows: 24 });
@@ -61,16 +67,58 @@ export class Client {
     return this.session.current.window.active;
   }
 
+  /** The pane that gets what is typed, unless a dialog keeps it. */
+  inputPane(): Pane | undefined {
+    return this.dialog ? this.dialog.pane : this.activePane;
+  }
+
   /** The pane that someone is looking at through this client, if any. */
   focusedPane(): Pane | undefined {
-    return this.focused && !this.suspended ? this.activePane : undefined;
+    if (!this.focused || this.suspended) return undefined;
+    return this.dialog?.coversWindow || this.isBoardOnly ? this.dialog?.pane : this.activePane;
+  }
+
+  /** The screen without the status line. */
+  fullArea(): Rect {
+    const rows = this.isBoardOnly ? 0 : statusRows(this.session, this.size.rows);
+    const y = getOption(this.session, 'status-position') === 'top' ? rows : 0;
+    return { x: 0, y, width: this.size.cols, height: this.size.rows - rows };
   }
 
   /** The part of the screen that shows the window. */
   windowArea(): Rect {
-    const rows = statusRows(this.session, this.size.rows);
-    const y = getOption(this.session, 'status-position') === 'top' ? rows : 0;
-    return { x: 0, y, width: this.size.cols, height: this.size.rows - rows };
+    const area = this.fullArea();
+    return this.hasSidebar && area.width >= MIN_COLS_FOR_SIDEBAR
+      ? { ...area, width: area.width - SIDEBAR_WIDTH }
+      : area;
+  }
+
+  toggleSidebar(): void {
+    this.hasSidebar = !this.hasSidebar;
+    if (this.hasSidebar && this.size.cols < MIN_COLS_FOR_SIDEBAR)
+      this.showMessage(`the sidebar shows from ${MIN_COLS_FOR_SIDEBAR} columns`);
+    this.server.settle();
+  }
+
+  /** Goes to a pane in any session, in a way that `jump-back` can undo. */
+  jumpTo(pane: Pane): void {
+    const place = placeOf(this.server.state, pane, this.session);
+    if (place && pane !== this.activePane) {
+      recordJump(this.trail, placeIn(this.session), pane);
+      showPlace(place);
+      this.switchTo(place.session);
+    }
+    this.server.settle();
+  }
+
+  /** Acts on what the dialog made of a key or a click. */
+  follow(outcome: Outcome): void {
+    const { dialog } = this;
+    this.screen.sceneChanged();
+    if (!outcome || outcome === 'pass') return;
+    this.dialog = undefined;
+    if (outcome !== 'close') outcome();
+    if (dialog?.coversWindow) this.server.settle();
   }
 
   switchTo(session: Session): void {
@@ -83,7 +131,9 @@ export class Client {
   touch(): void {
     const overtakes =
       this.server.clients.size > 1 && [...this.server.clients].some((other) => other.activityAt > this.activityAt);
-    this.activityAt = this.session.activityAt = now();
+    this.activityAt = now();
+    if (this.isBoardOnly) return;
+    this.session.activityAt = this.activityAt;
     if (overtakes) this.server.settle();
   }
 
@@ -99,6 +149,7 @@ export class Client {
     } else {
       this.suspended = false;
       this.outer.probe();
+      this.screen.outward.forget();
     }
     // Even at the same size: the terminal may have been smaller in between, and have lost what it showed.
     this.screen.redraw();
@@ -169,7 +220,7 @@ export class Client {
     this.leave(`detached (from session ${this.session.name})`);
   }
 
-  leave(reason: string): void {
+  leave(reason: string | undefined): void {
     this.server.clients.delete(this);
     this.screen.stop();
     this.outer.afterReplies(() => this.connection.exit(0, reason));

@@ -1,7 +1,9 @@
 /** Says what a client should see, from the state. */
+
 import { constants, hostname } from 'node:os';
+import { shortDuration } from '../../agents/durations.ts';
 import { clipped } from '../../ui/chrome/text.ts';
-import type { AgentMark, PaneScene, Scene, StatusScene, WindowScene } from '../../ui/scene.ts';
+import type { PaneScene, Scene, SidebarScene, StatusScene, WindowScene } from '../../ui/scene.ts';
 import { expandText } from '../formats/expand.ts';
 import { scopeOf } from '../formats/scope.ts';
 import { keyHints } from '../keys/hints.ts';
@@ -9,11 +11,12 @@ import { agentTotals } from '../model/attention.ts';
 import { paneIndex, placeIn, visiblePanes } from '../model/places.ts';
 import type { Pane, PaneExit, Window } from '../model/state.ts';
 import { borderStatus, visibleLayout } from '../model/windows.ts';
-import { statusRows } from '../options/status-rows.ts';
 import { getOption } from '../options/store.ts';
 import type { Server } from '../server/server.ts';
+import { agentRows, markOf } from './agent-rows.ts';
 import type { Client } from './client.ts';
 
+const SIDEBAR_TICK_MS = 15_000;
 const MAX_OUTER_TITLE_WIDTH = 200;
 
 function exitNotice(exit: PaneExit): string {
@@ -21,10 +24,6 @@ function exitNotice(exit: PaneExit): string {
   if (exit.kind === 'status') return `Pane is dead (status ${exit.status})`;
   const name = Object.entries(constants.signals).find(([, number]) => number === exit.signal)?.[0];
   return `Pane is dead (${name ?? `signal ${exit.signal}`})`;
-}
-
-function markOf({ status: { current } }: Pane): AgentMark | undefined {
-  return current && { state: current.state, progress: current.progress };
 }
 
 function paneScene(server: Server, window: Window, pane: Pane): PaneScene {
@@ -40,7 +39,7 @@ function paneScene(server: Server, window: Window, pane: Pane): PaneScene {
       index: paneIndex(window, pane),
       name: title || pane.status.current?.app || host.knownCommand,
       active: pane === window.active,
-      agent: mark && { ...mark, message: pane.status.current?.message },
+      agent: mark && { ...mark, message: pane.status.current?.message ?? pane.status.decoration },
     },
     exitNotice: pane.exit && exitNotice(pane.exit),
   };
@@ -75,7 +74,8 @@ function statusScene({ server: { state }, session, keys }: Client): StatusScene 
 
 function outerTitle(client: Client): string | undefined {
   const { server, session } = client;
-  if (!getOption(session, 'set-titles')) return undefined;
+  if (!getOption(session, 'set-titles') || !client.outer.takesStrings) return undefined;
+  if (client.isBoardOnly) return 'qtm board';
   const scope = scopeOf(server, { ...placeIn(session), client });
   return clipped(
     expandText(getOption(session, 'set-titles-string'), scope, { time: new Date() }),
@@ -83,16 +83,28 @@ function outerTitle(client: Client): string | undefined {
   );
 }
 
+function sidebarScene(client: Client): SidebarScene | undefined {
+  const [full, { width }] = [client.fullArea(), client.windowArea()];
+  if (width === full.width) return undefined;
+  // Without seconds, the sidebar need not wake the server for them.
+  const rows = agentRows(client.server, (age) => (age < 60_000 ? 'now' : shortDuration(age)));
+  return { rect: { ...full, x: width, width: full.width - width }, rows, activePaneId: client.activePane.id };
+}
+
 export function describeScene(client: Client): Scene {
-  const { server, session, size } = client;
+  const { server, session, size, dialog } = client;
+  const sidebar = sidebarScene(client);
   return {
+    sidebar,
+    takesMouse: sidebar !== undefined || dialog?.mouse !== undefined,
+    tickMs: dialog?.tickMs ?? (sidebar && SIDEBAR_TICK_MS),
     ...size,
     area: client.windowArea(),
     window: windowScene(server, session.current.window),
     statusRow: getOption(session, 'status-position') === 'top' ? 0 : size.rows - 1,
-    status: statusRows(session, size.rows) > 0 ? statusScene(client) : undefined,
+    status: client.fullArea().height < size.rows ? statusScene(client) : undefined,
     message: client.message,
-    dialog: client.dialog?.scene(),
+    dialog: dialog?.scene(),
     outerTitle: outerTitle(client),
   };
 }

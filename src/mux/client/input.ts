@@ -78,19 +78,15 @@ export class ClientInput {
   private routeKey(key: Key): void {
     const { client, withheld } = this;
     if (key.action === 'release' || isModifierKey(key)) {
-      if (!withheld.delete(key.code) && !client.dialog) this.sendToPane(key);
+      if (!withheld.delete(key.code)) this.sendToPane(key);
       return;
     }
     client.touch();
     client.clearMessage();
     const { dialog } = client;
-    if (dialog) {
-      const outcome = dialog.key(key);
-      if (outcome) client.dialog = undefined;
-      if (typeof outcome === 'function') outcome();
-      client.screen.sceneChanged();
-    }
-    if (dialog || client.keys.take(key)) {
+    const outcome = dialog?.key(key);
+    if (dialog && outcome !== 'pass') client.follow(outcome);
+    if (dialog ? outcome !== 'pass' : client.keys.take(key)) {
       if (withheld.size >= MAX_WITHHELD_KEYS) withheld.clear();
       withheld.add(key.code);
     } else {
@@ -102,8 +98,9 @@ export class ClientInput {
 
   private sendToPane(key: Key): void {
     const { client } = this;
-    if (client.readOnly) return;
-    for (const host of client.server.inputTargets(client.activePane)) {
+    const pane = client.inputPane();
+    if (client.readOnly || !pane) return;
+    for (const host of client.server.inputTargets(pane)) {
       if (!host.write(encodeKey(key, host.terminal.inputModes)))
         client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
     }

@@ -13,6 +13,13 @@ export class MouseRouter {
 
   route(mouse: Mouse): void {
     const { client } = this;
+    const target = client.screen.compositor.targetAt(mouse.x, mouse.y);
+    if (client.dialog?.mouse) {
+      client.follow(client.dialog.mouse(mouse));
+      return;
+    }
+    const chosen = target?.kind === 'pane' && client.server.state.panes.get(target.id);
+    if (chosen && mouse.action === 'press' && mouse.button === 'left') client.jumpTo(chosen);
     const pane = client.activePane;
     const rect = client.screen.compositor.onScreen(pane.rect);
     const isGrabbed = this.grabbing === pane && mouse.action !== 'press';

@@ -1,4 +1,5 @@
 /** What is known about a client's terminal, and what is asked of it beyond drawing. */
+
 import {
   type Capabilities,
   COLOR_PROBE,
@@ -7,7 +8,15 @@ import {
   guessCapabilities,
   PROBE,
 } from '../../ui/outer/capabilities.ts';
+import {
+  closeNotificationSequence,
+  mistakesProgressForNotice,
+  type NotifyProtocol,
+  notificationSequence,
+  notifyProtocolOf,
+} from '../../ui/outer/notifications.ts';
 import type { TerminalReply } from '../../vt/input/events.ts';
+import { getOption } from '../options/store.ts';
 import type { Client } from './client.ts';
 
 /** Answers that arrive after the client has left would be typed at the shell, so it waits for them, but not for ever. */
@@ -25,8 +34,33 @@ export class OuterTerminal {
     this.capabilities = guessCapabilities(client.connection.request.environment);
   }
 
+  /** It ignores an OSC that it does not know, rather than printing it. */
+  get takesStrings(): boolean {
+    return canBeProbed(this.client.connection.request.environment);
+  }
+
+  get takesProgress(): boolean {
+    return this.repliesDueUntil < Date.now() && !mistakesProgressForNotice(this.capabilities);
+  }
+
+  notify(id: string, title: string, body: string): void {
+    const protocol = this.notifyProtocol();
+    if (protocol !== 'off')
+      this.client.screen.announce(`notice ${id}`, notificationSequence(protocol, id, title, body));
+  }
+
+  closeNotification(id: string): void {
+    if (this.notifyProtocol() === '99') this.client.screen.announce(`close ${id}`, closeNotificationSequence(id));
+  }
+
+  private notifyProtocol(): NotifyProtocol | 'off' {
+    const { server, connection } = this.client;
+    const chosen = getOption(server.state, 'notify-protocol');
+    return chosen === 'auto' ? notifyProtocolOf(this.capabilities, connection.request.environment) : chosen;
+  }
+
   probe(): void {
-    if (!canBeProbed(this.client.connection.request.environment)) return;
+    if (!this.takesStrings) return;
     this.repliesDueUntil = Date.now() + REPLY_WAIT_MS;
     this.client.screen.sendNow(PROBE);
   }
@@ -35,7 +69,7 @@ export class OuterTerminal {
     if (reply.kind === 'primary-attributes') {
       this.repliesDueUntil = 0;
       this.whenAnswered?.();
-      if (this.applyTimer) this.apply();
+      this.apply();
       return;
     }
     if (reply.kind === 'color-scheme') this.client.screen.announce('colors', COLOR_PROBE);

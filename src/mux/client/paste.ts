@@ -29,14 +29,15 @@ export function pasteInto(host: PaneHost, onOverflow: () => void): PasteSink {
 
 export function startPaste(client: Client): PasteSink {
   const { dialog } = client;
-  if (dialog) {
+  const pane = client.inputPane();
+  if (!pane) {
     const decoder = new TextDecoder();
     return {
-      write: (bytes) => dialog.paste?.(decoder.decode(bytes, { stream: true })),
+      write: (bytes) => dialog?.paste?.(decoder.decode(bytes, { stream: true })),
       end: () => client.screen.sceneChanged(),
     };
   }
-  const hosts = client.readOnly ? [] : client.server.inputTargets(client.activePane);
+  const hosts = client.readOnly ? [] : client.server.inputTargets(pane);
   const sinks = hosts.map((host) => pasteInto(host, () => client.showMessage(UNREAD_INPUT_NOTICE, { isError: true })));
   return {
     write(bytes) {

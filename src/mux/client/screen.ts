@@ -2,6 +2,7 @@
  * Decides when a client is drawn. After a pause or a key, at once; under a flood, at a steady pace; and while its
  * terminal is behind, not at all, since one later frame says everything that the skipped ones would have.
  */
+
 import { Compositor } from '../../ui/compositor.ts';
 import { Encoder } from '../../ui/encoder/encoder.ts';
 import { OuterModes } from '../../ui/outer/screen-modes.ts';
@@ -11,16 +12,21 @@ import type { Pane } from '../model/state.ts';
 import { MAX_UNDRAWN_BYTES } from '../protocol/messages.ts';
 import type { Client } from './client.ts';
 import { describeScene } from './describe-scene.ts';
+import { OutwardStatus } from './outward-status.ts';
 
 const FRAME_INTERVAL_MS = 8;
 /** Chrome costs more than cells, and a program can change it thousands of times a second. */
 const SCENE_INTERVAL_MS = 25;
+/** A scene that takes long is followed by this many times as long without one. */
+const SCENE_REST_FACTOR = 4;
+const MAX_SCENE_INTERVAL_MS = 100;
 /** A program may answer one key in several writes. */
 const FRAMES_PER_KEY = 3;
 
 export class ClientScreen {
   bytesWritten = 0;
   readonly compositor = new Compositor();
+  readonly outward: OutwardStatus;
   private readonly encoder: Encoder;
   private readonly modes = new OuterModes();
   private readonly changedPanes = new Set<number>();
@@ -30,9 +36,11 @@ export class ClientScreen {
   private drawnWith: string;
   private scene: Scene | undefined;
   private isSceneStale = true;
+  private isRearranged = true;
   private undrawnBytes = 0;
   private lastFrameAt = 0;
-  private lastSceneAt = 0;
+  private nextSceneAt = 0;
+  private tickTimer: NodeJS.Timeout | undefined;
   private promptFrames = 0;
   private timer: NodeJS.Timeout | undefined;
   private timerDueAt = 0;
@@ -40,6 +48,7 @@ export class ClientScreen {
   private stopped = false;
 
   constructor(private readonly client: Client) {
+    this.outward = new OutwardStatus(client);
     this.encoder = new Encoder(client.outer.capabilities);
     this.theme = themeFor(client.outer.capabilities);
     this.drawnWith = this.encodingFacts();
@@ -47,8 +56,10 @@ export class ClientScreen {
 
   paneChanged(pane: Pane): void {
     const { window } = this.client.session.current;
-    if (pane.window !== window || (window.zoomed && pane !== window.active)) return;
-    if (this.promptFrames > 0 && pane === window.active && !this.isSceneStale && this.canDraw()) {
+    const isInWindow =
+      pane.window === window && (!window.zoomed || pane === window.active) && !this.client.dialog?.coversWindow;
+    if (!isInWindow && !this.compositor.hasLayerOf(pane.id)) return;
+    if (this.promptFrames > 0 && pane === this.client.inputPane() && !this.isRearranged && this.canDraw()) {
       this.promptFrames--;
       this.client.server.guard('drawing', () => this.drawPanes(new Set([pane.id])));
       return;
@@ -57,15 +68,17 @@ export class ClientScreen {
     this.schedule();
   }
 
-  sceneChanged(): void {
+  /** `onlyStates` if nothing has moved, so that the last scene can go on showing the panes until the next is due. */
+  sceneChanged(onlyStates = false): void {
     this.isSceneStale = true;
+    this.isRearranged ||= !onlyStates;
     this.schedule();
   }
 
   keyWasPressed(): void {
     this.promptFrames = FRAMES_PER_KEY;
-    if (!this.isSceneStale) return;
-    this.lastFrameAt = this.lastSceneAt = 0;
+    if (!this.isRearranged) return;
+    this.lastFrameAt = this.nextSceneAt = 0;
     this.schedule();
   }
 
@@ -97,12 +110,14 @@ export class ClientScreen {
   }
 
   drawNow(): void {
-    this.lastSceneAt = 0;
+    this.nextSceneAt = 0;
     this.draw();
   }
 
   stop(): void {
     this.stopped = true;
+    this.outward.stop();
+    clearTimeout(this.tickTimer);
     this.cancel();
   }
 
@@ -123,7 +138,8 @@ export class ClientScreen {
 
   private schedule(): void {
     if (this.immediate || !this.canDraw()) return;
-    const sceneDueAt = this.isSceneStale ? this.lastSceneAt + SCENE_INTERVAL_MS : 0;
+    const sceneDueAt =
+      this.isRearranged || this.changedPanes.size + this.announcements.size === 0 ? this.nextSceneAt : 0;
     const dueAt = Math.max(this.lastFrameAt + FRAME_INTERVAL_MS, sceneDueAt);
     if (this.timer && this.timerDueAt <= dueAt) return;
     this.cancel();
@@ -137,29 +153,42 @@ export class ClientScreen {
     this.cancel();
     if (!this.canDraw()) return;
     this.client.server.guard('drawing', () => {
-      if (this.isSceneStale) {
-        this.isSceneStale = false;
-        this.scene = describeScene(this.client);
-        this.compositor.show(this.scene, this.theme);
-        this.changedPanes.clear();
-        this.lastSceneAt = performance.now();
-      }
+      if (this.isRearranged || (this.isSceneStale && performance.now() >= this.nextSceneAt)) this.showScene();
       this.drawPanes(this.changedPanes);
     });
     this.changedPanes.clear();
     this.lastFrameAt = performance.now();
+    if (this.isSceneStale) this.schedule();
   };
+
+  private showScene(): void {
+    const startedAt = performance.now();
+    this.isSceneStale = this.isRearranged = false;
+    this.scene = describeScene(this.client);
+    this.compositor.show(this.scene, this.theme);
+    this.changedPanes.clear();
+    this.outward.update();
+    const time = performance.now();
+    this.nextSceneAt =
+      time + Math.min(Math.max(SCENE_INTERVAL_MS, SCENE_REST_FACTOR * (time - startedAt)), MAX_SCENE_INTERVAL_MS);
+    clearTimeout(this.tickTimer);
+    const { tickMs } = this.scene;
+    if (tickMs) this.tickTimer = setTimeout(() => this.sceneChanged(true), tickMs - (Date.now() % tickMs));
+  }
 
   private drawPanes(paneIds: ReadonlySet<number>): void {
     if (!this.scene) return;
     this.compositor.refresh(paneIds);
-    const { terminal } = this.scene.window.active;
+    const { client } = this;
+    const pane = client.dialog?.pane;
+    const { terminal } = pane ? client.server.host(pane) : this.scene.window.active;
     let preamble = this.modes.update({
       input: terminal.inputModes,
       onAlternateScreen: terminal.onAlternateScreen,
+      takesMouse: this.scene.takesMouse,
       kittyKeyboard: this.client.outer.capabilities.kittyKeyboard,
       title: this.scene.outerTitle,
-      cursorStyle: this.scene.dialog ? 0 : terminal.view().cursorStyle,
+      cursorStyle: this.scene.dialog && !pane ? 0 : terminal.view().cursorStyle,
       cursorColor: terminal.colors.cursor,
     });
     for (const sequence of this.announcements.values()) preamble += sequence;

@@ -31,19 +31,22 @@ export interface Context {
   json: boolean;
 }
 
-export interface Command {
+export interface Signature {
   name: string;
   alias?: string;
   summary: string;
-  /** By letter, or by letter and the name of its value (in brackets if optional): what the flag does. */
+  /** What each flag does, by its letter or `--name` and then the name of any value, in brackets if that is optional. */
   flags?: Record<string, string>;
   /** As in a usage line. How many may be given is read from this. */
   operands?: string;
   /** Not one of tmux's, so it matches only in full and never makes one of tmux's prefixes ambiguous. */
   own?: true;
-  startsServer?: true;
   /** Takes `--json`. */
   json?: true;
+}
+
+export interface Command extends Signature {
+  startsServer?: true;
   run(context: Context): Soon<unknown>;
 }
 

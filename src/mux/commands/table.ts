@@ -1,4 +1,5 @@
 /** Every command. Parsing, help and the reference page derive from this. */
+import { AGENT_COMMANDS } from './builtin/agents.ts';
 import { ATTENTION_COMMANDS } from './builtin/attention.ts';
 import { CLIENT_COMMANDS } from './builtin/clients.ts';
 import { DIALOG_COMMANDS } from './builtin/dialogs.ts';
@@ -16,7 +17,7 @@ import { WINDOW_COMMANDS } from './builtin/windows.ts';
 import type { Command, CommandGroup } from './definition.ts';
 
 export const COMMAND_GROUPS: CommandGroup[] = [
-  { title: 'Agents', commands: ATTENTION_COMMANDS },
+  { title: 'Agents', commands: [...ATTENTION_COMMANDS, ...AGENT_COMMANDS] },
   { title: 'Panes', commands: [...PANE_COMMANDS, ...PANE_MOVE_COMMANDS] },
   { title: 'Windows', commands: [...WINDOW_COMMANDS, ...WINDOW_MOVE_COMMANDS] },
   { title: 'Sessions and clients', commands: [...SESSION_COMMANDS, ...CLIENT_COMMANDS] },

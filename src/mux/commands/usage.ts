@@ -1,26 +1,34 @@
 /** Reads a command's table entry as a usage line and as rules for its arguments. */
-import type { FlagSpec } from '../language/flags.ts';
-import type { Command } from './definition.ts';
+import { parseArgs } from 'node:util';
+import { Arguments, type FlagSpec, parseFlags, UsageError } from '../language/flags.ts';
+import type { Word } from '../language/syntax.ts';
+import type { Signature } from './definition.ts';
 
 function byLetter(a: string, b: string): number {
+  if (a[0] === '-' || b[0] === '-') return Number(a[0] === '-') - Number(b[0] === '-') || a.localeCompare(b);
   return a[0].toLowerCase().localeCompare(b[0].toLowerCase()) || (a < b ? 1 : -1);
 }
 
-export function flagsOf(command: Command): [flag: string, meaning: string][] {
-  return Object.entries(command.flags ?? {}).sort(([a], [b]) => byLetter(a, b));
+/** Each as it is written, such as `-t target-pane` or `--json`. */
+export function flagsOf(command: Signature): [flag: string, meaning: string][] {
+  const flags = Object.entries({ ...command.flags, ...(command.json && { '--json': 'Print JSON.' }) });
+  return flags
+    .sort(([a], [b]) => byLetter(a, b))
+    .map(([flag, meaning]) => [flag[0] === '-' ? flag : `-${flag}`, meaning]);
 }
 
 /** What follows the command's name. */
-export function usageOf(command: Command): string {
+export function usageOf(command: Signature): string {
   const flags = flagsOf(command).map(([flag]) => flag);
-  const switches = flags.filter((flag) => flag.length === 1).join('');
-  const valued = flags.filter((flag) => flag.length > 1).map((flag) => `[-${flag}]`);
-  return [switches && `[-${switches}]`, ...valued, command.json && '[--json]', command.operands]
-    .filter(Boolean)
-    .join(' ');
+  const switches = flags
+    .filter((flag) => flag.length === 2)
+    .map((flag) => flag[1])
+    .join('');
+  const others = flags.filter((flag) => flag.length > 2).map((flag) => `[${flag}]`);
+  return [switches && `[-${switches}]`, ...others, command.operands].filter(Boolean).join(' ');
 }
 
-export function flagSpecOf({ flags = {}, operands = '' }: Command): FlagSpec {
+function flagSpecOf({ flags = {}, operands = '' }: Signature): FlagSpec {
   const letters = Object.keys(flags).map(
     (flag) => flag[0] + (flag.length === 1 ? '' : flag.includes('[') ? '::' : ':'),
   );
@@ -30,4 +38,33 @@ export function flagSpecOf({ flags = {}, operands = '' }: Command): FlagSpec {
     min: count(operands.split('[')[0]),
     max: operands.includes('...') ? Number.POSITIVE_INFINITY : count(operands),
   };
+}
+
+/** qtm's own commands take long flags, and take them before or after their operands. */
+function parseOwnArguments(command: Signature, words: string[]): Arguments {
+  const entries = flagsOf(command).map(([flag]) => [
+    /[^- ][^ ]*/.exec(flag)?.[0],
+    { type: flag.includes(' ') ? 'string' : 'boolean' },
+  ]);
+  const options: Record<string, { type: 'string' | 'boolean' }> = Object.fromEntries(entries);
+  const { tokens, positionals } = parseArgs({ args: words, options, strict: false, tokens: true });
+  const uses = tokens.flatMap((token) => {
+    if (token.kind !== 'option') return [];
+    const { name, rawName, value } = token;
+    if (!Object.hasOwn(options, name)) throw new UsageError(`unknown flag ${rawName}`);
+    if ((options[name].type === 'string') === (value === undefined)) {
+      throw new UsageError(`${rawName} ${value === undefined ? 'expects an' : 'takes no'} argument`);
+    }
+    return [{ flag: name, value }];
+  });
+  return new Arguments(uses, parseFlags(['--', ...positionals], flagSpecOf(command)).positional);
+}
+
+export function parseArguments(command: Signature, words: Word[]): { args: Arguments; json: boolean } {
+  if (command.own && words.every((word) => typeof word === 'string')) {
+    const args = parseOwnArguments(command, words);
+    return { args, json: args.has('json') };
+  }
+  const rest = command.json ? words.filter((word) => word !== '--json') : words;
+  return { args: parseFlags(rest, flagSpecOf(command)), json: rest.length < words.length };
 }

@@ -1,14 +1,21 @@
 /** Which panes want the user, in which order, and the way back from them. */
-import { type AgentState, countStates, mostUrgent, type StateCounts } from '../../agents/state.ts';
+
+import { type AgentState, byUrgency, countStates, isResult, mostUrgent, type StateCounts } from '../../agents/state.ts';
+import { now } from './clock.ts';
 import type { Pane, Place, Session, State, Window } from './state.ts';
 
 export const MAX_TRAIL_LENGTH = 100;
+
+interface Standing {
+  state: AgentState;
+  since: number;
+}
 
 export interface JumpTrail {
   /** Where each jump started, latest last. `passing` marks a pane that an earlier jump had led to. */
   origins: { sessionId: number; paneId: number; passing: boolean }[];
   /** Where the latest jump ended, and that pane's place in the queue. */
-  landed?: { paneId: number; since: number };
+  landed?: Standing & { paneId: number; at: number };
 }
 
 export function agentState(pane: Pane): AgentState | undefined {
@@ -23,25 +30,53 @@ export function sessionAgentState(session: Session): AgentState | undefined {
   return mostUrgent(session.links.map((link) => windowAgentState(link.window)));
 }
 
+/** The state as far as it calls for the user: a result that has been seen does not, and any unseen one is `done` or `error`. */
+export function attentionState({ status: { current, seen } }: Pane): AgentState | undefined {
+  if (seen) return isResult(current?.state) ? 'idle' : current?.state;
+  return current?.state === 'idle' ? 'done' : current?.state;
+}
+
+export function agentPanes(state: State): Pane[] {
+  return [...state.panes.values()].filter((pane) => pane.window && pane.status.current);
+}
+
 export function agentTotals(state: State): StateCounts {
-  return countStates([...state.panes.values()].map(agentState));
+  return countStates(agentPanes(state).map(attentionState));
 }
 
-function since(pane: Pane): number {
-  return pane.status.current?.since ?? 0;
+function standingOf(pane: Pane): Standing {
+  return { state: attentionState(pane) ?? 'unknown', since: pane.status.current?.since ?? 0 };
 }
 
-/** Longest wait first. */
-export function waitingQueue(state: State): Pane[] {
-  const waiting = [...state.panes.values()].filter((pane) => pane.window && agentState(pane) === 'waiting');
-  return waiting.sort((a, b) => since(a) - since(b));
+function byStanding(a: Standing, b: Standing): number {
+  return byUrgency(a.state, b.state) || a.since - b.since;
+}
+
+/** Most urgent first, and within a state the oldest. */
+export function byAttention(a: Pane, b: Pane): number {
+  return byStanding(standingOf(a), standingOf(b));
+}
+
+export function wantsUser(pane: Pane): boolean {
+  return agentState(pane) === 'waiting' || !pane.status.seen;
+}
+
+export function attentionQueue(state: State): Pane[] {
+  return agentPanes(state).filter(wantsUser).sort(byAttention);
 }
 
 /** Skipping the pane that the last jump led to goes on down the queue; anything else starts from its head. */
-export function nextInQueue(queue: Pane[], trail: JumpTrail, current: Pane): Pane | undefined {
-  const skipping = trail.landed?.paneId === current.id && trail.landed.since === since(current);
+export function nextInQueue(queue: Pane[], { landed }: JumpTrail, current: Pane): Pane | undefined {
+  const skipping = landed?.paneId === current.id && landed.since === standingOf(current).since;
   const others = queue.filter((pane) => pane !== current);
-  return (skipping && others.find((pane) => since(pane) > since(current))) || others[0];
+  // What began to wait since the last jump comes before any further result.
+  const isNext = (pane: Pane): boolean =>
+    skipping && (byStanding(standingOf(pane), landed) > 0 || standingOf(pane).since > landed.at);
+  return others.find(isNext) ?? others[0];
+}
+
+function landingOn(pane: Pane): JumpTrail['landed'] {
+  return { paneId: pane.id, at: now(), ...standingOf(pane) };
 }
 
 export function recordJump(trail: JumpTrail, from: Place, to: Pane): void {
@@ -60,7 +95,7 @@ export function recordJump(trail: JumpTrail, from: Place, to: Pane): void {
       1,
     );
   }
-  trail.landed = { paneId: to.id, since: since(to) };
+  trail.landed = landingOn(to);
 }
 
 /** Passes over panes that have closed, and over stops on the way that have been answered since. */
@@ -72,7 +107,7 @@ export function retraceJump(
   for (let origin = trail.origins.pop(); origin; origin = trail.origins.pop()) {
     const pane = state.panes.get(origin.paneId);
     if (!pane?.window || pane === current || (origin.passing && agentState(pane) !== 'waiting')) continue;
-    trail.landed = origin.passing ? { paneId: pane.id, since: since(pane) } : undefined;
+    trail.landed = origin.passing ? landingOn(pane) : undefined;
     return { pane, session: state.sessions.get(origin.sessionId) };
   }
   return undefined;

@@ -30,6 +30,26 @@ export const OPTIONS = {
     description:
       'Milliseconds that a lone Esc waits for the rest of a key. Terminals with the kitty protocol never wait.',
   },
+  'event-log': { scope: 'server', type: 'flag', default: true, description: 'Keep the event log of agent states.' },
+  'notify-command': {
+    scope: 'server',
+    type: 'string',
+    default: '',
+    description: 'A shell command to run for each notification, with the facts in `QTM_NOTIFY_*` variables.',
+  },
+  'notify-protocol': {
+    scope: 'server',
+    type: 'choice',
+    choices: ['off', 'auto', '99', '777', '9', 'bell'],
+    default: 'auto',
+    description: 'How desktop notifications reach the outer terminal: by which OSC, or by its bell.',
+  },
+  'report-outward': {
+    scope: 'server',
+    type: 'flag',
+    default: true,
+    description: "Report the panes' states to the outer terminal (OSC 7501 and 9;4).",
+  },
   'exit-empty': { scope: 'server', type: 'flag', default: true, description: 'End the server with its last session.' },
   'set-clipboard': {
     scope: 'server',
@@ -169,6 +189,30 @@ export const OPTIONS = {
     type: 'flag',
     default: false,
     description: 'Answer DECRQCRA, with which a program can read its screen. Terminal test suites need it.',
+  },
+  'notify-done': {
+    scope: 'pane',
+    type: 'flag',
+    default: true,
+    description: 'Notify when its agent finishes out of sight.',
+  },
+  'notify-error': {
+    scope: 'pane',
+    type: 'flag',
+    default: true,
+    description: 'Notify when its agent fails out of sight.',
+  },
+  'notify-program': {
+    scope: 'pane',
+    type: 'flag',
+    default: true,
+    description: "Pass on its program's own notifications.",
+  },
+  'notify-waiting': {
+    scope: 'pane',
+    type: 'flag',
+    default: true,
+    description: 'Notify when its agent starts to wait out of sight.',
   },
   'remain-on-exit': {
     scope: 'pane',

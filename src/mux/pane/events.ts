@@ -1,6 +1,5 @@
-/** What the server does about the things that a pane's program says, and about its end. */
+/** What the server does about the things that a pane's program says besides its state, and about its end. */
 import { hostname } from 'node:os';
-import { applySignal, type StatusSignal } from '../../agents/pane-status.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
 import { now } from '../model/clock.ts';
 import { linkTo } from '../model/places.ts';
@@ -8,10 +7,6 @@ import type { Pane, PaneExit } from '../model/state.ts';
 import { removePane } from '../model/windows.ts';
 import { getOption } from '../options/store.ts';
 import type { Server } from '../server/server.ts';
-
-function signal(server: Server, pane: Pane, what: StatusSignal): void {
-  if (applySignal(pane.status, what, now())) server.scenesChanged();
-}
 
 function ringBell(server: Server, { window }: Pane): void {
   for (const client of server.clients) {
@@ -29,16 +24,8 @@ function writeClipboard(server: Server, { window }: Pane, selection: string, dat
 
 export function handlePaneEvent(server: Server, pane: Pane, event: TerminalEvent): void {
   switch (event.type) {
-    case 'program-status':
-    case 'progress':
-    case 'reset':
-      signal(server, pane, event);
-      return;
-    case 'prompt-mark':
-      if (event.mark === 'A') signal(server, pane, { type: 'program-ended' });
-      return;
     case 'title':
-      for (const client of server.viewersOf(pane.window)) client.screen.sceneChanged();
+      for (const client of server.viewersOf(pane.window)) client.screen.sceneChanged(true);
       return;
     case 'directory':
       if (['', 'localhost', hostname()].includes(event.host)) pane.announcedDirectory = event.path;
@@ -54,12 +41,12 @@ export function handlePaneEvent(server: Server, pane: Pane, event: TerminalEvent
 export function handlePaneExit(server: Server, pane: Pane, exit: PaneExit): void {
   pane.exit = exit;
   pane.exitedAt = now();
-  signal(server, pane, { type: 'program-ended' });
   const remain = getOption(pane, 'remain-on-exit');
   const succeeded = exit.kind === 'status' && exit.status === 0;
   if (remain === 'off' || (remain === 'failed' && succeeded)) {
     // What it wrote last may not have been drawn yet.
     for (const client of server.viewersOf(pane.window)) client.screen.drawNow();
+    server.attention.notifier.paneEnding(pane);
     removePane(server.state, pane);
   } else server.paneDrew(pane);
   server.settle();

@@ -1,4 +1,5 @@
 /** The living side of a pane: its program's pty, and the terminal that the program draws on. */
+
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import type { TerminalEvent } from '../../vt/events.ts';
@@ -6,6 +7,8 @@ import type { Key } from '../../vt/input/key.ts';
 import { encodeKey } from '../../vt/input/key-encoder.ts';
 import { encodeFocus } from '../../vt/input/mouse-encoder.ts';
 import { Terminal } from '../../vt/terminal.ts';
+import { AgentWatch } from '../attention/agent-watch.ts';
+import { type Repository, repositoryOf } from '../attention/repository.ts';
 import { describeError, UserError } from '../errors.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, PaneExit } from '../model/state.ts';
@@ -22,14 +25,18 @@ export const MAX_SYNCHRONIZED_MS = 1000;
 /** A program that asks and asks without reading the answers gets no more of them past this. */
 export const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
 
+const WHEREABOUTS_CACHE_MS = 1000;
+
 export class PaneHost {
   readonly terminal: Terminal;
+  readonly watch: AgentWatch;
   /** The foreground program when it was last looked at. */
   knownCommand = '';
   private pty: Pty | undefined;
   private launchedName = '';
   private replies = '';
   private focused = false;
+  private located: { directory: string; repository?: Repository; at: number } | undefined;
   private releaseTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -40,6 +47,7 @@ export class PaneHost {
     const listener = (event: TerminalEvent): void => this.handle(event);
     this.terminal = new Terminal({ cols: rect.width, rows: rect.height, historyLimit, version: QTM_VERSION, listener });
     this.terminal.title = hostname();
+    this.watch = new AgentWatch(server, this);
   }
 
   /** Whatever ran before is ended only once the new program has started. */
@@ -85,6 +93,24 @@ export class PaneHost {
     this.focused = focused;
   }
 
+  /** A program takes itself to be focused until told otherwise, and an agent decides by that whether to notify. */
+  restateFocus(): void {
+    if (!this.focused) this.replies += Buffer.from(encodeFocus(false, this.terminal.inputModes)).toString();
+  }
+
+  get masterDescriptor(): number | undefined {
+    return this.pty?.fd;
+  }
+
+  /** Its directory and repository, as of a moment ago: the board asks for every agent with each scene. */
+  whereabouts(): { directory: string; repository?: Repository } {
+    if (!this.located || (this.pty && performance.now() - this.located.at > WHEREABOUTS_CACHE_MS)) {
+      const directory = this.currentPath();
+      this.located = { directory, repository: repositoryOf(directory), at: performance.now() };
+    }
+    return this.located;
+  }
+
   /** Brings the terminal and the pty into line with the pane. */
   sync(): void {
     const { terminal, pane } = this;
@@ -113,6 +139,7 @@ export class PaneHost {
   }
 
   dispose(): void {
+    this.watch.dispose();
     clearTimeout(this.releaseTimer);
     this.pty?.hangUp();
     this.pty = undefined;
@@ -120,6 +147,7 @@ export class PaneHost {
 
   private receive(buffer: Uint8Array, length: number): void {
     try {
+      this.watch.beforeOutput();
       this.terminal.write(buffer, length);
     } catch (error) {
       this.server.log.fault(`pane %${this.pane.id}`, error);
@@ -139,7 +167,10 @@ export class PaneHost {
   private handle(event: TerminalEvent): void {
     if (event.type === 'reply') this.replies += event.data;
     else if (event.type === 'synchronized') this.watchSynchronized(event.active);
-    else handlePaneEvent(this.server, this.pane, event);
+    else {
+      this.watch.hear(event);
+      handlePaneEvent(this.server, this.pane, event);
+    }
   }
 
   private watchSynchronized(active: boolean): void {
@@ -155,6 +186,7 @@ export class PaneHost {
     this.pty = undefined;
     this.terminal.releaseSynchronized();
     this.terminal.resetInputModes();
+    this.watch.paneEnded(exit);
     handlePaneExit(this.server, this.pane, exit);
   }
 }

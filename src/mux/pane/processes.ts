@@ -58,3 +58,34 @@ export function terminalOf(pid: number): string | undefined {
   );
   return device && /^\/dev\/(pts|tty)/.test(device) ? device : undefined;
 }
+
+export function isStopped(pid: number): boolean {
+  return (
+    attempt(() => (HAS_PROC ? statFields(pid)[0] : ask('ps', ['-o', 'stat=', '-p', String(pid)]).trim()[0])) === 'T'
+  );
+}
+
+/** An agent is at or near the top of its job, and a build beneath it may have thousands of processes. */
+const MAX_PROCESSES_READ = 48;
+
+/** The command lines of a process group, which is looked for among `root` and its descendants, topmost first. */
+export function commandLinesOf(group: number, root: number): string[][] {
+  if (!HAS_PROC) {
+    const lines =
+      attempt(() => ask('ps', ['-o', 'args=', '-g', String(group)]))
+        ?.trim()
+        .split('\n') ?? [];
+    return lines.map((line) => line.trim().split(/\s+/));
+  }
+  const read = (pid: number, file: string): string => attempt(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? '';
+  const pids = new Set([group, root]);
+  const lines: string[][] = [];
+  for (const pid of pids) {
+    if (Number(attempt(() => statFields(pid)[2])) === group)
+      lines.push(read(pid, 'cmdline').split('\0').filter(Boolean));
+    for (const child of read(pid, `task/${pid}/children`).match(/\d+/g) ?? []) {
+      if (pids.size < MAX_PROCESSES_READ) pids.add(Number(child));
+    }
+  }
+  return lines;
+}

@@ -55,10 +55,14 @@ export function directoryFault(path: string): string | undefined {
   }
 }
 
+export function inheritedEnvironment(state: State, session: SessionDraft | undefined): Record<string, string> {
+  const merged = new Map([...state.environment, ...(session?.environment ?? [])]);
+  return Object.fromEntries([...merged].filter((entry): entry is [string, string] => entry[1] !== null));
+}
+
 function paneEnvironment(state: State, session: SessionDraft, pane: Pane, socketPath: string): Record<string, string> {
-  const inherited = [...new Map([...state.environment, ...session.environment])].filter(([, value]) => value !== null);
   return {
-    ...(Object.fromEntries(inherited) as Record<string, string>),
+    ...inheritedEnvironment(state, session),
     TERM: getOption(state, 'default-terminal'),
     COLORTERM: 'truecolor',
     TERM_PROGRAM: 'qtm',

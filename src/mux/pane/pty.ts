@@ -56,7 +56,7 @@ class MasterStream extends ReadStream {
 export class Pty {
   readonly pid: number;
   readonly tty: string;
-  private readonly fd: number;
+  readonly fd: number;
   private readonly stream: MasterStream;
   private readonly unwritten = new ByteQueue();
   private retryTimer: NodeJS.Timeout | undefined;

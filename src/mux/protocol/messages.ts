@@ -22,6 +22,8 @@ export interface CommandRequest {
   argv: string[];
   cwd: string;
   environment: Record<string, string>;
+  /** The process that ran the command line. */
+  parentPid?: number;
   /** Absent when standard input is not a terminal. */
   terminal?: TerminalSize;
 }
@@ -39,6 +41,8 @@ export type ServerMessage =
   /** Take over the terminal; screen bytes follow. */
   | { type: 'attach' }
   | { type: 'suspend' }
+  /** What to write to the terminal when giving it back, beyond the usual. */
+  | { type: 'farewell'; text: string }
   | { type: 'exit'; status: number; reason?: string };
 
 /** The client reports progress in steps of this size, so that an echoed key costs no extra message. */
@@ -64,6 +68,7 @@ export function isClientMessage(value: unknown): value is ClientMessage {
         Array.isArray(message.argv) &&
         message.environment instanceof Object &&
         allStrings([message.cwd, ...message.argv, ...Object.values(message.environment)]) &&
+        (message.parentPid === undefined || (Number.isInteger(message.parentPid) && message.parentPid >= 0)) &&
         (message.terminal === undefined || isSize(message.terminal))
       );
     case 'resize':

@@ -2,7 +2,9 @@
  * Holds the state, and beside it what is alive: panes' hosts, connections and clients. Commands change the state, and
  * `settle` then makes the living parts match it.
  */
+
 import type { Socket } from 'node:net';
+import { Attention } from '../attention/attention.ts';
 import { Client } from '../client/client.ts';
 import type { Command, CommandGroup } from '../commands/definition.ts';
 import { COMMAND_GROUPS, COMMANDS } from '../commands/table.ts';
@@ -41,6 +43,7 @@ export class Server {
   readonly log: Log;
   readonly commands: Command[] = COMMANDS;
   readonly commandGroups: CommandGroup[] = COMMAND_GROUPS;
+  readonly attention: Attention;
   readonly clients = new Set<Client>();
   readonly startedAt = now();
   /** For jumps made while no client is attached. */
@@ -64,6 +67,7 @@ export class Server {
     this.configFiles = setup.configFiles;
     this.startDirectory = setup.startDirectory;
     this.log = setup.log;
+    this.attention = new Attention(this);
   }
 
   accept(socket: Socket): void {
@@ -81,9 +85,10 @@ export class Server {
     });
   }
 
-  attach(connection: Connection, session: Session): Client {
-    connection.client = new Client(this, connection, session);
+  attach(connection: Connection, session: Session, isBoardOnly = false): Client {
+    connection.client = new Client(this, connection, session, isBoardOnly);
     this.clients.add(connection.client);
+    if (!isBoardOnly) this.attention.notifier.welcome(connection.client);
     return connection.client;
   }
 
@@ -111,11 +116,26 @@ export class Server {
   }
 
   clientsOf(session: Session | undefined): Client[] {
-    return [...this.clients].filter((client) => client.session === session);
+    return [...this.clients].filter((client) => client.session === session && !client.isBoardOnly);
   }
 
   viewersOf(window: Window | undefined): Client[] {
-    return [...this.clients].filter((client) => client.session.current.window === window);
+    return [...this.clients].filter((client) => client.session.current.window === window && !client.isBoardOnly);
+  }
+
+  isWatched(pane: Pane): boolean {
+    for (const client of this.clients) if (client.focusedPane() === pane) return true;
+    return false;
+  }
+
+  masterDescriptors(): number[] {
+    return [...this.hosts.values()].flatMap((host) => host.masterDescriptor ?? []);
+  }
+
+  /** For trouble in work that nobody is waiting for. */
+  warn(text: string): void {
+    this.log.note(text);
+    for (const client of this.clients) client.showMessage(text, { isError: true });
   }
 
   /** Gives every pane the colours and cell size of a client's terminal, for programs that ask. */
@@ -133,8 +153,8 @@ export class Server {
     this.reviewTimer ??= setTimeout(() => this.guard('a review of panes', () => this.review()), REVIEW_DELAY_MS);
   }
 
-  scenesChanged(): void {
-    for (const client of this.clients) client.screen.sceneChanged();
+  scenesChanged(onlyStates = false): void {
+    for (const client of this.clients) client.screen.sceneChanged(onlyStates);
   }
 
   /** A fault in one piece of work must not take the panes with it. */
@@ -151,6 +171,7 @@ export class Server {
     for (const client of this.clients) if (!state.sessions.has(client.session.id)) this.rehome(client);
     for (const [id, host] of this.hosts) {
       if (state.panes.has(id)) continue;
+      this.attention.paneClosed(host.pane);
       host.dispose();
       this.hosts.delete(id);
     }
@@ -164,6 +185,7 @@ export class Server {
     for (const host of this.hosts.values()) {
       host.sync();
       host.setFocused(focused.has(host.pane));
+      if (focused.has(host.pane)) host.pane.status.seen = true;
     }
     this.scenesChanged();
     this.stopIfUnneeded();
@@ -186,7 +208,7 @@ export class Server {
 
   /** For a client whose session has ended. */
   private rehome(client: Client): void {
-    const rule = getOption(client.session, 'detach-on-destroy');
+    const rule = client.isBoardOnly ? 'off' : getOption(client.session, 'detach-on-destroy');
     const sessions = rule === 'on' ? [] : [...this.state.sessions.values()];
     const next = latestSession(sessions.filter((session) => rule === 'off' || this.clientsOf(session).length === 0));
     if (next) client.switchTo(next);
@@ -201,7 +223,8 @@ export class Server {
       const host = this.host(pane);
       const before = host.knownCommand;
       host.knownCommand = host.currentCommand();
-      if (host.knownCommand !== before) this.scenesChanged();
+      if (host.knownCommand !== before) this.scenesChanged(true);
+      host.watch.review();
       if (!pane.window) continue;
       pane.window.activityAt = now();
       if (pane === pane.window.active && updateWindowName(this, pane.window)) this.scenesChanged();

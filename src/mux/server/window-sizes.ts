@@ -23,7 +23,9 @@ function sizeFor(clients: Client[], rule: Rule): Size | undefined {
 export function sizeFromClients(server: Server, window: Window, rule: Rule): Size | undefined {
   const viewers = rule === 'latest' ? server.viewersOf(window) : [];
   return sizeFor(
-    viewers.length > 0 ? viewers : [...server.clients].filter(({ session }) => linkTo(session, window)),
+    viewers.length > 0
+      ? viewers
+      : [...server.clients].filter(({ session, isBoardOnly }) => !isBoardOnly && linkTo(session, window)),
     rule,
   );
 }

@@ -4,8 +4,8 @@
  */
 import { byUrgency, type StateCounts } from '../../agents/state.ts';
 import type { AgentMark, KeyHints, Message, StatusScene, Tab } from '../scene.ts';
-import { onSelected, STATE_MARKS, type Theme } from '../theme.ts';
-import { clean, clipped, type Span, spansWidth, spelledOut } from './text.ts';
+import { markStyle, STATE_MARKS, type Theme } from '../theme.ts';
+import { clean, clipped, highlighted, type Span, spansWidth, spelledOut } from './text.ts';
 
 export interface StatusContent {
   left: Span[];
@@ -41,7 +41,9 @@ const SACRIFICES: Partial<Detail>[] = [
 
 function waitingTotal(count: number, jumpKeys: string | undefined, theme: Theme): Span[] {
   const hint = jumpKeys ? ` · ${clean(jumpKeys)}` : '';
-  return count > 0 ? [{ text: ` ${STATE_MARKS.waiting} ${count} waiting${hint} `, style: theme.alert }] : [];
+  return count > 0
+    ? [{ text: ` ${STATE_MARKS.waiting} ${count} waiting${hint} `, style: theme.alert, target: { kind: 'queue' } }]
+    : [];
 }
 
 export function totalSpans(
@@ -56,6 +58,7 @@ export function totalSpans(
     ...others.map((state) => ({
       text: ` ${STATE_MARKS[state]} ${totals[state]}${detail.totalWords ? ` ${state}` : ''} `,
       style: theme.states[state],
+      target: { kind: 'board' } as const,
     })),
   ];
 }
@@ -73,11 +76,21 @@ function hintSpans({ firstSteps, help }: KeyHints, theme: Theme, detail: Detail)
 }
 
 function markSpans(marks: AgentMark[], theme: Theme, detail: Detail): Span[] {
-  const shown = detail.everyMark ? marks : marks.toSorted((a, b) => byUrgency(a.state, b.state)).slice(0, 1);
-  return shown.map(({ state, progress }, position) => {
+  const shown = detail.everyMark
+    ? marks
+    : marks
+        .toSorted(
+          (a, b) =>
+            Number(b.state === 'waiting') - Number(a.state === 'waiting') ||
+            Number(b.unseen) - Number(a.unseen) ||
+            byUrgency(a.state, b.state),
+        )
+        .slice(0, 1);
+  return shown.map((mark, position) => {
+    const { state, progress } = mark;
     const percent = detail.everyMark && progress !== undefined ? ` ${progress}%` : '';
     const gap = percent && position < shown.length - 1 ? ' ' : '';
-    return { text: STATE_MARKS[state] + percent + gap, style: theme.states[state] };
+    return { text: STATE_MARKS[state] + percent + gap, style: markStyle(theme, mark) };
   });
 }
 
@@ -91,7 +104,8 @@ function tabSpans(tab: Tab, theme: Theme, detail: Detail): Span[] {
     ...marks,
     { text: marks.length > 0 ? ' ' : '' },
   ];
-  return tab.current ? spans.map(({ text, style }) => ({ text, style: onSelected(theme, style ?? {}) })) : spans;
+  const target = { kind: 'window', index: tab.index } as const;
+  return (tab.current ? highlighted(spans, theme) : spans).map((span) => ({ ...span, target }));
 }
 
 function compose(status: StatusScene, tabs: Tab[], theme: Theme, detail: Detail): StatusContent {

@@ -1,10 +1,12 @@
 /** Outside text on its way to the screen, and runs of styled text. */
 import { clustersOf, textWidth } from '../../vt/unicode/width.ts';
-import type { TextStyle } from '../theme.ts';
+import type { ClickTarget } from '../scene.ts';
+import { onSelected, type TextStyle, type Theme } from '../theme.ts';
 
 export interface Span {
   text: string;
   style?: TextStyle;
+  target?: ClickTarget;
 }
 
 /** More than any screen shows on one line; it bounds the work that a huge title or line can cause. */
@@ -75,4 +77,8 @@ export function spansWidth(spans: Span[]): number {
 /** A key's name for someone who does not know tmux's notation. */
 export function spelledOut(keyName: string): string {
   return clean(keyName).replace('C-', 'Ctrl+').replace('M-', 'Alt+');
+}
+
+export function highlighted(spans: Span[], theme: Theme): Span[] {
+  return spans.map((span) => ({ ...span, style: onSelected(theme, span.style ?? {}) }));
 }

@@ -16,6 +16,8 @@ export interface Capabilities {
   backgroundErase: boolean;
   synchronizedOutput: boolean;
   kittyKeyboard: boolean;
+  /** It answered the query of OSC 99. */
+  notifications?: boolean;
   /** From XTVERSION. */
   version?: string;
   foreground?: number;
@@ -40,6 +42,7 @@ export const PROBE: string = [
   '\x1b[0;38;2;1;2;3m\x1b[4:3m\x1bP$qm\x1b\\\x1b[m',
   `\x1bP+q${Buffer.from('RGB').toString('hex')}\x1b\\`,
   COLOR_PROBE,
+  '\x1b]99;i=1:p=?;\x1b\\',
   '\x1b[?2031h\x1b[16t\x1b[c',
 ].join('');
 
@@ -85,6 +88,8 @@ export function factsFrom(reply: TerminalReply, known: Capabilities): Partial<Ca
   switch (reply.kind) {
     case 'version':
       return { version: reply.text };
+    case 'notification':
+      return /(^|:)p=\?/.test(reply.metadata) ? { notifications: true } : {};
     case 'kitty-flags':
       return { kittyKeyboard: true };
     case 'mode':

@@ -29,6 +29,8 @@ export interface OuterModeNeeds {
   /** Of the pane that gets the input. */
   input: InputModes;
   onAlternateScreen: boolean;
+  /** qtm itself wants clicks and drags. */
+  takesMouse: boolean;
   kittyKeyboard: boolean;
   title: string | undefined;
   cursorStyle: number;
@@ -40,8 +42,8 @@ const MODE_SEQUENCES: ((needs: OuterModeNeeds) => string)[] = [
   ({ input, kittyKeyboard }) =>
     kittyKeyboard ? `\x1b[>4m\x1b[=${BASE_KITTY_FLAGS | input.kittyFlags};1u` : '\x1b[>4;2m',
   ({ input }) => (input.applicationKeypad ? '\x1b=' : '\x1b>'),
-  ({ input }) => {
-    const tracking = MOUSE_TRACKING[input.mouseTracking];
+  ({ input, takesMouse }) => {
+    const tracking = MOUSE_TRACKING[takesMouse && input.mouseTracking !== 'motion' ? 'drag' : input.mouseTracking];
     return tracking ? `${MOUSE_OFF}\x1b[?${tracking}h\x1b[?1006h` : MOUSE_OFF;
   },
   // qtm is always on the alternate screen, where many terminals turn the wheel into arrow keys: a shell would page its history.

@@ -30,6 +30,7 @@ export class Grid {
   edit(y: number): Row {
     const row = this.ring[this.slot(y)];
     if (row.snapshotIndex >= 0) this.copyIntoSnapshot(row);
+    row.touch();
     return row;
   }
 

@@ -41,6 +41,8 @@ export class Row {
   /** What a shell said starts on this row. */
   marks = 0;
   used = 0;
+  /** Differs after any change, so that whoever copied the row need not copy it again. */
+  revision = 0;
   /** The row's place in its grid's snapshot while the two still share it, or -1. */
   snapshotIndex = -1;
 
@@ -49,7 +51,13 @@ export class Row {
     this.cells = new Int32Array(cols * CELL_WORDS);
   }
 
+  /** Counts round, so as to stay a small integer. */
+  touch(): void {
+    this.revision = (this.revision + 1) & 0x3fff_ffff;
+  }
+
   clear(): void {
+    this.touch();
     if (this.used > 0) this.cells.fill(0, 0, this.used * CELL_WORDS);
     this.used = 0;
     this.wrapped = false;
@@ -144,6 +152,7 @@ export class Row {
   copyFrom(source: Row, sourceX: number, targetX: number, count: number): void {
     const end = targetX + Math.min(count, source.cols - sourceX, this.cols - targetX);
     if (end <= targetX) return;
+    this.touch();
     const touched = Math.max(0, Math.min(end - targetX, source.used - sourceX));
     if (touched > 0) {
       const words = source.cells.subarray(sourceX * CELL_WORDS, (sourceX + touched) * CELL_WORDS);

@@ -1,12 +1,24 @@
 import type { DialogScene } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
+import type { Mouse } from '../../../vt/input/mouse.ts';
+import type { Pane } from '../../model/state.ts';
 
-/** Nothing, to stay open. A function is called once the dialog has closed, so that it can open another. */
-export type Outcome = undefined | 'close' | (() => void);
+/**
+ * Nothing, to stay open; `pass` gives the key to the dialog's pane. A function is called once the dialog has closed, so
+ * that it can open another.
+ */
+export type Outcome = undefined | 'pass' | 'close' | (() => void);
 
 /** Something on a client's screen that takes the keyboard until it closes. */
 export interface Dialog {
+  /** A pane that it shows and types into. */
+  readonly pane?: Pane;
+  /** The window behind it cannot be seen. */
+  readonly coversWindow?: boolean;
+  /** It shows times, and must be drawn this often. */
+  readonly tickMs?: number;
   scene(): DialogScene;
+  mouse?(mouse: Mouse): Outcome;
   key(key: Key): Outcome;
   paste?(text: string): void;
   /** It was closed from outside: by another dialog, or because the client left. */
@@ -28,4 +40,17 @@ export function listStep(name: string, page: number): number | undefined {
     NPage: page,
   };
   return Object.hasOwn(steps, name) ? steps[name] : undefined;
+}
+
+export function wheelStep({ button }: Mouse): number {
+  return button === 'wheel-up' ? -1 : Number(button === 'wheel-down');
+}
+
+/** Every word of the query, in any order and either case. */
+export function matchesQuery(query: string, text: string): boolean {
+  const lower = text.toLowerCase();
+  return query
+    .toLowerCase()
+    .split(' ')
+    .every((word) => lower.includes(word));
 }

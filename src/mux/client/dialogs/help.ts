@@ -7,7 +7,7 @@ import { printCommands } from '../../language/printer.ts';
 import type { ParsedCommand } from '../../language/syntax.ts';
 import { getOption } from '../../options/store.ts';
 import type { Client } from '../client.ts';
-import { CANCEL_KEYS, type Dialog, listStep, type Outcome } from './dialog.ts';
+import { CANCEL_KEYS, type Dialog, listStep, matchesQuery, type Outcome } from './dialog.ts';
 import { LineEditor } from './line-editor.ts';
 
 interface Choice extends HelpEntry {
@@ -73,10 +73,8 @@ export class HelpDialog implements Dialog {
   }
 
   private matches(): Choice[] {
-    const words = this.query.text.toLowerCase().split(' ');
-    return this.choices.filter(({ keys, note, commands }) => {
-      const text = `${keys} ${note} ${printCommands(commands)}`.toLowerCase();
-      return words.every((word) => text.includes(word));
-    });
+    return this.choices.filter(({ keys, note, commands }) =>
+      matchesQuery(this.query.text, `${keys} ${note} ${printCommands(commands)}`),
+    );
   }
 }

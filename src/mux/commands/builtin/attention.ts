@@ -1,10 +1,13 @@
+import { BoardDialog } from '../../client/dialogs/board.ts';
 import { UserError } from '../../errors.ts';
-import { type JumpTrail, nextInQueue, recordJump, retraceJump, waitingQueue } from '../../model/attention.ts';
-import { placeIn, placeOf } from '../../model/places.ts';
+import { attentionQueue, type JumpTrail, nextInQueue, recordJump, retraceJump } from '../../model/attention.ts';
+import { latestSession, placeIn, placeOf } from '../../model/places.ts';
 import { showPlace } from '../../model/selection.ts';
 import type { Place } from '../../model/state.ts';
+import { checkCanAttach } from '../attaching.ts';
 import type { Command, Context } from '../definition.ts';
-import { findPlace, optionalClient } from '../targets/find.ts';
+import { callingPane } from '../targets/current.ts';
+import { findPlace, optionalClient, targetClient } from '../targets/find.ts';
 
 /** `choose` gets where the user is and their trail. With no client, the jump decides what the next attach shows. */
 function jump(context: Context, choose: (from: Place, trail: JumpTrail) => Place | string): void {
@@ -22,17 +25,40 @@ function jump(context: Context, choose: (from: Place, trail: JumpTrail) => Place
   caller.current = to;
 }
 
+function board(context: Context): void {
+  const { server, state, args, caller } = context;
+  const isOutside = !caller.client && !args.has('c') && !args.has('p') && !callingPane(server, caller);
+  if (isOutside && caller.connection) {
+    const session = latestSession(state.sessions.values());
+    if (!session) throw new UserError('no sessions');
+    checkCanAttach(context);
+    caller.client = server.attach(caller.connection, session, true);
+  }
+  const client = targetClient(context, 'c');
+  if (args.has('p')) client.toggleSidebar();
+  else client.open(new BoardDialog(client));
+}
+
 const flags = { 'c target-client': 'The client to move.' };
 
 export const ATTENTION_COMMANDS: Command[] = [
   {
+    name: 'board',
+    summary:
+      'Show every agent, most urgent first. From outside qtm this is a client of its own, which never resizes a pane.',
+    own: true,
+    flags: { p: 'Pin it as a sidebar, or unpin it.', 'c target-client': 'The client that shows it.' },
+    run: board,
+  },
+  {
     name: 'jump-waiting',
-    summary: 'Go to the pane that has waited longest, in any session; again for the next.',
+    summary:
+      'Go to the pane that has waited longest, in any session; again for the next, then unseen errors and results.',
     own: true,
     flags,
     run: (context) =>
       jump(context, (from, trail) => {
-        const queue = waitingQueue(context.state);
+        const queue = attentionQueue(context.state);
         const next = nextInQueue(queue, trail, from.pane);
         const to = next && placeOf(context.state, next, from.session);
         if (!to) return queue.length > 0 ? 'no other agent is waiting' : 'no agent is waiting';

@@ -117,7 +117,7 @@ export const LIST_COMMANDS: Command[] = [
     run(context) {
       const { commands } = context.server;
       const name = context.args.text(0);
-      const subjects = (name === undefined ? commands : [findCommand(commands, name)]).map((command) => ({
+      const subjects = (name === undefined ? commands : [findCommand(commands, name.split(' '))]).map((command) => ({
         extra: {
           command_list_name: command.name,
           command_list_alias: command.alias ?? '',

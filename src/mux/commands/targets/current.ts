@@ -39,9 +39,7 @@ export function latestClient(clients: Iterable<Client>): Client | undefined {
 
 export function currentClient(server: Server, caller: Caller): Client | undefined {
   if (caller.client && server.clients.has(caller.client)) return caller.client;
-  if (server.clients.size === 0) return undefined;
-  const session = currentPlace(server, caller)?.session;
-  return (
-    latestClient([...server.clients].filter((client) => client.session === session)) ?? latestClient(server.clients)
-  );
+  const clients = [...server.clients].filter(({ isBoardOnly }) => !isBoardOnly);
+  if (clients.length === 0) return undefined;
+  return latestClient(server.clientsOf(currentPlace(server, caller)?.session)) ?? latestClient(clients);
 }

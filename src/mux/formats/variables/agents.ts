@@ -14,6 +14,9 @@ export const AGENT_VARIABLES = [
     pane_agent_source: ['How qtm knows.', ({ source }) => source],
     pane_agent_since: ['When it entered this state.', ({ since }) => seconds(since)],
   }),
+  ...variablesFrom(({ pane }) => (pane?.status.current ? pane.status : undefined), {
+    pane_agent_seen: ['0 while a result has not been looked at.', ({ seen }) => seen],
+  }),
   ...variablesFrom(placeOfSubject, {
     window_agent_state: ['The most urgent state in the window.', ({ window }) => windowAgentState(window)],
     session_agent_state: ['The most urgent state in the session.', ({ session }) => sessionAgentState(session)],

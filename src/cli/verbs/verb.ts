@@ -1,0 +1,16 @@
+import type { Signature } from '../../mux/commands/definition.ts';
+import type { Arguments } from '../../mux/language/flags.ts';
+import type { CommandLine } from '../global-flags.ts';
+
+export interface VerbContext {
+  line: CommandLine;
+  args: Arguments;
+  json: boolean;
+  print(text: string): void;
+}
+
+/** A command that runs in the `qtm` process itself, since it needs no server. */
+export interface Verb extends Signature {
+  own: true;
+  run(context: VerbContext): unknown;
+}

@@ -1,0 +1,83 @@
+/** One agent as the board, `agent list` and notifications describe it. This is also the JSON of `agent list`. */
+import type { Source } from '../../agents/pane-status.ts';
+import type { AgentState, WaitKind } from '../../agents/state.ts';
+import { clean } from '../../ui/chrome/text.ts';
+import { paneIndex, placeOf } from '../model/places.ts';
+import type { Pane } from '../model/state.ts';
+import type { Server } from '../server/server.ts';
+
+export interface Subtask {
+  id: string;
+  state: AgentState;
+  title: string | null;
+  message: string | null;
+  progress: number | null;
+}
+
+export interface AgentFacts {
+  pane: string;
+  /** As `session:window.pane`. */
+  target: string;
+  session: string;
+  window: string;
+  agent: string;
+  state: AgentState | null;
+  kind: WaitKind | null;
+  seen: boolean;
+  since: string | null;
+  source: Source | null;
+  title: string | null;
+  message: string | null;
+  progress: number | null;
+  directory: string;
+  repository: string | null;
+  branch: string | null;
+  subtasks: Subtask[];
+}
+
+export function agentFacts(server: Server, pane: Pane): AgentFacts {
+  const host = server.host(pane);
+  const place = placeOf(server.state, pane);
+  const { current, records, decoration, seen } = pane.status;
+  const { directory, repository } = host.whereabouts();
+  const text = (value: string | undefined): string | null => (value ? clean(value) : null);
+  return {
+    pane: `%${pane.id}`,
+    target: place ? `${place.session.name}:${place.link.index}.${paneIndex(place.window, pane)}` : `%${pane.id}`,
+    session: place?.session.name ?? '',
+    window: clean(place?.window.name ?? ''),
+    agent: current?.app ?? clean(host.knownCommand),
+    state: current?.state ?? null,
+    kind: current?.kind ?? null,
+    seen,
+    since: current ? new Date(current.since).toISOString() : null,
+    source: current?.source ?? null,
+    title: text(current?.title),
+    message: text(current?.message ?? decoration),
+    progress: current?.progress ?? null,
+    directory,
+    repository: text(repository?.name),
+    branch: text(repository?.branch),
+    subtasks: [...records]
+      .filter(([id]) => id !== '')
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([id, { state, title, message, progress }]) => ({
+        id,
+        state,
+        title: text(title),
+        message: text(message),
+        progress: progress ?? null,
+      })),
+  };
+}
+
+const WAITS: Record<WaitKind, string> = {
+  permission: 'needs permission',
+  question: 'has a question',
+  auth: 'needs a sign-in',
+};
+
+/** What it asks or how it finished, as far as it has said. */
+export function summaryOf({ message, title, kind }: AgentFacts): string {
+  return message ?? (kind && WAITS[kind]) ?? title ?? '';
+}

@@ -1,0 +1,93 @@
+/** Writes each change of state to the event log. */
+import type { CurrentStatus } from '../../agents/pane-status.ts';
+import { clean } from '../../ui/chrome/text.ts';
+import { now } from '../model/clock.ts';
+import type { Pane } from '../model/state.ts';
+import { getOption } from '../options/store.ts';
+import { RotatingFile } from '../server/log.ts';
+import type { Server } from '../server/server.ts';
+import { agentFacts } from './agent-facts.ts';
+import {
+  type AgentEvent,
+  EVENT_FORMAT_VERSION,
+  eventLogPath,
+  MAX_EVENT_LOG_BYTES,
+  MAX_EXCERPT_LENGTH,
+} from './event-format.ts';
+
+/** Past this many changes in a second, a pane gets one more line for where it ended up. */
+export const MAX_EVENTS_PER_SECOND = 50;
+
+interface Budget {
+  written: number;
+  skipped: number;
+  /** The state that the first skipped change left. */
+  lastWritten?: CurrentStatus;
+}
+
+/** What a permission request asks may be a command with a secret in it, and so may a wait that does not say its kind. */
+function excerptOf(status: CurrentStatus | undefined): string | null {
+  if (!status?.message || (status.state === 'waiting' && status.kind !== 'question' && status.kind !== 'auth'))
+    return null;
+  return [...clean(status.message)].slice(0, MAX_EXCERPT_LENGTH).join('');
+}
+
+export class EventLog {
+  private readonly file: RotatingFile;
+  private readonly budgets = new Map<Pane, Budget>();
+  private readonly latest = new WeakMap<Pane, AgentEvent>();
+  private timer: NodeJS.Timeout | undefined;
+  private isFailing = false;
+
+  constructor(private readonly server: Server) {
+    this.file = new RotatingFile(eventLogPath(server.socketPath), MAX_EVENT_LOG_BYTES);
+  }
+
+  stateChanged(pane: Pane, before: CurrentStatus | undefined): void {
+    const budget = this.budgets.get(pane) ?? { written: 0, skipped: 0 };
+    this.budgets.set(pane, budget);
+    this.timer ??= setTimeout(() => this.server.guard('the event log', () => this.catchUp()), 1000);
+    if (budget.written++ < MAX_EVENTS_PER_SECOND) this.write(pane, before, pane.status.current);
+    else if (budget.skipped++ === 0) budget.lastWritten = before;
+  }
+
+  paneClosed(pane: Pane): void {
+    this.budgets.delete(pane);
+    if (pane.status.current) this.write(pane, pane.status.current, undefined);
+  }
+
+  private catchUp(): void {
+    this.timer = undefined;
+    for (const [pane, { skipped, lastWritten }] of this.budgets) {
+      if (skipped > 0) this.write(pane, lastWritten, pane.status.current, skipped - 1);
+    }
+    this.budgets.clear();
+  }
+
+  private write(pane: Pane, from: CurrentStatus | undefined, to: CurrentStatus | undefined, skipped = 0): void {
+    const { server } = this;
+    if (!getOption(server.state, 'event-log')) return;
+    // An agent that has gone is named, and placed, as it last was.
+    const { target, agent, directory } = (to ? undefined : this.latest.get(pane)) ?? agentFacts(server, pane);
+    const event: AgentEvent = {
+      v: EVENT_FORMAT_VERSION,
+      time: new Date().toISOString(),
+      server: process.pid,
+      pane: `%${pane.id}`,
+      target,
+      agent,
+      directory,
+      from: from?.state ?? null,
+      to: to?.state ?? null,
+      duration_ms: from ? Math.round(now() - from.since) : null,
+      kind: to?.kind ?? null,
+      source: to?.source ?? null,
+      excerpt: excerptOf(to),
+      skipped: skipped || undefined,
+    };
+    this.latest.set(pane, event);
+    const fault = this.file.append(JSON.stringify(event));
+    if (fault && !this.isFailing) server.warn(`cannot write the event log: ${fault}`);
+    this.isFailing = fault !== undefined;
+  }
+}

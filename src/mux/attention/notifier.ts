@@ -1,0 +1,222 @@
+/**
+ * Tells the user about panes that nobody is looking at. An episode is one stay in a state, and is told once, whether
+ * qtm or the program speaks first. A notice waits a moment, to be merged with others and dropped if it stops being true.
+ */
+import type { NoticeEvent } from '../../agents/notices.ts';
+import { clean, clipped } from '../../ui/chrome/text.ts';
+import { STATE_MARKS } from '../../ui/theme.ts';
+import type { Client } from '../client/client.ts';
+import { latestClient } from '../commands/targets/current.ts';
+import { keysFor } from '../keys/hints.ts';
+import { attentionState, wantsUser } from '../model/attention.ts';
+import type { Pane } from '../model/state.ts';
+import { getOption } from '../options/store.ts';
+import { startJob } from '../server/jobs.ts';
+import type { Server } from '../server/server.ts';
+import { type AgentFacts, agentFacts, summaryOf } from './agent-facts.ts';
+
+export const COALESCE_MS = 250;
+export const MIN_NOTICE_GAP_MS = 5000;
+/** A `notify-command` that hangs is not started again and again. */
+export const MAX_NOTIFY_JOBS = 64;
+const MAX_MISSED = 1000;
+const MESSAGE_MS = 5000;
+const AWAY_MESSAGE_MS = 10_000;
+const MAX_BODY_WIDTH = 240;
+
+type Kind = 'waiting' | 'error' | 'done' | 'program';
+
+interface Notice {
+  kind: Kind;
+  facts: AgentFacts;
+  text: string;
+  /** A program's own id for it. */
+  id?: string;
+}
+
+interface PaneNotices {
+  pending?: Notice;
+  dueAt: number;
+  toldAt: number;
+  /** The `since` of the state that was last told. */
+  toldEpisode?: number;
+  shown?: { id: string | undefined; client: Client };
+}
+
+const VERBS: Record<Kind, string> = { waiting: 'is waiting', error: 'failed', done: 'finished', program: 'says' };
+
+function headline({ kind, facts }: Notice): string {
+  return `${facts.agent} in ${facts.target} ${VERBS[kind]}`;
+}
+
+function marked(notice: Notice): string {
+  return `${notice.kind === 'program' ? '' : `${STATE_MARKS[notice.kind]} `}${headline(notice)}`;
+}
+
+function sentence(notices: Notice[]): string {
+  const [first] = notices;
+  return notices.length === 1 && first.text ? `${marked(first)}: ${first.text}` : notices.map(marked).join('  ');
+}
+
+function kindOf(pane: Pane): Kind | undefined {
+  return wantsUser(pane) ? (attentionState(pane) as Kind) : undefined;
+}
+
+export class Notifier {
+  private readonly panes = new WeakMap<Pane, PaneNotices>();
+  private readonly due = new Set<Pane>();
+  /** The latest notice of each pane since the last client left. */
+  private readonly missed = new Map<Pane, Notice>();
+  private timer: NodeJS.Timeout | undefined;
+  private timerDueAt = 0;
+  private runningJobs = 0;
+
+  constructor(private readonly server: Server) {}
+
+  stateChanged(pane: Pane): void {
+    const entry = this.entryFor(pane);
+    if (entry.pending?.kind !== 'program' || kindOf(pane)) entry.pending = undefined;
+    if (kindOf(pane) && !this.server.isWatched(pane)) this.enqueue(pane, entry);
+    else if (!entry.pending) this.due.delete(pane);
+  }
+
+  hear(pane: Pane, event: NoticeEvent): void {
+    const entry = this.entryFor(pane);
+    if (event.type === 'close') {
+      if (entry.pending?.id === event.id) entry.pending = undefined;
+      if (entry.shown?.id === event.id) entry.shown.client.outer.closeNotification(`pane-${pane.id}`);
+      return;
+    }
+    if (this.server.isWatched(pane) || !getOption(pane, 'notify-program') || kindOf(pane)) return;
+    const { id, title, body } = event.notice;
+    const facts = entry.pending?.facts ?? agentFacts(this.server, pane);
+    entry.pending = { kind: 'program', facts, text: clean([title, body].filter(Boolean).join(': ')), id };
+    this.enqueue(pane, entry);
+  }
+
+  /** While the pane can still be described: it is about to close. */
+  paneEnding(pane: Pane): void {
+    if (this.due.has(pane)) this.entryFor(pane).pending = this.noticeFor(pane);
+  }
+
+  welcome(client: Client): void {
+    const notices = [...this.missed]
+      .filter(([pane, { kind }]) => kind !== 'waiting' || kindOf(pane) === 'waiting')
+      .map(([, notice]) => notice);
+    this.missed.clear();
+    const order = Object.keys(VERBS);
+    notices.sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+    if (notices.length > 0)
+      client.showMessage(`While you were away: ${sentence(notices)}`, { durationMs: AWAY_MESSAGE_MS });
+  }
+
+  private entryFor(pane: Pane): PaneNotices {
+    const entry = this.panes.get(pane) ?? { dueAt: 0, toldAt: Number.NEGATIVE_INFINITY };
+    this.panes.set(pane, entry);
+    return entry;
+  }
+
+  private enqueue(pane: Pane, entry: PaneNotices): void {
+    if (!this.due.has(pane)) entry.dueAt = Math.max(performance.now() + COALESCE_MS, entry.toldAt + MIN_NOTICE_GAP_MS);
+    this.due.add(pane);
+    this.wakeAt(entry.dueAt);
+  }
+
+  private wakeAt(time: number): void {
+    if (this.timer && this.timerDueAt <= time) return;
+    clearTimeout(this.timer);
+    this.timerDueAt = time;
+    this.timer = setTimeout(() => this.server.guard('notifications', () => this.deliver()), time - performance.now());
+  }
+
+  private noticeFor(pane: Pane): Notice | undefined {
+    const { server } = this;
+    const { pending, toldEpisode } = this.entryFor(pane);
+    if (!server.state.panes.has(pane.id)) return pending;
+    if (server.isWatched(pane)) return undefined;
+    const kind = kindOf(pane);
+    if (!kind || kind === 'program') return pending;
+    if (toldEpisode === pane.status.current?.since || !getOption(pane, `notify-${kind}`)) return undefined;
+    const facts = agentFacts(server, pane);
+    return { kind, facts, text: summaryOf(facts) };
+  }
+
+  private deliver(): void {
+    this.timer = undefined;
+    const time = performance.now();
+    const batch = new Map<Pane, Notice>();
+    for (const pane of this.due) {
+      const entry = this.entryFor(pane);
+      if (entry.toldAt + MIN_NOTICE_GAP_MS > time) {
+        this.wakeAt(Math.max(entry.dueAt, time + 1));
+        continue;
+      }
+      const notice = this.noticeFor(pane);
+      this.due.delete(pane);
+      entry.pending = undefined;
+      if (!notice) continue;
+      batch.set(pane, notice);
+      entry.toldAt = time;
+      if (notice.kind !== 'program') entry.toldEpisode = pane.status.current?.since;
+    }
+    if (batch.size > 0) this.tell(batch);
+  }
+
+  private tell(batch: Map<Pane, Notice>): void {
+    const { server } = this;
+    const notices = [...batch.values()];
+    for (const notice of notices) this.runCommand(notice);
+    const recipient = latestClient([...server.clients].filter(({ suspended }) => !suspended));
+    for (const [pane, notice] of batch) {
+      if (recipient) this.entryFor(pane).shown = { id: notice.id, client: recipient };
+      else this.missed.set(pane, notice);
+      if (this.missed.size > MAX_MISSED) this.missed.delete(this.missed.keys().next().value as Pane);
+    }
+    for (const client of server.clients) {
+      const jump =
+        notices.some(({ kind }) => kind !== 'waiting' && kind !== 'program') &&
+        keysFor(server.state, client.session, 'jump-waiting');
+      if (!client.isBoardOnly)
+        client.showMessage(clipped(sentence(notices), client.size.cols - 24) + (jump ? ` · ${jump}` : ''), {
+          durationMs: MESSAGE_MS,
+        });
+    }
+    const [[firstPane, first]] = batch;
+    const [title, body] =
+      notices.length === 1
+        ? [headline(first), first.text]
+        : [`${notices.length} panes need you`, notices.map(headline).join(', ')];
+    recipient?.outer.notify(`pane-${firstPane.id}`, clean(title), clipped(body, MAX_BODY_WIDTH));
+  }
+
+  /** The facts go in variables, never into the command's text. */
+  private runCommand(notice: Notice): void {
+    const command = getOption(this.server.state, 'notify-command');
+    if (!command || this.runningJobs >= MAX_NOTIFY_JOBS) return;
+    const { kind, facts, text } = notice;
+    const { pane, target, session, window, agent, state, directory, repository, branch } = facts;
+    const values = {
+      event: kind,
+      title: headline(notice),
+      message: text,
+      kind: facts.kind,
+      pane,
+      target,
+      session,
+      window,
+      agent,
+      state,
+      directory,
+      repository,
+      branch,
+    };
+    const environment = Object.fromEntries(
+      Object.entries(values).map(([name, value]) => [`QTM_NOTIFY_${name.toUpperCase()}`, value ?? '']),
+    );
+    this.runningJobs++;
+    startJob(this.server, command, { environment }).done.then(({ status }) => {
+      this.runningJobs--;
+      if (status !== 0) this.server.warn(`notify-command failed with status ${status}`);
+    });
+  }
+}

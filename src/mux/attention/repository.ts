@@ -1,0 +1,32 @@
+/** Which git repository and branch a directory is in, from git's files: starting git for every pane would be felt. */
+import { readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+
+export interface Repository {
+  name: string;
+  /** The start of the commit's id when no branch is checked out. */
+  branch: string;
+}
+
+const MAX_POINTER_BYTES = 4096;
+
+/** Only a small regular file: a directory that an agent works in may hold anything. */
+function pointerIn(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= MAX_POINTER_BYTES ? readFileSync(path, 'utf8').trim() : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function repositoryOf(directory: string): Repository | undefined {
+  const linked = /^gitdir: (.+)/.exec(pointerIn(join(directory, '.git')) ?? '')?.[1];
+  const gitFolder = resolve(directory, linked ?? '.git');
+  const head = pointerIn(join(gitFolder, 'HEAD'));
+  if (head === undefined) return directory === dirname(directory) ? undefined : repositoryOf(dirname(directory));
+
+  const shared = pointerIn(join(gitFolder, 'commondir'));
+  const home = shared === undefined ? directory : resolve(gitFolder, shared).replace(/\/?\.git$/, '');
+  return { name: basename(home), branch: /^ref: (?:refs\/heads\/)?(.+)/.exec(head)?.[1] ?? head.slice(0, 7) };
+}

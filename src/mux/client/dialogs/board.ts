@@ -1,0 +1,137 @@
+/**
+ * The board. Rows below the selection are always in order of urgency. The selected row and those above it stay where
+ * they are, so that a key never acts on something that slid into place.
+ */
+import { boardPage, scrolledTo } from '../../../ui/chrome/board-size.ts';
+import type { AgentRow, DialogScene } from '../../../ui/scene.ts';
+import type { Key } from '../../../vt/input/key.ts';
+import { bindingNames, keyName } from '../../../vt/input/key-names.ts';
+import type { Mouse } from '../../../vt/input/mouse.ts';
+import { agentTotals } from '../../model/attention.ts';
+import type { Pane } from '../../model/state.ts';
+import { getOption } from '../../options/store.ts';
+import { agentRows } from '../agent-rows.ts';
+import type { Client } from '../client.ts';
+import { CANCEL_KEYS, type Dialog, listStep, matchesQuery, type Outcome, wheelStep } from './dialog.ts';
+import { LineEditor } from './line-editor.ts';
+
+export class BoardDialog implements Dialog {
+  readonly coversWindow = true;
+  readonly tickMs = 1000;
+  private readonly query = new LineEditor();
+  private rows: AgentRow[] = [];
+  private selected = 0;
+  private top = 0;
+  private isTyping = false;
+
+  constructor(private readonly client: Client) {
+    this.arrange();
+  }
+
+  /** The pane that gets the keys, while typing. */
+  get pane(): Pane | undefined {
+    return this.isTyping ? this.selectedPane() : undefined;
+  }
+
+  scene(): DialogScene {
+    const { client } = this;
+    const rect = client.fullArea();
+    this.arrange();
+    const pane = this.selectedPane();
+    this.top = scrolledTo(this.top, this.selected, boardPage(rect));
+    return {
+      kind: 'board',
+      rect,
+      query: this.query.text,
+      rows: this.rows,
+      selected: this.selected,
+      top: this.top,
+      totals: agentTotals(client.server.state),
+      preview: pane && { paneId: pane.id, terminal: client.server.host(pane).terminal },
+      isTyping: this.isTyping,
+      isAlone: client.isBoardOnly,
+      leaveKey: this.leaveKey(),
+    };
+  }
+
+  key(key: Key): Outcome {
+    const { client } = this;
+    const name = keyName(key);
+    if (this.isTyping) {
+      if (!bindingNames(key).includes(this.leaveKey())) return 'pass';
+      this.setTyping(false);
+    } else if (name === 'Escape' && this.query.text) this.edit(() => this.query.replace(''));
+    else if (CANCEL_KEYS.includes(name)) return client.isBoardOnly ? () => client.leave(undefined) : 'close';
+    else if (name === 'Tab') this.setTyping(true);
+    else if (name === 'Enter') return this.choose();
+    else if (name === 'C-s' && !client.isBoardOnly) return () => client.toggleSidebar();
+    else {
+      const step = listStep(name, boardPage(client.fullArea()));
+      if (step === undefined) this.edit(() => this.query.key(key));
+      else this.move(step);
+    }
+    return undefined;
+  }
+
+  mouse(mouse: Mouse): Outcome {
+    if (this.isTyping || mouse.action !== 'press') return undefined;
+    this.move(wheelStep(mouse));
+    const target = this.client.screen.compositor.targetAt(mouse.x, mouse.y);
+    if (mouse.button !== 'left' || target?.kind !== 'pane') return undefined;
+    this.selected = Math.max(
+      0,
+      this.rows.findIndex(({ paneId }) => paneId === target.id),
+    );
+    return this.choose();
+  }
+
+  paste(text: string): void {
+    this.edit(() => this.query.insert(text));
+  }
+
+  private leaveKey(): string {
+    const prefix = getOption(this.client.session, 'prefix');
+    return prefix === 'None' ? 'C-b' : prefix;
+  }
+
+  private selectedPane(): Pane | undefined {
+    return this.client.server.state.panes.get(this.rows.at(this.selected)?.paneId ?? -1);
+  }
+
+  /** A board of its own has no window to jump to, and must not move anyone else's. */
+  private choose(): Outcome {
+    const pane = this.selectedPane();
+    if (pane && !this.client.isBoardOnly) return () => this.client.jumpTo(pane);
+    this.setTyping(true);
+    return undefined;
+  }
+
+  private setTyping(isTyping: boolean): void {
+    this.isTyping = isTyping && this.selectedPane() !== undefined;
+    this.client.server.settle();
+  }
+
+  private move(step: number): void {
+    this.selected = Math.max(0, Math.min(this.selected + step, this.rows.length - 1));
+  }
+
+  private edit(change: () => void): void {
+    const before = this.query.text;
+    change();
+    if (this.query.text === before) return;
+    this.rows = [];
+    this.selected = this.top = 0;
+    this.arrange();
+  }
+
+  private arrange(): void {
+    const live = new Map(agentRows(this.client.server).map((row) => [row.paneId, row]));
+    const held = this.rows
+      .slice(0, this.selected + 1)
+      .map((row) => live.get(row.paneId) ?? { ...row, mark: undefined, age: '', summary: '', subtasks: [] });
+    for (const { paneId } of held) live.delete(paneId);
+    const matches = ({ mark, agent, place, where, summary }: AgentRow): boolean =>
+      matchesQuery(this.query.text, `${mark?.state} ${agent} ${place} ${where} ${summary}`);
+    this.rows = [...held, ...[...live.values()].filter(matches)];
+  }
+}

@@ -1,0 +1,216 @@
+/** The board of agents, and its narrow form at the side of the screen. */
+import { textWidth } from '../../vt/unicode/width.ts';
+import type { AgentRow, BoardScene, SidebarScene } from '../scene.ts';
+import { markStyle, STATE_MARKS, type Theme } from '../theme.ts';
+import { boardPage, linesPerAgent } from './board-size.ts';
+import type { Line, Painter } from './painter.ts';
+import { paintPreview } from './preview.ts';
+import { totalSpans } from './status-content.ts';
+import { clean, clipped, highlighted, padded, type Span, spansWidth, spelledOut, trailing, wrapped } from './text.ts';
+
+const STATE_WIDTH = 7;
+const AGE_WIDTH = 5;
+const MAX_MESSAGE_LINES = 4;
+const MAX_SUBTASK_LINES = 5;
+
+function stateSpan({ mark }: AgentRow, theme: Theme, withWord = true): Span {
+  const word = withWord ? ` ${(mark?.state ?? 'closed').padEnd(STATE_WIDTH)}` : '';
+  return {
+    text: ` ${mark ? STATE_MARKS[mark.state] : ' '}${word} `,
+    style: mark ? markStyle(theme, mark) : theme.muted,
+  };
+}
+
+function extras({ mark, subtasks }: AgentRow): string {
+  const count = subtasks.length;
+  const parts = [
+    mark?.progress !== undefined && `${mark.progress}%`,
+    count > 0 && `${count} subtask${count > 1 ? 's' : ''}`,
+    mark?.unseen && 'new',
+  ];
+  return parts
+    .filter(Boolean)
+    .map((part) => ` ${part} `)
+    .join('');
+}
+
+/** The last span gives way to `right`, and the line is filled to `width`. */
+function filledLine(spans: Span[], right: Span[], width: number): Span[] {
+  const last = spans[spans.length - 1];
+  const room = width - spansWidth([...spans.slice(0, -1), ...right]);
+  return room < 0 ? spans : [...spans.slice(0, -1), { ...last, text: padded(last.text, room) }, ...right];
+}
+
+function twoLines(row: AgentRow, theme: Theme, width: number, withWord: boolean): Span[][] {
+  const { muted } = theme;
+  const name = { text: clipped(row.agent, 12), style: { bold: true } };
+  const place = { text: ` ${row.place}`, style: muted };
+  const second = [
+    { text: '   ' },
+    row.summary ? { text: row.summary } : { text: withWord ? row.where : (row.mark?.state ?? ''), style: muted },
+  ];
+  return [
+    filledLine([stateSpan(row, theme, withWord), name, place], [{ text: ` ${row.age} `, style: muted }], width),
+    filledLine(second, [{ text: extras(row) || ' ', style: muted }], width),
+  ];
+}
+
+function oneLine(row: AgentRow, widths: number[], theme: Theme, width: number): Span[][] {
+  const [agent, place, where] = [row.agent, row.place, row.where].map(
+    (text, column) => `${padded(text, widths[column])}  `,
+  );
+  const spans = [
+    stateSpan(row, theme),
+    { text: `${row.age.padStart(AGE_WIDTH)}  `, style: theme.muted },
+    { text: agent, style: { bold: true } },
+    { text: place },
+    { text: where, style: theme.muted },
+    { text: row.summary },
+  ];
+  return [filledLine(spans, [{ text: extras(row), style: theme.muted }], width)];
+}
+
+function listLines({ rows, top, selected, rect, query }: BoardScene, theme: Theme): Line[] {
+  const { width } = rect;
+  if (rows.length === 0) {
+    const text = query ? 'No agent matches.' : 'No agents yet. Start one in any pane.';
+    return [{ left: [{ text: ` ${text}`, style: theme.muted }] }];
+  }
+  const widths = (['agent', 'place', 'where'] as const).map((field, column) =>
+    Math.min(
+      Math.floor(width * [0.14, 0.16, 0.22][column]),
+      Math.max(...rows.map((row) => textWidth(clean(row[field])))),
+    ),
+  );
+  return rows.slice(top, top + boardPage(rect)).flatMap((row, offset) => {
+    const lines = linesPerAgent(width) === 1 ? oneLine(row, widths, theme, width) : twoLines(row, theme, width, true);
+    return lines.map(
+      (spans): Line => ({
+        left: top + offset === selected ? highlighted(spans, theme) : spans,
+        target: { kind: 'pane', id: row.paneId },
+      }),
+    );
+  });
+}
+
+/** What the list has no room for: the whole message, and the subtasks. */
+function detailLines(row: AgentRow, theme: Theme, width: number): Line[] {
+  const fitsInList = textWidth(row.summary) < (linesPerAgent(width) === 1 ? width * 0.3 : width - 16);
+  const message = fitsInList ? [] : wrapped(row.summary, width - 2);
+  if (message.length > MAX_MESSAGE_LINES)
+    message.splice(MAX_MESSAGE_LINES - 1, message.length, `… and ${message.length - MAX_MESSAGE_LINES + 1} more lines`);
+  const hidden = row.subtasks.length > MAX_SUBTASK_LINES ? row.subtasks.length - MAX_SUBTASK_LINES + 1 : 0;
+  const subtasks = row.subtasks
+    .slice(0, row.subtasks.length - hidden)
+    .map(({ mark, text }) => [
+      { text: ` ${STATE_MARKS[mark.state]} `, style: theme.states[mark.state] },
+      { text: clipped(text + (mark.progress === undefined ? '' : ` ${mark.progress}%`), width - 4) },
+    ]);
+  const more = hidden > 0 ? [[{ text: `   and ${hidden} more`, style: theme.muted }]] : [];
+  return [...message.map((text) => [{ text: ` ${text}`, style: { bold: true } }]), ...subtasks, ...more].map(
+    (left) => ({ left }),
+  );
+}
+
+function rule(label: string, theme: Theme, width: number): Line {
+  const text = clipped(label && `─ ${label} `, width);
+  return { left: [{ text: text + '─'.repeat(width - textWidth(text)), style: theme.muted }] };
+}
+
+/** Keys with what they do, as many as fit. */
+export function footerLine(
+  hints: [key: string, action: string][],
+  position: string,
+  theme: Theme,
+  width: number,
+): Line {
+  const right = [{ text: position && `${position} `, style: theme.muted }];
+  const left: Span[] = [];
+  for (const [key, action] of hints) {
+    const spans = [{ text: ` ${key} ` }, { text: `${action} `, style: theme.muted }];
+    if (spansWidth([...left, ...spans, ...right]) <= width) left.push(...spans);
+  }
+  return { left, right };
+}
+
+function paintTyping(painter: Painter, { rect, preview, leaveKey }: BoardScene, row: AgentRow): void {
+  const { theme } = painter;
+  const heading = filledLine(
+    [stateSpan(row, theme), { text: `${row.agent} ${row.place}`, style: { bold: true } }],
+    [],
+    rect.width,
+  );
+  painter.line(rect, 0, { left: heading, surface: theme.surface });
+  if (preview) paintPreview(painter, { ...rect, y: rect.y + 1, height: rect.height - 2 }, preview, true);
+  const left = [
+    { text: ' Typing ', style: theme.alert },
+    ...footerLine([[spelledOut(leaveKey), 'back to the board']], '', theme, rect.width - 8).left,
+  ];
+  painter.line(rect, rect.height - 1, { left });
+}
+
+export function paintBoard(painter: Painter, board: BoardScene): void {
+  const { theme } = painter;
+  const { rect, rows, selected, query, preview } = board;
+  const row = rows.at(selected);
+  painter.blank(rect);
+  if (board.isTyping && row) {
+    paintTyping(painter, board, row);
+    return;
+  }
+  const typed = [{ text: ' Agents › ', style: theme.accent }, { text: trailing(clean(query), rect.width - 11) }];
+  const left = query ? typed : [...typed, { text: 'type to filter', style: theme.muted }];
+  const totals = totalSpans(board.totals, undefined, theme);
+  const right = [totals, totals.slice(0, 1)].find((spans) => spansWidth([...left, ...spans]) < rect.width);
+  painter.cursor = { x: rect.x + spansWidth(typed), y: rect.y, visible: true };
+
+  const details = row ? detailLines(row, theme, rect.width).slice(0, Math.floor(rect.height / 4)) : [];
+  const lines = [{ left, right, surface: theme.surface }, ...listLines(board, theme)];
+  if (row) lines.push(rule(`${row.place} · ${row.where}`, theme, rect.width), ...details);
+  if (details.length > 0) lines.push(rule('', theme, rect.width));
+  for (const [position, line] of lines.entries()) painter.line(rect, position, line);
+  if (preview)
+    paintPreview(painter, { ...rect, y: rect.y + lines.length, height: rect.height - lines.length - 1 }, preview);
+
+  const hints: [string, string][] = board.isAlone
+    ? [
+        ['Enter', 'types here'],
+        ['Esc', 'quits'],
+        ['↑↓', 'choose'],
+      ]
+    : [
+        ['Enter', 'jumps'],
+        ['Tab', 'types here'],
+        ['Esc', 'closes'],
+        ['↑↓', 'choose'],
+        ['Ctrl+s', 'sidebar'],
+      ];
+  const position = rows.length > boardPage(rect) ? `${selected + 1}/${rows.length}` : '';
+  painter.line(rect, rect.height - 1, footerLine(hints, position, theme, rect.width));
+}
+
+export function paintSidebar(painter: Painter, { rect, rows, activePaneId }: SidebarScene): void {
+  const { theme } = painter;
+  const width = rect.width - 1;
+  const shown = rows.slice(0, Math.floor((rect.height - 1) / 2));
+  const hidden = rows.length - shown.length;
+  const heading = filledLine(
+    [{ text: ' Agents', style: theme.accent }],
+    [{ text: hidden > 0 ? `+${hidden} more ` : '', style: theme.muted }],
+    width,
+  );
+  const lines: Line[] = shown.flatMap((row) =>
+    twoLines(row, theme, width, false).map(
+      (spans): Line => ({
+        left: row.paneId === activePaneId ? highlighted(spans, theme) : spans,
+        target: { kind: 'pane', id: row.paneId },
+      }),
+    ),
+  );
+  lines.unshift({ left: heading });
+  if (rows.length === 0) lines.push({ left: [{ text: ' None yet.', style: theme.muted }] });
+  for (let y = 0; y < rect.height; y++) {
+    const { left = [], target } = lines[y] ?? {};
+    painter.line(rect, y, { left: [{ text: '│', style: theme.muted }, ...left], target });
+  }
+}

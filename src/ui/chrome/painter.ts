@@ -1,0 +1,73 @@
+/** Collects the layers of a scene, lowest first. */
+import type { Rect } from '../../layout/tree.ts';
+import { Row } from '../../vt/grid/row.ts';
+import type { Cursor, Picture } from '../frame.ts';
+import type { ClickTarget } from '../scene.ts';
+import type { Theme } from '../theme.ts';
+import { FrameBox, type FrameLines } from './frame-box.tsx';
+import type { LayerCache } from './layer.ts';
+import { StatusLine } from './status-line.tsx';
+import { type Span, spansWidth } from './text.ts';
+
+export interface Layer {
+  rect: Rect;
+  /** For a layer that shows a pane, this is called again whenever that pane draws. */
+  draw(): { picture: Picture; cursor?: Cursor };
+  paneId?: number;
+}
+
+export interface Line {
+  left: Span[];
+  right?: Span[];
+  surface?: string;
+  target?: ClickTarget;
+}
+
+export class Painter {
+  readonly layers: Layer[] = [];
+  readonly targets: { rect: Rect; target: ClickTarget }[] = [];
+  /** Set by whatever takes the keyboard. */
+  cursor: Cursor | undefined;
+
+  constructor(
+    readonly theme: Theme,
+    readonly cache: LayerCache,
+  ) {}
+
+  picture(rect: Rect, picture: Picture): void {
+    this.layers.push({ rect, draw: () => ({ picture }) });
+  }
+
+  blank(rect: Rect): void {
+    const row = new Row(Math.max(1, rect.width));
+    this.picture(rect, { rowAt: () => row });
+  }
+
+  frame(rect: Rect, lines: FrameLines = 'round'): void {
+    const { width, height } = rect;
+    this.picture(rect, this.cache.picture(FrameBox, { width, height, lines, color: this.theme.accent.color }));
+  }
+
+  /** Row `row` of `area`; nothing if the area has no such row. */
+  line(area: Rect, row: number, { left, right = [], surface, target }: Line): void {
+    if (row < 0 || row >= area.height || area.width < 1) return;
+    const rect = { x: area.x, y: area.y + row, width: area.width, height: 1 };
+    const plain = (spans: Span[]): Span[] => spans.map(({ text, style }) => ({ text, style }));
+    this.picture(
+      rect,
+      this.cache.picture(StatusLine, { width: rect.width, height: 1, surface, left: plain(left), right: plain(right) }),
+    );
+    if (target) this.targets.push({ rect, target });
+    this.markTargets(left, rect.x, rect.y);
+    this.markTargets(right, rect.x + rect.width - spansWidth(right), rect.y);
+  }
+
+  private markTargets(spans: Span[], start: number, y: number): void {
+    let x = start;
+    for (const span of spans) {
+      const width = spansWidth([span]);
+      if (span.target) this.targets.push({ rect: { x, y, width, height: 1 }, target: span.target });
+      x += width;
+    }
+  }
+}

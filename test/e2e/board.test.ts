@@ -1,0 +1,144 @@
+import { describe, expect, it } from 'vitest';
+import type { OuterTerminal } from '../support/outer-terminal.ts';
+import { Qtm, report } from '../support/qtm.ts';
+
+const QUIET = 'set -g notify-waiting off; set -g notify-error off; set -g notify-done off';
+
+/** Agents `one`, `two` and `three` in %1 to %3, in a session of their own. */
+async function fleet(qtm: Qtm): Promise<void> {
+  await qtm.ok(
+    'new',
+    '-ds',
+    'far',
+    '-x',
+    '160',
+    '-y',
+    '40',
+    'cat',
+    ';',
+    'neww',
+    '-dt',
+    'far:',
+    'cat',
+    ';',
+    'neww',
+    '-dt',
+    'far:',
+    'cat',
+  );
+  await qtm.ok(
+    'report',
+    '-t%1',
+    'working',
+    '--app=one',
+    '--progress=40',
+    ';',
+    'report',
+    '-t%2',
+    'done',
+    '--app=two',
+    '--message=All green',
+  );
+  await qtm.ok(
+    'report',
+    '-t%3',
+    'waiting',
+    '--app=three',
+    '--kind=question',
+    ';',
+    'report',
+    '-t%3',
+    'working',
+    '--id=s',
+    '--title=Subtask one',
+  );
+}
+
+function order(terminal: OuterTerminal): string[] {
+  return [...terminal.text().matchAll(/^ . \w+ .*?\b(one|two|three) +far/gm)].map(([, name]) => name);
+}
+
+async function openBoard() {
+  const qtm = new Qtm(QUIET);
+  const terminal = await qtm.attach(['new', '-s', 'home'], { cols: 110, rows: 30 });
+  await fleet(qtm);
+  terminal.press('A');
+  await expect.poll(() => order(terminal)).toEqual(['three', 'two', 'one']);
+  return { qtm, terminal, where: () => qtm.ok('list-clients', '-F', '#S #D') };
+}
+
+describe('the board', () => {
+  it('says what each agent does, filters, and jumps', async () => {
+    const { terminal, where } = await openBoard();
+    expect(terminal.text()).toMatch(
+      /◆ waiting +\d+s +three +far:2\.0 +~ +has a question +1 subtask\n.*All green +new\n.*40%/,
+    );
+    expect(terminal.text()).toContain('● Subtask one');
+    terminal.type('green');
+    await expect.poll(() => order(terminal)).toEqual(['two']);
+    terminal.type('\r');
+    await expect.poll(where).toBe('far %2');
+    terminal.press('b');
+    await expect.poll(where).toBe('home %0');
+  });
+
+  it('jumps on a click', async () => {
+    const { terminal, where } = await openBoard();
+    terminal.type('\x1b[<0;20;4M\x1b[<0;20;4m');
+    await expect.poll(where).toBe('far %1');
+  });
+
+  it('previews the selected pane live, and types into it', async () => {
+    const { qtm, terminal, where } = await openBoard();
+    await qtm.emit('%3', 'Which colour?\n');
+    await terminal.waitFor('Which colour?');
+    terminal.type('\tblue\r');
+    await terminal.waitFor(/^blue\nblue$/m);
+    expect(await qtm.capture('%3')).toContain('blue\nblue');
+    terminal.type('\x02');
+    await terminal.waitFor('Agents ›');
+    expect(await where()).toBe('home %0');
+  });
+
+  it('never moves the selected row, even when its agent goes', async () => {
+    const { qtm, terminal, where } = await openBoard();
+    terminal.type('\x1b[B');
+    await terminal.waitFor('─ far:1.0');
+    await qtm.emit('%1', report('blocked', { app: 'one' }));
+    await qtm.emit('%3', report('clear'));
+    await terminal.waitFor(/closed +three.*\n.*two.*\n.*waiting .*one/);
+    terminal.type('\r');
+    await expect.poll(where).toBe('far %2');
+  });
+
+  it('is pinned as a sidebar that takes its room from the window', async () => {
+    const { qtm, terminal, where } = await openBoard();
+    terminal.type('\x13stty size\r');
+    await terminal.waitFor('29 76');
+    expect(terminal.text()).toMatch(/│ ◆ three far:2\.0 +now\n.*│ +has a question/);
+    terminal.type('\x1b[<0;90;4M\x1b[<0;90;4m');
+    await expect.poll(where).toBe('far %2');
+    await qtm.ok('board', '-p');
+    await terminal.waitUntilGone('Agents');
+  });
+
+  it('is a client of its own at 45x25, which wraps the preview and resizes nothing', async () => {
+    const qtm = new Qtm(QUIET);
+    await qtm.ok('new', '-d');
+    await fleet(qtm);
+    const sizes = () =>
+      qtm.ok('list-panes', '-a', '-F', '#{pane_width}x#{pane_height} #{window_active} #{session_attached}');
+    const before = await sizes();
+    await qtm.emit('%3', `${'a long question '.repeat(8)}ends here?\n`);
+    const phone = qtm.open(['board'], { cols: 45, rows: 25 });
+    await phone.waitFor(/ends\s+here\?/);
+    expect(order(phone)).toEqual(['three', 'two', 'one']);
+    phone.type('\ryes\r');
+    await phone.waitFor(/^yes\nyes$/m);
+    phone.resize(40, 20);
+    await expect.poll(() => qtm.ok('list-clients', '-F', '#{client_width}')).toBe('40');
+    expect(await sizes()).toBe(before);
+    phone.type('\x02\x03');
+    expect(await phone.exited()).toBe(0);
+  });
+});
