@@ -2,7 +2,7 @@
 import type { Socket } from 'node:net';
 import { constants } from 'node:os';
 import { bytesFrame, messageFrame } from '../mux/protocol/framing.ts';
-import { type ClientMessage, DRAWN_STEP_BYTES } from '../mux/protocol/messages.ts';
+import { type ClientMessage, DRAWN_STEP_BYTES, type TerminalSize } from '../mux/protocol/messages.ts';
 import { OuterTty } from './outer-tty.ts';
 
 /** Left to their defaults, these end the process without running `exit` handlers. */
@@ -14,6 +14,7 @@ export class Attachment {
 
   constructor(
     private readonly socket: Socket,
+    reportedSize: TerminalSize | undefined,
     finish: (status: number, reason?: string) => void,
   ) {
     this.tty = new OuterTty({
@@ -29,7 +30,7 @@ export class Attachment {
     process.on('SIGTSTP', this.suspend);
     this.tty.take();
     // The terminal may have changed while the server was starting.
-    this.reportSize();
+    if (JSON.stringify(this.tty.size()) !== JSON.stringify(reportedSize)) this.reportSize();
   }
 
   draw(bytes: Uint8Array): void {

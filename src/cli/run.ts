@@ -32,7 +32,7 @@ export function runRemotely(link: ServerLink, argv: string[]): Promise<number> {
     };
 
     const obey = (message: ServerMessage): void => {
-      if (message.type === 'attach') attachment = new Attachment(link.socket, finish);
+      if (message.type === 'attach') attachment = new Attachment(link.socket, request.terminal, finish);
       else if (message.type === 'suspend') attachment?.suspend();
       else if (message.type === 'farewell') attachment?.setFarewell(message.text);
       else if (message.type === 'exit') finish(message.status, message.reason);

@@ -40,6 +40,25 @@ describe('state ends with its job', () => {
     },
   );
 
+  it('although a helper of its lives on', async () => {
+    const qtm = new Qtm();
+    qtm.write('agent', `sleep 600 & echo $! > helper; exec ${writeAgent(qtm, 'inner')}`);
+    await qtm.ok('new', '-d', ';', 'send', 'sh agent', 'Enter');
+    await expect.poll(() => qtm.format(STATE)).toBe('working osc7501');
+    process.kill(Number(qtm.read('pid')), 'SIGKILL');
+    await expect.poll(() => qtm.format(`${STATE}#{alternate_on}`)).toBe(' 0');
+    process.kill(Number(qtm.read('helper')));
+  });
+
+  it("when the pane's own script goes on to a shell", async () => {
+    const qtm = new Qtm();
+    qtm.write('codex', `#!/bin/sh\nprintf '\\033]7501;state=working\\007'; read x\n`, 0o755);
+    await qtm.ok('new', '-d', './codex; exec sh');
+    await expect.poll(() => qtm.ok('agent', 'explain')).toMatch(/working .*process .*unknown/s);
+    await qtm.ok('send', 'Enter');
+    await expect.poll(() => qtm.format(STATE)).toBe(' ');
+  });
+
   it('when it ends in silence', async () => {
     const qtm = new Qtm();
     writeAgent(qtm);

@@ -64,10 +64,17 @@ describe('keys', () => {
     await expectGot('\x1ba\x1b[Ab');
   });
 
+  it('a bare Esc arrives from a terminal that only claims the kitty protocol', async () => {
+    const { terminal, expectGot } = await recorder('', KITTY);
+    await expect.poll(() => terminal.received).toContain('\x1b[=5;1u');
+    terminal.type('\x1b');
+    await expectGot('\x1b');
+  });
+
   it('a mouse report that is split after its ESC is no Esc', async () => {
     const { qtm, terminal, expectGot } = await recorder('\\033[?1000h\\033[?1006h', KITTY);
     await expect.poll(() => terminal.received).toContain('\x1b[=5;1u');
-    terminal.type('x\x1b');
+    terminal.type('\x1b[120u\x1b');
     await expectGot('x');
     await qtm.format('a round trip, longer than escape-time');
     terminal.type('[<0;3;4M');
@@ -113,7 +120,7 @@ describe('a paste', () => {
     const reader = `stty raw -echo; printf ready; until [ -e go ]; do sleep 0.1; done; head -c ${Buffer.byteLength(text)} > tmp; mv tmp got; cat`;
     const terminal = qtm.open(['new', reader]);
     await terminal.waitFor('ready');
-    terminal.type(`\x1b[200~${text}\x1b[201~`);
+    await terminal.pour(`\x1b[200~${text}\x1b[201~`);
     terminal.press('cecho other $((2 + 2))\r');
     await terminal.waitFor('other 4');
     qtm.write('go', '');

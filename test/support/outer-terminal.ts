@@ -1,4 +1,6 @@
 /** A program in a real pty, shown on @xterm/headless. */
+import { writeSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Terminal } from '@xterm/headless';
 import { type IPty, spawn } from 'node-pty';
 import { expect } from 'vitest';
@@ -43,6 +45,18 @@ export class OuterTerminal {
 
   type(text: string): void {
     if (!this.exit) this.pty.write(text);
+  }
+
+  /** For a great deal of input: node-pty's own writer pauses after every few kilobytes. */
+  async pour(text: string): Promise<void> {
+    for (let rest = Buffer.from(text); rest.length > 0; ) {
+      try {
+        rest = rest.subarray(writeSync(this.pty.fd, rest));
+      } catch (error) {
+        if (error.code !== 'EAGAIN') throw error;
+        await nextTurn();
+      }
+    }
   }
 
   /** Presses the prefix, then `keys`. */

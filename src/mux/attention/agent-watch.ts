@@ -2,6 +2,7 @@
  * Keeps one pane's agent state true. It notes which job spoke each report, and ends what a job said when the job ends,
  * with or without the shell's help.
  */
+
 import { agentRunning, readingFromTitle } from '../../agents/descriptors/detection.ts';
 import { NoticeReader } from '../../agents/notices.ts';
 import { allStatements, applySignal, type Speaker, type StatusSignal } from '../../agents/pane-status.ts';
@@ -10,22 +11,20 @@ import type { TerminalEvent } from '../../vt/events.ts';
 import { now } from '../model/clock.ts';
 import type { Pane, PaneExit } from '../model/state.ts';
 import type { PaneHost } from '../pane/host.ts';
-import { commandLinesOf, foregroundGroup, isAlive, isStopped } from '../pane/processes.ts';
+import { isAlive, isStopped } from '../pane/processes.ts';
 import { recoverScreen } from '../pane/recovery.ts';
 import type { Server } from '../server/server.ts';
+import { Foreground, isInteractiveShell } from './foreground.ts';
 
 /** A job usually ends with a prompt, which is output. This is for one that ends in silence. */
 const SILENT_END_POLL_MS = 500;
-/** Without /proc every look at the processes starts `ps`, so an answer is kept for a while. */
-const PROCESS_CACHE_MS = process.platform === 'linux' ? 0 : 1000;
-const SHELLS = /^((a|ba|c|da|fi|k|mk|tc|xon|ya|z)?sh|nu|elvish|pwsh)$/;
 
 export class AgentWatch {
   private readonly pane: Pane;
   private readonly notices = new NoticeReader();
   /** Those with a statement that would end with them, apart from the pane's first process, whose end is reported. */
   private speakers: Speaker[] = [];
-  private foreground: { speaker: Speaker | undefined; at: number; commandLines?: string[][] } | undefined;
+  private readonly foreground: Foreground;
   /** An agent has gone and may have left the alternate screen on. `marked` if a shell's prompt mark said so. */
   private abandoned: 'marked' | 'unmarked' | undefined;
   private pollTimer: NodeJS.Timeout | undefined;
@@ -35,23 +34,24 @@ export class AgentWatch {
     private readonly host: PaneHost,
   ) {
     this.pane = host.pane;
+    this.foreground = new Foreground(host.pane);
   }
 
   /** The pane has output. The shell's prompt may be in it, so a dead agent's modes go before it sets its own. */
   beforeOutput(): void {
-    if (PROCESS_CACHE_MS === 0) this.foreground = undefined;
-    if (this.speakers.length > 0) this.endDeparted(false);
+    this.foreground.expire();
+    if (this.speakers.length > 0) this.endDeparted(true);
   }
 
   hear(event: TerminalEvent): void {
     switch (event.type) {
       case 'program-status':
       case 'progress':
-        this.signal(event, this.foregroundSpeaker());
+        this.signal(event, this.foreground.speaker());
         return;
       case 'title':
         if (this.pane.status.statements.title || readingFromTitle(event.title))
-          this.signal(event, this.foregroundSpeaker());
+          this.signal(event, this.foreground.speaker());
         return;
       case 'tab-status':
       case 'reset':
@@ -82,17 +82,21 @@ export class AgentWatch {
   review(): void {
     const { pane, host } = this;
     if (pane.exit) return;
-    if (PROCESS_CACHE_MS === 0) this.foreground = undefined;
-    this.endDeparted(true);
-    const speaker = this.foregroundSpeaker();
-    const known = pane.status.statements.process;
-    const commandLines = speaker === undefined ? [] : this.commandLines(speaker);
+    this.foreground.expire();
+    const speaker = this.foreground.speaker();
+    const commandLines = this.foreground.commandLines();
     const app = commandLines.map(agentRunning).find(Boolean)?.id;
-    const stopped = this.speakers.filter((each) => each < 0 && each !== speaker && isStopped(-each));
-    if (stopped.length > 0 !== pane.status.suspended) this.signal({ type: 'suspended', suspended: stopped.length > 0 });
-    if (app !== known?.app || (app && speaker !== known?.speaker))
+    const isAtPrompt = commandLines.some(isInteractiveShell) && app === undefined;
+    this.endDeparted(isAtPrompt && host.terminal.inputModes.mouseTracking !== 'off');
+    // In `sh -c 'agent; exec sh'` the job lives on, and only the agent's absence shows that it has ended.
+    const known = pane.status.statements.process;
+    if (isAtPrompt && known?.speaker === -pane.pid) this.endSpeaker(known.speaker, true);
+
+    const isSuspended = this.speakers.some((each) => each < 0 && each !== speaker && isStopped(-each));
+    if (isSuspended !== pane.status.suspended) this.signal({ type: 'suspended', suspended: isSuspended });
+    if (!isSuspended && (app !== known?.app || (app && speaker !== known?.speaker)))
       this.signal({ type: 'process', app }, app ? speaker : undefined);
-    if (this.abandoned === 'marked' || (this.abandoned && SHELLS.test(host.knownCommand))) {
+    if (this.abandoned === 'marked' || (this.abandoned && isAtPrompt)) {
       recoverScreen(host.terminal);
       this.server.paneDrew(pane);
     }
@@ -106,19 +110,6 @@ export class AgentWatch {
 
   dispose(): void {
     clearTimeout(this.pollTimer);
-  }
-
-  foregroundSpeaker(): Speaker | undefined {
-    if (!this.foreground || (PROCESS_CACHE_MS > 0 && Date.now() - this.foreground.at > PROCESS_CACHE_MS)) {
-      const group = foregroundGroup(this.pane.pid);
-      this.foreground = { speaker: group && -group, at: Date.now() };
-    }
-    return this.foreground.speaker;
-  }
-
-  private commandLines(speaker: Speaker): string[][] {
-    if (this.foreground) this.foreground.commandLines ??= commandLinesOf(-speaker, this.pane.pid);
-    return this.foreground?.commandLines ?? [];
   }
 
   private hasLiveAgent(): boolean {
@@ -142,18 +133,26 @@ export class AgentWatch {
     this.abandoned = 'marked';
   }
 
-  private endDeparted(isAfterOutput: boolean): void {
-    for (const speaker of this.speakers.filter((each) => !isAlive(each))) {
-      const heldTerminal =
-        speaker < 0 && allStatements(this.pane.status).some((each) => each.speaker === speaker && !each.isLeftOver);
-      this.signal({ type: 'speaker-ended' }, speaker);
-      if (!heldTerminal) continue;
-      const { terminal } = this.host;
-      // Noticed late, the modes may be the next program's.
-      if (!isAfterOutput || (terminal.inputModes.mouseTracking !== 'off' && SHELLS.test(this.host.currentCommand())))
-        terminal.resetInputModes();
-      this.abandoned ??= 'unmarked';
-    }
+  /** A job's helpers may outlive it in its group, so it has also ended when its leader has and the terminal has moved on. */
+  private hasEnded(speaker: Speaker): boolean {
+    if (isAlive(Math.abs(speaker))) return false;
+    return speaker > 0 || !isAlive(speaker) || this.foreground.speaker() !== speaker;
+  }
+
+  /** `resetsModes` is false where they may already be the next program's. */
+  private endDeparted(resetsModes: boolean): boolean {
+    const departed = this.speakers.filter((speaker) => this.hasEnded(speaker));
+    for (const speaker of departed) this.endSpeaker(speaker, resetsModes);
+    return departed.length > 0;
+  }
+
+  private endSpeaker(speaker: Speaker, resetsModes: boolean): void {
+    const heldTerminal =
+      speaker < 0 && allStatements(this.pane.status).some((each) => each.speaker === speaker && !each.isLeftOver);
+    this.signal({ type: 'speaker-ended' }, speaker);
+    if (!heldTerminal) return;
+    if (resetsModes) this.host.terminal.resetInputModes();
+    this.abandoned ??= 'unmarked';
   }
 
   private listSpeakers(): void {
@@ -170,10 +169,8 @@ export class AgentWatch {
     if (this.pollTimer || this.speakers.length === 0 || !isBusy(this.pane.status.current?.state)) return;
     this.pollTimer = setTimeout(() => {
       this.pollTimer = undefined;
-      if (this.speakers.some((speaker) => !isAlive(speaker))) {
-        this.endDeparted(false);
-        this.server.paneDrew(this.pane);
-      }
+      this.foreground.expire();
+      if (this.endDeparted(true)) this.server.paneDrew(this.pane);
       this.schedulePoll();
     }, SILENT_END_POLL_MS);
   }

@@ -11,6 +11,10 @@ import { type PasteSink, startPaste, UNREAD_INPUT_NOTICE } from './paste.ts';
 /** More keys than a keyboard can hold down. A terminal that reports no releases would otherwise fill the set. */
 const MAX_WITHHELD_KEYS = 64;
 
+/** Some terminals claim the kitty protocol and still send a bare ESC, so the claim counts once a key has come in it. */
+const KITTY_KEY = /\x1b\[\d[\d;:]*u/;
+const UNPROVEN_KITTY_ESCAPE_MS = 250;
+
 export class ClientInput {
   private readonly decoder = new InputDecoder((event) => this.client.server.guard('input', () => this.route(event)));
   private readonly mouse: MouseRouter;
@@ -23,11 +27,15 @@ export class ClientInput {
     this.mouse = new MouseRouter(client);
   }
 
-  receive(bytes: Uint8Array): void {
+  receive(bytes: Buffer): void {
     const { decoder, client } = this;
     clearTimeout(this.timer);
-    decoder.escapeTimeoutMs = getOption(client.server.state, 'escape-time');
-    decoder.kittyConfirmed = client.outer.capabilities.kittyKeyboard;
+    const { kittyKeyboard } = client.outer.capabilities;
+    decoder.kittyConfirmed ||= kittyKeyboard && bytes.includes(0x1b) && KITTY_KEY.test(bytes.toString('latin1'));
+    decoder.escapeTimeoutMs = Math.max(
+      getOption(client.server.state, 'escape-time'),
+      kittyKeyboard ? UNPROVEN_KITTY_ESCAPE_MS : 0,
+    );
     decoder.write(bytes);
     const wait = decoder.pendingTimeoutMs();
     this.timer = wait === undefined ? undefined : setTimeout(() => this.expireUnlessMoreCame(), wait);

@@ -79,8 +79,8 @@ function isDark(rgb: number): boolean {
 function factsFromStyleReport(style: string): Partial<Capabilities> {
   // Some terminals answer with the default style whatever is set, which says nothing.
   if (!/\b38[:;]/.test(style)) return {};
-  const styledUnderlines = /\b4:3\b/.test(style);
-  return { styledUnderlines, colorDepth: /\b38[:;]2[:;](\d*:)?1[:;]2[:;]3\b/.test(style) ? 'true' : 256 };
+  const styledUnderlines = /\b4:3(?!\d)/.test(style);
+  return { styledUnderlines, colorDepth: /\b38[:;]2[:;](\d*:)?1[:;]2[:;]3(?!\d)/.test(style) ? 'true' : 256 };
 }
 
 /** What one reply says about the terminal. */
