@@ -47,7 +47,11 @@ export class OuterTty {
   constructor(private readonly listener: TtyListener) {
     const onread = {
       buffer: Buffer.allocUnsafe(READ_BUFFER_BYTES),
-      callback: (length: number, buffer: Uint8Array): void => listener.input(buffer.subarray(0, length)),
+      // A callback that returned false would stop the reading.
+      callback: (length: number, buffer: Uint8Array): true => {
+        listener.input(buffer.subarray(0, length));
+        return true;
+      },
     };
     this.reader = new ReadStream(0, { onread } as SocketConstructorOpts);
     this.reader.on('error', () => listener.lost()).on('end', () => listener.lost());

@@ -171,11 +171,64 @@ const footprint: Measure = async (subjects, folder) => {
   });
 };
 
+const onlyQtm = (subjects: Subject[]) => subjects.filter(({ name }) => name === 'qtm');
+const reportOf = (state: string, message = '') =>
+  `\x1b]7501;state=${state}:msg=${Buffer.from(message).toString('base64')}\x07`;
+
+/** From writing a report in one of 50 agents' panes until its mark is on the status line. */
+const reportLatency: Measure = (subjects) =>
+  withRuns(onlyQtm(subjects), [ECHO], async ([run]) => {
+    run.command('set-option', '-g', 'notify-waiting', 'off');
+    const ttys = Array.from({ length: 50 }, () => run.command('new-window', '-dPF', '#{pane_tty}', 'exec cat'));
+    for (const tty of ttys) writeFileSync(tty, reportOf('working'));
+    const times: number[] = [];
+    for (const tty of [...ttys, ...ttys]) {
+      await run.quiet(40);
+      const seen = run.see('◆');
+      const start = performance.now();
+      writeFileSync(tty, reportOf('blocked'));
+      times.push((await seen) - start);
+      writeFileSync(tty, reportOf('working'));
+    }
+    return [
+      ['A report reaches the screen among 50 agents, median ms', { qtm: median(times) }],
+      ['The same, worst of 100', { qtm: Math.max(...times) }],
+    ];
+  });
+
+const REPORT_FLOOD = `
+  const states = ['working', 'blocked', 'done'];
+  const start = Date.now();
+  let sent = 0;
+  setInterval(() => {
+    let text = '';
+    for (; sent < (Date.now() - start) * 10; sent++) text += '\\x1b]7501;state=' + states[sent % 3] + ':msg=' + btoa('step ' + sent) + '\\x07';
+    process.stdout.write(text);
+  }, 1);`;
+
+const reportFlood: Measure = (subjects, folder) => {
+  writeFileSync(join(folder, 'reports.js'), REPORT_FLOOD);
+  return withRuns(onlyQtm(subjects), [ECHO, `exec node ${join(folder, 'reports.js')}`], async (runs) => {
+    const pid = runs[0].command('display-message', '-p', '#{pid}');
+    const megabytes = () => Number(spawnSync('ps', ['-o', 'rss=', '-p', pid]).stdout) / 1024;
+    await sleep(20_000);
+    const before = megabytes();
+    const figures = await interleaved(runs, 3 * ROUNDS, echoes);
+    return [
+      ['Key echo beside 10,000 reports a second, median ms', figures()],
+      ['The same, p99 ms', figures((values) => quantile(values, 0.99))],
+      ["The server's memory meanwhile, end / start", { qtm: megabytes() / before }],
+    ];
+  });
+};
+
 export const MEASURES: Record<string, Measure> = {
   ...Object.fromEntries(Object.keys(workloads).map((name) => [name, throughput(name)])),
   echo,
   'echo-flood': echoBesideFlood,
   interrupt,
+  report: reportLatency,
+  'report-flood': reportFlood,
   start: startUp,
   command,
   footprint,
