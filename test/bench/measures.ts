@@ -25,7 +25,7 @@ function throughput(name: string): Measure {
     return withRuns(subjects, [script], async (runs) => {
       const figures = await interleaved(runs, ROUNDS, async (run) => {
         const elapsed = await run.time('\r', DONE);
-        await run.time('\r', READY);
+        run.type('\r');
         await run.quiet();
         return FLOOD_BYTES / 1000 / elapsed;
       });
