@@ -75,6 +75,8 @@ const results = await Promise.all([
     // Node starts CommonJS several milliseconds sooner, as long as nothing wakes its module loader.
     format: 'cjs',
     supported: { 'dynamic-import': false },
+    // The command table refers to code that only the server runs.
+    logOverride: { 'empty-import-meta': 'silent' },
     plugins: [lazyModules],
   }),
   build({

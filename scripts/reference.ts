@@ -1,10 +1,14 @@
 /** The reference pages, from the same tables that qtm runs on. `npm run docs` writes them; a test keeps them current. */
+
 import { VERBS } from '../src/cli/verbs/table.ts';
 import { COMMAND_GROUPS } from '../src/mux/commands/table.ts';
 import { flagsOf, usageOf } from '../src/mux/commands/usage.ts';
+import { ACTIONS } from '../src/mux/copy-mode/actions.ts';
 import { VARIABLE_GROUPS } from '../src/mux/formats/variables/table.ts';
 import { DEFAULT_KEYS } from '../src/mux/keys/defaults.ts';
-import { OPTIONS, type OptionDefinition } from '../src/mux/options/table.ts';
+import type { OptionDefinition } from '../src/mux/options/definition.ts';
+import type { OptionValue } from '../src/mux/options/store.ts';
+import { ALL_OPTIONS, OPTIONS } from '../src/mux/options/table.ts';
 import { printOptionValue } from '../src/mux/options/values.ts';
 
 function code(text: string): string {
@@ -48,15 +52,39 @@ function valuesOf(option: OptionDefinition): string {
 
 function optionsPage(): string {
   const parts = ['server', 'session', 'window', 'pane'].flatMap((scope) => {
-    const options = Object.entries<OptionDefinition>(OPTIONS).filter(([, option]) => option.scope === scope);
+    const options = Object.entries<OptionDefinition>(OPTIONS)
+      .filter(([, option]) => option.scope === scope)
+      .sort(([a], [b]) => a.localeCompare(b));
     const rows = options.map(([name, option]) => [
       code(name),
       valuesOf(option),
-      code(printOptionValue(option.default)),
+      code(printOptionValue(option.default as OptionValue)),
       option.description,
     ]);
     return [`## Of a ${scope}`, table(['Option', 'Values', 'Default', 'Meaning'], rows)];
   });
+  const all = Object.entries(ALL_OPTIONS);
+  const inert = all.filter(([, { isInert }]) => isInert);
+  const reasons = [...new Set(inert.map(([, { description }]) => description))];
+  const namesFor = (reason: string): string =>
+    inert
+      .filter(([, { description }]) => description === reason)
+      .map(([name]) => code(name))
+      .join(', ');
+  parts.push(
+    '## Accepted, with no effect',
+    table(
+      ['Options', 'Why'],
+      reasons.map((reason) => [namesFor(reason), reason]),
+    ),
+  );
+  parts.push(
+    '## Hooks',
+    all
+      .filter(([, { isHook }]) => isHook)
+      .map(([name]) => code(name))
+      .join(', '),
+  );
   return page(
     'Options',
     "`set -g NAME VALUE` sets an option for all. Without `-g`, it is set for the target's session or window, and with `-p` for its pane.",
@@ -87,6 +115,7 @@ function keysPage(): string {
         keys.map(([key, note, commands, repeats]) => [code(key), note + (repeats ? ' (repeats)' : ''), code(commands)]),
       ),
     ]);
+  parts.push('## Actions of copy mode', `For \`send-keys -X\`: ${[...ACTIONS.keys()].sort().map(code).join(', ')}.`);
   return page(
     'Default keys',
     '`C-` is Ctrl, `M-` Alt and `S-` Shift. Keys of the `prefix` table follow `C-b`; one that repeats can be pressed again without it.',

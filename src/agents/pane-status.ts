@@ -20,6 +20,8 @@ export interface Statement extends Reading {
   /** Milliseconds since the epoch. */
   at: number;
   speaker?: Speaker;
+  /** For a record: its id, which is empty for the root. */
+  id?: string;
   /** The speaker has gone, and this is the result that it left. */
   isLeftOver?: boolean;
 }
@@ -118,7 +120,10 @@ function file(status: PaneStatus, source: Source, report: StatusReport, { now, s
     return;
   }
   clearLeftOvers(status, speaker);
-  applyReport(status.records, { id: report.id, reading: { ...report.reading, source, at: now, speaker } });
+  applyReport(status.records, {
+    id: report.id,
+    reading: { ...report.reading, id: report.id, source, at: now, speaker },
+  });
 }
 
 /** Results stay; everything else that `hasEnded` picks goes. */
@@ -232,9 +237,16 @@ export function applySignal(status: PaneStatus, signal: StatusSignal, occasion: 
   record(status, signal, occasion);
   const before = status.current;
   const leading = leadingStatement(status);
-  const isSameState = before?.state === leading?.state;
-  status.current = leading && { ...leading, since: before && isSameState ? before.since : occasion.now };
-  if (occasion.isWatched || !leading || isBusy(leading.state) || leading.state === 'unknown' || status.suspended)
-    status.seen = true;
-  else if (!isSameState && isNews(before?.state, leading.state)) status.seen = false;
+  // A subtask's result and the agent's own are two pieces of news.
+  const isSameEpisode = before?.state === leading?.state && (!isResult(leading?.state) || before?.id === leading?.id);
+  status.current = leading && { ...leading, since: before && isSameEpisode ? before.since : occasion.now };
+  const isAside = leading?.state === 'done' && isStillWorking(status);
+  const hasResult = leading && !isBusy(leading.state) && leading.state !== 'unknown' && !status.suspended && !isAside;
+  if (occasion.isWatched || !hasResult) status.seen = true;
+  else if (!isSameEpisode && isNews(before?.state, leading.state)) status.seen = false;
+}
+
+/** A subtask's result outranks the work that goes on around it. */
+export function isStillWorking({ records }: PaneStatus): boolean {
+  return records.get('')?.state === 'working';
 }

@@ -12,6 +12,8 @@ export interface Reading {
   state: AgentState;
   kind?: WaitKind;
   app?: string;
+  /** For `qtm report`: the program that ran it, as a name to go by without an `app`. */
+  caller?: string;
   title?: string;
   message?: string;
   /** 0 to 100. */

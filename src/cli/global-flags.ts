@@ -6,12 +6,16 @@ export interface CommandLine {
   action: 'run' | 'help' | 'version';
   socket: { path?: string; name?: string };
   configFiles: string[];
+  /** How many times `-C` was given. */
+  control: number;
   argv: string[];
 }
 
 const VALUE_FLAGS: Record<string, (line: CommandLine, value: string) => unknown> = {
   S: (line, path) => Object.assign(line.socket, { path }),
   L: (line, name) => Object.assign(line.socket, { name }),
+  // tmux is told the terminal's features with this, and qtm asks.
+  T: () => {},
   f: (line, file) => line.configFiles.push(resolve(file)),
 };
 
@@ -31,13 +35,14 @@ function readCluster(line: CommandLine, cluster: string): void {
       return;
     }
     if (flag === 'h') line.action = 'help';
+    else if (flag === 'C') line.control++;
     else if (flag === 'V') line.action = 'version';
     else if (!TMUX_HABIT_FLAGS.includes(flag)) throw new UserError(`unknown flag -${flag} (see qtm --help)`);
   }
 }
 
 export function parseCommandLine(words: string[]): CommandLine {
-  const line: CommandLine = { action: 'run', socket: {}, configFiles: [], argv: [...words] };
+  const line: CommandLine = { action: 'run', socket: {}, configFiles: [], control: 0, argv: [...words] };
   while (/^-./.test(line.argv[0] ?? '')) {
     const word = line.argv.shift() as string;
     if (word === '--') break;

@@ -42,6 +42,7 @@ With no command, qtm attaches to the latest session, or creates one.
   -S socket   Use the server on this socket.
   -L name     Use the server of this name, instead of "default".
   -f config   Start the server with this file, instead of ~/.config/qtm/qtm.conf.
+  -C          Control mode: commands and replies as lines of text.
   -V          Print the version.
 
 Inside, press Ctrl+b and then:

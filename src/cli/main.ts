@@ -1,16 +1,18 @@
 /** The `qtm` command. It loads the command table only when there is no server to ask. */
+
 import { describeError, UserError } from '../mux/errors.ts';
 import { chooseSocketPath } from '../mux/protocol/socket-path.ts';
-import { QTM_VERSION } from '../mux/version.ts';
+import { QTM_VERSION, TMUX_VERSION } from '../mux/version.ts';
 import { connectToServer, type ServerLink } from './connect.ts';
 import { type CommandLine, parseCommandLine } from './global-flags.ts';
 import { runRemotely } from './run.ts';
+import { IS_TMUX, passOnIfForeign } from './tmux-guise.ts';
 
 /** A server that is just exiting can still take one connection, so starting gets more than one try. */
 const START_ATTEMPTS = 3;
 
 /** The first words of the verbs, so that their table is loaded only for them. */
-const VERB_FAMILIES = ['events'];
+const VERB_FAMILIES = ['events', 'import-tmux', 'completion'];
 
 async function reachServer(line: CommandLine): Promise<ServerLink> {
   const socketPath = chooseSocketPath(line.socket, process.env);
@@ -29,8 +31,11 @@ async function reachServer(line: CommandLine): Promise<ServerLink> {
 
 async function main(): Promise<number> {
   const line = parseCommandLine(process.argv.slice(2));
+  const foreignStatus = passOnIfForeign(line);
+  if (foreignStatus !== undefined) return foreignStatus;
+  if (IS_TMUX && line.action === 'run' && line.argv.length === 0) line.argv = ['new-session'];
   if (line.action === 'version') {
-    process.stdout.write(`qtm ${QTM_VERSION}\n`);
+    process.stdout.write(IS_TMUX ? `tmux ${TMUX_VERSION}\n` : `qtm ${QTM_VERSION}\n`);
     return 0;
   }
   if (line.action === 'help') {
@@ -43,7 +48,7 @@ async function main(): Promise<number> {
     await runVerb(line);
     return Number(process.exitCode ?? 0);
   }
-  return runRemotely(await reachServer(line), line.argv);
+  return runRemotely(await reachServer(line), line);
 }
 
 main().then(

@@ -1,10 +1,11 @@
 /** Sends one command line to the server and does as it says until it says to exit. */
-
+import { spawnSync } from 'node:child_process';
 import { isatty } from 'node:tty';
-import { messageFrame } from '../mux/protocol/framing.ts';
+import { bytesFrame, messageFrame } from '../mux/protocol/framing.ts';
 import type { CommandRequest, ServerMessage } from '../mux/protocol/messages.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
+import type { CommandLine } from './global-flags.ts';
 import { terminalSize } from './outer-tty.ts';
 import { print } from './print.ts';
 
@@ -17,38 +18,67 @@ function workingDirectory(): string {
   }
 }
 
-export function runRemotely(link: ServerLink, argv: string[]): Promise<number> {
+export function runRemotely(link: ServerLink, { argv, control }: CommandLine): Promise<number> {
+  const { socket } = link;
   return new Promise((resolve) => {
     let attachment: Attachment | undefined;
+    let readsInput = false;
     let finished = false;
+    // With -CC a terminal reads the stream itself: it is wrapped in a DCS, and nothing is echoed.
+    const isWrapped = control > 1;
 
     const finish = (status: number, reason?: string): void => {
       if (finished) return;
       finished = true;
-      link.socket.destroy();
+      socket.destroy();
       attachment?.end();
+      if (readsInput) process.stdin.destroy();
+      if (isWrapped) print(process.stdout, '\x1b\\');
       if (reason) print(attachment ? process.stdout : process.stderr, attachment ? `[${reason}]\n` : `${reason}\n`);
       resolve(status);
     };
 
-    const obey = (message: ServerMessage): void => {
-      if (message.type === 'attach') attachment = new Attachment(link.socket, request.terminal, finish);
-      else if (message.type === 'suspend') attachment?.suspend();
-      else if (message.type === 'farewell') attachment?.setFarewell(message.text);
-      else if (message.type === 'exit') finish(message.status, message.reason);
-      else print(process[message.type], message.text);
+    const forwardInput = (): void => {
+      const ended = (): unknown => socket.write(messageFrame({ type: 'input-ended' }));
+      if (process.stdin.readableEnded) ended();
+      if (readsInput) return;
+      readsInput = true;
+      process.stdin
+        .on('data', (bytes) => socket.write(bytesFrame(bytes)))
+        .on('end', ended)
+        .on('error', ended);
     };
 
-    link.listener = { message: (message) => obey(message as ServerMessage), bytes: (bytes) => attachment?.draw(bytes) };
-    link.socket.on('close', () => finish(1, 'server exited unexpectedly'));
+    const obey = (message: ServerMessage): void => {
+      if (message.type === 'attach') attachment = new Attachment(socket, request.terminal, finish);
+      else if (message.type === 'suspend') attachment?.suspend();
+      else if (message.type === 'farewell') attachment?.setFarewell(message.text);
+      else if (message.type === 'read-input') forwardInput();
+      else if (message.type !== 'exit') print(process[message.type], message.text);
+      else {
+        finish(message.status, message.reason);
+        if (message.hangsUp) process.kill(process.ppid, 'SIGHUP');
+        if (message.thenRun) spawnSync(process.env.SHELL ?? '/bin/sh', ['-c', message.thenRun], { stdio: 'inherit' });
+      }
+    };
+
+    link.listener = {
+      message: (message) => obey(message as ServerMessage),
+      bytes: (bytes) => (attachment ? attachment.draw(bytes) : print(process.stdout, bytes)),
+    };
+    socket.on('close', () => finish(1, 'server exited unexpectedly'));
     const request: CommandRequest = {
       type: 'command',
       argv,
       cwd: workingDirectory(),
       parentPid: process.ppid,
       environment: process.env as Record<string, string>,
-      terminal: isatty(0) ? terminalSize() : undefined,
+      terminal: isatty(0) && !control ? terminalSize() : undefined,
+      isControl: control > 0,
     };
-    link.socket.write(messageFrame(request));
+    socket.write(messageFrame(request));
+    if (isWrapped) print(process.stdout, '\x1bP1000p');
+    if (isWrapped && isatty(0)) process.stdin.setRawMode(true);
+    if (control) forwardInput();
   });
 }

@@ -1,9 +1,20 @@
 /** Draws the lines between panes, and the dots where a window does not reach. */
+
 import type { BorderCell } from '../layout/borders.ts';
 import type { Rect } from '../layout/tree.ts';
+import type { Style } from '../vt/grid/cell.ts';
 import { contains, type Frame } from './frame.ts';
 import type { WindowScene } from './scene.ts';
 import type { Theme } from './theme.ts';
+import { cellStyle } from './user-style.ts';
+
+const SINGLE_GLYPHS = '│─┘┐┤└┌├┴┬┼';
+const LINE_GLYPHS: Record<string, string | undefined> = {
+  double: '║═╝╗╣╚╔╠╩╦╬',
+  heavy: '┃━┛┓┫┗┏┣┻┳╋',
+  simple: '|-+++++++++',
+  spaces: ' '.repeat(11),
+};
 
 /** One border between two panes touches both, so each gets the half on its own side, as in tmux. */
 function isOnActiveSide({ panes, active, layout, borderStatus }: WindowScene, cell: BorderCell): boolean {
@@ -25,12 +36,20 @@ export function drawBorders(
   area: Rect,
   theme: Theme,
 ): void {
-  const put = (x: number, y: number, glyph: string, active: boolean): void => {
-    if (contains(area, x, y)) frame.rows[y].put(x, glyph, 1, active ? theme.activeBorder : theme.border);
+  const glyphs = LINE_GLYPHS[window.borderLines] ?? SINGLE_GLYPHS;
+  const put = (x: number, y: number, glyph: string, style: Style): void => {
+    if (contains(area, x, y)) frame.rows[y].put(x, glyphs[SINGLE_GLYPHS.indexOf(glyph)] ?? glyph, 1, style);
   };
+  const chosen = new Map(window.panes.map(({ id, label }) => [id, label.borderStyle && cellStyle(label.borderStyle)]));
   for (const cell of cells) {
     const active = cell.paneIds.includes(window.active.id) && isOnActiveSide(window, cell);
-    put(placed.x + cell.x, placed.y + cell.y, cell.glyph, active);
+    const owner = active ? window.active.id : cell.paneIds.find((id) => id !== window.active.id);
+    put(
+      placed.x + cell.x,
+      placed.y + cell.y,
+      cell.glyph,
+      chosen.get(owner ?? -1) ?? (active ? theme.activeBorder : theme.border),
+    );
   }
 
   const right = placed.x + placed.width;
@@ -38,7 +57,7 @@ export function drawBorders(
   for (let y = area.y; y < area.y + area.height; y++) {
     for (let x = y < bottom ? right : area.x; x < area.x + area.width; x++) {
       const edge = x === right ? (y === bottom ? '┘' : '│') : '─';
-      put(x, y, x > right || y > bottom ? '·' : edge, false);
+      put(x, y, x > right || y > bottom ? '·' : edge, theme.border);
     }
   }
 }

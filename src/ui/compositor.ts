@@ -47,7 +47,7 @@ export class Compositor {
       inWindow: new Painter(theme, this.cache),
       onScreen: new Painter(theme, this.cache),
     };
-    paintWindow(stage.inWindow, scene.window, borders);
+    paintWindow(stage.inWindow, scene, borders);
     paintScreen(stage.onScreen, scene);
     this.stage = stage;
     this.followCursor(scene);
@@ -87,6 +87,11 @@ export class Compositor {
 
   targetAt(x: number, y: number): ClickTarget | undefined {
     return this.stage?.onScreen.targets.findLast(({ rect }) => contains(rect, x, y))?.target;
+  }
+
+  tabColumn(index: number): number | undefined {
+    return this.stage?.onScreen.targets.find(({ target }) => target.kind === 'window' && target.index === index)?.rect
+      .x;
   }
 
   /** Returns whether the view moved. */

@@ -11,15 +11,16 @@ import {
   INVERSE,
   PALETTE,
   RGB,
+  type Style,
 } from '../vt/grid/cell.ts';
 import { Row } from '../vt/grid/row.ts';
 import type { Terminal } from '../vt/terminal.ts';
 import type { Picture } from './frame.ts';
 
-export function panePicture(terminal: Terminal): Picture {
+export function panePicture(terminal: Terminal, defaults?: Style): Picture {
   const view = terminal.view();
   const { colors } = terminal;
-  if (!colors.changed && !view.reverseVideo) return view;
+  if (!colors.changed && !view.reverseVideo && !defaults) return view;
 
   const recolor = (color: Color, newDefault: number | undefined): Color => {
     const inPalette = (color & COLOR_KIND_MASK) === PALETTE ? colors.palette.get(color & COLOR_VALUE_MASK) : undefined;
@@ -32,8 +33,10 @@ export function panePicture(terminal: Terminal): Picture {
       scratch.copyFrom(view.rowAt(y), 0, 0, scratch.cols);
       const { cells } = scratch;
       for (let at = 0; at < cells.length; at += CELL_WORDS) {
-        cells[at + FOREGROUND] = recolor(cells[at + FOREGROUND], colors.foreground);
-        cells[at + BACKGROUND] = recolor(cells[at + BACKGROUND], colors.background);
+        cells[at + FOREGROUND] =
+          recolor(cells[at + FOREGROUND], colors.foreground) || (defaults?.foreground ?? DEFAULT_COLOR);
+        cells[at + BACKGROUND] =
+          recolor(cells[at + BACKGROUND], colors.background) || (defaults?.background ?? DEFAULT_COLOR);
         if (view.reverseVideo) cells[at + ATTRIBUTES] ^= INVERSE;
       }
       scratch.used = scratch.cols;

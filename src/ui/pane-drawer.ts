@@ -23,7 +23,7 @@ export class PaneDrawer {
   draw(frame: Frame): Rect {
     const { placed, drawnRows, drawnRevisions } = this;
     const { x, y, width, height } = this.visible;
-    const picture = this.pane.mode ?? panePicture(this.pane.terminal);
+    const picture = this.pane.mode ?? panePicture(this.pane.terminal, this.pane.colors);
     let first = y + height;
     let last = -1;
     for (let line = y; line < y + height; line++) {

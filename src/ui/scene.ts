@@ -1,7 +1,10 @@
 /** What one client should see. The server describes it whenever anything but a pane's cells has changed. */
+
 import type { AgentState, StateCounts } from '../agents/state.ts';
 import type { BorderStatus, LayoutNode, Rect } from '../layout/tree.ts';
+import type { Style } from '../vt/grid/cell.ts';
 import type { Terminal, View } from '../vt/terminal.ts';
+import type { TextStyle } from './theme.ts';
 
 export interface AgentMark {
   state: AgentState;
@@ -9,11 +12,17 @@ export interface AgentMark {
   unseen?: boolean;
 }
 
+/** Text with the `#[...]` styles that the user put in it. */
+export type StyledText = ({ kind: 'text'; text: string } | { kind: 'style'; style: string })[];
+
 export interface PaneLabel {
   index: number;
   name: string;
   active: boolean;
   agent?: AgentMark & { message?: string };
+  /** In place of the index and name. */
+  custom?: StyledText;
+  borderStyle?: TextStyle;
 }
 
 export interface PaneScene {
@@ -23,6 +32,9 @@ export interface PaneScene {
   terminal: Terminal;
   /** Shown in place of the terminal's own view. */
   mode?: View;
+  modeNotice?: string;
+  /** In place of the default colours. */
+  colors?: Style;
   label: PaneLabel;
   /** How its program ended, for a pane that stays open. */
   exitNotice?: string;
@@ -31,6 +43,7 @@ export interface PaneScene {
 export interface WindowScene {
   layout: LayoutNode;
   borderStatus: BorderStatus;
+  borderLines: string;
   panes: PaneScene[];
   active: PaneScene;
 }
@@ -40,6 +53,7 @@ export interface Tab {
   name: string;
   current: boolean;
   zoomed: boolean;
+  alerts: string;
   marks: AgentMark[];
 }
 
@@ -48,12 +62,14 @@ export interface KeyHints {
   jump?: string;
   help?: string;
   /** For someone who has only just started: the prefix, and a few keys that follow it. */
-  firstSteps?: { prefix: string; keys: { key: string; action: string }[] };
+  firstSteps?: { prefix?: string; keys: { key: string; action: string }[] };
 }
 
 export interface StatusScene {
   session: string;
   prefixPressed: boolean;
+  /** A state of the client that it would be bad to forget. */
+  note: string;
   tabs: Tab[];
   totals: StateCounts;
   hints: KeyHints;
@@ -72,7 +88,10 @@ export interface HelpEntry {
 
 /** What a click on a piece of chrome means. */
 export type ClickTarget =
-  { kind: 'window' | 'row'; index: number } | { kind: 'pane'; id: number } | { kind: 'queue' } | { kind: 'board' };
+  | { kind: 'window' | 'row'; index: number }
+  | { kind: 'pane'; id: number }
+  | { kind: 'left' | 'right' | 'queue' }
+  | { kind: 'board' };
 
 export interface PreviewScene {
   paneId: number;
@@ -116,10 +135,76 @@ export interface SidebarScene {
   activePaneId: number;
 }
 
+export interface PickerScene {
+  kind: 'picker';
+  rect: Rect;
+  title: string;
+  placeholder: string;
+  query: string;
+  /** Those that are shown, from `top` on, of `count`. */
+  rows: { label: string; note: string; marks: AgentMark[]; depth: number; fold?: 'open' | 'closed' }[];
+  top: number;
+  selected: number;
+  count: number;
+  canRemove: boolean;
+  preview?: PreviewScene;
+  previewLines?: string[];
+}
+
+/** A row without a label is a rule. */
+export interface MenuRow {
+  label: string;
+  key: string;
+  isEnabled: boolean;
+}
+
+export interface MenuScene {
+  kind: 'menu';
+  title: string;
+  rect: Rect;
+  rows: MenuRow[];
+  selected: number;
+}
+
+export type BoxLines = 'single' | 'double' | 'heavy' | 'simple' | 'rounded' | 'padded' | 'none';
+
+export interface PopupScene {
+  kind: 'popup';
+  title: string;
+  lines: BoxLines;
+  rect: Rect;
+  inside: Rect;
+  paneId: number;
+  terminal: Terminal;
+  hasEnded: boolean;
+}
+
+export interface DigitsLabel {
+  /** Within the window. */
+  rect: Rect;
+  text: string;
+  caption: string;
+  isActive: boolean;
+}
+
+export interface KeyGuide {
+  entries: { keys: string; note: string }[];
+  helpKey?: string;
+}
+
+export interface CustomStatus {
+  style: TextStyle;
+  lines: StyledText[];
+}
+
 /** Takes the keyboard until it closes. `cursor` counts UTF-16 units of `text`. */
 export type DialogScene =
   | BoardScene
-  | { kind: 'prompt'; label: string; text: string; cursor: number }
+  | PickerScene
+  | MenuScene
+  | PopupScene
+  | { kind: 'digits'; labels: DigitsLabel[] }
+  | { kind: 'prompt'; label: string; text: string; cursor: number; candidates?: string[]; chosen?: number }
   | { kind: 'confirm'; question: string }
   | { kind: 'help'; prefix: string; query: string; entries: HelpEntry[]; selected: number }
   | { kind: 'pager'; title: string; lines: string[]; top: number };
@@ -134,6 +219,10 @@ export interface Scene {
   statusRow: number;
   status?: StatusScene;
   sidebar?: SidebarScene;
+  /** In place of `status`, from `statusRow` down. */
+  customStatus?: CustomStatus;
+  messageStyle?: TextStyle;
+  keyGuide?: KeyGuide;
   message?: Message;
   dialog?: DialogScene;
   outerTitle?: string;

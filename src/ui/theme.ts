@@ -14,6 +14,9 @@ export interface TextStyle {
   bold?: boolean;
   dimColor?: boolean;
   inverse?: boolean;
+  italic?: boolean;
+  underline?: boolean;
+  strikethrough?: boolean;
 }
 
 export interface Theme {
@@ -23,6 +26,9 @@ export interface Theme {
   accent: TextStyle;
   /** The current tab, or the chosen row of a list. */
   selected: TextStyle;
+  /** Selected and found text in copy mode. */
+  selection: TextStyle;
+  match: TextStyle;
   /** Calls for a key: the waiting count, a pressed prefix, a question. */
   alert: TextStyle;
   states: Record<AgentState, TextStyle>;
@@ -59,6 +65,8 @@ const MONOCHROME: Theme = {
   muted: { dimColor: true },
   accent: { bold: true },
   selected: { inverse: true },
+  selection: { inverse: true },
+  match: { underline: true, bold: true },
   alert: { inverse: true, bold: true },
   states: {
     waiting: { bold: true },
@@ -75,12 +83,12 @@ const MONOCHROME: Theme = {
 /** Yellow text cannot be read on white, nor blue on black, so what waits gets a background and what works no colour. */
 const BASIC: Theme = {
   ...MONOCHROME,
+  match: { color: 'black', backgroundColor: 'cyan' },
   alert: { color: 'black', backgroundColor: 'yellow' },
   states: {
     ...MONOCHROME.states,
     waiting: { color: 'black', backgroundColor: 'yellow' },
     error: { color: 'red' },
-    done: { color: 'green' },
   },
   activeBorder: { ...plainStyle(), foreground: PALETTE | 2 },
 };
@@ -94,6 +102,11 @@ function shaded(background: number, scheme: 'dark' | 'light'): Theme {
     muted,
     accent: { color: hex(inks.accent), bold: true },
     selected: { color: hex(shade(0.95)), backgroundColor: hex(shade(scheme === 'dark' ? 0.25 : 0.18)), bold: true },
+    selection: {
+      color: hex(inks.text),
+      backgroundColor: hex(mix(background, inks.accent, scheme === 'dark' ? 0.45 : 0.3)),
+    },
+    match: { color: hex(inks.text), backgroundColor: hex(mix(background, INKS.dark.waiting, 0.4)) },
     alert: { color: '#1c1400', backgroundColor: hex(INKS.dark.waiting), bold: true },
     states: {
       waiting: { color: hex(inks.waiting), bold: true },

@@ -73,7 +73,7 @@ describe('a notification', () => {
   it('tells of a pane that failed and closed', async () => {
     const { qtm, notices } = await withHiddenPanes(0, GHOSTTY);
     await qtm.ok('neww', '-d', `printf '\\033]7501;state=working:app=a\\007'; exit 2`);
-    await expect.poll(notices).toEqual(['a in 0:1.0 failed;exited with status 2']);
+    await expect.poll(notices).toEqual(['a in 0:1.0 failed and closed;exited with status 2']);
   });
 });
 

@@ -46,7 +46,7 @@ export function agentFacts(server: Server, pane: Pane): AgentFacts {
     target: place ? `${place.session.name}:${place.link.index}.${paneIndex(place.window, pane)}` : `%${pane.id}`,
     session: place?.session.name ?? '',
     window: clean(place?.window.name ?? ''),
-    agent: current?.app ?? clean(host.knownCommand),
+    agent: current?.app ?? clean(current?.caller ?? host.knownCommand),
     state: current?.state ?? null,
     kind: current?.kind ?? null,
     seen,

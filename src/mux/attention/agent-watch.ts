@@ -9,7 +9,7 @@ import { allStatements, applySignal, type Speaker, type StatusSignal } from '../
 import { isBusy } from '../../agents/state.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
 import { now } from '../model/clock.ts';
-import type { Pane, PaneExit } from '../model/state.ts';
+import { exitStatusOf, type Pane, type PaneExit } from '../model/state.ts';
 import type { PaneHost } from '../pane/host.ts';
 import { isAlive, isStopped } from '../pane/processes.ts';
 import { recoverScreen } from '../pane/recovery.ts';
@@ -27,6 +27,8 @@ export class AgentWatch {
   private readonly foreground: Foreground;
   /** An agent has gone and may have left the alternate screen on. `marked` if a shell's prompt mark said so. */
   private abandoned: 'marked' | 'unmarked' | undefined;
+  /** The pane's first job has reported while it was not a shell at its prompt. */
+  private rootJobSpoke = false;
   private pollTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -48,6 +50,8 @@ export class AgentWatch {
       case 'program-status':
       case 'progress':
         this.signal(event, this.foreground.speaker());
+        this.rootJobSpoke ||=
+          this.foreground.speaker() === -this.pane.pid && !this.foreground.commandLines().some(isInteractiveShell);
         return;
       case 'title':
         if (this.pane.status.statements.title || readingFromTitle(event.title))
@@ -88,9 +92,12 @@ export class AgentWatch {
     const app = commandLines.map(agentRunning).find(Boolean)?.id;
     const isAtPrompt = commandLines.some(isInteractiveShell) && app === undefined;
     this.endDeparted(isAtPrompt && host.terminal.inputModes.mouseTracking !== 'off');
-    // In `sh -c 'agent; exec sh'` the job lives on, and only the agent's absence shows that it has ended.
+    // In `sh -c 'agent; exec sh'` the job lives on: it has gone on to a prompt, or the agent that spoke is no longer in it.
     const known = pane.status.statements.process;
-    if (isAtPrompt && known?.speaker === -pane.pid) this.endSpeaker(known.speaker, true);
+    const hasLeft =
+      known?.speaker === -pane.pid && !app && (isAtPrompt || pane.status.current?.app?.startsWith(known.app ?? ''));
+    if (hasLeft || (isAtPrompt && this.rootJobSpoke)) this.endSpeaker(-pane.pid, true);
+    if (isAtPrompt) this.rootJobSpoke = false;
 
     const isSuspended = this.speakers.some((each) => each < 0 && each !== speaker && isStopped(-each));
     if (isSuspended !== pane.status.suspended) this.signal({ type: 'suspended', suspended: isSuspended });
@@ -104,8 +111,7 @@ export class AgentWatch {
   }
 
   paneEnded(exit: PaneExit): void {
-    const status = exit.kind === 'status' ? exit.status : exit.kind === 'signal' ? 128 + exit.signal : undefined;
-    this.signal({ type: 'pane-ended', status });
+    this.signal({ type: 'pane-ended', status: exitStatusOf(exit) });
   }
 
   dispose(): void {

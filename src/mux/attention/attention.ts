@@ -16,7 +16,7 @@ export class Attention {
 
   statusChanged(pane: Pane, before: CurrentStatus | undefined): void {
     this.server.scenesChanged(true);
-    if (pane.status.current?.state === before?.state) return;
+    if (pane.status.current?.since === before?.since) return;
     if (!before) this.server.host(pane).restateFocus();
     this.events.stateChanged(pane, before);
     this.notifier.stateChanged(pane);

@@ -2,7 +2,9 @@
  * Tells the user about panes that nobody is looking at. An episode is one stay in a state, and is told once, whether
  * qtm or the program speaks first. A notice waits a moment, to be merged with others and dropped if it stops being true.
  */
+
 import type { NoticeEvent } from '../../agents/notices.ts';
+import { isStillWorking } from '../../agents/pane-status.ts';
 import { clean, clipped } from '../../ui/chrome/text.ts';
 import { STATE_MARKS } from '../../ui/theme.ts';
 import type { Client } from '../client/client.ts';
@@ -30,6 +32,8 @@ interface Notice {
   kind: Kind;
   facts: AgentFacts;
   text: string;
+  isOfSubtask?: boolean;
+  hasClosed?: boolean;
   /** A program's own id for it. */
   id?: string;
 }
@@ -45,8 +49,8 @@ interface PaneNotices {
 
 const VERBS: Record<Kind, string> = { waiting: 'is waiting', error: 'failed', done: 'finished', program: 'says' };
 
-function headline({ kind, facts }: Notice): string {
-  return `${facts.agent} in ${facts.target} ${VERBS[kind]}`;
+function headline({ kind, facts, isOfSubtask, hasClosed }: Notice): string {
+  return `${isOfSubtask ? 'a subtask of ' : ''}${facts.agent} in ${facts.target} ${VERBS[kind]}${hasClosed ? ' and closed' : ''}`;
 }
 
 function marked(notice: Notice): string {
@@ -96,7 +100,7 @@ export class Notifier {
 
   /** While the pane can still be described: it is about to close. */
   paneEnding(pane: Pane): void {
-    if (this.due.has(pane)) this.entryFor(pane).pending = this.noticeFor(pane);
+    if (this.due.has(pane)) this.entryFor(pane).pending = this.noticeFor(pane, true);
   }
 
   welcome(client: Client): void {
@@ -129,7 +133,7 @@ export class Notifier {
     this.timer = setTimeout(() => this.server.guard('notifications', () => this.deliver()), time - performance.now());
   }
 
-  private noticeFor(pane: Pane): Notice | undefined {
+  private noticeFor(pane: Pane, isClosing = false): Notice | undefined {
     const { server } = this;
     const { pending, toldEpisode } = this.entryFor(pane);
     if (!server.state.panes.has(pane.id)) return pending;
@@ -138,7 +142,8 @@ export class Notifier {
     if (!kind || kind === 'program') return pending;
     if (toldEpisode === pane.status.current?.since || !getOption(pane, `notify-${kind}`)) return undefined;
     const facts = agentFacts(server, pane);
-    return { kind, facts, text: summaryOf(facts) };
+    const isOfSubtask = kind === 'error' && isStillWorking(pane.status);
+    return { kind, facts, text: summaryOf(facts), isOfSubtask, hasClosed: isClosing };
   }
 
   private deliver(): void {
@@ -166,7 +171,7 @@ export class Notifier {
     const { server } = this;
     const notices = [...batch.values()];
     for (const notice of notices) this.runCommand(notice);
-    const recipient = latestClient([...server.clients].filter(({ suspended }) => !suspended));
+    const recipient = latestClient([...server.clients].filter(({ suspended, control }) => !suspended && !control));
     for (const [pane, notice] of batch) {
       if (recipient) this.entryFor(pane).shown = { id: notice.id, client: recipient };
       else this.missed.set(pane, notice);
@@ -174,7 +179,7 @@ export class Notifier {
     }
     for (const client of server.clients) {
       const jump =
-        notices.some(({ kind }) => kind !== 'waiting' && kind !== 'program') &&
+        notices.some(({ kind, hasClosed }) => kind !== 'waiting' && kind !== 'program' && !hasClosed) &&
         keysFor(server.state, client.session, 'jump-waiting');
       if (!client.isBoardOnly)
         client.showMessage(clipped(sentence(notices), client.size.cols - 24) + (jump ? ` · ${jump}` : ''), {

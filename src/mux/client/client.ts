@@ -5,6 +5,7 @@ import { MIN_COLS_FOR_SIDEBAR, SIDEBAR_WIDTH } from '../../ui/chrome/board-size.
 import type { Message } from '../../ui/scene.ts';
 import type { Caller } from '../commands/definition.ts';
 import { runChain, then } from '../commands/runner.ts';
+import type { ControlChannel } from '../control/channel.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
 import { type JumpTrail, recordJump } from '../model/attention.ts';
 import { now } from '../model/clock.ts';
@@ -14,7 +15,7 @@ import type { Pane, Session } from '../model/state.ts';
 import { clampSize } from '../model/windows.ts';
 import { statusRows } from '../options/status-rows.ts';
 import { getOption } from '../options/store.ts';
-import type { ClientMessage, TerminalSize } from '../protocol/messages.ts';
+import type { ClientMessage, Parting, TerminalSize } from '../protocol/messages.ts';
 import type { Connection } from '../server/connection.ts';
 import type { Server } from '../server/server.ts';
 import type { Dialog, Outcome } from './dialogs/dialog.ts';
@@ -35,6 +36,8 @@ export class Client {
   readonly trail: JumpTrail = { origins: [] };
   readonly outer: OuterTerminal;
   readonly screen: ClientScreen;
+  /** In control mode it has no screen. */
+  readonly control: ControlChannel | undefined;
   readonly keys = new KeyReader(this);
   readonly input = new ClientInput(this);
   activityAt = now();
@@ -42,6 +45,7 @@ export class Client {
   lastSession: Session | undefined;
   focused = true;
   readOnly = false;
+  ignoresSize = false;
   hasSidebar = false;
   suspended = false;
   message: Message | undefined;
@@ -57,10 +61,12 @@ export class Client {
   ) {
     this.name = connection.tty() ?? `client-${connection.pid}`;
     this.size = usableSize(connection.request.terminal ?? { cols: 80, rows: 24 });
-    connection.send({ type: 'attach' });
+    this.control = connection.control;
+    if (!this.control) connection.send({ type: 'attach' });
     this.outer = new OuterTerminal(this);
     this.screen = new ClientScreen(this);
-    this.outer.probe();
+    if (this.control) this.screen.stop();
+    else this.outer.probe();
   }
 
   get activePane(): Pane {
@@ -74,13 +80,13 @@ export class Client {
 
   /** The pane that someone is looking at through this client, if any. */
   focusedPane(): Pane | undefined {
-    if (!this.focused || this.suspended) return undefined;
+    if (!this.focused || this.suspended || this.control) return undefined;
     return this.dialog?.coversWindow || this.isBoardOnly ? this.dialog?.pane : this.activePane;
   }
 
   /** The screen without the status line. */
   fullArea(): Rect {
-    const rows = this.isBoardOnly ? 0 : statusRows(this.session, this.size.rows);
+    const rows = this.isBoardOnly || this.control ? 0 : statusRows(this.session, this.size.rows);
     const y = getOption(this.session, 'status-position') === 'top' ? rows : 0;
     return { x: 0, y, width: this.size.cols, height: this.size.rows - rows };
   }
@@ -91,6 +97,17 @@ export class Client {
     return this.hasSidebar && area.width >= MIN_COLS_FOR_SIDEBAR
       ? { ...area, width: area.width - SIDEBAR_WIDTH }
       : area;
+  }
+
+  /** As `attach-session -f` takes them. Those that only tmux has are passed over. */
+  setFlags(list: string): void {
+    for (const flag of list.split(',')) {
+      const isOn = !flag.startsWith('!');
+      const name = flag.replace('!', '');
+      if (name === 'read-only') this.readOnly = isOn;
+      else if (name === 'ignore-size') this.ignoresSize = isOn;
+      else if (name === 'no-output' && this.control) this.control.wantsOutput = !isOn;
+    }
   }
 
   toggleSidebar(): void {
@@ -137,7 +154,7 @@ export class Client {
     if (overtakes) this.server.settle();
   }
 
-  receive(message: Exclude<ClientMessage, { type: 'command' }>): void {
+  receive(message: Exclude<ClientMessage, { type: 'command' | 'input-ended' }>): void {
     if (message.type === 'drawn') {
       this.screen.confirmDrawn(message.bytes);
       return;
@@ -146,6 +163,7 @@ export class Client {
       const size = usableSize(message);
       if (size.cols !== this.size.cols || size.rows !== this.size.rows) this.activityAt = now();
       this.size = size;
+      this.dialog?.resized?.();
     } else {
       this.suspended = false;
       this.outer.probe();
@@ -192,6 +210,8 @@ export class Client {
     const { isError = false, durationMs = getOption(this.session, 'display-time') } = options;
     this.clearMessage();
     this.message = { text, isError };
+    this.server.recordMessage(text);
+    this.control?.say(`%message ${text}`);
     if (durationMs > 0) this.messageTimer = setTimeout(() => this.clearMessage(), durationMs);
     this.screen.sceneChanged();
   }
@@ -216,19 +236,21 @@ export class Client {
     this.connection.send({ type: 'suspend' });
   }
 
-  detach(): void {
-    this.leave(`detached (from session ${this.session.name})`);
+  detach(parting?: Parting): void {
+    this.leave(`detached (from session ${this.session.name})`, parting);
   }
 
-  leave(reason: string | undefined): void {
+  leave(reason: string | undefined, parting?: Parting): void {
     this.server.clients.delete(this);
     this.screen.stop();
-    this.outer.afterReplies(() => this.connection.exit(0, reason));
+    if (this.control) this.control.end(0, reason === 'server exited' ? reason : undefined);
+    else this.outer.afterReplies(() => this.connection.exit(0, reason, parting));
   }
 
   /** The connection has closed. */
   dispose(): void {
     this.server.clients.delete(this);
+    this.server.controlClients.delete(this);
     this.screen.stop();
     this.input.stop();
     this.keys.reset();

@@ -1,82 +1,58 @@
 /** Says what a client should see, from the state. */
-
-import { constants, hostname } from 'node:os';
 import { shortDuration } from '../../agents/durations.ts';
 import { clipped } from '../../ui/chrome/text.ts';
-import type { PaneScene, Scene, SidebarScene, StatusScene, WindowScene } from '../../ui/scene.ts';
+import type { CustomStatus, Scene, SidebarScene, StatusScene } from '../../ui/scene.ts';
+import type { Theme } from '../../ui/theme.ts';
+import { parseColor } from '../../ui/user-style.ts';
 import { expandText } from '../formats/expand.ts';
 import { scopeOf } from '../formats/scope.ts';
+import { alertFlags } from '../formats/variables/sessions.ts';
+import { keyGuide } from '../keys/guide.ts';
 import { keyHints } from '../keys/hints.ts';
 import { agentTotals } from '../model/attention.ts';
-import { paneIndex, placeIn, visiblePanes } from '../model/places.ts';
-import type { Pane, PaneExit, Window } from '../model/state.ts';
-import { borderStatus, visibleLayout } from '../model/windows.ts';
+import { placeIn } from '../model/places.ts';
 import { getOption } from '../options/store.ts';
-import type { Server } from '../server/server.ts';
 import { agentRows, markOf } from './agent-rows.ts';
 import type { Client } from './client.ts';
+import { customStatusLines, hasCustomStatus } from './custom-status.ts';
+import { describeWindow, userStyle } from './describe-window.ts';
 
 const SIDEBAR_TICK_MS = 15_000;
 const MAX_OUTER_TITLE_WIDTH = 200;
 
-function exitNotice(exit: PaneExit): string {
-  if (exit.kind === 'unknown') return 'Pane is dead';
-  if (exit.kind === 'status') return `Pane is dead (status ${exit.status})`;
-  const name = Object.entries(constants.signals).find(([, number]) => number === exit.signal)?.[0];
-  return `Pane is dead (${name ?? `signal ${exit.signal}`})`;
-}
-
-function paneScene(server: Server, window: Window, pane: Pane): PaneScene {
-  const host = server.host(pane);
-  const { terminal } = host;
-  const mark = markOf(pane);
-  const title = terminal.title === hostname() ? '' : terminal.title;
-  return {
-    id: pane.id,
-    rect: pane.rect,
-    terminal,
-    label: {
-      index: paneIndex(window, pane),
-      name: title || pane.status.current?.app || host.knownCommand,
-      active: pane === window.active,
-      agent: mark && { ...mark, message: pane.status.current?.message ?? pane.status.decoration },
-    },
-    exitNotice: pane.exit && exitNotice(pane.exit),
-  };
-}
-
-function windowScene(server: Server, window: Window): WindowScene {
-  const shown = visiblePanes(window);
-  const panes = shown.map((pane) => paneScene(server, window, pane));
-  return {
-    layout: visibleLayout(window),
-    borderStatus: borderStatus(window),
-    panes,
-    active: panes[shown.indexOf(window.active)],
-  };
-}
-
-function statusScene({ server: { state }, session, keys }: Client): StatusScene {
+function statusScene(client: Client): StatusScene {
+  const { server, session, keys, activePane } = client;
+  const notes = [client.readOnly && 'read-only', getOption(activePane, 'synchronize-panes') && 'typing in all panes'];
   return {
     session: session.name,
     prefixPressed: keys.isPastPrefix,
+    note: notes.filter(Boolean).join(', '),
     tabs: session.links.map((link) => ({
       index: link.index,
       name: link.window.name,
       current: link === session.current,
       zoomed: link.window.zoomed,
+      alerts: alertFlags(link),
       marks: link.window.panes.flatMap((pane) => markOf(pane) ?? []),
     })),
-    totals: agentTotals(state),
-    hints: keyHints(state, session),
+    totals: agentTotals(server.state),
+    hints: client.readOnly ? {} : keyHints(server.state, session, server.host(activePane).copyMode && activePane),
   };
+}
+
+function customStatus(client: Client, theme: Theme): CustomStatus {
+  const { session } = client;
+  const style = userStyle(client, placeIn(session), session, 'status-style') ?? { backgroundColor: theme.surface };
+  const color = parseColor(getOption(session, 'status-fg')) || style.color;
+  const backgroundColor = parseColor(getOption(session, 'status-bg')) || style.backgroundColor;
+  return { style: { ...style, color, backgroundColor }, lines: customStatusLines(client) };
 }
 
 function outerTitle(client: Client): string | undefined {
   const { server, session } = client;
   if (!getOption(session, 'set-titles') || !client.outer.takesStrings) return undefined;
   if (client.isBoardOnly) return 'qtm board';
-  const scope = scopeOf(server, { ...placeIn(session), client });
+  const scope = scopeOf(server, { ...placeIn(session), client }, true);
   return clipped(
     expandText(getOption(session, 'set-titles-string'), scope, { time: new Date() }),
     MAX_OUTER_TITLE_WIDTH,
@@ -91,20 +67,32 @@ function sidebarScene(client: Client): SidebarScene | undefined {
   return { rect: { ...full, x: width, width: full.width - width }, rows, activePaneId: client.activePane.id };
 }
 
-export function describeScene(client: Client): Scene {
-  const { server, session, size, dialog } = client;
+export function describeScene(client: Client, theme: Theme): Scene {
+  const { server, session, size, dialog, keys } = client;
   const sidebar = sidebarScene(client);
+  const { y, height } = client.fullArea();
+  const hasStatus = height < size.rows;
+  const isCustom = hasStatus && hasCustomStatus(session);
+  const ticks = [
+    dialog?.tickMs,
+    sidebar && SIDEBAR_TICK_MS,
+    isCustom && getOption(session, 'status-interval') * 1000,
+  ].filter((each) => Number(each) > 0);
+  const isOnTop = getOption(session, 'status-position') === 'top';
   return {
-    sidebar,
-    takesMouse: sidebar !== undefined || dialog?.mouse !== undefined,
-    tickMs: dialog?.tickMs ?? (sidebar && SIDEBAR_TICK_MS),
     ...size,
     area: client.windowArea(),
-    window: windowScene(server, session.current.window),
-    statusRow: getOption(session, 'status-position') === 'top' ? 0 : size.rows - 1,
-    status: client.fullArea().height < size.rows ? statusScene(client) : undefined,
+    window: describeWindow(client, theme),
+    statusRow: isOnTop ? 0 : Math.min(y + height, size.rows - 1),
+    status: hasStatus ? statusScene(client) : undefined,
+    customStatus: isCustom ? customStatus(client, theme) : undefined,
+    sidebar,
     message: client.message,
+    messageStyle: userStyle(client, placeIn(session), session, 'message-style'),
     dialog: dialog?.scene(),
+    keyGuide: keys.isHesitating ? keyGuide(server.state, keys.table) : undefined,
     outerTitle: outerTitle(client),
+    takesMouse: getOption(session, 'mouse'),
+    tickMs: ticks.length > 0 ? Math.min(...ticks.map(Number)) : undefined,
   };
 }

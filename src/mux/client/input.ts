@@ -17,7 +17,7 @@ const UNPROVEN_KITTY_ESCAPE_MS = 250;
 
 export class ClientInput {
   private readonly decoder = new InputDecoder((event) => this.client.server.guard('input', () => this.route(event)));
-  private readonly mouse: MouseRouter;
+  readonly mouse: MouseRouter;
   /** Keys whose press qtm kept for itself. A pane that asked for releases must not get theirs. */
   private readonly withheld = new Set<Key['code']>();
   private paste: PasteSink | undefined;
@@ -42,6 +42,7 @@ export class ClientInput {
   }
 
   stop(): void {
+    this.mouse.stop();
     clearTimeout(this.timer);
     this.paste?.end();
   }
@@ -83,7 +84,7 @@ export class ClientInput {
     }
   }
 
-  private routeKey(key: Key): void {
+  routeKey(key: Key): void {
     const { client, withheld } = this;
     if (key.action === 'release' || isModifierKey(key)) {
       if (!withheld.delete(key.code)) this.sendToPane(key);
@@ -91,7 +92,11 @@ export class ClientInput {
     }
     client.touch();
     client.clearMessage();
-    const { dialog } = client;
+    if (client.dialog?.allowsPrefix && client.keys.isPastPrefix && !client.isBoardOnly) client.open(undefined);
+    const dialog =
+      client.dialog?.allowsPrefix && (client.keys.isPastPrefix || client.keys.isPrefix(key))
+        ? undefined
+        : client.dialog;
     const outcome = dialog?.key(key);
     if (dialog && outcome !== 'pass') client.follow(outcome);
     if (dialog ? outcome !== 'pass' : client.keys.take(key)) {
@@ -107,7 +112,7 @@ export class ClientInput {
   private sendToPane(key: Key): void {
     const { client } = this;
     const pane = client.inputPane();
-    if (client.readOnly || !pane) return;
+    if (client.readOnly || !pane || (client.server.host(pane).copyMode && !client.dialog)) return;
     for (const host of client.server.inputTargets(pane)) {
       if (!host.write(encodeKey(key, host.terminal.inputModes)))
         client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });

@@ -37,6 +37,10 @@ export function startPaste(client: Client): PasteSink {
       end: () => client.screen.sceneChanged(),
     };
   }
+  if (!client.readOnly && client.server.host(pane).copyMode) {
+    client.server.host(pane).copyMode = undefined;
+    client.server.settle();
+  }
   const hosts = client.readOnly ? [] : client.server.inputTargets(pane);
   const sinks = hosts.map((host) => pasteInto(host, () => client.showMessage(UNREAD_INPUT_NOTICE, { isError: true })));
   return {

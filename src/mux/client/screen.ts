@@ -8,6 +8,7 @@ import { Encoder } from '../../ui/encoder/encoder.ts';
 import { OuterModes } from '../../ui/outer/screen-modes.ts';
 import type { Scene } from '../../ui/scene.ts';
 import { type Theme, themeFor } from '../../ui/theme.ts';
+import { defaultInputModes } from '../../vt/input-modes.ts';
 import type { Pane } from '../model/state.ts';
 import { MAX_UNDRAWN_BYTES } from '../protocol/messages.ts';
 import type { Client } from './client.ts';
@@ -22,6 +23,8 @@ const SCENE_REST_FACTOR = 4;
 const MAX_SCENE_INTERVAL_MS = 100;
 /** A program may answer one key in several writes. */
 const FRAMES_PER_KEY = 3;
+
+const NO_INPUT_MODES = defaultInputModes();
 
 export class ClientScreen {
   bytesWritten = 0;
@@ -57,7 +60,10 @@ export class ClientScreen {
   paneChanged(pane: Pane): void {
     const { window } = this.client.session.current;
     const isInWindow =
-      pane.window === window && (!window.zoomed || pane === window.active) && !this.client.dialog?.coversWindow;
+      pane.window === window &&
+      (!window.zoomed || pane === window.active) &&
+      !this.client.dialog?.coversWindow &&
+      !this.client.server.host(pane).copyMode;
     if (!isInWindow && !this.compositor.hasLayerOf(pane.id)) return;
     if (this.promptFrames > 0 && pane === this.client.inputPane() && !this.isRearranged && this.canDraw()) {
       this.promptFrames--;
@@ -101,7 +107,7 @@ export class ClientScreen {
   }
 
   sendNow(sequence: string): void {
-    this.send(Buffer.from(sequence));
+    if (!this.stopped) this.send(Buffer.from(sequence));
   }
 
   confirmDrawn(byteCount: number): void {
@@ -164,7 +170,7 @@ export class ClientScreen {
   private showScene(): void {
     const startedAt = performance.now();
     this.isSceneStale = this.isRearranged = false;
-    this.scene = describeScene(this.client);
+    this.scene = describeScene(this.client, this.theme);
     this.compositor.show(this.scene, this.theme);
     this.changedPanes.clear();
     this.outward.update();
@@ -182,13 +188,14 @@ export class ClientScreen {
     const { client } = this;
     const pane = client.dialog?.pane;
     const { terminal } = pane ? client.server.host(pane) : this.scene.window.active;
+    const mode = !pane && this.scene.window.active.mode;
     let preamble = this.modes.update({
-      input: terminal.inputModes,
+      input: mode ? NO_INPUT_MODES : terminal.inputModes,
       onAlternateScreen: terminal.onAlternateScreen,
       takesMouse: this.scene.takesMouse,
       kittyKeyboard: this.client.outer.capabilities.kittyKeyboard,
       title: this.scene.outerTitle,
-      cursorStyle: this.scene.dialog && !pane ? 0 : terminal.view().cursorStyle,
+      cursorStyle: mode || (this.scene.dialog && !pane) ? 0 : terminal.view().cursorStyle,
       cursorColor: terminal.colors.cursor,
     });
     for (const sequence of this.announcements.values()) preamble += sequence;
@@ -200,6 +207,6 @@ export class ClientScreen {
     if (bytes.length === 0) return;
     this.undrawnBytes += bytes.length;
     this.bytesWritten += bytes.length;
-    this.client.connection.draw(bytes);
+    this.client.connection.write(bytes);
   }
 }

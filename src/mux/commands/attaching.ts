@@ -1,12 +1,17 @@
 /** Turns the caller of a command into a client of a session. */
+import { pointAgentLink } from '../compat/agent-socket.ts';
 import { UserError } from '../errors.ts';
 import { updateEnvironment } from '../model/environment.ts';
 import { placeIn } from '../model/places.ts';
 import type { Session } from '../model/state.ts';
 import type { Context } from './definition.ts';
 
+export const CLIENT_FLAGS = {
+  'f flags': 'With commas between: `read-only`, `ignore-size`, `no-output`; `!` turns one off.',
+};
+
 export function checkCanAttach({ server, state, caller: { client, connection } }: Context): void {
-  if (client) return;
+  if (client || connection?.control) return;
   if (!connection?.request.terminal) throw new UserError('open terminal failed: not a terminal');
   const tty = connection.tty();
   if ([...state.panes.values()].some((pane) => !pane.exit && pane.tty === tty)) {
@@ -31,7 +36,10 @@ export function attachCaller(context: Context, session: Session, options: Attach
   caller.client ??= caller.connection && server.attach(caller.connection, session);
   const { client } = caller;
   if (!client) return;
-  if (!options.keepEnvironment) updateEnvironment(session, client.connection.request.environment);
+  const { environment } = client.connection.request;
+  if (!options.keepEnvironment) updateEnvironment(session, environment);
+  pointAgentLink(server.socketPath, environment.SSH_AUTH_SOCK);
+  client.setFlags(context.args.value('f') ?? '');
   if (options.readOnly) client.readOnly = true;
   client.switchTo(session);
   caller.current = placeIn(session);

@@ -1,5 +1,7 @@
 /** What a command is, and what it is given when it runs. */
+import type { Key } from '../../vt/input/key.ts';
 import type { Client } from '../client/client.ts';
+import type { MouseEvent } from '../client/mouse.ts';
 import type { Arguments } from '../language/flags.ts';
 import type { Place, State } from '../model/state.ts';
 import type { Connection } from '../server/connection.ts';
@@ -15,6 +17,18 @@ export interface Caller {
   connection?: Connection;
   /** What an earlier command of the run selected; it stands for a target that is left out. */
   current?: Place;
+  /** What the running command has made, for its `after-` hook. */
+  created?: Place;
+  /** The key that ran a binding. */
+  key?: Key;
+  /** The mouse event that ran a binding. */
+  mouse?: MouseEvent;
+  /** For a hook's commands: variables that say what happened. They set off no further hooks. */
+  hook?: Record<string, string>;
+  /** What a command line exits with if it fails. */
+  exitStatus?: number;
+  /** Prints bytes as they are. Only a command line can. */
+  write?(bytes: Uint8Array): void;
   /** The files being sourced, outermost first. */
   sourcing?: string[];
   print(line: string): void;
@@ -39,6 +53,8 @@ export interface Signature {
   flags?: Record<string, string>;
   /** As in a usage line. How many may be given is read from this. */
   operands?: string;
+  /** What the first operand can be, for completion. */
+  choices?: string[];
   /** Not one of tmux's, so it matches only in full and never makes one of tmux's prefixes ambiguous. */
   own?: true;
   /** Takes `--json`. */

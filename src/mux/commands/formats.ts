@@ -1,21 +1,36 @@
 /** Formats as commands use them. */
+
 import { expandText, type FormatScope } from '../formats/expand.ts';
-import { type Subject, scopeOf } from '../formats/scope.ts';
+import { type Subject, scopeOf, shellScopeOf } from '../formats/scope.ts';
+import type { Place } from '../model/state.ts';
+import type { ShellText } from '../server/jobs.ts';
 import type { Server } from '../server/server.ts';
 import type { Caller, Context } from './definition.ts';
 import { currentClient, currentPlace } from './targets/current.ts';
 
+function withCaller(server: Server, caller: Caller, subject: Subject | undefined): Subject {
+  const about = subject ?? currentPlace(server, caller);
+  const extra = { ...caller.hook, current_file: caller.sourcing?.at(-1), ...subject?.extra };
+  return { client: currentClient(server, caller), mouse: caller.mouse, ...about, extra };
+}
+
 export function callerScope(server: Server, caller: Caller): FormatScope {
-  return scopeOf(server, { ...currentPlace(server, caller), client: currentClient(server, caller) });
+  return scopeOf(server, withCaller(server, caller, undefined));
 }
 
 /** Without a subject, the format is about whatever is current for the caller. */
 export function expand({ server, caller }: Context, template: string, subject?: Subject, time?: Date): string {
   if (!template.includes('#') && !time) return template;
-  const scope = subject
-    ? scopeOf(server, { client: currentClient(server, caller), ...subject })
-    : callerScope(server, caller);
-  return expandText(template, scope, { time });
+  return expandText(template, scopeOf(server, withCaller(server, caller, subject)), { time });
+}
+
+/** For text that a shell will run. What agents say goes in `environment`, and the text only refers to it. */
+export function expandForShell({ server, caller }: Context, template: string, subject?: Subject): ShellText {
+  const environment = {};
+  return {
+    command: expandText(template, shellScopeOf(server, withCaller(server, caller, subject), environment)),
+    environment,
+  };
 }
 
 export function expandFlag(context: Context, flag: string, subject?: Subject): string | undefined {
@@ -25,10 +40,11 @@ export function expandFlag(context: Context, flag: string, subject?: Subject): s
 
 export const PRINT_FLAGS = { P: 'Print where it is.', 'F format': 'The format for `-P`.' };
 
-export function printIfAsked(
+export function announceCreation(
   context: Context,
-  subject: Subject,
+  subject: Place,
   format = '#{session_name}:#{window_index}.#{pane_index}',
 ): void {
+  context.caller.created = subject;
   if (context.args.has('P')) context.caller.print(expand(context, context.args.value('F') ?? format, subject));
 }

@@ -30,23 +30,23 @@ export function operandWords({ args }: Context): string[] {
 }
 
 /** A command line works where it was typed, and a key where the current pane is. A deleted directory is passed over. */
-export function startDirectory(context: Context, near: Place | undefined): string {
+export function startDirectory(context: Context, near: Place | undefined, flag = 'c'): string {
   const { server, state, caller } = context;
   const paneDirectory = near && server.host(near.pane).currentPath();
   const typedIn = caller.client ? undefined : caller.connection?.request.cwd;
   const candidates = [typedIn, paneDirectory, near?.session.directory, state.environment.get('HOME')];
   const base = candidates.find((path) => path && !directoryFault(path)) ?? '/';
-  const asked = expandFlag(context, 'c', near);
+  const asked = expandFlag(context, flag, near)?.replace(/^~(?=\/|$)/, () => state.environment.get('HOME') ?? '~');
   return asked && !(asked === paneDirectory && directoryFault(asked)) ? resolve(base, asked) : base;
 }
 
-export function launchFrom(context: Context, near: Place | undefined): Launch {
+export function launchFrom(context: Context, near: Place | undefined, directoryFlag = 'c'): Launch {
   const { caller } = context;
   // As in tmux, a script's own PATH finds the program that it names.
   const path = caller.client ? undefined : caller.connection?.request.environment.PATH;
   return {
     command: operandWords(context),
-    directory: startDirectory(context, near),
+    directory: startDirectory(context, near, directoryFlag),
     environment: { ...(path === undefined ? {} : { PATH: path }), ...variablesFlag(context) },
   };
 }

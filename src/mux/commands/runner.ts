@@ -1,13 +1,16 @@
 /** Runs commands in order, without leaving the current tick unless one of them has to wait. */
+
 import { homedir } from 'node:os';
 import { describeError, UserError } from '../errors.ts';
 import { expandText, isTruthy } from '../formats/expand.ts';
 import { type ParsedScript, parseScript } from '../language/script-parser.ts';
 import type { ParsedCommand, Word } from '../language/syntax.ts';
+import { getOption } from '../options/store.ts';
 import type { Server } from '../server/server.ts';
-import type { Caller, Soon } from './definition.ts';
+import type { Caller, Context, Soon } from './definition.ts';
 import { callerScope } from './formats.ts';
 import { type PreparedCommand, prepareCommand } from './lookup.ts';
+import { currentClient, currentPlace } from './targets/current.ts';
 
 /** Commands that run commands, such as a key that sends itself, end here rather than in a stack overflow. */
 export const MAX_COMMAND_DEPTH = 100;
@@ -42,6 +45,11 @@ export function reportFailure(server: Server, caller: Caller, error: unknown): f
 function runOne(server: Server, caller: Caller, { command, args, json }: PreparedCommand): Soon<boolean> {
   const finish = (ok: boolean): boolean => {
     server.settle();
+    if (!caller.hook && server.hooks.isInUse) {
+      const place = (ok && caller.created) || currentPlace(server, caller);
+      server.hooks.fire({ name: ok ? `after-${command.name}` : 'command-error', client: caller.client }, place);
+    }
+    caller.created = undefined;
     return ok;
   };
   depth++;
@@ -63,11 +71,25 @@ function runOne(server: Server, caller: Caller, { command, args, json }: Prepare
   }
 }
 
+/** The arguments of an alias go to the last command that it stands for. */
+export function withoutAliases(server: Server, caller: Caller, chain: ParsedCommand[]): ParsedCommand[] {
+  const aliases = getOption(server.state, 'command-alias').flat();
+  return chain.flatMap((parsed) => {
+    const [name, ...rest] = parsed.words;
+    const text = aliases.find((alias) => alias.startsWith(`${name}=`))?.slice(name.length + 1);
+    if (text === undefined) return [parsed];
+    return commandsIn(server, caller, text).map(({ words }, at, all) => ({
+      ...parsed,
+      words: at === all.length - 1 ? [...words, ...rest] : words,
+    }));
+  });
+}
+
 /** One `;` chain. None of it runs if any of it is misspelled, and a failure skips the rest. */
 export function runChain(server: Server, caller: Caller, chain: ParsedCommand[]): Soon<boolean> {
   let prepared: PreparedCommand[];
   try {
-    prepared = chain.map((parsed) => prepareCommand(server.commands, parsed));
+    prepared = withoutAliases(server, caller, chain).map((parsed) => prepareCommand(server.commands, parsed));
   } catch (error) {
     return reportFailure(server, caller, error);
   }
@@ -78,7 +100,10 @@ export function parseText(server: Server, caller: Caller, text: string): ParsedS
   const { environment } = server.state;
   return parseScript(text, {
     variable: (name) => environment.get(name) ?? undefined,
-    assign: (name, value) => environment.set(name, value),
+    assign(name, value, hidden) {
+      environment.set(name, value);
+      if (hidden) server.state.hiddenVariables.add(name);
+    },
     isTrue: (format) => isTruthy(expandText(format, callerScope(server, caller))),
     home: environment.get('HOME') ?? homedir(),
   });
@@ -97,4 +122,20 @@ export function runNested(server: Server, caller: Caller, word: Word): Soon<void
   return then(runChain(server, caller, commandsIn(server, caller, word)), (ok) => {
     if (!ok) throw new ReportedFailure();
   });
+}
+
+/** Nobody waits for `work`. What it prints, and any failure, goes to the client that is in use. */
+export function inBackground(context: Context, work: (context: Context) => Soon<void>): void {
+  const { server, caller: asker } = context;
+  const shown = currentClient(server, asker)?.asCaller();
+  const caller: Caller = {
+    ...asker,
+    complainOutright: undefined,
+    write: undefined,
+    print: shown?.print ?? (() => {}),
+    complain: shown?.complain ?? ((line) => server.warn(line)),
+  };
+  new Promise((resolve) => resolve(work({ ...context, caller }))).catch((error) =>
+    reportFailure(server, caller, error),
+  );
 }

@@ -1,17 +1,24 @@
 /** Every command. Parsing, help and the reference page derive from this. */
+
 import { AGENT_COMMANDS } from './builtin/agents.ts';
 import { ATTENTION_COMMANDS } from './builtin/attention.ts';
+import { BUFFER_COMMANDS } from './builtin/buffers.ts';
+import { CHOOSER_COMMANDS } from './builtin/choosers.ts';
 import { CLIENT_COMMANDS } from './builtin/clients.ts';
+import { COPY_MODE_COMMANDS } from './builtin/copy-mode.ts';
 import { DIALOG_COMMANDS } from './builtin/dialogs.ts';
+import { ENVIRONMENT_COMMANDS } from './builtin/environment.ts';
 import { KEY_COMMANDS } from './builtin/keys.ts';
 import { LAYOUT_COMMANDS } from './builtin/layout.ts';
 import { LIST_COMMANDS } from './builtin/lists.ts';
 import { OPTION_COMMANDS } from './builtin/options.ts';
+import { OVERLAY_COMMANDS } from './builtin/overlays.ts';
 import { PANE_CONTENT_COMMANDS } from './builtin/pane-content.ts';
 import { PANE_MOVE_COMMANDS } from './builtin/pane-moves.ts';
 import { PANE_COMMANDS } from './builtin/panes.ts';
 import { SERVER_COMMANDS } from './builtin/server.ts';
 import { SESSION_COMMANDS } from './builtin/sessions.ts';
+import { SHELL_COMMANDS } from './builtin/shell.ts';
 import { WINDOW_MOVE_COMMANDS } from './builtin/window-moves.ts';
 import { WINDOW_COMMANDS } from './builtin/windows.ts';
 import type { Command, CommandGroup } from './definition.ts';
@@ -22,10 +29,14 @@ export const COMMAND_GROUPS: CommandGroup[] = [
   { title: 'Windows', commands: [...WINDOW_COMMANDS, ...WINDOW_MOVE_COMMANDS] },
   { title: 'Sessions and clients', commands: [...SESSION_COMMANDS, ...CLIENT_COMMANDS] },
   { title: 'Layout', commands: LAYOUT_COMMANDS },
-  { title: 'Text', commands: PANE_CONTENT_COMMANDS },
-  { title: 'Prompts and messages', commands: DIALOG_COMMANDS },
+  { title: 'Text', commands: [...COPY_MODE_COMMANDS, ...BUFFER_COMMANDS, ...PANE_CONTENT_COMMANDS] },
+  { title: 'Finding things', commands: CHOOSER_COMMANDS },
+  { title: 'Prompts and messages', commands: [...DIALOG_COMMANDS, ...OVERLAY_COMMANDS] },
   { title: 'Lists', commands: LIST_COMMANDS },
-  { title: 'Configuration', commands: [...OPTION_COMMANDS, ...KEY_COMMANDS, ...SERVER_COMMANDS] },
+  {
+    title: 'Configuration',
+    commands: [...OPTION_COMMANDS, ...KEY_COMMANDS, ...ENVIRONMENT_COMMANDS, ...SHELL_COMMANDS, ...SERVER_COMMANDS],
+  },
 ];
 
 export const COMMANDS: Command[] = COMMAND_GROUPS.flatMap((group) => group.commands).sort((a, b) =>

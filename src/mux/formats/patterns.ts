@@ -54,7 +54,7 @@ function compile(source: string, flags: string): RegExp | undefined {
   }
 }
 
-function compileRegex(pattern: string, flags: string): RegExp | undefined {
+export function compileRegex(pattern: string, flags: string): RegExp | undefined {
   return compile(pattern.replace(REGEX_TOKEN, translateRegexToken), flags);
 }
 

@@ -2,8 +2,9 @@
 
 import { captureLines } from '../../vt/capture.ts';
 import type { Client } from '../client/client.ts';
+import type { MouseEvent } from '../client/mouse.ts';
 import { panePlaces, placeIn, windowPlaces } from '../model/places.ts';
-import type { Place } from '../model/state.ts';
+import type { PasteBuffer, Place } from '../model/state.ts';
 import { effectiveValue } from '../options/store.ts';
 import { optionDefinition } from '../options/table.ts';
 import type { Server } from '../server/server.ts';
@@ -13,11 +14,16 @@ import { VARIABLES } from './variables/table.ts';
 
 export interface Subject extends Partial<Place> {
   client?: Client;
+  buffer?: PasteBuffer;
+  mouse?: MouseEvent;
   /** What is being listed, if not panes. */
   kind?: 'session' | 'window';
   /** Variables that only one command has. */
   extra?: Record<string, Value>;
 }
+
+/** The other agent variables hold only words of qtm's own, numbers, or names of letters and digits. */
+const FREE_TEXT_VARIABLES = ['pane_agent_message'];
 
 function isPlace(subject: Subject): subject is Subject & Place {
   return subject.pane !== undefined && subject.session !== undefined;
@@ -34,12 +40,15 @@ function optionValue({ state }: Server, { pane, session }: Subject, name: string
     window: pane?.options ?? state.windowDefaults,
     session: session?.options ?? state.sessionDefaults,
   };
-  const scope = optionDefinition(name)?.scope;
-  if (scope) return effectiveValue(levels[scope], name);
+  const [, base = name, index] = /^(.*)\[(\d+)\]$/.exec(name) ?? [];
+  const scope = optionDefinition(base)?.scope;
+  const value = scope && effectiveValue(levels[scope], base);
+  if (scope)
+    return Array.isArray(value) ? (index === undefined ? value.flat().join(' ') : value[Number(index)]) : value;
   if (!name.startsWith('@')) return undefined;
-  return (
-    effectiveValue(levels.server, name) ?? effectiveValue(levels.pane, name) ?? effectiveValue(levels.session, name)
-  );
+  return (effectiveValue(levels.server, name) ??
+    effectiveValue(levels.pane, name) ??
+    effectiveValue(levels.session, name)) as string | undefined;
 }
 
 function variableValue(server: Server, subject: Subject, name: string): Value {
@@ -64,9 +73,33 @@ function loopItems(server: Server, subject: Subject, kind: LoopKind): { subject:
   return windowPlaces(subject.session).map((place) => about(place, place.link === place.session.current));
 }
 
-export function scopeOf(server: Server, subject: Subject): FormatScope {
-  const { pane, session } = subject;
+/** In shell text, `#{pane_agent_message}` and its like become a reference to a variable, which is added to `environment`. */
+export function shellScopeOf(server: Server, subject: Subject, environment: Record<string, string>): FormatScope {
+  const scope = scopeOf(server, subject);
   return {
+    ...scope,
+    each: (kind) =>
+      loopItems(server, subject, kind).map((item) => ({
+        ...item,
+        scope: shellScopeOf(server, item.subject, environment),
+      })),
+    lookup(name) {
+      const value = scope.lookup(name);
+      if (!value || !FREE_TEXT_VARIABLES.includes(name)) return value;
+      const variable = `QTM_${name.toUpperCase()}_${subject.pane?.id}`;
+      environment[variable] = value.text;
+      return { text: `\${${variable}}`, literal: true };
+    },
+  };
+}
+
+/** `runsJobs` lets `#(command)` run. That is only for formats that the user wrote and that are drawn again and again. */
+export function scopeOf(server: Server, subject: Subject, runsJobs = false): FormatScope {
+  const { pane, session } = subject;
+  const jobEnvironment = {};
+  return {
+    runJob: runsJobs ? (command) => server.formatJobs.latestOutput(command, session, jobEnvironment) : undefined,
+    forShell: () => shellScopeOf(server, subject, jobEnvironment),
     lookup(name) {
       const option = textOf(optionValue(server, subject, name));
       if (option !== undefined) return { text: option, literal: false };
@@ -74,10 +107,15 @@ export function scopeOf(server: Server, subject: Subject): FormatScope {
         textOf(variableValue(server, subject, name)) ??
         session?.environment.get(name) ??
         server.state.environment.get(name);
-      return typeof text === 'string' ? { text, literal: true } : undefined;
+      return typeof text === 'string'
+        ? { text, literal: name !== 'agent_summary' && !name.endsWith('_flags') }
+        : undefined;
     },
     each: (kind) =>
-      loopItems(server, subject, kind).map((item) => ({ scope: scopeOf(server, item.subject), current: item.current })),
+      loopItems(server, subject, kind).map((item) => ({
+        scope: scopeOf(server, item.subject, runsJobs),
+        current: item.current,
+      })),
     paneLines() {
       const terminal = pane && server.host(pane).terminal;
       return terminal ? captureLines(terminal, { start: 0, end: terminal.rows - 1 }) : [];

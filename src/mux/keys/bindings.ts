@@ -1,7 +1,11 @@
 /** Key tables: for each table's name, the commands bound to each key's canonical name. */
+
 import { keyName, parseKeyName } from '../../vt/input/key-names.ts';
 import { UserError } from '../errors.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
+import type { Pane } from '../model/state.ts';
+import { getOption } from '../options/store.ts';
+import { canonicalMouseKey } from './mouse-keys.ts';
 
 export interface Binding {
   commands: ParsedCommand[];
@@ -14,10 +18,12 @@ export type KeyTables = Map<string, Map<string, Binding>>;
 export type BoundKey = Binding & { table: string; key: string };
 
 /** Matches a key that has no binding of its own. */
-export const ANY_KEY = 'Any';
+const ANY_KEY = 'Any';
 
 export function canonicalKey(written: string): string {
   if (written.toLowerCase() === 'any') return ANY_KEY;
+  const mouseKey = canonicalMouseKey(written);
+  if (mouseKey) return mouseKey;
   const key = parseKeyName(written);
   if (!key) throw new UserError(`unknown key: ${written}`);
   return keyName(key);
@@ -38,4 +44,14 @@ export function allBindings(tables: KeyTables): BoundKey[] {
   return [...tables]
     .flatMap(([table, keys]) => [...keys].map(([key, binding]) => ({ table, key, ...binding })))
     .sort((a, b) => order(a.table, b.table) || rank(a.key) - rank(b.key) || order(a.key, b.key));
+}
+
+/** `names` are the key's, the most exact first. */
+export function findBinding(tables: KeyTables, tableName: string, names: string[], orAny = true): Binding | undefined {
+  const table = tables.get(tableName);
+  return table?.get(names.find((name) => table.has(name)) ?? (orAny ? ANY_KEY : ''));
+}
+
+export function modeTableOf(pane: Pane): string {
+  return getOption(pane, 'mode-keys') === 'vi' ? 'copy-mode-vi' : 'copy-mode';
 }

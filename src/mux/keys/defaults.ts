@@ -1,6 +1,9 @@
 /** The keys that qtm starts with. The help lists them in this order. */
+
 import { parseScript } from '../language/script-parser.ts';
-import { bindKey, canonicalKey, type KeyTables } from './bindings.ts';
+import { allBindings, type Binding, bindKey, canonicalKey, type KeyTables } from './bindings.ts';
+import { EMACS_KEYS, VI_KEYS } from './copy-mode-keys.ts';
+import { MOUSE_KEYS, PANE_MENU, WINDOW_MENU } from './mouse-keys.ts';
 
 export type DefaultKey = [key: string, note: string, commands: string, repeats?: true];
 
@@ -35,12 +38,16 @@ export const PREFIX_KEYS: DefaultKey[] = [
   ['}', 'Swap the pane with the next one', 'swap-pane -D'],
   ['C-o', 'Rotate the panes', 'rotate-window'],
   ['M-o', 'Rotate the panes backwards', 'rotate-window -D'],
+  ['m', 'Mark the pane, for join-pane and swap-pane', 'select-pane -m'],
+  ['M', 'Clear the mark', 'select-pane -M'],
   ['!', 'Move the pane to a window of its own', 'break-pane'],
 
   ['c', 'New window', 'new-window'],
   ['n', 'Go to the next window', 'next-window'],
   ['p', 'Go to the previous window', 'previous-window'],
   ['l', 'Go to the window you were in before', 'last-window'],
+  ['M-n', 'Go to the next window with an alert', 'next-window -a'],
+  ['M-p', 'Go to the previous window with an alert', 'previous-window -a'],
   [',', 'Rename the window', 'command-prompt -l -I "#W" -p "Window name:" { rename-window -- "%%" }'],
   ['&', 'Close the window', 'confirm-before -p "Close window #W? (y/n)" kill-window'],
   ["'", 'Go to a window by index or name', 'command-prompt -p "Go to window:" { select-window -t ":%%" }'],
@@ -64,13 +71,36 @@ export const PREFIX_KEYS: DefaultKey[] = [
   ),
   ...LAYOUTS.map((name, index): DefaultKey => [`M-${index + 1}`, `Layout ${name}`, `select-layout ${name}`]),
 
+  ['[', 'Scroll, search and copy', 'copy-mode'],
+  ['PPage', 'Scroll up a page', 'copy-mode -u'],
+  [']', 'Paste', 'paste-buffer -p'],
+  ['F', 'Search the text of all panes', 'search-panes'],
+  ['=', 'Choose a buffer to paste', 'choose-buffer'],
+  ['#', 'List the buffers', 'list-buffers'],
+  ['-', 'Delete the newest buffer', 'delete-buffer'],
+
+  ['s', 'Choose a session', 'choose-tree -s'],
+  ['w', 'Choose a window', 'choose-tree -w'],
+  ['f', 'Find a window', 'command-prompt -p "Find window:" { find-window -- "%%" }'],
+  ['q', 'Show pane numbers, and go to one', 'display-panes'],
+  ['D', 'Choose a client to detach', 'choose-client'],
+  ['>', 'Pane menu', PANE_MENU.replace('-x M -y M', '-x P -y P')],
+  ['<', 'Window menu', WINDOW_MENU],
+  ['t', 'Show a clock', 'clock-mode'],
+  ['~', 'Show past messages', 'show-messages'],
+  ['/', 'Describe a key', 'command-prompt -k -p "Key:" { list-keys -1N -- "%%" }'],
   ['C-b', 'Type the prefix key itself', 'send-prefix'],
   [':', 'Type a command', 'command-prompt'],
   ['i', 'Show where you are', 'display-message'],
   ['?', 'This help', 'list-keys -N'],
 ];
 
-export const DEFAULT_KEYS: Record<string, DefaultKey[]> = { root: [], prefix: PREFIX_KEYS };
+export const DEFAULT_KEYS: Record<string, DefaultKey[]> = {
+  prefix: PREFIX_KEYS,
+  root: MOUSE_KEYS,
+  'copy-mode': EMACS_KEYS,
+  'copy-mode-vi': VI_KEYS,
+};
 
 const NO_VARIABLES = { variable: () => undefined, assign: () => {}, isTrue: () => false, home: '' };
 
@@ -82,4 +112,18 @@ export function bindDefaultKeys(tables: KeyTables): void {
       bindKey(tables, table, canonicalKey(key), { commands, repeats: repeats ?? false, note: note || undefined });
     }
   }
+}
+
+/** Where one of qtm's own commands goes when the user takes its key. tmux binds none of these. */
+const SPARE_KEYS: Record<string, string[] | undefined> = {
+  'jump-waiting': ['g', 'M-a', 'Enter'],
+  'jump-back': ['B', 'M-b'],
+  board: ['G', 'M-A'],
+};
+
+export function rehouse(tables: KeyTables, displaced: Binding): void {
+  const name = displaced.commands[0]?.words[0];
+  const isBound = allBindings(tables).some(({ commands }) => commands[0]?.words[0] === name);
+  const spare = SPARE_KEYS[String(name)]?.find((key) => !tables.get('prefix')?.has(key));
+  if (spare && !isBound) bindKey(tables, 'prefix', spare, displaced);
 }

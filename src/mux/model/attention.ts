@@ -1,5 +1,6 @@
 /** Which panes want the user, in which order, and the way back from them. */
 
+import { isStillWorking } from '../../agents/pane-status.ts';
 import { type AgentState, byUrgency, countStates, isResult, mostUrgent, type StateCounts } from '../../agents/state.ts';
 import { now } from './clock.ts';
 import type { Pane, Place, Session, State, Window } from './state.ts';
@@ -31,8 +32,10 @@ export function sessionAgentState(session: Session): AgentState | undefined {
 }
 
 /** The state as far as it calls for the user: a result that has been seen does not, and any unseen one is `done` or `error`. */
-export function attentionState({ status: { current, seen } }: Pane): AgentState | undefined {
-  if (seen) return isResult(current?.state) ? 'idle' : current?.state;
+export function attentionState({ status }: Pane): AgentState | undefined {
+  const { current, seen } = status;
+  if (seen && isResult(current?.state)) return isStillWorking(status) ? 'working' : 'idle';
+  if (seen) return current?.state;
   return current?.state === 'idle' ? 'done' : current?.state;
 }
 

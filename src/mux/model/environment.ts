@@ -1,17 +1,11 @@
+import { matches } from '../formats/patterns.ts';
+import { getOption } from '../options/store.ts';
 import type { SessionDraft } from './sessions.ts';
 
-/** These belong to a login rather than to the user, so a session takes them afresh from each client. */
-const LOGIN_VARIABLES = [
-  'DISPLAY',
-  'KRB5CCNAME',
-  'SSH_AGENT_PID',
-  'SSH_ASKPASS',
-  'SSH_AUTH_SOCK',
-  'SSH_CONNECTION',
-  'WAYLAND_DISPLAY',
-  'XAUTHORITY',
-];
-
+/** Some variables belong to a login rather than to the user, so a session takes them afresh from each client. */
 export function updateEnvironment(session: SessionDraft, from: Record<string, string>): void {
-  for (const name of LOGIN_VARIABLES) session.environment.set(name, from[name] ?? null);
+  for (const pattern of getOption(session, 'update-environment').flat()) {
+    const names = /[*?[]/.test(pattern) ? Object.keys(from).filter((name) => matches(pattern, name, '')) : [pattern];
+    for (const name of names) session.environment.set(name, from[name] ?? null);
+  }
 }

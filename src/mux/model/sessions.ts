@@ -65,6 +65,7 @@ export function selectLink(session: Session, link: WindowLink): void {
   if (link === session.current) return;
   session.recent = [session.current, ...session.recent.filter((other) => other !== link)];
   session.current = link;
+  link.alerts = undefined;
 }
 
 export function renumberWindows(session: Session): void {
@@ -96,7 +97,7 @@ export function removeSession(state: State, session: Session): void {
   for (const link of session.links) dropIfUnlinked(state, link.window);
 }
 
-function dropIfUnlinked(state: State, window: Window): void {
+export function dropIfUnlinked(state: State, window: Window): void {
   if (sessionsWith(state, window).length > 0) return;
   state.windows.delete(window.id);
   for (const pane of window.panes) state.panes.delete(pane.id);

@@ -36,6 +36,7 @@ export interface Pane {
   tty: string;
   exit?: PaneExit;
   exitedAt?: number;
+  lastSearch?: string;
   /** Keys and pastes are dropped (`select-pane -d`). */
   inputOff?: boolean;
   /** The last local directory that the program announced (OSC 7). */
@@ -63,9 +64,13 @@ export interface Window {
   options: Options;
 }
 
+export type Alert = 'activity' | 'bell' | 'silence';
+
 export interface WindowLink {
   index: number;
   window: Window;
+  /** What has happened there since it was last current. */
+  alerts?: Partial<Record<Alert, boolean>>;
 }
 
 export interface Session {
@@ -80,21 +85,37 @@ export interface Session {
   createdAt: number;
   activityAt: number;
   lastAttachedAt?: number;
+  /** Sessions of one group hold the same windows. */
+  group?: string;
   environment: Environment;
   options: Options;
+}
+
+export interface PasteBuffer {
+  name: string;
+  data: Uint8Array;
+  createdAt: number;
+  /** qtm named it. */
+  isAutomatic: boolean;
 }
 
 export interface State {
   sessions: Map<number, Session>;
   windows: Map<number, Window>;
   panes: Map<number, Pane>;
-  nextId: { session: number; window: number; pane: number };
+  nextId: { session: number; window: number; pane: number; buffer: number };
   /** Server options. */
   options: Options;
   sessionDefaults: Options;
   windowDefaults: Options;
   environment: Environment;
   keyTables: KeyTables;
+  buffers: Map<string, PasteBuffer>;
+  markedPane?: Pane;
+  /** Variables that formats can read and programs do not get. */
+  hiddenVariables: Set<string>;
+  /** By the type of prompt, oldest first. */
+  promptHistory: Map<string, string[]>;
 }
 
 /** A pane, and the way to it. */
@@ -110,11 +131,19 @@ export function createState(): State {
     sessions: new Map(),
     windows: new Map(),
     panes: new Map(),
-    nextId: { session: 0, window: 0, pane: 0 },
+    nextId: { session: 0, window: 0, pane: 0, buffer: 0 },
     options: createOptions(),
     sessionDefaults: createOptions(),
     windowDefaults: createOptions(),
     environment: new Map(),
     keyTables: new Map(),
+    buffers: new Map(),
+    hiddenVariables: new Set(),
+    promptHistory: new Map(),
   };
+}
+
+/** As a shell gives it: 128 plus the number for a signal. */
+export function exitStatusOf(exit: PaneExit): number | undefined {
+  return exit.kind === 'status' ? exit.status : exit.kind === 'signal' ? 128 + exit.signal : undefined;
 }

@@ -1,7 +1,7 @@
 /** Option values at one level (a pane, a window, a session or a global one), inheriting from the level above. */
 import { OPTIONS, type OptionName, type OptionType, optionDefinition } from './table.ts';
 
-export type OptionValue = string | number | boolean;
+export type OptionValue = string | number | boolean | string[];
 
 export interface Options {
   values: Map<string, OptionValue>;
@@ -18,7 +18,7 @@ export function inheritedValue(options: Options, name: string): OptionValue | un
 }
 
 export function effectiveValue(options: Options, name: string): OptionValue | undefined {
-  return inheritedValue(options, name) ?? optionDefinition(name)?.default;
+  return inheritedValue(options, name) ?? (optionDefinition(name)?.default as OptionValue | undefined);
 }
 
 export function getOption<Name extends OptionName>(owner: { options: Options }, name: Name): OptionType<Name> {

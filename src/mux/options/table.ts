@@ -1,22 +1,66 @@
 /** Every option: its scope, type, default and description. Validation and the reference page derive from this. */
+
 import { MAX_HISTORY_LINES } from '../../vt/limits.ts';
+import { HOOK_OPTIONS } from '../hooks/names.ts';
+import { COUNT, type OptionDefinition, type OptionTable } from './definition.ts';
+import { INERT_OPTIONS } from './inert.ts';
+import { LOOK_OPTIONS } from './look.ts';
 
-/** The narrowest place where an option can be set. A `pane` option can be set for a window too. */
-export type OptionScope = 'server' | 'session' | 'window' | 'pane';
-
-export type OptionDefinition = { scope: OptionScope; description: string } & (
-  | { type: 'flag'; default: boolean }
-  | { type: 'number'; default: number; min: number; max: number }
-  | { type: 'choice'; default: string; choices: readonly string[] }
-  | { type: 'key'; default: string }
-  | { type: 'string'; default: string; pattern?: RegExp }
-);
-
-const INT_MAX = 2 ** 31 - 1;
-const count = { type: 'number', min: 0, max: INT_MAX } as const;
 const cellsOrPercent = { scope: 'window', type: 'string', pattern: /^\d+%?$/ } as const;
+const alertAction = { scope: 'session', type: 'choice', choices: ['none', 'any', 'current', 'other'] } as const;
+const visualAlert = { scope: 'session', type: 'choice', choices: ['off', 'on', 'both'], default: 'off' } as const;
 
 export const OPTIONS = {
+  ...LOOK_OPTIONS,
+  'buffer-limit': {
+    scope: 'server',
+    ...COUNT,
+    min: 1,
+    default: 50,
+    description: 'How many automatically named paste buffers are kept.',
+  },
+  'command-alias': {
+    scope: 'server',
+    type: 'array',
+    separator: /,/,
+    default: [
+      'split-pane=split-window',
+      'splitp=split-window',
+      'choose-window=choose-tree -w',
+      'choose-session=choose-tree -s',
+    ],
+    description: 'More names for commands, each as `name=command`.',
+  },
+  'copy-command': {
+    scope: 'server',
+    type: 'string',
+    default: '',
+    description: 'A shell command that gets whatever is copied, such as `wl-copy`.',
+  },
+  'exit-unattached': {
+    scope: 'server',
+    type: 'flag',
+    default: false,
+    description: 'End the server when its last client leaves.',
+  },
+  'message-limit': {
+    scope: 'server',
+    ...COUNT,
+    default: 1000,
+    description: 'How many messages `show-messages` keeps.',
+  },
+  'prompt-history-limit': {
+    scope: 'server',
+    ...COUNT,
+    default: 100,
+    description: 'How many answers each kind of prompt remembers.',
+  },
+  'tmux-compat': {
+    scope: 'server',
+    type: 'flag',
+    default: false,
+    description: 'Give new panes `TMUX`, `TMUX_PANE` and a `tmux` that talks to this server.',
+  },
   'default-terminal': {
     scope: 'server',
     type: 'string',
@@ -25,7 +69,7 @@ export const OPTIONS = {
   },
   'escape-time': {
     scope: 'server',
-    ...count,
+    ...COUNT,
     default: 25,
     description:
       'Milliseconds that a lone Esc waits for the rest of a key. Terminals with the kitty protocol never wait.',
@@ -56,10 +100,10 @@ export const OPTIONS = {
     type: 'choice',
     choices: ['off', 'external', 'on'],
     default: 'on',
-    description: 'With `on`, programs can write to the clipboard of the outer terminal (OSC 52).',
+    description: 'Copies go to the clipboard of the outer terminal (OSC 52). With `on`, programs can write to it too.',
   },
 
-  'base-index': { scope: 'session', ...count, default: 0, description: 'Index of the first window.' },
+  'base-index': { scope: 'session', ...COUNT, default: 0, description: 'Index of the first window.' },
   'bell-action': {
     scope: 'session',
     type: 'choice',
@@ -89,20 +133,20 @@ export const OPTIONS = {
   'detach-on-destroy': {
     scope: 'session',
     type: 'choice',
-    choices: ['off', 'on', 'no-detached'],
+    choices: ['off', 'on', 'no-detached', 'previous', 'next'],
     default: 'on',
     description:
       'When a session ends, detach its clients, or move them to another (`no-detached`: to one that has none).',
   },
   'display-time': {
     scope: 'session',
-    ...count,
+    ...COUNT,
     default: 3000,
     description: 'Milliseconds that a message stays unless a key is pressed; 0 waits for a key.',
   },
   'history-limit': {
     scope: 'session',
-    ...count,
+    ...COUNT,
     max: MAX_HISTORY_LINES,
     default: 10_000,
     description: 'Lines of scrollback for each new pane.',
@@ -117,7 +161,7 @@ export const OPTIONS = {
   },
   'repeat-time': {
     scope: 'session',
-    ...count,
+    ...COUNT,
     max: 2_000_000,
     default: 500,
     description: 'Milliseconds in which a key bound with `-r` can be pressed again without the prefix.',
@@ -129,21 +173,92 @@ export const OPTIONS = {
     default: '#S: #{?#{==:#T,#H},#W,#T}',
     description: 'Format of that title.',
   },
-  status: {
+  'activity-action': { ...alertAction, default: 'other', description: 'Which windows alert for activity.' },
+  'silence-action': { ...alertAction, default: 'other', description: 'Which windows alert for silence.' },
+  'visual-activity': { ...visualAlert, description: 'Show a message for activity, instead of the bell or as well.' },
+  'visual-bell': { ...visualAlert, description: 'The same for a bell.' },
+  'visual-silence': { ...visualAlert, description: 'The same for silence.' },
+  'destroy-unattached': {
     scope: 'session',
-    type: 'choice',
-    choices: ['off', 'on'],
-    default: 'on',
-    description: 'Show the status line.',
+    type: 'flag',
+    default: false,
+    description: 'End a session when its last client leaves.',
   },
-  'status-position': {
+  'display-panes-time': {
     scope: 'session',
-    type: 'choice',
-    choices: ['top', 'bottom'],
-    default: 'bottom',
-    description: 'Where the status line is.',
+    ...COUNT,
+    default: 2000,
+    description: 'Milliseconds that pane numbers stay.',
+  },
+  'key-table': {
+    scope: 'session',
+    type: 'string',
+    default: 'root',
+    description: 'The table for keys without the prefix.',
+  },
+  mouse: {
+    scope: 'session',
+    type: 'flag',
+    default: true,
+    description: 'Use the mouse. With `off`, only a program that asks for it gets it.',
+  },
+  'prefix-help-time': {
+    scope: 'session',
+    ...COUNT,
+    default: 700,
+    description: 'Milliseconds after the prefix until the keys are shown; 0 never shows them.',
+  },
+  'update-environment': {
+    scope: 'session',
+    type: 'array',
+    separator: /[ ,]/,
+    default: [
+      'DISPLAY',
+      'KRB5CCNAME',
+      'SSH_ASKPASS',
+      'SSH_AUTH_SOCK',
+      'SSH_AGENT_PID',
+      'SSH_CONNECTION',
+      'WAYLAND_DISPLAY',
+      'XAUTHORITY',
+    ],
+    description: 'Variables that a session takes from each client that attaches.',
+  },
+  'word-separators': {
+    scope: 'session',
+    type: 'string',
+    default: '!"#$%&\'()*+,-./:;<=>?@[\\]^`{|}~',
+    description: 'What ends a word in copy mode, besides a blank.',
   },
 
+  'mode-keys': {
+    scope: 'window',
+    type: 'choice',
+    choices: ['emacs', 'vi'],
+    default: 'emacs',
+    description: 'The keys of copy mode. The server starts with `vi` if `$VISUAL` or `$EDITOR` names it.',
+  },
+  'monitor-activity': {
+    scope: 'window',
+    type: 'flag',
+    default: false,
+    description: 'Alert when the window has output.',
+  },
+  'monitor-bell': { scope: 'window', type: 'flag', default: true, description: 'Alert when it rings the bell.' },
+  'monitor-silence': {
+    scope: 'window',
+    ...COUNT,
+    max: 2_000_000,
+    default: 0,
+    description: 'Alert after this many seconds without output.',
+  },
+  'tiled-layout-max-columns': {
+    scope: 'window',
+    ...COUNT,
+    default: 0,
+    description: 'The most columns in `tiled`; 0 for no limit.',
+  },
+  'wrap-search': { scope: 'window', type: 'flag', default: true, description: 'A search goes on from the other end.' },
   'automatic-rename': {
     scope: 'window',
     type: 'flag',
@@ -153,7 +268,8 @@ export const OPTIONS = {
   'automatic-rename-format': {
     scope: 'window',
     type: 'string',
-    default: '#{?pane_agent_app,#{pane_agent_app},#{pane_current_command}}#{?pane_dead,[dead],}',
+    default:
+      '#{?#{&&:#{pane_agent_app},#{pane_agent_running}},#{pane_agent_app},#{pane_current_command}}#{?pane_dead,[dead],}',
     description: 'Format of that name.',
   },
   'main-pane-height': {
@@ -168,14 +284,7 @@ export const OPTIONS = {
     description: 'Height of the other panes in `main-horizontal`.',
   },
   'other-pane-width': { ...cellsOrPercent, default: '0', description: 'Width of the other panes in `main-vertical`.' },
-  'pane-base-index': { scope: 'window', ...count, max: 65_535, default: 0, description: 'Index of the first pane.' },
-  'pane-border-status': {
-    scope: 'window',
-    type: 'choice',
-    choices: ['off', 'top', 'bottom'],
-    default: 'off',
-    description: 'Give every pane a row for its title. With `off`, titles sit on the borders between panes.',
-  },
+  'pane-base-index': { scope: 'window', ...COUNT, max: 65_535, default: 0, description: 'Index of the first pane.' },
   'window-size': {
     scope: 'window',
     type: 'choice',
@@ -227,14 +336,25 @@ export const OPTIONS = {
     default: false,
     description: 'Type into every pane of the window that has this on.',
   },
-} as const satisfies Record<string, OptionDefinition>;
+} as const satisfies OptionTable;
+
+export const ALL_OPTIONS: OptionTable = { ...OPTIONS, ...INERT_OPTIONS, ...HOOK_OPTIONS };
 
 export type OptionName = keyof typeof OPTIONS;
 
 export type OptionType<Name extends OptionName> = (typeof OPTIONS)[Name] extends { choices: readonly (infer Choice)[] }
   ? Choice
-  : { flag: boolean; number: number; choice: string; key: string; string: string }[(typeof OPTIONS)[Name]['type']];
+  : {
+      flag: boolean;
+      number: number;
+      choice: string;
+      key: string;
+      string: string;
+      style: string;
+      colour: string;
+      array: string[];
+    }[(typeof OPTIONS)[Name]['type']];
 
 export function optionDefinition(name: string): OptionDefinition | undefined {
-  return Object.hasOwn(OPTIONS, name) ? OPTIONS[name as OptionName] : undefined;
+  return Object.hasOwn(ALL_OPTIONS, name) ? ALL_OPTIONS[name] : undefined;
 }

@@ -1,25 +1,22 @@
 /** What the server does about the things that a pane's program says besides its state, and about its end. */
+
 import { hostname } from 'node:os';
 import type { TerminalEvent } from '../../vt/events.ts';
+import { addBuffer } from '../model/buffers.ts';
 import { now } from '../model/clock.ts';
-import { linkTo } from '../model/places.ts';
+import { linkTo, placeOf } from '../model/places.ts';
 import type { Pane, PaneExit } from '../model/state.ts';
 import { removePane } from '../model/windows.ts';
 import { getOption } from '../options/store.ts';
 import type { Server } from '../server/server.ts';
 
-function ringBell(server: Server, { window }: Pane): void {
-  for (const client of server.clients) {
-    const { session } = client;
-    const action = getOption(session, 'bell-action');
-    const applies = action === 'any' || action === (session.current.window === window ? 'current' : 'other');
-    if (window && applies && linkTo(session, window)) client.screen.announce('bell', '\x07');
-  }
-}
-
-function writeClipboard(server: Server, { window }: Pane, selection: string, data: Uint8Array): void {
+function writeClipboard(server: Server, pane: Pane, selection: string, data: Uint8Array): void {
   if (getOption(server.state, 'set-clipboard') !== 'on') return;
-  for (const client of server.clients) if (window && linkTo(client.session, window)) client.outer.copy(data, selection);
+  const { window } = pane;
+  if (data.length > 0) addBuffer(server.state, data);
+  queueMicrotask(() => server.hooks.fire({ name: 'pane-set-clipboard', pane }));
+  for (const client of server.clients)
+    if (window ? linkTo(client.session, window) : client.dialog?.pane === pane) client.outer.copy(data, selection);
 }
 
 export function handlePaneEvent(server: Server, pane: Pane, event: TerminalEvent): void {
@@ -31,7 +28,7 @@ export function handlePaneEvent(server: Server, pane: Pane, event: TerminalEvent
       if (['', 'localhost', hostname()].includes(event.host)) pane.announcedDirectory = event.path;
       return;
     case 'bell':
-      ringBell(server, pane);
+      if (pane.window) server.alerts.bell(pane.window);
       return;
     case 'clipboard':
       writeClipboard(server, pane, event.selection, event.data);
@@ -47,7 +44,13 @@ export function handlePaneExit(server: Server, pane: Pane, exit: PaneExit): void
     // What it wrote last may not have been drawn yet.
     for (const client of server.viewersOf(pane.window)) client.screen.drawNow();
     server.attention.notifier.paneEnding(pane);
+    const place = placeOf(server.state, pane);
     removePane(server.state, pane);
-  } else server.paneDrew(pane);
+    server.settle();
+    server.hooks.fire({ name: 'pane-exited', pane, window: place?.window });
+    return;
+  }
+  server.paneDrew(pane);
   server.settle();
+  server.hooks.fire({ name: 'pane-died', pane });
 }

@@ -9,10 +9,12 @@ import { encodeFocus } from '../../vt/input/mouse-encoder.ts';
 import { Terminal } from '../../vt/terminal.ts';
 import { AgentWatch } from '../attention/agent-watch.ts';
 import { type Repository, repositoryOf } from '../attention/repository.ts';
+import type { CopyMode } from '../copy-mode/copy-mode.ts';
 import { describeError, UserError } from '../errors.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, PaneExit } from '../model/state.ts';
 import { getOption } from '../options/store.ts';
+import type { Job } from '../server/jobs.ts';
 import type { Server } from '../server/server.ts';
 import { QTM_VERSION } from '../version.ts';
 import { handlePaneEvent, handlePaneExit } from './events.ts';
@@ -30,6 +32,11 @@ const WHEREABOUTS_CACHE_MS = 1000;
 export class PaneHost {
   readonly terminal: Terminal;
   readonly watch: AgentWatch;
+  copyMode: CopyMode | undefined;
+  /** The command of `pipe-pane`. */
+  pipe: { job: Job; getsOutput: boolean } | undefined;
+  /** For a pane without a window: it is called instead of the usual handling. */
+  onExit: ((exit: PaneExit) => void) | undefined;
   /** The foreground program when it was last looked at. */
   knownCommand = '';
   private pty: Pty | undefined;
@@ -71,6 +78,7 @@ export class PaneHost {
 
   restart(launch: Launch, session: SessionDraft): void {
     this.start(launch, session);
+    this.copyMode = undefined;
     this.resetTerminal();
   }
 
@@ -117,6 +125,7 @@ export class PaneHost {
     const { cols, rows } = terminal;
     terminal.allowChecksum = getOption(pane, 'allow-checksum');
     terminal.resize(pane.rect.width, pane.rect.height);
+    this.copyMode?.resize(terminal.cols, terminal.rows);
     if (terminal.cols !== cols || terminal.rows !== rows) this.pty?.resize(terminal.cols, terminal.rows);
   }
 
@@ -139,6 +148,7 @@ export class PaneHost {
   }
 
   dispose(): void {
+    this.pipe?.job.endInput();
     this.watch.dispose();
     clearTimeout(this.releaseTimer);
     this.pty?.hangUp();
@@ -146,6 +156,8 @@ export class PaneHost {
   }
 
   private receive(buffer: Uint8Array, length: number): void {
+    if (this.pipe?.getsOutput) this.pipe.job.write(buffer.subarray(0, length));
+    for (const client of this.server.controlClients) client.control?.paneOutput(this.pane, buffer.subarray(0, length));
     try {
       this.watch.beforeOutput();
       this.terminal.write(buffer, length);
@@ -187,6 +199,7 @@ export class PaneHost {
     this.terminal.releaseSynchronized();
     this.terminal.resetInputModes();
     this.watch.paneEnded(exit);
-    handlePaneExit(this.server, this.pane, exit);
+    if (this.onExit) this.onExit(exit);
+    else handlePaneExit(this.server, this.pane, exit);
   }
 }

@@ -89,3 +89,9 @@ export function commandLinesOf(group: number, root: number): string[][] {
   }
   return lines;
 }
+
+export function commandNameOf(pid: number): string | undefined {
+  return attempt(() =>
+    (HAS_PROC ? readFileSync(`/proc/${pid}/comm`, 'utf8') : ask('ps', ['-co', 'comm=', '-p', String(pid)])).trim(),
+  );
+}

@@ -1,6 +1,9 @@
 /** Turns a pane's launch request into the exact program, arguments, directory and environment to start. */
+
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
+import { agentSocketFor } from '../compat/agent-socket.ts';
+import { asTmuxPane } from '../compat/tmux-shim.ts';
 import { describeError, UserError } from '../errors.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Pane, State } from '../model/state.ts';
@@ -57,12 +60,16 @@ export function directoryFault(path: string): string | undefined {
 
 export function inheritedEnvironment(state: State, session: SessionDraft | undefined): Record<string, string> {
   const merged = new Map([...state.environment, ...(session?.environment ?? [])]);
-  return Object.fromEntries([...merged].filter((entry): entry is [string, string] => entry[1] !== null));
+  return Object.fromEntries(
+    [...merged].filter((entry): entry is [string, string] => entry[1] !== null && !state.hiddenVariables.has(entry[0])),
+  );
 }
 
 function paneEnvironment(state: State, session: SessionDraft, pane: Pane, socketPath: string): Record<string, string> {
+  const inherited = inheritedEnvironment(state, session);
+  if (inherited.SSH_AUTH_SOCK) inherited.SSH_AUTH_SOCK = agentSocketFor(socketPath, inherited.SSH_AUTH_SOCK);
   return {
-    ...inheritedEnvironment(state, session),
+    ...inherited,
     TERM: getOption(state, 'default-terminal'),
     COLORTERM: 'truecolor',
     TERM_PROGRAM: 'qtm',
@@ -89,11 +96,13 @@ export function programFor(state: State, session: SessionDraft, pane: Pane, sock
   const fault = directoryFault(directory);
   if (fault) throw new UserError(`cannot start in ${directory}: ${fault}`);
 
-  const environment = paneEnvironment(state, session, pane, socketPath);
   const [file, ...args] = argumentVector(session, command);
+  const plain = { file, args, directory, environment: paneEnvironment(state, session, pane, socketPath) };
+  const program = getOption(state, 'tmux-compat') ? asTmuxPane(plain, socketPath) : plain;
+  const { environment } = program;
   const folders = file.includes('/') ? [''] : (environment.PATH ?? '/usr/bin:/bin').split(delimiter);
   if (!folders.some((folder) => isExecutable(resolve(directory, folder, file)))) {
     throw new UserError(`cannot run ${file}: not found, or not executable`);
   }
-  return { file, args, directory, environment };
+  return program;
 }

@@ -24,6 +24,7 @@ export interface CommandRequest {
   environment: Record<string, string>;
   /** The process that ran the command line. */
   parentPid?: number;
+  isControl?: boolean;
   /** Absent when standard input is not a terminal. */
   terminal?: TerminalSize;
 }
@@ -33,6 +34,7 @@ export type ClientMessage =
   | ({ type: 'resize' } & TerminalSize)
   /** This many more screen bytes have reached the terminal. */
   | { type: 'drawn'; bytes: number }
+  | { type: 'input-ended' }
   /** Back from suspension: the terminal's screen and modes are unknown. */
   | { type: 'resumed' };
 
@@ -43,7 +45,15 @@ export type ServerMessage =
   | { type: 'suspend' }
   /** What to write to the terminal when giving it back, beyond the usual. */
   | { type: 'farewell'; text: string }
-  | { type: 'exit'; status: number; reason?: string };
+  /** Send standard input, as bytes and then `input-ended`. */
+  | { type: 'read-input' }
+  | ({ type: 'exit'; status: number; reason?: string } & Parting);
+
+/** What a client does once it has given its terminal back. */
+export interface Parting {
+  hangsUp?: boolean;
+  thenRun?: string;
+}
 
 /** The client reports progress in steps of this size, so that an echoed key costs no extra message. */
 export const DRAWN_STEP_BYTES = 4096;
@@ -76,6 +86,7 @@ export function isClientMessage(value: unknown): value is ClientMessage {
     case 'drawn':
       return Number.isInteger(message.bytes) && message.bytes >= 0;
     case 'resumed':
+    case 'input-ended':
       return true;
     default:
       return false;

@@ -6,6 +6,9 @@ import { describeError, errorCode, UserError } from '../errors.ts';
 /** The system cuts longer paths silently, so that two names could reach one server. */
 const MAX_SOCKET_PATH_BYTES = process.platform === 'linux' ? 107 : 103;
 
+/** Set by a server's `tmux` shim, to that server's socket. */
+export const SHIM_SOCKET_VARIABLE = 'QTM_SHIM_SOCKET';
+
 type Variables = Record<string, string | undefined>;
 
 /** The value of `$QTM` in a pane, laid out as `$TMUX` is. */
@@ -13,9 +16,11 @@ export function serverVariable(socketPath: string, serverPid: number, sessionId:
   return `${socketPath},${serverPid},${sessionId}`;
 }
 
-export function parseServerVariable(variables: Variables): { socketPath: string; serverPid: number } | undefined {
-  const match = /^(.+),(\d+),\d+$/s.exec(variables.QTM ?? '');
-  return match ? { socketPath: match[1], serverPid: Number(match[2]) } : undefined;
+export function parseServerVariable(
+  variables: Variables,
+): { socketPath: string; serverPid: number; sessionId: number } | undefined {
+  const match = /^(.+),(\d+),(-?\d+)$/s.exec(variables.QTM ?? '');
+  return match ? { socketPath: match[1], serverPid: Number(match[2]), sessionId: Number(match[3]) } : undefined;
 }
 
 /** Whoever can write to this folder can pose as the server, so it must be the user's alone. */

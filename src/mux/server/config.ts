@@ -13,6 +13,8 @@ export interface SourceOptions {
   /** A missing file is no error. */
   optional?: boolean;
   parseOnly?: boolean;
+  /** The content, for standard input. */
+  input?: Buffer;
 }
 
 /** Windows editors save UTF-16 with a byte order mark. Bytes that are not UTF-8 are taken as Latin-1. */
@@ -28,7 +30,7 @@ export function decodeText(bytes: Buffer): string {
   }
 }
 
-function readConfig(path: string): string {
+export function readConfig(path: string): string {
   const stats = statSync(path);
   if (path === '/dev/null') return '';
   // Reading a pipe or a device would stop every pane.
@@ -52,8 +54,8 @@ export function sourceFile(server: Server, caller: Caller, path: string, options
   let text: string;
   let sourcing: string[];
   try {
-    text = readConfig(path);
-    sourcing = [...(caller.sourcing ?? []), realpathSync(path)];
+    text = options.input ? decodeText(options.input) : readConfig(path);
+    sourcing = [...(caller.sourcing ?? []), options.input ? path : realpathSync(path)];
     if (new Set(sourcing).size < sourcing.length) throw new UserError('it sources itself');
   } catch (error) {
     if (options.optional && errorCode(error) === 'ENOENT') return true;

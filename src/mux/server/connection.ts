@@ -1,14 +1,24 @@
 /** One process on the socket. It sends one command line, and then either leaves or becomes a client. */
+
 import type { Socket } from 'node:net';
 import type { Client } from '../client/client.ts';
+import { ControlChannel } from '../control/channel.ts';
+import { UserError } from '../errors.ts';
 import { terminalOf } from '../pane/processes.ts';
 import { bytesFrame, FrameReader, helloLine, messageFrame, ProtocolError } from '../protocol/framing.ts';
-import { type CommandRequest, isClientMessage, PROTOCOL_VERSION, type ServerMessage } from '../protocol/messages.ts';
+import {
+  type CommandRequest,
+  isClientMessage,
+  type Parting,
+  PROTOCOL_VERSION,
+  type ServerMessage,
+} from '../protocol/messages.ts';
 import { runCommandLine } from './command-line.ts';
 import type { Server } from './server.ts';
 
 /** Long output goes in pieces, each well under the largest frame even when every character needs escaping. */
 const OUTPUT_PIECE_LENGTH = 1024 * 1024;
+export const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 /** A peer that has stopped reading is not waited for longer than this once it has nothing left to print. */
 const FAREWELL_MS = 2000;
 
@@ -16,9 +26,11 @@ export class Connection {
   request: CommandRequest = { type: 'command', argv: [], cwd: '/', environment: {} };
   pid = 0;
   client: Client | undefined;
+  control: ControlChannel | undefined;
   /** Resolves when the peer has gone. */
   readonly closed: Promise<void>;
   private asked = false;
+  private input: { chunks: Buffer[]; size: number; ended(): void } | undefined;
   private device: string | undefined;
 
   constructor(
@@ -31,7 +43,7 @@ export class Connection {
         if (protocol !== PROTOCOL_VERSION) throw new ProtocolError(`it speaks protocol ${protocol}`);
       },
       message: (message) => this.receive(message),
-      bytes: (bytes) => server.guard('input', () => this.client?.input.receive(bytes)),
+      bytes: (bytes) => server.guard('input', () => this.receiveBytes(bytes)),
     });
     socket.on('data', (chunk) => {
       try {
@@ -61,8 +73,28 @@ export class Connection {
     if (this.isOpen) this.socket.write(messageFrame(message));
   }
 
-  draw(bytes: Uint8Array): void {
-    if (this.isOpen) this.socket.write(bytesFrame(bytes));
+  get unsentBytes(): number {
+    return this.socket.writableLength;
+  }
+
+  /** To the peer's screen if it is attached, and otherwise to its standard output. */
+  write(bytes: Uint8Array): void {
+    for (let start = 0; start < bytes.length && this.isOpen; start += OUTPUT_PIECE_LENGTH) {
+      this.socket.write(
+        bytesFrame(bytes.length > OUTPUT_PIECE_LENGTH ? bytes.subarray(start, start + OUTPUT_PIECE_LENGTH) : bytes),
+      );
+    }
+  }
+
+  /** All of the peer's standard input. */
+  async readInput(): Promise<Buffer> {
+    const input = { chunks: [], size: 0, ended: () => {} };
+    this.input = input;
+    this.send({ type: 'read-input' });
+    await Promise.race([new Promise<void>((ended) => Object.assign(input, { ended })), this.closed]);
+    if (!this.isOpen) throw new UserError('standard input was cut short');
+    if (input.size > MAX_INPUT_BYTES) throw new UserError(`standard input is over ${MAX_INPUT_BYTES} bytes`);
+    return Buffer.concat(input.chunks);
   }
 
   print(type: 'stdout' | 'stderr', text: string): void {
@@ -74,14 +106,30 @@ export class Connection {
     }
   }
 
-  exit(status: number, reason?: string): void {
-    this.send({ type: 'exit', status, reason });
+  exit(status: number, reason?: string, parting?: Parting): void {
+    this.send({ type: 'exit', status, reason, ...parting });
     this.socket.end();
-    if (this.client) setTimeout(() => this.socket.destroy(), FAREWELL_MS).unref();
+    if (this.client && !this.control) setTimeout(() => this.socket.destroy(), FAREWELL_MS).unref();
+  }
+
+  private receiveBytes(bytes: Buffer): void {
+    const { control, input, client } = this;
+    if (control) control.receive(bytes);
+    else if (client) client.input.receive(bytes);
+    else if (input) {
+      input.size += bytes.length;
+      if (input.size > MAX_INPUT_BYTES) input.ended();
+      else input.chunks.push(bytes);
+    }
   }
 
   private receive(message: unknown): void {
     if (!isClientMessage(message)) throw new ProtocolError('a message is malformed');
+    if (message.type === 'input-ended') {
+      this.input?.ended();
+      this.control?.inputEnded();
+      return;
+    }
     if (message.type !== 'command') {
       this.server.guard('a client', () => this.client?.receive(message));
       return;
@@ -89,6 +137,7 @@ export class Connection {
     if (this.asked) throw new ProtocolError('a second command line');
     this.asked = true;
     this.request = message;
+    if (message.isControl) this.control = new ControlChannel(this.server, this);
     runCommandLine(this.server, this).catch((error) => {
       this.server.log.fault('a command line', error);
       this.exit(1, `internal error (see ${this.server.log.path})`);

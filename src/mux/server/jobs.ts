@@ -1,7 +1,9 @@
 /** Shell commands that the server runs outside any pane. */
+
 import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { constants } from 'node:os';
+import { shimFolder, withShim } from '../compat/tmux-shim.ts';
 import { describeError } from '../errors.ts';
 import type { Session } from '../model/state.ts';
 import { directoryFault, inheritedEnvironment } from '../pane/program.ts';
@@ -11,6 +13,12 @@ import type { Server } from './server.ts';
 export const MAX_JOB_OUTPUT_BYTES = 16 * 1024 * 1024;
 /** A job has ended when its shell has; something that it left running may keep the pipe open for ever. */
 const LAST_OUTPUT_MS = 50;
+
+/** A command, and the variables that it refers to. */
+export interface ShellText {
+  command: string;
+  environment: Record<string, string>;
+}
 
 export interface JobOptions {
   session?: Session;
@@ -55,11 +63,11 @@ function withMastersHidden<Result>(server: Server, start: (slots: ('ignore' | nu
 
 export function startJob(server: Server, command: string, options: JobOptions = {}): Job {
   const { session, input, streams } = options;
-  const env = {
-    ...inheritedEnvironment(server.state, session),
-    QTM: serverVariable(server.socketPath, process.pid, session?.id ?? 0),
-    ...options.environment,
-  };
+  const QTM = serverVariable(server.socketPath, process.pid, session?.id ?? -1);
+  const env = withShim(
+    { ...inheritedEnvironment(server.state, session), QTM, ...options.environment },
+    shimFolder(server.socketPath),
+  );
   const cwd = [options.directory, session?.directory, server.startDirectory].find(
     (path) => path && !directoryFault(path),
   );

@@ -1,8 +1,10 @@
 /** The server process. A client starts it, and hears on `STARTUP_FD` how that went. */
-import { closeSync, writeSync } from 'node:fs';
-import { join } from 'node:path';
+
+import { closeSync, rmSync, writeSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '../commands/definition.ts';
+import { agentLinkPath } from '../compat/agent-socket.ts';
 import { describeError } from '../errors.ts';
 import { defaultConfigFile, stateFolder } from '../folders.ts';
 import { bindDefaultKeys } from '../keys/defaults.ts';
@@ -26,6 +28,8 @@ function initialState(): State {
   );
   const shell = process.env.SHELL ?? '';
   if (shell.startsWith('/') && isExecutable(shell)) state.sessionDefaults.values.set('default-shell', shell);
+  if (basename(process.env.VISUAL || process.env.EDITOR || '').includes('vi'))
+    state.windowDefaults.values.set('mode-keys', 'vi');
   bindDefaultKeys(state.keyTables);
   return state;
 }
@@ -68,6 +72,7 @@ async function main(): Promise<void> {
     log,
     onStop(farewells) {
       listener?.release();
+      rmSync(agentLinkPath(socketPath), { force: true });
       Promise.race([farewells, sleep(FAREWELL_MS)]).then(() => process.exit(0));
     },
   });

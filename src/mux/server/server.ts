@@ -9,14 +9,21 @@ import { Client } from '../client/client.ts';
 import type { Command, CommandGroup } from '../commands/definition.ts';
 import { COMMAND_GROUPS, COMMANDS } from '../commands/table.ts';
 import { latestClient } from '../commands/targets/current.ts';
+import { FormatJobs } from '../formats/jobs.ts';
+import { Alerts } from '../hooks/alerts.ts';
+import { Hooks } from '../hooks/hooks.ts';
 import type { JumpTrail } from '../model/attention.ts';
 import { now } from '../model/clock.ts';
-import { latestSession } from '../model/places.ts';
+import { syncGroups } from '../model/groups.ts';
+import { latestSession, sessionsByName } from '../model/places.ts';
 import type { SessionDraft } from '../model/sessions.ts';
+import { removeSession } from '../model/sessions.ts';
 import type { Pane, Session, State, Window } from '../model/state.ts';
 import { updatePaneRects } from '../model/windows.ts';
 import { getOption } from '../options/store.ts';
 import { PaneHost } from '../pane/host.ts';
+import { parseServerVariable } from '../protocol/socket-path.ts';
+import { Channels } from './channels.ts';
 import { Connection } from './connection.ts';
 import type { Log } from './log.ts';
 import { updateWindowName } from './window-names.ts';
@@ -45,6 +52,13 @@ export class Server {
   readonly commandGroups: CommandGroup[] = COMMAND_GROUPS;
   readonly attention: Attention;
   readonly clients = new Set<Client>();
+  /** Those of them that are in control mode. */
+  readonly controlClients = new Set<Client>();
+  readonly hooks = new Hooks(this);
+  readonly alerts = new Alerts(this);
+  readonly formatJobs = new FormatJobs(this);
+  readonly channels = new Channels();
+  readonly messages: { at: number; text: string }[] = [];
   readonly startedAt = now();
   /** For jumps made while no client is attached. */
   readonly detachedTrail: JumpTrail = { origins: [] };
@@ -88,7 +102,8 @@ export class Server {
   attach(connection: Connection, session: Session, isBoardOnly = false): Client {
     connection.client = new Client(this, connection, session, isBoardOnly);
     this.clients.add(connection.client);
-    if (!isBoardOnly) this.attention.notifier.welcome(connection.client);
+    if (connection.control) this.controlClients.add(connection.client);
+    if (!isBoardOnly && !connection.control) this.attention.notifier.welcome(connection.client);
     return connection.client;
   }
 
@@ -123,6 +138,20 @@ export class Server {
     return [...this.clients].filter((client) => client.session.current.window === window && !client.isBoardOnly);
   }
 
+  hasControlConnections(): boolean {
+    return [...this.connections].some(({ control }) => control);
+  }
+
+  /** It comes from a pane or a job of this very process. */
+  isOwnJob({ request }: Connection): boolean {
+    return parseServerVariable(request.environment)?.serverPid === process.pid;
+  }
+
+  recordMessage(text: string): void {
+    this.messages.push({ at: now(), text });
+    this.messages.splice(0, Math.max(0, this.messages.length - getOption(this.state, 'message-limit')));
+  }
+
   isWatched(pane: Pane): boolean {
     for (const client of this.clients) if (client.focusedPane() === pane) return true;
     return false;
@@ -135,6 +164,7 @@ export class Server {
   /** For trouble in work that nobody is waiting for. */
   warn(text: string): void {
     this.log.note(text);
+    if (this.clients.size === 0) this.recordMessage(text);
     for (const client of this.clients) client.showMessage(text, { isError: true });
   }
 
@@ -168,6 +198,14 @@ export class Server {
 
   settle(): void {
     const { state } = this;
+    syncGroups(state);
+    if (state.markedPane && !state.panes.has(state.markedPane.id)) state.markedPane = undefined;
+    for (const session of state.sessions.values()) {
+      const isAttended = this.clientsOf(session).length > 0;
+      if (isAttended) session.current.alerts = undefined;
+      else if (session.lastAttachedAt !== undefined && getOption(session, 'destroy-unattached'))
+        removeSession(state, session);
+    }
     for (const client of this.clients) if (!state.sessions.has(client.session.id)) this.rehome(client);
     for (const [id, host] of this.hosts) {
       if (state.panes.has(id)) continue;
@@ -188,6 +226,7 @@ export class Server {
       if (focused.has(host.pane)) host.pane.status.seen = true;
     }
     this.scenesChanged();
+    this.hooks.look();
     this.stopIfUnneeded();
   }
 
@@ -195,6 +234,8 @@ export class Server {
     if (this.stopped) return;
     this.stopped = true;
     this.log.note('stopping');
+    this.hooks.isInUse = false;
+    this.formatJobs.stop();
     for (const client of this.clients) client.leave('server exited');
     for (const kept of [this.state.sessions, this.state.windows, this.state.panes]) kept.clear();
     this.settle();
@@ -202,24 +243,33 @@ export class Server {
   }
 
   private stopIfUnneeded(): void {
-    const isUnused = this.state.sessions.size === 0 && this.connections.size === 0 && this.commandLinesRun > 0;
-    if (isUnused && getOption(this.state, 'exit-empty')) this.stop();
+    const { state } = this;
+    if (this.connections.size > 0 || this.commandLinesRun === 0) return;
+    if (state.sessions.size === 0 ? getOption(state, 'exit-empty') : getOption(state, 'exit-unattached')) this.stop();
   }
 
   /** For a client whose session has ended. */
   private rehome(client: Client): void {
     const rule = client.isBoardOnly ? 'off' : getOption(client.session, 'detach-on-destroy');
-    const sessions = rule === 'on' ? [] : [...this.state.sessions.values()];
-    const next = latestSession(sessions.filter((session) => rule === 'off' || this.clientsOf(session).length === 0));
+    const sessions = rule === 'on' ? [] : sessionsByName(this.state);
+    const { name } = client.session;
+    const neighbors = {
+      next: sessions.find((each) => each.name > name) ?? sessions[0],
+      previous: sessions.findLast((each) => each.name < name) ?? sessions.at(-1),
+    };
+    const free = sessions.filter((session) => rule === 'off' || this.clientsOf(session).length === 0);
+    const next = rule === 'next' || rule === 'previous' ? neighbors[rule] : latestSession(free);
     if (next) client.switchTo(next);
     else client.leave('exited');
   }
 
   private review(): void {
     this.reviewTimer = undefined;
-    const panes = [...this.unreviewed].filter(({ id }) => this.hosts.has(id));
+    const panes = [...this.unreviewed];
     this.unreviewed.clear();
     for (const pane of panes) {
+      // A hook for an earlier pane may have closed this one.
+      if (!this.hosts.has(pane.id)) continue;
       const host = this.host(pane);
       const before = host.knownCommand;
       host.knownCommand = host.currentCommand();
@@ -227,7 +277,9 @@ export class Server {
       host.watch.review();
       if (!pane.window) continue;
       pane.window.activityAt = now();
+      this.alerts.activity(pane.window);
       if (pane === pane.window.active && updateWindowName(this, pane.window)) this.scenesChanged();
     }
+    this.hooks.look();
   }
 }

@@ -12,7 +12,9 @@ type Rule = 'largest' | 'smallest' | 'latest';
 function sizeFor(clients: Client[], rule: Rule): Size | undefined {
   // Someone who only watches must not re-wrap the screens of someone who works.
   const working = clients.filter((client) => !client.readOnly && !client.suspended);
-  const counted = working.length > 0 ? working : clients;
+  const counted = (working.length > 0 ? working : clients).filter(
+    ({ control, ignoresSize }) => !ignoresSize && control?.hasSize !== false,
+  );
   if (counted.length === 0) return undefined;
   if (rule === 'latest') return latestClient(counted)?.windowArea();
   const areas = counted.map((client) => client.windowArea());

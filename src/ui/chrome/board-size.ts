@@ -24,3 +24,7 @@ export function boardPage({ width, height }: Rect): number {
 export function scrolledTo(top: number, selected: number, page: number): number {
   return Math.max(0, Math.min(top, selected), selected - page + 1);
 }
+
+export function pickerPage({ height }: Rect, hasPreview: boolean): number {
+  return Math.max(1, Math.floor((height - FIXED_ROWS) * (hasPreview ? LIST_SHARE : 1)));
+}

@@ -1,4 +1,5 @@
 /** The board of agents, and its narrow form at the side of the screen. */
+import type { Rect } from '../../layout/tree.ts';
 import { textWidth } from '../../vt/unicode/width.ts';
 import type { AgentRow, BoardScene, SidebarScene } from '../scene.ts';
 import { markStyle, STATE_MARKS, type Theme } from '../theme.ts';
@@ -10,7 +11,6 @@ import { clean, clipped, highlighted, padded, type Span, spansWidth, spelledOut,
 
 const STATE_WIDTH = 7;
 const AGE_WIDTH = 5;
-const MAX_MESSAGE_LINES = 4;
 const MAX_SUBTASK_LINES = 5;
 
 function stateSpan({ mark }: AgentRow, theme: Theme, withWord = true): Span {
@@ -94,11 +94,10 @@ function listLines({ rows, top, selected, rect, query }: BoardScene, theme: Them
 }
 
 /** What the list has no room for: the whole message, and the subtasks. */
-function detailLines(row: AgentRow, theme: Theme, width: number): Line[] {
+function detailLines(row: AgentRow, theme: Theme, width: number, room: number): Line[] {
   const fitsInList = textWidth(row.summary) < (linesPerAgent(width) === 1 ? width * 0.3 : width - 16);
   const message = fitsInList ? [] : wrapped(row.summary, width - 2);
-  if (message.length > MAX_MESSAGE_LINES)
-    message.splice(MAX_MESSAGE_LINES - 1, message.length, `… and ${message.length - MAX_MESSAGE_LINES + 1} more lines`);
+  if (message.length > room) message.splice(room - 1, message.length, `… and ${message.length - room + 1} more lines`);
   const hidden = row.subtasks.length > MAX_SUBTASK_LINES ? row.subtasks.length - MAX_SUBTASK_LINES + 1 : 0;
   const subtasks = row.subtasks
     .slice(0, row.subtasks.length - hidden)
@@ -112,7 +111,7 @@ function detailLines(row: AgentRow, theme: Theme, width: number): Line[] {
   );
 }
 
-function rule(label: string, theme: Theme, width: number): Line {
+export function rule(label: string, theme: Theme, width: number): Line {
   const text = clipped(label && `─ ${label} `, width);
   return { left: [{ text: text + '─'.repeat(width - textWidth(text)), style: theme.muted }] };
 }
@@ -131,6 +130,15 @@ export function footerLine(
     if (spansWidth([...left, ...spans, ...right]) <= width) left.push(...spans);
   }
   return { left, right };
+}
+
+/** The top line of a list that fills `rect`, with the cursor after what has been typed. */
+export function queryHeading(painter: Painter, rect: Rect, title: string, query: string, placeholder: string): Span[] {
+  const { accent, muted } = painter.theme;
+  const label = ` ${clipped(title, rect.width >> 1)} › `;
+  const typed = [{ text: label, style: accent }, { text: trailing(clean(query), rect.width - textWidth(label) - 1) }];
+  painter.cursor = { x: rect.x + spansWidth(typed), y: rect.y, visible: true };
+  return query ? typed : [...typed, { text: placeholder, style: muted }];
 }
 
 function paintTyping(painter: Painter, { rect, preview, leaveKey }: BoardScene, row: AgentRow): void {
@@ -158,14 +166,14 @@ export function paintBoard(painter: Painter, board: BoardScene): void {
     paintTyping(painter, board, row);
     return;
   }
-  const typed = [{ text: ' Agents › ', style: theme.accent }, { text: trailing(clean(query), rect.width - 11) }];
-  const left = query ? typed : [...typed, { text: 'type to filter', style: theme.muted }];
+  const left = queryHeading(painter, rect, 'Agents', query, 'type to filter');
   const totals = totalSpans(board.totals, undefined, theme);
   const right = [totals, totals.slice(0, 1)].find((spans) => spansWidth([...left, ...spans]) < rect.width);
-  painter.cursor = { x: rect.x + spansWidth(typed), y: rect.y, visible: true };
 
-  const details = row ? detailLines(row, theme, rect.width).slice(0, Math.floor(rect.height / 4)) : [];
   const lines = [{ left, right, surface: theme.surface }, ...listLines(board, theme)];
+  // What an agent asks may take all the room of the preview, less the two rules and the footer.
+  const room = Math.max(1, rect.height - lines.length - 3);
+  const details = row ? detailLines(row, theme, rect.width, room).slice(0, room) : [];
   if (row) lines.push(rule(`${row.place} · ${row.where}`, theme, rect.width), ...details);
   if (details.length > 0) lines.push(rule('', theme, rect.width));
   for (const [position, line] of lines.entries()) painter.line(rect, position, line);

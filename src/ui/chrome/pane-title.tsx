@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import type { PaneLabel } from '../scene.ts';
 import { STATE_MARKS, type Theme } from '../theme.ts';
 import type { Pointer } from '../title-placement.ts';
+import { sliceSpans, styledSpans } from './custom-line.ts';
 import type { Sized } from './layer.ts';
 import { Lines } from './spans.tsx';
 import { clipped, type Span, spansWidth } from './text.ts';
@@ -23,7 +24,15 @@ function stateSpans({ agent }: PaneLabel, theme: Theme, withWord: boolean): Span
 
 /** The state is kept longest, then the name, then what the agent says. */
 export function titleSpans(label: PaneLabel, theme: Theme, room: number, pointer?: Pointer): Span[] {
-  const style = label.active ? theme.accent : theme.muted;
+  const style = label.borderStyle ?? (label.active ? theme.accent : theme.muted);
+  if (label.custom) {
+    const state = label.agent ? [{ text: ' ' }, ...stateSpans(label, theme, true)] : [];
+    return sliceSpans(
+      [...sliceSpans(styledSpans(label.custom, style), 0, room - spansWidth(state)), ...state],
+      0,
+      room,
+    );
+  }
   const index = { text: ` ${pointer ? `${POINTERS[pointer]} ` : ''}${label.index} `, style };
   const state = [true, false]
     .map((withWord) => stateSpans(label, theme, withWord))

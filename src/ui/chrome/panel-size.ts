@@ -1,6 +1,8 @@
 /** Where panels go and how much they hold. Key handling needs this too, so it is kept free of Ink. */
+
 import type { Rect } from '../../layout/tree.ts';
 import { textWidth } from '../../vt/unicode/width.ts';
+import type { MenuRow } from '../scene.ts';
 import { wrapped } from './text.ts';
 
 /** Border and padding on both sides. */
@@ -36,4 +38,9 @@ export function pagerLayout(area: Rect, lines: string[]): { rect: Rect; rows: st
   const rows = lines.flatMap((line) => wrapped(line, Math.max(1, area.width - PANEL_MARGIN_COLS)));
   const widest = rows.reduce((width, row) => Math.max(width, textWidth(row)), MIN_PAGER_WIDTH);
   return { rect: centered(area, widest + PANEL_MARGIN_COLS, rows.length + PANEL_MARGIN_ROWS), rows };
+}
+
+export function menuSize(title: string, rows: MenuRow[]): { width: number; height: number } {
+  const widest = Math.max(textWidth(title) + 2, ...rows.map(({ label, key }) => textWidth(label) + textWidth(key) + 3));
+  return { width: widest + PANEL_MARGIN_COLS, height: rows.length + 2 };
 }

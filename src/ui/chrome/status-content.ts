@@ -22,6 +22,9 @@ const FULL_DETAIL = {
   sessionWidth: 24,
   currentNameWidth: 32,
   otherNameWidth: 24,
+  /** For a window that waits or has an unseen result. */
+  callingNameWidth: 24,
+  workingTotal: true,
 };
 
 type Detail = typeof FULL_DETAIL;
@@ -30,14 +33,19 @@ const SACRIFICES: Partial<Detail>[] = [
   {},
   { firstSteps: false },
   { totalWords: false },
-  { sessionWidth: 16, currentNameWidth: 20, otherNameWidth: 12 },
+  { sessionWidth: 16, currentNameWidth: 20, otherNameWidth: 12, callingNameWidth: 12 },
   { helpHint: false },
-  { sessionWidth: 10, currentNameWidth: 12, otherNameWidth: 6 },
+  { sessionWidth: 10, currentNameWidth: 12, otherNameWidth: 8 },
+  { workingTotal: false },
+  { otherNameWidth: 5, callingNameWidth: 8 },
+  { otherNameWidth: 3, callingNameWidth: 5 },
   { otherNameWidth: 0 },
   { everyMark: false },
-  { otherTotals: false },
-  { jumpHint: false },
+  { callingNameWidth: 0 },
 ];
+
+/** After plain tabs have gone. */
+const LAST_SACRIFICES: Partial<Detail>[] = [{ jumpHint: false }, { otherTotals: false }, { sessionWidth: 0 }];
 
 function waitingTotal(count: number, jumpKeys: string | undefined, theme: Theme): Span[] {
   const hint = jumpKeys ? ` · ${clean(jumpKeys)}` : '';
@@ -52,11 +60,15 @@ export function totalSpans(
   theme: Theme,
   detail = FULL_DETAIL,
 ): Span[] {
-  const others = detail.otherTotals ? (['error', 'working', 'done'] as const).filter((state) => totals[state] > 0) : [];
+  const others = detail.otherTotals
+    ? (['error', 'working', 'done'] as const).filter(
+        (state) => totals[state] > 0 && (detail.workingTotal || state !== 'working'),
+      )
+    : [];
   return [
     ...waitingTotal(totals.waiting, detail.jumpHint ? jumpKeys : undefined, theme),
     ...others.map((state) => ({
-      text: ` ${STATE_MARKS[state]} ${totals[state]}${detail.totalWords ? ` ${state}` : ''} `,
+      text: ` ${STATE_MARKS[state]} ${totals[state]}${detail.totalWords ? ` ${state}${state === 'error' && totals.error > 1 ? 's' : ''}` : ''} `,
       style: theme.states[state],
       target: { kind: 'board' } as const,
     })),
@@ -70,7 +82,7 @@ function hintSpans({ firstSteps, help }: KeyHints, theme: Theme, detail: Detail)
   ];
   if (detail.firstSteps && firstSteps) {
     const keys = firstSteps.keys.flatMap(({ key, action }) => keyAndAction(key, action));
-    return [...keyAndAction(spelledOut(firstSteps.prefix), 'then'), ...keys];
+    return firstSteps.prefix ? [...keyAndAction(spelledOut(firstSteps.prefix), 'then'), ...keys] : keys;
   }
   return detail.helpHint && help ? [{ text: ` ${clean(help)} help `, style: theme.muted }] : [];
 }
@@ -82,7 +94,7 @@ function markSpans(marks: AgentMark[], theme: Theme, detail: Detail): Span[] {
         .toSorted(
           (a, b) =>
             Number(b.state === 'waiting') - Number(a.state === 'waiting') ||
-            Number(b.unseen) - Number(a.unseen) ||
+            Number(!a.unseen) - Number(!b.unseen) ||
             byUrgency(a.state, b.state),
         )
         .slice(0, 1);
@@ -95,11 +107,15 @@ function markSpans(marks: AgentMark[], theme: Theme, detail: Detail): Span[] {
 }
 
 function tabSpans(tab: Tab, theme: Theme, detail: Detail): Span[] {
-  const name = clipped(tab.name, tab.current ? detail.currentNameWidth : detail.otherNameWidth);
+  const name = clipped(
+    tab.name,
+    tab.current ? detail.currentNameWidth : importanceOf(tab) < PLAIN ? detail.callingNameWidth : detail.otherNameWidth,
+  );
   const marks = markSpans(tab.marks, theme, detail);
   const spans: Span[] = [
     { text: ` ${tab.index} `, style: tab.current ? undefined : theme.muted },
     { text: name && `${name} ` },
+    { text: tab.alerts && `${tab.alerts} `, style: { bold: true } },
     { text: tab.zoomed && name ? '[zoom] ' : '', style: theme.muted },
     ...marks,
     { text: marks.length > 0 ? ' ' : '' },
@@ -109,46 +125,70 @@ function tabSpans(tab: Tab, theme: Theme, detail: Detail): Span[] {
 }
 
 function compose(status: StatusScene, tabs: Tab[], theme: Theme, detail: Detail): StatusContent {
-  const session = clipped(status.session, detail.sessionWidth);
+  // A bare number would look like one more tab.
+  const session = clipped(/^\d+$/.test(status.session) ? `[${status.session}]` : status.session, detail.sessionWidth);
   const hidden = status.tabs.length - tabs.length;
   return {
     left: [
-      { text: session && ` ${session} `, style: status.prefixPressed ? theme.alert : theme.accent },
+      {
+        text: session && ` ${session} `,
+        style: status.prefixPressed ? theme.alert : theme.accent,
+        target: { kind: 'left' },
+      },
       { text: session && ' ' },
       ...tabs.flatMap((tab) => tabSpans(tab, theme, detail)),
       { text: hidden > 0 && tabs.length > 0 ? ` +${hidden} ` : '', style: theme.muted },
     ],
-    right: [...totalSpans(status.totals, status.hints.jump, theme, detail), ...hintSpans(status.hints, theme, detail)],
+    right: [
+      { text: detail.sessionWidth > 0 && status.note ? ` ${status.note} ` : '', style: theme.selected },
+      ...totalSpans(status.totals, status.hints.jump, theme, detail),
+      ...hintSpans(status.hints, theme, detail),
+    ],
   };
 }
 
-function isEssential(tab: Tab): boolean {
-  return tab.current || tab.marks.some(({ state }) => state === 'waiting');
+const PLAIN = 4;
+
+/** Lower is kept longer: the current tab, then those that wait, have failed or have finished, then the rest. */
+function importanceOf({ current, marks }: Tab): number {
+  if (current) return 0;
+  return Math.min(
+    PLAIN,
+    ...marks.map(({ state, unseen }) => (state === 'waiting' ? 1 : !unseen ? PLAIN : state === 'error' ? 2 : 3)),
+  );
 }
 
-/** The current tab, then those that wait, then the nearest. */
+/** Among equals, the nearest to the current one. */
 function byImportance(tabs: Tab[]): Tab[] {
   const current = tabs.findIndex((tab) => tab.current);
-  const rank = (tab: Tab, position: number): number =>
-    Math.abs(position - current) + (isEssential(tab) ? 0 : tabs.length);
-  const ranks = new Map(tabs.map((tab, position) => [tab, rank(tab, position)]));
+  const ranks = new Map(
+    tabs.map((tab, position) => [tab, importanceOf(tab) * tabs.length + Math.abs(position - current)]),
+  );
   return tabs.toSorted((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
 }
 
 function* candidates(status: StatusScene, theme: Theme, width: number): Generator<StatusContent> {
   let detail = FULL_DETAIL;
-  // No tab is narrower than three cells, so more than this many are never worth measuring.
-  const ranked = byImportance(status.tabs).slice(0, Math.ceil(width / 3));
+  const ranked = byImportance(status.tabs);
   const keep = (count: number): Tab[] => ranked.slice(0, count).sort((a, b) => a.index - b.index);
+  // A tab takes at least its index, its marks and their spaces, so more than this many are never worth measuring.
+  let used = 0;
+  const possible = ranked.filter(({ index, marks }) => {
+    used += String(index).length + (marks.length > 0 ? 4 : 2);
+    return used <= width;
+  }).length;
   for (const sacrifice of SACRIFICES) {
     detail = { ...detail, ...sacrifice };
-    yield compose(status, keep(ranked.length), theme, detail);
+    if (possible === ranked.length) yield compose(status, keep(possible), theme, detail);
   }
-  const essential = ranked.filter(isEssential).length;
-  for (let count = ranked.length - 1; count >= essential; count--) yield compose(status, keep(count), theme, detail);
-  yield compose(status, keep(essential), theme, { ...detail, sessionWidth: 0 });
-  detail = { ...detail, sessionWidth: 0, currentNameWidth: 0 };
-  for (let count = essential; count >= 0; count--) yield compose(status, keep(count), theme, detail);
+  const calling = Math.min(possible, ranked.filter((tab) => importanceOf(tab) < PLAIN).length);
+  for (let count = possible; count >= calling; count--) yield compose(status, keep(count), theme, detail);
+  for (const sacrifice of LAST_SACRIFICES) {
+    detail = { ...detail, ...sacrifice };
+    yield compose(status, keep(calling), theme, detail);
+  }
+  detail = { ...detail, currentNameWidth: 0 };
+  for (let count = calling; count >= 0; count--) yield compose(status, keep(count), theme, detail);
   const { waiting } = status.totals;
   for (const text of [
     `${STATE_MARKS.waiting} ${waiting} waiting`,

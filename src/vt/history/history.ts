@@ -11,8 +11,10 @@
  * rows, so narrowing a pane never costs it text. Row 0 is the oldest.
  */
 
+import { Buffer } from 'node:buffer';
 import { DEFAULT_COLOR } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
+import { MAX_CLUSTER_LENGTH } from '../limits.ts';
 import { Field, LineFlag, LineStore } from './line-store.ts';
 
 /** A cell of a stored line. */
@@ -20,6 +22,10 @@ export interface LinePosition {
   line: number;
   cell: number;
 }
+
+const TEXT_PIECE_UNITS = 256 * 1024;
+/** Writing past the end of a typed array does nothing, so this one only measures. */
+const NO_UNITS = new Uint16Array(0);
 
 export class History {
   private lines = new LineStore();
@@ -158,6 +164,41 @@ export class History {
     return { row, column };
   }
 
+  clone(): History {
+    return Object.assign(new History(this.width, this.limit), this, { lines: this.lines.clone() });
+  }
+
+  /** All the text, with wrapped lines joined, and where in it each stored line starts. */
+  joinedText(): { text: string; starts: Int32Array } {
+    const { lines } = this;
+    const starts = new Int32Array(lines.count);
+    const pieces: string[] = [];
+    let units = new Uint16Array(TEXT_PIECE_UNITS);
+    let filled = 0;
+    let flushed = 0;
+    const flush = (): void => {
+      pieces.push(Buffer.from(units.buffer, 0, 2 * filled).toString('utf16le'));
+      flushed += filled;
+      filled = 0;
+    };
+    for (let line = 0; line < lines.count; line++) {
+      const cellCount = lines.get(line, Field.CellCount);
+      const most = cellCount * MAX_CLUSTER_LENGTH + 1;
+      if (filled + most > units.length) flush();
+      if (most > units.length) units = new Uint16Array(most);
+      starts[line] = flushed + filled;
+      filled = lines.writeText(line, cellCount, units, filled);
+      if (!this.isWrapped(line)) units[filled++] = 0x0a;
+    }
+    flush();
+    return { text: pieces.join(''), starts };
+  }
+
+  /** How much of `joinedText` the first cells of a line make. */
+  textLengthBefore(line: number, cell: number): number {
+    return cell === 0 ? 0 : this.lines.writeText(line, cell, NO_UNITS, 0);
+  }
+
   /** Keeps the oldest `rowCount` rows. */
   truncate(rowCount: number): void {
     const removed = this.rowCount - rowCount;
@@ -181,7 +222,7 @@ export class History {
     return (serial - lines.get(0, Field.FirstRow)) | 0;
   }
 
-  private rowStart(index: number): LinePosition {
+  rowStart(index: number): LinePosition {
     let line = 0;
     for (let last = this.lines.count - 1; line < last; ) {
       const middle = (line + last + 1) >> 1;

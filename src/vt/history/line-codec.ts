@@ -15,6 +15,7 @@ import {
   CELL_WORDS,
   type CellExtras,
   CLUSTER,
+  CODE_POINT_MASK,
   CONTENT,
   type Color,
   FOREGROUND,
@@ -150,6 +151,42 @@ export function unpackLine(chunk: Chunk, start: number, from: number, to: number
     if (extras) row.setExtras(x, x + 1, extras);
   }
   row.used = Math.max(row.used, targetX + to - from);
+}
+
+/** Writes the text of a line's first `cellCount` cells, as UTF-16 units from `at` on, and returns where it ends. */
+export function writeLineText(chunk: Chunk, start: number, cellCount: number, units: Uint16Array, at: number): number {
+  const { bytes, objects } = chunk;
+  const lane = start + Size.Header;
+  let detail = lane + readUint16(bytes, start);
+  let object = firstObjectIndex(chunk, start);
+  let end = at;
+  for (let cell = lane; cell < lane + cellCount; cell++) {
+    let code = bytes[cell];
+    if (code & Lane.NewStyle) {
+      const tag = bytes[detail++];
+      detail +=
+        colorSize((tag & StyleTag.KindMask) << 24) +
+        colorSize(((tag >> StyleTag.BackgroundShift) & StyleTag.KindMask) << 24);
+      if (tag & StyleTag.HasAttributes) {
+        if (readUint16(bytes, detail) & HAS_EXTRAS) object++;
+        detail += 2;
+      }
+      code &= Lane.CodeMask;
+    }
+    if (code > Lane.Other) units[end++] = code;
+    else if (code === 0) units[end++] = 0x20;
+    else if (code === Lane.Other) {
+      const content = readUint24(bytes, detail);
+      detail += 3;
+      if (!(content & CLUSTER) && (content & CODE_POINT_MASK) <= 0xffff) units[end++] = content;
+      else {
+        const text =
+          content & CLUSTER ? (objects[object++] as string) : String.fromCodePoint(content & CODE_POINT_MASK);
+        for (let unit = 0; unit < text.length; unit++) units[end++] = text.charCodeAt(unit);
+      }
+    }
+  }
+  return end;
 }
 
 export function isWideTail(chunk: Chunk, start: number, cell: number): boolean {

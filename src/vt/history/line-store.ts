@@ -6,7 +6,15 @@
 
 import { BACKGROUND, CELL_WORDS, type Color, DEFAULT_COLOR } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
-import { type Chunk, firstObjectIndex, isWideTail, maxPackedSize, packLine, unpackLine } from './line-codec.ts';
+import {
+  type Chunk,
+  firstObjectIndex,
+  isWideTail,
+  maxPackedSize,
+  packLine,
+  unpackLine,
+  writeLineText,
+} from './line-codec.ts';
 
 export const enum Field {
   /** The serial number of the line's chunk. */
@@ -93,6 +101,15 @@ export class LineStore {
 
   unpack(line: number, from: number, to: number, row: Row, targetX: number): void {
     unpackLine(this.chunkOf(line), this.get(line, Field.Start), from, to, row, targetX);
+  }
+
+  writeText(line: number, cellCount: number, units: Uint16Array, at: number): number {
+    return writeLineText(this.chunkOf(line), this.get(line, Field.Start), cellCount, units, at);
+  }
+
+  clone(): LineStore {
+    const chunks = this.chunks.map(({ bytes, objects }) => ({ bytes: bytes.slice(), objects: [...objects] }));
+    return Object.assign(new LineStore(), this, { chunks, fields: this.fields.slice(), spare: undefined });
   }
 
   isWideTail(line: number, cell: number): boolean {

@@ -33,6 +33,10 @@ export class BoardDialog implements Dialog {
     return this.isTyping ? this.selectedPane() : undefined;
   }
 
+  get allowsPrefix(): boolean {
+    return !this.isTyping;
+  }
+
   scene(): DialogScene {
     const { client } = this;
     const rect = client.fullArea();

@@ -15,11 +15,15 @@ export interface Dialog {
   readonly pane?: Pane;
   /** The window behind it cannot be seen. */
   readonly coversWindow?: boolean;
+  /** The prefix closes it and runs a binding, rather than editing its text. */
+  readonly allowsPrefix?: boolean;
   /** It shows times, and must be drawn this often. */
   readonly tickMs?: number;
   scene(): DialogScene;
   mouse?(mouse: Mouse): Outcome;
   key(key: Key): Outcome;
+  /** The client has another size. */
+  resized?(): void;
   paste?(text: string): void;
   /** It was closed from outside: by another dialog, or because the client left. */
   cancel?(): void;

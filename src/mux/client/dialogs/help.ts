@@ -1,13 +1,17 @@
 /** Every key, searchable; Enter runs the one chosen. */
+
 import { helpRect, pageRows } from '../../../ui/chrome/panel-size.ts';
 import type { DialogScene, HelpEntry } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
+import type { Mouse } from '../../../vt/input/mouse.ts';
+import type { Command } from '../../commands/definition.ts';
+import { canonicalMouseKey } from '../../keys/mouse-keys.ts';
 import { printCommands } from '../../language/printer.ts';
 import type { ParsedCommand } from '../../language/syntax.ts';
 import { getOption } from '../../options/store.ts';
 import type { Client } from '../client.ts';
-import { CANCEL_KEYS, type Dialog, listStep, matchesQuery, type Outcome } from './dialog.ts';
+import { CANCEL_KEYS, type Dialog, listStep, matchesQuery, type Outcome, wheelStep } from './dialog.ts';
 import { LineEditor } from './line-editor.ts';
 
 interface Choice extends HelpEntry {
@@ -21,21 +25,31 @@ function mainCommand({ words }: ParsedCommand): unknown {
   return Array.isArray(last) ? last[0]?.words[0] : last?.split(' ')[0];
 }
 
+/** One that needs arguments, or that ends something, opens at the prompt instead of running. */
+function commandChoice({ name, summary, operands = '' }: Command): Choice {
+  const runsAtOnce = !/^\w/.test(operands) && !/^(kill|respawn|unlink|clear|delete|restart)-/.test(name);
+  const words = runsAtOnce ? name.split(' ') : ['command-prompt', '-I', `${name} `];
+  return { section: 'Commands', keys: name, note: summary.replaceAll('`', ''), commands: [{ words, line: 1 }] };
+}
+
 function choicesFor({ server, session }: Client): Choice[] {
   const titles = server.commandGroups.map(({ title }) => title);
   const choices = ['root', 'prefix'].flatMap((table) =>
-    [...(server.state.keyTables.get(table) ?? [])].map(([key, { commands, note }]) => {
-      const name = commands[0] && mainCommand(commands[0]);
-      const group = server.commandGroups.find((each) => each.commands.some((command) => command.name === name));
-      const keys = table === 'root' ? key : `${getOption(session, 'prefix')} ${key}`;
-      return { section: group?.title ?? 'Other', keys, note: note ?? printCommands(commands), commands };
-    }),
+    [...(server.state.keyTables.get(table) ?? [])]
+      .filter(([key]) => !canonicalMouseKey(key))
+      .map(([key, { commands, note }]) => {
+        const name = commands[0] && mainCommand(commands[0]);
+        const group = server.commandGroups.find((each) => each.commands.some((command) => command.name === name));
+        const keys = table === 'root' ? key : `${getOption(session, 'prefix')} ${key}`;
+        return { section: group?.title ?? 'Other', keys, note: note ?? printCommands(commands), commands };
+      }),
   );
   const position = ({ section }: Choice): number => (titles.indexOf(section) + titles.length + 1) % (titles.length + 1);
-  return choices.sort((a, b) => position(a) - position(b));
+  return [...choices.sort((a, b) => position(a) - position(b)), ...server.commands.map(commandChoice)];
 }
 
 export class HelpDialog implements Dialog {
+  readonly allowsPrefix = true;
   private readonly choices: Choice[];
   private readonly query = new LineEditor();
   private selected = 0;
@@ -65,6 +79,17 @@ export class HelpDialog implements Dialog {
     if (step === undefined) this.query.key(key);
     this.selected = step === undefined ? 0 : Math.max(0, Math.min(this.selected + step, matches.length - 1));
     return undefined;
+  }
+
+  mouse(mouse: Mouse): Outcome {
+    const matches = this.matches();
+    const target = this.client.screen.compositor.targetAt(mouse.x, mouse.y);
+    this.selected = Math.max(0, Math.min(this.selected + wheelStep(mouse), matches.length - 1));
+    const chosen =
+      mouse.action === 'press' && mouse.button === 'left' && target?.kind === 'row'
+        ? matches.at(target.index)
+        : undefined;
+    return chosen && (() => this.client.keys.runCommands(chosen.commands));
   }
 
   paste(text: string): void {

@@ -2,8 +2,9 @@ import { pageRows, pagerLayout } from '../../../ui/chrome/panel-size.ts';
 import type { DialogScene } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
+import type { Mouse } from '../../../vt/input/mouse.ts';
 import type { Client } from '../client.ts';
-import { CANCEL_KEYS, type Dialog, listStep, type Outcome } from './dialog.ts';
+import { CANCEL_KEYS, type Dialog, listStep, type Outcome, wheelStep } from './dialog.ts';
 
 /** Past this, output is better read in a pane, and the pager says that it has cut it. */
 export const MAX_PAGER_LINES = 5000;
@@ -19,6 +20,7 @@ const LESS_KEYS = new Map([
 
 /** Shows what a command printed. */
 export class PagerDialog implements Dialog {
+  readonly allowsPrefix = true;
   private readonly lines: string[];
   private top = 0;
 
@@ -37,7 +39,14 @@ export class PagerDialog implements Dialog {
 
   key(key: Key): Outcome {
     const name = LESS_KEYS.get(keyName(key)) ?? keyName(key);
-    if ([...CANCEL_KEYS, 'q', 'Enter'].includes(name)) return 'close';
+    return [...CANCEL_KEYS, 'q', 'Enter'].includes(name) ? 'close' : this.scroll(name);
+  }
+
+  mouse(mouse: Mouse): Outcome {
+    return this.scroll(['Up', '', 'Down'][wheelStep(mouse) + 1]);
+  }
+
+  private scroll(name: string): undefined {
     const { rect, rows } = pagerLayout(this.client.windowArea(), this.lines);
     const step = name === 'Home' ? -rows.length : name === 'End' ? rows.length : (listStep(name, pageRows(rect)) ?? 0);
     this.top = Math.max(0, Math.min(this.top + step, rows.length - pageRows(rect)));

@@ -15,7 +15,7 @@ import { alignedColumns } from '../../columns.ts';
 import { UserError } from '../../errors.ts';
 import { agentPanes, byAttention } from '../../model/attention.ts';
 import type { Pane } from '../../model/state.ts';
-import { isAlive } from '../../pane/processes.ts';
+import { commandNameOf, isAlive } from '../../pane/processes.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { integerFlag } from '../numbers.ts';
 import { callingPane } from '../targets/current.ts';
@@ -149,6 +149,7 @@ function report(context: Context): void {
   if (!pane) throw new UserError('not inside a pane of this server: name one with -t');
   const { watch } = server.host(pane);
   const parent = caller.client ? undefined : caller.connection?.request.parentPid;
+  if (parent && 'reading' in said) said.reading.caller = args.has('t') ? undefined : commandNameOf(parent);
   watch.signal({ type: 'report', report: said }, parent && isAlive(parent) ? parent : undefined);
 }
 
@@ -182,6 +183,7 @@ export const AGENT_COMMANDS: Command[] = [
       '--title text': 'A short label.',
     },
     operands: 'state',
+    choices: REPORTABLE,
     run: report,
   },
 ];

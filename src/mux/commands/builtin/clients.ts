@@ -3,7 +3,7 @@ import { updateEnvironment } from '../../model/environment.ts';
 import { latestSession, placeIn, sessionsByName, stepThrough } from '../../model/places.ts';
 import { showPlace } from '../../model/selection.ts';
 import type { Place } from '../../model/state.ts';
-import { attachCaller, checkCanAttach } from '../attaching.ts';
+import { attachCaller, CLIENT_FLAGS, checkCanAttach } from '../attaching.ts';
 import { type Command, type Context, TARGET_CLIENT } from '../definition.ts';
 import { startDirectory } from '../launching.ts';
 import { findPlace, targetClient, targetSession } from '../targets/find.ts';
@@ -26,7 +26,7 @@ function attachSession(context: Context): void {
   if (args.has('c')) place.session.directory = startDirectory(context, place);
   showPlace(place, true);
   attachCaller(context, place.session, {
-    detachOthers: args.has('d'),
+    detachOthers: args.has('d') || args.has('x'),
     keepEnvironment: args.has('E'),
     readOnly: args.has('r'),
   });
@@ -56,6 +56,27 @@ function switchClient(context: Context): void {
   caller.current = place;
 }
 
+function refreshClient(context: Context): void {
+  const { server, args } = context;
+  const client = targetClient(context);
+  const { control } = client;
+  const size = args.value('C');
+  if (!control && (args.has('A') || size !== undefined)) throw new UserError('not a control client');
+  client.setFlags(args.value('f') ?? '');
+  for (const [, id, state] of args.values('A').map((text) => /^%(\d+):(\w+)$/.exec(text) ?? [])) {
+    if (id === undefined) throw new UserError('-A expects %pane:on or %pane:off');
+    control?.mutedPanes[state === 'off' || state === 'pause' ? 'add' : 'delete'](Number(id));
+  }
+  if (control && size !== undefined) {
+    const [, cols, rows] = /^(\d+)[x,](\d+)$/.exec(size) ?? [];
+    if (rows === undefined) throw new UserError('bad size argument');
+    control.hasSize = true;
+    client.receive({ type: 'resize', cols: Number(cols), rows: Number(rows) });
+  }
+  server.formatJobs.expire();
+  if (!args.has('S')) client.screen.redraw();
+}
+
 export const CLIENT_COMMANDS: Command[] = [
   {
     name: 'attach-session',
@@ -63,7 +84,9 @@ export const CLIENT_COMMANDS: Command[] = [
     summary: 'Attach this terminal to a session.',
     startsServer: true,
     flags: {
+      ...CLIENT_FLAGS,
       d: 'Detach its other clients.',
+      x: 'The same as `-d`.',
       E: 'Do not take variables such as `SSH_AUTH_SOCK` from this terminal.',
       r: 'Watch only: keys can do nothing but detach and switch.',
       'c working-directory': "Set the session's directory.",
@@ -78,6 +101,8 @@ export const CLIENT_COMMANDS: Command[] = [
     flags: {
       ...TARGET_CLIENT,
       a: 'Detach all the others instead.',
+      P: 'Hang up the process that started it.',
+      'E shell-command': 'Run this in its terminal afterwards.',
       's target-session': 'Detach every client of this session.',
     },
     run(context) {
@@ -85,7 +110,8 @@ export const CLIENT_COMMANDS: Command[] = [
       const session = args.has('s') ? targetSession(context, 's').session : undefined;
       const client = session ? undefined : targetClient(context);
       for (const each of server.clients) {
-        if (session ? each.session === session : (each === client) !== args.has('a')) each.detach();
+        if (session ? each.session === session : (each === client) !== args.has('a'))
+          each.detach({ hangsUp: args.has('P'), thenRun: args.value('E') });
       }
     },
   },
@@ -110,12 +136,14 @@ export const CLIENT_COMMANDS: Command[] = [
     name: 'refresh-client',
     alias: 'refresh',
     summary: "Draw a client's screen again.",
-    flags: { ...TARGET_CLIENT, S: 'Only the status line.' },
-    run(context) {
-      const { screen } = targetClient(context);
-      if (context.args.has('S')) screen.sceneChanged();
-      else screen.redraw();
+    flags: {
+      ...TARGET_CLIENT,
+      ...CLIENT_FLAGS,
+      S: 'Only the status line, with its commands run again.',
+      'A pane:state': "For a control client: turn a pane's output `on` or `off`.",
+      'C size': 'For a control client: its size, such as `80x24`.',
     },
+    run: refreshClient,
   },
   {
     name: 'suspend-client',

@@ -1,14 +1,18 @@
+import { clean } from '../../../ui/chrome/text.ts';
 import type { Client } from '../../client/client.ts';
 import { ConfirmDialog } from '../../client/dialogs/confirm.ts';
-import { PromptDialog } from '../../client/dialogs/prompt.ts';
+import { PromptDialog, type PromptOptions } from '../../client/dialogs/prompt.ts';
 import { UserError } from '../../errors.ts';
 import { variablesOf } from '../../formats/scope.ts';
+import { strftime } from '../../formats/strftime.ts';
 import { fillTemplate } from '../../language/template.ts';
+import { getOption } from '../../options/store.ts';
+import { completions, listingFor } from '../completion.ts';
 import { type Caller, type Command, type Context, type Soon, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
 import { expand, expandFlag } from '../formats.ts';
 import { canonicalCommands } from '../lookup.ts';
 import { integerFlag } from '../numbers.ts';
-import { commandsIn, ReportedFailure, reportFailure, runNested } from '../runner.ts';
+import { commandsIn, inBackground, ReportedFailure, runChain, runNested } from '../runner.ts';
 import { currentPlace, isLive, latestClient } from '../targets/current.ts';
 import { optionalClient, optionalTarget, targetClient, targetPane } from '../targets/find.ts';
 
@@ -18,7 +22,7 @@ const DEFAULT_MESSAGE =
 function displayMessage(context: Context): void {
   const { server, args, caller } = context;
   if (args.has('F') && args.positional.length > 0) throw new UserError('only one of -F or argument must be given');
-  const place = args.has('t') ? targetPane(context) : optionalTarget(context, 'pane');
+  const place = args.has('t') && !context.caller.hook ? targetPane(context) : optionalTarget(context, 'pane');
   const named = optionalClient(context, 'c');
   const client =
     args.has('c') || named?.session === place?.session
@@ -39,28 +43,43 @@ function displayMessage(context: Context): void {
  * `open` shows a dialog, and later calls `finish` with what is to be run. That happens within the key that answers,
  * so that keys typed right behind it find the work done. With `-b`, the caller does not wait.
  */
-function ask(
+export function ask(
   context: Context,
-  open: (client: Client, finish: (work: (caller: Caller) => Soon<void>) => void) => void,
+  client: Client,
+  open: (finish: (work: (caller: Caller) => Soon<void>) => void) => void,
 ): Soon<void> {
-  const client = targetClient(context);
-  const waits = !context.args.has('b');
-  const caller = waits ? context.caller : client.asCaller();
-  const answered = new Promise<void>((resolve, reject) =>
-    open(client, (work) => {
-      try {
-        resolve(work(caller));
-      } catch (error) {
-        reject(error);
-      }
-    }),
-  );
-  if (waits) return answered;
-  answered.catch((error) => reportFailure(context.server, caller, error));
+  const asking = ({ caller }: Context): Promise<void> =>
+    new Promise((resolve, reject) =>
+      open((work) => {
+        try {
+          resolve(work(caller));
+        } catch (error) {
+          reject(error);
+        }
+      }),
+    );
+  if (client.control) throw new UserError('a control client has no screen to ask on');
+  return context.args.has('b') && !context.args.value('b')
+    ? inBackground({ ...context, caller: client.asCaller() }, asking)
+    : asking(context);
+}
+
+function liveNames({ server }: Context, placeholder: string): string[] {
+  const listing = listingFor(placeholder);
+  const names: string[] = [];
+  const collector = { print: (line: string) => names.push(line), complain: () => {}, hook: {} };
+  if (listing) runChain(server, collector, [{ words: [...listing.command, '-F', listing.format], line: 1 }]);
+  return names;
+}
+
+function remember({ state }: Context, type: string, answer: string): void {
+  const history = [...(state.promptHistory.get(type) ?? []).filter((each) => each !== answer), answer];
+  state.promptHistory.set(type, history.slice(Math.max(0, history.length - getOption(state, 'prompt-history-limit'))));
 }
 
 function commandPrompt(context: Context): Soon<void> {
-  const { server, args } = context;
+  const { server, state, args } = context;
+  const client = targetClient(context);
   const template = args.has('F') ? expand(context, args.text(0) ?? '%1') : (args.positional[0] ?? '%1');
   const split = (text: string | undefined): string[] | undefined =>
     args.has('l') && text !== undefined ? [text] : text?.split(',');
@@ -69,16 +88,38 @@ function commandPrompt(context: Context): Soon<void> {
     firstCommand ? `(${firstCommand}) ` : ':',
   ];
   const initial = split(args.value('I'))?.map((text) => expand(context, text)) ?? [];
-  return ask(context, (client, finish) => {
+  const takes = args.has('1') ? 'character' : args.has('k') ? 'key' : args.has('N') ? 'number' : undefined;
+  const type = args.value('T') ?? (firstCommand ? 'text' : 'command');
+  const runWith = (caller: Caller, answers: string[]): Soon<void> =>
+    runNested(server, caller, fillTemplate(template, answers));
+  const options: Omit<PromptOptions, 'label' | 'text'> = {
+    takes,
+    history: state.promptHistory.get(type),
+    complete:
+      type === 'command'
+        ? (words) => completions(server.commands, words, (placeholder) => liveNames(context, placeholder))
+        : undefined,
+    changed: args.has('i')
+      ? (how, text) => inBackground(context, ({ caller }) => runWith(caller, [how + text]))
+      : undefined,
+    passOn: (key) => client.input.routeKey(key),
+  };
+  return ask(context, client, (finish) => {
     const askNext = (answers: string[]): void => {
-      const options = { label: labels[answers.length], text: initial[answers.length] ?? '', singleKey: args.has('1') };
-      const dialog = new PromptDialog(options, (answer) => {
-        if (answer === undefined) finish(() => undefined);
-        else if (answers.length + 1 < labels.length) askNext([...answers, answer]);
-        else finish((caller) => runNested(server, caller, fillTemplate(template, [...answers, answer])));
-      });
+      const dialog = new PromptDialog(
+        { ...options, label: labels[answers.length], text: initial[answers.length] ?? '' },
+        (answer) => {
+          if (answer && !takes) remember(context, type, answer);
+          if (answer === undefined) options.changed?.('=', '');
+          if (answer === undefined || args.has('i')) finish(() => undefined);
+          else if (answers.length + 1 < labels.length) askNext([...answers, answer]);
+          else finish((caller) => runWith(caller, [...answers, answer]));
+        },
+      );
       client.open(dialog);
     };
+    // An incremental prompt starts by saying that it holds nothing.
+    options.changed?.('=', '');
     askNext([]);
   });
 }
@@ -96,7 +137,8 @@ function confirmBefore(context: Context): Soon<void> {
     if (current && !isLive(server.state, current)) throw new UserError('that pane has closed meanwhile');
     return runNested(server, { ...caller, current }, commands);
   };
-  return ask(context, (client, finish) => {
+  const client = targetClient(context);
+  return ask(context, client, (finish) => {
     const yesKeys = args.has('y') ? [yesKey, 'Enter'] : [yesKey];
     client.open(new ConfirmDialog(question, yesKeys, (confirmed) => finish((caller) => act(caller, confirmed))));
   });
@@ -112,6 +154,8 @@ export const DIALOG_COMMANDS: Command[] = [
       a: 'Print every variable with its value.',
       l: 'Do not expand it.',
       p: 'Print it.',
+      C: 'Keep drawing the panes, as qtm always does.',
+      N: 'Accepted for tmux scripts.',
       'c target-client': 'The client that shows it.',
       'd delay': 'Milliseconds that it stays; 0 waits for a key.',
       'F format': 'The message.',
@@ -124,7 +168,11 @@ export const DIALOG_COMMANDS: Command[] = [
     summary: 'Ask for a command, or for text that replaces `%%` (or `%1`, `%2`) in one.',
     flags: {
       ...TARGET_CLIENT,
-      1: 'Take a single key.',
+      1: 'Take a single character.',
+      i: 'Run the template at every change.',
+      k: "Take a key's name.",
+      N: 'Take a number.',
+      'T prompt-type': 'Which history it uses.',
       b: 'Do not wait for the answer.',
       F: 'Expand formats in the template.',
       l: 'Do not split at commas.',
@@ -133,6 +181,36 @@ export const DIALOG_COMMANDS: Command[] = [
     },
     operands: '[template]',
     run: commandPrompt,
+  },
+  {
+    name: 'show-messages',
+    alias: 'showmsgs',
+    summary: 'Print the messages that clients were shown, newest first.',
+    flags: TARGET_CLIENT,
+    run({ server, caller }) {
+      for (const { at, text } of server.messages.toReversed())
+        caller.print(`${strftime('%H:%M', new Date(at))}: ${clean(text)}`);
+    },
+  },
+  {
+    name: 'show-prompt-history',
+    alias: 'showphist',
+    summary: 'Print what has been typed at prompts.',
+    flags: { 'T prompt-type': 'Only at this kind.' },
+    run({ state, args, caller }) {
+      for (const [type, answers] of state.promptHistory) {
+        if ((args.value('T') ?? type) === type)
+          caller.print([`History for ${type}:`, '', ...answers.map((text, at) => `${at + 1}: ${text}`), ''].join('\n'));
+      }
+    },
+  },
+  {
+    name: 'clear-prompt-history',
+    alias: 'clearphist',
+    summary: 'Forget it.',
+    flags: { 'T prompt-type': 'Only at this kind.' },
+    run: ({ state, args }) =>
+      args.has('T') ? state.promptHistory.delete(args.value('T') ?? '') : state.promptHistory.clear(),
   },
   {
     name: 'confirm-before',

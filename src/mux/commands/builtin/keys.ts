@@ -2,12 +2,13 @@ import { textWidth } from '../../../vt/unicode/width.ts';
 import { HelpDialog } from '../../client/dialogs/help.ts';
 import { UserError } from '../../errors.ts';
 import { allBindings, type BoundKey, bindKey, canonicalKey } from '../../keys/bindings.ts';
+import { rehouse } from '../../keys/defaults.ts';
 import { parseArgv } from '../../language/argv-parser.ts';
 import { printCommands, quoteWord } from '../../language/printer.ts';
 import { getOption } from '../../options/store.ts';
 import type { Command, Context } from '../definition.ts';
 import { canonicalCommands } from '../lookup.ts';
-import { commandsIn } from '../runner.ts';
+import { commandsIn, withoutAliases } from '../runner.ts';
 
 function tableName({ args }: Context): string {
   return args.value('T') ?? (args.has('n') ? 'root' : 'prefix');
@@ -29,12 +30,14 @@ function bind(context: Context): void {
       });
     return;
   }
+  const displaced = state.keyTables.get(table)?.get(key);
   const parsed = words.length === 1 ? commandsIn(server, caller, words[0]) : parseArgv(words);
   bindKey(state.keyTables, table, key, {
-    commands: canonicalCommands(server.commands, parsed),
+    commands: canonicalCommands(server.commands, withoutAliases(server, caller, parsed)),
     repeats: args.has('r'),
     note,
   });
+  if (displaced && table === 'prefix') rehouse(state.keyTables, displaced);
 }
 
 function unbind(context: Context): void {
@@ -84,7 +87,7 @@ function noteLines({ state, args }: Context, bindings: BoundKey[]): string[] {
 function listKeys(context: Context): void {
   const { state, args, caller } = context;
   const [table, written] = [args.value('T'), args.text(0)];
-  if (args.has('N') && caller.client && table === undefined && written === undefined) {
+  if (args.has('N') && caller.client && !caller.client.control && table === undefined && written === undefined) {
     caller.client.open(new HelpDialog(caller.client));
     return;
   }
@@ -104,7 +107,8 @@ function listKeys(context: Context): void {
     return;
   }
   const lines = args.has('N') ? noteLines(context, bindings) : bindingLines(bindings);
-  for (const line of args.has('1') ? lines.slice(0, 1) : lines) caller.print(line);
+  if (args.has('1') && caller.client) caller.client.showMessage(lines[0] ?? `${written} has no note`);
+  else for (const line of args.has('1') ? lines.slice(0, 1) : lines) caller.print(line);
 }
 
 const TABLE_FLAGS = {

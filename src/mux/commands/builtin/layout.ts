@@ -2,6 +2,7 @@ import { formatLayout, parseLayout } from '../../../layout/layout-string.ts';
 import { PRESET_NAMES, type PresetName, presetLayout } from '../../../layout/presets.ts';
 import { resizePaneBy, resizePaneTo, spreadEvenly } from '../../../layout/resize.ts';
 import type { Direction, LayoutNode } from '../../../layout/tree.ts';
+import type { MouseEvent } from '../../client/mouse.ts';
 import { describeError, UserError } from '../../errors.ts';
 import { stepThrough } from '../../model/places.ts';
 import type { Window } from '../../model/state.ts';
@@ -23,12 +24,35 @@ function adjustment({ args }: Context): number {
   return parseInteger(args.text(0) ?? '1', 1, INT_MAX, (fault) => `adjustment ${fault}`);
 }
 
+/** The event's pane lies before the border: left of it, above it, or both at a junction. */
+function dragBorder({ server }: Context, { client, start, place: { window, pane } }: MouseEvent): void {
+  const edges = (): { x: number; y: number } => {
+    const { x, y, width, height } = client.screen.compositor.onScreen(pane.rect);
+    return { x: x + width, y: y + height };
+  };
+  const held = { x: start.x === edges().x, y: start.y === edges().y };
+  client.input.mouse.capture({
+    update({ x, y }) {
+      if (pane.window !== window || window.zoomed) return;
+      const [across, down] = [held.x ? x - edges().x : 0, held.y ? y - edges().y : 0];
+      if (across)
+        resizePaneBy(window.layout, pane.id, across > 0 ? 'right' : 'left', Math.abs(across), borderStatus(window));
+      if (down) resizePaneBy(window.layout, pane.id, down > 0 ? 'down' : 'up', Math.abs(down), borderStatus(window));
+      server.settle();
+    },
+  });
+}
+
 function resizePane(context: Context): void {
   const { args } = context;
   const { window, pane } = targetPane(context);
   if (args.has('Z')) {
     window.zoomed = !window.zoomed && window.panes.length > 1;
     if (window.zoomed) selectPane(window, pane);
+    return;
+  }
+  if (args.has('M')) {
+    if (context.caller.mouse) dragBorder(context, context.caller.mouse);
     return;
   }
   const status = borderStatus(window);
@@ -60,6 +84,7 @@ function applyPreset(window: Window, name: PresetName): void {
     otherPaneWidth: getOption(window, 'other-pane-width'),
     otherPaneHeight: getOption(window, 'other-pane-height'),
     status: borderStatus(window),
+    tiledLayoutMaxColumns: getOption(window, 'tiled-layout-max-columns'),
   });
   replaceLayout(window, layout);
 }
@@ -110,7 +135,12 @@ export const LAYOUT_COMMANDS: Command[] = [
     name: 'resize-pane',
     alias: 'resizep',
     summary: "Move a pane's border, set its size in cells or as a percentage, or zoom it.",
-    flags: { ...SIZE_FLAGS, ...TARGET_PANE, Z: 'Fill the window with it, or undo that.' },
+    flags: {
+      ...SIZE_FLAGS,
+      ...TARGET_PANE,
+      M: 'Follow the drag that ran this.',
+      Z: 'Fill the window with it, or undo that.',
+    },
     operands: '[adjustment]',
     run: resizePane,
   },

@@ -24,7 +24,7 @@ export function printList(context: Context, subjects: Subject[], defaultFormat: 
 }
 
 const SESSION_LINE =
-  '#{session_name}: #{session_windows} windows (created #{t:session_created})#{?session_attached, (attached),}';
+  '#{session_name}: #{session_windows} windows (created #{t:session_created})#{?session_grouped, (group #{session_group}),}#{?session_attached, (attached),}';
 const WINDOW_LINE = '#{window_name}#{window_raw_flags} (#{window_panes} panes) [#{window_width}x#{window_height}] ';
 const PANE_LINE =
   '#{pane_index}: [#{pane_width}x#{pane_height}] [history #{history_size}/#{history_limit}, #{history_bytes} bytes] ' +

@@ -1,12 +1,15 @@
 import { UserError } from '../../errors.ts';
-import { quoteWord } from '../../language/printer.ts';
+import { printCommands, quoteWord } from '../../language/printer.ts';
 import type { Place } from '../../model/state.ts';
+import type { OptionDefinition, OptionScope } from '../../options/definition.ts';
 import { effectiveValue, type Options, type OptionValue } from '../../options/store.ts';
-import { OPTIONS, type OptionScope, optionDefinition } from '../../options/table.ts';
-import { isUserOption, parseOptionValue, printOptionValue, resolveOptionName } from '../../options/values.ts';
+import { ALL_OPTIONS, optionDefinition } from '../../options/table.ts';
+import { changedArray, isUserOption, parseOptionValue, printOptionValue, resolveOption } from '../../options/values.ts';
 import { isExecutable } from '../../pane/program.ts';
-import type { Command, Context } from '../definition.ts';
+import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { expand } from '../formats.ts';
+import { canonicalCommands } from '../lookup.ts';
+import { commandsIn } from '../runner.ts';
 import { optionalTarget } from '../targets/find.ts';
 
 interface Level {
@@ -15,17 +18,22 @@ interface Level {
   place?: Place;
 }
 
+type FoundOption = Level & { name: string; index?: number };
+
+/** Which of the commands that share this code was called. */
+type Variant = 'option' | 'window-option' | 'hook';
+
 /** A built-in option knows its own scope. For a user's option, or for none, the flags decide. */
-function chooseLevel(context: Context, name: string | undefined, forWindow: boolean): Level {
+function chooseLevel(context: Context, name: string | undefined, variant: Variant): Level {
   const { state, args } = context;
+  const forWindow = variant === 'window-option';
   const byFlags = args.has('s') ? 'server' : args.has('p') ? 'pane' : forWindow || args.has('w') ? 'window' : 'session';
   const own = name === undefined ? undefined : optionDefinition(name)?.scope;
   const scope = own === 'pane' && !args.has('p') ? 'window' : (own ?? byFlags);
   const place = optionalTarget(context, forWindow ? 'window' : 'pane');
   if (scope === 'server') return { scope, place, options: state.options };
-  if (args.has('g') && scope !== 'pane') {
+  if (args.has('g') && scope !== 'pane')
     return { scope, place, options: scope === 'session' ? state.sessionDefaults : state.windowDefaults };
-  }
   if (!place) throw new UserError(args.has('t') ? `no such ${scope}: ${args.value('t')}` : `no current ${scope}`);
   return { scope, place, options: place[scope].options };
 }
@@ -40,38 +48,11 @@ function unlessQuiet<Found>({ args }: Context, find: () => Found): Found | undef
   }
 }
 
-function findOption(context: Context, forWindow: boolean): (Level & { name: string }) | undefined {
+function findOption(context: Context, variant: Variant): FoundOption | undefined {
   return unlessQuiet(context, () => {
-    const name = resolveOptionName(expand(context, context.args.text(0) as string));
-    return { ...chooseLevel(context, name, forWindow), name };
+    const { name, index } = resolveOption(expand(context, context.args.text(0) as string));
+    return { ...chooseLevel(context, name, variant), name, index };
   });
-}
-
-function setOption(context: Context, forWindow: boolean): void {
-  const { args } = context;
-  const found = findOption(context, forWindow);
-  if (!found) return;
-  const { name, options, place, scope } = found;
-  if (args.has('u') || args.has('U')) {
-    options.values.delete(name);
-    if (args.has('U') && scope === 'window')
-      for (const pane of place?.window.panes ?? []) pane.options.values.delete(name);
-    return;
-  }
-  const definition = optionDefinition(name);
-  if (args.has('o') && (options.values.has(name) || (definition && !options.parent))) {
-    if (args.has('q')) return;
-    throw new UserError(`already set: ${name}`);
-  }
-  const written = args.text(1);
-  const text = written !== undefined && args.has('F') ? expand(context, written, place) : written;
-  const appends = args.has('a') && text !== undefined && (definition?.type ?? 'string') === 'string';
-  const whole = appends ? `${ownValue(options, name) ?? ''}${text}` : text;
-  if (name === 'default-shell' && whole !== undefined && !(whole.startsWith('/') && isExecutable(whole))) {
-    throw new UserError(`not a suitable shell: ${whole}`);
-  }
-  const rules = definition ?? { type: 'string', default: '', scope, description: '' };
-  options.values.set(name, parseOptionValue(rules, whole, effectiveValue(options, name) ?? ''));
 }
 
 /** The global levels hold the defaults. */
@@ -79,34 +60,99 @@ function ownValue(options: Options, name: string): OptionValue | undefined {
   return options.parent ? options.values.get(name) : effectiveValue(options, name);
 }
 
-function namesAt({ options, scope }: Level): string[] {
-  const builtIn = Object.entries(OPTIONS).filter(
-    ([, each]) => each.scope === scope || (each.scope === 'pane' && scope === 'window'),
-  );
-  return [...[...options.values.keys()].filter(isUserOption).sort(), ...builtIn.map(([name]) => name)];
+function givenText(
+  context: Context,
+  definition: OptionDefinition | undefined,
+  place: Place | undefined,
+): string | undefined {
+  const { server, args, caller } = context;
+  const written = args.text(1);
+  if (written === undefined) return undefined;
+  if (definition?.isHook)
+    return printCommands(canonicalCommands(server.commands, commandsIn(server, caller, args.positional[1])));
+  return args.has('F') ? expand(context, written, place) : written;
 }
 
-function showOptions(context: Context, forWindow: boolean): void {
+function newValue(context: Context, { name, index, options, place, scope }: FoundOption): OptionValue {
+  const { args } = context;
+  const definition = optionDefinition(name) ?? { type: 'string', default: '', scope, description: '' };
+  const current = ownValue(options, name);
+  const text = args.has('u') ? undefined : givenText(context, definition, place);
+  if (definition.type === 'array') {
+    if (text === undefined && !args.has('u')) throw new UserError('empty value');
+    return changedArray(definition, Array.isArray(current) ? current : [], index, text, args.has('a'));
+  }
+  const joint = definition.type === 'style' ? ',' : definition.type === 'string' ? '' : undefined;
+  const whole =
+    args.has('a') && current && text !== undefined && joint !== undefined ? `${current}${joint}${text}` : text;
+  if (name === 'default-shell' && whole !== undefined && !(whole.startsWith('/') && isExecutable(whole))) {
+    throw new UserError(`not a suitable shell: ${whole}`);
+  }
+  return parseOptionValue(definition, definition.isInert ? (whole ?? '') : whole, effectiveValue(options, name) ?? '');
+}
+
+function setOption(context: Context, variant: Variant): void {
+  const { server, state, args } = context;
+  const found = findOption(context, variant);
+  if (!found) return;
+  const { name, index, options, place, scope } = found;
+  const own = ownValue(options, name);
+  if (variant === 'hook' || optionDefinition(name)?.isHook) server.hooks.isInUse = true;
+  if (args.has('R')) server.hooks.fire({ name, session: place?.session }, place);
+  else if ((args.has('u') && index === undefined) || args.has('U')) {
+    options.values.delete(name);
+    if (args.has('U') && scope === 'window')
+      for (const pane of place?.window.panes ?? []) pane.options.values.delete(name);
+  } else if (args.has('o') && (index === undefined || !Array.isArray(own) ? own : own[index]) !== undefined) {
+    if (!args.has('q')) throw new UserError(`already set: ${args.text(0)}`);
+  } else options.values.set(name, newValue(context, found));
+  if (name === 'monitor-silence') for (const window of state.windows.values()) server.alerts.awaitSilence(window);
+  if (name.startsWith('automatic-rename')) for (const window of state.windows.values()) server.paneDrew(window.active);
+}
+
+function namesAt({ options, scope }: Level, hooks: 'only' | 'too' | 'not'): string[] {
+  const builtIn = Object.entries(ALL_OPTIONS)
+    .filter(([, each]) => each.scope === scope || (each.scope === 'pane' && scope === 'window'))
+    .filter(([, { isHook = false }]) => hooks === 'too' || isHook === (hooks === 'only'));
+  const own = hooks === 'only' ? [] : [...options.values.keys()].filter(isUserOption);
+  return [...own, ...builtIn.map(([name]) => name)].sort();
+}
+
+function linesFor(
+  name: string,
+  value: OptionValue,
+  index: number | undefined,
+  mark: string,
+  valuesOnly: boolean,
+): string[] {
+  const line = (label: string, text: string): string =>
+    valuesOnly ? text : `${label}${mark} ${optionDefinition(name)?.isHook ? text : quoteWord(text)}`;
+  if (!Array.isArray(value)) return [line(name, printOptionValue(value))];
+  if (index !== undefined) return [line(`${name}[${index}]`, value[index] ?? '')];
+  const lines = value.flatMap((item, at) => line(`${name}[${at}]`, item));
+  return lines.length > 0 || valuesOnly ? lines : [name];
+}
+
+function showOptions(context: Context, variant: Variant): void {
   const { args, caller } = context;
-  const named = args.positional.length > 0 ? findOption(context, forWindow) : undefined;
+  const named = args.positional.length > 0 ? findOption(context, variant) : undefined;
   const level =
-    args.positional.length > 0 ? named : unlessQuiet(context, () => chooseLevel(context, undefined, forWindow));
+    args.positional.length > 0 ? named : unlessQuiet(context, () => chooseLevel(context, undefined, variant));
   if (!level) return;
-  const shown = (named ? [named.name] : namesAt(level)).flatMap((name) => {
+  const names = named ? [named.name] : namesAt(level, variant === 'hook' ? 'only' : args.has('H') ? 'too' : 'not');
+  const shown = names.flatMap((name) => {
     const own = ownValue(level.options, name);
     const value = own ?? (args.has('A') ? effectiveValue(level.options, name) : undefined);
-    return value === undefined ? [] : [{ name, value, inherited: own === undefined }];
+    return value === undefined ? [] : [{ name, value, mark: own === undefined ? '*' : '' }];
   });
   if (named && shown.length === 0 && isUserOption(named.name) && !args.has('q'))
     throw new UserError(`invalid option: ${named.name}`);
-  if (context.json) {
-    caller.print(JSON.stringify(Object.fromEntries(shown.map(({ name, value }) => [name, value]))));
-    return;
-  }
-  for (const { name, value, inherited } of shown) {
-    const text = printOptionValue(value);
-    caller.print(args.has('v') ? text : `${name}${inherited ? '*' : ''} ${quoteWord(text)}`);
-  }
+  if (context.json) caller.print(JSON.stringify(Object.fromEntries(shown.map(({ name, value }) => [name, value]))));
+  else
+    for (const line of shown.flatMap(({ name, value, mark }) =>
+      linesFor(name, value, named?.index, mark, args.has('v')),
+    ))
+      caller.print(line);
 }
 
 const WINDOW_LEVEL_FLAGS = {
@@ -120,6 +166,7 @@ const LEVEL_FLAGS = {
   s: "The server's value.",
   w: "The window's value.",
 };
+const HOOK_FLAGS = { ...TARGET_PANE, g: 'The global hook.', p: "The pane's hook.", w: "The window's hook." };
 const SET_FLAGS = {
   a: 'Append to it.',
   F: 'Expand formats in the value.',
@@ -135,7 +182,7 @@ export const OPTION_COMMANDS: Command[] = [
     summary: 'Set an option. Names that start with `@` are your own.',
     flags: { ...LEVEL_FLAGS, ...SET_FLAGS, U: "Unset it in the window's panes too." },
     operands: 'option [value]',
-    run: (context) => setOption(context, false),
+    run: (context) => setOption(context, 'option'),
   },
   {
     name: 'set-window-option',
@@ -143,16 +190,16 @@ export const OPTION_COMMANDS: Command[] = [
     summary: 'The same as `set-option -w`.',
     flags: { ...WINDOW_LEVEL_FLAGS, ...SET_FLAGS },
     operands: 'option [value]',
-    run: (context) => setOption(context, true),
+    run: (context) => setOption(context, 'window-option'),
   },
   {
     name: 'show-options',
     alias: 'show',
     summary: 'Print options.',
-    flags: { ...LEVEL_FLAGS, ...SHOW_FLAGS },
+    flags: { ...LEVEL_FLAGS, ...SHOW_FLAGS, H: 'Hooks too.' },
     operands: '[option]',
     json: true,
-    run: (context) => showOptions(context, false),
+    run: (context) => showOptions(context, 'option'),
   },
   {
     name: 'show-window-options',
@@ -161,6 +208,21 @@ export const OPTION_COMMANDS: Command[] = [
     flags: { ...WINDOW_LEVEL_FLAGS, ...SHOW_FLAGS },
     operands: '[option]',
     json: true,
-    run: (context) => showOptions(context, true),
+    run: (context) => showOptions(context, 'window-option'),
+  },
+  {
+    name: 'set-hook',
+    summary: 'Run a command whenever something happens.',
+    flags: { ...HOOK_FLAGS, a: 'Add to its commands.', R: 'Run it now instead.', u: 'Unset it.' },
+    operands: 'hook [command]',
+    run: (context) => setOption(context, 'hook'),
+  },
+  {
+    name: 'show-hooks',
+    summary: 'Print hooks.',
+    flags: HOOK_FLAGS,
+    operands: '[hook]',
+    json: true,
+    run: (context) => showOptions(context, 'hook'),
   },
 ];

@@ -1,13 +1,21 @@
 import { captureLines } from '../../../vt/capture.ts';
 import { type Key, textKey } from '../../../vt/input/key.ts';
-import { parseKeyName } from '../../../vt/input/key-names.ts';
+import { bindingNames, parseKeyName } from '../../../vt/input/key-names.ts';
+import { sendMouse } from '../../client/mouse.ts';
+import { runAction } from '../../copy-mode/run-action.ts';
 import { UserError } from '../../errors.ts';
+import { strftime } from '../../formats/strftime.ts';
+import { findBinding, modeTableOf } from '../../keys/bindings.ts';
+import type { Place } from '../../model/state.ts';
 import { getOption } from '../../options/store.ts';
-import { type Command, type Context, TARGET_PANE } from '../definition.ts';
-import { expand, expandFlag } from '../formats.ts';
+import { type ShellText, startJob } from '../../server/jobs.ts';
+import { type Command, type Context, type Soon, TARGET_PANE } from '../definition.ts';
+import { expand, expandFlag, expandForShell } from '../formats.ts';
 import { operandWords } from '../launching.ts';
 import { integerFlag } from '../numbers.ts';
-import { targetPane } from '../targets/find.ts';
+import { inOrder, runChain } from '../runner.ts';
+import { findPlace, targetClient, targetPane } from '../targets/find.ts';
+import { store } from './buffers.ts';
 
 export const MAX_KEY_REPEATS = 100_000;
 
@@ -25,18 +33,75 @@ function literalKey(codePoint: number): Key {
   return codePoint < 0x20 || codePoint === 0x7f ? { ...textKey(codePoint), verbatim: [codePoint] } : textKey(codePoint);
 }
 
-function sendKeys(context: Context): void {
-  const { server, args } = context;
-  const place = targetPane(context);
+/** Keys for a pane in copy mode go through that mode's bindings. */
+function pressInMode(context: Context, place: Place, keys: Key[]): Soon<unknown> {
+  const { server, state, caller } = context;
+  return inOrder(keys, (key) => {
+    const host = server.host(place.pane);
+    if (!host.copyMode) return host.sendKeys([key]);
+    const binding = findBinding(state.keyTables, modeTableOf(place.pane), bindingNames(key));
+    return binding ? runChain(server, { ...caller, current: place }, binding.commands) : true;
+  });
+}
+
+function sendKeys(context: Context): Soon<unknown> {
+  const { server, args, caller } = context;
+  const place = args.has('M') ? findPlace(context, 'pane', '=') : targetPane(context);
+  const host = server.host(place.pane);
+  const { copyMode } = host;
+  const { mouse, client } = caller;
   const words = operandWords(context).map((word) => (args.has('F') ? expand(context, word, place) : word));
-  const keys = words.flatMap((word) => keysOf(context, word));
-  const repeats = integerFlag(context, 'N', 'repeat count', 1, MAX_KEY_REPEATS) ?? 1;
-  if (args.has('R')) server.host(place.pane).resetTerminal();
-  for (const host of server.inputTargets(place.pane)) {
-    for (let turn = 0; turn < repeats; turn++) {
-      if (!host.sendKeys(keys)) throw new UserError(`pane %${host.pane.id} is not reading its input`);
+  const repeats = integerFlag(context, 'N', 'repeat count', 1, MAX_KEY_REPEATS);
+  if (args.has('M'))
+    return mouse && sendMouse(host, mouse.client.screen.compositor.onScreen(place.pane.rect), mouse.mouse);
+  if (copyMode && words.length === 0) return Object.assign(copyMode, { repeats: repeats ?? 1 });
+  if (args.has('X')) {
+    // After a click's pause, a further click may have ended the mode already.
+    if (!copyMode && !mouse) throw new UserError('not in a mode');
+    const forShell = (text: string): ShellText => expandForShell(context, text, place);
+    return copyMode && runAction(server, place, copyMode, { words, repeats, client, mouse, forShell });
+  }
+  const keys =
+    words.length === 0 && caller.key && !args.has('R') ? [caller.key] : words.flatMap((word) => keysOf(context, word));
+  if (args.has('R')) host.resetTerminal();
+  for (let turn = 0; turn < (repeats ?? 1); turn++) {
+    if (args.has('K')) for (const key of keys) targetClient(context, 'c').input.routeKey(key);
+    else if (copyMode)
+      return pressInMode(
+        context,
+        place,
+        Array(repeats ?? 1)
+          .fill(keys)
+          .flat(),
+      );
+    else {
+      const deaf = server.inputTargets(place.pane).filter((each) => !each.sendKeys(keys));
+      if (deaf.length > 0) throw new UserError(`pane %${deaf[0].pane.id} is not reading its input`);
     }
   }
+  return undefined;
+}
+
+function pipePane(context: Context): void {
+  const { server, args } = context;
+  const place = targetPane(context);
+  const host = server.host(place.pane);
+  if (place.pane.exit) throw new UserError('target pane has exited');
+  const wasPiped = host.pipe !== undefined;
+  host.pipe?.job.endInput();
+  host.pipe = undefined;
+  const written = args.text(0);
+  if (!written || (wasPiped && args.has('o'))) return;
+  const { command, environment } = expandForShell(context, strftime(written, new Date()), place);
+  const onOutput = (bytes: Buffer): unknown => args.has('I') && host.write(bytes);
+  const pipe = {
+    job: startJob(server, command, { session: place.session, environment, streams: true, onOutput }),
+    getsOutput: args.has('O') || !args.has('I'),
+  };
+  host.pipe = pipe;
+  pipe.job.done.then(() => {
+    if (host.pipe === pipe) host.pipe = undefined;
+  });
 }
 
 function capturePane(context: Context): void {
@@ -52,10 +117,11 @@ function capturePane(context: Context): void {
   const [start, end] = [line('S', top, 0), line('E', bottom, bottom)].sort((a, b) => a - b);
   const options = { start, end, escapes: args.has('e'), joinWrapped: args.has('J'), keepTrailingSpaces: args.has('N') };
   const text = captureLines(terminal, options).join('\n');
-  if (!args.has('p')) throw new UserError('capture-pane needs -p');
-  caller.print(
-    args.has('C') ? text.replace(/[\x1b\\]/g, (character) => (character === '\\' ? '\\\\' : '\\033')) : text,
-  );
+  if (!args.has('p')) store(context, Buffer.from(`${text}\n`));
+  else
+    caller.print(
+      args.has('C') ? text.replace(/[\x1b\\]/g, (character) => (character === '\\' ? '\\\\' : '\\033')) : text,
+    );
 }
 
 export const PANE_CONTENT_COMMANDS: Command[] = [
@@ -69,6 +135,10 @@ export const PANE_CONTENT_COMMANDS: Command[] = [
       H: 'Each word is a byte in hexadecimal.',
       l: 'Every word is text.',
       R: "Reset the pane's terminal first.",
+      K: 'Press the keys on the client instead, so that its bindings apply.',
+      M: 'Pass on the mouse event that ran this.',
+      X: 'Run an action of copy mode.',
+      'c target-client': 'The client for `-K`.',
       'N repeat-count': 'Type it all this many times.',
     },
     operands: '[key ...]',
@@ -97,16 +167,30 @@ export const PANE_CONTENT_COMMANDS: Command[] = [
       p: 'Print it.',
       q: 'Accepted for tmux scripts.',
       T: 'Leave out cells that were never written, as qtm always does.',
+      'b buffer-name': 'Without `-p`, the buffer that gets it; by default a new one.',
       'E end-line': 'The last line.',
       'S start-line': 'The first line.',
     },
     run: capturePane,
   },
   {
+    name: 'pipe-pane',
+    alias: 'pipep',
+    summary: "Give a pane's output to a shell command, or with no command stop doing so.",
+    flags: {
+      ...TARGET_PANE,
+      I: "Type the command's output into the pane.",
+      O: "Give it the pane's output (the default).",
+      o: 'Only start one if there was none.',
+    },
+    operands: '[shell-command]',
+    run: pipePane,
+  },
+  {
     name: 'clear-history',
     alias: 'clearhist',
     summary: "Empty a pane's scrollback.",
-    flags: TARGET_PANE,
+    flags: { ...TARGET_PANE, H: 'Its links too, as qtm always does.' },
     run: (context) => context.server.host(targetPane(context).pane).terminal.clearHistory(),
   },
 ];

@@ -5,10 +5,10 @@ import { placeIn, stepThrough } from '../../model/places.ts';
 import { linkWindow, selectLink, unlinkWindow } from '../../model/sessions.ts';
 import { addWindow, extractPane, insertPane, renameWindow, replacePanes, selectPane } from '../../model/windows.ts';
 import { type Command, type Context, TARGET_WINDOW } from '../definition.ts';
-import { PRINT_FLAGS, printIfAsked } from '../formats.ts';
+import { announceCreation, PRINT_FLAGS } from '../formats.ts';
 import { claimSlot, INSERT_FLAGS } from '../slots.ts';
 import { planSplit, SPLIT_FLAGS } from '../splitting.ts';
-import { targetPane, targetSlot, targetWindow } from '../targets/find.ts';
+import { sourcePlace, targetPane, targetSlot, targetWindow } from '../targets/find.ts';
 
 function swapPane(context: Context): void {
   const { args } = context;
@@ -16,7 +16,7 @@ function swapPane(context: Context): void {
   const steps = args.has('D') ? 1 : args.has('U') ? -1 : 0;
   const source = steps
     ? { ...target, pane: stepThrough(target.window.panes, target.pane, steps) }
-    : targetPane(context, 's');
+    : sourcePlace(context, 'pane');
   if (source.pane === target.pane) return;
   const windows = new Set([source.window, target.window]);
   const wasActive = target.window.active;
@@ -51,7 +51,7 @@ function breakPane(context: Context): void {
     caller.current = placeIn(slot.session);
   }
   if (isAlone) unlinkWindow(state, source.session, source.link);
-  printIfAsked(context, placeIn(slot.session, link));
+  announceCreation(context, placeIn(slot.session, link));
 }
 
 /** Holds the new cell while the pane still has its old one. */
@@ -60,7 +60,7 @@ const STAND_IN_ID = -1;
 function joinPane(context: Context): void {
   const { state, args, caller } = context;
   const target = targetPane(context);
-  const { pane } = targetPane(context, 's');
+  const { pane } = sourcePlace(context, 'pane');
   const { window } = target;
   if (pane === target.pane) throw new UserError('source and target panes must be different');
   const plan = planSplit(context, target, STAND_IN_ID);

@@ -3,7 +3,7 @@ import { focusPane } from '../../model/selection.ts';
 import type { Pane, Place } from '../../model/state.ts';
 import { insertPane, neighborPane, removePane, selectPane } from '../../model/windows.ts';
 import { type Command, type Context, TARGET_PANE, TARGET_WINDOW } from '../definition.ts';
-import { expand, expandFlag, PRINT_FLAGS, printIfAsked } from '../formats.ts';
+import { announceCreation, expand, expandFlag, PRINT_FLAGS } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
 import { planSplit, SPLIT_FLAGS } from '../splitting.ts';
 import { targetPane, targetWindow } from '../targets/find.ts';
@@ -23,7 +23,7 @@ function splitWindow(context: Context): void {
   }
   if (args.has('Z')) window.zoomed = wasZoomed;
   context.server.settle();
-  printIfAsked(context, { ...place, pane });
+  announceCreation(context, { ...place, pane });
 }
 
 function lastPane({ window }: Place): Pane {
@@ -37,7 +37,11 @@ function choosePane(context: Context, place: Place, pane: Pane | undefined): voi
   const { server, args, caller } = context;
   if (!pane) return;
   const title = expandFlag(context, 'T', place);
-  if (args.has('e') || args.has('d')) pane.inputOff = args.has('d');
+  if (args.has('m') || args.has('M'))
+    server.state.markedPane = args.has('M') || server.state.markedPane === pane ? undefined : pane;
+  else if (args.has('P'))
+    pane.options.values.set('window-style', args.value('P') ?? '').set('window-active-style', args.value('P') ?? '');
+  else if (args.has('e') || args.has('d')) pane.inputOff = args.has('d');
   else if (title !== undefined) server.host(pane).terminal.title = title.replace(/\p{Cc}/gu, ' ');
   else {
     focusPane(place.window, pane, args.has('Z'));
@@ -78,6 +82,9 @@ export const PANE_COMMANDS: Command[] = [
       ...SELECT_FLAGS,
       ...DIRECTION_FLAGS,
       l: 'The one that was active before.',
+      m: 'Mark it instead, or unmark it.',
+      M: 'Clear the mark instead.',
+      'P style': 'Set its colours instead.',
       'T title': 'Set its title instead.',
     },
     run(context) {

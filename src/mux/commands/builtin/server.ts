@@ -1,24 +1,27 @@
-import { resolve } from 'node:path';
 import { sourceFile } from '../../server/config.ts';
 import { expandPattern } from '../../server/file-patterns.ts';
 import type { Command, Context, Soon } from '../definition.ts';
-import { expand } from '../formats.ts';
+import { callerPath, readStandardInput } from '../files.ts';
 import { operandWords } from '../launching.ts';
 import { inOrder, ReportedFailure, then } from '../runner.ts';
+import { targetPane } from '../targets/find.ts';
 
 function source(context: Context): Soon<void> {
   const { server, args, caller } = context;
-  const base = (caller.connection ?? caller.client?.connection)?.request.cwd ?? server.startDirectory;
-  const paths = operandWords(context).flatMap((word) =>
-    expandPattern(resolve(base, args.has('F') ? expand(context, word) : word)),
-  );
+  const paths = operandWords(context).flatMap((word) => expandPattern(callerPath(context, word, args.has('F'))));
   const options = { optional: args.has('q'), parseOnly: args.has('n') };
+  if (args.has('t')) caller.current = targetPane(context);
   let failed = false;
   const done = inOrder(paths, (path) =>
-    then(sourceFile(server, caller, path, options), (ok) => {
-      failed ||= !ok;
-      return true;
-    }),
+    then(
+      path === '-'
+        ? readStandardInput(context).then((input) => sourceFile(server, caller, path, { ...options, input }))
+        : sourceFile(server, caller, path, options),
+      (ok) => {
+        failed ||= !ok;
+        return true;
+      },
+    ),
   );
   return then(done, () => {
     if (failed) throw new ReportedFailure();
@@ -30,7 +33,12 @@ export const SERVER_COMMANDS: Command[] = [
     name: 'source-file',
     alias: 'source',
     summary: 'Run the commands in files. A bad line is reported, and the rest still apply.',
-    flags: { F: 'Expand formats in the paths.', n: 'Only check them.', q: 'Say nothing about a missing file.' },
+    flags: {
+      't target-pane': 'What is current for them.',
+      F: 'Expand formats in the paths.',
+      n: 'Only check them.',
+      q: 'Say nothing about a missing file.',
+    },
     operands: 'path ...',
     run: source,
   },

@@ -1,12 +1,13 @@
 import { UserError } from '../../errors.ts';
 import { updateEnvironment } from '../../model/environment.ts';
+import { joinGroup } from '../../model/groups.ts';
 import { placeIn, sessionNamed } from '../../model/places.ts';
 import { addSession, cleanSessionName, draftSession, removeSession } from '../../model/sessions.ts';
 import { addWindow, clampSize, defaultSize, MAX_WINDOW_SIZE, type Size } from '../../model/windows.ts';
 import { statusRows } from '../../options/status-rows.ts';
-import { attachCaller, checkCanAttach } from '../attaching.ts';
+import { attachCaller, CLIENT_FLAGS, checkCanAttach } from '../attaching.ts';
 import { type Command, type Context, TARGET_SESSION } from '../definition.ts';
-import { expand, expandFlag, PRINT_FLAGS, printIfAsked } from '../formats.ts';
+import { announceCreation, expand, expandFlag, PRINT_FLAGS } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane, variablesFlag } from '../launching.ts';
 import { integerFlag } from '../numbers.ts';
 import { targetSession } from '../targets/find.ts';
@@ -29,7 +30,7 @@ function newSession(context: Context): void {
   const name = written === undefined ? undefined : cleanSessionName(written);
   const existing = name === undefined ? undefined : sessionNamed(state, name);
   if (args.has('A') && (existing || (name === undefined && state.sessions.size > 0))) {
-    attachCaller(context, existing ?? targetSession(context).session, { detachOthers: args.has('D') });
+    attachCaller(context, existing ?? targetSession(context).session, { detachOthers: args.has('D') || args.has('X') });
     return;
   }
   if (existing) throw new UserError(`duplicate session: ${name}`);
@@ -37,7 +38,14 @@ function newSession(context: Context): void {
   if (attaches) checkCanAttach(context);
 
   const launch = launchFrom(context, caller.client && placeIn(caller.client.session));
-  const draft = draftSession(state, name, launch.directory);
+  const sibling = args.has('t') ? targetSession(context).session : undefined;
+  if (sibling && (args.has('n') || args.positional.length > 0))
+    throw new UserError('command or window name given with target');
+  const draft = draftSession(
+    state,
+    name ?? (sibling && `${sibling.group ?? sibling.name}-${state.nextId.session}`),
+    launch.directory,
+  );
   if (caller.connection && !args.has('E')) updateEnvironment(draft, caller.connection.request.environment);
   for (const [variable, value] of Object.entries(variablesFlag(context))) draft.environment.set(variable, value);
   const asked = askedSize(context, defaultSize(draft));
@@ -48,8 +56,11 @@ function newSession(context: Context): void {
   );
 
   const windowName = expandFlag(context, 'n');
-  const session = addSession(state, draft, addWindow(state, startPane(context, draft, launch, size), size, windowName));
-  printIfAsked(context, placeIn(session), '#{session_name}:');
+  const window =
+    sibling?.links[0].window ?? addWindow(state, startPane(context, draft, launch, size), size, windowName);
+  const session = addSession(state, draft, window);
+  if (sibling) joinGroup(session, sibling);
+  announceCreation(context, placeIn(session), '#{session_name}:');
   if (attaches) attachCaller(context, session, { keepEnvironment: true });
 }
 
@@ -62,6 +73,9 @@ export const SESSION_COMMANDS: Command[] = [
     flags: {
       ...LAUNCH_FLAGS,
       ...PRINT_FLAGS,
+      ...CLIENT_FLAGS,
+      X: 'The same as `-D`.',
+      't target-session': 'Share the windows of this session, as a group.',
       A: 'Attach instead, if the session exists.',
       d: 'Do not attach.',
       D: 'With `-A`, detach its other clients.',
@@ -98,10 +112,14 @@ export const SESSION_COMMANDS: Command[] = [
   {
     name: 'kill-session',
     summary: 'End a session, and the windows that only it holds.',
-    flags: { ...TARGET_SESSION, a: 'End all the others instead.' },
+    flags: { ...TARGET_SESSION, a: 'End all the others instead.', C: 'Clear its alerts instead.' },
     run(context) {
       const { state, args } = context;
       const { session } = targetSession(context);
+      if (args.has('C')) {
+        for (const link of session.links) link.alerts = undefined;
+        return;
+      }
       const doomed = args.has('a') ? [...state.sessions.values()].filter((other) => other !== session) : [session];
       for (const each of doomed) removeSession(state, each);
     },

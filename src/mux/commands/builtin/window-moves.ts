@@ -3,7 +3,7 @@ import { linkWindow, renumberWindows, selectLink, unlinkWindow } from '../../mod
 import { getOption } from '../../options/store.ts';
 import { type Command, type Context, TARGET_WINDOW } from '../definition.ts';
 import { claimSlot, SLOT_FLAGS } from '../slots.ts';
-import { targetSession, targetSlot, targetWindow } from '../targets/find.ts';
+import { sourcePlace, targetSession, targetSlot, targetWindow } from '../targets/find.ts';
 
 const flags = { ...SLOT_FLAGS, 's src-window': 'The window.', 't dst-window': 'The session, or the index in it.' };
 
@@ -63,7 +63,7 @@ export const WINDOW_MOVE_COMMANDS: Command[] = [
       't dst-window': 'The other.',
     },
     run(context) {
-      const source = targetWindow(context, 's');
+      const source = sourcePlace(context, 'window');
       const target = targetWindow(context);
       if (source.window === target.window) return;
       source.link.window = target.window;

@@ -5,7 +5,7 @@ import type { Session, WindowLink } from '../../model/state.ts';
 import { addWindow, renameWindow } from '../../model/windows.ts';
 import { sizeForNewWindow } from '../../server/window-sizes.ts';
 import { type Command, type Context, TARGET_SESSION, TARGET_WINDOW } from '../definition.ts';
-import { expand, expandFlag, PRINT_FLAGS, printIfAsked } from '../formats.ts';
+import { announceCreation, expand, expandFlag, PRINT_FLAGS } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
 import { claimSlot, SLOT_FLAGS } from '../slots.ts';
 import { targetSession, targetSlot, targetWindow } from '../targets/find.ts';
@@ -32,12 +32,16 @@ function newWindow(context: Context): void {
   const pane = startPane(context, session, launchFrom(context, placeIn(session)), size);
   const link = linkWindow(state, session, addWindow(state, pane, size, name), takeIndex());
   if (!args.has('d')) select(context, session, link);
-  printIfAsked(context, placeIn(session, link));
+  announceCreation(context, placeIn(session, link));
 }
 
 function step(context: Context, session: Session, steps: 1 | -1): void {
-  if (session.links.length === 1) throw new UserError(`no ${steps > 0 ? 'next' : 'previous'} window`);
-  select(context, session, stepThrough(session.links, session.current, steps));
+  const inTurn = session.links
+    .slice(1)
+    .map((_, count) => stepThrough(session.links, session.current, steps * (count + 1)));
+  const link = inTurn.find(({ alerts }) => alerts || !context.args.has('a'));
+  if (!link) throw new UserError(`no ${steps > 0 ? 'next' : 'previous'} window`);
+  select(context, session, link);
 }
 
 function selectLast(context: Context, session: Session): void {
@@ -84,14 +88,14 @@ export const WINDOW_COMMANDS: Command[] = [
     name: 'next-window',
     alias: 'next',
     summary: 'Go to the next window.',
-    flags: TARGET_SESSION,
+    flags: { ...TARGET_SESSION, a: 'That has an alert.' },
     run: (context) => step(context, targetSession(context).session, 1),
   },
   {
     name: 'previous-window',
     alias: 'prev',
     summary: 'Go to the previous window.',
-    flags: TARGET_SESSION,
+    flags: { ...TARGET_SESSION, a: 'That has an alert.' },
     run: (context) => step(context, targetSession(context).session, -1),
   },
   {

@@ -15,8 +15,10 @@ export function isLive(state: State, { session, link, window, pane }: Place): bo
 /** The pane of this server in which the command line was typed. */
 export function callingPane(server: Server, { connection }: Caller): Pane | undefined {
   const environment = connection?.request.environment ?? {};
-  if (parseServerVariable(environment)?.socketPath !== server.socketPath) return undefined;
-  const id = /^%(\d+)$/.exec(environment.QTM_PANE ?? '')?.[1];
+  const isNamed = (name: string): boolean =>
+    parseServerVariable({ QTM: environment[name] })?.socketPath === server.socketPath;
+  const variable = isNamed('QTM') ? environment.QTM_PANE : isNamed('TMUX') ? environment.TMUX_PANE : undefined;
+  const id = /^%(\d+)$/.exec(variable ?? '')?.[1];
   return id === undefined ? undefined : server.state.panes.get(Number(id));
 }
 
@@ -27,7 +29,10 @@ export function currentPlace(server: Server, caller: Caller): Place | undefined 
   const pane = callingPane(server, caller);
   const inside = pane && placeOf(state, pane);
   if (inside) return inside;
-  const session = latestSession(state.sessions.values());
+  // A job has no pane, but knows its session.
+  const origin = parseServerVariable(caller.connection?.request.environment ?? {});
+  const ofJob = origin?.serverPid === process.pid ? state.sessions.get(origin.sessionId) : undefined;
+  const session = ofJob ?? latestSession(state.sessions.values());
   return session && placeIn(session);
 }
 

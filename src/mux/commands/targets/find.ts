@@ -7,7 +7,7 @@ import { UserError } from '../../errors.ts';
 import { placeIn, placeOf } from '../../model/places.ts';
 import type { Place, Session } from '../../model/state.ts';
 import type { Context } from '../definition.ts';
-import { currentClient, currentPlace } from './current.ts';
+import { currentClient, currentPlace, isLive, latestClient } from './current.ts';
 import { idIn, offsetIn, panePart, sessionPart, windowPart, windowWord } from './parts.ts';
 
 export type TargetKind = 'session' | 'window' | 'pane';
@@ -54,8 +54,27 @@ function paneAnywhere(context: Context, text: string, mayBeWindow: boolean): Pla
   return mayBeWindow ? windowAnywhere(context, text, true) : undefined;
 }
 
+function markedPlace({ state }: Context): Place | undefined {
+  return state.markedPane && placeOf(state, state.markedPane);
+}
+
+/** What `-s` names, or else the marked pane. */
+export function sourcePlace(context: Context, kind: TargetKind): Place {
+  return (!context.args.has('s') && markedPlace(context)) || findPlace(context, kind, context.args.value('s'));
+}
+
 export function findPlace(context: Context, kind: TargetKind, text: string | undefined): Place {
   if (!text) return current(context);
+  if (text === '=' || text === '{mouse}') {
+    const place = context.caller.mouse?.place;
+    if (!place || !isLive(context.state, place)) throw new UserError('no mouse target');
+    return place;
+  }
+  if (text === '~' || text === '{marked}') {
+    const place = markedPlace(context);
+    if (!place) throw new UserError('no marked target');
+    return place;
+  }
   const { session: sessionText, window: windowText, pane: paneText } = splitTarget(text, kind);
   const isLoneWord = !/[:.]/.test(text);
   let place: Place;
@@ -132,6 +151,14 @@ export function optionalClient(context: Context, flag: string): Client | undefin
 
 export function targetClient(context: Context, flag = 't'): Client {
   const client = optionalClient(context, flag);
+  if (!client) throw new UserError('no current client');
+  return client;
+}
+
+/** For a command that names a pane and shows something: the caller's client, or else one that has that pane's session. */
+export function chooserClient(context: Context): Client {
+  const { server, caller } = context;
+  const client = caller.client ?? latestClient(server.clientsOf(targetPane(context).session));
   if (!client) throw new UserError('no current client');
   return client;
 }

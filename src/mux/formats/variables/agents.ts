@@ -1,4 +1,5 @@
 import { agentTotals, sessionAgentState, windowAgentState } from '../../model/attention.ts';
+import { agentSummaryMarkup } from '../agent-markup.ts';
 import { placeOfSubject, seconds, variablesFrom } from './definition.ts';
 
 export const AGENT_VARIABLES = [
@@ -12,10 +13,17 @@ export const AGENT_VARIABLES = [
     pane_agent_message: ['What it asks, or how it finished.', ({ message }) => message],
     pane_agent_progress: ['0 to 100, if it says.', ({ progress }) => progress],
     pane_agent_source: ['How qtm knows.', ({ source }) => source],
+    pane_agent_running: ['0 once the agent has ended, and left only its result.', ({ isLeftOver }) => !isLeftOver],
     pane_agent_since: ['When it entered this state.', ({ since }) => seconds(since)],
   }),
   ...variablesFrom(({ pane }) => (pane?.status.current ? pane.status : undefined), {
     pane_agent_seen: ['0 while a result has not been looked at.', ({ seen }) => seen],
+  }),
+  ...variablesFrom((subject) => subject, {
+    agent_summary: [
+      'The totals, styled for a status line.',
+      ({ session }, { state }) => agentSummaryMarkup(state, session),
+    ],
   }),
   ...variablesFrom(placeOfSubject, {
     window_agent_state: ['The most urgent state in the window.', ({ window }) => windowAgentState(window)],

@@ -1,8 +1,15 @@
 import type { Client } from '../../client/client.ts';
 import { clientOfSubject, seconds, variablesFrom } from './definition.ts';
 
-function flagsOf({ focused, readOnly, suspended }: Client): string {
-  return ['attached', focused && 'focused', readOnly && 'read-only', suspended && 'suspended', 'UTF-8']
+function flagsOf({ focused, readOnly, suspended, control }: Client): string {
+  return [
+    'attached',
+    focused && 'focused',
+    control && 'control-mode',
+    readOnly && 'read-only',
+    suspended && 'suspended',
+    'UTF-8',
+  ]
     .filter(Boolean)
     .join(',');
 }
@@ -24,6 +31,7 @@ export const CLIENT_VARIABLES = variablesFrom(clientOfSubject, {
   client_theme: ['`dark` or `light`, if its terminal said.', ({ outer }) => outer.capabilities.scheme],
   client_flags: ['Such as `attached,focused,UTF-8`.', flagsOf],
   client_readonly: ['Whether it only watches.', ({ readOnly }) => readOnly],
+  client_control_mode: ['Whether it is in control mode.', ({ control }) => control !== undefined],
   client_utf8: ['Always 1.', () => true],
   client_created: ['When it attached.', ({ createdAt }) => seconds(createdAt)],
   client_activity: ['When it last had a key.', ({ activityAt }) => seconds(activityAt)],

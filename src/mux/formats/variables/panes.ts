@@ -23,7 +23,11 @@ const PROGRAM_VARIABLES = variablesFrom(({ pane }) => pane, {
   pane_dead_time: ['When it ended.', ({ exitedAt }) => seconds(exitedAt)],
   pane_input_off: ['Whether its input is turned off.', ({ inputOff }) => inputOff === true],
   pane_synchronized: ['Whether `synchronize-panes` is on for it.', (pane) => getOption(pane, 'synchronize-panes')],
-  pane_in_mode: ['Whether it is in a mode.', () => false],
+  pane_in_mode: ['Whether it is in copy mode.', (pane, server) => server.host(pane).copyMode !== undefined],
+  pane_search_string: ['The last search in it.', ({ lastSearch }) => lastSearch ?? ''],
+  pane_marked: ['Whether it is the marked pane.', (pane, { state }) => pane === state.markedPane],
+  pane_marked_set: ['Whether any pane is marked.', (_, { state }) => state.markedPane !== undefined],
+  pane_pipe: ['Whether `pipe-pane` is on for it.', (pane, server) => server.host(pane).pipe !== undefined],
   history_limit: ['Lines of scrollback that it keeps.', ({ historyLimit }) => historyLimit],
 });
 

@@ -1,7 +1,10 @@
 /** Every format variable. The reference page derives from this. */
+
 import { AGENT_VARIABLES } from './agents.ts';
+import { BUFFER_VARIABLES } from './buffers.ts';
 import { CLIENT_VARIABLES } from './clients.ts';
 import type { Variable } from './definition.ts';
+import { MODE_VARIABLES } from './modes.ts';
 import { PANE_VARIABLES } from './panes.ts';
 import { SERVER_VARIABLES } from './server.ts';
 import { SESSION_VARIABLES, WINDOW_VARIABLES } from './sessions.ts';
@@ -12,6 +15,8 @@ export const VARIABLE_GROUPS: Record<string, [string, Variable][]> = {
   Windows: WINDOW_VARIABLES,
   Sessions: SESSION_VARIABLES,
   Clients: CLIENT_VARIABLES,
+  'Copy mode and the mouse': MODE_VARIABLES,
+  Buffers: BUFFER_VARIABLES,
   Server: SERVER_VARIABLES,
 };
 

@@ -1,0 +1,114 @@
+/** Says what in a config file will work in qtm, without running any of it. */
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import type { Signature } from '../../mux/commands/definition.ts';
+import { type PreparedCommand, prepareCommand } from '../../mux/commands/lookup.ts';
+import { COMMANDS } from '../../mux/commands/table.ts';
+import { describeError, errorCode, UserError } from '../../mux/errors.ts';
+import { expandText, isTruthy } from '../../mux/formats/expand.ts';
+import { canonicalKey } from '../../mux/keys/bindings.ts';
+import { parseArgv } from '../../mux/language/argv-parser.ts';
+import { type ParsedScript, parseScript } from '../../mux/language/script-parser.ts';
+import type { ParsedCommand, Word } from '../../mux/language/syntax.ts';
+import { optionDefinition } from '../../mux/options/table.ts';
+import { parseOptionValue, resolveOption } from '../../mux/options/values.ts';
+import { readConfig } from '../../mux/server/config.ts';
+import { expandPattern } from '../../mux/server/file-patterns.ts';
+import { TMUX_VERSION } from '../../mux/version.ts';
+
+export interface Finding {
+  file: string;
+  line: number;
+  verdict: 'works' | 'no effect' | 'note' | 'fails';
+  text: string;
+}
+
+const OWN_KEYS: Record<string, string | undefined> = { a: 'jump-waiting', b: 'jump-back', A: 'board', u: 'undo-close' };
+
+export class ConfigReview {
+  readonly findings: Finding[] = [];
+  private readonly seen = new Set<string>();
+  private readonly variables = new Map(Object.entries(process.env));
+
+  file(file: string): void {
+    if (this.seen.has(file)) return;
+    this.seen.add(file);
+    const { lines, errors } = this.parse(readConfig(file));
+    for (const { line, message } of errors) this.findings.push({ file, line, verdict: 'fails', text: message });
+    for (const command of lines.flat()) {
+      const say = (verdict: Finding['verdict'], text: string): unknown =>
+        this.findings.push({ file, line: command.line, verdict, text });
+      const before = this.findings.length;
+      try {
+        this.command(command, say);
+        if (!this.findings.slice(before).some((each) => each.file === file && each.verdict === 'no effect'))
+          say('works', '');
+      } catch (error) {
+        say('fails', describeError(error));
+      }
+    }
+  }
+
+  private parse(text: string): ParsedScript {
+    const lookup = (name: string): { text: string; literal: true } | undefined => {
+      const text = name === 'version' ? TMUX_VERSION : this.variables.get(name);
+      return text === undefined ? undefined : { text, literal: true };
+    };
+    return parseScript(text, {
+      variable: (name) => this.variables.get(name),
+      assign: (name, value) => this.variables.set(name, value),
+      isTrue: (format) => isTruthy(expandText(format, { lookup, each: () => [] })),
+      home: homedir(),
+    });
+  }
+
+  private nested(word: Word): ParsedCommand[] {
+    if (Array.isArray(word)) return word;
+    const { lines, errors } = this.parse(word);
+    if (errors.length > 0) throw new UserError(errors[0].message);
+    return lines.flat();
+  }
+
+  private command(parsed: ParsedCommand, say: (verdict: Finding['verdict'], text: string) => unknown): void {
+    const { command, args }: PreparedCommand<Signature> = prepareCommand(COMMANDS, parsed);
+    const [first, ...rest] = args.positional;
+    if (/^set-(window-option|option|hook)$/.test(command.name) && !(args.has('q') || String(first).includes('#'))) {
+      const { name } = resolveOption(String(first));
+      const option = optionDefinition(name);
+      if (option?.isInert) say('no effect', `${name}: ${option.description}`);
+      else if (option?.isHook && rest.length > 0)
+        for (const each of this.nested(rest[0])) prepareCommand(COMMANDS, each);
+      else if (option && option.type !== 'array' && !['u', 'F', 'a'].some((flag) => args.has(flag)))
+        parseOptionValue(option, args.text(1), '');
+    } else if (command.name === 'bind-key') {
+      const taken =
+        !args.has('n') && (args.value('T') ?? 'prefix') === 'prefix' && OWN_KEYS[canonicalKey(String(first))];
+      canonicalKey(String(first));
+      for (const each of rest.length === 1 ? this.nested(rest[0]) : parseArgv(rest)) prepareCommand(COMMANDS, each);
+      if (taken) say('note', `your prefix ${first} wins over qtm's ${taken}`);
+    } else if (command.name === 'if-shell') {
+      this.branches(rest, say);
+    } else if (command.name === 'source-file' && !args.has('F')) {
+      for (const path of args.positional.flatMap((word) =>
+        expandPattern(resolve(String(word).replace(/^~(?=\/)/, homedir()))),
+      )) {
+        try {
+          this.file(path);
+        } catch (error) {
+          if (!args.has('q') || errorCode(error) !== 'ENOENT') throw new UserError(`${path}: ${describeError(error)}`);
+        }
+      }
+    }
+  }
+
+  /** Which branch runs cannot be known without running the condition, so a fault in one is only a warning. */
+  private branches(branches: Word[], say: (verdict: Finding['verdict'], text: string) => unknown): void {
+    for (const branch of branches) {
+      try {
+        for (const each of this.nested(branch)) this.command(each, say);
+      } catch (error) {
+        say('note', `if that branch is taken: ${describeError(error)}`);
+      }
+    }
+  }
+}

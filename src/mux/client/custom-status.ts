@@ -1,0 +1,69 @@
+/** A status line of the user's own design, with the agents' marks and totals added unless it shows them itself. */
+import type { StyledText } from '../../ui/scene.ts';
+import { agentMarkup, agentSummaryMarkup } from '../formats/agent-markup.ts';
+import { expandSegments } from '../formats/expand.ts';
+import { scopeOf } from '../formats/scope.ts';
+import { placeIn, windowPlaces } from '../model/places.ts';
+import type { Place, Session } from '../model/state.ts';
+import { STATUS_LINE_OPTIONS } from '../options/look.ts';
+import { statusRows } from '../options/status-rows.ts';
+import { getOption, inheritedValue } from '../options/store.ts';
+import type { Client } from './client.ts';
+
+export function hasCustomStatus(session: Session): boolean {
+  const isSet = ([name, { scope }]: [string, { scope: string }]): boolean =>
+    (scope === 'session' ? [session] : session.links.map(({ window }) => window)).some(
+      ({ options }) => inheritedValue(options, name) !== undefined,
+    );
+  return Object.entries(STATUS_LINE_OPTIONS).some(isSet);
+}
+
+export function expandFor(client: Client, place: Place, template: string, kind?: 'window'): StyledText {
+  return expandSegments(template, scopeOf(client.server, { ...place, client, kind }, true), { time: new Date() });
+}
+
+function side(name: 'left' | 'right'): string {
+  const text = `#{T;=/#{status-${name}-length}:status-${name}}`;
+  return `#[nolist align=${name} range=${name} #{E:status-${name}-style}]#[push-default]${text}#[pop-default]#[norange default]`;
+}
+
+/** Later styles are added to earlier ones, except that `default` would undo them. */
+function tabTemplate({ session, link, window }: Place, withMarks: boolean): string {
+  const isCurrent = link === session.current;
+  const styles = (
+    [
+      ['window-status-style', !isCurrent || getOption(window, 'window-status-current-style') === 'default'],
+      ['window-status-current-style', isCurrent],
+      ['window-status-last-style', link === session.recent[0]],
+      ['window-status-bell-style', link.alerts?.bell],
+      ['window-status-activity-style', !link.alerts?.bell && (link.alerts?.activity || link.alerts?.silence)],
+    ] as const
+  ).flatMap(([name, applies]) => (applies && getOption(window, name) !== 'default' ? [`#{E:${name}}`] : []));
+  const format = isCurrent ? 'window-status-current-format' : 'window-status-format';
+  const marks = withMarks && !getOption(window, format).includes('agent') ? agentMarkup(window) : '';
+  const separator = link === session.links.at(-1) ? '' : '#{E:window-status-separator}';
+  const opening = `#[range=window|${link.index} list=${isCurrent ? 'focus' : 'on'} ${styles.join(' ')}]#[push-default]`;
+  return `${opening}#{T:${format}}#[pop-default]#[default]${marks}#[norange list=on default]${separator}`;
+}
+
+export function customStatusLines(client: Client): StyledText[] {
+  const { server, session } = client;
+  const here = placeIn(session);
+  const formats = getOption(session, 'status-format');
+  const addsAgents = getOption(session, 'status-agents');
+  const written = [getOption(session, 'status-left'), getOption(session, 'status-right'), ...formats].join();
+  const summary =
+    addsAgents && !/agent_summary|agents_waiting/.test(written) ? agentSummaryMarkup(server.state, session) : '';
+  const standard = (): StyledText => [
+    ...expandFor(client, here, `${side('left')}#[list=on align=#{status-justify}]`),
+    ...windowPlaces(session).flatMap((place) => expandFor(client, place, tabTemplate(place, addsAgents), 'window')),
+    ...expandFor(client, here, side('right')),
+  ];
+  return Array.from({ length: statusRows(session, client.size.rows) }, (_, row) => {
+    const line = formats[row] === undefined ? (row === 0 ? standard() : []) : expandFor(client, here, formats[row]);
+    // Last on the right, which is the end that a narrow line keeps.
+    return row === 0 && summary
+      ? [...line, ...expandFor(client, here, `#[nolist align=right default]${summary}`)]
+      : line;
+  });
+}

@@ -1,0 +1,217 @@
+import { captureLines } from '../../../vt/capture.ts';
+import { markOf } from '../../client/agent-rows.ts';
+import type { Client } from '../../client/client.ts';
+import { matchesQuery } from '../../client/dialogs/dialog.ts';
+import { PickerDialog, type PickerItem } from '../../client/dialogs/picker.ts';
+import { withTilde } from '../../folders.ts';
+import { isTruthy } from '../../formats/expand.ts';
+import { matches } from '../../formats/patterns.ts';
+import type { Subject } from '../../formats/scope.ts';
+import { sampleOf } from '../../formats/variables/buffers.ts';
+import { parseArgv } from '../../language/argv-parser.ts';
+import { Arguments } from '../../language/flags.ts';
+import { fillTemplate } from '../../language/template.ts';
+import { panePlaces, placeIn, sessionsByName, windowPlaces } from '../../model/places.ts';
+import type { Pane, Place, Session } from '../../model/state.ts';
+import { type Command, type Context, TARGET_PANE } from '../definition.ts';
+import { expand, expandFlag } from '../formats.ts';
+import { inBackground, runNested } from '../runner.ts';
+import { chooserClient } from '../targets/find.ts';
+
+/** Runs the command's template, or else `words`, with the choice in place of `%%`. */
+function choosing(context: Context, client: Client, words: string[], choice: string): () => void {
+  const template = context.args.positional.at(0) ?? parseArgv(words);
+  return () =>
+    inBackground({ ...context, caller: client.asCaller() }, ({ server, caller }) =>
+      runNested(server, caller, fillTemplate(template, [choice])),
+    );
+}
+
+function isKept(context: Context, subject: Subject): boolean {
+  const filter = expandFlag(context, 'f', subject);
+  return filter === undefined || isTruthy(filter);
+}
+
+function sortedSessions({ state, args }: Context): Session[] {
+  const order = args.value('O') ?? 'index';
+  const sessions = order === 'name' ? sessionsByName(state) : [...state.sessions.values()];
+  if (order === 'time') sessions.sort((a, b) => b.activityAt - a.activityAt);
+  return args.has('r') ? sessions.reverse() : sessions;
+}
+
+function treeItems(context: Context, client: Client, keeps: (place: Place) => boolean): PickerItem[] {
+  const { server, args } = context;
+  const here = placeIn(client.session);
+  const item = (
+    place: Place,
+    kind: Subject['kind'],
+    target: string,
+    label: string,
+    note: string,
+    panes: Pane[],
+  ): PickerItem => ({
+    key: target,
+    label: expand(context, label, place),
+    note: expandFlag(context, 'F', { ...place, kind }) ?? note,
+    marks: panes.flatMap((pane) => markOf(pane) ?? []),
+    preview: () => ({ pane: place.pane }),
+    choose: choosing(context, client, ['switch-client', '-Zt', '%%'], target),
+    remove: {
+      question: `Close ${kind ?? 'pane'} ${expand(context, label, place)}?`,
+      commands: [{ words: [`kill-${kind ?? 'pane'}`, '-t', target], line: 1 }],
+    },
+  });
+  const pathOf = ({ pane }: Place): string => withTilde(server.host(pane).whereabouts().directory);
+  const windowItem = (place: Place): PickerItem[] => {
+    const target = `=${place.session.name}:${place.link.index}.`;
+    const panes = panePlaces(place).filter(keeps);
+    const children = panes.map((each) =>
+      item(each, undefined, `${target}%${each.pane.id}`, '#P: #{pane_current_command}', pathOf(each), [each.pane]),
+    );
+    const isCurrent = args.has('w') ? place.link === here.link : undefined;
+    const own = item(place, 'window', target, '#I: #W#{window_raw_flags}', pathOf(place), place.window.panes);
+    return panes.length === 0
+      ? []
+      : [{ ...own, isCurrent, isFolded: args.has('w'), children: place.window.panes.length > 1 ? children : [] }];
+  };
+  return sortedSessions(context).flatMap((session) => {
+    const children = windowPlaces(session).flatMap(windowItem);
+    const count = session.links.length;
+    const note = `${count} window${count === 1 ? '' : 's'}${server.clientsOf(session).length > 0 ? ', attached' : ''}`;
+    const own = item(
+      placeIn(session),
+      'session',
+      `=${session.name}:`,
+      '#S',
+      note,
+      session.links.flatMap(({ window }) => window.panes),
+    );
+    return children.length === 0
+      ? []
+      : [{ ...own, children, isFolded: args.has('s'), isCurrent: !args.has('w') && session === here.session }];
+  });
+}
+
+/** An item stays if it matches, with all that it holds, or if something that it holds does. */
+function filtered(items: PickerItem[], query: string, path = ''): PickerItem[] {
+  return items.flatMap((item) => {
+    const text = `${path} ${item.label} ${item.note}`;
+    if (matchesQuery(query, text)) return [{ ...item, isCurrent: query === '' ? item.isCurrent : true }];
+    const children = filtered(item.children ?? [], query, `${path} ${item.label}`);
+    return children.length > 0 ? [{ ...item, children, isFolded: false, isCurrent: false }] : [];
+  });
+}
+
+function openChooser(context: Context, title: string, items: (client: Client) => PickerItem[]): void {
+  const client = chooserClient(context);
+  const options = { title, placeholder: 'type to filter', isLive: true, hasPreview: !context.args.has('N') };
+  client.open(new PickerDialog(client, { ...options, items: (query) => filtered(items(client), query) }));
+}
+
+function findWindow(context: Context): void {
+  const { server, args } = context;
+  const wanted = args.text(0) as string;
+  const fields = ['C', 'N', 'T'].filter((flag) => args.has(flag));
+  const flags = `${args.has('r') ? 'r' : ''}${args.has('i') ? 'i' : ''}`;
+  const keeps = ({ window, pane }: Place): boolean => {
+    const { terminal } = server.host(pane);
+    const texts = {
+      N: [window.name],
+      T: [terminal.title],
+      C: captureLines(terminal, { start: 0, end: terminal.rows - 1 }),
+    };
+    const searched = Object.entries(texts).flatMap(([field, lines]) =>
+      fields.length === 0 || fields.includes(field) ? lines : [],
+    );
+    return searched.some((text) => matches(args.has('r') ? wanted : `*${wanted}*`, text, flags));
+  };
+  const tree = { ...context, args: new Arguments([], []) };
+  openChooser(tree, `Windows with ${wanted}`, (client) => treeItems(tree, client, keeps));
+}
+
+const CHOOSER_FLAGS = {
+  ...TARGET_PANE,
+  N: 'No preview.',
+  r: 'In reverse order.',
+  Z: 'Fill the screen, as it always does.',
+  'f filter': 'Only those for which this format is true.',
+  'F format': 'What to say about each.',
+};
+
+const inAskedOrder = ({ args }: Context, items: PickerItem[]): PickerItem[] =>
+  args.has('r') ? items.reverse() : items;
+
+export const CHOOSER_COMMANDS: Command[] = [
+  {
+    name: 'choose-tree',
+    summary: 'Choose a session, window or pane. A template is run in place of going there.',
+    flags: {
+      ...CHOOSER_FLAGS,
+      G: 'Show every session of a group, as it always does.',
+      s: 'Start with the sessions folded.',
+      w: 'Start with the windows folded.',
+      'O sort-order': 'Order sessions by `index`, `name` or `time`.',
+    },
+    operands: '[template]',
+    run: (context) =>
+      openChooser(context, 'Sessions', (client) => treeItems(context, client, (place) => isKept(context, place))),
+  },
+  {
+    name: 'find-window',
+    alias: 'findw',
+    summary: 'Choose among the windows whose name, title or screen holds some text.',
+    flags: {
+      ...TARGET_PANE,
+      C: 'Look at the screen.',
+      i: 'Ignore case.',
+      N: 'Look at the name.',
+      r: 'It is a regular expression.',
+      T: 'Look at the title.',
+      Z: CHOOSER_FLAGS.Z,
+    },
+    operands: 'match-string',
+    run: findWindow,
+  },
+  {
+    name: 'choose-buffer',
+    summary: 'Choose a buffer to paste.',
+    flags: CHOOSER_FLAGS,
+    operands: '[template]',
+    run: (context) =>
+      openChooser(context, 'Buffers', (client) => {
+        const buffers = [...context.state.buffers.values()].reverse().filter((buffer) => isKept(context, { buffer }));
+        const items = buffers.map((buffer) => ({
+          key: buffer.name,
+          label: buffer.name,
+          note: expandFlag(context, 'F', { buffer }) ?? sampleOf(buffer.data),
+          preview: () => ({ lines: new TextDecoder().decode(buffer.data.subarray(0, 16_384)).split('\n') }),
+          choose: choosing(context, client, ['paste-buffer', '-p', '-b', '%%'], buffer.name),
+          remove: {
+            question: `Delete ${buffer.name}?`,
+            commands: [{ words: ['delete-buffer', '-b', buffer.name], line: 1 }],
+          },
+        }));
+        return inAskedOrder(context, items);
+      }),
+  },
+  {
+    name: 'choose-client',
+    summary: 'Choose a client to detach.',
+    flags: CHOOSER_FLAGS,
+    operands: '[template]',
+    run: (context) =>
+      openChooser(context, 'Detach', (client) => {
+        const subjects = [...context.server.clients].map((each) => ({ ...placeIn(each.session), client: each }));
+        const items = subjects
+          .filter((subject) => isKept(context, subject))
+          .map((subject) => ({
+            key: subject.client.name,
+            label: subject.client.name,
+            note: expand(context, context.args.value('F') ?? 'session #S, #{client_width}x#{client_height}', subject),
+            preview: () => ({ pane: subject.pane }),
+            choose: choosing(context, client, ['detach-client', '-t', '%%'], subject.client.name),
+          }));
+        return inAskedOrder(context, items);
+      }),
+  },
+];

@@ -1,0 +1,95 @@
+import { clean } from '../../../ui/chrome/text.ts';
+import type { Client } from '../../client/client.ts';
+import { PickerDialog } from '../../client/dialogs/picker.ts';
+import { type Hit, PaneSearcher } from '../../copy-mode/pane-searcher.ts';
+import { enterCopyMode, followDrag, runAction } from '../../copy-mode/run-action.ts';
+import { UserError } from '../../errors.ts';
+import { type Command, type Context, TARGET_PANE } from '../definition.ts';
+import { targetClient, targetPane } from '../targets/find.ts';
+
+function copyMode(context: Context): void {
+  const { server, args, caller } = context;
+  const place = targetPane(context);
+  const host = server.host(place.pane);
+  if (args.has('q')) {
+    host.copyMode = undefined;
+    return;
+  }
+  const isNew = host.copyMode === undefined;
+  const mode = enterCopyMode(server, place, args.has('s') ? targetPane(context, 's').pane : undefined);
+  if (isNew) Object.assign(mode, { endsAtBottom: args.has('e'), showsPosition: !args.has('H') });
+  if (args.has('M') && caller.mouse) {
+    followDrag(server, mode, caller.mouse);
+    mode.selection = { anchor: mode.cursor, unit: 'character' };
+  }
+  if (args.has('u') || args.has('d'))
+    runAction(server, place, mode, { words: [args.has('u') ? 'page-up' : 'page-down'] });
+}
+
+function showHit(client: Client, { place, match, snapshot }: Hit, query: string): void {
+  const { server } = client;
+  if (!server.state.panes.has(place.pane.id)) return;
+  client.jumpTo(place.pane);
+  const mode = enterCopyMode(server, place);
+  mode.replaceText(snapshot);
+  mode.startSearch(query, false, -1);
+  mode.showMatch(match);
+  server.settle();
+}
+
+function searchPanes(context: Context): void {
+  const { server, args, caller } = context;
+  const searcher = new PaneSearcher(server);
+  const query = args.text(0);
+  if (query !== undefined && !caller.client) {
+    const hits = searcher.find(query, Number.POSITIVE_INFINITY).reverse();
+    const facts = hits.map(({ place, target, text, row }) => ({
+      pane: `%${place.pane.id}`,
+      target,
+      line: row(),
+      text,
+    }));
+    if (context.json) caller.print(JSON.stringify(facts));
+    else if (hits.length === 0) throw new UserError(`no pane holds ${query}`);
+    else for (const { target, line, text } of facts) caller.print(`${target}:${line}: ${clean(text)}`);
+    return;
+  }
+  const client = targetClient(context);
+  const items = (text: string) =>
+    searcher.find(text).map((hit) => ({
+      label: hit.target,
+      note: hit.excerpt,
+      preview: () => ({ pane: hit.place.pane, top: hit.row() - 2 }),
+      choose: () => showHit(client, hit, text),
+    }));
+  client.open(
+    new PickerDialog(client, { title: 'Search', placeholder: 'text in any pane, newest first', query, items }),
+  );
+}
+
+export const COPY_MODE_COMMANDS: Command[] = [
+  {
+    name: 'copy-mode',
+    summary: "Scroll, search and copy a pane's text.",
+    flags: {
+      ...TARGET_PANE,
+      d: 'Go a page down.',
+      e: 'Leave on scrolling to the bottom.',
+      H: 'Hide the position.',
+      M: 'Select by the drag that ran this.',
+      q: 'Leave copy mode.',
+      u: 'Go a page up.',
+      's src-pane': "Show this pane's text instead.",
+    },
+    run: copyMode,
+  },
+  {
+    name: 'search-panes',
+    summary:
+      'Search the text and scrollback of every pane, and jump to a hit. From a command line, print the lines that hold the text.',
+    own: true,
+    json: true,
+    operands: '[text]',
+    run: searchPanes,
+  },
+];

@@ -1,0 +1,21 @@
+/** Files and standard input, as the caller of a command means them. */
+import { resolve } from 'node:path';
+import { UserError } from '../errors.ts';
+import type { Context } from './definition.ts';
+import { expand } from './formats.ts';
+
+export function callerDirectory({ server, caller }: Context): string {
+  return caller.client?.session.directory ?? caller.connection?.request.cwd ?? server.startDirectory;
+}
+
+/** `-` stays as it is. */
+export function callerPath(context: Context, written: string, isFormat = true): string {
+  const path = isFormat ? expand(context, written) : written;
+  const home = context.state.environment.get('HOME');
+  return path === '-' ? path : resolve(callerDirectory(context), home ? path.replace(/^~(?=\/)/, () => home) : path);
+}
+
+export function readStandardInput({ caller }: Context): Promise<Buffer> {
+  if (!caller.connection || caller.client) throw new UserError('there is no standard input here');
+  return caller.connection.readInput();
+}

@@ -1,0 +1,44 @@
+import {
+  closeSync,
+  existsSync,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, resolve } from 'node:path';
+
+/** Where writing to `path` would land, even through a link to a file that does not exist yet. */
+export function resolvedPath(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
+    ? resolve(dirname(path), readlinkSync(path))
+    : path;
+}
+
+/** All or nothing. A symbolic link stays one, and an existing file keeps its mode and owner. */
+export function replaceFile(path: string, content: string | Uint8Array, newMode = 0o600, isDurable = true): void {
+  const target = resolvedPath(path);
+  const existing = statSync(target, { throwIfNoEntry: false });
+  const temporary = `${target}.${process.pid}.new`;
+  const fd = openSync(temporary, 'w', existing ? 0o600 : newMode);
+  try {
+    writeFileSync(fd, content);
+    if (existing) fchmodSync(fd, existing.mode & 0o7777);
+    if (existing && process.getuid?.() === 0) fchownSync(fd, existing.uid, existing.gid);
+    if (isDurable) fsyncSync(fd);
+    renameSync(temporary, target);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  } finally {
+    closeSync(fd);
+  }
+}

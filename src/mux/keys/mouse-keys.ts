@@ -1,0 +1,55 @@
+/** tmux's names for mouse events, such as `MouseDown1Pane`, and what they do by default. */
+import { CLICK_SELECTIONS } from './copy-mode-keys.ts';
+import type { DefaultKey } from './defaults.ts';
+
+const EVENTS = ['MouseDown', 'MouseUp', 'MouseDrag', 'MouseDragEnd', 'SecondClick', 'DoubleClick', 'TripleClick'];
+const PLACES = ['Pane', 'Border', 'Status', 'StatusLeft', 'StatusRight', 'StatusDefault'] as const;
+export type MousePlace = (typeof PLACES)[number];
+
+const NAMES = new Map(
+  ['WheelUp', 'WheelDown', ...EVENTS.flatMap((event) => [1, 2, 3, 6, 7, 8, 9, 10, 11].map((button) => event + button))]
+    .flatMap((event) => PLACES.map((place) => event + place))
+    .map((name) => [name.toLowerCase(), name]),
+);
+
+export function canonicalMouseKey(written: string): string | undefined {
+  const [, modifiers, rest] = /^((?:[cms]-)*)(.*)$/s.exec(written.toLowerCase()) as string[];
+  const name = NAMES.get(rest);
+  return name && ['C-', 'M-', 'S-'].filter((modifier) => modifiers.includes(modifier.toLowerCase())).join('') + name;
+}
+
+function unlessWanted(otherwise: string, condition = '#{mouse_any_flag}'): string {
+  return `if-shell -F "${condition}" { send-keys -M } { ${otherwise} }`;
+}
+
+export const PANE_MENU = `display-menu -T "Pane #P" -x M -y M
+  "Split left and right" h { split-window -h } "Split top and bottom" v { split-window -v } ""
+  "#{?window_zoomed_flag,Unzoom,Zoom}" z { resize-pane -Z } "Copy mode" c { copy-mode } Paste p { paste-buffer -p } ""
+  "Swap up" u { swap-pane -U } "Swap down" d { swap-pane -D } "Move to a new window" ! { break-pane } ""
+  Close X { kill-pane }`.replace(/\s*\n\s*/g, ' ');
+
+export const WINDOW_MENU = `display-menu -T "Window #I" -x W -y W
+  "Swap left" l { swap-window -d -t :-1 } "Swap right" r { swap-window -d -t :+1 } ""
+  Rename n { command-prompt -l -I "#W" -p "Window name:" { rename-window -- "%%" } } "New window" w { new-window -a } ""
+  Close X { kill-window }`.replace(/\s*\n\s*/g, ' ');
+
+export const MOUSE_KEYS: DefaultKey[] = [
+  ['MouseDown1Pane', '', 'select-pane -t = ; send-keys -M'],
+  ['MouseDown2Pane', '', `select-pane -t = ; ${unlessWanted('paste-buffer -p')}`],
+  ['MouseDown3Pane', '', `select-pane -t = ; ${unlessWanted(PANE_MENU)}`],
+  ['MouseDrag1Pane', '', unlessWanted('copy-mode -M')],
+  [
+    'WheelUpPane',
+    '',
+    unlessWanted('copy-mode -e ; send-keys -X -N 3 scroll-up', '#{||:#{alternate_on},#{mouse_any_flag}}'),
+  ],
+  ...Object.entries(CLICK_SELECTIONS).map(
+    ([key, commands]): DefaultKey => [key, '', `select-pane -t = ; ${unlessWanted(`copy-mode -H ; ${commands}`)}`],
+  ),
+  ['MouseDrag1Border', '', 'resize-pane -M'],
+  ['MouseDown1Status', '', 'select-window -t ='],
+  ['MouseDown3Status', '', WINDOW_MENU],
+  ['WheelUpStatus', '', 'previous-window'],
+  ['WheelDownStatus', '', 'next-window'],
+  ['MouseDown1StatusLeft', '', 'choose-tree -s'],
+];

@@ -1,0 +1,27 @@
+/** Paste buffers, oldest first. Those that qtm named are dropped past `buffer-limit`; those that the user named stay. */
+import { getOption } from '../options/store.ts';
+import { now } from './clock.ts';
+import type { PasteBuffer, State } from './state.ts';
+
+export function setBuffer(state: State, name: string, data: Uint8Array, isAutomatic = false): void {
+  state.buffers.delete(name);
+  state.buffers.set(name, { name, data, createdAt: now(), isAutomatic });
+}
+
+export function addBuffer(state: State, data: Uint8Array, prefix = 'buffer'): void {
+  const automatic = [...state.buffers.values()].filter(({ isAutomatic }) => isAutomatic);
+  for (const { name } of automatic.slice(0, Math.max(0, automatic.length + 1 - getOption(state, 'buffer-limit'))))
+    state.buffers.delete(name);
+  while (state.buffers.has(prefix + state.nextId.buffer)) state.nextId.buffer++;
+  setBuffer(state, prefix + state.nextId.buffer++, data, true);
+}
+
+export function newestBuffer(state: State): PasteBuffer | undefined {
+  return [...state.buffers.values()].findLast(({ isAutomatic }) => isAutomatic);
+}
+
+export function appendToNewestBuffer(state: State, data: Uint8Array): void {
+  const newest = newestBuffer(state);
+  if (newest) setBuffer(state, newest.name, Buffer.concat([newest.data, data]), true);
+  else addBuffer(state, data);
+}

@@ -1,0 +1,4 @@
+/** One word for `sh`, whatever it holds. */
+export function shellQuoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
