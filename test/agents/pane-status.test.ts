@@ -181,6 +181,8 @@ describe('being seen', () => {
     [['state=working', 'state=idle'], false],
     [['state=idle'], true],
     [['state=blocked', 'state=idle'], true],
+    [['state=working', 'state=done:id=a'], true],
+    [['state=working', 'state=done:id=a', 'state=done'], false],
     [['state=done', 'state=working'], true],
     [[{ type: 'program-status', body: 'state=done', isWatched: true }, 'state=done'], true],
   ])('after %j is %s', (signals, seen) => {

@@ -183,7 +183,7 @@ const reportLatency: Measure = (subjects) =>
     for (const tty of ttys) writeFileSync(tty, reportOf('working'));
     const times: number[] = [];
     for (const tty of [...ttys, ...ttys]) {
-      await run.quiet(40);
+      await run.quiet(120);
       const seen = run.see('◆');
       const start = performance.now();
       writeFileSync(tty, reportOf('blocked'));
@@ -222,6 +222,48 @@ const reportFlood: Measure = (subjects, folder) => {
   });
 };
 
+/** A pane with 100,000 lines: entering copy mode and searching them all, less what any command costs. */
+const search: Measure = (subjects, folder) => {
+  const lines = readFileSync(workloadFile(folder, 'log', FLOOD_BYTES), 'latin1').split('\n', 100_000);
+  writeFileSync(join(folder, 'lines'), `needle\n${lines.join('\n')}\n`, 'latin1');
+  return withRuns(controllable(subjects), [ECHO], async (runs) => {
+    for (const run of runs) {
+      const filled = run.see(DONE);
+      run.command(
+        'set',
+        '-g',
+        'history-limit',
+        '200000',
+        ';',
+        'neww',
+        `cat ${join(folder, 'lines')}; printf '${DONE}'; exec cat`,
+      );
+      await filled;
+    }
+    const figures = await interleaved(runs, ROUNDS, async (run) => {
+      let line = '';
+      const find = [
+        'copy-mode',
+        ';',
+        'send',
+        '-X',
+        'search-backward-text',
+        'needle',
+        ';',
+        'display',
+        '-p',
+        '#{copy_cursor_line}',
+      ];
+      const elapsed = elapsedFor(() => {
+        line = run.command(...find);
+      });
+      if (!line.startsWith('needle')) throw new Error(`${run.subject.name} did not find the needle`);
+      return elapsed - elapsedFor(() => run.command('send', '-X', 'cancel'));
+    });
+    return [['Searching 100,000 lines, ms', figures()]];
+  });
+};
+
 export const MEASURES: Record<string, Measure> = {
   ...Object.fromEntries(Object.keys(workloads).map((name) => [name, throughput(name)])),
   echo,
@@ -229,6 +271,7 @@ export const MEASURES: Record<string, Measure> = {
   interrupt,
   report: reportLatency,
   'report-flood': reportFlood,
+  search,
   start: startUp,
   command,
   footprint,

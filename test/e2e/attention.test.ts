@@ -59,6 +59,14 @@ describe('state ends with its job', () => {
     await expect.poll(() => qtm.format(STATE)).toBe(' ');
   });
 
+  it('whatever the agent in such a script is called', async () => {
+    const qtm = new Qtm();
+    await qtm.ok('new', '-d', `${writeAgent(qtm)}; exec sh`);
+    await expect.poll(() => qtm.format(STATE)).toBe('working osc7501');
+    process.kill(Number(qtm.read('pid')), 'SIGKILL');
+    await expect.poll(() => qtm.format(`${STATE}#{alternate_on}`)).toBe(' 0');
+  });
+
   it('when it ends in silence', async () => {
     const qtm = new Qtm();
     writeAgent(qtm);

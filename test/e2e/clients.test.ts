@@ -120,7 +120,7 @@ describe('clients', () => {
     const watcher = await qtm.attach(['attach', '-r']);
     watcher.type('typed');
     watcher.press('c');
-    await watcher.waitForStatus('read-only');
+    await watcher.waitForStatus('client is read-only');
     watcher.press('d');
     await watcher.exited();
     expect((await qtm.capture()).trim()).toBe('$');

@@ -9,7 +9,7 @@ describe('panes', () => {
     terminal.type('echo $((6 * 7)) 你好; stty size\r');
     await terminal.waitFor('42 你好\n23 80');
     expect(terminal.text()).not.toMatch(/[│─]/);
-    expect(terminal.statusLine()).toMatch(/^ 0 {3}0 sh .*Ctrl\+b then .*% split .*\? help$/);
+    expect(terminal.statusLine()).toMatch(/^ \[0\] {3}0 sh .*Ctrl\+b then .*% split .*\? help$/);
   });
 
   it('splits, moves between panes, zooms and closes', async () => {

@@ -1,8 +1,8 @@
 import { describe, it } from 'vitest';
 import { EVERYTHING, expectSameAsTmux } from '../support/differential.ts';
-import { hasTmux, tmuxTitle } from '../support/tmux.ts';
+import { currentTmuxTitle, hasCurrentTmux } from '../support/tmux.ts';
 
-describe.skipIf(!hasTmux)(tmuxTitle('the same commands give the same results as in tmux'), () => {
+describe.skipIf(!hasCurrentTmux)(currentTmuxTitle('the same commands give the same results as in tmux'), () => {
   it('for splitting and sizing', () =>
     expectSameAsTmux(
       `splitw -h -P
@@ -173,6 +173,105 @@ describe.skipIf(!hasTmux)(tmuxTitle('the same commands give the same results as 
       lsk -T nowhere
       unbind -T nowhere x
       source -q /no/such/file`));
+
+  it('for buffers', () =>
+    expectSameAsTmux(`showb
+      deleteb
+      setb one ; setb -b named two ; setb three ; setb -ab named " more" ; lsb
+      showb
+      showb -b named
+      setb -b buffer0 -n renamed ; lsb -F "#{buffer_name} #{buffer_size}"
+      saveb -b named file ; saveb -ab renamed file ; loadb -b loaded file ; saveb -b loaded -
+      set -g buffer-limit 2 ; setb a ; setb b ; setb c ; lsb -F "#{buffer_name}"
+      showb -b nowhere
+      deleteb -b nowhere
+      pasteb -b nowhere
+      setb
+      capturep -b screen -E 2 ; showb -b screen`));
+
+  it('for the environment', () =>
+    expectSameAsTmux(`setenv -g A 'a "b" $c' ; showenv -g A ; showenv -gs A
+      setenv B b ; setenv -r C ; showenv B ; showenv C ; showenv -s C ; display -p "#{A}#{B}"
+      setenv -gh H secret ; showenv -g H ; showenv -gh H ; run "echo [$A][$B][$H]"
+      setenv -gF F "#S" ; showenv -g F
+      setenv -u B ; showenv B
+      setenv X
+      setenv A=B c
+      setenv -u X y
+      setenv -t nowhere X y`));
+
+  it('for arrays, styles and aliases', () =>
+    expectSameAsTmux(`set -g update-environment "A B" ; set -ga update-environment C ; show -g update-environment
+      set -gu update-environment[1] ; set -g update-environment[7] D ; show -g update-environment ; show -gv update-environment[7]
+      set -g prefix[0] x
+      set -g status-style bg=red ; set -ga status-style bold ; show -g status-style
+      set -g status-style bg=nonsense
+      set -g status-bg nonsense
+      set -s command-alias[100] "hi=display -p hello" ; show -s command-alias[100]
+      hi`));
+
+  it('for hooks', () =>
+    expectSameAsTmux(
+      `set -g @log "" ; set-hook -g after-new-window "set -gaF @log ' new:#I'" ; show-hooks -g after-new-window
+      set-hook -ga after-new-window "set -ga @log +" ; show-hooks -g after-new-window ; neww -d
+      set-hook -g window-renamed "set -gaF @log ' #{hook}:#{hook_window}:#{hook_window_name}'" ; renamew -t 1 x
+      set-hook -g session-created "set -gaF @log ' made:#{hook_session_name}'" ; set-hook -g session-closed "set -ga @log ' closed'"
+      new -ds two
+      kill-session -t two
+      set-hook -gu after-new-window ; neww -d
+      set-hook -g no-such-hook neww
+      set-hook -g pane-died frobnicate`,
+      'run "true" ; show -gv @log',
+    ));
+
+  it('for shell commands and waiting', () =>
+    expectSameAsTmux(`run "echo #S; echo two"
+      run "exit 3" ; display -p after
+      run -C "display -p '#S'"
+      run -d 0.01
+      if true "display -p yes" "display -p no"
+      if false "display -p yes" "display -p no"
+      if -F "#{==:#S,main}" "display -p yes"
+      if -F 0 "display -p yes"
+      if true frobnicate
+      wait -S early ; wait early ; wait -L lock ; wait -U lock
+      wait -U lock`));
+
+  it('for groups, marks and alerts', () =>
+    expectSameAsTmux(
+      `neww -n b ; new -d -t main ; ls -F "#S #{session_group} #{session_group_size}"
+      neww -n c -t main-1:
+      killw -t main:0
+      kill-session -t main-1
+      splitw ; selectp -m -t :1.0
+      joinp -t :2.0
+      selectp -M ; next -a`,
+      EVERYTHING,
+    ));
+
+  it.each(['emacs', 'vi'])('for copy mode with %s keys', (keys) =>
+    expectSameAsTmux(
+      `set -g mode-keys ${keys} ; respawnp -k "seq 60; echo 'foo(bar, [baz]) qux-x  end'; echo; echo '  second para'; exec sleep 600"
+      run "until tmux capture-pane -p | grep -q para; do sleep 0.05; done" ; copy-mode -H
+      send -X -N 3 cursor-up ; send -X start-of-line
+      send -X next-word
+      send -X next-matching-bracket
+      send -X previous-word
+      send -X next-space
+      send -X next-word-end
+      send -X jump-backward a
+      send -X jump-again
+      send -X next-paragraph
+      send -X cursor-down ; send -X back-to-indentation
+      send -X begin-selection ; send -X next-word-end ; send -X copy-selection ; lsb
+      send -X select-line ; send -X copy-selection ; lsb ; send -X start-of-line
+      send -X history-top
+      send -X bottom-line
+      send -X search-forward-text qux ; send -X copy-end-of-line ; lsb
+      send -X cancel ; send -X cancel`,
+      'display -p "#{pane_in_mode} #{copy_cursor_x} #{copy_cursor_line}"',
+    ),
+  );
 
   it('for the first-rank formats', () =>
     expectSameAsTmux(`splitw -h ; splitw ; selectp -T "a title"

@@ -3,12 +3,23 @@
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 
 const PROGRAM = process.env.QTM_TEST_TMUX ?? 'tmux';
 const TIMEOUT_MS = 30_000;
 
-export const hasTmux = spawnSync(PROGRAM, ['-V'], { env: { PATH: process.env.PATH } }).status === 0;
+const VERSION = Number.parseFloat(
+  spawnSync(PROGRAM, ['-V'], { env: { PATH: process.env.PATH }, encoding: 'utf8' }).stdout?.replace(/^\D+/, ''),
+);
+/** Its own jobs must find the same tmux. */
+const PATH = PROGRAM.includes('/') ? `${dirname(PROGRAM)}:${process.env.PATH}` : process.env.PATH;
+
+export const hasTmux = VERSION > 0;
+export const hasCurrentTmux = VERSION >= 3.5;
+
+export function currentTmuxTitle(title: string): string {
+  return hasCurrentTmux ? title : `${title} (skipped: needs tmux 3.5 or later, which QTM_TEST_TMUX can name)`;
+}
 
 /** The title of a suite that is run with `describe.skipIf(!hasTmux)`: it names what is missing. */
 export function tmuxTitle(title: string): string {
@@ -31,7 +42,7 @@ export class Tmux {
       ['-u', '-f', '/dev/null', '-S', join(this.home, 'socket'), ...args],
       {
         cwd: this.home,
-        env: { PATH: process.env.PATH, HOME: this.home, SHELL: '/bin/sh', TERM: 'xterm-256color', LANG: 'C.UTF-8' },
+        env: { PATH, HOME: this.home, SHELL: '/bin/sh', TERM: 'xterm-256color', LANG: 'C.UTF-8' },
         encoding: 'utf8',
         timeout: TIMEOUT_MS,
         maxBuffer: 64 * 1024 * 1024,

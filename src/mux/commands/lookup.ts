@@ -49,10 +49,24 @@ export function prepareCommand<Entry extends Signature>(
   }
 }
 
-/** The same commands under their full names, as tmux stores a binding. Throws if any could not run. */
+/** Switches in one word, then the flags with values, each in order. */
+function flagWords({ command, args }: PreparedCommand): string[] {
+  const flags = Object.keys(command.flags ?? {}).sort();
+  const switches = flags.map((flag) => (flag.length === 1 ? flag.repeat(args.count(flag)) : '')).join('');
+  const valued = flags.flatMap(([letter]) => args.values(letter).flatMap((value) => [`-${letter}`, value]));
+  return [...(switches ? [`-${switches}`] : []), ...valued, ...(/^-./.test(args.text(0) ?? '') ? ['--'] : [])];
+}
+
+/** The same commands under their full names, with their flags in order, as tmux stores a binding. Throws if any could not run. */
 export function canonicalCommands(commands: Command[], parsed: ParsedCommand[]): ParsedCommand[] {
+  const inner = (words: Word[]): Word[] =>
+    words.map((word) => (Array.isArray(word) ? canonicalCommands(commands, word) : word));
   return parsed.map((each) => {
-    const rest = each.words.slice(1).map((word) => (Array.isArray(word) ? canonicalCommands(commands, word) : word));
-    return { ...each, words: [prepareCommand(commands, each).command.name.split(' ')[0], ...rest] };
+    const prepared = prepareCommand(commands, each);
+    const { command, args, json } = prepared;
+    // A `--` may guard a placeholder that a prompt fills in later.
+    const isLiteral = command.own || json || each.words.includes('--');
+    const rest = isLiteral ? inner(each.words.slice(1)) : [...flagWords(prepared), ...inner(args.positional)];
+    return { ...each, words: [command.name.split(' ')[0], ...rest] };
   });
 }

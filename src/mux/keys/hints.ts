@@ -11,7 +11,7 @@ type Test = (words: unknown[]) => boolean;
 const named =
   (name: string, flag?: string): Test =>
   (words) =>
-    words[0] === name && (!flag || words.includes(flag));
+    words[0] === name && (!flag || words.some((word) => new RegExp(`^-\\w*${flag[1]}`).test(String(word))));
 
 function keyIn(state: State, table: string, test: Test): string | undefined {
   let found: string | undefined;

@@ -25,3 +25,10 @@ export function appendToNewestBuffer(state: State, data: Uint8Array): void {
   if (newest) setBuffer(state, newest.name, Buffer.concat([newest.data, data]), true);
   else addBuffer(state, data);
 }
+
+/** It keeps its place in the order. */
+export function renameBuffer(state: State, buffer: PasteBuffer, name: string): void {
+  const kept = [...state.buffers.values()].filter((each) => each === buffer || each.name !== name);
+  Object.assign(buffer, { name, isAutomatic: false });
+  state.buffers = new Map(kept.map((each) => [each.name, each]));
+}

@@ -111,6 +111,7 @@ export function extractPane(state: State, pane: Pane): void {
   const position = window.panes.indexOf(pane);
   const layout = removeFromLayout(window.layout, pane.id);
   pane.window = undefined;
+  if (state.markedPane === pane) state.markedPane = undefined;
   window.panes.splice(position, 1);
   if (!layout) {
     removeWindow(state, window);

@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { pasteInto } from '../../client/paste.ts';
 import { copyToClipboards } from '../../copy-mode/run-action.ts';
 import { describeError, UserError } from '../../errors.ts';
-import { addBuffer, newestBuffer, setBuffer } from '../../model/buffers.ts';
+import { addBuffer, newestBuffer, renameBuffer, setBuffer } from '../../model/buffers.ts';
 import type { Pane, PasteBuffer } from '../../model/state.ts';
 import type { Server } from '../../server/server.ts';
 import { type Command, type Context, type Soon, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
@@ -36,9 +36,7 @@ function set(context: Context): void {
   const newName = args.value('n');
   const text = args.text(0);
   if (newName !== undefined) {
-    const { name, data } = chosenBuffer(context, 'unknown buffer:');
-    state.buffers.delete(name);
-    setBuffer(state, newName, data);
+    renameBuffer(state, chosenBuffer(context, 'unknown buffer:'), newName);
     return;
   }
   if (text === undefined) throw new UserError('no data specified');

@@ -59,7 +59,12 @@ function newSession(context: Context): void {
   const window =
     sibling?.links[0].window ?? addWindow(state, startPane(context, draft, launch, size), size, windowName);
   const session = addSession(state, draft, window);
-  if (sibling) joinGroup(session, sibling);
+  if (sibling) {
+    joinGroup(session, sibling);
+    // tmux makes a first window and throws it away, and the ids that follow should be the same here.
+    state.nextId.window++;
+    state.nextId.pane++;
+  }
   announceCreation(context, placeIn(session), '#{session_name}:');
   if (attaches) attachCaller(context, session, { keepEnvironment: true });
 }
