@@ -138,7 +138,7 @@ describe('a custom status line', () => {
     await qtm.ok('neww', '-d', 'cat');
     await qtm.emit('%1', report('blocked'));
     await qtm.emit('%0', `${report('working', { msg: hostile })}\x1b]2;#(touch bad)#[bg=red]\x07`);
-    await terminal.waitForStatus(/^<work> \[0\]● \(1\)◆ +job #\(touch bad\)#\[bg=red\] ◆ 1 waiting · C-b a {2}● 1$/);
+    await terminal.waitForStatus(/^<work> \[0\]● \(1\)◆ +job #\(touch bad\)#\[bg=red\] {2}◆ 1 waiting · C-b a {2}● 1$/);
     expect([
       terminal.cell(0, 23).isBold() > 0,
       terminal.cell(7, 23).getFgColor(),

@@ -63,7 +63,7 @@ export function customStatusLines(client: Client): StyledText[] {
     const line = formats[row] === undefined ? (row === 0 ? standard() : []) : expandFor(client, here, formats[row]);
     // Last on the right, which is the end that a narrow line keeps.
     return row === 0 && summary
-      ? [...line, ...expandFor(client, here, `#[nolist align=right default]${summary}`)]
+      ? [...line, ...expandFor(client, here, `#[nolist align=right default] ${summary}`)]
       : line;
   });
 }

@@ -137,7 +137,8 @@ const SOURCES: Record<string, (mode: CopyMode) => string | undefined> = {
   selection: (mode) => mode.selectedText(),
   line: ({ text, cursor }) =>
     textOf(text, { start: lineStart(text, cursor), end: lineEnd(text, cursor), isBlock: false }),
-  'end-of-line': ({ text, cursor }) => textOf(text, { start: cursor, end: lineEnd(text, cursor), isBlock: false }),
+  'end-of-line': ({ text, cursor, isVi }) =>
+    textOf(text, { start: cursor, end: lineEnd(text, cursor), isBlock: false }) + (isVi ? '\n' : ''),
   clean(mode) {
     const selected = mode.selectedText();
     const region = mode.region();
