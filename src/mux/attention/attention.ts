@@ -5,9 +5,17 @@ import type { Server } from '../server/server.ts';
 import { EventLog } from './event-log.ts';
 import { Notifier } from './notifier.ts';
 
+/** A pane that reports more often than this in a period is shown once, at its end. */
+const REPORTS_SHOWN_AT_ONCE = 8;
+const PERIOD_MS = 250;
+
 export class Attention {
   readonly notifier: Notifier;
   private readonly events: EventLog;
+  /** Reports in this period, and in the one before. */
+  private recent = new Map<Pane, number>();
+  private earlier = new Map<Pane, number>();
+  private periodTimer: NodeJS.Timeout | undefined;
 
   constructor(private readonly server: Server) {
     this.notifier = new Notifier(server);
@@ -15,7 +23,7 @@ export class Attention {
   }
 
   statusChanged(pane: Pane, before: CurrentStatus | undefined): void {
-    this.server.scenesChanged(true);
+    this.show(pane);
     if (pane.status.current?.since === before?.since) return;
     if (!before) this.server.host(pane).restateFocus();
     this.events.stateChanged(pane, before);
@@ -24,5 +32,21 @@ export class Attention {
 
   paneClosed(pane: Pane): void {
     this.events.paneClosed(pane);
+  }
+
+  private show(pane: Pane): void {
+    const count = (this.recent.get(pane) ?? 0) + 1;
+    this.recent.set(pane, count);
+    this.periodTimer ??= setTimeout(() => this.endPeriod(), PERIOD_MS);
+    if (Math.max(count, this.earlier.get(pane) ?? 0) <= REPORTS_SHOWN_AT_ONCE) this.server.scenesChanged(true);
+  }
+
+  private endPeriod(): void {
+    const isNoisy = (counts: Map<Pane, number>): boolean =>
+      [...counts.values()].some((count) => count > REPORTS_SHOWN_AT_ONCE);
+    if (isNoisy(this.recent) || isNoisy(this.earlier)) this.server.scenesChanged(true);
+    this.earlier = isNoisy(this.recent) ? this.recent : new Map();
+    this.recent = new Map();
+    this.periodTimer = this.earlier.size > 0 ? setTimeout(() => this.endPeriod(), PERIOD_MS) : undefined;
   }
 }

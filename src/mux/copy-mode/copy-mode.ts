@@ -138,10 +138,19 @@ export class CopyMode {
       ? [current.end, current.start]
       : [cursor + (fromHere || !this.isVi ? 0 : 1), cursor];
     const wraps = getOption(this.pane, 'wrap-search');
+    const { starts } = found;
+    // While the count is complete it says where the next match is, which saves reading the text a second time.
+    const isCounted = starts.length < MAX_COUNTED_MATCHES;
+    const at = (start: number | undefined): Match | undefined =>
+      start === undefined ? undefined : search.firstFrom(text, start);
+    const after = (offset: number): Match | undefined =>
+      isCounted ? at(starts.find((start) => start >= offset)) : search.firstFrom(text, offset);
+    const before = (offset: number): Match | undefined =>
+      isCounted ? at(starts.findLast((start) => start < offset)) : search.lastBefore(text, offset);
     const match =
       step > 0
-        ? (search.firstFrom(text, forwardFrom) ?? (wraps ? search.firstFrom(text, 0) : undefined))
-        : (search.lastBefore(text, backwardFrom) ?? (wraps ? search.lastBefore(text, text.length) : undefined));
+        ? (after(forwardFrom) ?? (wraps ? after(0) : undefined))
+        : (before(backwardFrom) ?? (wraps ? before(text.length) : undefined));
     found.isShown = true;
     if (match) this.showMatch(match, step > 0 && !this.isVi);
   }

@@ -109,6 +109,7 @@ export function paintKeyGuide(painter: Painter, { entries, helpKey }: KeyGuide, 
   const width = Math.floor((area.width - 2) / columns);
   const hidden = entries.length - rows * columns;
   painter.frame(rect);
+  painter.cursor = { x: rect.x, y: rect.y, visible: false };
   if (hidden > 0) paintCaption(painter, rect, rows + 1, `${hidden} more${helpKey ? `; ${helpKey} shows all` : ''}`);
   for (let row = 0; row < rows; row++) {
     const cells = Array.from(

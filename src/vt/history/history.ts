@@ -14,7 +14,8 @@
 import { Buffer } from 'node:buffer';
 import { DEFAULT_COLOR } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
-import { MAX_CLUSTER_LENGTH } from '../limits.ts';
+import { MAX_CLUSTER_LENGTH, MAX_SCREEN_SIZE } from '../limits.ts';
+import { laneText } from './line-codec.ts';
 import { Field, LineFlag, LineStore } from './line-store.ts';
 
 /** A cell of a stored line. */
@@ -23,7 +24,8 @@ export interface LinePosition {
   cell: number;
 }
 
-const TEXT_PIECE_UNITS = 256 * 1024;
+/** Room for the longest line, were every cell of it the longest cluster. */
+const TEXT_PIECE_UNITS = MAX_SCREEN_SIZE * MAX_CLUSTER_LENGTH;
 /** Writing past the end of a typed array does nothing, so this one only measures. */
 const NO_UNITS = new Uint16Array(0);
 
@@ -172,25 +174,28 @@ export class History {
   joinedText(): { text: string; starts: Int32Array } {
     const { lines } = this;
     const starts = new Int32Array(lines.count);
+    const bytes = Buffer.allocUnsafeSlow(TEXT_PIECE_UNITS + 4);
+    const units = new Uint16Array(TEXT_PIECE_UNITS + 4);
     const pieces: string[] = [];
-    let units = new Uint16Array(TEXT_PIECE_UNITS);
-    let filled = 0;
-    let flushed = 0;
-    const flush = (): void => {
-      pieces.push(Buffer.from(units.buffer, 0, 2 * filled).toString('utf16le'));
-      flushed += filled;
-      filled = 0;
-    };
-    for (let line = 0; line < lines.count; line++) {
-      const cellCount = lines.get(line, Field.CellCount);
-      const most = cellCount * MAX_CLUSTER_LENGTH + 1;
-      if (filled + most > units.length) flush();
-      if (most > units.length) units = new Uint16Array(most);
-      starts[line] = flushed + filled;
-      filled = lines.writeText(line, cellCount, units, filled);
-      if (!this.isWrapped(line)) units[filled++] = 0x0a;
+    let length = 0;
+    let line = 0;
+    while (line < lines.count) {
+      const first = line;
+      const isPlain = lines.isAscii(line);
+      let filled = 0;
+      // Runs of ASCII lines take one byte a character, and are copied rather than decoded.
+      for (; line < lines.count && (!isPlain || lines.isAscii(line)); line++) {
+        const cellCount = lines.get(line, Field.CellCount);
+        if (line > first && filled + cellCount * (isPlain ? 1 : MAX_CLUSTER_LENGTH) >= TEXT_PIECE_UNITS) break;
+        starts[line] = length + filled;
+        filled = isPlain
+          ? lines.copyLane(line, cellCount, bytes, filled)
+          : lines.writeText(line, cellCount, units, filled);
+        if (!this.isWrapped(line)) (isPlain ? bytes : units)[filled++] = 0x0a;
+      }
+      pieces.push(isPlain ? laneText(bytes, filled) : Buffer.from(units.buffer, 0, 2 * filled).toString('utf16le'));
+      length += filled;
     }
-    flush();
     return { text: pieces.join(''), starts };
   }
 

@@ -1,7 +1,8 @@
 /**
  * Packs a row's cells into bytes, and back.
  *
- *   header   two 16-bit numbers: the length of the lane, and the line's first index in `Chunk.objects`
+ *   header   two 16-bit numbers: the length of the lane, and the line's first index in `Chunk.objects`;
+ *            then 1 if every character is ASCII
  *   lane     one byte for each cell: 0 for a blank, an ASCII character, or a `Lane` code
  *   details  what the lane refers to, in cell order: styles, and the content words of other characters
  *
@@ -9,6 +10,7 @@
  * extras are immutable and shared, so they are kept by reference, in cell order.
  */
 
+import type { Buffer } from 'node:buffer';
 import {
   ATTRIBUTES,
   BACKGROUND,
@@ -30,10 +32,12 @@ import { MAX_HISTORY_ROW_LINK_LENGTH } from '../limits.ts';
 export interface Chunk {
   readonly bytes: Uint8Array;
   readonly objects: (string | CellExtras | undefined)[];
+  /** A clone of its store reads it too, so it must never change again. */
+  isShared?: boolean;
 }
 
 const enum Size {
-  Header = 4,
+  Header = 5,
   /** A lane byte, a style with two RGB colours and attributes, and a content word. */
   LargestCell = 1 + 9 + 3,
 }
@@ -66,6 +70,7 @@ export function packLine(row: Row, cellCount: number, chunk: Chunk, start: numbe
   writeUint16(bytes, start + 2, objects.length);
   const lane = start + Size.Header;
   let end = lane + cellCount;
+  let isAscii = true;
   let foreground = 0;
   let background = 0;
   let attributes = 0;
@@ -99,11 +104,13 @@ export function packLine(row: Row, cellCount: number, chunk: Chunk, start: numbe
       bytes[lane + x] = code | Lane.Tail;
     } else {
       bytes[lane + x] = code | Lane.Other;
+      isAscii = false;
       writeUint24(bytes, end, content);
       end += 3;
       if (content & CLUSTER) objects.push(row.clusters?.[x]);
     }
   }
+  bytes[start + Size.Header - 1] = Number(isAscii);
   return end;
 }
 
@@ -187,6 +194,25 @@ export function writeLineText(chunk: Chunk, start: number, cellCount: number, un
     }
   }
   return end;
+}
+
+export function isAsciiLine(chunk: Chunk, start: number): boolean {
+  return chunk.bytes[start + Size.Header - 1] === 1;
+}
+
+export function laneOf(chunk: Chunk, start: number, cellCount: number): Uint8Array {
+  return chunk.bytes.subarray(start + Size.Header, start + Size.Header + cellCount);
+}
+
+/** Turns lanes of ASCII lines into text, four cells at a time. `lanes` starts its buffer, and has a word to spare. */
+export function laneText(lanes: Buffer, length: number): string {
+  const words = new Int32Array(lanes.buffer, 0, (length + 3) >> 2);
+  for (let at = 0; at < words.length; at++) {
+    const codes = words[at] & 0x7f7f7f7f;
+    // The top bit of each byte that is 0, moved down to where it makes a space.
+    words[at] = codes | ((~((codes + 0x7f7f7f7f) | 0) & 0x80808080) >>> 2);
+  }
+  return lanes.toString('latin1', 0, length);
 }
 
 export function isWideTail(chunk: Chunk, start: number, cell: number): boolean {

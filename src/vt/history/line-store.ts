@@ -9,7 +9,9 @@ import type { Row } from '../grid/row.ts';
 import {
   type Chunk,
   firstObjectIndex,
+  isAsciiLine,
   isWideTail,
+  laneOf,
   maxPackedSize,
   packLine,
   unpackLine,
@@ -82,7 +84,8 @@ export class LineStore {
     this.oldestSlot = this.oldestSlot + 1 === this.capacity ? 0 : this.oldestSlot + 1;
     this.count--;
     if (this.count > 0 && this.chunkIndex(0) > 0) {
-      this.spare = this.chunks.shift();
+      const freed = this.chunks.shift();
+      if (!freed?.isShared) this.spare = freed;
       this.oldestChunkSerial = (this.oldestChunkSerial + 1) | 0;
     } else if (this.count === 0) {
       this.chunks = [];
@@ -92,6 +95,7 @@ export class LineStore {
   /** Keeps the oldest `count` lines. */
   truncate(count: number): void {
     if (count >= this.count) return;
+    if (this.chunkOf(count).isShared) this.chunks[this.chunkIndex(count)] = copyOf(this.chunkOf(count));
     const chunk = this.chunkOf(count);
     this.filled = this.get(count, Field.Start);
     chunk.objects.length = firstObjectIndex(chunk, this.filled);
@@ -107,8 +111,20 @@ export class LineStore {
     return writeLineText(this.chunkOf(line), this.get(line, Field.Start), cellCount, units, at);
   }
 
+  /** Then its lane alone holds its text. */
+  isAscii(line: number): boolean {
+    return isAsciiLine(this.chunkOf(line), this.get(line, Field.Start));
+  }
+
+  copyLane(line: number, cellCount: number, target: Uint8Array, at: number): number {
+    target.set(laneOf(this.chunkOf(line), this.get(line, Field.Start), cellCount), at);
+    return at + cellCount;
+  }
+
   clone(): LineStore {
-    const chunks = this.chunks.map(({ bytes, objects }) => ({ bytes: bytes.slice(), objects: [...objects] }));
+    const chunks = this.chunks.map((chunk, at) =>
+      at === this.chunks.length - 1 ? copyOf(chunk) : Object.assign(chunk, { isShared: true }),
+    );
     return Object.assign(new LineStore(), this, { chunks, fields: this.fields.slice(), spare: undefined });
   }
 
@@ -144,7 +160,7 @@ export class LineStore {
     const chunk =
       this.spare && size <= CHUNK_BYTES
         ? this.spare
-        : { bytes: new Uint8Array(Math.max(size, CHUNK_BYTES)), objects: [] };
+        : { bytes: new Uint8Array(Math.max(size, CHUNK_BYTES)), objects: [], isShared: false };
     chunk.objects.length = 0;
     this.spare = undefined;
     this.chunks.push(chunk);
@@ -162,6 +178,10 @@ export class LineStore {
     this.capacity = capacity;
     this.oldestSlot = 0;
   }
+}
+
+function copyOf({ bytes, objects }: Chunk): Chunk {
+  return { bytes: bytes.slice(), objects: [...objects], isShared: false };
 }
 
 /** The one background of all the blanks from `from` to the end of the row, or undefined if they differ. */
