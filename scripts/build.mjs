@@ -13,6 +13,8 @@ const common = {
   platform: 'node',
   target: 'node20',
   minifySyntax: true,
+  // jsonc-parser's main build loads its parts at run time.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   metafile: true,
   legalComments: 'none',
   logLevel: 'warning',
@@ -75,8 +77,6 @@ const results = await Promise.all([
     // Node starts CommonJS several milliseconds sooner, as long as nothing wakes its module loader.
     format: 'cjs',
     supported: { 'dynamic-import': false },
-    // The command table refers to code that only the server runs.
-    logOverride: { 'empty-import-meta': 'silent' },
     plugins: [lazyModules],
   }),
   build({

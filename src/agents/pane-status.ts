@@ -54,6 +54,8 @@ export type StatusSignal =
   | { type: 'title'; title: string }
   | { type: 'report'; report: StatusReport }
   | { type: 'hook'; reading: Reading | undefined }
+  /** A request that waits in a hook. It counts as a record, since it is true whatever the agent says. */
+  | { type: 'request'; reading: Reading | undefined }
   /** The agent that the foreground job is, if any. */
   | { type: 'process'; app: string | undefined }
   | { type: 'suspended'; suspended: boolean }
@@ -71,6 +73,8 @@ export interface Occasion {
   isWatched: boolean;
 }
 
+/** No program can use this id. */
+export const REQUEST_RECORD = ':request';
 const INTERRUPTED_STATUS = 130;
 /** A shell gives 128 plus the signal for a job that was only stopped: SIGSTOP or SIGTSTP, on Linux or macOS. */
 const STOPPED_STATUSES = [145, 146, 147, 148];
@@ -171,22 +175,46 @@ function record(status: PaneStatus, signal: StatusSignal, occasion: Occasion): v
       file(status, 'osc7501', report, occasion);
       status.ignoresProgress = true;
       delete statements['osc9;4'];
+      delete statements.hook;
       return;
     }
     case 'report':
       file(status, 'report', signal.report, occasion);
       return;
     case 'hook':
+      // A failed turn also ends in the usual way, and a program that speaks OSC 7501 knows better than its hooks.
+      if (
+        status.ignoresProgress ||
+        (signal.reading?.state === 'done' &&
+          statements.hook &&
+          !isBusy(statements.hook.state) &&
+          statements.hook.state !== 'unknown')
+      )
+        return;
       state(status, 'hook', signal.reading, occasion);
+      return;
+    case 'request':
+      if (signal.reading) file(status, 'hook', { id: REQUEST_RECORD, reading: signal.reading }, occasion);
+      else status.records.delete(REQUEST_RECORD);
       return;
     case 'progress': {
       const reading = status.ignoresProgress ? undefined : applyProgress(statements['osc9;4'], signal.body);
       if (reading !== statements['osc9;4']) state(status, 'osc9;4', reading, occasion);
       return;
     }
-    case 'title':
-      state(status, 'title', readingFromTitle(signal.title), occasion);
+    case 'title': {
+      const reading = readingFromTitle(signal.title);
+      // No hook fires when a dialog is answered or a turn is interrupted, and the title changes at once.
+      if (
+        reading &&
+        reading.state !== statements.title?.state &&
+        isBusy(statements.hook?.state) &&
+        statements.hook?.state !== reading.state
+      )
+        delete statements.hook;
+      state(status, 'title', reading, occasion);
       return;
+    }
     case 'process':
       state(status, 'process', signal.app === undefined ? undefined : { state: 'unknown', app: signal.app }, occasion);
       return;

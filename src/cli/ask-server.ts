@@ -4,8 +4,13 @@ import type { CommandRequest, ServerMessage } from '../mux/protocol/messages.ts'
 import { connectToServer } from './connect.ts';
 
 /** What the command printed; undefined if no server runs or the command fails. */
-export async function askServer(socketPath: string, argv: string[]): Promise<string | undefined> {
-  const link = await connectToServer(socketPath);
+export async function askServer(
+  socketPath: string,
+  argv: string[],
+  extra: Partial<CommandRequest> = {},
+  helloTimeoutMs?: number,
+): Promise<string | undefined> {
+  const link = await connectToServer(socketPath, helloTimeoutMs && Date.now() + helloTimeoutMs);
   if (!link) return undefined;
   return new Promise((resolve) => {
     let printed = '';
@@ -17,7 +22,7 @@ export async function askServer(socketPath: string, argv: string[]): Promise<str
     };
     link.listener = { message: (message) => obey(message as ServerMessage), bytes: () => {} };
     link.socket.on('close', () => resolve(undefined));
-    const request: CommandRequest = { type: 'command', argv, cwd: '/', environment: {} };
+    const request: CommandRequest = { type: 'command', argv, cwd: '/', environment: {}, ...extra };
     link.socket.write(messageFrame(request));
   });
 }

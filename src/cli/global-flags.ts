@@ -23,7 +23,7 @@ const VALUE_FLAGS: Record<string, (line: CommandLine, value: string) => unknown>
 const TMUX_HABIT_FLAGS = 'u2';
 
 /** Elsewhere a later `--help` may belong to the program that a pane is to run. */
-const TWO_WORD_FAMILIES = ['agent', 'events'];
+const TWO_WORD_FAMILIES = ['agent', 'events', 'integrations'];
 
 function readCluster(line: CommandLine, cluster: string): void {
   for (let at = 1; at < cluster.length; at++) {

@@ -5,6 +5,8 @@ import { chooseSocketPath } from '../mux/protocol/socket-path.ts';
 import { QTM_VERSION, TMUX_VERSION } from '../mux/version.ts';
 import { connectToServer, type ServerLink } from './connect.ts';
 import { type CommandLine, parseCommandLine } from './global-flags.ts';
+import { runHook } from './hook.ts';
+import { PROGRESS, runProgress } from './progress.ts';
 import { runRemotely } from './run.ts';
 import { IS_TMUX, passOnIfForeign } from './tmux-guise.ts';
 
@@ -12,7 +14,7 @@ import { IS_TMUX, passOnIfForeign } from './tmux-guise.ts';
 const START_ATTEMPTS = 3;
 
 /** The first words of the verbs, so that their table is loaded only for them. */
-const VERB_FAMILIES = ['events', 'import-tmux', 'completion'];
+const VERB_FAMILIES = ['events', 'import-tmux', 'completion', 'integrations', 'doctor'];
 
 async function reachServer(line: CommandLine): Promise<ServerLink> {
   const socketPath = chooseSocketPath(line.socket, process.env);
@@ -30,6 +32,12 @@ async function reachServer(line: CommandLine): Promise<ServerLink> {
 }
 
 async function main(): Promise<number> {
+  const [first, ...rest] = process.argv.slice(2);
+  if (first === 'hook') {
+    const reply = await runHook(rest).catch(() => '');
+    if (reply) process.stdout.on('error', () => {}).write(`${reply}\n`);
+    return 0;
+  }
   const line = parseCommandLine(process.argv.slice(2));
   const foreignStatus = passOnIfForeign(line);
   if (foreignStatus !== undefined) return foreignStatus;
@@ -41,6 +49,10 @@ async function main(): Promise<number> {
   if (line.action === 'help') {
     const { helpText } = await import('./help.ts');
     process.stdout.write(helpText(line.argv));
+    return 0;
+  }
+  if (line.argv[0] === PROGRESS.name) {
+    process.stdout.write(`${runProgress(line.argv.slice(1))}\n`);
     return 0;
   }
   if (VERB_FAMILIES.includes(line.argv[0])) {

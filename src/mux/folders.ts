@@ -1,7 +1,7 @@
 /** Where qtm keeps files, by the XDG rules. */
-import { createHash } from 'node:crypto';
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 
 function xdgFolder(variable: string, fallback: string): string {
   const given = process.env[variable];
@@ -18,11 +18,21 @@ export function userStateFolder(): string {
 
 /** Each socket has a folder of its own. */
 export function stateFolder(socketPath: string): string {
-  const digest = createHash('sha256').update(socketPath).digest('hex').slice(0, 8);
+  // FNV-1a: hooks load this file, and `node:crypto` would cost each of them several milliseconds.
+  const hash = Buffer.from(socketPath).reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5);
+  const digest = (hash >>> 0).toString(16).padStart(8, '0');
   return join(userStateFolder(), `${basename(socketPath).replace(/[^\w.-]/g, '_')}-${digest}`);
 }
 
 export function withTilde(path: string): string {
   const home = homedir();
   return home !== '/' && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
+/** In a server's state folder while it runs: the path of its socket, for hooks that have no pane's variables. */
+export const SOCKET_RECORD = 'socket';
+
+/** The script of the `qtm` command. Every bundle that asks is started from the folder that holds it, or through `bin`. */
+export function cliScript(): string {
+  return join(dirname(realpathSync(process.argv[1])), '../dist/cli.cjs');
 }

@@ -89,6 +89,10 @@ export class Compositor {
     return this.stage?.onScreen.targets.findLast(({ rect }) => contains(rect, x, y))?.target;
   }
 
+  furthestScroll(): number {
+    return this.stage?.onScreen.furthestScroll ?? 0;
+  }
+
   tabColumn(index: number): number | undefined {
     return this.stage?.onScreen.targets.find(({ target }) => target.kind === 'window' && target.index === index)?.rect
       .x;

@@ -90,7 +90,7 @@ export interface HelpEntry {
 export type ClickTarget =
   | { kind: 'window' | 'row'; index: number }
   | { kind: 'pane'; id: number }
-  | { kind: 'left' | 'right' | 'queue' }
+  | { kind: 'left' | 'right' | 'queue' | 'allow' | 'deny' }
   | { kind: 'board' };
 
 export interface PreviewScene {
@@ -113,6 +113,23 @@ export interface AgentRow {
   subtasks: { mark: AgentMark; text: string }[];
 }
 
+export interface RequestScene {
+  heading: string;
+  /** Lines, with nothing invisible in them. */
+  text: string;
+  /** How many more characters it has. */
+  omitted: number;
+  top: number;
+  stage: 'reading' | 'denying' | 'answering';
+  obstacle?: string;
+  typed: string;
+  form?: {
+    options: { label: string; description: string; isTicked: boolean }[];
+    allowsSeveral: boolean;
+    cursor: number;
+  };
+}
+
 export interface BoardScene {
   kind: 'board';
   rect: Rect;
@@ -122,6 +139,7 @@ export interface BoardScene {
   top: number;
   totals: StateCounts;
   preview?: PreviewScene;
+  request?: RequestScene;
   /** Keys go to the selected pane, until `leaveKey`. */
   isTyping: boolean;
   leaveKey: string;
@@ -207,7 +225,13 @@ export type DialogScene =
   | { kind: 'prompt'; label: string; text: string; cursor: number; candidates?: string[]; chosen?: number }
   | { kind: 'confirm'; question: string }
   | { kind: 'help'; prefix: string; query: string; entries: HelpEntry[]; selected: number }
-  | { kind: 'pager'; title: string; lines: string[]; top: number };
+  | {
+      kind: 'pager';
+      title: string;
+      lines: string[];
+      top: number /** For a diff that waits for a yes. */;
+      reply?: string;
+    };
 
 export interface Scene {
   cols: number;

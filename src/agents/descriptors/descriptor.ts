@@ -1,13 +1,97 @@
+/** All that qtm knows about one agent. docs/agents/README.md explains each field, and what leaving it out means. */
+import type { Answer, RequestDraft } from '../requests.ts';
 import type { Reading } from '../state.ts';
 
-/** All that qtm knows about one agent. */
+export const LAYERS = ['status', 'resume', 'approvals'] as const;
+export type Layer = (typeof LAYERS)[number];
+
+export type Support =
+  { level: 'verified'; version: string } | { level: 'documented' } | { level: 'unsupported'; reason: string };
+
+/** A hook's JSON. It comes from outside, so nothing in it has a known type. */
+export type Payload = Record<string, unknown>;
+
+/** What one call of a hook says. */
+export interface HookMeaning {
+  sessionId?: string;
+  /** `null` ends the state. */
+  reading?: Reading | null;
+  request?: RequestDraft;
+  /** Requests that are over: every one of the pane, or the oldest with this key. */
+  settles?: 'all' | { key: string };
+}
+
+export interface HookEvent {
+  name: string;
+  /** Which tools it is for, in the agent's own notation. */
+  matcher?: string;
+  /** It may wait for an answer, so it needs a long timeout. */
+  waits?: boolean;
+}
+
+/** One change to one of the agent's files. `file` is relative to its settings folder. */
+export type Patch =
+  /** Adds an item to the JSON array at `path`. `mark` is text that only this item holds. */
+  | { kind: 'item'; file: string; path: string[]; value: unknown; mark: string }
+  | { kind: 'value'; file: string; path: string[]; value: unknown }
+  /** A file that is wholly qtm's. */
+  | { kind: 'file'; file: string; content: string };
+
+/** How a patch calls qtm. */
+export interface HookCommand {
+  /** Shell text that runs the hook, and does nothing if qtm has been removed. */
+  shell(event: string): string;
+  /** For a plugin: the program and its arguments, to which the event's name is added. */
+  argv: string[];
+}
+
+export interface Hooks {
+  events: Partial<Record<Layer, HookEvent[]>>;
+  patches(layer: Layer, events: HookEvent[], command: HookCommand): Patch[];
+  read(event: string, payload: Payload, tools: ToolInventory): HookMeaning;
+  /** What the hook prints to give an answer, for requests whose method is `race` or `hold`. */
+  reply?(event: string, payload: Payload, answer: Answer): unknown;
+  /** The keys that answer a request whose method is `type`, by tmux's names. */
+  keys?: { allow: string; deny: string };
+  /** They run in a process that several panes share, so only the session id says whose they are. */
+  runInDaemon?: boolean;
+  /** Other agents run these hooks too. A call that has one of these variables is theirs. */
+  foreignVariables?: string[];
+  /** With one of these on its command line the agent asks nobody, and nothing is held. */
+  unattendedFlags?: string[];
+  /** What stands between the installed hooks and their running. `read` gives the text of a file in the settings folder. */
+  obstacle?(read: (file: string) => string | undefined): string | undefined;
+}
+
+export interface ToolInventory {
+  /** For each tool, the fields of its input that say what a call does. The first is its summary. */
+  summaries?: Record<string, string[]>;
+  /** The tools that ask the user a question. */
+  questions?: string[];
+}
+
 export interface AgentDescriptor {
   id: string;
   name: string;
+  support: Support;
   /** The names of its executable. */
   commands: string[];
+  /** For a command that is an agent only with this argument. */
+  subcommand?: string;
   /** Its npm packages, for when it runs as `node path/to/script`. */
   packages?: string[];
+  /** What makes it print its version; by default `--version`. */
+  versionArguments?: string[];
+  /** The versions that this descriptor is for, where another has the same command. */
+  versions?: RegExp;
+  /** What it does with nothing installed. */
+  builtIn?: Layer[];
   /** For an agent whose terminal title states what it is doing. The first that matches counts. */
   titles?: [pattern: RegExp, reading: Reading][];
+  /** Its settings folder: below the first of `overrides` that is set, or else at `home` below the home folder. */
+  settings?: { home: string; overrides?: [variable: string, below: string][] };
+  /** The arguments that resume a session, with `{id}` for its id. */
+  resume?: string[];
+  tools?: ToolInventory;
+  hooks?: Hooks;
 }

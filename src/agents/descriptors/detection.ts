@@ -14,8 +14,9 @@ export function agentRunning([program = '', ...args]: string[]): AgentDescriptor
   const isInterpreted = INTERPRETER.test(commandName(program)) && !args.some((word) => /^-[a-z]*[ce]$/.test(word));
   const path = (isInterpreted && args.find((word) => !word.startsWith('-'))) || program;
   return AGENTS.find(
-    ({ commands, packages = [] }) =>
-      commands.includes(commandName(path)) || packages.some((name) => path.includes(`/node_modules/${name}/`)),
+    ({ commands, packages = [], subcommand }) =>
+      (commands.includes(commandName(path)) && (!subcommand || args.includes(subcommand))) ||
+      packages.some((name) => path.includes(`/node_modules/${name}/`)),
   );
 }
 

@@ -1,27 +1,44 @@
+import { CLAUDE } from './claude.ts';
+import { CODEX } from './codex.ts';
+import { COPILOT } from './copilot.ts';
+import { CURSOR } from './cursor.ts';
 import type { AgentDescriptor } from './descriptor.ts';
+import { DEVIN } from './devin.ts';
+import { GEMINI } from './gemini.ts';
+import { OPENCODE, OPENCODE_1 } from './opencode.ts';
+import { PI } from './pi.ts';
+
+/** Recognised, and resumable by its documentation if its session id is learnt. */
+function documented(id: string, name: string, command: string, resume: string): AgentDescriptor {
+  return { id, name, commands: [command], support: { level: 'documented' }, resume: resume.split(' ') };
+}
+
+/** Only recognised. */
+function unsupported(id: string, name: string, command: string, reason: string): AgentDescriptor {
+  return { id, name, commands: [command], support: { level: 'unsupported', reason } };
+}
 
 export const AGENTS: AgentDescriptor[] = [
-  { id: 'claude', name: 'Claude Code', commands: ['claude'], packages: ['@anthropic-ai/claude-code'] },
-  { id: 'codex', name: 'Codex', commands: ['codex'], packages: ['@openai/codex'] },
-  {
-    id: 'pi',
-    name: 'Pi',
-    commands: ['pi'],
-    packages: ['@earendil-works/pi-coding-agent', '@mariozechner/pi-coding-agent'],
-  },
-  { id: 'opencode', name: 'OpenCode', commands: ['opencode'], packages: ['opencode-ai', '@opencode/cli'] },
-  {
-    id: 'gemini',
-    name: 'Gemini CLI',
-    commands: ['gemini'],
-    packages: ['@google/gemini-cli'],
-    titles: [
-      [/^✋ {2}Action Required/, { state: 'waiting' }],
-      [/^✦ {2}\S/, { state: 'working' }],
-      [/^◇ {2}Ready/, { state: 'idle' }],
-    ],
-  },
-  { id: 'copilot', name: 'Copilot CLI', commands: ['copilot'], packages: ['@github/copilot'] },
-  { id: 'cursor', name: 'Cursor', commands: ['cursor-agent'] },
-  { id: 'devin', name: 'Devin', commands: ['devin'] },
+  CLAUDE,
+  CODEX,
+  PI,
+  OPENCODE,
+  OPENCODE_1,
+  GEMINI,
+  COPILOT,
+  CURSOR,
+  DEVIN,
+  documented('omp', 'Oh My Pi', 'omp', '--resume {id}'),
+  documented('amp', 'Amp', 'amp', 'threads continue {id}'),
+  documented('antigravity', 'Antigravity', 'agy', '--conversation {id}'),
+  documented('hermes', 'Hermes', 'hermes', '--resume {id}'),
+  documented('droid', 'Droid', 'droid', '--resume {id}'),
+  documented('qoder', 'Qoder', 'qodercli', '--resume {id}'),
+  documented('kimi', 'Kimi', 'kimi', '--session {id}'),
+  unsupported('grok', 'Grok', 'grok', 'several products use this command, and they differ'),
+  unsupported('campfire', 'Campfire', 'the-campfire', 'it has no sessions'),
+  unsupported('kiro', 'Kiro', 'kiro-cli', 'its versions have incompatible hooks'),
+  { ...unsupported('rovo-dev', 'Rovo Dev', 'acli', 'it gives no session id'), subcommand: 'rovodev' },
+  unsupported('codebuddy', 'CodeBuddy', 'codebuddy', 'its hooks are only in beta'),
+  { ...unsupported('ollama', 'Ollama', 'ollama', 'it has no lasting sessions'), subcommand: 'run' },
 ];

@@ -1,6 +1,16 @@
+import { PROGRESS, runProgress } from '../progress.ts';
 import { completionVerb } from './completion.ts';
+import { DOCTOR } from './doctor.ts';
 import { EVENT_VERBS } from './events.ts';
 import { IMPORT_TMUX } from './import-tmux.ts';
+import { INTEGRATION_VERBS } from './integrations.ts';
 import type { Verb } from './verb.ts';
 
-export const VERBS: Verb[] = [...EVENT_VERBS, IMPORT_TMUX, completionVerb(() => VERBS)];
+export const VERBS: Verb[] = [
+  ...INTEGRATION_VERBS,
+  DOCTOR,
+  { ...PROGRESS, own: true, run: ({ args, print }) => print(runProgress(args.positional.map(String))) },
+  ...EVENT_VERBS,
+  IMPORT_TMUX,
+  completionVerb(() => VERBS),
+];

@@ -1,10 +1,13 @@
 /** One agent as the board, `agent list` and notifications describe it. This is also the JSON of `agent list`. */
-import type { Source } from '../../agents/pane-status.ts';
+
+import { REQUEST_RECORD, type Source } from '../../agents/pane-status.ts';
+import type { AnswerMethod } from '../../agents/requests.ts';
 import type { AgentState, WaitKind } from '../../agents/state.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import { paneIndex, placeOf } from '../model/places.ts';
 import type { Pane } from '../model/state.ts';
 import type { Server } from '../server/server.ts';
+import type { PendingRequest } from './pending-requests.ts';
 
 export interface Subtask {
   id: string;
@@ -12,6 +15,42 @@ export interface Subtask {
   title: string | null;
   message: string | null;
   progress: number | null;
+}
+
+export interface RequestFacts {
+  id: string;
+  pane: string;
+  agent: string;
+  kind: 'permission' | 'question';
+  method: AnswerMethod;
+  tool: string;
+  summary: string;
+  details: Record<string, string>;
+  directory: string | null;
+  questions: { text: string; options: string[]; multiple: boolean }[];
+  /** Why it can only be answered in its pane, if so. */
+  obstacle: string | null;
+}
+
+export function requestFacts(server: Server, request: PendingRequest): RequestFacts {
+  const { id, pane, agent, method, tool, summary, details, directory, questions } = request;
+  return {
+    id,
+    pane: `%${pane.id}`,
+    agent: agent.id,
+    kind: questions ? 'question' : 'permission',
+    method,
+    tool,
+    summary,
+    details: Object.fromEntries(details),
+    directory: directory ?? null,
+    questions: (questions ?? []).map(({ text, options, allowsSeveral }) => ({
+      text,
+      options: options.map(({ label }) => label),
+      multiple: allowsSeveral,
+    })),
+    obstacle: server.attention.requests.obstacle(request) ?? null,
+  };
 }
 
 export interface AgentFacts {
@@ -33,6 +72,7 @@ export interface AgentFacts {
   repository: string | null;
   branch: string | null;
   subtasks: Subtask[];
+  requests: RequestFacts[];
 }
 
 export function agentFacts(server: Server, pane: Pane): AgentFacts {
@@ -58,8 +98,9 @@ export function agentFacts(server: Server, pane: Pane): AgentFacts {
     directory,
     repository: text(repository?.name),
     branch: text(repository?.branch),
+    requests: server.attention.requests.of(pane).map((request) => requestFacts(server, request)),
     subtasks: [...records]
-      .filter(([id]) => id !== '')
+      .filter(([id]) => id !== '' && id !== REQUEST_RECORD)
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([id, { state, title, message, progress }]) => ({
         id,
@@ -78,6 +119,7 @@ const WAITS: Record<WaitKind, string> = {
 };
 
 /** What it asks or how it finished, as far as it has said. */
-export function summaryOf({ message, title, kind }: AgentFacts): string {
-  return message ?? (kind && WAITS[kind]) ?? title ?? '';
+export function summaryOf({ message, title, kind, requests: [request] }: AgentFacts): string {
+  const asked = request && clean(request.kind === 'question' ? request.summary : `${request.tool}: ${request.summary}`);
+  return asked ?? message ?? (kind && WAITS[kind]) ?? title ?? '';
 }

@@ -6,7 +6,7 @@
 import { agentRunning, readingFromTitle } from '../../agents/descriptors/detection.ts';
 import { NoticeReader } from '../../agents/notices.ts';
 import { allStatements, applySignal, type Speaker, type StatusSignal } from '../../agents/pane-status.ts';
-import { isBusy } from '../../agents/state.ts';
+import { isBusy, type Reading } from '../../agents/state.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
 import { now } from '../model/clock.ts';
 import { exitStatusOf, type Pane, type PaneExit } from '../model/state.ts';
@@ -15,6 +15,7 @@ import { isAlive, isStopped } from '../pane/processes.ts';
 import { recoverScreen } from '../pane/recovery.ts';
 import type { Server } from '../server/server.ts';
 import { Foreground, isInteractiveShell } from './foreground.ts';
+import { hearResumeReport } from './hook-calls.ts';
 
 /** A job usually ends with a prompt, which is output. This is for one that ends in silence. */
 const SILENT_END_POLL_MS = 500;
@@ -65,6 +66,9 @@ export class AgentWatch {
         if (event.mark === 'A' || event.mark === 'D') this.shellResumed(event.mark === 'A', event.status);
         else this.pane.status.departed = undefined;
         return;
+      case 'resume':
+        hearResumeReport(this.pane, event.body);
+        return;
       case 'notification': {
         const notice = this.notices.read(event.protocol, event.body);
         if (notice) this.server.attention.notifier.hear(this.pane, notice);
@@ -80,6 +84,27 @@ export class AgentWatch {
     if (isNewSpeaker || signal.type === 'speaker-ended' || signal.type === 'pane-ended') this.listSpeakers();
     this.schedulePoll();
     if (before || pane.status.current) server.attention.statusChanged(pane, before);
+  }
+
+  /** A hook speaks for whichever job is in the foreground. */
+  hearHook(reading: Reading | undefined): void {
+    this.foreground.expire();
+    this.signal({ type: 'hook', reading }, this.foreground.speaker());
+  }
+
+  runsWithAny(flags: string[]): boolean {
+    return (
+      flags.length > 0 &&
+      this.foreground.commandLines().some((words) => agentRunning(words) && words.some((word) => flags.includes(word)))
+    );
+  }
+
+  /** No hook says that a dialog was answered or a turn interrupted, so after such a key the hooks' word is no longer known to hold. */
+  keyPressed(name: string): void {
+    const { hook } = this.pane.status.statements;
+    const mayEnd = name === 'Escape' || name === 'C-c' || (hook?.state === 'waiting' && /^(Enter|[yn\d])$/.test(name));
+    if (!hook || !isBusy(hook.state) || !mayEnd) return;
+    this.hearHook(this.pane.status.statements.title ? undefined : { state: 'unknown', app: hook.app });
   }
 
   /** Shortly after output: who is in the foreground now? */
@@ -157,6 +182,7 @@ export class AgentWatch {
       speaker < 0 && allStatements(this.pane.status).some((each) => each.speaker === speaker && !each.isLeftOver);
     this.signal({ type: 'speaker-ended' }, speaker);
     if (!heldTerminal) return;
+    this.pane.agentSession = undefined;
     if (resetsModes) this.host.terminal.resetInputModes();
     this.abandoned ??= 'unmarked';
   }

@@ -1,9 +1,12 @@
 /** Passes each change in an agent's state on to everything that shows or records it. */
+
 import type { CurrentStatus } from '../../agents/pane-status.ts';
 import type { Pane } from '../model/state.ts';
 import type { Server } from '../server/server.ts';
 import { EventLog } from './event-log.ts';
+import { HookCalls } from './hook-calls.ts';
 import { Notifier } from './notifier.ts';
+import { PendingRequests } from './pending-requests.ts';
 
 /** A pane that reports more often than this in a period is shown once, at its end. */
 const REPORTS_SHOWN_AT_ONCE = 8;
@@ -11,6 +14,8 @@ const PERIOD_MS = 250;
 
 export class Attention {
   readonly notifier: Notifier;
+  readonly requests: PendingRequests;
+  readonly hookCalls: HookCalls;
   private readonly events: EventLog;
   /** Reports in this period, and in the one before. */
   private recent = new Map<Pane, number>();
@@ -19,6 +24,8 @@ export class Attention {
 
   constructor(private readonly server: Server) {
     this.notifier = new Notifier(server);
+    this.requests = new PendingRequests(server);
+    this.hookCalls = new HookCalls(server);
     this.events = new EventLog(server);
   }
 
@@ -28,6 +35,7 @@ export class Attention {
     if (!before) this.server.host(pane).restateFocus();
     this.events.stateChanged(pane, before);
     this.notifier.stateChanged(pane);
+    this.requests.stateChanged(pane);
   }
 
   paneClosed(pane: Pane): void {

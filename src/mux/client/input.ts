@@ -2,7 +2,6 @@
 import { InputDecoder } from '../../vt/input/decoder.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { isModifierKey, type Key } from '../../vt/input/key.ts';
-import { encodeKey } from '../../vt/input/key-encoder.ts';
 import { getOption } from '../options/store.ts';
 import type { Client } from './client.ts';
 import { MouseRouter } from './mouse.ts';
@@ -114,8 +113,7 @@ export class ClientInput {
     const pane = client.inputPane();
     if (client.readOnly || !pane || (client.server.host(pane).copyMode && !client.dialog)) return;
     for (const host of client.server.inputTargets(pane)) {
-      if (!host.write(encodeKey(key, host.terminal.inputModes)))
-        client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
+      if (!host.sendKeys([key])) client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
     }
   }
 }

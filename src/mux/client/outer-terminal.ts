@@ -53,7 +53,7 @@ export class OuterTerminal {
     if (this.notifyProtocol() === '99') this.client.screen.announce(`close ${id}`, closeNotificationSequence(id));
   }
 
-  private notifyProtocol(): NotifyProtocol | 'off' {
+  notifyProtocol(): NotifyProtocol | 'off' {
     const { server, connection } = this.client;
     const chosen = getOption(server.state, 'notify-protocol');
     return chosen === 'auto' ? notifyProtocolOf(this.capabilities, connection.request.environment) : chosen;

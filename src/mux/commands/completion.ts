@@ -29,7 +29,7 @@ function operandCandidates(command: Signature, given: string[]): string[] {
   }
   if (given.length > 0) return [];
   if (first === 'layout-name') return [...PRESET_NAMES];
-  if (first !== 'option' && first !== 'hook') return command.choices ?? [];
+  if (first !== 'option' && first !== 'hook') return [...(command.choices ?? [])];
   return Object.entries(ALL_OPTIONS).flatMap(([name, { isHook = false, isInert }]) =>
     isHook === (first === 'hook') && !isInert ? [name] : [],
   );

@@ -54,7 +54,7 @@ export interface Signature {
   /** As in a usage line. How many may be given is read from this. */
   operands?: string;
   /** What the first operand can be, for completion. */
-  choices?: string[];
+  choices?: readonly string[];
   /** Not one of tmux's, so it matches only in full and never makes one of tmux's prefixes ambiguous. */
   own?: true;
   /** Takes `--json`. */

@@ -8,6 +8,7 @@ import { CLIENT_COMMANDS } from './builtin/clients.ts';
 import { COPY_MODE_COMMANDS } from './builtin/copy-mode.ts';
 import { DIALOG_COMMANDS } from './builtin/dialogs.ts';
 import { ENVIRONMENT_COMMANDS } from './builtin/environment.ts';
+import { INTEGRATION_COMMANDS } from './builtin/integrations.ts';
 import { KEY_COMMANDS } from './builtin/keys.ts';
 import { LAYOUT_COMMANDS } from './builtin/layout.ts';
 import { LIST_COMMANDS } from './builtin/lists.ts';
@@ -16,6 +17,7 @@ import { OVERLAY_COMMANDS } from './builtin/overlays.ts';
 import { PANE_CONTENT_COMMANDS } from './builtin/pane-content.ts';
 import { PANE_MOVE_COMMANDS } from './builtin/pane-moves.ts';
 import { PANE_COMMANDS } from './builtin/panes.ts';
+import { REQUEST_COMMANDS } from './builtin/requests.ts';
 import { SERVER_COMMANDS } from './builtin/server.ts';
 import { SESSION_COMMANDS } from './builtin/sessions.ts';
 import { SHELL_COMMANDS } from './builtin/shell.ts';
@@ -24,7 +26,10 @@ import { WINDOW_COMMANDS } from './builtin/windows.ts';
 import type { Command, CommandGroup } from './definition.ts';
 
 export const COMMAND_GROUPS: CommandGroup[] = [
-  { title: 'Agents', commands: [...ATTENTION_COMMANDS, ...AGENT_COMMANDS] },
+  {
+    title: 'Agents',
+    commands: [...ATTENTION_COMMANDS, ...AGENT_COMMANDS, ...REQUEST_COMMANDS, ...INTEGRATION_COMMANDS],
+  },
   { title: 'Panes', commands: [...PANE_COMMANDS, ...PANE_MOVE_COMMANDS] },
   { title: 'Windows', commands: [...WINDOW_COMMANDS, ...WINDOW_MOVE_COMMANDS] },
   { title: 'Sessions and clients', commands: [...SESSION_COMMANDS, ...CLIENT_COMMANDS] },

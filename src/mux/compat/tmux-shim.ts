@@ -1,9 +1,10 @@
 /** A `tmux` on PATH that talks to this server, for the tools and plugins that call one. */
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+
+import { existsSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { describeError, UserError } from '../errors.ts';
-import { stateFolder } from '../folders.ts';
+import { replaceFile } from '../files.ts';
+import { cliScript, stateFolder } from '../folders.ts';
 import type { Program } from '../pane/program.ts';
 import { SHIM_SOCKET_VARIABLE } from '../protocol/socket-path.ts';
 import { shellQuoted } from '../shell-text.ts';
@@ -11,16 +12,13 @@ import { shellQuoted } from '../shell-text.ts';
 /** The shims that this server has written. One from an earlier server may name another Node or qtm. */
 const written = new Set<string>();
 
-function writeWhole(path: string, text: string): void {
-  writeFileSync(`${path}.new`, text, { mode: 0o700 });
-  renameSync(`${path}.new`, path);
-}
+const writeWhole = (path: string, text: string): void => replaceFile(path, text, 0o700, false);
 
 /** The folder that holds it. */
 export function shimFolder(socketPath: string): string {
   const folder = join(stateFolder(socketPath), 'tmux-shim');
   if (written.has(folder) && existsSync(join(folder, 'tmux'))) return folder;
-  const cli = [process.execPath, fileURLToPath(new URL('cli.cjs', import.meta.url))].map(shellQuoted).join(' ');
+  const cli = [process.execPath, cliScript()].map(shellQuoted).join(' ');
   const restorePath = `case $PATH in ${shellQuoted(folder)}:*) ;; *) PATH=${shellQuoted(folder)}:$PATH ;; esac\n`;
   const bashLogin =
     '[ -r /etc/profile ] && . /etc/profile\nfor qtm_file in ~/.bash_profile ~/.bash_login ~/.profile; do [ -r "$qtm_file" ] && { . "$qtm_file"; break; }; done\nunset qtm_file\n';

@@ -27,6 +27,7 @@ export const PREFIX_KEYS: DefaultKey[] = [
   ['a', 'Go to the agent that has waited longest', 'jump-waiting'],
   ['b', 'Go back from that jump', 'jump-back'],
   ['A', 'The board of every agent', 'board'],
+  ['S', 'Set up agents for approvals', 'choose-integration'],
 
   ['%', 'Split left and right', 'split-window -h'],
   ['"', 'Split top and bottom', 'split-window'],

@@ -42,6 +42,10 @@ export interface Pane {
   /** The last local directory that the program announced (OSC 7). */
   announcedDirectory?: string;
   status: PaneStatus;
+  /** Fresh for each start: the token of OSC 7577, and what a hook shows to prove that it runs in this pane. */
+  secrets: { resume: string; hook: string };
+  /** The session of the agent in it. `pid` and `time` are those of the OSC 7577 report that named it. */
+  agentSession?: { agent: string; id: string; pid?: number; time?: number };
   options: Options;
 }
 

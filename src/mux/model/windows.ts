@@ -38,7 +38,17 @@ export function defaultSize(session: { options: Options }): Size {
 export function draftPane(state: State, launch: Launch, size: Size, historyLimit: number): Pane {
   const rect = { x: 0, y: 0, width: size.width, height: size.height };
   const options = createOptions(state.windowDefaults);
-  return { id: state.nextId.pane, rect, launch, historyLimit, pid: 0, tty: '', status: createPaneStatus(), options };
+  return {
+    id: state.nextId.pane,
+    rect,
+    launch,
+    historyLimit,
+    pid: 0,
+    tty: '',
+    status: createPaneStatus(),
+    secrets: { resume: '', hook: '' },
+    options,
+  };
 }
 
 function adopt(window: Window, pane: Pane): void {

@@ -1,10 +1,12 @@
 /** The living side of a pane: its program's pty, and the terminal that the program draws on. */
 
+import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import type { TerminalEvent } from '../../vt/events.ts';
 import type { Key } from '../../vt/input/key.ts';
 import { encodeKey } from '../../vt/input/key-encoder.ts';
+import { keyName } from '../../vt/input/key-names.ts';
 import { encodeFocus } from '../../vt/input/mouse-encoder.ts';
 import { Terminal } from '../../vt/terminal.ts';
 import { AgentWatch } from '../attention/agent-watch.ts';
@@ -39,6 +41,8 @@ export class PaneHost {
   onExit: ((exit: PaneExit) => void) | undefined;
   /** The foreground program when it was last looked at. */
   knownCommand = '';
+  /** Goes up with every key, paste or mouse report that the program is sent. */
+  inputCount = 0;
   private pty: Pty | undefined;
   private launchedName = '';
   private replies = '';
@@ -60,7 +64,9 @@ export class PaneHost {
   /** Whatever ran before is ended only once the new program has started. */
   start(launch: Launch, session: SessionDraft): void {
     const { server, pane, terminal } = this;
-    const program = programFor(server.state, session, { ...pane, launch }, server.socketPath);
+    const secret = (): string => randomBytes(24).toString('base64url');
+    const secrets = { resume: secret(), hook: secret() };
+    const program = programFor(server.state, session, { ...pane, launch, secrets }, server.socketPath);
     const previous = this.pty;
     try {
       this.pty = Pty.spawn(program, terminal.cols, terminal.rows, {
@@ -71,7 +77,15 @@ export class PaneHost {
       throw new UserError(`cannot open a terminal for the pane: ${describeError(error)}`);
     }
     previous?.hangUp();
-    Object.assign(pane, { launch, pid: this.pty.pid, tty: this.pty.tty, exit: undefined, exitedAt: undefined });
+    Object.assign(pane, {
+      launch,
+      secrets,
+      agentSession: undefined,
+      pid: this.pty.pid,
+      tty: this.pty.tty,
+      exit: undefined,
+      exitedAt: undefined,
+    });
     this.launchedName = pane.launch.command[0] || program.file;
     this.knownCommand = this.currentCommand();
   }
@@ -89,15 +103,21 @@ export class PaneHost {
 
   /** Returns false if the program has too much unread input to take this. */
   write(bytes: Uint8Array, { pastLimit = false } = {}): boolean {
+    if (bytes.length > 0) this.inputCount++;
     return bytes.length === 0 || !this.pty || this.pty.write(bytes, pastLimit);
   }
 
   sendKeys(keys: Key[]): boolean {
-    return this.write(Buffer.concat(keys.map((key) => encodeKey(key, this.terminal.inputModes))));
+    const { inputModes } = this.terminal;
+    if (this.pane.status.statements.hook)
+      for (const key of keys) if (key.action !== 'release') this.watch.keyPressed(keyName(key));
+    return this.write(
+      keys.length === 1 ? encodeKey(keys[0], inputModes) : Buffer.concat(keys.map((key) => encodeKey(key, inputModes))),
+    );
   }
 
   setFocused(focused: boolean): void {
-    if (focused !== this.focused) this.write(encodeFocus(focused, this.terminal.inputModes));
+    if (focused !== this.focused) this.pty?.write(encodeFocus(focused, this.terminal.inputModes));
     this.focused = focused;
   }
 
@@ -172,7 +192,7 @@ export class PaneHost {
   /** In one write, so that a program which reads once gets all the answers to what it sent at once. */
   flushReplies(): void {
     if (this.replies === '') return;
-    if ((this.pty?.unreadInputBytes ?? 0) < MAX_UNREAD_REPLY_BYTES) this.write(Buffer.from(this.replies));
+    if ((this.pty?.unreadInputBytes ?? 0) < MAX_UNREAD_REPLY_BYTES) this.pty?.write(Buffer.from(this.replies));
     this.replies = '';
   }
 

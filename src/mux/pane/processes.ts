@@ -95,3 +95,16 @@ export function commandNameOf(pid: number): string | undefined {
     (HAS_PROC ? readFileSync(`/proc/${pid}/comm`, 'utf8') : ask('ps', ['-co', 'comm=', '-p', String(pid)])).trim(),
   );
 }
+
+const MAX_ANCESTORS = 64;
+
+/** The process itself, its parent, and so on; nothing for one that does not exist. */
+export function ancestorsOf(pid: number): number[] {
+  const line: number[] = [];
+  for (let at = pid; at > 1 && line.length < MAX_ANCESTORS; ) {
+    const child = at;
+    at = Number(attempt(() => (HAS_PROC ? statFields(child)[1] : ask('ps', ['-o', 'ppid=', '-p', String(child)]))));
+    if (!Number.isNaN(at)) line.push(child);
+  }
+  return line;
+}

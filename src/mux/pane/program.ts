@@ -8,6 +8,7 @@ import { describeError, UserError } from '../errors.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Pane, State } from '../model/state.ts';
 import { getOption } from '../options/store.ts';
+import { PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
 import { serverVariable } from '../protocol/socket-path.ts';
 import { QTM_VERSION } from '../version.ts';
 
@@ -21,7 +22,7 @@ export interface Program {
 /** A program that saw these would take the pane for the terminal or multiplexer in which qtm was started. */
 const OUTER_TERMINAL_VARIABLES = new RegExp(
   `^(${[
-    'TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|COLUMNS|LINES|TERMCAP|COLORFGBG|TERM_SESSION_ID|TERM_FEATURES|OSC7577_TOKEN',
+    'TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|COLUMNS|LINES|TERMCAP|COLORFGBG|TERM_SESSION_ID|TERM_FEATURES|OSC7577_TOKEN|QTM_PANE_PROOF',
     'VTE_VERSION|XTERM_VERSION|XTERM_SHELL|XTERM_LOCALE|TERMINAL_EMULATOR|LC_TERMINAL|LC_TERMINAL_VERSION',
     'WT_SESSION|WT_PROFILE_ID|TILIX_ID|ZELLIJ|VSCODE_INJECTION|VSCODE_SHELL_INTEGRATION|__CFBundleIdentifier',
     '(ALACRITTY|CMUX|GHOSTTY|GNOME_TERMINAL|HERDR|ITERM|KITTY|KONSOLE|TERMINATOR|WARP|WEZTERM)_(?!CONFIG).*',
@@ -79,6 +80,8 @@ function paneEnvironment(state: State, session: SessionDraft, pane: Pane, socket
     PWD: pane.launch.directory,
     QTM: serverVariable(socketPath, process.pid, session.id),
     QTM_PANE: `%${pane.id}`,
+    OSC7577_TOKEN: pane.secrets.resume,
+    [PANE_PROOF_VARIABLE]: pane.secrets.hook,
   };
 }
 

@@ -17,6 +17,21 @@ export interface TerminalSize {
   rows: number;
 }
 
+/** Not named as a token or key, since some agents keep such variables from their hooks. */
+export const PANE_PROOF_VARIABLE = 'QTM_PANE_PROOF';
+/** Tells a hook that its variables may be another pane's, or missing. */
+export const DAEMON_FLAG = '--any-server';
+/** A larger call is left to the agent's own dialog. */
+export const MAX_HOOK_PAYLOAD_BYTES = 2 * 1024 * 1024;
+
+export interface HookCall {
+  agent: string;
+  layer: string;
+  event: string;
+  /** JSON, as the agent wrote it. */
+  payload: string;
+}
+
 export interface CommandRequest {
   type: 'command';
   argv: string[];
@@ -25,6 +40,8 @@ export interface CommandRequest {
   /** The process that ran the command line. */
   parentPid?: number;
   isControl?: boolean;
+  /** In place of a command line. */
+  hook?: HookCall;
   /** Absent when standard input is not a terminal. */
   terminal?: TerminalSize;
 }
@@ -66,6 +83,14 @@ function isSize(value: unknown): value is TerminalSize {
   return Number.isInteger(size?.cols) && Number.isInteger(size?.rows);
 }
 
+function isHookCall(call: HookCall | null): boolean {
+  return (
+    call !== null &&
+    allStrings([call.agent, call.layer, call.event, call.payload]) &&
+    call.payload.length <= MAX_HOOK_PAYLOAD_BYTES
+  );
+}
+
 function allStrings(values: unknown[]): boolean {
   return values.every((value) => typeof value === 'string');
 }
@@ -79,6 +104,7 @@ export function isClientMessage(value: unknown): value is ClientMessage {
         message.environment instanceof Object &&
         allStrings([message.cwd, ...message.argv, ...Object.values(message.environment)]) &&
         (message.parentPid === undefined || (Number.isInteger(message.parentPid) && message.parentPid >= 0)) &&
+        (message.hook === undefined || isHookCall(message.hook)) &&
         (message.terminal === undefined || isSize(message.terminal))
       );
     case 'resize':

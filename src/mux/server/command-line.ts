@@ -17,6 +17,12 @@ function greet(server: Server, client: Client): void {
 }
 
 export async function runCommandLine(server: Server, connection: Connection): Promise<void> {
+  if (connection.request.hook) {
+    const outcome = await server.attention.hookCalls.take(connection, connection.request.hook);
+    if (typeof outcome === 'string') connection.print('stdout', outcome);
+    connection.exit(typeof outcome === 'string' ? 0 : outcome);
+    return;
+  }
   // A job that the config itself is waiting for must not wait for the config.
   const isFirst = server.commandLinesRun++ === 0;
   if (!server.isOwnJob(connection)) await server.configured;

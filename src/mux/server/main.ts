@@ -1,12 +1,13 @@
 /** The server process. A client starts it, and hears on `STARTUP_FD` how that went. */
 
-import { closeSync, rmSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '../commands/definition.ts';
 import { agentLinkPath } from '../compat/agent-socket.ts';
 import { describeError } from '../errors.ts';
-import { defaultConfigFile, stateFolder } from '../folders.ts';
+import { defaultConfigFile, SOCKET_RECORD, stateFolder } from '../folders.ts';
+import { launcherPath, writeLauncher } from '../integrations/launcher.ts';
 import { bindDefaultKeys } from '../keys/defaults.ts';
 import { createState, type State } from '../model/state.ts';
 import { isExecutable, withoutOuterTerminal } from '../pane/program.ts';
@@ -63,6 +64,7 @@ async function main(): Promise<void> {
   const { socketPath, configFiles }: ServerArguments = JSON.parse(process.argv[2]);
   process.title = 'qtm: server';
   const log = new Log(join(stateFolder(socketPath), 'server.log'));
+  const socketRecord = join(stateFolder(socketPath), SOCKET_RECORD);
   let listener: Listener | undefined;
   const server = new Server({
     state: initialState(),
@@ -72,6 +74,7 @@ async function main(): Promise<void> {
     log,
     onStop(farewells) {
       listener?.release();
+      server.guard('tidying up', () => rmSync(socketRecord, { force: true }));
       rmSync(agentLinkPath(socketPath), { force: true });
       Promise.race([farewells, sleep(FAREWELL_MS)]).then(() => process.exit(0));
     },
@@ -81,6 +84,10 @@ async function main(): Promise<void> {
   if (!listener) return;
 
   log.note(`qtm ${QTM_VERSION} started as process ${process.pid} on ${socketPath}`);
+  server.guard('preparing for hooks', () => {
+    writeFileSync(socketRecord, socketPath, { mode: 0o600 });
+    if (existsSync(launcherPath())) writeLauncher();
+  });
   process.on('uncaughtException', (error) => log.fault('the server', error));
   process.on('SIGTERM', () => server.stop()).on('SIGINT', () => server.stop());
   // SIGUSR1 would otherwise open Node's debugger on a port.

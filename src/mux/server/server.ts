@@ -225,6 +225,7 @@ export class Server {
       host.setFocused(focused.has(host.pane));
       if (focused.has(host.pane)) host.pane.status.seen = true;
     }
+    this.attention.requests.review();
     this.scenesChanged();
     this.hooks.look();
     this.stopIfUnneeded();

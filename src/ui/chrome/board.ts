@@ -1,4 +1,5 @@
 /** The board of agents, and its narrow form at the side of the screen. */
+
 import type { Rect } from '../../layout/tree.ts';
 import { textWidth } from '../../vt/unicode/width.ts';
 import type { AgentRow, BoardScene, SidebarScene } from '../scene.ts';
@@ -6,6 +7,7 @@ import { markStyle, STATE_MARKS, type Theme } from '../theme.ts';
 import { boardPage, linesPerAgent } from './board-size.ts';
 import type { Line, Painter } from './painter.ts';
 import { paintPreview } from './preview.ts';
+import { requestLines } from './request.ts';
 import { totalSpans } from './status-content.ts';
 import { clean, clipped, highlighted, padded, type Span, spansWidth, spelledOut, trailing, wrapped } from './text.ts';
 
@@ -173,7 +175,11 @@ export function paintBoard(painter: Painter, board: BoardScene): void {
   const lines = [{ left, right, surface: theme.surface }, ...listLines(board, theme)];
   // What an agent asks may take all the room of the preview, less the two rules and the footer.
   const room = Math.max(1, rect.height - lines.length - 3);
-  const details = row ? detailLines(row, theme, rect.width, room).slice(0, room) : [];
+  const asked = board.request && requestLines(board.request, theme, rect.width, room);
+  const details = asked?.lines ?? (row ? detailLines(row, theme, rect.width, room).slice(0, room) : []);
+  painter.furthestScroll = asked?.furthestScroll ?? 0;
+  if (asked?.cursor)
+    painter.cursor = { x: rect.x + asked.cursor.x, y: rect.y + lines.length + 1 + asked.cursor.row, visible: true };
   if (row) lines.push(rule(`${row.place} · ${row.where}`, theme, rect.width), ...details);
   if (details.length > 0) lines.push(rule('', theme, rect.width));
   for (const [position, line] of lines.entries()) painter.line(rect, position, line);

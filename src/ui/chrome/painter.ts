@@ -28,6 +28,8 @@ export class Painter {
   readonly targets: { rect: Rect; target: ClickTarget }[] = [];
   /** Set by whatever takes the keyboard. */
   cursor: Cursor | undefined;
+  /** How many rows of a text that scrolls are out of sight. */
+  furthestScroll = 0;
 
   constructor(
     readonly theme: Theme,

@@ -2,7 +2,7 @@
 import type { Rect } from '../../layout/tree.ts';
 import { textWidth } from '../../vt/unicode/width.ts';
 import type { DialogScene } from '../scene.ts';
-import type { Theme } from '../theme.ts';
+import type { TextStyle, Theme } from '../theme.ts';
 import type { Line, Painter } from './painter.ts';
 import { helpRect, PANEL_MARGIN_COLS, PANEL_MARGIN_ROWS, pageRows, pagerLayout } from './panel-size.ts';
 import { clean, clipped, highlighted, padded, type Span, spansWidth, spelledOut, trailing } from './text.ts';
@@ -98,14 +98,23 @@ export function paintPager(painter: Painter, pager: PagerScene, area: Rect): voi
   const scrolls = rows.length > page;
   const top = Math.max(0, Math.min(pager.top, rows.length - page));
   const heading = [{ text: clipped(pager.title, rect.width - PANEL_MARGIN_COLS), style: painter.theme.accent }];
-  const body = rows.slice(top, top + page).map((text) => ({ left: [{ text }] }));
+  const { reply } = pager;
+  const { done, error } = painter.theme.states;
+  const styleOf = (text: string): TextStyle | undefined =>
+    reply === undefined ? undefined : text[0] === '+' ? done : text[0] === '-' ? error : undefined;
+  const body = rows.slice(top, top + page).map((text) => ({ left: [{ text, style: styleOf(text) }] }));
+  const question = `Type yes to apply, or Esc: ${clean(reply ?? '')}`;
   paintPanel(
     painter,
     rect,
     heading,
     body,
-    `${scrolls ? '↑↓ scroll · ' : ''}q or Esc closes`,
+    reply === undefined ? `${scrolls ? '↑↓ scroll · ' : ''}q or Esc closes` : question,
     scrolls ? `${top + 1}-${top + page}/${rows.length}` : '',
   );
-  painter.cursor = { x: rect.x, y: rect.y, visible: false };
+  painter.cursor = {
+    x: rect.x + PANEL_MARGIN_COLS / 2 + textWidth(question),
+    y: rect.y + rect.height - 2,
+    visible: reply !== undefined,
+  };
 }

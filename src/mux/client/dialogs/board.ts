@@ -2,6 +2,7 @@
  * The board. Rows below the selection are always in order of urgency. The selected row and those above it stay where
  * they are, so that a key never acts on something that slid into place.
  */
+
 import { boardPage, scrolledTo } from '../../../ui/chrome/board-size.ts';
 import type { AgentRow, DialogScene } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
@@ -14,6 +15,7 @@ import { agentRows } from '../agent-rows.ts';
 import type { Client } from '../client.ts';
 import { CANCEL_KEYS, type Dialog, listStep, matchesQuery, type Outcome, wheelStep } from './dialog.ts';
 import { LineEditor } from './line-editor.ts';
+import { RequestForm } from './request-form.ts';
 
 export class BoardDialog implements Dialog {
   readonly coversWindow = true;
@@ -23,6 +25,8 @@ export class BoardDialog implements Dialog {
   private selected = 0;
   private top = 0;
   private isTyping = false;
+  /** For the request that was last drawn, so that a key never acts on one that has not been. */
+  private form: RequestForm | undefined;
 
   constructor(private readonly client: Client) {
     this.arrange();
@@ -43,8 +47,11 @@ export class BoardDialog implements Dialog {
     this.arrange();
     const pane = this.selectedPane();
     this.top = scrolledTo(this.top, this.selected, boardPage(rect));
+    const requests = pane ? client.server.attention.requests.of(pane) : [];
+    if (requests[0] !== this.form?.request) this.form = requests[0] && new RequestForm(client, requests[0]);
     return {
       kind: 'board',
+      request: this.form?.scene(requests.length),
       rect,
       query: this.query.text,
       rows: this.rows,
@@ -64,7 +71,8 @@ export class BoardDialog implements Dialog {
     if (this.isTyping) {
       if (!bindingNames(key).includes(this.leaveKey())) return 'pass';
       this.setTyping(false);
-    } else if (name === 'Escape' && this.query.text) this.edit(() => this.query.replace(''));
+    } else if (this.shownForm()?.key(key)) return undefined;
+    else if (name === 'Escape' && this.query.text) this.edit(() => this.query.replace(''));
     else if (CANCEL_KEYS.includes(name)) return client.isBoardOnly ? () => client.leave(undefined) : 'close';
     else if (name === 'Tab') this.setTyping(true);
     else if (name === 'Enter') return this.choose();
@@ -81,6 +89,8 @@ export class BoardDialog implements Dialog {
     if (this.isTyping || mouse.action !== 'press') return undefined;
     this.move(wheelStep(mouse));
     const target = this.client.screen.compositor.targetAt(mouse.x, mouse.y);
+    if (mouse.button === 'left' && (target?.kind === 'allow' || target?.kind === 'deny'))
+      this.shownForm()?.act(target.kind);
     if (mouse.button !== 'left' || target?.kind !== 'pane') return undefined;
     this.selected = Math.max(
       0,
@@ -90,7 +100,12 @@ export class BoardDialog implements Dialog {
   }
 
   paste(text: string): void {
-    this.edit(() => this.query.insert(text));
+    if (this.form?.isOpen) this.form.paste(text);
+    else this.edit(() => this.query.insert(text));
+  }
+
+  private shownForm(): RequestForm | undefined {
+    return this.form?.request.pane === this.selectedPane() ? this.form : undefined;
   }
 
   private leaveKey(): string {

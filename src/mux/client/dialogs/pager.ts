@@ -33,7 +33,7 @@ export class PagerDialog implements Dialog {
     this.lines = cut > 0 ? [...lines.slice(0, MAX_PAGER_LINES), `… and ${cut} more lines`] : lines;
   }
 
-  scene(): DialogScene {
+  scene(): Extract<DialogScene, { kind: 'pager' }> {
     return { kind: 'pager', title: this.title, lines: this.lines, top: this.top };
   }
 

@@ -29,6 +29,7 @@ export const CLIENT_VARIABLES = variablesFrom(clientOfSubject, {
   client_termname: ['Its `TERM`.', ({ connection }) => connection.request.environment.TERM ?? ''],
   client_termtype: ['The name and version that its terminal gave.', ({ outer }) => outer.capabilities.version ?? ''],
   client_theme: ['`dark` or `light`, if its terminal said.', ({ outer }) => outer.capabilities.scheme],
+  client_notifications: ['How desktop notifications reach it.', ({ outer }) => outer.notifyProtocol()],
   client_flags: ['Such as `attached,focused,UTF-8`.', flagsOf],
   client_readonly: ['Whether it only watches.', ({ readOnly }) => readOnly],
   client_control_mode: ['Whether it is in control mode.', ({ control }) => control !== undefined],

@@ -1,0 +1,48 @@
+import type { AgentDescriptor } from './descriptor.ts';
+import { groupedPatches, named, permissionReply, readCommonEvent } from './grouped-hooks.ts';
+import { objectIn, toolRequest } from './payloads.ts';
+
+export const CLAUDE: AgentDescriptor = {
+  id: 'claude',
+  name: 'Claude Code',
+  support: { level: 'verified', version: '2.1.358' },
+  commands: ['claude'],
+  packages: ['@anthropic-ai/claude-code'],
+  builtIn: ['status'],
+  settings: { home: '.claude', overrides: [['CLAUDE_CONFIG_DIR', '']] },
+  resume: ['--resume', '{id}'],
+  tools: {
+    summaries: {
+      Bash: ['command'],
+      Edit: ['file_path', 'old_string', 'new_string'],
+      Write: ['file_path', 'content'],
+      Read: ['file_path'],
+      NotebookEdit: ['notebook_path'],
+      WebFetch: ['url'],
+      WebSearch: ['query'],
+      ExitPlanMode: ['plan'],
+    },
+    questions: ['AskUserQuestion'],
+  },
+  hooks: {
+    events: {
+      status: named('SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop StopFailure SessionEnd'),
+      resume: named('SessionStart UserPromptSubmit'),
+      approvals: [{ name: 'PermissionRequest', waits: true }, ...named('PostToolUse')],
+    },
+    patches: groupedPatches('settings.json'),
+    foreignVariables: ['DEVIN_PROJECT_DIR', 'CURSOR_VERSION'],
+    read: (event, payload, tools) => ({
+      ...readCommonEvent(event, payload, tools),
+      request:
+        event === 'PermissionRequest'
+          ? toolRequest('race', tools, payload.tool_name, payload.tool_input, payload.cwd)
+          : undefined,
+    }),
+    reply(_, payload, answer) {
+      if (answer.kind !== 'answers') return permissionReply(answer);
+      const answers = Object.fromEntries(answer.questions.map(({ text }, at) => [text, answer.answers[at].join(', ')]));
+      return permissionReply(answer, { ...objectIn(payload.tool_input), answers });
+    },
+  },
+};

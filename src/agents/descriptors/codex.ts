@@ -1,0 +1,60 @@
+import type { AgentDescriptor } from './descriptor.ts';
+import { groupedPatches, named, readCommonEvent } from './grouped-hooks.ts';
+import { answersAsProse, listIn, objectIn, toolRequest } from './payloads.ts';
+
+/** Codex keeps its trust by each hook's event and place in the file. */
+function untrustedHooks(hooksFile: string, config: string): string[] {
+  const keys = [...config.matchAll(/^\[hooks\.state\."[^"]*hooks\.json:(\w+:\d+):\d+"\]/gm)].map(([, key]) =>
+    key.replaceAll('_', '').toLowerCase(),
+  );
+  return Object.entries(objectIn(JSON.parse(hooksFile).hooks)).flatMap(([event, groups]) =>
+    listIn(groups).flatMap((group, at) =>
+      JSON.stringify(group).includes('qtm') && !keys.includes(`${event.toLowerCase()}:${at}`) ? [event] : [],
+    ),
+  );
+}
+
+export const CODEX: AgentDescriptor = {
+  id: 'codex',
+  name: 'Codex',
+  support: { level: 'verified', version: '0.177.3' },
+  commands: ['codex'],
+  packages: ['@openai/codex'],
+  builtIn: ['status', 'resume'],
+  settings: { home: '.codex', overrides: [['CODEX_HOME', '']] },
+  resume: ['resume', '{id}'],
+  tools: { summaries: { Bash: ['command'], apply_patch: ['command'] }, questions: ['request_user_input'] },
+  hooks: {
+    events: {
+      approvals: [
+        ...named('PermissionRequest PostToolUse'),
+        { name: 'PreToolUse', matcher: 'request_user_input', waits: true },
+      ],
+    },
+    patches: groupedPatches('hooks.json'),
+    runInDaemon: true,
+    keys: { allow: 'y', deny: 'Escape' },
+    read(event, payload, tools) {
+      // A hook that waits hides Codex's own dialog. A question has no key that answers it, so only that is held.
+      const isQuestion = event === 'PreToolUse' && tools.questions?.includes(String(payload.tool_name));
+      const method = isQuestion ? 'hold' : event === 'PermissionRequest' ? 'type' : undefined;
+      return {
+        ...readCommonEvent(event, payload, tools),
+        request: method && toolRequest(method, tools, payload.tool_name, payload.tool_input, payload.cwd),
+      };
+    },
+    reply: (hookEventName, _, answer) => ({
+      hookSpecificOutput: {
+        hookEventName,
+        permissionDecision: 'deny',
+        permissionDecisionReason: answersAsProse(answer),
+      },
+    }),
+    obstacle(read) {
+      const untrusted = untrustedHooks(read('hooks.json') ?? '{}', read('config.toml') ?? '');
+      return untrusted.length > 0
+        ? `Codex does not trust ${untrusted.join(', ')} yet: start codex, and accept them at "Hooks need review"`
+        : undefined;
+    },
+  },
+};

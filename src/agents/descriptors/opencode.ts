@@ -1,0 +1,188 @@
+/** OpenCode has plugins rather than hooks. qtm's passes events to the hook command, and passes its answers back. */
+import type { RequestDraft } from '../requests.ts';
+import type { Reading } from '../state.ts';
+import type { AgentDescriptor, HookCommand, HookEvent, Hooks, Payload } from './descriptor.ts';
+import { named } from './grouped-hooks.ts';
+import { listIn, objectIn, questionsIn, textIn } from './payloads.ts';
+
+/** Events go one at a time so that they keep their order, except that none waits for a request's answer. */
+function relaySource(events: HookEvent[], { argv }: HookCommand): string {
+  return `// Installed by qtm. To remove it: qtm integrations uninstall
+import { spawn } from "node:child_process";
+
+const [PROGRAM, ...ARGUMENTS] = ${JSON.stringify(argv)};
+const EVENTS = ${JSON.stringify(events.map(({ name }) => name))};
+const REQUESTS = ${JSON.stringify(events.flatMap(({ name, waits }) => (waits ? [name] : [])))};
+let queue = Promise.resolve();
+
+function call(event, payload) {
+  return new Promise((resolve) => {
+    const child = spawn(PROGRAM, [...ARGUMENTS, event], { stdio: ["pipe", "pipe", "ignore"] });
+    let output = "";
+    child.stdout.setEncoding("utf8").on("data", (text) => (output += text));
+    child.on("error", () => resolve("")).on("close", () => resolve(output));
+    child.stdin.on("error", () => {}).end(JSON.stringify(payload));
+  });
+}
+
+function relay(event, payload, answer) {
+  if (!process.env.QTM || !EVENTS.includes(event)) return;
+  queue = queue.then(() => {
+    const done = call(event, payload).then((output) => output && answer(JSON.parse(output))).catch(() => {});
+    return REQUESTS.includes(event) ? undefined : done;
+  }).catch(() => {});
+}
+`;
+}
+
+const PLUGIN_1 = `
+export const Qtm = async ({ client, directory }) => {
+  const subagents = new Set();
+  return {
+    event: async ({ event: { type, properties } }) => {
+      if (type === "session.created" && properties.info?.parentID) subagents.add(properties.info.id);
+      relay(type, { ...properties, cwd: directory, isSubagent: subagents.has(properties?.sessionID) }, ({ decision }) =>
+        client.postSessionIdPermissionsPermissionId({
+          path: { id: properties.sessionID, permissionID: properties.id },
+          body: { response: decision },
+        }));
+    },
+  };
+};
+`;
+
+const plugin2 = (id: string): string => `
+export default {
+  id: ${JSON.stringify(id)},
+  setup: (ctx) => ctx.data.listen(({ details: { type, data } }) => {
+    // Every client hears every session.
+    const sessionID = (data?.form ?? data)?.sessionID;
+    if (!sessionID || sessionID !== ctx.ui.router.current().sessionID) return;
+    relay(type, { ...data, sessionID, cwd: process.cwd() }, ({ decision, message, answer }) => {
+      if (!data.form) return ctx.client.permission.reply({ sessionID, requestID: data.id, decision, message });
+      const form = { sessionID, formID: data.form.id };
+      return answer ? ctx.client.session.form.reply({ ...form, answer }) : ctx.client.session.form.cancel(form);
+    });
+  }),
+};
+`;
+
+function requestIn(event: string, payload: Payload): RequestDraft | undefined {
+  const common = { method: 'race', directory: textIn(payload.cwd) } as const;
+  if (event === 'form.created') {
+    const form = objectIn(payload.form);
+    const questions = questionsIn(form.fields);
+    return (
+      questions && {
+        ...common,
+        tool: 'question',
+        summary: questions[0].text,
+        details: [],
+        questions,
+        key: String(form.id),
+      }
+    );
+  }
+  if (event !== 'permission.asked') return undefined;
+  // The patterns are the parts of a command, which may leave out how they are joined.
+  const { command, ...metadata } = objectIn(payload.metadata);
+  return {
+    ...common,
+    tool: textIn(payload.permission) ?? textIn(payload.action) ?? 'tool',
+    summary: textIn(command) ?? listIn(payload.patterns ?? payload.resources).join('\n'),
+    details: Object.entries(metadata).map(([label, value]) => [label, textIn(value) ?? JSON.stringify(value)]),
+    key: String(payload.id),
+  };
+}
+
+function readingOf(event: string, payload: Payload): Reading | undefined {
+  const error = objectIn(payload.error);
+  if (event === 'permission.asked' || event === 'question.asked')
+    return { state: 'waiting', kind: event === 'question.asked' ? 'question' : 'permission' };
+  if (/\.(replied|rejected)$/.test(event)) return { state: 'working' };
+  if (payload.isSubagent) return undefined;
+  if (event === 'session.status') return { state: objectIn(payload.status).type === 'idle' ? 'done' : 'working' };
+  if (event !== 'session.error') return undefined;
+  return error.name === 'MessageAbortedError'
+    ? { state: 'idle' }
+    : { state: 'error', message: textIn(objectIn(error.data).message) };
+}
+
+const DIALECT: Pick<Hooks, 'read' | 'reply'> = {
+  read: (event, payload) => ({
+    sessionId: payload.isSubagent ? undefined : textIn(payload.sessionID),
+    reading: readingOf(event, payload),
+    request: requestIn(event, payload),
+    settles: /\.(replied|cancelled)$/.test(event) ? { key: String(payload.requestID ?? payload.id) } : undefined,
+  }),
+  reply(_, __, answer) {
+    if (answer.kind !== 'answers')
+      return answer.kind === 'allow' ? { decision: 'once' } : { decision: 'reject', message: answer.reason };
+    const { questions, answers } = answer;
+    return {
+      answer: Object.fromEntries(
+        questions.map(({ key, allowsSeveral }, at) => [key, allowsSeveral ? answers[at] : answers[at][0]]),
+      ),
+    };
+  },
+};
+
+const COMMON = {
+  commands: ['opencode'],
+  settings: {
+    home: '.config/opencode',
+    overrides: [
+      ['OPENCODE_CONFIG_DIR', ''],
+      ['XDG_CONFIG_HOME', 'opencode'],
+    ],
+  },
+  resume: ['--session', '{id}'],
+} satisfies Partial<AgentDescriptor>;
+
+const PERMISSIONS = [{ name: 'permission.asked', waits: true }, ...named('permission.replied')];
+
+export const OPENCODE: AgentDescriptor = {
+  ...COMMON,
+  id: 'opencode',
+  name: 'OpenCode 2',
+  support: { level: 'verified', version: '2.2.5' },
+  packages: ['@opencode/cli'],
+  versions: /^(?![01]\.)/,
+  builtIn: ['status'],
+  hooks: {
+    ...DIALECT,
+    events: {
+      resume: named('session.execution.started'),
+      approvals: [...PERMISSIONS, { name: 'form.created', waits: true }, ...named('form.replied form.cancelled')],
+    },
+    patches: (layer, events, command) => [
+      {
+        kind: 'file',
+        file: `plugins/qtm-${layer}/tui.ts`,
+        content: relaySource(events, command) + plugin2(`qtm-${layer}`),
+      },
+    ],
+  },
+};
+
+export const OPENCODE_1: AgentDescriptor = {
+  ...COMMON,
+  id: 'opencode1',
+  name: 'OpenCode 1',
+  support: { level: 'verified', version: '1.19.5' },
+  packages: ['opencode-ai'],
+  versions: /^[01]\./,
+  hooks: {
+    ...DIALECT,
+    events: {
+      status: named(
+        'session.status session.error permission.asked permission.replied question.asked question.replied question.rejected',
+      ),
+      resume: named('session.created session.idle'),
+      approvals: PERMISSIONS,
+    },
+    patches: (layer, events, command) => [
+      { kind: 'file', file: `plugins/qtm-${layer}.js`, content: relaySource(events, command) + PLUGIN_1 },
+    ],
+  },
+};

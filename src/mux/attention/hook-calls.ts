@@ -1,0 +1,83 @@
+/** Takes the calls of installed hooks: checks each, ties it to its pane, and acts on what it means. */
+import { LAYERS, type Payload } from '../../agents/descriptors/descriptor.ts';
+import { AGENTS } from '../../agents/descriptors/registry.ts';
+import { MAX_MESSAGE_BYTES, reportableText } from '../../agents/program-status.ts';
+import { isSameSecret, parseResumeReport, SESSION_ID } from '../../agents/resume-report.ts';
+import type { Pane } from '../model/state.ts';
+import { ancestorsOf } from '../pane/processes.ts';
+import { type HookCall, PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
+import type { Connection } from '../server/connection.ts';
+import type { Server } from '../server/server.ts';
+
+/** The status for a call that belongs to no pane here, so that the hook tries the next server. */
+const NOT_MINE = 1;
+
+export function hearResumeReport(pane: Pane, body: string): void {
+  const report = parseResumeReport(body, pane.secrets.resume, Date.now() / 1000);
+  const known = pane.agentSession;
+  if (
+    !report ||
+    !ancestorsOf(report.pid).includes(pane.pid) ||
+    (known?.pid === report.pid && report.time < (known.time ?? 0))
+  )
+    return;
+  if (report.session) pane.agentSession = { ...report.session, pid: report.pid, time: report.time };
+  else if (known?.pid === report.pid) pane.agentSession = undefined;
+}
+
+function parsePayload(text: string): Payload | undefined {
+  try {
+    const payload = JSON.parse(text);
+    return payload instanceof Object && !Array.isArray(payload) ? payload : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export class HookCalls {
+  /** The latest that was taken, for each agent. */
+  readonly latest = new Map<string, { event: string; at: number; pane: number }>();
+
+  constructor(private readonly server: Server) {}
+
+  /** Resolves to what the hook should print, or to a status if the call is refused. */
+  async take(connection: Connection, call: HookCall): Promise<string | number> {
+    const { server } = this;
+    const { environment } = connection.request;
+    const agent = AGENTS.find(({ id }) => id === call.agent);
+    const layer = LAYERS.find((each) => each === call.layer);
+    const payload = parsePayload(call.payload);
+    const hooks = agent?.hooks;
+    if (!hooks || !layer || !payload || !hooks.events[layer]?.some(({ name }) => name === call.event)) return NOT_MINE;
+    if (hooks.foreignVariables?.some((name) => name in environment)) return NOT_MINE;
+
+    const { sessionId, reading, request, settles } = hooks.read(call.event, payload, agent.tools ?? {});
+    const isOwner = ({ agentSession, secrets, exit, window }: Pane): boolean =>
+      !exit &&
+      window !== undefined &&
+      (hooks.runInDaemon
+        ? agentSession?.agent === agent.id && agentSession.id === sessionId
+        : isSameSecret(environment[PANE_PROOF_VARIABLE] ?? '', secrets.hook));
+    const owners = [...server.state.panes.values()].filter(isOwner);
+    // With one session open in two panes, there is no telling which dialog a key would answer.
+    if (owners.length !== 1) return NOT_MINE;
+    const [pane] = owners;
+    const { watch } = server.host(pane);
+    this.latest.set(agent.id, { event: call.event, at: Date.now(), pane: pane.id });
+
+    if (layer === 'resume' && sessionId && SESSION_ID.test(sessionId))
+      pane.agentSession = { agent: agent.id, id: sessionId };
+    if (layer === 'approvals' && settles) server.attention.requests.settle(pane, settles);
+    // Approvals need to know when the agent waits, also without the status layer.
+    if (
+      reading !== undefined &&
+      (layer === 'status' || (layer === 'approvals' && !agent.builtIn?.includes('status')))
+    ) {
+      const message = reading?.message && reportableText(reading.message, MAX_MESSAGE_BYTES);
+      watch.hearHook(reading ? { ...reading, message, app: agent.commands[0] } : undefined);
+    }
+    if (layer !== 'approvals' || !request || watch.runsWithAny(hooks.unattendedFlags ?? [])) return '';
+    const answer = await server.attention.requests.open(pane, agent, request, connection.closed);
+    return answer && hooks.reply ? JSON.stringify(hooks.reply(call.event, payload, answer)) : '';
+  }
+}

@@ -1,0 +1,91 @@
+/** The installer inside qtm: a list of agents, then the diff, then a typed yes. */
+import { LAYERS } from '../../../agents/descriptors/descriptor.ts';
+import type { Client } from '../../client/client.ts';
+import { PickerDialog, type PickerItem } from '../../client/dialogs/picker.ts';
+import { ReviewDialog } from '../../client/dialogs/review.ts';
+import { describeError } from '../../errors.ts';
+import { withTilde } from '../../folders.ts';
+import { discover, type FoundAgent, installableLayers } from '../../integrations/discovery.ts';
+import { Plan } from '../../integrations/plan.ts';
+import { integrationStatus, supportText } from '../../integrations/status.ts';
+import { type Command, TARGET_CLIENT } from '../definition.ts';
+import { targetClient } from '../targets/find.ts';
+
+function review(client: Client, title: string, draw: (plan: Plan) => void): void {
+  const attempt = (work: () => void): void => {
+    try {
+      work();
+    } catch (error) {
+      client.showOutput(title, [describeError(error)]);
+    }
+  };
+  attempt(() => {
+    const plan = new Plan();
+    draw(plan);
+    if (plan.changesFiles)
+      client.open(
+        new ReviewDialog(client, title, plan.preview(), () => attempt(() => client.showOutput(title, plan.carryOut()))),
+      );
+    else client.showOutput(title, [...plan.notes, 'Nothing to change.']);
+  });
+}
+
+function itemFor(client: Client, found: FoundAgent): PickerItem {
+  const { agent } = found;
+  const { layers, files, faults, program } = integrationStatus(found);
+  const preview = (): { lines: string[] } => ({
+    lines: [
+      `${agent.name}, ${supportText(agent.support)}`,
+      ...LAYERS.map((layer) => `${layer}: ${layers[layer]}`),
+      ...files.map(withTilde),
+      ...faults,
+    ].map((line) => ` ${line}`),
+  });
+  const installable = installableLayers(agent);
+  const toggle = (only: typeof installable): Pick<PickerItem, 'choose' | 'note'> =>
+    only.length > 0 && only.every((layer) => layers[layer] === 'installed')
+      ? {
+          note: 'installed; Enter removes',
+          choose: () => review(client, `Remove from ${agent.name}`, (plan) => plan.uninstall([agent.id], only)),
+        }
+      : {
+          note: only.length > 0 ? 'Enter installs' : 'nothing to install',
+          choose: () =>
+            review(client, `Install for ${agent.name}`, (plan) =>
+              plan.install(found, only.length > 0 ? only : undefined),
+            ),
+        };
+  const whole = toggle(installable);
+  const children = installable.map((layer) => ({
+    key: `${agent.id} ${layer}`,
+    label: layer,
+    preview,
+    ...toggle([layer]),
+  }));
+  return {
+    key: agent.id,
+    label: agent.name,
+    preview,
+    ...whole,
+    note: `${program ? '' : 'not on PATH; '}${whole.note}`,
+    children,
+    isFolded: true,
+  };
+}
+
+export const INTEGRATION_COMMANDS: Command[] = [
+  {
+    name: 'choose-integration',
+    summary: "Install or remove an agent's hooks, after seeing the diff.",
+    own: true,
+    flags: TARGET_CLIENT,
+    async run(context) {
+      const client = targetClient(context);
+      const found = (await discover(false)).sort((a, b) => Number(!a.program) - Number(!b.program));
+      const all = found.map((each) => itemFor(client, each));
+      const items = (query: string): PickerItem[] =>
+        all.filter(({ label }) => label.toLowerCase().includes(query.toLowerCase()));
+      client.open(new PickerDialog(client, { title: 'Integrations', placeholder: 'type to filter', items }));
+    },
+  },
+];

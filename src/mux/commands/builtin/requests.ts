@@ -1,0 +1,136 @@
+import { allStatements } from '../../../agents/pane-status.ts';
+import { type Answer, type Question, visibleText } from '../../../agents/requests.ts';
+import { requestFacts } from '../../attention/agent-facts.ts';
+import type { PendingRequest } from '../../attention/pending-requests.ts';
+import { UserError } from '../../errors.ts';
+import { agentPanes } from '../../model/attention.ts';
+import type { Pane } from '../../model/state.ts';
+import { ancestorsOf } from '../../pane/processes.ts';
+import { type Command, type Context, TARGET_PANE } from '../definition.ts';
+import { operandWords } from '../launching.ts';
+import { callingPane } from '../targets/current.ts';
+import { targetPane } from '../targets/find.ts';
+
+/** The pane is known by its variables, and also by descent in case those have been unset. */
+function refuseAgents({ server, state, caller }: Context): void {
+  const ancestors = caller.connection ? ancestorsOf(caller.connection.pid) : [];
+  const named = callingPane(server, caller);
+  const holdsAgent = ({ status }: Pane): boolean =>
+    allStatements(status).some(({ isLeftOver, source }) => !isLeftOver && source !== 'report');
+  const pane = [...state.panes.values()].find(
+    (each) => (each === named || ancestors.includes(each.pid)) && holdsAgent(each),
+  );
+  if (pane) throw new UserError(`pane %${pane.id} holds an agent, and an agent cannot answer requests`);
+}
+
+function requestText({ id, pane, agent, tool, summary, details, directory, questions }: PendingRequest): string {
+  const asked = questions?.flatMap(({ text, options }) => [text, ...options.map(({ label }) => `  - ${label}`)]);
+  const lines = asked ?? [summary, ...details.map(([label, text]) => `${label}: ${text}`)].filter(Boolean);
+  const heading = `${id} %${pane.id} ${agent.name}: ${tool}${directory ? ` in ${directory}` : ''}`;
+  return visibleText([heading, ...lines.map((line) => line.replace(/^/gm, '  '))].join('\n'));
+}
+
+function candidates(context: Context): PendingRequest[] {
+  const panes = context.args.has('t') ? [targetPane(context).pane] : agentPanes(context.state);
+  return panes.flatMap((pane) => context.server.attention.requests.of(pane));
+}
+
+function respond(context: Context, verb: string, answerFor: (request: PendingRequest) => Answer): void {
+  const { server, args, caller } = context;
+  refuseAgents(context);
+  const id = args.value('request');
+  if (id === undefined && !args.has('t')) throw new UserError('name a pane with -t, or a request with --request');
+  const pending = candidates(context).filter((each) => (id ?? each.id) === each.id);
+  if (pending.length === 0)
+    throw new UserError(id === undefined ? 'no request is pending there' : `request ${id} is no longer pending`);
+  if (pending.length > 1)
+    throw new UserError(
+      `${pending.length} requests are pending; name one with --request: ${pending.map((each) => each.id).join(', ')}`,
+    );
+  const [request] = pending;
+  const facts = requestFacts(server, request);
+  const answer = answerFor(request);
+  server.attention.requests.answer(request, answer);
+  caller.print(context.json ? JSON.stringify(facts) : `${verb} ${requestText(request)}`);
+  if (answer.kind === 'deny' && answer.reason && request.method === 'type')
+    caller.complain(`${request.agent.name} is denied by a key, so it was not given the reason`);
+}
+
+/** A label in any case is that option; anything else is free text. */
+function chosen({ options, allowsSeveral }: Question, written: string): string[] {
+  const labelFor = (text: string): string | undefined =>
+    options.find(({ label }) => label.toLowerCase() === text.trim().toLowerCase())?.label;
+  const parts = allowsSeveral && !labelFor(written) ? written.split(',').map((part) => part.trim()) : [written];
+  if (parts.some((part) => part.trim() === '')) throw new UserError('an answer is empty');
+  return parts.map((part) => labelFor(part) ?? part);
+}
+
+function answersFrom(context: Context, { questions = [] }: PendingRequest): Answer {
+  const words = operandWords(context);
+  if (questions.length > 0 && words.length !== questions.length)
+    throw new UserError(
+      `it has ${questions.length} question${questions.length > 1 ? 's' : ''}: give one answer for each`,
+    );
+  return { kind: 'answers', questions, answers: questions.map((question, at) => chosen(question, words[at])) };
+}
+
+const flags = { ...TARGET_PANE, '--request id': 'The request. Without this, exactly one must be pending.' };
+
+export const REQUEST_COMMANDS: Command[] = [
+  {
+    name: 'agent requests',
+    summary: 'List the permission requests and questions that wait for an answer.',
+    own: true,
+    json: true,
+    flags: { 't target-pane': 'Only those of this pane.' },
+    run(context) {
+      const pending = candidates(context);
+      if (context.json)
+        context.caller.print(JSON.stringify(pending.map((request) => requestFacts(context.server, request))));
+      else for (const request of pending) context.caller.print(requestText(request));
+    },
+  },
+  {
+    name: 'agent approve',
+    summary: 'Allow a request once, and print it.',
+    own: true,
+    json: true,
+    flags,
+    run: (context) => respond(context, 'approved', () => ({ kind: 'allow' })),
+  },
+  {
+    name: 'agent deny',
+    summary: 'Deny a request, and print it.',
+    own: true,
+    json: true,
+    flags: { ...flags, '--reason text': 'What to tell the agent.' },
+    run: (context) =>
+      respond(context, 'denied', () => ({ kind: 'deny', reason: context.args.value('reason') || undefined })),
+  },
+  {
+    name: 'agent answer',
+    summary:
+      "Answer each question of a request, with an option's label or with your own text. Put commas between several choices.",
+    own: true,
+    json: true,
+    flags,
+    operands: 'answer ...',
+    run: (context) => respond(context, 'answered', (request) => answersFrom(context, request)),
+  },
+  {
+    name: 'agent hooks',
+    summary: 'Print the latest hook call that this server has taken from each agent.',
+    own: true,
+    json: true,
+    run({ server, caller, json }) {
+      const calls = [...server.attention.hookCalls.latest].map(([agent, { event, at, pane }]) => ({
+        agent,
+        event,
+        time: new Date(at).toISOString(),
+        pane: `%${pane}`,
+      }));
+      if (json) caller.print(JSON.stringify(calls));
+      else for (const call of calls) caller.print(Object.values(call).join('  '));
+    },
+  },
+];
