@@ -89,6 +89,8 @@ export interface HelpEntry {
 /** What a click on a piece of chrome means. */
 export type ClickTarget =
   | { kind: 'window' | 'row'; index: number }
+  /** A range that the user marked in a status line. */
+  | { kind: 'range'; type: 'user' | 'session' | 'pane'; name: string }
   | { kind: 'pane'; id: number }
   | { kind: 'left' | 'right' | 'queue' | 'allow' | 'deny' }
   | { kind: 'board' };

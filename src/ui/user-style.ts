@@ -1,4 +1,5 @@
 /** Styles as tmux writes them: `fg=red,bg=#202020,bold`, with the words that lay out a status line. */
+import cssColors from 'color-name';
 import {
   BOLD,
   type Color,
@@ -15,28 +16,7 @@ import {
 import type { TextStyle } from './theme.ts';
 
 const COLOR_NAMES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'];
-/** The X11 names that configs use most. */
-const X11_COLORS: Record<string, string> = {
-  orange: '#ffa500',
-  purple: '#a020f0',
-  pink: '#ffc0cb',
-  brown: '#a52a2a',
-  gold: '#ffd700',
-  navy: '#000080',
-  teal: '#008080',
-  violet: '#ee82ee',
-  grey: '#bebebe',
-  gray: '#bebebe',
-  darkgrey: '#a9a9a9',
-  darkgray: '#a9a9a9',
-  lightgrey: '#d3d3d3',
-  lightgray: '#d3d3d3',
-  silver: '#c0c0c0',
-  darkred: '#8b0000',
-  darkgreen: '#006400',
-  darkblue: '#00008b',
-  lightblue: '#add8e6',
-};
+const SHADES = [1, 0.932, 0.804, 0.548];
 
 type Attribute = 'bold' | 'dimColor' | 'inverse' | 'italic' | 'underline' | 'strikethrough';
 
@@ -86,7 +66,19 @@ export function parseColor(written: string): string | undefined {
       .toString(16)
       .padStart(2, '0')
       .repeat(3)}`;
-  return Object.hasOwn(X11_COLORS, name) ? X11_COLORS[name] : undefined;
+  // CSS took its names from X11, which also has four shades of most.
+  const [, hue, shade = '1'] = /^(.*?)([1-4])?$/s.exec(name) as string[];
+  const channels = Object.hasOwn(cssColors, hue) ? cssColors[hue as keyof typeof cssColors] : undefined;
+  return (
+    channels &&
+    `#${channels
+      .map((value) =>
+        Math.round(value * SHADES[Number(shade) - 1])
+          .toString(16)
+          .padStart(2, '0'),
+      )
+      .join('')}`
+  );
 }
 
 export function styleWords(text: string): string[] {

@@ -131,6 +131,26 @@ const command: Measure = (subjects) =>
     ];
   });
 
+const hook: Measure = (subjects) =>
+  withRuns(onlyQtm(subjects), [`env > env; ${ECHO}`], async ([run]) => {
+    run.command('integrations', 'install', 'copilot', '--only', 'status', '--yes');
+    const [{ bash }] = JSON.parse(readFileSync(join(run.home, '.copilot/hooks/qtm.json'), 'utf8')).hooks
+      .userPromptSubmitted;
+    const env = Object.fromEntries(
+      [...readFileSync(join(run.home, 'env'), 'utf8').matchAll(/^(\w+)=(.*)$/gm)].map(([, name, value]) => [
+        name,
+        value,
+      ]),
+    );
+    const extra = Array.from(
+      { length: 8 * ROUNDS },
+      () => elapsedFor(() => spawnSync('sh', ['-c', bash], { env, input: '{}' })) - bareNode(),
+    );
+    if (run.command('display', '-p', '#{pane_agent_state}') !== 'working')
+      throw new Error('the hook did not reach the server');
+    return [['A hook call, less the start of bare Node, ms', { qtm: median(extra) }]];
+  });
+
 const IDLE_MS = 20_000;
 
 function sumOver(run: Run, file: string, pattern: RegExp): number {
@@ -274,5 +294,6 @@ export const MEASURES: Record<string, Measure> = {
   search,
   start: startUp,
   command,
+  hook,
   footprint,
 };

@@ -32,11 +32,11 @@ describe('finding things', () => {
     const terminal = await qtm.attach(['new', '-s', 'home']);
     const where = () => qtm.ok('list-clients', '-F', '#S:#W');
     await qtm.ok('new', '-ds', 'far', '-n', 'logs', 'echo previewed; cat', ';', 'neww', '-dt', 'far:', '-n', 'edit');
-    terminal.press('s\x1b[B');
+    terminal.press('sj');
     await terminal.waitFor(/▸ far +2 windows\n─+\npreviewed/);
     terminal.type('\x1b[C\x1b[B\x1b[B\r');
     await expect.poll(where).toBe('far:edit');
-    terminal.press('wlogs\x18y');
+    terminal.press('w/logs\x18y');
     await terminal.waitFor('Nothing matches');
     terminal.type('\x15home\r');
     await expect.poll(where).toBe('home:sh');
@@ -71,6 +71,16 @@ describe('finding things', () => {
     terminal.type('7\r');
     expect(await popup).toEqual({ status: 7, stdout: '', stderr: '' });
     await terminal.waitUntilGone('Ask');
+  });
+
+  it('shows another session in a popup, whose detach closes only the popup', async () => {
+    const qtm = new Qtm("bind e popup -E -w 70 -h 8 'qtm new -A -s scratch'");
+    const terminal = await qtm.attach();
+    terminal.press('e');
+    await terminal.waitFor(/│ scratch /);
+    terminal.press('d');
+    await terminal.waitUntilGone('scratch');
+    expect(await qtm.ok('ls', '-F', '#S #{session_attached}')).toBe('0 1\nscratch 0');
   });
 
   it('runs a menu by its keys, passing over what is disabled', async () => {

@@ -150,6 +150,16 @@ describe('a custom status line', () => {
     await expect.poll(() => qtm.format('#I')).toBe('1');
   });
 
+  it('has ranges that can be clicked, and titles can be aligned', async () => {
+    const qtm = new Qtm(`set -g status-left '#[range=user|btn,fg=SteelBlue]BTN#[norange] '
+      bind -n MouseDown1Status set -gF @clicked '#{mouse_status_range}'
+      set -g pane-border-status top; set -g pane-border-format '#[align=right]R'`);
+    const terminal = await qtm.attach();
+    await terminal.waitFor(/^─{78}R─/);
+    terminal.type('\x1b[<0;2;24M\x1b[<0;2;24m');
+    await expect.poll(() => qtm.format('#{@clicked}')).toBe('btn');
+  });
+
   it('may have two lines, and keeps the current tab in view', async () => {
     const qtm = new Qtm(`set -g status 2; set -g status-right ''; set -g 'status-format[1]' '#[align=centre]below'`);
     const terminal = await qtm.attach([], { cols: 31 });

@@ -219,6 +219,7 @@ describe.skipIf(!hasCurrentTmux)(currentTmuxTitle('the same commands give the sa
       new -ds two
       kill-session -t two
       set-hook -gu after-new-window ; neww -d
+      set-hook -g after-select-window "set -ga @log ' selected'" ; next ; last
       set-hook -g no-such-hook neww
       set-hook -g pane-died frobnicate`,
       'run "true" ; show -gv @log',
@@ -253,7 +254,8 @@ describe.skipIf(!hasCurrentTmux)(currentTmuxTitle('the same commands give the sa
     expectSameAsTmux(
       `set -g mode-keys ${keys} ; respawnp -k "seq 60; echo 'foo(bar, [baz]) qux-x  end'; echo; echo '  second para'; exec sleep 600"
       run "until tmux capture-pane -p | grep -q para; do sleep 0.05; done" ; copy-mode -H
-      send -X -N 3 cursor-up ; send -X start-of-line
+      send -X -N 3 cursor-up
+      send -X start-of-line
       send -X next-word
       send -X next-matching-bracket
       send -X previous-word

@@ -37,6 +37,7 @@ export class Qtm {
   };
   /** A test that provokes a fault turns this on. Any other fault in the server's log fails the test. */
   expectsFaults = false;
+  program = QTM;
   private readonly terminals: OuterTerminal[] = [];
 
   constructor(config?: string) {
@@ -70,7 +71,7 @@ export class Qtm {
   feed(input: string, ...args: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
     return new Promise((resolve) => {
       const options = { cwd: this.home, env: this.env, maxBuffer: 2 ** 28, timeout: 45_000 };
-      const child = execFile(process.execPath, [QTM, ...args], options, (_, stdout, stderr) =>
+      const child = execFile(process.execPath, [this.program, ...args], options, (_, stdout, stderr) =>
         resolve({ status: child.exitCode ?? -1, stdout, stderr }),
       );
       child.stdin.on('error', () => {}).end(input);
@@ -108,7 +109,7 @@ export class Qtm {
   }
 
   open(args: string[] = [], options: TerminalOptions = {}): OuterTerminal {
-    return this.spawn(process.execPath, [QTM, ...args], options);
+    return this.spawn(process.execPath, [this.program, ...args], options);
   }
 
   /** Opens qtm in a terminal and waits for the shell's prompt. */

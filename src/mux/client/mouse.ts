@@ -7,7 +7,7 @@ import { Modifier } from '../../vt/input/key.ts';
 import { isWheel, type Mouse, type MouseButton } from '../../vt/input/mouse.ts';
 import { encodeAlternateScroll, encodeMouse } from '../../vt/input/mouse-encoder.ts';
 import type { MousePlace } from '../keys/mouse-keys.ts';
-import { placeIn, visiblePanes } from '../model/places.ts';
+import { placeIn, placeOf, visiblePanes } from '../model/places.ts';
 import { linkAt } from '../model/sessions.ts';
 import type { Pane, Place } from '../model/state.ts';
 import { getOption } from '../options/store.ts';
@@ -39,6 +39,8 @@ export interface MouseEvent {
   start: Point;
   isDrag: boolean;
   where: MousePlace;
+  /** On the status line: what the range there is called. */
+  range?: string;
   /** The pane or tab there. For a border, the pane before it. */
   place: Place;
 }
@@ -69,7 +71,7 @@ function modifierPrefix({ modifiers }: Mouse): string {
 
 export class MouseRouter {
   private held:
-    | (Pick<MouseEvent, 'start' | 'where' | 'place'> & { button: MouseButton; hasMoved: boolean })
+    | (Pick<MouseEvent, 'start' | 'where' | 'place' | 'range'> & { button: MouseButton; hasMoved: boolean })
     | undefined;
   private lastPress: (Point & { button: MouseButton; at: number; count: number }) | undefined;
   private drag: Drag | undefined;
@@ -164,7 +166,10 @@ export class MouseRouter {
     return command !== undefined || pane !== undefined;
   }
 
-  private locate({ x, y }: Point, target: ClickTarget | undefined): Pick<MouseEvent, 'where' | 'place'> | undefined {
+  private locate(
+    { x, y }: Point,
+    target: ClickTarget | undefined,
+  ): Pick<MouseEvent, 'where' | 'place' | 'range'> | undefined {
     const { client } = this;
     const { session } = client;
     if (!contains(client.fullArea(), x, y)) {
@@ -176,7 +181,19 @@ export class MouseRouter {
           : target?.kind === 'right'
             ? 'StatusRight'
             : 'StatusDefault';
-      return { where, place: placeIn(session, link) };
+      if (target?.kind !== 'range') return { where, place: placeIn(session, link), range: target?.kind };
+      const { state } = client.server;
+      const id = Number(target.name.slice(1));
+      const pane =
+        target.type === 'pane'
+          ? state.panes.get(id)
+          : target.type === 'session'
+            ? state.sessions.get(id)?.current.window.active
+            : undefined;
+      const place =
+        (pane && placeOf(state, pane, target.type === 'session' ? state.sessions.get(id) : session)) ??
+        placeIn(session);
+      return { where: 'Status', place, range: target.type === 'user' ? target.name : target.type };
     }
     if (!contains(client.windowArea(), x, y)) return undefined;
     const paneAt = (column: number, row: number): Pane | undefined =>

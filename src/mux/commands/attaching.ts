@@ -14,7 +14,7 @@ export function checkCanAttach({ server, state, caller: { client, connection } }
   if (client || connection?.control) return;
   if (!connection?.request.terminal) throw new UserError('open terminal failed: not a terminal');
   const tty = connection.tty();
-  if ([...state.panes.values()].some((pane) => !pane.exit && pane.tty === tty)) {
+  if ([...state.panes.values()].some((pane) => pane.window && !pane.exit && pane.tty === tty)) {
     const others = server.clients.size > 0 ? 'switch-client -t NAME changes session, and ' : '';
     throw new UserError(`already inside this qtm: ${others}new-session -d creates one`);
   }

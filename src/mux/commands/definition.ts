@@ -62,6 +62,8 @@ export interface Signature {
 }
 
 export interface Command extends Signature {
+  /** The command whose `after-` hook it shares. */
+  hookName?: string;
   startsServer?: true;
   run(context: Context): Soon<unknown>;
 }

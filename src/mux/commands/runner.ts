@@ -47,7 +47,10 @@ function runOne(server: Server, caller: Caller, { command, args, json }: Prepare
     server.settle();
     if (!caller.hook && server.hooks.isInUse) {
       const place = (ok && caller.created) || currentPlace(server, caller);
-      server.hooks.fire({ name: ok ? `after-${command.name}` : 'command-error', client: caller.client }, place);
+      server.hooks.fire(
+        { name: ok ? `after-${command.hookName ?? command.name}` : 'command-error', client: caller.client },
+        place,
+      );
     }
     caller.created = undefined;
     return ok;

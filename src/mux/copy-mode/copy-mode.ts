@@ -38,8 +38,8 @@ export class CopyMode {
   /** The selection is being made with the mouse, which takes in the cell under it. */
   isDragged = false;
   wordSeparators = '';
-  /** The column that moving up and down tries to keep. */
-  private goal: number | undefined;
+  /** The column that moving up and down tries to keep, and the length of the row where it was chosen. */
+  private goal = { x: 0, length: 0 };
 
   constructor(
     readonly pane: Pane,
@@ -94,15 +94,19 @@ export class CopyMode {
   moveTo({ x, y }: Position): void {
     const row = Math.max(0, Math.min(y, this.text.rowCount - 1));
     this.cursor = characterStart(this.text, { x: Math.max(0, Math.min(x, this.text.width)), y: row });
-    this.goal = undefined;
     this.top = Math.max(Math.min(this.top, row), row - this.height + 1);
   }
 
+  /** As in tmux, a cursor at the end of a line goes to the ends of the others, unless it came there from within one. */
   moveRows(count: number): void {
-    const goal = this.goal ?? this.cursor.x;
-    const y = Math.max(0, Math.min(this.cursor.y + count, this.text.rowCount - 1));
-    this.moveTo({ x: this.isBlock ? goal : Math.min(goal, rowLength(this.text, y)), y });
-    this.goal = goal;
+    const { cursor, text } = this;
+    const length = rowLength(text, cursor.y);
+    if (cursor.x !== length) this.goal = { x: cursor.x, length };
+    const y = Math.max(0, Math.min(cursor.y + count, text.rowCount - 1));
+    const { x, length: goalLength } = this.goal;
+    const end = rowLength(text, y);
+    if (y !== cursor.y)
+      this.moveTo({ x: this.isBlock && this.selection ? cursor.x : x >= goalLength ? end : Math.min(x, end), y });
   }
 
   /** Moves the view. With `carries` the cursor keeps its place on the screen; without, its place in the text if it can. */

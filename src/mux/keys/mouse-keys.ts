@@ -25,7 +25,9 @@ function unlessWanted(otherwise: string, condition = '#{mouse_any_flag}'): strin
 export const PANE_MENU = `display-menu -T "Pane #P" -x M -y M
   "Split left and right" h { split-window -h } "Split top and bottom" v { split-window -v } ""
   "#{?window_zoomed_flag,Unzoom,Zoom}" z { resize-pane -Z } "Copy mode" c { copy-mode } Paste p { paste-buffer -p } ""
-  "Swap up" u { swap-pane -U } "Swap down" d { swap-pane -D } "Move to a new window" ! { break-pane } ""
+  "Swap up" u { swap-pane -U } "Swap down" d { swap-pane -D } "Move to a new window" ! { break-pane }
+  "#{?pane_marked,Unmark,Mark}" m { select-pane -m } "#{?pane_marked_set,,-}Swap with marked" s { swap-pane } ""
+  Respawn R { respawn-pane -k }
   Close X { kill-pane }`.replace(/\s*\n\s*/g, ' ');
 
 export const WINDOW_MENU = `display-menu -T "Window #I" -x W -y W
@@ -47,7 +49,7 @@ export const MOUSE_KEYS: DefaultKey[] = [
     ([key, commands]): DefaultKey => [key, '', `select-pane -t = ; ${unlessWanted(`copy-mode -H ; ${commands}`)}`],
   ),
   ['MouseDrag1Border', '', 'resize-pane -M'],
-  ['MouseDown1Status', '', 'select-window -t ='],
+  ['MouseDown1Status', '', 'switch-client -t ='],
   ['MouseDown3Status', '', WINDOW_MENU],
   ['WheelUpStatus', '', 'previous-window'],
   ['WheelDownStatus', '', 'next-window'],

@@ -8,7 +8,9 @@ import type { Server } from './server.ts';
 
 /** Returns whether the name changed. */
 export function updateWindowName(server: Server, window: Window): boolean {
-  const place = getOption(window, 'automatic-rename') ? placeOf(server.state, window.active) : undefined;
+  // A window is named once even with the option off, unless the user has named it.
+  const isUnnamed = window.name === '' && !window.options.values.has('automatic-rename');
+  const place = getOption(window, 'automatic-rename') || isUnnamed ? placeOf(server.state, window.active) : undefined;
   if (!place) return false;
   const before = window.name;
   window.name = expandText(getOption(window, 'automatic-rename-format'), scopeOf(server, place)).replace(

@@ -16,6 +16,7 @@ interface Parts extends Record<Part, Span[]> {
 function rangeTarget(range: string): ClickTarget | undefined {
   const [kind, index] = range.split('|');
   if (kind === 'left' || kind === 'right' || kind === 'queue' || kind === 'board') return { kind };
+  if (kind === 'user' || kind === 'session' || kind === 'pane') return { kind: 'range', type: kind, name: index ?? '' };
   return kind === 'window' ? { kind, index: Number(index) } : undefined;
 }
 
@@ -75,7 +76,7 @@ function visibleList({ list, focus }: Parts, room: number, style: TextStyle): Sp
 }
 
 /** Exactly `width` columns. When room is short the centre gives way first, then the list, the right and the left. */
-export function layOutLine(text: StyledText, base: TextStyle, width: number): Span[] {
+export function layOutLine(text: StyledText, base: TextStyle, width: number, filler = ' '): Span[] {
   const parts = readParts(text, base);
   const left = sliceSpans(parts.left, 0, width);
   const rightRoom = Math.min(spansWidth(parts.right), width - spansWidth(left));
@@ -95,7 +96,7 @@ export function layOutLine(text: StyledText, base: TextStyle, width: number): Sp
   const absolute = Math.floor((width - spansWidth(middle)) / 2) - spansWidth(left);
   const lead = listAlign === 'absolute-centre' ? Math.max(0, Math.min(absolute, spare)) : Math.floor(spare / 2);
   const gap = (size: number): Span => ({
-    text: ' '.repeat(size),
+    text: filler.repeat(size),
     style: { ...base, backgroundColor: parts.fill ?? base.backgroundColor },
   });
   return [...left, ...first, gap(lead), ...middle, gap(spare - lead), ...last, ...right];

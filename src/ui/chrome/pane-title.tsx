@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { PaneLabel } from '../scene.ts';
 import { STATE_MARKS, type Theme } from '../theme.ts';
 import type { Pointer } from '../title-placement.ts';
-import { sliceSpans, styledSpans } from './custom-line.ts';
+import { layOutLine, sliceSpans, styledSpans } from './custom-line.ts';
 import type { Sized } from './layer.ts';
 import { Lines } from './spans.tsx';
 import { clipped, type Span, spansWidth } from './text.ts';
@@ -27,11 +27,14 @@ export function titleSpans(label: PaneLabel, theme: Theme, room: number, pointer
   const style = label.borderStyle ?? (label.active ? theme.accent : theme.muted);
   if (label.custom) {
     const state = label.agent ? [{ text: ' ' }, ...stateSpans(label, theme, true)] : [];
-    return sliceSpans(
-      [...sliceSpans(styledSpans(label.custom, style), 0, room - spansWidth(state)), ...state],
-      0,
-      room,
+    const isAligned = label.custom.some(
+      (segment) => segment.kind === 'style' && /align=(centre|right)/.test(segment.style),
     );
+    const width = Math.max(0, room - spansWidth(state));
+    const title = isAligned
+      ? layOutLine(label.custom, style, width, '─')
+      : sliceSpans(styledSpans(label.custom, style), 0, width);
+    return sliceSpans([...title, ...state], 0, room);
   }
   const index = { text: ` ${pointer ? `${POINTERS[pointer]} ` : ''}${label.index} `, style };
   const state = [true, false]

@@ -32,9 +32,27 @@ export interface PickerOptions {
   query?: string;
   /** The items can change by themselves, and are cheap to list again. */
   isLive?: boolean;
+  /** Letters are tmux's keys for a list, until `/` starts a filter. */
+  isModal?: boolean;
   hasPreview?: boolean;
   items(query: string): PickerItem[];
 }
+
+const LETTER_KEYS = new Map(
+  Object.entries({
+    j: 'Down',
+    k: 'Up',
+    h: 'Left',
+    l: 'Right',
+    '-': 'Left',
+    '+': 'Right',
+    q: 'Escape',
+    x: 'C-x',
+    g: 'Home',
+    G: 'End',
+  }),
+);
+const FILTER_KEYS = ['/', 'f', 'C-s'];
 
 interface PickerRow {
   item: PickerItem;
@@ -50,12 +68,14 @@ export class PickerDialog implements Dialog {
   private rows: PickerRow[] = [];
   private selected = 0;
   private top = 0;
+  private isFiltering: boolean;
 
   constructor(
     private readonly client: Client,
     private readonly options: PickerOptions,
   ) {
     this.query = new LineEditor(options.query);
+    this.isFiltering = !options.isModal;
     this.list(false);
   }
 
@@ -72,7 +92,7 @@ export class PickerDialog implements Dialog {
       kind: 'picker',
       rect,
       title: options.title,
-      placeholder: options.placeholder,
+      placeholder: this.isFiltering ? options.placeholder : '/ to filter',
       query: this.query.text,
       rows: this.rows
         .slice(this.top, this.top + page)
@@ -93,7 +113,7 @@ export class PickerDialog implements Dialog {
   }
 
   key(key: Key): Outcome {
-    const name = keyName(key);
+    const name = (!this.isFiltering && LETTER_KEYS.get(keyName(key))) || keyName(key);
     const row = this.rows.at(this.selected);
     const step = listStep(name, this.page());
     if (CANCEL_KEYS.includes(name)) return 'close';
@@ -101,7 +121,10 @@ export class PickerDialog implements Dialog {
     if (name === 'C-x') return row?.item.remove && (() => this.confirmRemoval(row.item));
     if (step !== undefined) this.move(step);
     else if (name === 'Left' || name === 'Right') this.fold(name === 'Left');
-    else this.edit(() => this.query.key(key));
+    else if (this.isFiltering) this.edit(() => this.query.key(key));
+    else if (name === 'Home' || name === 'End') this.move(name === 'End' ? this.rows.length : -this.rows.length);
+    else if (/^\d$/.test(name)) return this.rows.at(Number(name))?.item.choose;
+    else this.isFiltering = FILTER_KEYS.includes(name);
     return undefined;
   }
 

@@ -104,7 +104,13 @@ function filtered(items: PickerItem[], query: string, path = ''): PickerItem[] {
 
 function openChooser(context: Context, title: string, items: (client: Client) => PickerItem[]): void {
   const client = chooserClient(context);
-  const options = { title, placeholder: 'type to filter', isLive: true, hasPreview: !context.args.has('N') };
+  const options = {
+    title,
+    placeholder: 'type to filter',
+    isLive: true,
+    isModal: true,
+    hasPreview: !context.args.has('N'),
+  };
   client.open(new PickerDialog(client, { ...options, items: (query) => filtered(items(client), query) }));
 }
 

@@ -143,7 +143,8 @@ function showOptions(context: Context, variant: Variant): void {
   const shown = names.flatMap((name) => {
     const own = ownValue(level.options, name);
     const value = own ?? (args.has('A') ? effectiveValue(level.options, name) : undefined);
-    return value === undefined ? [] : [{ name, value, mark: own === undefined ? '*' : '' }];
+    const isUnwritten = !named && variant !== 'hook' && !args.has('H') && Array.isArray(value) && value.length === 0;
+    return value === undefined || isUnwritten ? [] : [{ name, value, mark: own === undefined ? '*' : '' }];
   });
   if (named && shown.length === 0 && isUserOption(named.name) && !args.has('q'))
     throw new UserError(`invalid option: ${named.name}`);

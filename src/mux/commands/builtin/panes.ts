@@ -97,6 +97,7 @@ export const PANE_COMMANDS: Command[] = [
   {
     name: 'last-pane',
     alias: 'lastp',
+    hookName: 'select-pane',
     summary: 'Go to the pane that was active before.',
     flags: { ...TARGET_WINDOW, ...SELECT_FLAGS },
     run(context) {

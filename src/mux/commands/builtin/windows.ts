@@ -87,6 +87,7 @@ export const WINDOW_COMMANDS: Command[] = [
   {
     name: 'next-window',
     alias: 'next',
+    hookName: 'select-window',
     summary: 'Go to the next window.',
     flags: { ...TARGET_SESSION, a: 'That has an alert.' },
     run: (context) => step(context, targetSession(context).session, 1),
@@ -94,6 +95,7 @@ export const WINDOW_COMMANDS: Command[] = [
   {
     name: 'previous-window',
     alias: 'prev',
+    hookName: 'select-window',
     summary: 'Go to the previous window.',
     flags: { ...TARGET_SESSION, a: 'That has an alert.' },
     run: (context) => step(context, targetSession(context).session, -1),
@@ -101,6 +103,7 @@ export const WINDOW_COMMANDS: Command[] = [
   {
     name: 'last-window',
     alias: 'last',
+    hookName: 'select-window',
     summary: 'Go to the window that was current before.',
     flags: TARGET_SESSION,
     run: (context) => selectLast(context, targetSession(context).session),

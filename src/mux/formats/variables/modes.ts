@@ -59,4 +59,10 @@ const MOUSE_VARIABLES = variablesFrom(({ mouse }) => (mouse?.where === 'Pane' ? 
   mouse_line: ['The line under it.', (event) => lineAt(...textUnder(event))],
 });
 
-export const MODE_VARIABLES = [...COPY_VARIABLES, ...MOUSE_VARIABLES];
+export const MODE_VARIABLES = [
+  ...COPY_VARIABLES,
+  ...MOUSE_VARIABLES,
+  ...variablesFrom(({ mouse }) => mouse, {
+    mouse_status_range: ['The range of the status line under it.', ({ range }) => range],
+  }),
+];

@@ -23,6 +23,13 @@ export const SESSION_VARIABLES = variablesFrom(({ session }) => session, {
   session_many_attached: ['Whether it has more than one.', (session, server) => server.clientsOf(session).length > 1],
   session_group: ['The name of its group.', ({ group }) => group],
   session_grouped: ['Whether it is in one.', ({ group }) => group !== undefined],
+  session_group_list: [
+    'Their names.',
+    (session, { state }) =>
+      groupOf(state, session)
+        .map(({ name }) => name)
+        .join(','),
+  ],
   session_group_size: [
     'How many sessions that has.',
     (session, { state }) => groupOf(state, session).length || undefined,
