@@ -162,6 +162,17 @@ describe('a request that is answered by a key', () => {
     expect(pane.typed()).toBe('j');
   });
 
+  it('is not offered while Codex keeps its dialog back after a key', async () => {
+    const { qtm } = await installed('codex');
+    const pane = await codexIn(qtm, ASKED.session_id);
+    const typedAt = Date.now();
+    await qtm.ok('send', '-t', pane.id, 'Enter');
+    await pane.hook('codex', 'approvals', 'PermissionRequest', ASKED).done;
+    await pane.emit(BLOCKED, 'waiting');
+    await pane.pending(1);
+    expect(Date.now() - typedAt).toBeGreaterThan(1000);
+  });
+
   it('of Gemini is shown from its notification', async () => {
     const { qtm, pane } = await installed('gemini');
     await pane.hook('gemini', 'approvals', 'Notification', recorded('gemini-approvals', 'Notification')).done;
@@ -219,18 +230,12 @@ describe('the board', () => {
   }
 
   it('ignores Allow just after the request has changed, and takes it later', async () => {
-    const { qtm, pane, terminal, ask } = await boardWith(BASH);
-    terminal.type('\x03');
-    await terminal.exited();
+    const { qtm, pane, hook } = await claudeAsking();
     const attached = await qtm.attach(['new']);
-    // Both keys come in one write, so no time passes between them.
-    attached.press('A\x19zz');
-    await attached.waitFor('Agents › zz');
-    attached.type('\x15');
-    const [first] = await pane.pending(1);
-    await qtm.ok('agent', 'deny', '--request', first.id);
-    const hook = ask();
-    await attached.waitFor('touch made-by-agent.txt');
+    // The keys come in one write, so no time passes between them.
+    attached.press('A\x19wait');
+    await attached.waitFor('Agents › wait');
+    expect(await pane.requests()).toHaveLength(1);
     await expect
       .poll(() => {
         attached.type('\x19');

@@ -33,7 +33,8 @@ export const CODEX: AgentDescriptor = {
     },
     patches: groupedPatches('hooks.json'),
     runInDaemon: true,
-    keys: { allow: 'y', deny: 'Escape' },
+    // It says that it waits at once, but shows the dialog only a second after the last key.
+    keys: { allow: 'y', deny: 'Escape', quietMs: 1500 },
     read(event, payload, tools) {
       // A hook that waits hides Codex's own dialog. A question has no key that answers it, so only that is held.
       const isQuestion = event === 'PreToolUse' && tools.questions?.includes(String(payload.tool_name));

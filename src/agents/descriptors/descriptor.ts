@@ -51,8 +51,11 @@ export interface Hooks {
   read(event: string, payload: Payload, tools: ToolInventory): HookMeaning;
   /** What the hook prints to give an answer, for requests whose method is `race` or `hold`. */
   reply?(event: string, payload: Payload, answer: Answer): unknown;
-  /** The keys that answer a request whose method is `type`, by tmux's names. */
-  keys?: { allow: string; deny: string };
+  /**
+   * The keys that answer a request whose method is `type`, by tmux's names. `quietMs` is for an agent that keeps its
+   * dialog back until that long after the last key.
+   */
+  keys?: { allow: string; deny: string; quietMs?: number };
   /** They run in a process that several panes share, so only the session id says whose they are. */
   runInDaemon?: boolean;
   /** Other agents run these hooks too. A call that has one of these variables is theirs. */

@@ -25,6 +25,8 @@ interface Entry extends PendingRequest {
   isAwaited: boolean;
   /** The pane's count of input when it came. */
   inputCount: number;
+  /** Runs while the agent may still be keeping its dialog back. */
+  quietTimer?: NodeJS.Timeout;
   timer?: NodeJS.Timeout;
   resolve(answer: Answer | undefined): void;
 }
@@ -36,7 +38,9 @@ export class PendingRequests {
 
   /** Oldest first. One that is answered by a key counts only once its dialog is up. */
   of(pane: Pane): PendingRequest[] {
-    return this.entriesOf(pane).filter(({ method, isAwaited }) => method !== 'type' || isAwaited);
+    return this.entriesOf(pane).filter(
+      ({ method, isAwaited, quietTimer }) => method !== 'type' || (isAwaited && !quietTimer),
+    );
   }
 
   /** Resolves to the answer that the hook should give, if any. `gone` says that the hook has left. */
@@ -49,7 +53,7 @@ export class PendingRequests {
     const { server } = this;
     if (this.entriesOf(pane).length >= MAX_REQUESTS_PER_PANE || (draft.method === 'hold' && server.isWatched(pane)))
       return undefined;
-    const { inputCount } = server.host(pane);
+    const { inputCount, lastInputAt } = server.host(pane);
     const entry: Entry = {
       ...draft,
       id: randomBytes(4).toString('hex'),
@@ -63,8 +67,15 @@ export class PendingRequests {
     if (draft.method === 'hold') entry.timer = setTimeout(() => this.close(entry), MAX_HOLD_MS);
     if (draft.method === 'type')
       entry.timer = setTimeout(() => entry.isAwaited || this.close(entry), DIALOG_DEADLINE_MS);
+    const quietMs = lastInputAt + (agent.hooks?.keys?.quietMs ?? 0) - Date.now();
+    if (draft.method === 'type' && quietMs > 0) {
+      entry.quietTimer = setTimeout(() => {
+        entry.quietTimer = undefined;
+        server.scenesChanged(true);
+      }, quietMs);
+    }
     this.showWait(pane);
-    this.stateChanged(pane);
+    entry.isAwaited = agentState(pane) === 'waiting';
     if (draft.method === 'type') return undefined;
     gone.then(() => this.close(entry));
     return new Promise((resolve) => Object.assign(entry, { resolve }));

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Node } from 'jsonc-parser';
 import type { Layer, Patch } from '../../agents/descriptors/descriptor.ts';
 import { UserError } from '../errors.ts';
-import { JsonText } from './json-text.ts';
+import { JsonText, lineEndOf } from './json-text.ts';
 import type { FileRecord, RecordedEdit } from './records.ts';
 
 export const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
@@ -25,7 +25,11 @@ export function readSettings(path: string): string | null {
 const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
 const holds = (node: Node, value: unknown): boolean => isDeepStrictEqual(JsonText.plainValue(node), plain(value));
 const isBlank = (text: string): boolean => text.replace(/\/\/.*|\/\*[\s\S]*?\*\//g, '').trim() === '';
-const seeded = (blank: string | null): string => `${blank ?? ''}${/\S[ \t]*$/.test(blank ?? '') ? '\n' : ''}{}\n`;
+
+function seeded(blank: string | null): string {
+  const text = blank ?? '';
+  return `${text}${/\S[ \t]*$/.test(text) ? lineEndOf(text) : ''}{}${lineEndOf(text)}`;
+}
 
 export class FileDraft {
   readonly before: string | null;

@@ -9,6 +9,8 @@ const COMMENTS = /\/\/.*|\/\*[\s\S]*?\*\//g;
 
 const endOf = (node: Node): number => node.offset + node.length;
 
+export const lineEndOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+
 export class JsonText {
   private root: Node;
 
@@ -48,7 +50,7 @@ export class JsonText {
   /** Adds an item to an array, or with `key` a property to an object, in the manner of the file. */
   append(container: Node, key: string | undefined, value: unknown): void {
     const { text } = this;
-    const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+    const lineEnd = lineEndOf(text);
     const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
     const indentAt = (offset: number): string =>
       /^[ \t]*/.exec(text.slice(0, offset).split(/\r|\n/).at(-1) ?? '')?.[0] ?? '';
@@ -78,14 +80,14 @@ export class JsonText {
     const siblings = entry.parent?.children ?? [];
     const previous = siblings[siblings.indexOf(entry) - 1];
     const masked = this.text.replace(/"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\//g, (token) => 'x'.repeat(token.length));
-    const [from, to] = previous
-      ? [endOf(previous), entry.offset]
-      : [endOf(entry), siblings[1]?.offset ?? endOf(entry.parent as Node)];
+    const next = siblings[siblings.indexOf(entry) + 1];
+    const [from, to] =
+      previous && !next ? [endOf(previous), entry.offset] : [endOf(entry), next?.offset ?? endOf(entry.parent as Node)];
     const comma = masked.slice(0, to).indexOf(',', from);
     const start = this.text.slice(0, entry.offset).trimEnd().length;
     // The line end before the entry may be what ends a comment.
     const endsComment =
-      /\/\/[^\r\n"]*$/.test(this.text.slice(0, start)) && !/^[ \t]*[\r\n]/.test(this.text.slice(endOf(entry)));
+      /\/\/[^\r\n"]*$/.test(this.text.slice(0, start)) && !/^[ \t,]*[\r\n]/.test(this.text.slice(endOf(entry)));
     const cuts = [[endsComment ? entry.offset : start, endOf(entry)], ...(comma < 0 ? [] : [[comma, comma + 1]])].sort(
       (a, b) => b[0] - a[0],
     );

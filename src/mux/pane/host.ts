@@ -43,6 +43,7 @@ export class PaneHost {
   knownCommand = '';
   /** Goes up with every key, paste or mouse report that the program is sent. */
   inputCount = 0;
+  lastInputAt = 0;
   private pty: Pty | undefined;
   private launchedName = '';
   private replies = '';
@@ -103,8 +104,10 @@ export class PaneHost {
 
   /** Returns false if the program has too much unread input to take this. */
   write(bytes: Uint8Array, { pastLimit = false } = {}): boolean {
-    if (bytes.length > 0) this.inputCount++;
-    return bytes.length === 0 || !this.pty || this.pty.write(bytes, pastLimit);
+    if (bytes.length === 0) return true;
+    this.inputCount++;
+    this.lastInputAt = Date.now();
+    return !this.pty || this.pty.write(bytes, pastLimit);
   }
 
   sendKeys(keys: Key[]): boolean {

@@ -1,0 +1,122 @@
+/** A throwaway home in which Claude Code, Codex and Pi reach their prompts with a made-up key and the scripted model. */
+import { existsSync } from 'node:fs';
+import { networkInterfaces } from 'node:os';
+import { dirname, join } from 'node:path';
+import { expect } from 'vitest';
+import { Qtm, ROOT } from '../support/qtm.ts';
+import { ScriptedModel } from './scripted-model.ts';
+
+const KEY = 'made-up-key-for-a-scripted-model';
+const MODULES = join(process.env.QTM_TEST_AGENTS ?? '', 'node_modules');
+const NODE = join(MODULES, `node-linux-${process.arch}/bin/node`);
+const PROGRAMS = {
+  claude: `${MODULES}/@anthropic-ai/claude-code-linux-${process.arch}/claude`,
+  codex: `${NODE} ${MODULES}/@openai/codex/bin/codex.js`,
+  pi: `${NODE} ${MODULES}/@earendil-works/pi-coding-agent/dist/bundle/cli.js`,
+};
+
+export class World {
+  readonly qtm = new Qtm('set -g notify-waiting off\nset -g default-size 120x40');
+  readonly project = join(this.qtm.home, 'project');
+
+  /** `trusted` names more folders, below the home folder, that the agents start in without asking. */
+  static async create(trusted: string[] = []): Promise<World> {
+    expect(Object.keys(networkInterfaces()), 'run these through npm run test:agents').toEqual(['lo']);
+    return new World(await ScriptedModel.start(), trusted);
+  }
+
+  private constructor(
+    readonly model: ScriptedModel,
+    trusted: string[],
+  ) {
+    const { qtm } = this;
+    const { url } = model;
+    const folders = [this.project, ...trusted.map((folder) => join(qtm.home, folder))];
+    const writeJson = (path: string, value: unknown) => qtm.write(path, `${JSON.stringify(value, undefined, 2)}\n`);
+    qtm.write('project/README', '');
+    for (const [name, program] of Object.entries(PROGRAMS))
+      qtm.write(`bin/${name}`, `#!/bin/sh\nexec ${program} "$@"\n`, 0o755);
+    const PATH = `${qtm.home}/bin:${ROOT}bin:${dirname(process.execPath)}:/usr/bin:/bin`;
+    Object.assign(qtm.env, {
+      PATH,
+      TEST_PATH: PATH,
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: KEY,
+      DISABLE_AUTOUPDATER: '1',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      SCRIPTED_KEY: KEY,
+      PI_OFFLINE: '1',
+    });
+    writeJson('.claude.json', {
+      hasCompletedOnboarding: true,
+      hasSeenAutoDefaultNudge: true,
+      customApiKeyResponses: { approved: [KEY.slice(-20)] },
+      projects: Object.fromEntries(folders.map((folder) => [folder, { hasTrustDialogAccepted: true }])),
+    });
+    writeJson('.claude/settings.json', { permissions: { defaultMode: 'default' } });
+    qtm.write(
+      '.codex/config.toml',
+      [
+        'model = "scripted"',
+        'model_provider = "scripted"',
+        'approval_policy = "on-request"',
+        'sandbox_mode = "read-only"',
+        'check_for_update_on_startup = false',
+        'features.daemon_updates = false',
+        `model_providers.scripted = { name = "scripted", base_url = "${url}/v1", wire_api = "responses", env_key = "SCRIPTED_KEY" }`,
+        ...folders.map((folder) => `[projects."${folder}"]\ntrust_level = "trusted"`),
+        '',
+      ].join('\n'),
+    );
+    writeJson('.pi/agent/models.json', {
+      providers: {
+        scripted: { baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: KEY, models: [{ id: 'scripted' }] },
+      },
+    });
+    writeJson('.pi/agent/settings.json', { defaultProvider: 'scripted', defaultModel: 'scripted' });
+  }
+
+  /** Starts the agent by hand, at a shell's prompt. */
+  async start(commandLine: string): Promise<string> {
+    const { qtm } = this;
+    const pane = await qtm.ok('new', '-dPF', '#D', '-c', this.project);
+    await qtm.ok('send', '-t', pane, commandLine, 'Enter');
+    await this.untilReady(pane);
+    return pane;
+  }
+
+  async untilReady(pane: string): Promise<void> {
+    const { qtm } = this;
+    await expect.poll(() => qtm.format('#{pane_agent_state}', pane)).toMatch(/idle|waiting/);
+    if ((await qtm.format('#{pane_agent_state}', pane)) === 'waiting') {
+      await this.untilShown(pane, /Hooks need review/);
+      await qtm.ok('send', '-t', pane, '2', 'Enter');
+      await this.untilState(pane, 'idle');
+    }
+    await this.untilShown(pane, /scripted|for shortcuts|manual mode/);
+  }
+
+  async say(pane: string, text: string): Promise<void> {
+    await this.qtm.ok('set-buffer', text, ';', 'paste-buffer', '-dp', '-t', pane);
+    await this.untilShown(pane, text);
+    await this.qtm.ok('send', '-t', pane, 'Enter');
+  }
+
+  async untilShown(pane: string, wanted: string | RegExp): Promise<void> {
+    await expect.poll(() => this.qtm.capture(pane)).toMatch(wanted);
+  }
+
+  async untilState(pane: string, state: string | RegExp): Promise<void> {
+    await expect.poll(() => this.qtm.format('#{pane_agent_state}', pane)).toMatch(state);
+  }
+
+  async untilPending(pane: string, count: number) {
+    const requests = async () => JSON.parse(await this.qtm.ok('agent', 'requests', '--json', '-t', pane));
+    await expect.poll(requests).toHaveLength(count);
+    return requests();
+  }
+
+  has(file: string): boolean {
+    return existsSync(join(this.project, file));
+  }
+}
