@@ -1,24 +1,35 @@
 /** An attached client: pumps bytes between the terminal and the server, and understands none of them. */
-import type { Socket } from 'node:net';
+
 import { constants } from 'node:os';
-import { bytesFrame, messageFrame } from '../mux/protocol/framing.ts';
 import { type ClientMessage, DRAWN_STEP_BYTES, type TerminalSize } from '../mux/protocol/messages.ts';
 import { OuterTty } from './outer-tty.ts';
+import type { ServerChannel } from './server-channel.ts';
 
 /** Left to their defaults, these end the process without running `exit` handlers. */
 const FATAL_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR2', 'SIGALRM', 'SIGXCPU'] as const;
 
+const WAIT_NOTICE_MS = 1500;
+const WAIT_NOTICE =
+  '\x18\x1b[?2026l\x1b[999H\x1b[0;7m\x1b[2K Waiting for a new server. Your programs are running. Ctrl+C detaches. \x1b[m';
+/** Ctrl+C, in each keyboard encoding. */
+const INTERRUPT = /\x03|\x1b\[(99[\d:]*;(5|69|133|197)[:\d]*u|27;5;99~)/;
+
 export class Attachment {
   private readonly tty: OuterTty;
   private unreportedBytes = 0;
+  private waitTimer: NodeJS.Timeout | undefined;
+  private showsWait = false;
 
   constructor(
-    private readonly socket: Socket,
+    private readonly channel: ServerChannel,
     reportedSize: TerminalSize | undefined,
     finish: (status: number, reason?: string) => void,
   ) {
     this.tty = new OuterTty({
-      input: (bytes) => socket.write(bytesFrame(bytes)),
+      input: (bytes) =>
+        this.showsWait && INTERRUPT.test(Buffer.from(bytes).toString('latin1'))
+          ? finish(1, 'detached while no server answers')
+          : channel.sendBytes(bytes),
       written: (byteCount) => this.reportDrawn(byteCount),
       lost: () => finish(1),
     });
@@ -52,7 +63,27 @@ export class Attachment {
     this.send({ type: 'resumed' });
   };
 
+  size(): TerminalSize {
+    return this.tty.size();
+  }
+
+  /** The server has gone, and another is expected. */
+  interrupt(): void {
+    this.waitTimer ??= setTimeout(() => {
+      this.showsWait = true;
+      this.tty.write(Buffer.from(WAIT_NOTICE));
+    }, WAIT_NOTICE_MS);
+  }
+
+  carryOn(): void {
+    clearTimeout(this.waitTimer);
+    this.waitTimer = undefined;
+    this.showsWait = false;
+    this.reportSize();
+  }
+
   end(): void {
+    clearTimeout(this.waitTimer);
     this.tty.close();
   }
 
@@ -68,6 +99,6 @@ export class Attachment {
   }
 
   private send(message: ClientMessage): void {
-    if (this.socket.writable) this.socket.write(messageFrame(message));
+    this.channel.send(message);
   }
 }

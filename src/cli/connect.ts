@@ -12,7 +12,16 @@ const READ_BUFFER_BYTES = 64 * 1024;
 /** No socket, a stale one, or a server that was on its way out. */
 const NO_SERVER_CODES = ['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EPIPE'];
 
+export interface ConnectOptions {
+  /** For the server's hello. */
+  deadline?: number;
+  /** The request is one that every version understands. */
+  anyVersion?: boolean;
+  isAbandoned?(): boolean;
+}
+
 export interface ServerLink {
+  path: string;
   socket: Socket;
   /** The server says nothing after its hello until it is asked, so this can be set later. */
   listener?: Omit<FrameListener, 'hello'>;
@@ -20,20 +29,18 @@ export interface ServerLink {
 
 function versionMismatch(socketPath: string, hello: Hello): UserError {
   return new UserError(
-    `the server on ${socketPath} (pid ${hello.pid}) is qtm ${hello.version}, which qtm ${QTM_VERSION} cannot talk to`,
+    `the server on ${socketPath} (pid ${hello.pid}) is qtm ${hello.version}, which qtm ${QTM_VERSION} cannot talk to; qtm restart-server hands its panes to this version`,
   );
 }
 
 /** Resolves to undefined when no server is there. */
-export function connectToServer(
-  socketPath: string,
-  deadline = Date.now() + HELLO_TIMEOUT_MS,
-): Promise<ServerLink | undefined> {
+export function connectToServer(socketPath: string, options: ConnectOptions = {}): Promise<ServerLink | undefined> {
+  const deadline = Math.min(options.deadline ?? Number.POSITIVE_INFINITY, Date.now() + HELLO_TIMEOUT_MS);
   return new Promise((resolve, reject) => {
     const reader = new FrameReader({
       hello: (hello) => {
         clearTimeout(timer);
-        if (hello.protocol === PROTOCOL_VERSION) resolve(link);
+        if (hello.protocol === PROTOCOL_VERSION || options.anyVersion) resolve(link);
         else socket.destroy(versionMismatch(socketPath, hello));
       },
       message: (message) => link.listener?.message(message),
@@ -49,7 +56,7 @@ export function connectToServer(
       return true;
     };
     const socket = connect({ path: socketPath, onread: { buffer: Buffer.allocUnsafe(READ_BUFFER_BYTES), callback } });
-    const link: ServerLink = { socket };
+    const link: ServerLink = { path: socketPath, socket };
     const timer = setTimeout(
       () => socket.destroy(new UserError(`the server on ${socketPath} does not answer`)),
       Math.max(0, deadline - Date.now()),
@@ -59,7 +66,7 @@ export function connectToServer(
       const code = errorCode(error) ?? '';
       if (code === 'EAGAIN' && Date.now() < deadline) {
         const pause = new Promise((wake) => setTimeout(wake, BUSY_RETRY_MS));
-        resolve(pause.then(() => connectToServer(socketPath, deadline)));
+        resolve(pause.then(() => connectToServer(socketPath, { ...options, deadline })));
       } else if (error instanceof UserError) reject(error);
       else if (!NO_SERVER_CODES.includes(code)) {
         reject(new UserError(`error connecting to ${socketPath} (${describeError(error)})`));

@@ -1,8 +1,12 @@
 /** The `qtm` command. It loads the command table only when there is no server to ask. */
 
 import { describeError, UserError } from '../mux/errors.ts';
+import { serverScript } from '../mux/folders.ts';
+import { crossesVersions } from '../mux/protocol/messages.ts';
 import { chooseSocketPath } from '../mux/protocol/socket-path.ts';
+import { SERVER_SCRIPT_FLAG } from '../mux/protocol/startup.ts';
 import { QTM_VERSION, TMUX_VERSION } from '../mux/version.ts';
+import { awaitServer } from './await-server.ts';
 import { connectToServer, type ServerLink } from './connect.ts';
 import { type CommandLine, parseCommandLine } from './global-flags.ts';
 import { runHook } from './hook.ts';
@@ -18,7 +22,7 @@ const VERB_FAMILIES = ['events', 'import-tmux', 'completion', 'integrations', 'd
 
 async function reachServer(line: CommandLine): Promise<ServerLink> {
   const socketPath = chooseSocketPath(line.socket, process.env);
-  const running = await connectToServer(socketPath);
+  const running = await awaitServer(socketPath, { anyVersion: crossesVersions(line.argv) });
   if (running) return running;
 
   const { needsServerStarted, startServer } = await import('./start-server.ts');
@@ -36,6 +40,10 @@ async function main(): Promise<number> {
   if (first === 'hook') {
     const reply = await runHook(rest).catch(() => '');
     if (reply) process.stdout.on('error', () => {}).write(`${reply}\n`);
+    return 0;
+  }
+  if (first === SERVER_SCRIPT_FLAG) {
+    process.stdout.write(`${serverScript()}\n`);
     return 0;
   }
   const line = parseCommandLine(process.argv.slice(2));

@@ -1,13 +1,15 @@
 /** Sends one command line to the server and does as it says until it says to exit. */
+
 import { spawnSync } from 'node:child_process';
 import { isatty } from 'node:tty';
-import { bytesFrame, messageFrame } from '../mux/protocol/framing.ts';
-import type { CommandRequest, ServerMessage } from '../mux/protocol/messages.ts';
+import { serverScript } from '../mux/folders.ts';
+import type { CommandRequest, TerminalSize } from '../mux/protocol/messages.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
 import type { CommandLine } from './global-flags.ts';
 import { terminalSize } from './outer-tty.ts';
 import { print } from './print.ts';
+import { type ChannelListener, ServerChannel } from './server-channel.ts';
 
 /** The directory may have been deleted under the shell. */
 function workingDirectory(): string {
@@ -19,9 +21,9 @@ function workingDirectory(): string {
 }
 
 export function runRemotely(link: ServerLink, { argv, control }: CommandLine): Promise<number> {
-  const { socket } = link;
   return new Promise((resolve) => {
     let attachment: Attachment | undefined;
+    let terminal: TerminalSize | undefined;
     let readsInput = false;
     let finished = false;
     // With -CC a terminal reads the stream itself: it is wrapped in a DCS, and nothing is echoed.
@@ -30,7 +32,7 @@ export function runRemotely(link: ServerLink, { argv, control }: CommandLine): P
     const finish = (status: number, reason?: string): void => {
       if (finished) return;
       finished = true;
-      socket.destroy();
+      channel.close();
       attachment?.end();
       if (readsInput) process.stdin.destroy();
       if (isWrapped) print(process.stdout, '\x1b\\');
@@ -39,18 +41,19 @@ export function runRemotely(link: ServerLink, { argv, control }: CommandLine): P
     };
 
     const forwardInput = (): void => {
-      const ended = (): unknown => socket.write(messageFrame({ type: 'input-ended' }));
+      const ended = (): unknown => channel.send({ type: 'input-ended' });
       if (process.stdin.readableEnded) ended();
       if (readsInput) return;
       readsInput = true;
       process.stdin
-        .on('data', (bytes) => socket.write(bytesFrame(bytes)))
+        .on('data', (bytes) => channel.sendBytes(bytes))
         .on('end', ended)
         .on('error', ended);
     };
 
-    const obey = (message: ServerMessage): void => {
-      if (message.type === 'attach') attachment = new Attachment(socket, request.terminal, finish);
+    const obey: ChannelListener['message'] = (message) => {
+      if (message.type === 'attach' && attachment) attachment.carryOn();
+      else if (message.type === 'attach') attachment = new Attachment(channel, terminal, finish);
       else if (message.type === 'suspend') attachment?.suspend();
       else if (message.type === 'farewell') attachment?.setFarewell(message.text);
       else if (message.type === 'read-input') forwardInput();
@@ -62,21 +65,25 @@ export function runRemotely(link: ServerLink, { argv, control }: CommandLine): P
       }
     };
 
-    link.listener = {
-      message: (message) => obey(message as ServerMessage),
+    const request = (): CommandRequest => {
+      terminal = attachment?.size() ?? (isatty(0) && !control ? terminalSize() : undefined);
+      return {
+        type: 'command',
+        argv,
+        cwd: workingDirectory(),
+        parentPid: process.ppid,
+        environment: process.env as Record<string, string>,
+        terminal,
+        isControl: control > 0,
+        serverProgram: argv.includes('restart-server') ? [process.execPath, serverScript()] : undefined,
+      };
+    };
+    const channel = new ServerChannel(link, request, {
+      message: obey,
       bytes: (bytes) => (attachment ? attachment.draw(bytes) : print(process.stdout, bytes)),
-    };
-    socket.on('close', () => finish(1, 'server exited unexpectedly'));
-    const request: CommandRequest = {
-      type: 'command',
-      argv,
-      cwd: workingDirectory(),
-      parentPid: process.ppid,
-      environment: process.env as Record<string, string>,
-      terminal: isatty(0) && !control ? terminalSize() : undefined,
-      isControl: control > 0,
-    };
-    socket.write(messageFrame(request));
+      interrupted: () => attachment?.interrupt(),
+      lost: (reason) => finish(1, reason),
+    });
     if (isWrapped) print(process.stdout, '\x1bP1000p');
     if (isWrapped && isatty(0)) process.stdin.setRawMode(true);
     if (control) forwardInput();

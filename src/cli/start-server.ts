@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
-import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { prepareCommand } from '../mux/commands/lookup.ts';
 import { COMMANDS } from '../mux/commands/table.ts';
 import { UserError } from '../mux/errors.ts';
+import { serverScript } from '../mux/folders.ts';
 import { parseArgv } from '../mux/language/argv-parser.ts';
 import { SERVER_READY, type ServerArguments, STARTUP_FD } from '../mux/protocol/startup.ts';
 
@@ -16,7 +16,7 @@ export function needsServerStarted(argv: string[]): boolean {
 
 /** Resolves once some server answers on the socket: this one, or one that started at the same moment. */
 export async function startServer(serverArguments: ServerArguments): Promise<void> {
-  const child = spawn(process.execPath, [join(__dirname, 'server.mjs'), JSON.stringify(serverArguments)], {
+  const child = spawn(process.execPath, [serverScript(), JSON.stringify(serverArguments)], {
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
   });

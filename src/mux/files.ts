@@ -13,7 +13,9 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { errorCode } from './errors.ts';
 
 /** Where writing to `path` would land, even through a link to a file that does not exist yet. */
 export function resolvedPath(path: string): string {
@@ -40,5 +42,22 @@ export function replaceFile(path: string, content: string | Uint8Array, newMode 
     throw error;
   } finally {
     closeSync(fd);
+  }
+}
+
+/** All or nothing, for one of qtm's own files, without holding up the server. It makes the folder if need be. */
+export async function writeInBackground(path: string, parts: Uint8Array[], isDurable = false): Promise<void> {
+  const temporary = `${path}.${process.pid}.new`;
+  const write = (): Promise<void> => writeFile(temporary, Buffer.concat(parts), { mode: 0o600, flush: isDurable });
+  try {
+    await write().catch(async (error) => {
+      if (errorCode(error) !== 'ENOENT') throw error;
+      await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+      await write();
+    });
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => {});
+    throw error;
   }
 }

@@ -32,7 +32,18 @@ export function withTilde(path: string): string {
 /** In a server's state folder while it runs: the path of its socket, for hooks that have no pane's variables. */
 export const SOCKET_RECORD = 'socket';
 
-/** The script of the `qtm` command. Every bundle that asks is started from the folder that holds it, or through `bin`. */
+let bundleFolder: string | undefined;
+
+/** Every bundle is started from the folder that holds them all, or through `bin`. An upgrade may delete it later. */
+function bundle(name: string): string {
+  bundleFolder ??= join(dirname(realpathSync(process.argv[1])), '../dist');
+  return join(bundleFolder, name);
+}
+
 export function cliScript(): string {
-  return join(dirname(realpathSync(process.argv[1])), '../dist/cli.cjs');
+  return bundle('cli.cjs');
+}
+
+export function serverScript(): string {
+  return bundle('server.mjs');
 }

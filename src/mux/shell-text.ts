@@ -2,3 +2,7 @@
 export function shellQuoted(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+export function shellWords(words: string[]): string {
+  return words.map(shellQuoted).join(' ');
+}

@@ -27,7 +27,7 @@ interface Stage {
 
 export class Compositor {
   frame = new Frame(1, 1);
-  private readonly cache = new LayerCache();
+  private readonly cache: LayerCache;
   private stage: Stage | undefined;
   private drawers: PaneDrawer[] = [];
   /** Every layer, in the screen's coordinates, with the part of the screen that it may draw on. */
@@ -35,6 +35,11 @@ export class Compositor {
   /** The window's cell at the top left of the area. It moves only when the window is larger than this client. */
   private scrollX = 0;
   private scrollY = 0;
+
+  /** `failed` hears of a component that threw. */
+  constructor(failed: (error: unknown) => void) {
+    this.cache = new LayerCache(failed);
+  }
 
   show(scene: Scene, theme: Theme): void {
     if (scene.cols !== this.frame.cols || scene.rows !== this.frame.rows.length)

@@ -106,6 +106,8 @@ export interface AgentRow {
   paneId: number;
   /** Absent for an agent that has gone while its row is held in place. */
   mark?: AgentMark;
+  /** How its session stands for resuming. */
+  binding?: string;
   age: string;
   agent: string;
   place: string;

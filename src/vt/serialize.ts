@@ -5,7 +5,7 @@
  * before the cursor is placed, and whatever changes how text prints comes after, since a pending wrap can be
  * restored only by printing.
  *
- * Left out: a sequence that is half read, a synchronized update, and the character that REP would repeat.
+ * Left out: the history, which has a faster form of its own, a sequence that is half read, a synchronized update, and the character that REP would repeat.
  */
 
 import { formatColor, NAMED_COLOR_CODES } from './colors.ts';
@@ -23,7 +23,7 @@ const ORIGIN_MODE = 6;
 const LOCKING_SHIFTS = ['\x0f', '\x0e', '\x1bn', '\x1bo'];
 
 /** Replaying the result asks no queries, but sends `title` and `prompt-mark` events. */
-export function serializeTerminal(terminal: Terminal): string {
+export function serializeScreen(terminal: Terminal): string {
   const { state } = terminal;
   const { screen, settings } = state;
   const fresh = new Terminal({ cols: 1, rows: 1, historyLimit: 0, version: '' }).state;
@@ -31,7 +31,6 @@ export function serializeTerminal(terminal: Terminal): string {
 
   out.write(savedModes(state, fresh));
   if (settings.conformanceLevel < HIGHEST_CONFORMANCE_LEVEL) out.write(`\x1b[6${settings.conformanceLevel}"p`);
-  for (let y = -terminal.historySize; y < 0; y++) out.writeRow(terminal.rowAt(y), false);
   writePage(out, screen.main, state.mainKeyboard);
   if (screen.alternate) {
     out.write('\x1b[?47h\x1b[H');

@@ -87,6 +87,11 @@ export class Terminal {
     return this.state.synchronized;
   }
 
+  /** Part of a sequence or of a character has been written. */
+  get isInSequence(): boolean {
+    return this.parser.isInSequence;
+  }
+
   get inputModes(): InputModes {
     return this.state.inputModes;
   }

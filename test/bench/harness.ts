@@ -78,6 +78,7 @@ export class Run {
     PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
     HOME: this.home,
     TMPDIR: this.home,
+    QTM_TMPDIR: this.home,
     ZELLIJ_SOCKET_DIR: this.home,
     SHELL: '/bin/sh',
     TERM: 'xterm-256color',

@@ -95,7 +95,11 @@ describe('a request that races its dialog', () => {
       agent,
       'approvals',
       'permission.asked',
-      recorded(`${agent.padEnd(9, '2')}-approvals`, 'permission.asked'),
+      // The plugin adds the call's input.
+      {
+        ...recorded(`${agent.padEnd(9, '2')}-approvals`, 'permission.asked'),
+        input: { command: 'touch made-by-agent.txt' },
+      },
     );
     expect(await pane.pending(1)).toMatchObject([{ summary: 'touch made-by-agent.txt' }]);
     expect(await pane.state()).toBe('waiting');
@@ -139,6 +143,7 @@ describe('a request that is answered by a key', () => {
     await first.hook('codex', 'approvals', 'PermissionRequest', { ...ASKED, session_id: 'other' }, qtm.env).done;
     expect(await second.requests()).toEqual([]);
     for (const pane of [second, third]) await pane.emit(BLOCKED, 'waiting');
+    for (const pane of [second, third]) await pane.pending(1);
     await qtm.ok('agent', 'approve', '-t', second.id, ';', 'agent', 'deny', '-t', third.id);
     await expect.poll(() => [first, second, third].map((pane) => pane.typed())).toEqual(['', 'y', '\x1b']);
   });
@@ -177,6 +182,7 @@ describe('a request that is answered by a key', () => {
     const { qtm, pane } = await installed('gemini');
     await pane.hook('gemini', 'approvals', 'Notification', recorded('gemini-approvals', 'Notification')).done;
     await pane.emit('\x1b]0;✋  Action Required (x)\x07', 'waiting');
+    await pane.pending(1);
     expect(await qtm.ok('agent', 'deny', '-t', pane.id)).toContain('touch made-by-agent.txt');
     await expect.poll(() => pane.typed()).toBe('\x1b');
   });

@@ -12,8 +12,7 @@ import { ESCAPE_SEQUENCES } from '../../src/vt/handlers/escapes.ts';
 import { PRIVATE_MODES } from '../../src/vt/handlers/modes.ts';
 import * as limits from '../../src/vt/limits.ts';
 import { OSC_COMMANDS } from '../../src/vt/osc/commands.ts';
-import { serializeTerminal } from '../../src/vt/serialize.ts';
-import { TestTerminal } from '../support/vt.ts';
+import { restoredCopy, TestTerminal } from '../support/vt.ts';
 import { CLUSTER_PARTS, CLUSTERS, csi } from '../vt/arbitraries.ts';
 import { checkInvariants, snapshotOf } from '../vt/inspection.ts';
 import { pick, type Random, seededRandom } from './random.ts';
@@ -96,7 +95,7 @@ function checkEvents(whole: TestTerminal, split: TestTerminal): void {
 function checkAfterwards(whole: TestTerminal, split: TestTerminal, historyLimit: number): void {
   assert.deepEqual(snapshotOf(split), snapshotOf(whole), 'a split changed the screen');
   captureLines(whole, { start: -whole.historySize, end: whole.rows - 1, escapes: true, joinWrapped: true });
-  checkInvariants(new TestTerminal(whole.cols, whole.rows, historyLimit).feed(serializeTerminal(whole)), historyLimit);
+  checkInvariants(restoredCopy(whole, historyLimit), historyLimit);
   // The first byte settles an ESC left inside a tmux wrapper.
   assert(whole.ask('\x18\x1bcx\x1b[5n').endsWith('\x1b[0n') && whole.lines[0] === 'x', 'it does not recover');
 }

@@ -1,9 +1,10 @@
 /** A throwaway home in which Claude Code, Codex and Pi reach their prompts with a made-up key and the scripted model. */
-import { existsSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
-import { Qtm, ROOT } from '../support/qtm.ts';
+import { ended, Qtm, ROOT } from '../support/qtm.ts';
 import { ScriptedModel } from './scripted-model.ts';
 
 const KEY = 'made-up-key-for-a-scripted-model';
@@ -114,6 +115,30 @@ export class World {
     const requests = async () => JSON.parse(await this.qtm.ok('agent', 'requests', '--json', '-t', pane));
     await expect.poll(requests).toHaveLength(count);
     return requests();
+  }
+
+  /** An agent writes its conversation down a moment after showing it. */
+  async untilOnDisk(texts: string[]): Promise<void> {
+    const folders = ['.claude/projects', '.codex/sessions', '.pi/agent/sessions'];
+    const isMissing = (text: string) =>
+      spawnSync('grep', ['-rqF', text, ...folders], { cwd: this.qtm.home }).status !== 0;
+    await expect.poll(() => texts.filter(isMissing)).toEqual([]);
+  }
+
+  /** Every process that has this home, daemons included. */
+  async killEverything(): Promise<void> {
+    const isOurs = (pid: string) => {
+      try {
+        return readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0').includes(`HOME=${this.qtm.home}`);
+      } catch {
+        return false;
+      }
+    };
+    const pids = readdirSync('/proc')
+      .filter((name) => /^\d+$/.test(name) && isOurs(name))
+      .map(Number);
+    for (const signal of ['SIGSTOP', 'SIGKILL']) spawnSync('kill', ['-s', signal.slice(3), ...pids.map(String)]);
+    for (const pid of pids) await ended(pid);
   }
 
   has(file: string): boolean {

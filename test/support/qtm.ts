@@ -24,6 +24,13 @@ export function isRunning(pid: number): boolean {
   return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim());
 }
 
+export async function ended(pid: number, signal?: string): Promise<void> {
+  try {
+    if (signal) process.kill(pid, signal);
+  } catch {}
+  await expect.poll(() => isRunning(pid), { message: `process ${pid} ends` }).toBe(false);
+}
+
 export class Qtm {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'qtm-')));
   readonly socket = join(this.home, `qtm-${process.getuid()}`, 'default');
@@ -119,6 +126,51 @@ export class Qtm {
     return terminal;
   }
 
+  async serverPid(): Promise<number> {
+    return Number(await this.format('#{pid}'));
+  }
+
+  get checkpoints(): string {
+    const folder = dirname(this.socket);
+    return join(
+      folder,
+      readdirSync(folder).find((name) => name.endsWith('.live')),
+    );
+  }
+
+  /** The text of a file in the server's state folder. */
+  stateFile(name: string): string {
+    return this.read(this.statePath(name));
+  }
+
+  statePath(name: string): string {
+    return join(this.stateFolders().find((folder) => folder.includes('default-')) ?? 'none', name);
+  }
+
+  keepers(): { server: number; standby: number } {
+    const { server, standby } = JSON.parse(readFileSync(join(this.checkpoints, 'server.json'), 'utf8'));
+    return { server: server.pid, standby: standby?.pid };
+  }
+
+  /** Kills the server, and waits for the next. `meanwhile` runs while there is none. */
+  async crash(meanwhile: () => unknown = () => {}): Promise<void> {
+    await this.serverPid();
+    const { server, standby } = this.keepers();
+    process.kill(standby, 'SIGSTOP');
+    await ended(server, 'SIGKILL');
+    await meanwhile();
+    process.kill(standby, 'SIGCONT');
+    expect(await this.serverPid()).not.toBe(server);
+  }
+
+  /** Ends every process at once, as a power cut would. */
+  async powerCut(): Promise<void> {
+    const panes = (await this.ok('list-panes', '-aF', '#{pane_pid}')).split('\n').map(Number);
+    const { server, standby } = this.keepers();
+    process.kill(server, 'SIGSTOP');
+    for (const pid of [standby, server, ...panes]) await ended(pid, 'SIGKILL');
+  }
+
   stateFolders(): string[] {
     const base = join(this.home, '.local/state/qtm');
     try {
@@ -137,7 +189,7 @@ export class Qtm {
   private async dispose(): Promise<void> {
     const { stdout } = await this.run('display-message', '-p', '#{pid}', ';', 'kill-server');
     for (const terminal of this.terminals) terminal.dispose();
-    if (stdout) await expect.poll(() => isRunning(Number(stdout))).toBe(false);
+    if (stdout) await ended(Number(stdout));
     const log = this.log();
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
     if (!this.expectsFaults) expect(log).not.toContain(' fault in');

@@ -1,5 +1,6 @@
 import type { TerminalEvent } from '../../src/vt/events.ts';
 import type { Style } from '../../src/vt/grid/cell.ts';
+import { serializeScreen } from '../../src/vt/serialize.ts';
 import { Terminal } from '../../src/vt/terminal.ts';
 
 /** A terminal that takes strings, shows itself as text and keeps its events. */
@@ -55,4 +56,15 @@ export class TestTerminal extends Terminal {
 
 export function terminalAfter(input: string | Uint8Array, cols?: number, rows?: number): TestTerminal {
   return new TestTerminal(cols, rows).feed(input);
+}
+
+/** By way of what a checkpoint holds. */
+export function restoredCopy(original: Terminal, historyLimit = 100): TestTerminal {
+  const copy = new TestTerminal(original.cols, original.rows, historyLimit).feed(serializeScreen(original));
+  const { outline, blocks } = original.state.screen.history.save();
+  copy.state.screen.history.load(
+    outline,
+    blocks.map(({ name, encode }) => ({ name, bytes: encode() })),
+  );
+  return copy;
 }

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { serializeTerminal } from '../../src/vt/serialize.ts';
-import { TestTerminal } from '../support/vt.ts';
+import { restoredCopy, TestTerminal } from '../support/vt.ts';
 import { joined, link, output, rendition, runs, size, word } from './arbitraries.ts';
 import { checkInvariants, describeCell, snapshotOf } from './inspection.ts';
 
@@ -82,8 +81,8 @@ test('a serialised pane replays to the same pane, without asking anything', () =
     fc.property(size, output, fc.option(fc.tuple(size, output), { freq: 2 }), (first, text, later) => {
       const original = new TestTerminal(...first, ROOMY).feed(text);
       if (later) original.resized(...later[0]).feed(later[1]);
-      const copy = new TestTerminal(original.cols, original.rows, ROOMY);
-      expect(copy.ask(serializeTerminal(original))).toBe('');
+      const copy = restoredCopy(original, ROOMY);
+      expect(copy.events.filter(({ type }) => type === 'reply')).toEqual([]);
       expect(lastingState(copy)).toEqual(lastingState(original));
     }),
     runs(700),

@@ -1,9 +1,8 @@
 import stringWidth from 'string-width';
 import { describe, expect, test } from 'vitest';
 import * as cell from '../../src/vt/grid/cell.ts';
-import { serializeTerminal } from '../../src/vt/serialize.ts';
 import { textWidth } from '../../src/vt/unicode/width.ts';
-import { terminalAfter } from '../support/vt.ts';
+import { restoredCopy, terminalAfter } from '../support/vt.ts';
 import { snapshotOf } from './inspection.ts';
 
 const FULL = 'abcde\r\nfghij\r\nklmno\x1b[H';
@@ -100,7 +99,7 @@ test.each([
   ['saved screen modes', '\x1b[?47s\x1b[?1049h\x1b[?1049s\x1b[?1049l\x1b[?1048s'],
 ])('serialising keeps %s', (_, output) => {
   const original = terminalAfter(output, 5, 3);
-  const copy = terminalAfter(serializeTerminal(original), 5, 3);
+  const copy = restoredCopy(original);
   const probe = '\x1b[?47lx\x1b[?69h\x1b[2;4s\x1b8y\x1b[?1049r';
   expect(snapshotOf(copy.feed(probe))).toEqual(snapshotOf(original.feed(probe)));
 });

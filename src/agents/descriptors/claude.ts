@@ -11,6 +11,20 @@ export const CLAUDE: AgentDescriptor = {
   builtIn: ['status'],
   settings: { home: '.claude', overrides: [['CLAUDE_CONFIG_DIR', '']] },
   resume: ['--resume', '{id}'],
+  minimumVersion: '1.0.0',
+  flags: {
+    kept: [
+      '--model VALUE',
+      '--effort VALUE',
+      '--add-dir VALUES',
+      '--permission-mode VALUE',
+      '--allowedTools --allowed-tools VALUES',
+      '--disallowedTools --disallowed-tools VALUES',
+      '--dangerously-skip-permissions',
+      '--allow-dangerously-skip-permissions',
+    ],
+    bypass: /^--(\S*dangerously|allowedTools|permission-mode (?!(default|manual|plan)$))/,
+  },
   tools: {
     summaries: {
       Bash: ['command'],

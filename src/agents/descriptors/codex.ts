@@ -20,9 +20,26 @@ export const CODEX: AgentDescriptor = {
   support: { level: 'verified', version: '0.177.3' },
   commands: ['codex'],
   packages: ['@openai/codex'],
+  oldNodeNote:
+    "on this Node, npm's launcher keeps Codex from naming its session, which approvals and resuming need; use Node 22.15 or later, or Codex's native program",
   builtIn: ['status', 'resume'],
   settings: { home: '.codex', overrides: [['CODEX_HOME', '']] },
   resume: ['resume', '{id}'],
+  minimumVersion: '0.36.0',
+  flags: {
+    kept: [
+      '--model -m VALUE',
+      '--profile -p VALUE',
+      '--add-dir VALUE',
+      '--sandbox -s VALUE',
+      '--ask-for-approval -a VALUE',
+      '--no-alt-screen',
+      '--no-daemon',
+      '--full-auto',
+      '--dangerously-bypass-approvals-and-sandbox --yolo',
+    ],
+    bypass: /^--(dangerously|full-auto|sandbox danger|ask-for-approval never)/,
+  },
   tools: { summaries: { Bash: ['command'], apply_patch: ['command'] }, questions: ['request_user_input'] },
   hooks: {
     events: {
@@ -34,7 +51,7 @@ export const CODEX: AgentDescriptor = {
     patches: groupedPatches('hooks.json'),
     runInDaemon: true,
     // It says that it waits at once, but shows the dialog only a second after the last key.
-    keys: { allow: 'y', deny: 'Escape', quietMs: 1500 },
+    keys: { allow: 'y', deny: 'Escape', readyAfterMs: 1200 },
     read(event, payload, tools) {
       // A hook that waits hides Codex's own dialog. A question has no key that answers it, so only that is held.
       const isQuestion = event === 'PreToolUse' && tools.questions?.includes(String(payload.tool_name));

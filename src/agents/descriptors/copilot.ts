@@ -13,7 +13,21 @@ export const COPILOT: AgentDescriptor = {
   packages: ['@github/copilot'],
   settings: { home: '.copilot', overrides: [['COPILOT_HOME', '']] },
   resume: ['--resume', '{id}'],
-  tools: { summaries: { bash: ['command'], edit: ['path'], create: ['path'], view: ['path'], web_fetch: ['url'] } },
+  minimumVersion: '1.0.0',
+  flags: {
+    kept: [
+      '--model VALUE',
+      '--add-dir VALUE',
+      '--deny-tool VALUES',
+      '--allow-tool VALUES',
+      '--allow-all --yolo',
+      '--allow-all-tools',
+      '--allow-all-paths',
+      '--allow-all-urls',
+    ],
+    bypass: /^--allow-/,
+  },
+  tools: { summaries: { bash: ['command'], edit: ['file_path', 'diff'] } },
   hooks: {
     events: {
       status: named('userPromptSubmitted notification postToolUse agentStop errorOccurred sessionEnd'),
@@ -30,7 +44,7 @@ export const COPILOT: AgentDescriptor = {
         value: { type: 'command', bash: command.shell(name) },
       })),
     ],
-    keys: { allow: 'Enter', deny: 'Escape' },
+    keys: { allow: 'Enter', deny: 'Escape', readyAfterMs: 1000 },
     read(event, payload, tools) {
       const waits: Record<string, Reading | undefined> = {
         permission_prompt: { state: 'waiting', kind: 'permission' },

@@ -11,6 +11,7 @@ export const CURSOR: AgentDescriptor = {
   commands: ['cursor-agent'],
   settings: { home: '.cursor', overrides: [['CURSOR_CONFIG_DIR', '']] },
   resume: ['--resume', '{id}'],
+  flags: { kept: ['--model VALUE', '--force -f --yolo'], bypass: /^--force/ },
   hooks: {
     events: { status: named('sessionStart beforeSubmitPrompt stop sessionEnd'), resume: named('sessionStart') },
     patches: (_, events, command) => [

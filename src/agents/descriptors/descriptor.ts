@@ -52,10 +52,10 @@ export interface Hooks {
   /** What the hook prints to give an answer, for requests whose method is `race` or `hold`. */
   reply?(event: string, payload: Payload, answer: Answer): unknown;
   /**
-   * The keys that answer a request whose method is `type`, by tmux's names. `quietMs` is for an agent that keeps its
-   * dialog back until that long after the last key.
+   * The keys that answer a request whose method is `type`, by tmux's names. `readyAfterMs` is for an agent that drops
+   * keys while its dialog is new: the request is offered only that long after the agent began to wait.
    */
-  keys?: { allow: string; deny: string; quietMs?: number };
+  keys?: { allow: string; deny: string; readyAfterMs?: number };
   /** They run in a process that several panes share, so only the session id says whose they are. */
   runInDaemon?: boolean;
   /** Other agents run these hooks too. A call that has one of these variables is theirs. */
@@ -87,6 +87,8 @@ export interface AgentDescriptor {
   versionArguments?: string[];
   /** The versions that this descriptor is for, where another has the same command. */
   versions?: RegExp;
+  /** What `qtm doctor` says on a Node older than 22.15. */
+  oldNodeNote?: string;
   /** What it does with nothing installed. */
   builtIn?: Layer[];
   /** For an agent whose terminal title states what it is doing. The first that matches counts. */
@@ -95,6 +97,13 @@ export interface AgentDescriptor {
   settings?: { home: string; overrides?: [variable: string, below: string][] };
   /** The arguments that resume a session, with `{id}` for its id. */
   resume?: string[];
+  /** A verified agent resumes by itself from this version up. */
+  minimumVersion?: string;
+  /**
+   * The flags that a resumed session keeps, each as its long name, any other names, and `VALUE` or `VALUES` if it takes
+   * any. Those that match `bypass`, as name and value, let it act without asking.
+   */
+  flags?: { kept: string[]; bypass?: RegExp };
   tools?: ToolInventory;
   hooks?: Hooks;
 }

@@ -17,6 +17,11 @@ export const GEMINI: AgentDescriptor = {
   ],
   settings: { home: '.gemini', overrides: [['GEMINI_CLI_HOME', '.gemini']] },
   resume: ['--resume', '{id}'],
+  minimumVersion: '0.20.0',
+  flags: {
+    kept: ['--model -m VALUE', '--include-directories VALUE', '--sandbox -s', '--approval-mode VALUE', '--yolo -y'],
+    bypass: /^--(yolo|approval-mode (?!(default|plan)$))/,
+  },
   // Its notification names the kind of dialog rather than the tool.
   tools: {
     summaries: { exec: ['command'], edit: ['filePath', 'fileDiff'], mcp: ['toolName'], info: ['prompt'] },
@@ -29,7 +34,7 @@ export const GEMINI: AgentDescriptor = {
       approvals: named('Notification'),
     },
     patches: groupedPatches('settings.json', 1000),
-    keys: { allow: '1', deny: 'Escape' },
+    keys: { allow: '1', deny: 'Escape', readyAfterMs: 1000 },
     read(event, payload, tools) {
       const { type, title: _, rootCommand: __, ...input } = objectIn(payload.details);
       const isDialog = event === 'Notification' && payload.notification_type === 'ToolPermission';

@@ -41,11 +41,19 @@ export const Qtm = async ({ client, directory }) => {
   return {
     event: async ({ event: { type, properties } }) => {
       if (type === "session.created" && properties.info?.parentID) subagents.add(properties.info.id);
-      relay(type, { ...properties, cwd: directory, isSubagent: subagents.has(properties?.sessionID) }, ({ decision }) =>
-        client.postSessionIdPermissionsPermissionId({
+      relay(type, { ...properties, cwd: directory, isSubagent: subagents.has(properties?.sessionID) }, ({ decision, message, answer }) => {
+        // The client that plugins get has no method for a reason or for a question, but the server has routes.
+        const post = (route, body) => client._client.post({
+          url: route.replace("ID", properties.id), body, headers: { "Content-Type": "application/json" },
+        });
+        if (type === "question.asked")
+          return answer ? post("/question/ID/reply", { answers: answer }) : post("/question/ID/reject");
+        if (message && client._client) return post("/permission/ID/reply", { reply: decision, message });
+        return client.postSessionIdPermissionsPermissionId({
           path: { id: properties.sessionID, permissionID: properties.id },
           body: { response: decision },
-        }));
+        });
+      });
     },
   };
 };
@@ -54,24 +62,35 @@ export const Qtm = async ({ client, directory }) => {
 const plugin2 = (id: string): string => `
 export default {
   id: ${JSON.stringify(id)},
-  setup: (ctx) => ctx.data.listen(({ details: { type, data } }) => {
-    // Every client hears every session.
-    const sessionID = (data?.form ?? data)?.sessionID;
-    if (!sessionID || sessionID !== ctx.ui.router.current().sessionID) return;
-    relay(type, { ...data, sessionID, cwd: process.cwd() }, ({ decision, message, answer }) => {
-      if (!data.form) return ctx.client.permission.reply({ sessionID, requestID: data.id, decision, message });
-      const form = { sessionID, formID: data.form.id };
-      return answer ? ctx.client.session.form.reply({ ...form, answer }) : ctx.client.session.form.cancel(form);
+  setup(ctx) {
+    // A permission names only parts of a command, so the whole is taken from the call that it belongs to.
+    const inputs = new Map();
+    return ctx.data.listen(({ details: { type, data } }) => {
+      if (type === "session.tool.called") {
+        inputs.set(data.id, data.input);
+        if (inputs.size > 64) inputs.delete(inputs.keys().next().value);
+      }
+      // Every client hears every session.
+      const sessionID = (data?.form ?? data)?.sessionID;
+      if (!sessionID || sessionID !== ctx.ui.router.current().sessionID) return;
+      const input = inputs.get(data.source?.id);
+      relay(type, { ...data, sessionID, input, cwd: process.cwd() }, ({ decision, message, answer }) => {
+        if (!data.form) return ctx.client.permission.reply({ sessionID, requestID: data.id, decision, message });
+        const form = { sessionID, formID: data.form.id };
+        return answer ? ctx.client.session.form.reply({ ...form, answer }) : ctx.client.session.form.cancel(form);
+      });
     });
-  }),
+  },
 };
 `;
 
 function requestIn(event: string, payload: Payload): RequestDraft | undefined {
   const common = { method: 'race', directory: textIn(payload.cwd) } as const;
-  if (event === 'form.created') {
-    const form = objectIn(payload.form);
-    const questions = questionsIn(form.fields);
+  if (event === 'form.created' || event === 'question.asked') {
+    const form = objectIn(payload.form ?? payload);
+    // Other forms have numbers, switches and options whose value is not their label.
+    if (event === 'form.created' && objectIn(form.metadata).kind !== 'question') return undefined;
+    const questions = questionsIn(form.fields ?? form.questions);
     return (
       questions && {
         ...common,
@@ -84,13 +103,20 @@ function requestIn(event: string, payload: Payload): RequestDraft | undefined {
     );
   }
   if (event !== 'permission.asked') return undefined;
-  // The patterns are the parts of a command, which may leave out how they are joined.
-  const { command, ...metadata } = objectIn(payload.metadata);
+  const tool = textIn(payload.permission) ?? textIn(payload.action) ?? 'tool';
+  const { command, ...metadata } = { ...objectIn(payload.input), ...objectIn(payload.metadata) } as Payload;
+  const patterns = listIn(payload.patterns ?? payload.resources).join('\n');
+  const isShell = tool === 'bash' || tool === 'shell';
+  // A command's patterns leave out `cd` and how its parts are joined, so they are not enough to allow it by.
+  if (isShell && !textIn(command)) return undefined;
+  const details = isShell ? metadata : { command, ...metadata };
   return {
     ...common,
-    tool: textIn(payload.permission) ?? textIn(payload.action) ?? 'tool',
-    summary: textIn(command) ?? listIn(payload.patterns ?? payload.resources).join('\n'),
-    details: Object.entries(metadata).map(([label, value]) => [label, textIn(value) ?? JSON.stringify(value)]),
+    tool,
+    summary: isShell ? String(command) : patterns,
+    details: Object.entries(details)
+      .filter(([, value]) => value !== undefined)
+      .map(([label, value]) => [label, textIn(value) ?? JSON.stringify(value)]),
     key: String(payload.id),
   };
 }
@@ -113,12 +139,15 @@ const DIALECT: Pick<Hooks, 'read' | 'reply'> = {
     sessionId: payload.isSubagent ? undefined : textIn(payload.sessionID),
     reading: readingOf(event, payload),
     request: requestIn(event, payload),
-    settles: /\.(replied|cancelled)$/.test(event) ? { key: String(payload.requestID ?? payload.id) } : undefined,
+    settles: /\.(replied|rejected|cancelled)$/.test(event)
+      ? { key: String(payload.requestID ?? payload.id) }
+      : undefined,
   }),
-  reply(_, __, answer) {
+  reply(event, _, answer) {
     if (answer.kind !== 'answers')
       return answer.kind === 'allow' ? { decision: 'once' } : { decision: 'reject', message: answer.reason };
     const { questions, answers } = answer;
+    if (event === 'question.asked') return { answer: answers };
     return {
       answer: Object.fromEntries(
         questions.map(({ key, allowsSeveral }, at) => [key, allowsSeveral ? answers[at] : answers[at][0]]),
@@ -137,6 +166,11 @@ const COMMON = {
     ],
   },
   resume: ['--session', '{id}'],
+  minimumVersion: '1.0.0',
+  flags: {
+    kept: ['--model -m VALUE', '--agent VALUE', '--auto --yolo --dangerously-skip-permissions'],
+    bypass: /^--auto/,
+  },
 } satisfies Partial<AgentDescriptor>;
 
 const PERMISSIONS = [{ name: 'permission.asked', waits: true }, ...named('permission.replied')];
@@ -179,7 +213,11 @@ export const OPENCODE_1: AgentDescriptor = {
         'session.status session.error permission.asked permission.replied question.asked question.replied question.rejected',
       ),
       resume: named('session.created session.idle'),
-      approvals: PERMISSIONS,
+      approvals: [
+        ...PERMISSIONS,
+        { name: 'question.asked', waits: true },
+        ...named('question.replied question.rejected'),
+      ],
     },
     patches: (layer, events, command) => [
       { kind: 'file', file: `plugins/qtm-${layer}.js`, content: relaySource(events, command) + PLUGIN_1 },

@@ -39,7 +39,7 @@ export function questionsIn(list: unknown): Question[] | undefined {
         key: textIn(each.key) ?? text,
         text,
         options,
-        allowsSeveral: each.multiSelect === true || each.type === 'multiselect',
+        allowsSeveral: each.multiSelect === true || each.multiple === true || each.type === 'multiselect',
       };
     });
   const isSound = ({ text, options }: Question): boolean =>

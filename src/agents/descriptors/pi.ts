@@ -7,6 +7,9 @@ export const PI: AgentDescriptor = {
   support: { level: 'verified', version: '1.10.0' },
   commands: ['pi'],
   packages: ['@earendil-works/pi-coding-agent', '@mariozechner/pi-coding-agent'],
+  oldNodeNote: 'on this Node, npm installs an old Pi that reports nothing; use Node 22.19 or later',
   builtIn: ['status', 'resume'],
   resume: ['--session', '{id}'],
+  minimumVersion: '1.0.0',
+  flags: { kept: ['--model VALUE', '--provider VALUE', '--thinking VALUE', '--tools VALUE', '--session-dir VALUE'] },
 };

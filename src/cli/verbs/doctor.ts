@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { shortDuration } from '../../agents/durations.ts';
 import { describeError } from '../../mux/errors.ts';
 import { defaultConfigFile, withTilde } from '../../mux/folders.ts';
-import { discover } from '../../mux/integrations/discovery.ts';
+import { agentNamed, discover } from '../../mux/integrations/discovery.ts';
 import { launcherPath } from '../../mux/integrations/launcher.ts';
 import { readRecords } from '../../mux/integrations/records.ts';
 import { type IntegrationStatus, integrationStatus, supportText } from '../../mux/integrations/status.ts';
@@ -42,13 +42,15 @@ async function serverFindings({ line }: VerbContext): Promise<Finding[]> {
   const socketPath = chooseSocketPath(line.socket, process.env);
   const version = await askServer(socketPath, ['display-message', '-p', '#{qtm_version}']);
   if (version === undefined) return [['note', `none is running on ${socketPath}; qtm starts one`]];
+  const faults: string[] = JSON.parse((await askServer(socketPath, ['list-faults', '--json'])) ?? '[]');
   const clients: Record<string, string>[] = JSON.parse(
     (await askServer(socketPath, ['list-clients', '--json'])) ?? '[]',
   );
   return [
     version === QTM_VERSION
       ? ['ok', `qtm ${version} on ${socketPath}`]
-      : ['note', `it is qtm ${version} and this is ${QTM_VERSION}; restart it when convenient`],
+      : ['note', `it is qtm ${version} and this is ${QTM_VERSION}; qtm restart-server hands its panes to this version`],
+    ...faults.map((fault): Finding => ['fault', fault]),
     ...clients.map(({ client_name, client_termtype, client_termname, client_notifications }): Finding => {
       const who = `${client_name} is ${client_termtype || client_termname}`;
       return client_notifications === 'bell'
@@ -87,6 +89,7 @@ function agentFindings(
     (layer) => layers[layer] === 'not installed' || layers[layer] === 'built in',
   );
   const call = calls?.find(({ agent }) => agent === id);
+  const note = agentNamed(id).oldNodeNote;
   const findings: (Finding | false)[] = [
     [
       'ok',
@@ -104,6 +107,7 @@ function agentFindings(
         'fault',
         `${withTilde(launcherPath())} is missing; run qtm integrations install ${id}`,
       ],
+    !('execve' in process) && note !== undefined && ['note', note],
     call
       ? ['ok', `latest event: ${call.event} in ${call.pane}, ${shortDuration(Date.now() - Date.parse(call.time))} ago`]
       : installed.length > 0 && [

@@ -5,7 +5,8 @@ import type { AnswerMethod } from '../../agents/requests.ts';
 import type { AgentState, WaitKind } from '../../agents/state.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import { paneIndex, placeOf } from '../model/places.ts';
-import type { Pane } from '../model/state.ts';
+import type { AgentSession, Pane } from '../model/state.ts';
+import { bypassFlagsOf } from '../restore/bindings.ts';
 import type { Server } from '../server/server.ts';
 import type { PendingRequest } from './pending-requests.ts';
 
@@ -73,6 +74,15 @@ export interface AgentFacts {
   branch: string | null;
   subtasks: Subtask[];
   requests: RequestFacts[];
+  /** Of its session, if qtm knows that. */
+  binding: AgentSession['binding'] | null;
+  binding_note: string | null;
+}
+
+function bindingNote(bound: AgentSession): string | undefined {
+  const withheld =
+    bound.withholdsFlags && `resumed without ${bypassFlagsOf(bound).join(' ')}; agent retry brings that back`;
+  return bound.reason ?? (withheld || undefined);
 }
 
 export function agentFacts(server: Server, pane: Pane): AgentFacts {
@@ -86,7 +96,7 @@ export function agentFacts(server: Server, pane: Pane): AgentFacts {
     target: place ? `${place.session.name}:${place.link.index}.${paneIndex(place.window, pane)}` : `%${pane.id}`,
     session: place?.session.name ?? '',
     window: clean(place?.window.name ?? ''),
-    agent: current?.app ?? clean(current?.caller ?? host.knownCommand),
+    agent: current?.app ?? clean(current?.caller ?? pane.agentSession?.agent ?? host.knownCommand),
     state: current?.state ?? null,
     kind: current?.kind ?? null,
     seen,
@@ -99,6 +109,8 @@ export function agentFacts(server: Server, pane: Pane): AgentFacts {
     repository: text(repository?.name),
     branch: text(repository?.branch),
     requests: server.attention.requests.of(pane).map((request) => requestFacts(server, request)),
+    binding: pane.agentSession?.binding ?? null,
+    binding_note: text(pane.agentSession && bindingNote(pane.agentSession)),
     subtasks: [...records]
       .filter(([id]) => id !== '' && id !== REQUEST_RECORD)
       .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -119,7 +131,15 @@ const WAITS: Record<WaitKind, string> = {
 };
 
 /** What it asks or how it finished, as far as it has said. */
-export function summaryOf({ message, title, kind, requests: [request] }: AgentFacts): string {
+export function summaryOf({
+  message,
+  title,
+  kind,
+  requests: [request],
+  binding,
+  binding_note: note,
+}: AgentFacts): string {
+  if (binding === 'failed' || binding === 'unverified') return `not resumed: ${note}`;
   const asked = request && clean(request.kind === 'question' ? request.summary : `${request.tool}: ${request.summary}`);
-  return asked ?? message ?? (kind && WAITS[kind]) ?? title ?? '';
+  return asked ?? message ?? (kind && WAITS[kind]) ?? title ?? note ?? '';
 }

@@ -13,6 +13,7 @@ import { exitStatusOf, type Pane, type PaneExit } from '../model/state.ts';
 import type { PaneHost } from '../pane/host.ts';
 import { isAlive, isStopped } from '../pane/processes.ts';
 import { recoverScreen } from '../pane/recovery.ts';
+import { unbind } from '../restore/bindings.ts';
 import type { Server } from '../server/server.ts';
 import { Foreground, isInteractiveShell } from './foreground.ts';
 import { hearResumeReport } from './hook-calls.ts';
@@ -67,7 +68,7 @@ export class AgentWatch {
         else this.pane.status.departed = undefined;
         return;
       case 'resume':
-        hearResumeReport(this.pane, event.body);
+        hearResumeReport(this.server, this.pane, event.body);
         return;
       case 'notification': {
         const notice = this.notices.read(event.protocol, event.body);
@@ -90,6 +91,11 @@ export class AgentWatch {
   hearHook(reading: Reading | undefined): void {
     this.foreground.expire();
     this.signal({ type: 'hook', reading }, this.foreground.speaker());
+  }
+
+  commandLines(): string[][] {
+    this.foreground.expire();
+    return this.foreground.commandLines();
   }
 
   runsWithAny(flags: string[]): boolean {
@@ -182,12 +188,12 @@ export class AgentWatch {
       speaker < 0 && allStatements(this.pane.status).some((each) => each.speaker === speaker && !each.isLeftOver);
     this.signal({ type: 'speaker-ended' }, speaker);
     if (!heldTerminal) return;
-    this.pane.agentSession = undefined;
+    unbind(this.server, this.pane);
     if (resetsModes) this.host.terminal.resetInputModes();
     this.abandoned ??= 'unmarked';
   }
 
-  private listSpeakers(): void {
+  listSpeakers(): void {
     const live = allStatements(this.pane.status).filter(({ isLeftOver }) => !isLeftOver);
     const speakers = live.flatMap(({ speaker }) =>
       speaker === undefined || Math.abs(speaker) === this.pane.pid ? [] : [speaker],

@@ -31,11 +31,17 @@ export class Attention {
 
   statusChanged(pane: Pane, before: CurrentStatus | undefined): void {
     this.show(pane);
+    this.server.survival.dataChanged();
     if (pane.status.current?.since === before?.since) return;
     if (!before) this.server.host(pane).restateFocus();
     this.events.stateChanged(pane, before);
     this.notifier.stateChanged(pane);
     this.requests.stateChanged(pane);
+  }
+
+  bindingChanged(): void {
+    this.server.scenesChanged(true);
+    this.server.survival.dataChanged();
   }
 
   paneClosed(pane: Pane): void {

@@ -1,4 +1,5 @@
 /** Takes the calls of installed hooks: checks each, ties it to its pane, and acts on what it means. */
+
 import { LAYERS, type Payload } from '../../agents/descriptors/descriptor.ts';
 import { AGENTS } from '../../agents/descriptors/registry.ts';
 import { MAX_MESSAGE_BYTES, reportableText } from '../../agents/program-status.ts';
@@ -6,13 +7,14 @@ import { isSameSecret, parseResumeReport, SESSION_ID } from '../../agents/resume
 import type { Pane } from '../model/state.ts';
 import { ancestorsOf } from '../pane/processes.ts';
 import { type HookCall, PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
+import { bind, unbind } from '../restore/bindings.ts';
 import type { Connection } from '../server/connection.ts';
 import type { Server } from '../server/server.ts';
 
 /** The status for a call that belongs to no pane here, so that the hook tries the next server. */
 const NOT_MINE = 1;
 
-export function hearResumeReport(pane: Pane, body: string): void {
+export function hearResumeReport(server: Server, pane: Pane, body: string): void {
   const report = parseResumeReport(body, pane.secrets.resume, Date.now() / 1000);
   const known = pane.agentSession;
   if (
@@ -21,8 +23,8 @@ export function hearResumeReport(pane: Pane, body: string): void {
     (known?.pid === report.pid && report.time < (known.time ?? 0))
   )
     return;
-  if (report.session) pane.agentSession = { ...report.session, pid: report.pid, time: report.time };
-  else if (known?.pid === report.pid) pane.agentSession = undefined;
+  if (report.session) bind(server, server.host(pane), { ...report.session, pid: report.pid, time: report.time });
+  else if (known?.pid === report.pid) unbind(server, pane);
 }
 
 function parsePayload(text: string): Payload | undefined {
@@ -56,7 +58,7 @@ export class HookCalls {
       !exit &&
       window !== undefined &&
       (hooks.runInDaemon
-        ? agentSession?.agent === agent.id && agentSession.id === sessionId
+        ? agentSession?.agent === agent.id && agentSession.id === sessionId && agentSession.binding === 'active'
         : isSameSecret(environment[PANE_PROOF_VARIABLE] ?? '', secrets.hook));
     const owners = [...server.state.panes.values()].filter(isOwner);
     // With one session open in two panes, there is no telling which dialog a key would answer.
@@ -66,7 +68,7 @@ export class HookCalls {
     this.latest.set(agent.id, { event: call.event, at: Date.now(), pane: pane.id });
 
     if (layer === 'resume' && sessionId && SESSION_ID.test(sessionId))
-      pane.agentSession = { agent: agent.id, id: sessionId };
+      bind(server, server.host(pane), { agent: agent.id, id: sessionId });
     if (layer === 'approvals' && settles) server.attention.requests.settle(pane, settles);
     // Approvals need to know when the agent waits, also without the status layer.
     if (
@@ -77,6 +79,7 @@ export class HookCalls {
       watch.hearHook(reading ? { ...reading, message, app: agent.commands[0] } : undefined);
     }
     if (layer !== 'approvals' || !request || watch.runsWithAny(hooks.unattendedFlags ?? [])) return '';
+    if (request.method !== 'type') connection.offerResumption({});
     const answer = await server.attention.requests.open(pane, agent, request, connection.closed);
     return answer && hooks.reply ? JSON.stringify(hooks.reply(call.event, payload, answer)) : '';
   }

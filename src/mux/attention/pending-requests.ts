@@ -23,10 +23,10 @@ export interface PendingRequest extends RequestDraft {
 interface Entry extends PendingRequest {
   /** The pane has been seen to wait since it came. It leaves as soon as that ends. */
   isAwaited: boolean;
+  /** Its dialog is up and takes keys. Only for the method `type`. */
+  takesKeys: boolean;
   /** The pane's count of input when it came. */
   inputCount: number;
-  /** Runs while the agent may still be keeping its dialog back. */
-  quietTimer?: NodeJS.Timeout;
   timer?: NodeJS.Timeout;
   resolve(answer: Answer | undefined): void;
 }
@@ -38,9 +38,7 @@ export class PendingRequests {
 
   /** Oldest first. One that is answered by a key counts only once its dialog is up. */
   of(pane: Pane): PendingRequest[] {
-    return this.entriesOf(pane).filter(
-      ({ method, isAwaited, quietTimer }) => method !== 'type' || (isAwaited && !quietTimer),
-    );
+    return this.entriesOf(pane).filter(({ method, takesKeys }) => method !== 'type' || takesKeys);
   }
 
   /** Resolves to the answer that the hook should give, if any. `gone` says that the hook has left. */
@@ -53,7 +51,7 @@ export class PendingRequests {
     const { server } = this;
     if (this.entriesOf(pane).length >= MAX_REQUESTS_PER_PANE || (draft.method === 'hold' && server.isWatched(pane)))
       return undefined;
-    const { inputCount, lastInputAt } = server.host(pane);
+    const { inputCount } = server.host(pane);
     const entry: Entry = {
       ...draft,
       id: randomBytes(4).toString('hex'),
@@ -61,21 +59,14 @@ export class PendingRequests {
       agent,
       inputCount,
       isAwaited: false,
+      takesKeys: false,
       resolve: () => {},
     };
     this.entries.add(entry);
     if (draft.method === 'hold') entry.timer = setTimeout(() => this.close(entry), MAX_HOLD_MS);
-    if (draft.method === 'type')
-      entry.timer = setTimeout(() => entry.isAwaited || this.close(entry), DIALOG_DEADLINE_MS);
-    const quietMs = lastInputAt + (agent.hooks?.keys?.quietMs ?? 0) - Date.now();
-    if (draft.method === 'type' && quietMs > 0) {
-      entry.quietTimer = setTimeout(() => {
-        entry.quietTimer = undefined;
-        server.scenesChanged(true);
-      }, quietMs);
-    }
+    if (draft.method === 'type') entry.timer = setTimeout(() => this.close(entry), DIALOG_DEADLINE_MS);
     this.showWait(pane);
-    entry.isAwaited = agentState(pane) === 'waiting';
+    if (pane.status.current) this.stateChanged(pane);
     if (draft.method === 'type') return undefined;
     gone.then(() => this.close(entry));
     return new Promise((resolve) => Object.assign(entry, { resolve }));
@@ -92,7 +83,9 @@ export class PendingRequests {
   stateChanged(pane: Pane): void {
     const isWaiting = agentState(pane) === 'waiting' && !pane.exit;
     for (const entry of this.entriesOf(pane)) {
-      if (isWaiting) entry.isAwaited = true;
+      // The key that allows a call would pick the first answer to a question.
+      const isOtherDialog = entry.method === 'type' && pane.status.current?.kind === 'question';
+      if (isWaiting && !isOtherDialog) this.markAwaited(entry);
       else if (entry.isAwaited || !pane.status.current) this.close(entry);
     }
   }
@@ -147,6 +140,20 @@ export class PendingRequests {
 
   private entriesOf(pane: Pane): Entry[] {
     return [...this.entries].filter((entry) => entry.pane === pane);
+  }
+
+  private markAwaited(entry: Entry): void {
+    if (entry.isAwaited) return;
+    entry.isAwaited = true;
+    if (entry.method !== 'type') return;
+    clearTimeout(entry.timer);
+    const delay = entry.agent.hooks?.keys?.readyAfterMs;
+    entry.takesKeys = !delay;
+    if (!delay) return;
+    entry.timer = setTimeout(() => {
+      entry.takesKeys = true;
+      this.server.scenesChanged(true);
+    }, delay);
   }
 
   private close(entry: Entry, answer?: Answer): void {

@@ -28,7 +28,7 @@ const NO_INPUT_MODES = defaultInputModes();
 
 export class ClientScreen {
   bytesWritten = 0;
-  readonly compositor = new Compositor();
+  readonly compositor = new Compositor((error) => this.client.server.log.fault('a component', error));
   readonly outward: OutwardStatus;
   private readonly encoder: Encoder;
   private readonly modes = new OuterModes();

@@ -63,9 +63,9 @@ export function canonicalCommands(commands: Command[], parsed: ParsedCommand[]):
     words.map((word) => (Array.isArray(word) ? canonicalCommands(commands, word) : word));
   return parsed.map((each) => {
     const prepared = prepareCommand(commands, each);
-    const { command, args, json } = prepared;
+    const { command, args } = prepared;
     // A `--` may guard a placeholder that a prompt fills in later.
-    const isLiteral = command.own || json || each.words.includes('--');
+    const isLiteral = command.own || args.has('json') || args.has('force') || each.words.includes('--');
     const rest = isLiteral ? inner(each.words.slice(1)) : [...flagWords(prepared), ...inner(args.positional)];
     return { ...each, words: [command.name.split(' ')[0], ...rest] };
   });

@@ -21,6 +21,7 @@ import { REQUEST_COMMANDS } from './builtin/requests.ts';
 import { SERVER_COMMANDS } from './builtin/server.ts';
 import { SESSION_COMMANDS } from './builtin/sessions.ts';
 import { SHELL_COMMANDS } from './builtin/shell.ts';
+import { SURVIVAL_COMMANDS } from './builtin/survival.ts';
 import { WINDOW_MOVE_COMMANDS } from './builtin/window-moves.ts';
 import { WINDOW_COMMANDS } from './builtin/windows.ts';
 import type { Command, CommandGroup } from './definition.ts';
@@ -33,6 +34,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
   { title: 'Panes', commands: [...PANE_COMMANDS, ...PANE_MOVE_COMMANDS] },
   { title: 'Windows', commands: [...WINDOW_COMMANDS, ...WINDOW_MOVE_COMMANDS] },
   { title: 'Sessions and clients', commands: [...SESSION_COMMANDS, ...CLIENT_COMMANDS] },
+  { title: 'Surviving', commands: SURVIVAL_COMMANDS },
   { title: 'Layout', commands: LAYOUT_COMMANDS },
   { title: 'Text', commands: [...COPY_MODE_COMMANDS, ...BUFFER_COMMANDS, ...PANE_CONTENT_COMMANDS] },
   { title: 'Finding things', commands: CHOOSER_COMMANDS },

@@ -29,9 +29,9 @@ export function usageOf(command: Signature): string {
 }
 
 function flagSpecOf({ flags = {}, operands = '' }: Signature): FlagSpec {
-  const letters = Object.keys(flags).map(
-    (flag) => flag[0] + (flag.length === 1 ? '' : flag.includes('[') ? '::' : ':'),
-  );
+  const letters = Object.keys(flags)
+    .filter((flag) => flag[0] !== '-')
+    .map((flag) => flag[0] + (flag.length === 1 ? '' : flag.includes('[') ? '::' : ':'));
   const count = (text: string): number => text.match(/[a-z][\w-]*/gi)?.length ?? 0;
   return {
     flags: letters.join(''),
@@ -65,6 +65,11 @@ export function parseArguments(command: Signature, words: Word[]): { args: Argum
     const args = parseOwnArguments(command, words);
     return { args, json: args.has('json') };
   }
-  const rest = command.json ? words.filter((word) => word !== '--json') : words;
-  return { args: parseFlags(rest, flagSpecOf(command)), json: rest.length < words.length };
+  // One of tmux's commands may have a long switch of qtm's, which goes anywhere.
+  const switches = flagsOf(command).flatMap(([flag]) => (flag.startsWith('--') && words.includes(flag) ? [flag] : []));
+  const args = parseFlags(
+    words.filter((word) => !switches.includes(word as string)),
+    flagSpecOf(command),
+  );
+  return { args: args.with(switches.map((flag) => flag.slice(2))), json: switches.includes('--json') };
 }

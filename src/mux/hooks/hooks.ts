@@ -11,6 +11,8 @@ import { type Change, changesBetween, type Facts, factsOf } from './changes.ts';
 export class Hooks {
   /** Set once any hook has been. */
   isInUse = false;
+  /** Clients that leave for a restart have not detached. */
+  isMuted = false;
   private facts: Facts | undefined;
   private isRunning = false;
 
@@ -29,7 +31,7 @@ export class Hooks {
 
   /** As in tmux, what a hook does sets off no further hooks. */
   fire(change: Change, current: Place | undefined = this.isInUse ? this.placeFor(change) : undefined): void {
-    if (!this.isInUse || this.isRunning) return;
+    if (!this.isInUse || this.isRunning || this.isMuted) return;
     const { server } = this;
     const { name, session, pane, client } = change;
     const window = change.window ?? pane?.window;

@@ -35,6 +35,7 @@ export const PREFIX_KEYS: DefaultKey[] = [
   ['o', 'Go to the next pane', 'select-pane -t :.+'],
   [';', 'Go to the pane you were in before', 'last-pane'],
   ['x', 'Close the pane', 'confirm-before -p "Close pane #P? (y/n)" kill-pane'],
+  ['u', 'Bring back what you just closed', 'undo-close'],
   ['{', 'Swap the pane with the previous one', 'swap-pane -U'],
   ['}', 'Swap the pane with the next one', 'swap-pane -D'],
   ['C-o', 'Rotate the panes', 'rotate-window'],
@@ -120,6 +121,7 @@ const SPARE_KEYS: Record<string, string[] | undefined> = {
   'jump-waiting': ['g', 'M-a', 'Enter'],
   'jump-back': ['B', 'M-b'],
   board: ['G', 'M-A'],
+  'undo-close': ['U', 'M-u'],
 };
 
 export function rehouse(tables: KeyTables, displaced: Binding): void {

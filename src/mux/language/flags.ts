@@ -34,6 +34,10 @@ export class Arguments {
     this.positional = positional;
   }
 
+  with(switches: string[]): Arguments {
+    return new Arguments([...this.#uses, ...switches.map((flag) => ({ flag }))], this.positional);
+  }
+
   has(flag: string): boolean {
     return this.count(flag) > 0;
   }

@@ -43,6 +43,12 @@ export function agentPanes(state: State): Pane[] {
   return [...state.panes.values()].filter((pane) => pane.window && pane.status.current);
 }
 
+/** Most urgent first, and then those that have only a session to resume. */
+export function listedAgents(state: State): Pane[] {
+  const dormant = [...state.panes.values()].filter((pane) => pane.window && pane.agentSession && !pane.status.current);
+  return [...agentPanes(state).sort(byAttention), ...dormant];
+}
+
 export function agentTotals(state: State): StateCounts {
   return countStates(agentPanes(state).map(attentionState));
 }

@@ -6,6 +6,7 @@
  * window at least one pane; the functions in this folder remove whatever becomes empty. Times are milliseconds since
  * the epoch.
  */
+import type { LaunchFlag } from '../../agents/descriptors/launch-flags.ts';
 import type { PaneStatus } from '../../agents/pane-status.ts';
 import type { PresetName } from '../../layout/presets.ts';
 import type { LayoutNode, Rect } from '../../layout/tree.ts';
@@ -24,6 +25,22 @@ export interface Launch {
 
 /** `unknown` is for a process that is not this server's child. */
 export type PaneExit = { kind: 'status'; status: number } | { kind: 'signal'; signal: number } | { kind: 'unknown' };
+
+/** The session of the agent in a pane, and what it takes to resume it. */
+export interface AgentSession {
+  agent: string;
+  id: string;
+  directory: string;
+  flags: LaunchFlag[];
+  binding: 'active' | 'restoring' | 'unverified' | 'failed';
+  /** Why it is unverified or has failed. */
+  reason?: string;
+  /** It was resumed without those of its flags that bypass permissions. */
+  withholdsFlags?: boolean;
+  /** Of the OSC 7577 report that named it. */
+  pid?: number;
+  time?: number;
+}
 
 export interface Pane {
   id: number;
@@ -44,8 +61,15 @@ export interface Pane {
   status: PaneStatus;
   /** Fresh for each start: the token of OSC 7577, and what a hook shows to prove that it runs in this pane. */
   secrets: { resume: string; hook: string };
-  /** The session of the agent in it. `pid` and `time` are those of the OSC 7577 report that named it. */
-  agentSession?: { agent: string; id: string; pid?: number; time?: number };
+  agentSession?: AgentSession;
+  /** When qtm started an agent as its program, in which case a shell follows that. */
+  agentStartedAt?: number;
+  /** What a script has named its agent. */
+  agentName?: string;
+  /** Where its program was when it last went quiet. */
+  directory?: string;
+  /** It has been closed, and until then that can be undone. */
+  closesAt?: number;
   options: Options;
 }
 

@@ -75,6 +75,24 @@ export const OPTIONS = {
       'Milliseconds that a lone Esc waits for the rest of a key. Terminals with the kitty protocol never wait.',
   },
   'event-log': { scope: 'server', type: 'flag', default: true, description: 'Keep the event log of agent states.' },
+  'restore-sessions': {
+    scope: 'server',
+    type: 'flag',
+    default: true,
+    description: 'Save sessions, and bring them back after a reboot.',
+  },
+  'restore-agents': {
+    scope: 'server',
+    type: 'flag',
+    default: true,
+    description: 'Resume the agents of restored panes.',
+  },
+  'restore-screens': {
+    scope: 'server',
+    type: 'flag',
+    default: false,
+    description: "Keep each pane's text on disk too, for after a reboot.",
+  },
   'notify-command': {
     scope: 'server',
     type: 'string',

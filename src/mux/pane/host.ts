@@ -16,13 +16,15 @@ import { describeError, UserError } from '../errors.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, PaneExit } from '../model/state.ts';
 import { getOption } from '../options/store.ts';
+import { confirmLater, dropToShell } from '../restore/bindings.ts';
 import type { Job } from '../server/jobs.ts';
 import type { Server } from '../server/server.ts';
+import type { KeptPty } from '../survival/kept-ptys.ts';
 import { QTM_VERSION } from '../version.ts';
 import { handlePaneEvent, handlePaneExit } from './events.ts';
 import { foregroundGroup, workingDirectory } from './processes.ts';
 import { programFor } from './program.ts';
-import { Pty } from './pty.ts';
+import { Pty, type PtyListener } from './pty.ts';
 
 /** A program that dies in the middle of a synchronized frame must not freeze its pane. */
 export const MAX_SYNCHRONIZED_MS = 1000;
@@ -30,6 +32,7 @@ export const MAX_SYNCHRONIZED_MS = 1000;
 export const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
 
 const WHEREABOUTS_CACHE_MS = 1000;
+const NUDGE_MS = 150;
 
 export class PaneHost {
   readonly terminal: Terminal;
@@ -44,7 +47,8 @@ export class PaneHost {
   /** Goes up with every key, paste or mouse report that the program is sent. */
   inputCount = 0;
   lastInputAt = 0;
-  private pty: Pty | undefined;
+  pty: Pty | undefined;
+  private isReplaying = false;
   private launchedName = '';
   private replies = '';
   private focused = false;
@@ -70,10 +74,7 @@ export class PaneHost {
     const program = programFor(server.state, session, { ...pane, launch, secrets }, server.socketPath);
     const previous = this.pty;
     try {
-      this.pty = Pty.spawn(program, terminal.cols, terminal.rows, {
-        output: (buffer, length) => this.receive(buffer, length),
-        exit: (exit) => server.guard(`pane %${pane.id}`, () => this.ended(exit)),
-      });
+      this.pty = Pty.spawn(program, terminal.cols, terminal.rows, this.ptyListener());
     } catch (error) {
       throw new UserError(`cannot open a terminal for the pane: ${describeError(error)}`);
     }
@@ -82,6 +83,8 @@ export class PaneHost {
       launch,
       secrets,
       agentSession: undefined,
+      agentStartedAt: undefined,
+      directory: undefined,
       pid: this.pty.pid,
       tty: this.pty.tty,
       exit: undefined,
@@ -89,6 +92,39 @@ export class PaneHost {
     });
     this.launchedName = pane.launch.command[0] || program.file;
     this.knownCommand = this.currentCommand();
+  }
+
+  /** Takes over the program of an earlier server. */
+  adopt(kept: KeptPty): void {
+    const { pane } = this;
+    this.pty = Pty.adopt(kept, this.ptyListener());
+    Object.assign(pane, { pid: kept.pid, tty: kept.tty, secrets: kept.secrets, exit: undefined });
+    // The pty may have been resized after the screen was saved.
+    this.pty.resize(this.terminal.cols, this.terminal.rows);
+    this.launchedName = pane.launch.command[0] ?? '';
+    this.watch.listSpeakers();
+    confirmLater(this.server, pane);
+  }
+
+  /** Draws something that no program has said, so nothing in it is answered or changes a state. */
+  replay(sequences: string): void {
+    this.isReplaying = true;
+    try {
+      this.terminal.write(Buffer.from(sequences));
+    } finally {
+      this.isReplaying = false;
+    }
+  }
+
+  /** Makes a full-screen program draw everything again. Many ignore the signal unless the size has changed. */
+  nudge(): void {
+    const { terminal } = this;
+    this.pty?.resize(terminal.cols + 1, terminal.rows);
+    setTimeout(() => this.pty?.resize(terminal.cols, terminal.rows), NUDGE_MS);
+  }
+
+  pause(): void {
+    this.pty?.pause(() => this.terminal.isInSequence);
   }
 
   restart(launch: Launch, session: SessionDraft): void {
@@ -129,10 +165,6 @@ export class PaneHost {
     if (!this.focused) this.replies += Buffer.from(encodeFocus(false, this.terminal.inputModes)).toString();
   }
 
-  get masterDescriptor(): number | undefined {
-    return this.pty?.fd;
-  }
-
   /** Its directory and repository, as of a moment ago: the board asks for every agent with each scene. */
   whereabouts(): { directory: string; repository?: Repository } {
     if (!this.located || (this.pty && performance.now() - this.located.at > WHEREABOUTS_CACHE_MS)) {
@@ -162,12 +194,15 @@ export class PaneHost {
     return basename(((this.hasStarted(running) && running) || this.launchedName).split(' ')[0]).replace(/^-/, '');
   }
 
+  /** Undefined once its program has gone. */
+  liveDirectory(): string | undefined {
+    const { pid } = this.pane;
+    return this.hasStarted(this.pty?.foregroundName()) ? workingDirectory(foregroundGroup(pid) ?? pid) : undefined;
+  }
+
   currentPath(): string {
-    const { pid, launch, announcedDirectory } = this.pane;
-    const found = this.hasStarted(this.pty?.foregroundName())
-      ? workingDirectory(foregroundGroup(pid) ?? pid)
-      : undefined;
-    return found ?? (this.pty && announcedDirectory ? announcedDirectory : launch.directory);
+    const { launch, announcedDirectory } = this.pane;
+    return this.liveDirectory() ?? (this.pty && announcedDirectory ? announcedDirectory : launch.directory);
   }
 
   dispose(): void {
@@ -178,18 +213,27 @@ export class PaneHost {
     this.pty = undefined;
   }
 
+  private ptyListener(): PtyListener {
+    const { server, pane } = this;
+    return {
+      output: (buffer, length) => this.receive(buffer, length),
+      exit: (exit) => server.guard(`pane %${pane.id}`, () => this.ended(exit)),
+    };
+  }
+
   private receive(buffer: Uint8Array, length: number): void {
-    if (this.pipe?.getsOutput) this.pipe.job.write(buffer.subarray(0, length));
-    for (const client of this.server.controlClients) client.control?.paneOutput(this.pane, buffer.subarray(0, length));
+    const { server, pane } = this;
     try {
+      if (this.pipe?.getsOutput) this.pipe.job.write(buffer.subarray(0, length));
+      for (const client of server.controlClients) client.control?.paneOutput(pane, buffer.subarray(0, length));
       this.watch.beforeOutput();
       this.terminal.write(buffer, length);
     } catch (error) {
-      this.server.log.fault(`pane %${this.pane.id}`, error);
+      server.log.fault(`pane %${pane.id}`, error);
       this.terminal.reset();
     }
     this.flushReplies();
-    this.server.paneDrew(this.pane);
+    server.paneDrew(pane);
   }
 
   /** In one write, so that a program which reads once gets all the answers to what it sent at once. */
@@ -200,6 +244,7 @@ export class PaneHost {
   }
 
   private handle(event: TerminalEvent): void {
+    if (this.isReplaying) return;
     if (event.type === 'reply') this.replies += event.data;
     else if (event.type === 'synchronized') this.watchSynchronized(event.active);
     else {
@@ -222,6 +267,8 @@ export class PaneHost {
     this.terminal.releaseSynchronized();
     this.terminal.resetInputModes();
     this.watch.paneEnded(exit);
+    this.server.survival.saver.noteLoss(this.pane, exit);
+    if (this.pane.agentStartedAt && dropToShell(this.server, this, exit)) return;
     if (this.onExit) this.onExit(exit);
     else handlePaneExit(this.server, this.pane, exit);
   }

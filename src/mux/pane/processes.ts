@@ -28,6 +28,8 @@ function ask(program: string, args: string[]): string {
     encoding: 'utf8',
     timeout: HELPER_TIMEOUT_MS,
     stdio: ['ignore', 'pipe', 'ignore'],
+    // A start time is compared between processes whose locales and zones may differ.
+    env: { ...process.env, LC_TIME: 'C', TZ: 'UTC' },
   });
 }
 
@@ -83,9 +85,7 @@ export function commandLinesOf(group: number, root: number): string[][] {
   for (const pid of pids) {
     if (Number(attempt(() => statFields(pid)[2])) === group)
       lines.push(read(pid, 'cmdline').split('\0').filter(Boolean));
-    for (const child of read(pid, `task/${pid}/children`).match(/\d+/g) ?? []) {
-      if (pids.size < MAX_PROCESSES_READ) pids.add(Number(child));
-    }
+    for (const child of childrenOf(pid)) if (pids.size < MAX_PROCESSES_READ) pids.add(child);
   }
   return lines;
 }
@@ -107,4 +107,29 @@ export function ancestorsOf(pid: number): number[] {
     if (!Number.isNaN(at)) line.push(child);
   }
   return line;
+}
+
+/** Undefined for a process that has ended, even if nothing has collected it yet. */
+export function startTimeOf(pid: number): string | undefined {
+  return attempt(() => {
+    if (!HAS_PROC) return /^[^Z]\S*\s+(.+)/.exec(ask('ps', ['-o', 'stat=,lstart=', '-p', String(pid)]).trim())?.[1];
+    const fields = statFields(pid);
+    return 'ZX'.includes(fields[0]) ? undefined : fields[19];
+  });
+}
+
+export function bootId(): string | undefined {
+  return attempt(() =>
+    (HAS_PROC
+      ? readFileSync('/proc/sys/kernel/random/boot_id', 'utf8')
+      : ask('/usr/sbin/sysctl', ['-n', 'kern.bootsessionuuid'])
+    ).trim(),
+  );
+}
+
+export function childrenOf(pid: number): number[] {
+  const list = attempt(() =>
+    HAS_PROC ? readFileSync(`/proc/${pid}/task/${pid}/children`, 'latin1') : ask('pgrep', ['-P', String(pid)]),
+  );
+  return list?.match(/\d+/g)?.map(Number) ?? [];
 }

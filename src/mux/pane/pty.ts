@@ -10,14 +10,17 @@ import { errorCode } from '../errors.ts';
 import type { PaneExit } from '../model/state.ts';
 import { ByteQueue } from './byte-queue.ts';
 import { MAX_QUEUED_INPUT_BYTES } from './limits.ts';
-import { isAlive } from './processes.ts';
+import { isAlive, startTimeOf } from './processes.ts';
 import type { Program } from './program.ts';
 import { nativePty, SPAWN_HELPER_PATH } from './pty-native.ts';
 
 const MAX_RETRY_MS = 50;
 /** Far more than the kernel holds for a pty; a bound only because a surviving child could write for ever. */
 const MAX_FINAL_READ_BYTES = 4 * 1024 * 1024;
-const ORPHAN_POLL_MS = 250;
+/** An inherited process is looked for soon after output, and then ever more seldom. */
+const ORPHAN_CHECK_MS = 100;
+const MAX_ORPHAN_CHECK_MS = 10_000;
+const MAX_SEQUENCE_REST_BYTES = 64 * 1024;
 
 /** Shared by all ptys: a read is parsed before the next begins. */
 const readBuffer = Buffer.allocUnsafeSlow(64 * 1024);
@@ -61,7 +64,10 @@ export class Pty {
   private readonly unwritten = new ByteQueue();
   private retryTimer: NodeJS.Timeout | undefined;
   private orphanTimer: NodeJS.Timeout | undefined;
+  private orphanDelayMs = 0;
   private closed = false;
+  /** Another server may be about to take it. `exit` is an end that was reported meanwhile. */
+  private paused: { exit?: PaneExit } | undefined;
 
   static spawn(program: Program, cols: number, rows: number, listener: PtyListener): Pty {
     const environment = Object.entries(program.environment).map(([name, value]) => `${name}=${value}`);
@@ -98,7 +104,17 @@ export class Pty {
     this.fd = handle.fd;
     this.pid = handle.pid;
     this.tty = handle.tty;
-    this.stream = new MasterStream(this.fd, listener.output, () => isChild || this.awaitOrphanExit());
+    if (isChild) {
+      this.stream = new MasterStream(this.fd, listener.output, () => {});
+      return;
+    }
+    // End of file alone would not do: a job left in the background keeps the terminal open.
+    const output: PtyListener['output'] = (buffer, length) => {
+      if (this.orphanDelayMs > ORPHAN_CHECK_MS) this.checkOrphanIn(ORPHAN_CHECK_MS);
+      listener.output(buffer, length);
+    };
+    this.stream = new MasterStream(this.fd, output, () => this.checkOrphanIn(1));
+    this.checkOrphanIn(ORPHAN_CHECK_MS);
   }
 
   /** Returns false, and takes none of it, if the program is gone or has too much unread input. */
@@ -118,6 +134,29 @@ export class Pty {
 
   resize(cols: number, rows: number): void {
     if (!this.closed) nativePty.resize(this.fd, cols, rows, 0, 0);
+  }
+
+  /** Stops reading and writing, after finishing any sequence of which only part has been read. */
+  pause(isInSequence: () => boolean): void {
+    if (this.closed || this.paused) return;
+    this.stream.pause();
+    this.readWhile(isInSequence, 1, MAX_SEQUENCE_REST_BYTES);
+    clearTimeout(this.retryTimer);
+    this.paused = {};
+  }
+
+  resume(): void {
+    const { paused } = this;
+    this.paused = undefined;
+    if (!paused || this.closed) return;
+    this.stream.resume();
+    if (this.retryTimer) this.retry(1);
+    if (paused.exit) this.finish(paused.exit);
+  }
+
+  /** What the program has not yet taken, once it is certain that this process will not write it. */
+  heldInput(): Buffer | undefined {
+    return this.paused && Buffer.from(this.unwritten.peek());
   }
 
   foregroundName(): string | undefined {
@@ -155,14 +194,21 @@ export class Pty {
     this.retryTimer = this.unwritten.length > 0 ? setTimeout(() => this.retry(delayMs), delayMs) : undefined;
   }
 
-  private awaitOrphanExit(): void {
+  private checkOrphanIn(delayMs: number): void {
     if (this.closed) return;
-    if (isAlive(this.pid)) this.orphanTimer = setTimeout(() => this.awaitOrphanExit(), ORPHAN_POLL_MS);
-    else this.finish({ kind: 'unknown' });
+    clearTimeout(this.orphanTimer);
+    this.orphanDelayMs = delayMs;
+    this.orphanTimer = setTimeout(() => {
+      // Only on Linux, in a container, does nothing collect an orphan; and elsewhere that look would start `ps`.
+      const lives = process.platform === 'linux' ? startTimeOf(this.pid) : isAlive(this.pid);
+      if (lives) this.checkOrphanIn(Math.min(2 * delayMs, MAX_ORPHAN_CHECK_MS));
+      else this.finish({ kind: 'unknown' });
+    }, delayMs);
   }
 
   private finish(exit: PaneExit): void {
-    if (this.closed) return;
+    if (this.paused) this.paused.exit = exit;
+    if (this.closed || this.paused) return;
     this.readRemainder();
     this.close();
     this.listener.exit(exit);
@@ -170,10 +216,14 @@ export class Pty {
 
   /** A process is reported dead while the kernel still holds the end of its output. */
   private readRemainder(): void {
-    for (let total = 0; total < MAX_FINAL_READ_BYTES; ) {
+    this.readWhile(() => true, readBuffer.length, MAX_FINAL_READ_BYTES);
+  }
+
+  private readWhile(isWanted: () => boolean, step: number, maxBytes: number): void {
+    for (let total = 0; total < maxBytes && isWanted(); ) {
       let length = 0;
       try {
-        length = readSync(this.fd, readBuffer);
+        length = readSync(this.fd, readBuffer, 0, step, null);
       } catch {
         // EIO or EAGAIN: that was all.
       }

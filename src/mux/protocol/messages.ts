@@ -5,6 +5,11 @@
 
 export const PROTOCOL_VERSION = 1;
 
+/** Every version asks for these, and answers them, in the frames and messages of protocol 1. */
+export function crossesVersions([name]: string[]): boolean {
+  return ['restart-server', 'kill-server', 'list-sessions', 'ls'].includes(name);
+}
+
 /** Never changes shape, so that any two versions can at least name each other. */
 export interface Hello {
   protocol: number;
@@ -32,6 +37,19 @@ export interface HookCall {
   payload: string;
 }
 
+/** What an attached client carries from one server to the next. */
+export interface ClientState {
+  session: number;
+  lastSession?: number;
+  readOnly?: boolean;
+  ignoresSize?: boolean;
+  hasSidebar?: boolean;
+  isBoardOnly?: boolean;
+  isUnfocused?: boolean;
+  controlSize?: TerminalSize;
+  refusesOutput?: boolean;
+}
+
 export interface CommandRequest {
   type: 'command';
   argv: string[];
@@ -42,6 +60,10 @@ export interface CommandRequest {
   isControl?: boolean;
   /** In place of a command line. */
   hook?: HookCall;
+  /** In place of a command line. */
+  resumes?: ClientState;
+  /** For `restart-server`: the caller's own Node and server script. */
+  serverProgram?: string[];
   /** Absent when standard input is not a terminal. */
   terminal?: TerminalSize;
 }
@@ -64,6 +86,10 @@ export type ServerMessage =
   | { type: 'farewell'; text: string }
   /** Send standard input, as bytes and then `input-ended`. */
   | { type: 'read-input' }
+  /** If the connection is lost, wait for the next server, and ask again with these changes. */
+  | { type: 'resume'; request: Partial<CommandRequest> }
+  /** Another server is about to take over, so send this one nothing more. */
+  | { type: 'reconnect' }
   | ({ type: 'exit'; status: number; reason?: string } & Parting);
 
 /** What a client does once it has given its terminal back. */
@@ -91,6 +117,10 @@ function isHookCall(call: HookCall | null): boolean {
   );
 }
 
+function isClientState(state: ClientState | null): boolean {
+  return Number.isInteger(state?.session) && (state?.controlSize === undefined || isSize(state.controlSize));
+}
+
 function allStrings(values: unknown[]): boolean {
   return values.every((value) => typeof value === 'string');
 }
@@ -105,6 +135,9 @@ export function isClientMessage(value: unknown): value is ClientMessage {
         allStrings([message.cwd, ...message.argv, ...Object.values(message.environment)]) &&
         (message.parentPid === undefined || (Number.isInteger(message.parentPid) && message.parentPid >= 0)) &&
         (message.hook === undefined || isHookCall(message.hook)) &&
+        (message.resumes === undefined || isClientState(message.resumes)) &&
+        (message.serverProgram === undefined ||
+          (Array.isArray(message.serverProgram) && allStrings(message.serverProgram))) &&
         (message.terminal === undefined || isSize(message.terminal))
       );
     case 'resize':

@@ -1,7 +1,9 @@
 /** Where a server's socket is, and how a pane names its own server. */
+
 import { lstatSync, mkdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { describeError, errorCode, UserError } from '../errors.ts';
+import { stateFolder } from '../folders.ts';
 
 /** The system cuts longer paths silently, so that two names could reach one server. */
 const MAX_SOCKET_PATH_BYTES = process.platform === 'linux' ? 107 : 103;
@@ -23,10 +25,19 @@ export function parseServerVariable(
   return match ? { socketPath: match[1], serverPid: Number(match[2]), sessionId: Number(match[3]) } : undefined;
 }
 
+export function socketFolder(variables: Variables): string {
+  return resolve(variables.QTM_TMPDIR || '/tmp', `qtm-${process.getuid?.()}`);
+}
+
+/** In qtm's own folder even for a socket elsewhere, since a folder that `-S` names may be anyone's. */
+export function checkpointFolder(socketPath: string): string {
+  return join(socketFolder(process.env), `${basename(stateFolder(socketPath))}.live`);
+}
+
 /** Whoever can write to this folder can pose as the server, so it must be the user's alone. */
-function privateSocketFolder(variables: Variables): string {
+export function privateSocketFolder(variables: Variables): string {
   const uid = process.getuid?.();
-  const folder = resolve(variables.QTM_TMPDIR || '/tmp', `qtm-${uid}`);
+  const folder = socketFolder(variables);
   try {
     mkdirSync(folder, { mode: 0o700 });
   } catch (error) {

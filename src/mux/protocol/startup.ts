@@ -4,8 +4,15 @@ export interface ServerArguments {
   socketPath: string;
   /** From `-f`; when empty, the default file is read if it exists. */
   configFiles: string[];
+  /** It takes over the ptys of the server before it. Each release must understand this from every earlier one. */
+  after?: 'crash' | 'restart';
 }
 
 /** The server writes `SERVER_READY` here once its socket answers, or else the reason, and closes it. */
 export const STARTUP_FD = 3;
 export const SERVER_READY = 'ready';
+
+/** `qtm` with only this prints the path of its server's script, for a standby whose own has gone. */
+export const SERVER_SCRIPT_FLAG = '--server-script';
+/** Asks a server to make its socket again. A process that is not yet listening for it ignores it. */
+export const CHECK_SOCKET_SIGNAL = 'SIGURG';

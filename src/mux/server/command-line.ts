@@ -1,19 +1,38 @@
 /** Runs what a connection asked for, and tells it how that went. */
+
 import type { Client } from '../client/client.ts';
+import { resumeClient } from '../client/resumption.ts';
 import type { Caller } from '../commands/definition.ts';
 import { runChain } from '../commands/runner.ts';
 import { shouldHintAtImport } from '../compat/tmux-config.ts';
+import { describeError } from '../errors.ts';
 import { parseArgv } from '../language/argv-parser.ts';
+import { getOption } from '../options/store.ts';
+import { restoreSessions } from '../restore/restore.ts';
 import type { Connection } from './connection.ts';
 import type { Server } from './server.ts';
 
 const HINT_MS = 15_000;
 
-function greet(server: Server, client: Client): void {
+function greet(server: Server, client: Client, isFirst: boolean): void {
   const faults = server.configFaults.splice(0);
-  if (faults.length > 0) client.showOutput('Problems in the config; the rest of it applies', faults);
+  const standing = server.faults.all();
+  const saved = server.survival.saver.dormant.length;
+  if (faults.length > 0) client.showOutput('Problems in the config; the rest of it applies', [...faults, ...standing]);
+  else if (standing.length > 0) client.showOutput('Problems', standing);
+  else if (saved > 0 && isFirst && getOption(server.state, 'restore-sessions'))
+    client.showMessage(`qtm restore brings back ${saved} saved session${saved > 1 ? 's' : ''}`, {
+      durationMs: HINT_MS,
+    });
   else if (!client.message && shouldHintAtImport())
     client.showMessage('You have a tmux config. Run qtm import-tmux to use it here.', { durationMs: HINT_MS });
+}
+
+/** A person who attaches to a server that has nothing yet gets their sessions back. A script never does. */
+function shouldRestore({ state, survival }: Server, { request, control }: Connection, isFirst: boolean): boolean {
+  const attaches = 'attach-session'.startsWith(request.argv[0] ?? '') && request.terminal !== undefined && !control;
+  const hasSaved = survival.saver.dormant.length > 0 && getOption(state, 'restore-sessions');
+  return attaches && hasSaved && (isFirst || state.sessions.size === 0);
 }
 
 export async function runCommandLine(server: Server, connection: Connection): Promise<void> {
@@ -23,9 +42,14 @@ export async function runCommandLine(server: Server, connection: Connection): Pr
     connection.exit(typeof outcome === 'string' ? 0 : outcome);
     return;
   }
+  if (connection.request.resumes) return resumeClient(server, connection, connection.request.resumes);
   // A job that the config itself is waiting for must not wait for the config.
   const isFirst = server.commandLinesRun++ === 0;
   if (!server.isOwnJob(connection)) await server.configured;
+  if (shouldRestore(server, connection, isFirst)) {
+    await restoreSessions(server).catch((error) => server.faults.raise('restoring', describeError(error)));
+    server.settle();
+  }
   const asked = parseArgv(connection.request.argv);
   const chain =
     asked.length > 0
@@ -52,9 +76,11 @@ export async function runCommandLine(server: Server, connection: Connection): Pr
 
   const { client } = connection;
   if (client) {
-    if (server.clients.has(client) && !client.isBoardOnly) greet(server, client);
+    if (server.clients.has(client) && !client.isBoardOnly) greet(server, client, isFirst);
     return;
   }
   if (isFirst) for (const fault of server.configFaults) caller.complain(fault);
+  await (server.ended ?? server.survival.commit());
+  for (const fault of server.faults.takeUntold()) caller.complain(fault);
   connection.exit(caller.exitStatus || (ok ? 0 : 1));
 }

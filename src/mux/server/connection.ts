@@ -8,6 +8,7 @@ import { terminalOf } from '../pane/processes.ts';
 import { bytesFrame, FrameReader, helloLine, messageFrame, ProtocolError } from '../protocol/framing.ts';
 import {
   type CommandRequest,
+  crossesVersions,
   isClientMessage,
   type Parting,
   PROTOCOL_VERSION,
@@ -29,7 +30,9 @@ export class Connection {
   control: ControlChannel | undefined;
   /** Resolves when the peer has gone. */
   readonly closed: Promise<void>;
+  private protocol = PROTOCOL_VERSION;
   private asked = false;
+  private offered = '';
   private input: { chunks: Buffer[]; size: number; ended(): void } | undefined;
   private device: string | undefined;
 
@@ -38,10 +41,7 @@ export class Connection {
     private readonly socket: Socket,
   ) {
     const reader = new FrameReader({
-      hello: ({ protocol, pid }) => {
-        this.pid = pid;
-        if (protocol !== PROTOCOL_VERSION) throw new ProtocolError(`it speaks protocol ${protocol}`);
-      },
+      hello: ({ protocol, pid }) => Object.assign(this, { protocol, pid }),
       message: (message) => this.receive(message),
       bytes: (bytes) => server.guard('input', () => this.receiveBytes(bytes)),
     });
@@ -71,6 +71,13 @@ export class Connection {
 
   send(message: ServerMessage): void {
     if (this.isOpen) this.socket.write(messageFrame(message));
+  }
+
+  /** Tells the peer how to carry on with the next server, should this one go. */
+  offerResumption(request: Partial<CommandRequest>): void {
+    const text = JSON.stringify(request);
+    if (text !== this.offered) this.send({ type: 'resume', request });
+    this.offered = text;
   }
 
   get unsentBytes(): number {
@@ -135,6 +142,8 @@ export class Connection {
       return;
     }
     if (this.asked) throw new ProtocolError('a second command line');
+    if (this.protocol !== PROTOCOL_VERSION && !crossesVersions(message.argv))
+      throw new ProtocolError(`it speaks protocol ${this.protocol}`);
     this.asked = true;
     this.request = message;
     if (message.isControl) this.control = new ControlChannel(this.server, this);

@@ -64,10 +64,12 @@ function withMastersHidden<Result>(server: Server, start: (slots: ('ignore' | nu
 export function startJob(server: Server, command: string, options: JobOptions = {}): Job {
   const { session, input, streams } = options;
   const QTM = serverVariable(server.socketPath, process.pid, session?.id ?? -1);
-  const env = withShim(
-    { ...inheritedEnvironment(server.state, session), QTM, ...options.environment },
-    shimFolder(server.socketPath),
-  );
+  let env: Record<string, string> = { ...inheritedEnvironment(server.state, session), QTM, ...options.environment };
+  try {
+    env = withShim(env, shimFolder(server.socketPath));
+  } catch (error) {
+    server.faults.raise('shim', `${describeError(error)}; shell commands run without it`);
+  }
   const cwd = [options.directory, session?.directory, server.startDirectory].find(
     (path) => path && !directoryFault(path),
   );

@@ -70,22 +70,25 @@ function bind(socketPath: string, accept: (socket: Socket) => void): Promise<Net
 export interface Listener {
   /** Removes the socket, unless its path has passed to another server. */
   release(): void;
+  isInPlace(): boolean;
 }
 
 /** Resolves to undefined if another server already answers there. */
-export async function listenOn(socketPath: string, accept: (socket: Socket) => void): Promise<Listener | undefined> {
+export async function listenOn(
+  socketPath: string,
+  accept: (socket: Socket) => void,
+  displaces: boolean,
+): Promise<Listener | undefined> {
   try {
     return await withLock(`${socketPath}.lock`, async () => {
       const existing = lstatSync(socketPath, { throwIfNoEntry: false });
       if (existing && !existing.isSocket()) throw new UserError(`${socketPath} exists and is not a socket`);
-      if (existing && (await isServed(socketPath))) return undefined;
+      if (existing && !displaces && (await isServed(socketPath))) return undefined;
       rmSync(socketPath, { force: true });
       await bind(socketPath, accept);
       const { ino } = lstatSync(socketPath);
-      const release = (): void => {
-        if (lstatSync(socketPath, { throwIfNoEntry: false })?.ino === ino) rmSync(socketPath, { force: true });
-      };
-      return { release };
+      const isInPlace = (): boolean => lstatSync(socketPath, { throwIfNoEntry: false })?.ino === ino;
+      return { isInPlace, release: () => isInPlace() && rmSync(socketPath, { force: true }) };
     });
   } catch (error) {
     throw error instanceof UserError ? error : new UserError(`cannot listen on ${socketPath}: ${describeError(error)}`);

@@ -1,26 +1,39 @@
-/** The server process. A client starts it, and hears on `STARTUP_FD` how that went. */
+/**
+ * The server process. A client starts it, or the standby or the server before it does. Any but the standby hears on
+ * `STARTUP_FD` how that went.
+ */
 
 import { closeSync, existsSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { atMost } from '../chore.ts';
 import type { Caller } from '../commands/definition.ts';
 import { agentLinkPath } from '../compat/agent-socket.ts';
-import { describeError } from '../errors.ts';
+import { describeError, UserError } from '../errors.ts';
 import { defaultConfigFile, SOCKET_RECORD, stateFolder } from '../folders.ts';
 import { launcherPath, writeLauncher } from '../integrations/launcher.ts';
 import { bindDefaultKeys } from '../keys/defaults.ts';
 import { createState, type State } from '../model/state.ts';
 import { isExecutable, withoutOuterTerminal } from '../pane/program.ts';
-import { SERVER_READY, type ServerArguments, STARTUP_FD } from '../protocol/startup.ts';
+import { CHECK_SOCKET_SIGNAL, SERVER_READY, type ServerArguments, STARTUP_FD } from '../protocol/startup.ts';
+import { CheckpointFiles } from '../survival/checkpoint-files.ts';
+import { takeKeptPtys } from '../survival/kept-ptys.ts';
+import { livingKeepers } from '../survival/record.ts';
+import { takeStarter } from '../survival/standby.ts';
+import { TakeOver } from '../survival/take-over.ts';
 import { QTM_VERSION } from '../version.ts';
 import { sourceFile } from './config.ts';
-import { type Listener, listenOn } from './listener.ts';
 import { Log } from './log.ts';
 import { Server } from './server.ts';
+import { SocketKeeper } from './socket-keeper.ts';
 
-/** How long the server waits for clients to take their leave, and for the client that started it to speak. */
-const FAREWELL_MS = 1000;
+/** How long the server waits for clients and the disk as it ends, and for the client that started it to speak. */
+const FAREWELL_MS = 2000;
+const LAST_CHECKPOINT_MS = 300;
 const FIRST_COMMAND_MS = 10_000;
+
+const { socketPath, configFiles, after }: ServerArguments = JSON.parse(process.argv[2]);
+const log = new Log(join(stateFolder(socketPath), 'server.log'));
+const socketRecord = join(stateFolder(socketPath), SOCKET_RECORD);
 
 function initialState(): State {
   const state = createState();
@@ -36,6 +49,7 @@ function initialState(): State {
 }
 
 function announce(outcome: string): void {
+  if (after === 'crash') return;
   try {
     writeSync(STARTUP_FD, outcome);
     closeSync(STARTUP_FD);
@@ -44,10 +58,11 @@ function announce(outcome: string): void {
   }
 }
 
-async function readConfig(server: Server, isDefault: boolean): Promise<void> {
+async function readConfig(server: Server): Promise<void> {
   const keep = (line: string): number => server.configFaults.push(line);
   const caller: Caller = { print: keep, complain: keep };
-  for (const path of server.configFiles) await sourceFile(server, caller, path, { optional: isDefault });
+  for (const path of server.configFiles)
+    await sourceFile(server, caller, path, { optional: path === defaultConfigFile() });
 }
 
 /** The directory may have been deleted. The server leaves it, so as never to hold a file system busy. */
@@ -60,46 +75,100 @@ function leaveStartDirectory(): string {
   return directory;
 }
 
+/** Two standbys can be alive when a server dies in the middle of replacing one. Only the recorded one carries on. */
+function giveWayToOthers(starter: number | undefined): void {
+  const { server, standby } = livingKeepers(socketPath) ?? {};
+  if (standby !== undefined && standby !== starter) process.exit(0);
+  if (server !== undefined) process.exit(1);
+}
+
+/** The state may be half changed, so a new server takes over from the last checkpoint, with the screens as they are. */
+function crashOn(server: Server, error: unknown): void {
+  log.fault('the server', error);
+  if (!server.survival.cover()) return;
+  for (const host of server.hosts.values()) host.pause();
+  atMost(LAST_CHECKPOINT_MS, server.survival.screens.flush()).then(() => process.exit(1));
+}
+
+function handleSignals(server: Server, socket: SocketKeeper): void {
+  process.on('uncaughtException', (error) => crashOn(server, error));
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => server.stop('signal'));
+  // SIGUSR1 is what tmux takes for this, and would otherwise open Node's debugger on a port.
+  for (const signal of ['SIGUSR1', CHECK_SOCKET_SIGNAL]) process.on(signal, () => socket.check.now());
+  for (const signal of ['SIGHUP', 'SIGUSR2']) process.on(signal, () => {});
+}
+
+function arrivalNote(loss: string | undefined): string {
+  if (after === 'restart') return `the server is now qtm ${QTM_VERSION}`;
+  return `the server crashed and is back; every program kept running${loss ? `, but not all was restored: ${loss}` : ''}`;
+}
+
 async function main(): Promise<void> {
-  const { socketPath, configFiles }: ServerArguments = JSON.parse(process.argv[2]);
   process.title = 'qtm: server';
-  const log = new Log(join(stateFolder(socketPath), 'server.log'));
-  const socketRecord = join(stateFolder(socketPath), SOCKET_RECORD);
-  let listener: Listener | undefined;
-  const server = new Server({
-    state: initialState(),
+  const [ptys, starter] = [takeKeptPtys(), takeStarter()];
+  if (after === 'crash') giveWayToOthers(starter);
+  const socket = new SocketKeeper(socketPath, {
+    accept: (peer) => server.accept(peer),
+    isWanted: () => server.survival.isActive,
+    remade: () => server.survival.rewrite(),
+    failed: (error) => server.warn(`cannot make the socket again: ${describeError(error)}`),
+  });
+  if (!(await socket.take(after === 'restart'))) {
+    if (after) throw new UserError(`another server has taken ${socketPath}; the panes wait until it ends`);
+    return announce(SERVER_READY);
+  }
+
+  const files = new CheckpointFiles(socketPath);
+  const takeOver = after && new TakeOver(files, ptys, after === 'restart');
+  const server: Server = new Server({
+    state: takeOver?.checkpoint?.state ?? initialState(),
+    facts: takeOver?.checkpoint?.facts,
     socketPath,
     configFiles: configFiles.length > 0 ? configFiles : [defaultConfigFile()],
     startDirectory: leaveStartDirectory(),
     log,
-    onStop(farewells) {
-      listener?.release();
-      server.guard('tidying up', () => rmSync(socketRecord, { force: true }));
-      rmSync(agentLinkPath(socketPath), { force: true });
-      Promise.race([farewells, sleep(FAREWELL_MS)]).then(() => process.exit(0));
+    files,
+    reclaimSocket: () => socket.check.now(),
+    release() {
+      socket.release();
+      for (const path of [socketRecord, agentLinkPath(socketPath)]) if (existsSync(path)) rmSync(path, { force: true });
     },
+    exitAfter: (work) => atMost(FAREWELL_MS, work).finally(() => process.exit(0)),
   });
-  listener = await listenOn(socketPath, (socket) => server.accept(socket));
+  handleSignals(server, socket);
+  if (takeOver) {
+    server.commandLinesRun = 1;
+    server.awaitClients();
+    takeOver.adopt(server);
+    server.arrivalNote = arrivalNote(takeOver.loss);
+    server.warn(server.arrivalNote);
+    server.settle();
+  } else rmSync(files.folder, { recursive: true, force: true });
+  server.survival.isActive = true;
+  if (takeOver) {
+    if (!server.survival.cover()) throw new UserError('cannot start a standby');
+    takeOver.finish();
+    if (starter === process.ppid) process.kill(starter, 'SIGKILL');
+  }
   announce(SERVER_READY);
-  if (!listener) return;
 
   log.note(`qtm ${QTM_VERSION} started as process ${process.pid} on ${socketPath}`);
-  server.guard('preparing for hooks', () => {
+  try {
     writeFileSync(socketRecord, socketPath, { mode: 0o600 });
     if (existsSync(launcherPath())) writeLauncher();
-  });
-  process.on('uncaughtException', (error) => log.fault('the server', error));
-  process.on('SIGTERM', () => server.stop()).on('SIGINT', () => server.stop());
-  // SIGUSR1 would otherwise open Node's debugger on a port.
-  for (const signal of ['SIGHUP', 'SIGUSR1', 'SIGUSR2']) process.on(signal, () => {});
-  server.configured = readConfig(server, configFiles.length === 0);
+  } catch (error) {
+    log.note(`cannot prepare for hooks: ${describeError(error)}`);
+  }
+  if (!takeOver?.checkpoint) server.configured = readConfig(server);
+  server.configured.then(() => server.survival.saver.begin());
   setTimeout(
-    () => server.commandLinesRun === 0 && server.state.sessions.size === 0 && server.stop(),
+    () => server.commandLinesRun === 0 && server.state.sessions.size === 0 && server.stop('empty'),
     FIRST_COMMAND_MS,
   ).unref();
 }
 
 main().catch((error: unknown) => {
+  if (after) log.note(`cannot take over: ${error instanceof UserError ? error.message : (error as Error).stack}`);
   announce(describeError(error));
   process.exit(1);
 });

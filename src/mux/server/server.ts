@@ -6,6 +6,7 @@
 import type { Socket } from 'node:net';
 import { Attention } from '../attention/attention.ts';
 import { Client } from '../client/client.ts';
+import { stateOfClient } from '../client/resumption.ts';
 import type { Command, CommandGroup } from '../commands/definition.ts';
 import { COMMAND_GROUPS, COMMANDS } from '../commands/table.ts';
 import { latestClient } from '../commands/targets/current.ts';
@@ -23,14 +24,21 @@ import { updatePaneRects } from '../model/windows.ts';
 import { getOption } from '../options/store.ts';
 import { PaneHost } from '../pane/host.ts';
 import { parseServerVariable } from '../protocol/socket-path.ts';
+import type { CheckpointFiles } from '../survival/checkpoint-files.ts';
+import type { ServerFacts } from '../survival/structure-checkpoint.ts';
+import { Survival } from '../survival/survival.ts';
 import { Channels } from './channels.ts';
+import { ClosedPanes, UNDO_MS } from './closed-panes.ts';
 import { Connection } from './connection.ts';
+import { Faults } from './faults.ts';
 import type { Log } from './log.ts';
 import { updateWindowName } from './window-names.ts';
 import { fitWindowToClients } from './window-sizes.ts';
 
 /** How long after a pane's output its foreground program is looked at. */
 const REVIEW_DELAY_MS = 150;
+/** How long clients have to come back after a restart, before their sessions count as unattached. */
+const RETURN_MS = 10_000;
 
 export interface ServerSetup {
   state: State;
@@ -38,9 +46,17 @@ export interface ServerSetup {
   configFiles: string[];
   startDirectory: string;
   log: Log;
-  /** Called once, when every pane has been hung up and every client told. */
-  onStop(farewells: Promise<unknown>): void;
+  /** From the server before this one. */
+  facts?: ServerFacts;
+  files: CheckpointFiles;
+  reclaimSocket(): Promise<void>;
+  /** Gives up the socket's path. */
+  release(): void;
+  exitAfter(work: Promise<unknown>): void;
 }
+
+/** `signal` may be a shutdown, so it keeps the sessions saved. */
+export type StopCause = 'command' | 'signal' | 'empty';
 
 export class Server {
   readonly state: State;
@@ -58,35 +74,51 @@ export class Server {
   readonly alerts = new Alerts(this);
   readonly formatJobs = new FormatJobs(this);
   readonly channels = new Channels();
-  readonly messages: { at: number; text: string }[] = [];
-  readonly startedAt = now();
+  readonly faults = new Faults(this);
+  readonly closed = new ClosedPanes(this);
+  readonly survival: Survival;
+  readonly messages: { at: number; text: string }[];
+  /** When the first of this line of servers started. */
+  readonly startedAt: number;
+  readonly hosts = new Map<number, PaneHost>();
+  readonly connections = new Set<Connection>();
+  /** During a restart: those that have connected, for whichever server is left. */
+  heldSockets: Socket[] | undefined;
+  /** What a client that comes back is told. */
+  arrivalNote: string | undefined;
   /** For jumps made while no client is attached. */
   readonly detachedTrail: JumpTrail = { origins: [] };
   /** Kept for the first client to see. */
   readonly configFaults: string[] = [];
   configured: Promise<unknown> = Promise.resolve();
+  /** Once it has been stopped: resolves when its files are as it leaves them. */
+  ended: Promise<void> | undefined;
   commandLinesRun = 0;
 
-  private readonly hosts = new Map<number, PaneHost>();
-  private readonly connections = new Set<Connection>();
   private readonly unreviewed = new Set<Pane>();
   /** The pane that each window was last named after. */
   private readonly namedAfter = new WeakMap<Window, Pane>();
   private reviewTimer: NodeJS.Timeout | undefined;
+  private returnTimer: NodeJS.Timeout | undefined;
   private stopped = false;
 
-  constructor(private readonly setup: ServerSetup) {
+  constructor(readonly setup: ServerSetup) {
     this.state = setup.state;
     this.socketPath = setup.socketPath;
     this.configFiles = setup.configFiles;
-    this.startDirectory = setup.startDirectory;
+    this.startDirectory = setup.facts?.startDirectory ?? setup.startDirectory;
+    this.startedAt = setup.facts?.startedAt ?? now();
+    this.messages = setup.facts?.messages ?? [];
+    this.hooks.isInUse = setup.facts?.usesHooks ?? false;
     this.log = setup.log;
     this.attention = new Attention(this);
+    this.survival = new Survival(this, setup.files);
   }
 
   accept(socket: Socket): void {
-    if (this.stopped) {
-      socket.destroy();
+    if (this.heldSockets || this.stopped) {
+      if (this.heldSockets) this.heldSockets.push(socket.on('error', () => {}));
+      else socket.destroy();
       return;
     }
     const connection = new Connection(this, socket);
@@ -103,7 +135,8 @@ export class Server {
     connection.client = new Client(this, connection, session, isBoardOnly);
     this.clients.add(connection.client);
     if (connection.control) this.controlClients.add(connection.client);
-    if (!isBoardOnly && !connection.control) this.attention.notifier.welcome(connection.client);
+    if (!isBoardOnly && !connection.control && !connection.request.resumes)
+      this.attention.notifier.welcome(connection.client);
     return connection.client;
   }
 
@@ -113,9 +146,13 @@ export class Server {
     return host;
   }
 
-  startPane(pane: Pane, session: SessionDraft): void {
+  startPane(
+    pane: Pane,
+    session: SessionDraft,
+    start = (host: PaneHost): void => host.start(pane.launch, session),
+  ): void {
     const host = new PaneHost(this, pane);
-    host.start(pane.launch, session);
+    start(host);
     this.hosts.set(pane.id, host);
     this.state.panes.set(pane.id, pane);
     this.state.nextId.pane = pane.id + 1;
@@ -158,7 +195,7 @@ export class Server {
   }
 
   masterDescriptors(): number[] {
-    return [...this.hosts.values()].flatMap((host) => host.masterDescriptor ?? []);
+    return [...this.hosts.values()].flatMap((host) => host.pty?.fd ?? []);
   }
 
   /** For trouble in work that nobody is waiting for. */
@@ -179,6 +216,8 @@ export class Server {
   /** A pane's cells have changed. This is on the path of every read. */
   paneDrew(pane: Pane): void {
     for (const client of this.clients) client.screen.paneChanged(pane);
+    const host = this.hosts.get(pane.id);
+    if (host) this.survival.screens.note(host);
     this.unreviewed.add(pane);
     this.reviewTimer ??= setTimeout(() => this.guard('a review of panes', () => this.review()), REVIEW_DELAY_MS);
   }
@@ -203,7 +242,7 @@ export class Server {
     for (const session of state.sessions.values()) {
       const isAttended = this.clientsOf(session).length > 0;
       if (isAttended) session.current.alerts = undefined;
-      else if (session.lastAttachedAt !== undefined && getOption(session, 'destroy-unattached'))
+      else if (!this.returnTimer && session.lastAttachedAt !== undefined && getOption(session, 'destroy-unattached'))
         removeSession(state, session);
     }
     for (const client of this.clients) if (!state.sessions.has(client.session.id)) this.rehome(client);
@@ -212,6 +251,7 @@ export class Server {
       this.attention.paneClosed(host.pane);
       host.dispose();
       this.hosts.delete(id);
+      this.survival.screens.tidy();
     }
     for (const window of state.windows.values()) {
       fitWindowToClients(this, window);
@@ -227,26 +267,48 @@ export class Server {
     }
     this.attention.requests.review();
     this.scenesChanged();
+    for (const client of this.clients) client.connection.offerResumption({ resumes: stateOfClient(client) });
+    this.survival.changed();
     this.hooks.look();
     this.stopIfUnneeded();
   }
 
-  stop(): void {
+  awaitClients(): void {
+    clearTimeout(this.returnTimer);
+    this.returnTimer = setTimeout(() => {
+      this.returnTimer = undefined;
+      this.settle();
+    }, RETURN_MS);
+  }
+
+  /** Ends this process and nothing else: its successor has the panes. */
+  leave(after: Promise<unknown> = Promise.resolve()): void {
+    this.stopped = true;
+    this.formatJobs.stop();
+    this.setup.exitAfter(after);
+  }
+
+  stop(cause: StopCause): void {
     if (this.stopped) return;
     this.stopped = true;
     this.log.note('stopping');
+    const saved = this.survival.end(cause);
     this.hooks.isInUse = false;
     this.formatJobs.stop();
     for (const client of this.clients) client.leave('server exited');
     for (const kept of [this.state.sessions, this.state.windows, this.state.panes]) kept.clear();
     this.settle();
-    this.setup.onStop(Promise.all([...this.connections].map(({ closed }) => closed)));
+    this.setup.release();
+    this.ended = saved;
+    this.setup.exitAfter(Promise.allSettled([saved, ...[...this.connections].map(({ closed }) => closed)]));
   }
 
   private stopIfUnneeded(): void {
     const { state } = this;
-    if (this.connections.size > 0 || this.commandLinesRun === 0) return;
-    if (state.sessions.size === 0 ? getOption(state, 'exit-empty') : getOption(state, 'exit-unattached')) this.stop();
+    if (this.connections.size > 0 || this.commandLinesRun === 0 || this.heldSockets) return;
+    if (state.sessions.size > 0) {
+      if (getOption(state, 'exit-unattached') && !this.returnTimer) this.stop('command');
+    } else if (getOption(state, 'exit-empty') && !this.closed.canUndo) this.stop('empty');
   }
 
   /** For a client whose session has ended. */
@@ -261,7 +323,8 @@ export class Server {
     const free = sessions.filter((session) => rule === 'off' || this.clientsOf(session).length === 0);
     const next = rule === 'next' || rule === 'previous' ? neighbors[rule] : latestSession(free);
     if (next) client.switchTo(next);
-    else client.leave('exited');
+    else
+      client.leave(this.closed.canUndo ? `exited; qtm undo-close within ${UNDO_MS / 1000} s brings it back` : 'exited');
   }
 
   private review(): void {

@@ -15,20 +15,21 @@ const STATE_WIDTH = 7;
 const AGE_WIDTH = 5;
 const MAX_SUBTASK_LINES = 5;
 
-function stateSpan({ mark }: AgentRow, theme: Theme, withWord = true): Span {
-  const word = withWord ? ` ${(mark?.state ?? 'closed').padEnd(STATE_WIDTH)}` : '';
+function stateSpan({ mark, binding }: AgentRow, theme: Theme, withWord = true): Span {
+  const word = withWord ? ` ${(mark?.state ?? (binding ? '' : 'closed')).padEnd(STATE_WIDTH)}` : '';
   return {
     text: ` ${mark ? STATE_MARKS[mark.state] : ' '}${word} `,
     style: mark ? markStyle(theme, mark) : theme.muted,
   };
 }
 
-function extras({ mark, subtasks }: AgentRow): string {
+function extras({ mark, subtasks, binding }: AgentRow): string {
   const count = subtasks.length;
   const parts = [
     mark?.progress !== undefined && `${mark.progress}%`,
     count > 0 && `${count} subtask${count > 1 ? 's' : ''}`,
     mark?.unseen && 'new',
+    binding && binding[0].toUpperCase() + binding.slice(1),
   ];
   return parts
     .filter(Boolean)

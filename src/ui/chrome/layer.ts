@@ -37,6 +37,8 @@ export class LayerCache {
   private current = new Map<string, Picture>();
   private previous = new Map<string, Picture>();
 
+  constructor(private readonly failed: (error: unknown) => void) {}
+
   startScene(): void {
     this.previous = this.current;
     this.current = new Map();
@@ -44,8 +46,19 @@ export class LayerCache {
 
   picture<Props extends Sized>(component: FunctionComponent<Props>, props: Props): Picture {
     const key = component.name + JSON.stringify(props);
-    const picture = this.current.get(key) ?? this.previous.get(key) ?? render(component, props);
+    const picture = this.current.get(key) ?? this.previous.get(key) ?? this.render(component, props);
     this.current.set(key, picture);
     return picture;
+  }
+
+  /** A component that throws costs its own place, and nothing around it. */
+  private render<Props extends Sized>(component: FunctionComponent<Props>, props: Props): Picture {
+    try {
+      return render(component, props);
+    } catch (error) {
+      this.failed(error);
+      const blank = new Row(props.width);
+      return { rowAt: () => blank };
+    }
   }
 }

@@ -15,6 +15,7 @@ import { Buffer } from 'node:buffer';
 import { DEFAULT_COLOR } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
 import { MAX_CLUSTER_LENGTH, MAX_SCREEN_SIZE } from '../limits.ts';
+import type { Block } from './blocks.ts';
 import { laneText } from './line-codec.ts';
 import { Field, LineFlag, LineStore } from './line-store.ts';
 
@@ -22,6 +23,12 @@ import { Field, LineFlag, LineStore } from './line-store.ts';
 export interface LinePosition {
   line: number;
   cell: number;
+}
+
+/** What a history's blocks do not say. The oldest block may hold lines that have been dropped since. */
+export interface HistoryOutline {
+  lineCount: number;
+  sealedLines: number;
 }
 
 /** Room for the longest line, were every cell of it the longest cluster. */
@@ -91,7 +98,8 @@ export class History {
   /** Says that the top row of the screen no longer continues the newest line. */
   endLine(): void {
     const newest = this.lines.count - 1;
-    if (newest >= 0) this.lines.set(newest, Field.Flags, this.lines.get(newest, Field.Flags) & ~LineFlag.Wrapped);
+    if (newest >= 0 && this.isWrapped(newest))
+      this.lines.amend(newest, Field.Flags, this.lines.get(newest, Field.Flags) & ~LineFlag.Wrapped);
   }
 
   /** Says that the screen was cleared. */
@@ -103,7 +111,11 @@ export class History {
   setWidth(width: number): void {
     if (width === this.width) return;
     this.width = width;
-    const { lines } = this;
+    this.indexRows();
+  }
+
+  private indexRows(): void {
+    const { lines, width } = this;
     let rows = 0;
     let room = 0;
     let continues = false;
@@ -170,6 +182,19 @@ export class History {
     return Object.assign(new History(this.width, this.limit), this, { lines: this.lines.clone() });
   }
 
+  save(): { outline: HistoryOutline; blocks: Block[] } {
+    const { count } = this.lines;
+    return { outline: { lineCount: count, sealedLines: this.sealedLines }, blocks: this.lines.blocks() };
+  }
+
+  load({ lineCount, sealedLines }: HistoryOutline, blocks: { name: string; bytes: Uint8Array }[]): void {
+    this.clear();
+    for (const { name, bytes } of blocks) this.lines.appendBlock(name, bytes);
+    while (this.lines.count > lineCount) this.lines.dropOldest();
+    this.sealedLines = Math.min(sealedLines, this.lines.count);
+    this.indexRows();
+  }
+
   /** All the text, with wrapped lines joined, and where in it each stored line starts. */
   joinedText(): { text: string; starts: Int32Array } {
     const { lines } = this;
@@ -211,7 +236,7 @@ export class History {
     const { lines } = this;
     const { line, cell } = this.rowStart(rowCount);
     if (cell > 0) {
-      lines.set(line, Field.CellCount, cell);
+      lines.amend(line, Field.CellCount, cell);
       lines.set(line, Field.Flags, (lines.get(line, Field.Flags) & ~LineFlag.FillMask) | LineFlag.Wrapped);
     }
     lines.truncate(cell > 0 ? line + 1 : line);

@@ -34,6 +34,8 @@ export interface Chunk {
   readonly objects: (string | CellExtras | undefined)[];
   /** A clone of its store reads it too, so it must never change again. */
   isShared?: boolean;
+  /** Names it in a checkpoint. It gets another once its bytes may differ from those that were saved. */
+  name?: string;
 }
 
 const enum Size {

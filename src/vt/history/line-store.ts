@@ -6,6 +6,7 @@
 
 import { BACKGROUND, CELL_WORDS, type Color, DEFAULT_COLOR } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
+import { type Block, decodeBlock, encodeBlock, freshChunkName } from './blocks.ts';
 import {
   type Chunk,
   firstObjectIndex,
@@ -41,6 +42,8 @@ export const enum LineFlag {
 const CHUNK_BYTES = 64 * 1024;
 const MIN_CAPACITY = 64;
 
+const SAVED_FIELDS = [Field.Start, Field.CellCount, Field.Flags];
+
 export class LineStore {
   count = 0;
   private fields = new Int32Array(0);
@@ -59,6 +62,12 @@ export class LineStore {
 
   set(line: number, field: Field, value: number): void {
     this.fields[this.slot(line) + field] = value;
+  }
+
+  /** As `set`, for a field that checkpoints hold. */
+  amend(line: number, field: Field, value: number): void {
+    this.set(line, field, value);
+    this.chunkOf(line).name = undefined;
   }
 
   push(row: Row, firstRow: number): void {
@@ -98,6 +107,7 @@ export class LineStore {
     if (this.chunkOf(count).isShared) this.chunks[this.chunkIndex(count)] = copyOf(this.chunkOf(count));
     const chunk = this.chunkOf(count);
     this.filled = this.get(count, Field.Start);
+    chunk.name = undefined;
     chunk.objects.length = firstObjectIndex(chunk, this.filled);
     this.chunks.length = this.chunkIndex(count) + 1;
     this.count = count;
@@ -126,6 +136,38 @@ export class LineStore {
       at === this.chunks.length - 1 ? copyOf(chunk) : Object.assign(chunk, { isShared: true }),
     );
     return Object.assign(new LineStore(), this, { chunks, fields: this.fields.slice(), spare: undefined });
+  }
+
+  /** The lines as they are now, a block for each chunk. A name stands for the same lines for as long as any is kept. */
+  blocks(): Block[] {
+    for (const chunk of this.chunks) chunk.name ??= freshChunkName();
+    const frozen = this.clone();
+    const blocks: Block[] = [];
+    for (let line = 0; line < this.count; ) {
+      const first = line;
+      const chunk = frozen.chunkOf(first);
+      while (line < this.count && frozen.chunkOf(line) === chunk) line++;
+      const end = line;
+      const filled = chunk === frozen.chunks.at(-1) ? frozen.filled : chunk.bytes.length;
+      const lines = (): number[][] =>
+        Array.from({ length: end - first }, (_, at) => SAVED_FIELDS.map((field) => frozen.get(first + at, field)));
+      const name = `${chunk.name}-${this.get(end - 1, Field.Start)}`;
+      blocks.push({ name, encode: () => encodeBlock(chunk, lines(), filled) });
+    }
+    return blocks;
+  }
+
+  /** The row index must be built afterwards. */
+  appendBlock(name: string, encoded: Uint8Array): void {
+    const { chunk, lines, filled } = decodeBlock(encoded, CHUNK_BYTES);
+    this.chunks.push({ ...chunk, isShared: false, name: name.split('-')[0] });
+    this.filled = filled;
+    for (const values of lines) {
+      if (this.count === this.capacity) this.grow();
+      const line = this.count++;
+      this.set(line, Field.Chunk, this.oldestChunkSerial + this.chunks.length - 1);
+      for (const [at, field] of SAVED_FIELDS.entries()) this.set(line, field, values[at]);
+    }
   }
 
   isWideTail(line: number, cell: number): boolean {
@@ -160,8 +202,9 @@ export class LineStore {
     const chunk =
       this.spare && size <= CHUNK_BYTES
         ? this.spare
-        : { bytes: new Uint8Array(Math.max(size, CHUNK_BYTES)), objects: [], isShared: false };
+        : { bytes: new Uint8Array(Math.max(size, CHUNK_BYTES)), objects: [], isShared: false, name: undefined };
     chunk.objects.length = 0;
+    chunk.name = undefined;
     this.spare = undefined;
     this.chunks.push(chunk);
     this.filled = 0;
@@ -180,8 +223,8 @@ export class LineStore {
   }
 }
 
-function copyOf({ bytes, objects }: Chunk): Chunk {
-  return { bytes: bytes.slice(), objects: [...objects], isShared: false };
+function copyOf({ bytes, objects, name }: Chunk): Chunk {
+  return { bytes: bytes.slice(), objects: [...objects], isShared: false, name };
 }
 
 /** The one background of all the blanks from `from` to the end of the row, or undefined if they differ. */

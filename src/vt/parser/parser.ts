@@ -101,6 +101,10 @@ export class Parser {
     this.depth = depth;
   }
 
+  get isInSequence(): boolean {
+    return this.state !== State.Ground;
+  }
+
   /** Forgets any sequence in progress. */
   reset(): void {
     this.state = State.Ground;

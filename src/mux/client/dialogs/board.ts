@@ -147,7 +147,10 @@ export class BoardDialog implements Dialog {
     const live = new Map(agentRows(this.client.server).map((row) => [row.paneId, row]));
     const held = this.rows
       .slice(0, this.selected + 1)
-      .map((row) => live.get(row.paneId) ?? { ...row, mark: undefined, age: '', summary: '', subtasks: [] });
+      .map(
+        (row) =>
+          live.get(row.paneId) ?? { ...row, mark: undefined, binding: undefined, age: '', summary: '', subtasks: [] },
+      );
     for (const { paneId } of held) live.delete(paneId);
     const matches = ({ mark, agent, place, where, summary }: AgentRow): boolean =>
       matchesQuery(this.query.text, `${mark?.state} ${agent} ${place} ${where} ${summary}`);

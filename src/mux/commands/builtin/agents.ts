@@ -13,7 +13,7 @@ import { clean } from '../../../ui/chrome/text.ts';
 import { agentFacts, summaryOf } from '../../attention/agent-facts.ts';
 import { alignedColumns } from '../../columns.ts';
 import { UserError } from '../../errors.ts';
-import { agentPanes, byAttention } from '../../model/attention.ts';
+import { listedAgents } from '../../model/attention.ts';
 import type { Pane } from '../../model/state.ts';
 import { commandNameOf, isAlive } from '../../pane/processes.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
@@ -22,14 +22,12 @@ import { callingPane } from '../targets/current.ts';
 import { targetPane } from '../targets/find.ts';
 
 function listAgents({ server, state, caller, json }: Context): void {
-  const agents = agentPanes(state)
-    .sort(byAttention)
-    .map((pane) => agentFacts(server, pane));
+  const agents = listedAgents(state).map((pane) => agentFacts(server, pane));
   const rows = agents.map((facts) => [
     facts.pane,
     facts.target,
-    `${facts.state}${facts.seen ? '' : '*'}${facts.progress === null ? '' : ` ${facts.progress}%`}`,
-    shortDuration(Date.now() - Date.parse(facts.since ?? '')),
+    `${facts.state ?? facts.binding}${facts.seen ? '' : '*'}${facts.progress === null ? '' : ` ${facts.progress}%`}`,
+    facts.since ? shortDuration(Date.now() - Date.parse(facts.since)) : '',
     facts.agent,
     facts.repository ? `${facts.repository} (${facts.branch})` : clean(facts.directory),
     summaryOf(facts),

@@ -2,6 +2,7 @@ import { UserError } from '../../errors.ts';
 import { focusPane } from '../../model/selection.ts';
 import type { Pane, Place } from '../../model/state.ts';
 import { insertPane, neighborPane, removePane, selectPane } from '../../model/windows.ts';
+import { closeIn } from '../closing.ts';
 import { type Command, type Context, TARGET_PANE, TARGET_WINDOW } from '../definition.ts';
 import { announceCreation, expand, expandFlag, PRINT_FLAGS } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
@@ -113,7 +114,9 @@ export const PANE_COMMANDS: Command[] = [
     run(context) {
       const { window, pane } = targetPane(context);
       const doomed = context.args.has('a') ? window.panes.filter((other) => other !== pane) : [pane];
-      for (const each of doomed) removePane(context.state, each);
+      closeIn(context, [window], () => {
+        for (const each of doomed) removePane(context.state, each);
+      });
     },
   },
   {

@@ -1,5 +1,6 @@
 import { sourceFile } from '../../server/config.ts';
 import { expandPattern } from '../../server/file-patterns.ts';
+import { FORCE_FLAG, spareBusyAgents } from '../closing.ts';
 import type { Command, Context, Soon } from '../definition.ts';
 import { callerPath, readStandardInput } from '../files.ts';
 import { operandWords } from '../launching.ts';
@@ -50,5 +51,13 @@ export const SERVER_COMMANDS: Command[] = [
     // The client has started it by now.
     run: () => undefined,
   },
-  { name: 'kill-server', summary: 'End the server and every session.', run: ({ server }) => server.stop() },
+  {
+    name: 'kill-server',
+    summary: 'End the server and every session.',
+    flags: FORCE_FLAG,
+    run(context) {
+      spareBusyAgents(context, [...context.state.windows.values()]);
+      context.server.stop('command');
+    },
+  },
 ];

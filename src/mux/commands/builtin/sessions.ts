@@ -1,11 +1,12 @@
 import { UserError } from '../../errors.ts';
 import { updateEnvironment } from '../../model/environment.ts';
 import { joinGroup } from '../../model/groups.ts';
-import { placeIn, sessionNamed } from '../../model/places.ts';
+import { placeIn, sessionNamed, sessionsWith } from '../../model/places.ts';
 import { addSession, cleanSessionName, draftSession, removeSession } from '../../model/sessions.ts';
 import { addWindow, clampSize, defaultSize, MAX_WINDOW_SIZE, type Size } from '../../model/windows.ts';
 import { statusRows } from '../../options/status-rows.ts';
 import { attachCaller, CLIENT_FLAGS, checkCanAttach } from '../attaching.ts';
+import { closeIn, FORCE_FLAG, spareBusyAgents } from '../closing.ts';
 import { type Command, type Context, TARGET_SESSION } from '../definition.ts';
 import { announceCreation, expand, expandFlag, PRINT_FLAGS } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane, variablesFlag } from '../launching.ts';
@@ -117,7 +118,7 @@ export const SESSION_COMMANDS: Command[] = [
   {
     name: 'kill-session',
     summary: 'End a session, and the windows that only it holds.',
-    flags: { ...TARGET_SESSION, a: 'End all the others instead.', C: 'Clear its alerts instead.' },
+    flags: { ...TARGET_SESSION, ...FORCE_FLAG, a: 'End all the others instead.', C: 'Clear its alerts instead.' },
     run(context) {
       const { state, args } = context;
       const { session } = targetSession(context);
@@ -126,7 +127,14 @@ export const SESSION_COMMANDS: Command[] = [
         return;
       }
       const doomed = args.has('a') ? [...state.sessions.values()].filter((other) => other !== session) : [session];
-      for (const each of doomed) removeSession(state, each);
+      const windows = doomed
+        .flatMap(({ links }) => links.map((link) => link.window))
+        .filter((window) => sessionsWith(state, window).every((each) => doomed.includes(each)));
+      spareBusyAgents(context, windows);
+      context.server.survival.saver.endedOnPurpose(doomed);
+      closeIn(context, windows, () => {
+        for (const each of doomed) removeSession(state, each);
+      });
     },
   },
 ];

@@ -4,6 +4,7 @@ import { linkWindow, removeWindow, selectLink } from '../../model/sessions.ts';
 import type { Session, WindowLink } from '../../model/state.ts';
 import { addWindow, renameWindow } from '../../model/windows.ts';
 import { sizeForNewWindow } from '../../server/window-sizes.ts';
+import { closeIn } from '../closing.ts';
 import { type Command, type Context, TARGET_SESSION, TARGET_WINDOW } from '../definition.ts';
 import { announceCreation, expand, expandFlag, PRINT_FLAGS } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
@@ -127,7 +128,10 @@ export const WINDOW_COMMANDS: Command[] = [
     run(context) {
       const { session, window } = targetWindow(context);
       const others = session.links.map((link) => link.window).filter((other) => other !== window);
-      for (const each of context.args.has('a') ? others : [window]) removeWindow(context.state, each);
+      const doomed = context.args.has('a') ? others : [window];
+      closeIn(context, doomed, () => {
+        for (const each of doomed) removeWindow(context.state, each);
+      });
     },
   },
 ];

@@ -1,0 +1,87 @@
+/**
+ * One request's line to the server. Once the server has said how to resume the request, the line outlives that server:
+ * it finds the next one, asks again, and passes on what was sent meanwhile.
+ */
+import { describeError } from '../mux/errors.ts';
+import { bytesFrame, messageFrame } from '../mux/protocol/framing.ts';
+import type { ClientMessage, CommandRequest, ServerMessage } from '../mux/protocol/messages.ts';
+import { awaitServer } from './await-server.ts';
+import type { ServerLink } from './connect.ts';
+
+/** Past this, keys typed while there is no server are dropped. */
+const MAX_HELD_BYTES = 16 * 1024 * 1024;
+
+export interface ChannelListener {
+  message(message: Exclude<ServerMessage, { type: 'resume' | 'reconnect' }>): void;
+  bytes(bytes: Buffer): void;
+  interrupted?(): void;
+  lost(reason: string): void;
+}
+
+export class ServerChannel {
+  private link: ServerLink | undefined;
+  private resumption: Partial<CommandRequest> | undefined;
+  private held: Buffer[] = [];
+  private heldBytes = 0;
+  private isClosed = false;
+
+  constructor(
+    link: ServerLink,
+    private readonly request: () => CommandRequest,
+    private readonly listener: ChannelListener,
+  ) {
+    this.use(link);
+  }
+
+  /** A message is about this server, so it is not kept for the next. */
+  send(message: ClientMessage): void {
+    if (this.link?.socket.writable) this.link.socket.write(messageFrame(message));
+  }
+
+  sendBytes(bytes: Uint8Array): void {
+    const frame = bytesFrame(bytes);
+    if (this.link?.socket.writable) this.link.socket.write(frame);
+    else if (this.heldBytes < MAX_HELD_BYTES) {
+      this.held.push(frame);
+      this.heldBytes += frame.length;
+    }
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.link?.socket.destroy();
+  }
+
+  private use(link: ServerLink): void {
+    const { socket } = link;
+    this.link = link;
+    link.listener = {
+      message: (received) => {
+        const message = received as ServerMessage;
+        if (message.type === 'resume') this.resumption = message.request;
+        else if (message.type !== 'reconnect') this.listener.message(message);
+        else if (this.resumption) socket.end();
+      },
+      bytes: this.listener.bytes,
+    };
+    socket.on('close', () => this.reconnect(link.path));
+    socket.write(Buffer.concat([messageFrame({ ...this.request(), ...this.resumption }), ...this.held.splice(0)]));
+    this.heldBytes = 0;
+  }
+
+  private async reconnect(socketPath: string): Promise<void> {
+    if (this.isClosed) return;
+    this.link = undefined;
+    let reason = 'server exited unexpectedly';
+    if (this.resumption) {
+      this.listener.interrupted?.();
+      const options = { deadline: Number.POSITIVE_INFINITY, isAbandoned: () => this.isClosed };
+      const link = await awaitServer(socketPath, options).catch((error) => {
+        reason = describeError(error);
+      });
+      if (link && !this.isClosed) return this.use(link);
+      link?.socket.destroy();
+    }
+    if (!this.isClosed) this.listener.lost(reason);
+  }
+}

@@ -1,0 +1,165 @@
+import { isBusy } from '../../../agents/state.ts';
+import { ConfirmDialog } from '../../client/dialogs/confirm.ts';
+import { alignedColumns } from '../../columns.ts';
+import { UserError } from '../../errors.ts';
+import { serverScript } from '../../folders.ts';
+import { agentState } from '../../model/attention.ts';
+import { showPlace } from '../../model/selection.ts';
+import type { AgentSession, Pane } from '../../model/state.ts';
+import { getOption } from '../../options/store.ts';
+import { ancestorsOf, childrenOf } from '../../pane/processes.ts';
+import { bypassFlagsOf, failureOf, findPrograms, resume, resumeCommand } from '../../restore/bindings.ts';
+import { restoreSessions } from '../../restore/restore.ts';
+import { UNDO_MS } from '../../server/closed-panes.ts';
+import { shellWords } from '../../shell-text.ts';
+import { handOver } from '../../survival/hand-over.ts';
+import { type Command, type Context, TARGET_PANE } from '../definition.ts';
+import { operandWords } from '../launching.ts';
+import { currentClient } from '../targets/current.ts';
+import { targetPane } from '../targets/find.ts';
+
+async function restore(context: Context): Promise<void> {
+  const { server, state, args, caller, json } = context;
+  const { saver } = server.survival;
+  if (args.has('discard')) {
+    const aside = saver.discard();
+    if (aside) caller.print(`set aside as ${aside}`);
+    return;
+  }
+  if (saver.unreadable) {
+    server.faults.takeUntold();
+    throw new UserError(saver.unreadable);
+  }
+  if (!args.has('list') && !getOption(state, 'restore-sessions')) throw new UserError('restore-sessions is off');
+  const sessions = args.has('list')
+    ? saver.dormant.map(({ name, windows }) => ({ session: name, windows: windows.length }))
+    : (await restoreSessions(server, operandWords(context))).map(({ name, links }) => ({
+        session: name,
+        windows: links.length,
+      }));
+  const rows = sessions.map(({ session, windows }) => [session, `${windows} window${windows > 1 ? 's' : ''}`]);
+  if (json) caller.print(JSON.stringify(sessions));
+  else caller.print(rows.length > 0 ? alignedColumns(rows) : 'no sessions are waiting to be restored');
+}
+
+function boundSession(pane: Pane): AgentSession {
+  if (!pane.agentSession) throw new UserError(`pane %${pane.id} has no agent session`);
+  return pane.agentSession;
+}
+
+/** The agent takes the place of the pane's program, so that must be a shell with no jobs, or the same agent at rest. */
+function checkReplaceable({ caller }: Context, pane: Pane, { binding, withholdsFlags }: AgentSession): void {
+  if (binding === 'active' || binding === 'restoring') {
+    if (!withholdsFlags) throw new UserError(`the agent in %${pane.id} is running`);
+    if (isBusy(agentState(pane))) throw new UserError(`the agent in %${pane.id} is ${agentState(pane)}`);
+    return;
+  }
+  const own = caller.connection ? ancestorsOf(caller.connection.pid) : [];
+  if (!pane.exit && childrenOf(pane.pid).some((pid) => !own.includes(pid)))
+    throw new UserError(`something is running in %${pane.id}, and would be ended`);
+}
+
+function confirm({ caller, args }: Context, command: string, flags: string): Promise<boolean> | boolean {
+  const { client } = caller;
+  if (args.has('yes')) return true;
+  if (client && !client.control)
+    return new Promise((resolve) =>
+      client.open(new ConfirmDialog(`Bypass permissions with ${flags}? (y/n)`, ['y'], resolve)),
+    );
+  throw new UserError(`${command}\n${flags} bypasses permissions: add --yes to confirm, or --plain to leave it out`);
+}
+
+async function retry(context: Context): Promise<void> {
+  const { server, state, args, caller } = context;
+  const { pane, session } = targetPane(context);
+  const bound = boundSession(pane);
+  const programs = await findPrograms([bound.agent]);
+  const isContested = [...state.panes.values()].some(
+    (other) => other !== pane && other.agentSession?.id === bound.id && other.agentSession.agent === bound.agent,
+  );
+  const failure = failureOf(bound, programs, isContested);
+  if (failure) throw new UserError(`cannot resume it: ${failure}`);
+  checkReplaceable(context, pane, bound);
+  const command = resumeCommand(bound, programs, !args.has('plain'));
+  const bypass = args.has('plain') ? [] : bypassFlagsOf(bound);
+  if (bypass.length > 0 && !(await confirm(context, shellWords(command), shellWords(bypass)))) return;
+  if (pane.agentSession?.id !== bound.id || !state.panes.has(pane.id))
+    throw new UserError('the pane has changed meanwhile');
+  checkReplaceable(context, pane, bound);
+  const host = server.host(pane);
+  if (caller.client) caller.client.showMessage(shellWords(command));
+  else caller.print(shellWords(command));
+  host.resetTerminal();
+  host.replay(`\x1b[2m[qtm] ${shellWords(command).replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
+  resume(server, host, session, bound, command);
+}
+
+export const SURVIVAL_COMMANDS: Command[] = [
+  {
+    name: 'restart-server',
+    summary:
+      'Hand every pane to a new server, of the version that runs this command. If it cannot start, this one stays.',
+    own: true,
+    run({ server, caller: { client, connection } }) {
+      const program = connection?.request.serverProgram ?? [process.execPath, serverScript()];
+      return handOver(server, program, client ? undefined : connection);
+    },
+  },
+  {
+    name: 'restore',
+    summary: 'Bring back the sessions that were saved before a reboot, or those named, and resume their agents.',
+    own: true,
+    json: true,
+    startsServer: true,
+    flags: {
+      '--list': 'Only list them.',
+      '--discard': 'Forget them instead, or set aside a file that cannot be read.',
+    },
+    operands: '[session ...]',
+    run: restore,
+  },
+  {
+    name: 'list-faults',
+    summary: 'Print what now keeps the server from saving its state, such as a full disk.',
+    own: true,
+    json: true,
+    run({ server, caller, json }) {
+      const faults = server.faults.all();
+      for (const line of json ? [JSON.stringify(faults)] : faults) caller.print(line);
+    },
+  },
+  {
+    name: 'undo-close',
+    summary: `Bring back what a key or the mouse closed in the last ${UNDO_MS / 1000} seconds, with its program still running.`,
+    own: true,
+    run({ server, caller }) {
+      const client = currentClient(server, caller);
+      caller.current = server.closed.undo(client?.session);
+      showPlace(caller.current);
+      client?.switchTo(caller.current.session);
+    },
+  },
+  {
+    name: 'agent retry',
+    summary: "Resume a pane's agent session in place of its shell, and print the command.",
+    own: true,
+    flags: {
+      ...TARGET_PANE,
+      '--yes': 'Confirm the flags that bypass permissions.',
+      '--plain': 'Leave out the flags that bypass permissions.',
+    },
+    run: retry,
+  },
+  {
+    name: 'agent forget',
+    summary: "Forget a pane's agent session, so that it is not resumed.",
+    own: true,
+    flags: TARGET_PANE,
+    run(context) {
+      const { pane, session } = targetPane(context);
+      boundSession(pane);
+      pane.agentSession = undefined;
+      context.server.survival.saver.endedOnPurpose([session]);
+    },
+  },
+];

@@ -1,0 +1,30 @@
+/** What the commands that end panes share. */
+import { isBusy } from '../../agents/state.ts';
+import { UserError } from '../errors.ts';
+import { keysFor } from '../keys/hints.ts';
+import { agentState } from '../model/attention.ts';
+import { sessionsWith } from '../model/places.ts';
+import type { Window } from '../model/state.ts';
+import type { Context } from './definition.ts';
+import { callingPane } from './targets/current.ts';
+
+export const FORCE_FLAG = { '--force': 'Even from inside a pane while other agents are working or waiting.' };
+
+/** A script's panes end at once. Those that a person closed can be brought back for a while. */
+export function closeIn({ server, state, caller }: Context, windows: Window[], close: () => void): void {
+  server.survival.saver.endedOnPurpose(windows.flatMap((window) => sessionsWith(state, window)));
+  const { client } = caller;
+  if (!client || caller.connection || caller.hook) close();
+  else if (server.closed.keep(windows, close) > 0)
+    client.showMessage(`closed; ${keysFor(state, client.session, 'undo-close') ?? 'undo-close'} brings it back`);
+}
+
+/** An agent that means to tidy up after itself must not take the others with it. */
+export function spareBusyAgents({ server, args, caller }: Context, windows: Window[]): void {
+  const own = caller.client ? undefined : callingPane(server, caller);
+  if (!own || args.has('force')) return;
+  const busy = windows.flatMap(({ panes }) => panes).filter((pane) => pane !== own && isBusy(agentState(pane)));
+  if (busy.length === 0) return;
+  const listed = [...new Set(busy)].map((pane) => `%${pane.id} is ${agentState(pane)}`).join(', ');
+  throw new UserError(`that would end other agents (${listed}); add --force to do it anyway`);
+}

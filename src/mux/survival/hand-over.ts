@@ -1,0 +1,68 @@
+/** `restart-server`: gives every pty and a full checkpoint to a new server, and carries on if that fails. */
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { atMost } from '../chore.ts';
+import { describeError, UserError } from '../errors.ts';
+import { SERVER_READY, type ServerArguments, STARTUP_FD } from '../protocol/startup.ts';
+import type { Connection } from '../server/connection.ts';
+import type { Server } from '../server/server.ts';
+import { spawnWithPtys } from './kept-ptys.ts';
+import { writeRecord } from './record.ts';
+
+/** For commands that are under way, and for keys that clients have already sent. */
+const DRAIN_MS = 1000;
+export const MAX_HAND_OVER_MS = 8000;
+
+async function startSuccessor(server: Server, program: string[]): Promise<void> {
+  const { socketPath, configFiles, survival } = server;
+  const next: ServerArguments = { socketPath, configFiles, after: 'restart' };
+  const child = spawnWithPtys([...program, JSON.stringify(next)], survival.keptPtys(), [
+    'ignore',
+    'ignore',
+    'ignore',
+    'pipe',
+  ]);
+  const failed = new Promise((resolve) => child.on('error', (error) => resolve(describeError(error))));
+  // Should this server die meanwhile, its standby waits for the successor rather than racing it.
+  writeRecord(socketPath, { server: child.pid, standby: survival.standby.pid });
+  const outcome = await atMost(MAX_HAND_OVER_MS, Promise.race([failed, text(child.stdio[STARTUP_FD] as Readable)]));
+  if (outcome === SERVER_READY) return;
+  if (child.pid && child.kill('SIGKILL')) await new Promise((resolve) => child.on('exit', resolve));
+  throw new UserError(outcome === undefined ? 'it did not answer' : String(outcome || `${program[1]} exited at once`));
+}
+
+/** `program` is Node and the server's script. `asker` stays connected, to hear how it went. */
+export async function handOver(server: Server, program: string[], asker: Connection | undefined): Promise<void> {
+  const { survival, hooks } = server;
+  if (server.heldSockets) throw new UserError('the server is already restarting');
+  server.heldSockets = [];
+  server.awaitClients();
+  try {
+    hooks.isMuted = true;
+    const leaving = [...server.connections].filter((connection) => connection !== asker);
+    for (const connection of leaving) connection.send({ type: 'reconnect' });
+    await atMost(DRAIN_MS, Promise.all(leaving.map(({ closed }) => closed)));
+    for (const host of server.hosts.values()) host.pause();
+    server.faults.clear('checkpoints');
+    await survival.flush();
+    const fault = server.faults.get('checkpoints');
+    if (fault) throw new UserError(fault);
+    survival.isActive = false;
+    await startSuccessor(server, program);
+  } catch (error) {
+    const held = server.heldSockets;
+    server.arrivalNote = `the new server could not start, so this one stays: ${describeError(error)}`;
+    server.heldSockets = undefined;
+    hooks.isMuted = false;
+    survival.isActive = true;
+    for (const host of server.hosts.values()) host.pty?.resume();
+    survival.rewrite();
+    await server.setup.reclaimSocket();
+    server.awaitClients();
+    for (const socket of held) server.accept(socket);
+    throw new UserError(server.arrivalNote);
+  }
+  survival.standby.dismiss();
+  server.log.note('handed over');
+  server.leave(asker?.closed);
+}

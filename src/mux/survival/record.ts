@@ -1,0 +1,55 @@
+/**
+ * Which processes keep a socket's panes alive. While either lives, nobody starts another server there. It is written in
+ * two folders, since either may be full, read-only or deleted.
+ */
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { replaceFile } from '../files.ts';
+import { stateFolder } from '../folders.ts';
+import { bootId, startTimeOf } from '../pane/processes.ts';
+import { checkpointFolder } from '../protocol/socket-path.ts';
+
+const FILE = 'server.json';
+
+export interface Keepers {
+  server?: number;
+  standby?: number;
+}
+
+function foldersOf(socketPath: string): string[] {
+  return [checkpointFolder(socketPath), stateFolder(socketPath)];
+}
+
+/** A folder that cannot be written is reported by whatever else is kept in it. */
+export function writeRecord(socketPath: string, { server, standby }: Keepers): void {
+  const mark = (pid: number | undefined): unknown => pid && { pid, start: startTimeOf(pid) };
+  const text = JSON.stringify({ version: 1, boot: bootId(), server: mark(server), standby: mark(standby) });
+  for (const folder of foldersOf(socketPath)) {
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      replaceFile(join(folder, FILE), text, 0o600, false);
+    } catch {}
+  }
+}
+
+export function removeRecord(socketPath: string): void {
+  for (const folder of foldersOf(socketPath)) {
+    try {
+      rmSync(join(folder, FILE));
+    } catch {}
+  }
+}
+
+/** Those that are alive. A process id may have been given out again, so its start time and the boot must match too. */
+export function livingKeepers(socketPath: string): Keepers | undefined {
+  for (const folder of foldersOf(socketPath)) {
+    try {
+      const record = JSON.parse(readFileSync(join(folder, FILE), 'utf8'));
+      const [server, standby] = [record.server, record.standby].map((mark) =>
+        mark?.start && record.boot === bootId() && startTimeOf(mark.pid) === mark.start ? mark.pid : undefined,
+      );
+      if (server || standby) return { server, standby };
+    } catch {}
+  }
+  return undefined;
+}

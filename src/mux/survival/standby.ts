@@ -1,0 +1,98 @@
+/**
+ * The standby: a shell that holds a copy of every pty and reads a pipe from the server. A newline dismisses it. At end
+ * of file it starts servers, until one has armed a standby of its own and ends it, or no program is left.
+ */
+import type { ChildProcess } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { describeError } from '../errors.ts';
+import { serverScript } from '../folders.ts';
+import { SERVER_SCRIPT_FLAG, type ServerArguments } from '../protocol/startup.ts';
+import type { Server } from '../server/server.ts';
+import { type KeptPty, spawnWithPtys, takeVariable } from './kept-ptys.ts';
+import { writeRecord } from './record.ts';
+
+const SCRIPT_VARIABLE = 'QTM_STANDBY_SCRIPT';
+const PID_VARIABLE = 'QTM_STANDBY_PID';
+const REARM_MS = 1000;
+
+/** Node and qtm are found afresh each time, since an upgrade may have moved either. */
+const SCRIPT = `
+read -r line && exit
+node=$1 script=$2 arguments=$3 pause=0
+shift 3
+unset ${SCRIPT_VARIABLE}
+export ${PID_VARIABLE}=$$
+while :; do
+  program=$node; [ -x "$program" ] || program=node
+  found=$script; [ -f "$found" ] || found=$(qtm ${SERVER_SCRIPT_FLAG})
+  [ -f "$found" ] && "$program" "$found" "$arguments" && exit
+  alive=; for pid; do kill -0 "$pid" && alive=1; done
+  [ "$alive" ] || exit
+  sleep $pause; pause=1
+done`;
+
+/** The standby that started this process, if one did. */
+export function takeStarter(): number | undefined {
+  return Number(takeVariable(PID_VARIABLE)) || undefined;
+}
+
+export class Standby {
+  private child: ChildProcess | undefined;
+  private covered: string | undefined;
+  private retryTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly server: Server,
+    private readonly retry: () => void,
+  ) {}
+
+  get pid(): number | undefined {
+    return this.child?.pid;
+  }
+
+  /** If the ptys have changed, arms a new one and only then dismisses the old. Returns whether one holds them all. */
+  cover(ptys: KeptPty[]): boolean {
+    const { server } = this;
+    const wanted = ptys.map(({ pid }) => pid).join();
+    if (wanted === this.covered) return true;
+    try {
+      const child = this.arm(ptys);
+      writeRecord(server.socketPath, { server: process.pid, standby: child.pid });
+      this.dismiss();
+      Object.assign(this, { child, covered: wanted });
+      server.faults.clear('standby');
+      return true;
+    } catch (error) {
+      server.faults.raise('standby', `cannot start a standby, so a crash would end new panes: ${describeError(error)}`);
+      this.retryLater();
+      return false;
+    }
+  }
+
+  dismiss(): void {
+    this.child?.stdin?.end('\n');
+    this.child = this.covered = undefined;
+  }
+
+  private arm(ptys: KeptPty[]): ChildProcess {
+    const { socketPath, configFiles } = this.server;
+    const next: ServerArguments = { socketPath, configFiles, after: 'crash' };
+    const words = [process.execPath, serverScript(), JSON.stringify(next), ...ptys.map(({ pid }) => String(pid))];
+    // The script is in a variable so that `ps` shows a short line.
+    const command = ['/bin/sh', '-c', `eval "$${SCRIPT_VARIABLE}"`, 'qtm: standby', ...words];
+    const child = spawnWithPtys(command, ptys, ['pipe', 'ignore', 'ignore'], { [SCRIPT_VARIABLE]: SCRIPT });
+    child.on('error', () => {}).unref();
+    if (!child.pid) throw new Error('no process or descriptor is free');
+    (child.stdin as Socket).on('error', () => {}).unref();
+    return child.on('exit', () => {
+      if (child !== this.child) return;
+      this.child = this.covered = undefined;
+      this.retryLater();
+    });
+  }
+
+  private retryLater(): void {
+    clearTimeout(this.retryTimer);
+    this.retryTimer = setTimeout(this.retry, REARM_MS).unref();
+  }
+}

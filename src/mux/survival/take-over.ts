@@ -1,0 +1,135 @@
+/** Builds a server around the ptys of the one before. Whatever cannot be loaded, every program gets a pane. */
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { REQUEST_RECORD } from '../../agents/pane-status.ts';
+import { describeError } from '../errors.ts';
+import { latestSession, sessionNamed } from '../model/places.ts';
+import { addSession, draftSession, freeIndex, linkWindow } from '../model/sessions.ts';
+import type { Pane, State } from '../model/state.ts';
+import { addWindow, defaultSize, draftPane, removePane } from '../model/windows.ts';
+import { getOption } from '../options/store.ts';
+import { PaneHost } from '../pane/host.ts';
+import { rebuildSession } from '../restore/rebuild.ts';
+import type { Server } from '../server/server.ts';
+import type { CheckpointFiles } from './checkpoint-files.ts';
+import type { KeptPty } from './kept-ptys.ts';
+import { loadScreen } from './screen-checkpoints.ts';
+import { readStructure, type ServerFacts } from './structure-checkpoint.ts';
+
+/** Counts the servers that have died while loading. One death may be chance; after more, less is loaded. */
+const ATTEMPTS_FILE = 'loading';
+const DEATHS_BEFORE_NO_SCREENS = 2;
+const DEATHS_BEFORE_NO_STRUCTURE = 4;
+const DEADLY = 'the checkpoint ended each server that loaded it';
+const RESCUE_SESSION = 'recovered';
+
+export class TakeOver {
+  /** Absent if the structure could not be loaded. */
+  readonly checkpoint: { state: State; facts: ServerFacts } | undefined;
+  /** Why something was lost, if it was. */
+  loss: string | undefined;
+  private readonly attemptsPath: string;
+  private deaths = 0;
+
+  /** In a restart the old server is still there, so anything short of the whole is an error. */
+  constructor(
+    private readonly files: CheckpointFiles,
+    private readonly ptys: KeptPty[],
+    private readonly isRestart: boolean,
+  ) {
+    this.attemptsPath = join(files.folder, ATTEMPTS_FILE);
+    if (!isRestart) this.countAttempt();
+    try {
+      if (this.deaths >= DEATHS_BEFORE_NO_STRUCTURE) throw new Error(DEADLY);
+      this.checkpoint = readStructure(files, this.lost);
+    } catch (error) {
+      this.lost(error);
+    }
+  }
+
+  adopt(server: Server): void {
+    const { state } = server;
+    if (!this.checkpoint) this.rebuildFromSaved(server);
+    const firstUnknownId = this.checkpoint ? state.nextId.pane : 0;
+    const ptys = new Map(this.ptys.map((pty) => [pty.paneId, pty]));
+    // One that the checkpoint has dropped was being closed. It gets a host only to be hung up.
+    const closed = this.ptys.filter(({ paneId }) => paneId < firstUnknownId && !state.panes.has(paneId));
+    for (const { paneId } of this.ptys) if (!state.panes.has(paneId)) this.addPane(state, paneId);
+
+    const screens = [...state.panes.values()].map((pane) => this.hostWithScreen(server, pane));
+    for (const { host, unreadInput } of screens) {
+      const { pane } = host;
+      const pty = ptys.get(pane.id);
+      server.hosts.set(pane.id, host);
+      if (pty) host.adopt(pty);
+      if (unreadInput?.length && this.isRestart) host.write(unreadInput, { pastLimit: true });
+      if (!unreadInput || (!this.isRestart && host.terminal.onAlternateScreen)) host.nudge();
+      if ((!pty && !pane.exit) || pane.closesAt || closed.includes(pty as KeptPty)) removePane(state, pane);
+      else if (!pane.window) this.house(state, pane);
+    }
+    for (const { host } of screens) {
+      // Requests are never saved. A hook that still waits asks again.
+      if (host.pane.status.records.has(REQUEST_RECORD)) host.watch.signal({ type: 'request', reading: undefined });
+      server.paneDrew(host.pane);
+    }
+    this.files.noteLeftOvers();
+  }
+
+  /** This server has outlived the loading. */
+  finish(): void {
+    rmSync(this.attemptsPath, { force: true });
+  }
+
+  private readonly lost = (error: unknown): void => {
+    if (this.isRestart) throw error;
+    this.loss ??= describeError(error);
+  };
+
+  private countAttempt(): void {
+    try {
+      writeFileSync(this.attemptsPath, '.', { flag: 'a', mode: 0o600 });
+      this.deaths = readFileSync(this.attemptsPath).length - 1;
+    } catch {
+      // Without the folder there is nothing to load either.
+    }
+  }
+
+  /** `unreadInput` is absent if the screen was lost. */
+  private hostWithScreen(server: Server, pane: Pane): { host: PaneHost; unreadInput?: Buffer } {
+    try {
+      if (this.deaths >= DEATHS_BEFORE_NO_SCREENS) throw new Error(DEADLY);
+      const host = new PaneHost(server, pane);
+      return { host, unreadInput: loadScreen(this.files, host, this.lost) };
+    } catch (error) {
+      this.lost(error);
+      return { host: new PaneHost(server, pane) };
+    }
+  }
+
+  private addPane(state: State, id: number): Pane {
+    const defaults = { options: state.sessionDefaults };
+    const launch = { command: [], directory: state.environment.get('HOME') ?? '/', environment: {} };
+    const pane = { ...draftPane(state, launch, defaultSize(defaults), getOption(defaults, 'history-limit')), id };
+    state.panes.set(id, pane);
+    state.nextId.pane = Math.max(state.nextId.pane, id + 1);
+    return pane;
+  }
+
+  /** The sessions that were saved for a reboot know the layout too. */
+  private rebuildFromSaved(server: Server): void {
+    const { state } = server;
+    const windows = new Map();
+    const isKept = (id: number): boolean => this.ptys.some(({ paneId }) => paneId === id);
+    for (const saved of server.survival.saver.claimLatestRun()) {
+      rebuildSession(state, saved, windows, ({ id }) => (isKept(id) ? this.addPane(state, id) : undefined));
+    }
+  }
+
+  /** A popup, or a pane that the checkpoint does not know, gets a window. */
+  private house(state: State, pane: Pane): void {
+    const window = addWindow(state, pane, { width: pane.rect.width, height: pane.rect.height }, undefined);
+    const session = this.checkpoint ? latestSession(state.sessions.values()) : sessionNamed(state, RESCUE_SESSION);
+    if (session) linkWindow(state, session, window, freeIndex(session));
+    else addSession(state, draftSession(state, RESCUE_SESSION, pane.launch.directory), window);
+  }
+}
