@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    setupFiles: ['test/support/seed.ts'],
     // The end-to-end tests mostly wait for other processes.
     maxWorkers: Math.max(3, availableParallelism() - 1),
     // Tests wait for conditions, so these only bound a failure.

@@ -6,6 +6,8 @@ import { type Hello, PROTOCOL_VERSION } from '../mux/protocol/messages.ts';
 import { QTM_VERSION } from '../mux/version.ts';
 
 const HELLO_TIMEOUT_MS = 10_000;
+/** Longer than a restart may take. */
+const FOREIGN_ANSWER_TIMEOUT_MS = 15_000;
 const BUSY_RETRY_MS = 20;
 const READ_BUFFER_BYTES = 64 * 1024;
 
@@ -40,8 +42,10 @@ export function connectToServer(socketPath: string, options: ConnectOptions = {}
     const reader = new FrameReader({
       hello: (hello) => {
         clearTimeout(timer);
-        if (hello.protocol === PROTOCOL_VERSION || options.anyVersion) resolve(link);
-        else socket.destroy(versionMismatch(socketPath, hello));
+        const isForeign = hello.protocol !== PROTOCOL_VERSION;
+        if (isForeign && !options.anyVersion) socket.destroy(versionMismatch(socketPath, hello));
+        else resolve(link);
+        if (isForeign) socket.setTimeout(FOREIGN_ANSWER_TIMEOUT_MS, () => socket.destroy());
       },
       message: (message) => link.listener?.message(message),
       bytes: (payload) => link.listener?.bytes(payload),

@@ -178,7 +178,7 @@ describe('the outer terminal is restored', () => {
   it('when the server is lost', async () => {
     const qtm = new Qtm();
     const terminal = await attachUnderShell(qtm);
-    process.kill(Number(await qtm.format('#{pid}')), 'SIGKILL');
+    await qtm.powerCut();
     await expectRestored(terminal, 'server exited unexpectedly', 1);
   });
 });

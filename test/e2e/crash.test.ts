@@ -1,5 +1,4 @@
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -269,18 +268,5 @@ describe('restart-server', () => {
     await expect.poll(() => qtm.read('typed')).toBe(Array.from({ length: count }, (_, at) => `${at + 1}\n`).join(''));
     await ended(before);
     expect(isRunning(Number(await qtm.format('#{pane_pid}')))).toBe(true);
-  });
-
-  it('a client never hangs on a server that says nothing it knows', async () => {
-    const qtm = new Qtm();
-    const path = join(qtm.home, 'other');
-    const other = createServer((socket) =>
-      socket.on('error', () => {}).write('{"protocol":7,"version":"7.0.0","pid":1}\n'),
-    ).listen(path);
-    onTestFinished(() => void other.close());
-    expect(await qtm.run('-S', path, 'lsw')).toMatchObject({
-      status: 1,
-      stderr: expect.stringMatching(/7\.0\.0.*0\.1\.0.*restart-server/),
-    });
   });
 });

@@ -73,9 +73,9 @@ describe('the server', () => {
       socket.on('error', () => {}).write('{"protocol":999,"version":"9.0.0","pid":1}\n'),
     ).listen(path);
     onTestFinished(() => void future.close());
-    const { status, stderr } = await qtm.run('-S', path, 'ls');
+    const { status, stderr } = await qtm.run('-S', path, 'lsw');
     expect(status).toBe(1);
-    expect(stderr).toContain(`is qtm 9.0.0, which qtm ${version} cannot talk to`);
+    expect(stderr).toContain(`is qtm 9.0.0, which qtm ${version} cannot talk to; qtm restart-server`);
   });
 });
 

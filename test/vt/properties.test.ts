@@ -83,6 +83,8 @@ test('a serialised pane replays to the same pane, without asking anything', () =
       if (later) original.resized(...later[0]).feed(later[1]);
       const copy = restoredCopy(original, ROOMY);
       expect(copy.events.filter(({ type }) => type === 'reply')).toEqual([]);
+      // Loading joins history's wrapped lines again, as a change of width does.
+      for (const width of [original.cols + 1, original.cols]) original.state.screen.history.setWidth(width);
       expect(lastingState(copy)).toEqual(lastingState(original));
     }),
     runs(700),

@@ -4,7 +4,7 @@ import type { Rect } from '../../layout/tree.ts';
 import { MIN_COLS_FOR_SIDEBAR, SIDEBAR_WIDTH } from '../../ui/chrome/board-size.ts';
 import type { Message } from '../../ui/scene.ts';
 import type { Caller } from '../commands/definition.ts';
-import { runChain, then } from '../commands/runner.ts';
+import { andThen, runChain } from '../commands/runner.ts';
 import type { ControlChannel } from '../control/channel.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
 import { type JumpTrail, recordJump } from '../model/attention.ts';
@@ -187,7 +187,7 @@ export class Client {
   }
 
   run(commands: ParsedCommand[], caller: Caller = this.asCaller()): void {
-    then(runChain(this.server, caller, commands), () => this.screen.keyWasPressed());
+    andThen(runChain(this.server, caller, commands), () => this.screen.keyWasPressed());
   }
 
   report(printed: string[], complaints: string[]): void {

@@ -19,7 +19,7 @@ let depth = 0;
 /** A command has failed and has already said why. */
 export class ReportedFailure extends Error {}
 
-export function then<Value, Next>(value: Soon<Value>, next: (value: Value) => Soon<Next>): Soon<Next> {
+export function andThen<Value, Next>(value: Soon<Value>, next: (value: Value) => Soon<Next>): Soon<Next> {
   return value instanceof Promise ? value.then(next) : next(value);
 }
 
@@ -122,7 +122,7 @@ export function commandsIn(server: Server, caller: Caller, word: Word): ParsedCo
 
 /** For a command that runs others and fails if they do. */
 export function runNested(server: Server, caller: Caller, word: Word): Soon<void> {
-  return then(runChain(server, caller, commandsIn(server, caller, word)), (ok) => {
+  return andThen(runChain(server, caller, commandsIn(server, caller, word)), (ok) => {
     if (!ok) throw new ReportedFailure();
   });
 }

@@ -1,7 +1,7 @@
 /** Control mode (`-C`): commands come as lines, and replies, pane output and changes go back as tmux's `%` lines. */
 import { formatLayout } from '../../layout/layout-string.ts';
 import type { Caller } from '../commands/definition.ts';
-import { inOrder, parseText, runChain, then } from '../commands/runner.ts';
+import { andThen, inOrder, parseText, runChain } from '../commands/runner.ts';
 import { expandText } from '../formats/expand.ts';
 import { scopeOf } from '../formats/scope.ts';
 import type { Change } from '../hooks/changes.ts';
@@ -167,7 +167,7 @@ export class ControlChannel {
     const deferred: Buffer[] = [];
     this.write(`%begin ${guard}`);
     this.deferred = deferred;
-    return then(work(), (ok) => {
+    return andThen(work(), (ok) => {
       this.deferred = undefined;
       this.write(Buffer.concat([Buffer.from(`${ok ? '%end' : '%error'} ${guard}`), ...deferred]));
       return ok;

@@ -2,7 +2,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import type { Caller, Soon } from '../commands/definition.ts';
 import { prepareCommand } from '../commands/lookup.ts';
-import { inOrder, parseText, runChain, then } from '../commands/runner.ts';
+import { andThen, inOrder, parseText, runChain } from '../commands/runner.ts';
 import { describeError, errorCode, UserError } from '../errors.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
 import type { Server } from './server.ts';
@@ -76,12 +76,12 @@ export function sourceFile(server: Server, caller: Caller, path: string, options
   const done = inOrder(lines, (chain) => {
     reportUpTo(chain[0].line);
     inFile.complain = (message) => complainOutright(`${path}:${chain[0].line}: ${message}`);
-    return then((options.parseOnly ? check : runChain)(server, inFile, chain), (ok) => {
+    return andThen((options.parseOnly ? check : runChain)(server, inFile, chain), (ok) => {
       failed ||= !ok;
       return true;
     });
   });
-  return then(done, () => {
+  return andThen(done, () => {
     reportUpTo(Number.POSITIVE_INFINITY);
     caller.client ??= inFile.client;
     return !failed;

@@ -182,7 +182,7 @@ describe('limits', () => {
     fc.assert(
       fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 40, size: 'max' }), (text) => {
         const { commands, errors } = parse(text);
-        const lineCount = text.split('\n').length;
+        const lineCount = text.split(/\r\n?|\n/).length;
         expect(commands.filter((words) => words.length === 0)).toEqual([]);
         expect(errors.filter(({ line }) => line < 1 || line > lineCount)).toEqual([]);
       }),

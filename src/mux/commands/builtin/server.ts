@@ -4,7 +4,7 @@ import { FORCE_FLAG, spareBusyAgents } from '../closing.ts';
 import type { Command, Context, Soon } from '../definition.ts';
 import { callerPath, readStandardInput } from '../files.ts';
 import { operandWords } from '../launching.ts';
-import { inOrder, ReportedFailure, then } from '../runner.ts';
+import { andThen, inOrder, ReportedFailure } from '../runner.ts';
 import { targetPane } from '../targets/find.ts';
 
 function source(context: Context): Soon<void> {
@@ -14,7 +14,7 @@ function source(context: Context): Soon<void> {
   if (args.has('t')) caller.current = targetPane(context);
   let failed = false;
   const done = inOrder(paths, (path) =>
-    then(
+    andThen(
       path === '-'
         ? readStandardInput(context).then((input) => sourceFile(server, caller, path, { ...options, input }))
         : sourceFile(server, caller, path, options),
@@ -24,7 +24,7 @@ function source(context: Context): Soon<void> {
       },
     ),
   );
-  return then(done, () => {
+  return andThen(done, () => {
     if (failed) throw new ReportedFailure();
   });
 }
