@@ -9,6 +9,13 @@ describe('the docs', () => {
     expect(readFileSync(join(ROOT, path), 'utf8')).toBe(text);
   });
 
+  it('show the fleet script as it is', () => {
+    const [page, script] = ['fleet.md', 'examples/fleet.sh'].map((name) =>
+      readFileSync(join(ROOT, 'docs', name), 'utf8'),
+    );
+    expect(page).toContain(script);
+  });
+
   it('link only to files that exist', () => {
     const pages = ['README.md', ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`)];
     const targets = pages

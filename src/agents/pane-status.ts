@@ -31,6 +31,13 @@ export interface CurrentStatus extends Statement {
   since: number;
 }
 
+/** A stretch of working and waiting. A result that comes with none before it is a turn too. */
+export interface Turn {
+  number: number;
+  /** Once it is over. Without a state, the agent went and said nothing. */
+  outcome?: { state?: AgentState; message?: string };
+}
+
 type SingleSource = Exclude<Source, 'osc7501' | 'report'>;
 
 export interface PaneStatus {
@@ -45,6 +52,8 @@ export interface PaneStatus {
   /** What was running when its job ended, kept until the shell says with which status. */
   departed?: Reading;
   current?: CurrentStatus;
+  /** The latest. */
+  turn?: Turn;
   /** False from a result until someone looks at the pane. */
   seen: boolean;
 }
@@ -56,6 +65,8 @@ export type StatusSignal =
   | { type: 'hook'; reading: Reading | undefined }
   /** A request that waits in a hook. It counts as a record, since it is true whatever the agent says. */
   | { type: 'request'; reading: Reading | undefined }
+  /** A pane waits for the user because its opener has handed it over. No message ends that. */
+  | { type: 'handover'; message: string | undefined }
   /** The agent that the foreground job is, if any. */
   | { type: 'process'; app: string | undefined }
   | { type: 'suspended'; suspended: boolean }
@@ -73,8 +84,9 @@ export interface Occasion {
   isWatched: boolean;
 }
 
-/** No program can use this id. */
+/** No program can use these ids. */
 export const REQUEST_RECORD = ':request';
+export const HANDOVER_RECORD = ':handover';
 const INTERRUPTED_STATUS = 130;
 /** A shell gives 128 plus the signal for a job that was only stopped: SIGSTOP or SIGTSTP, on Linux or macOS. */
 const STOPPED_STATUSES = [145, 146, 147, 148];
@@ -197,6 +209,16 @@ function record(status: PaneStatus, signal: StatusSignal, occasion: Occasion): v
       if (signal.reading) file(status, 'hook', { id: REQUEST_RECORD, reading: signal.reading }, occasion);
       else status.records.delete(REQUEST_RECORD);
       return;
+    case 'handover':
+      if (signal.message === undefined) status.records.delete(HANDOVER_RECORD);
+      else
+        file(
+          status,
+          'report',
+          { id: HANDOVER_RECORD, reading: { state: 'waiting', kind: 'question', message: signal.message } },
+          occasion,
+        );
+      return;
     case 'progress': {
       const reading = status.ignoresProgress ? undefined : applyProgress(statements['osc9;4'], signal.body);
       if (reading !== statements['osc9;4']) state(status, 'osc9;4', reading, occasion);
@@ -268,6 +290,7 @@ export function applySignal(status: PaneStatus, signal: StatusSignal, occasion: 
   // A subtask's result and the agent's own are two pieces of news.
   const isSameEpisode = before?.state === leading?.state && (!isResult(leading?.state) || before?.id === leading?.id);
   status.current = leading && { ...leading, since: before && isSameEpisode ? before.since : occasion.now };
+  followTurn(status, occasion.now);
   const isAside = leading?.state === 'done' && isStillWorking(status);
   const hasResult = leading && !isBusy(leading.state) && leading.state !== 'unknown' && !status.suspended && !isAside;
   if (occasion.isWatched || !hasResult) status.seen = true;
@@ -277,4 +300,24 @@ export function applySignal(status: PaneStatus, signal: StatusSignal, occasion: 
 /** A subtask's result outranks the work that goes on around it. */
 export function isStillWorking({ records }: PaneStatus): boolean {
   return records.get('')?.state === 'working';
+}
+
+/** The state of the agent itself, which a subtask's result does not change. */
+export function workingState(status: PaneStatus): AgentState | undefined {
+  const state = status.current?.state;
+  return isResult(state) && isStillWorking(status) ? 'working' : state;
+}
+
+/** Something there speaks for itself, and has not gone. */
+export function hasLiveAgent(status: PaneStatus): boolean {
+  return allStatements(status).some(({ isLeftOver, source }) => !isLeftOver && source !== 'report');
+}
+
+function followTurn(status: PaneStatus, now: number): void {
+  const { current } = status;
+  const state = workingState(status);
+  const isOpen = status.turn !== undefined && !status.turn.outcome;
+  const isFreshResult = isResult(state) && current?.at === now && current.source !== 'exit';
+  if (!isOpen && (isBusy(state) || isFreshResult)) status.turn = { number: (status.turn?.number ?? 0) + 1 };
+  if (status.turn && !isBusy(state)) status.turn.outcome ??= { state, message: current?.message };
 }

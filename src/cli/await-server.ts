@@ -1,7 +1,9 @@
 /** Connects, and waits for a server that is being replaced or has lost its socket. */
+
 import { join } from 'node:path';
 import { UserError } from '../mux/errors.ts';
 import { stateFolder } from '../mux/folders.ts';
+import { signalIfAlive } from '../mux/pane/processes.ts';
 import { CHECK_SOCKET_SIGNAL } from '../mux/protocol/startup.ts';
 import { livingKeepers } from '../mux/survival/record.ts';
 import { type ConnectOptions, connectToServer, type ServerLink } from './connect.ts';
@@ -23,9 +25,7 @@ export async function awaitServer(socketPath: string, options: ConnectOptions = 
         `process ${keepers.server ?? keepers.standby} holds the panes of ${socketPath}, but no server answers there (see ${log})`,
       );
     }
-    try {
-      if (keepers.server) process.kill(keepers.server, CHECK_SOCKET_SIGNAL);
-    } catch {}
+    if (keepers.server) signalIfAlive(keepers.server, CHECK_SOCKET_SIGNAL);
     await new Promise((wake) => setTimeout(wake, Math.min(10 + (Date.now() - start) / 20, MAX_RETRY_MS)));
   }
 }

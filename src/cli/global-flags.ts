@@ -6,6 +6,7 @@ export interface CommandLine {
   action: 'run' | 'help' | 'version';
   socket: { path?: string; name?: string };
   configFiles: string[];
+  hosts: string[];
   /** How many times `-C` was given. */
   control: number;
   argv: string[];
@@ -23,7 +24,7 @@ const VALUE_FLAGS: Record<string, (line: CommandLine, value: string) => unknown>
 const TMUX_HABIT_FLAGS = 'u2';
 
 /** Elsewhere a later `--help` may belong to the program that a pane is to run. */
-const TWO_WORD_FAMILIES = ['agent', 'events', 'integrations'];
+const TWO_WORD_FAMILIES = ['agent', 'worktree', 'events', 'integrations'];
 
 function readCluster(line: CommandLine, cluster: string): void {
   for (let at = 1; at < cluster.length; at++) {
@@ -42,12 +43,13 @@ function readCluster(line: CommandLine, cluster: string): void {
 }
 
 export function parseCommandLine(words: string[]): CommandLine {
-  const line: CommandLine = { action: 'run', socket: {}, configFiles: [], control: 0, argv: [...words] };
+  const line: CommandLine = { action: 'run', socket: {}, configFiles: [], hosts: [], control: 0, argv: [...words] };
   while (/^-./.test(line.argv[0] ?? '')) {
     const word = line.argv.shift() as string;
     if (word === '--') break;
     if (word === '--help') line.action = 'help';
     else if (word === '--version') line.action = 'version';
+    else if (/^--host(=|$)/.test(word)) line.hosts.push(word.slice('--host='.length) || (line.argv.shift() ?? ''));
     else if (word.startsWith('--')) throw new UserError(`unknown flag ${word} (see qtm --help)`);
     else readCluster(line, word);
   }

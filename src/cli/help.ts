@@ -34,7 +34,7 @@ function commandHelp(command: Signature): string[] {
   ];
 }
 
-const OVERVIEW = `usage: qtm [-S socket | -L name] [-f config] [command [; command ...]]
+const OVERVIEW = `usage: qtm [-S socket | -L name] [-f config] [--host name] [command [; ...]]
 
 A terminal multiplexer for people who run many coding agents.
 With no command, qtm attaches to the latest session, or creates one.

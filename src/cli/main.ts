@@ -4,13 +4,14 @@ import { describeError, UserError } from '../mux/errors.ts';
 import { serverScript } from '../mux/folders.ts';
 import { crossesVersions } from '../mux/protocol/messages.ts';
 import { chooseSocketPath } from '../mux/protocol/socket-path.ts';
-import { SERVER_SCRIPT_FLAG } from '../mux/protocol/startup.ts';
+import { RELAY_COMMAND, RELAY_START_FLAG, SERVER_SCRIPT_FLAG } from '../mux/protocol/startup.ts';
 import { QTM_VERSION, TMUX_VERSION } from '../mux/version.ts';
 import { awaitServer } from './await-server.ts';
 import { connectToServer, type ServerLink } from './connect.ts';
 import { type CommandLine, parseCommandLine } from './global-flags.ts';
 import { runHook } from './hook.ts';
 import { PROGRESS, runProgress } from './progress.ts';
+import { relay } from './relay.ts';
 import { runRemotely } from './run.ts';
 import { IS_TMUX, passOnIfForeign } from './tmux-guise.ts';
 
@@ -22,11 +23,16 @@ const VERB_FAMILIES = ['events', 'import-tmux', 'completion', 'integrations', 'd
 
 async function reachServer(line: CommandLine): Promise<ServerLink> {
   const socketPath = chooseSocketPath(line.socket, process.env);
-  const running = await awaitServer(socketPath, { anyVersion: crossesVersions(line.argv) });
+  const running = await awaitServer(socketPath, {
+    anyVersion: crossesVersions(line.argv) || line.argv[0] === RELAY_COMMAND,
+  });
   if (running) return running;
 
   const { needsServerStarted, startServer } = await import('./start-server.ts');
-  if (!needsServerStarted(line.argv)) throw new UserError(`no server running on ${socketPath}`);
+  const [first, second] = line.argv;
+  const isNeeded =
+    first === RELAY_COMMAND ? second === RELAY_START_FLAG : needsServerStarted(line.argv) || line.hosts.length > 0;
+  if (!isNeeded) throw new UserError(`no server running on ${socketPath}`);
   for (let attempt = 0; attempt < START_ATTEMPTS; attempt++) {
     await startServer({ socketPath, configFiles: line.configFiles });
     const started = await connectToServer(socketPath);
@@ -68,7 +74,8 @@ async function main(): Promise<number> {
     await runVerb(line);
     return Number(process.exitCode ?? 0);
   }
-  return runRemotely(await reachServer(line), line);
+  const link = await reachServer(line);
+  return line.argv[0] === RELAY_COMMAND ? relay(link) : runRemotely(link, line);
 }
 
 main().then(

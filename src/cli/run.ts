@@ -20,7 +20,7 @@ function workingDirectory(): string {
   }
 }
 
-export function runRemotely(link: ServerLink, { argv, control }: CommandLine): Promise<number> {
+export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandLine): Promise<number> {
   return new Promise((resolve) => {
     let attachment: Attachment | undefined;
     let terminal: TerminalSize | undefined;
@@ -75,6 +75,7 @@ export function runRemotely(link: ServerLink, { argv, control }: CommandLine): P
         environment: process.env as Record<string, string>,
         terminal,
         isControl: control > 0,
+        hosts: hosts.length > 0 ? hosts : undefined,
         serverProgram: argv.includes('restart-server') ? [process.execPath, serverScript()] : undefined,
       };
     };

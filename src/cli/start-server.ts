@@ -11,7 +11,7 @@ import { SERVER_READY, type ServerArguments, STARTUP_FD } from '../mux/protocol/
 /** Also checks the commands, so that a typing mistake is named even when no server runs. */
 export function needsServerStarted(argv: string[]): boolean {
   const prepared = parseArgv(argv).map((parsed) => prepareCommand(COMMANDS, parsed));
-  return prepared.length === 0 || prepared.some(({ command }) => command.startsServer);
+  return prepared.length === 0 || prepared.some(({ command, args }) => command.startsServer || args.has('host'));
 }
 
 /** Resolves once some server answers on the socket: this one, or one that started at the same moment. */

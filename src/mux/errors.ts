@@ -1,5 +1,8 @@
 /** A failure that the user can mend. Its message is shown as it is, on one line, and is not logged as a fault. */
-export class UserError extends Error {}
+export class UserError extends Error {
+  /** What a command line exits with, if not 1. */
+  exitStatus?: number;
+}
 
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;

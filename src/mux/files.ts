@@ -61,3 +61,10 @@ export async function writeInBackground(path: string, parts: Uint8Array[], isDur
     throw error;
   }
 }
+
+/** For tidying up, which a read-only disk must not stop. */
+export function removeIfPossible(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch {}
+}

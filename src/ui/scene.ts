@@ -106,6 +106,9 @@ export interface AgentRow {
   paneId: number;
   /** Absent for an agent that has gone while its row is held in place. */
   mark?: AgentMark;
+  /** Its machine cannot be reached. */
+  isStale?: boolean;
+  repository?: string;
   /** How its session stands for resuming. */
   binding?: string;
   age: string;
@@ -134,6 +137,12 @@ export interface RequestScene {
   };
 }
 
+export interface FormScene {
+  heading: string;
+  fields: { label: string; hint: string; text: string; cursor: number }[];
+  selected: number;
+}
+
 export interface BoardScene {
   kind: 'board';
   rect: Rect;
@@ -144,6 +153,11 @@ export interface BoardScene {
   totals: StateCounts;
   preview?: PreviewScene;
   request?: RequestScene;
+  form?: FormScene;
+  /** Rows come by repository, under headings. */
+  isGrouped: boolean;
+  /** The machines that cannot be reached, each with the reason. */
+  faults: string[];
   /** Keys go to the selected pane, until `leaveKey`. */
   isTyping: boolean;
   leaveKey: string;

@@ -1,9 +1,21 @@
 /** What `npm run bench` measures, by name. */
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { COLS, interleaved, median, quantile, READY, ROWS, type Row, Run, type Subject, withRuns } from './harness.ts';
+import {
+  COLS,
+  interleaved,
+  median,
+  QTM,
+  quantile,
+  READY,
+  ROWS,
+  type Row,
+  Run,
+  type Subject,
+  withRuns,
+} from './harness.ts';
 import { workloads } from './workloads.ts';
 
 export type Measure = (subjects: Subject[], folder: string) => Promise<Row[]>;
@@ -153,6 +165,12 @@ const hook: Measure = (subjects) =>
 
 const IDLE_MS = 20_000;
 
+/** Of every thread. */
+function cpuNanoseconds(pids: number[]): number {
+  const threads = pids.flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`));
+  return threads.reduce((sum, thread) => sum + Number.parseInt(readFileSync(`${thread}/schedstat`, 'utf8'), 10), 0);
+}
+
 function sumOver(run: Run, file: string, pattern: RegExp): number {
   const pids = [run.clientPid, (run as Run & { serverPid: string }).serverPid];
   return pids.reduce<number>(
@@ -242,6 +260,45 @@ const reportFlood: Measure = (subjects, folder) => {
   });
 };
 
+/** Each host is a server here, behind an `ssh` that runs its command directly. So the figures leave out the network. */
+const hosts: Measure = (subjects, folder) =>
+  withRuns(Array(11).fill(onlyQtm(subjects)[0]), [ECHO], async ([local, ...remotes]) => {
+    const ttys = remotes.flatMap((remote) => {
+      remote.command('set', '-g', 'notify-waiting', 'off');
+      const opening = Array.from({ length: 20 }, () => [';', 'neww', '-dPF', '#{pane_tty}', 'exec cat']);
+      return remote.command(...opening.flat().slice(1)).split('\n');
+    });
+    for (const tty of ttys) writeFileSync(tty, reportOf('working'));
+    const socketOf = `${dirname(local.home)}/$host/socket`;
+    writeFileSync(
+      join(folder, 'ssh'),
+      `#!/bin/sh\nwhile [ "$1" != -- ]; do shift; done; host=$2; exec node ${QTM} -S ${socketOf} relay`,
+      { mode: 0o755 },
+    );
+    const names = remotes.map(({ home }) => basename(home)).join();
+    local.command('setenv', '-g', 'PATH', `${folder}:${local.env.PATH}`, ';', 'set', '-g', 'hosts', names);
+    while (JSON.parse(local.command('list-hosts', '--json')).some(({ agents }) => agents < 20)) await sleep(200);
+    local.type('\x02A');
+    const times: number[] = [];
+    for (const tty of ttys.filter((_, at) => at % 2 === 0)) {
+      await local.quiet(150);
+      const seen = local.see('◆');
+      const start = performance.now();
+      writeFileSync(tty, reportOf('blocked'));
+      times.push((await seen) - start);
+      writeFileSync(tty, reportOf('working'));
+    }
+    const pids = [local.clientPid, Number(local.command('display', '-p', '#{pid}'))];
+    await sleep(IDLE_MS);
+    const before = cpuNanoseconds(pids);
+    await sleep(IDLE_MS);
+    return [
+      ['A change among 10 hosts of 20 agents reaches the board, median ms', { qtm: median(times) }],
+      ['The same, worst of 100', { qtm: Math.max(...times) }],
+      ['CPU of that board when idle, %', { qtm: (cpuNanoseconds(pids) - before) / (IDLE_MS * 10_000) }],
+    ];
+  });
+
 /** A pane with 100,000 lines: entering copy mode and searching them all, less what any command costs. */
 const search: Measure = (subjects, folder) => {
   const lines = readFileSync(workloadFile(folder, 'log', FLOOD_BYTES), 'latin1').split('\n', 100_000);
@@ -292,6 +349,7 @@ export const MEASURES: Record<string, Measure> = {
   report: reportLatency,
   'report-flood': reportFlood,
   search,
+  hosts,
   start: startUp,
   command,
   hook,

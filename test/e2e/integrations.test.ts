@@ -14,7 +14,7 @@ describe('the installer', () => {
     qtm.write(SETTINGS, MINE);
     const refused = await qtm.run('integrations', 'install');
     expect(refused.stdout).toMatch(
-      /^Claude Code: status, resume, approvals\nOpenCode 1: status, resume, approvals\n\n--- ~\/.claude\/settings.json\n.*\+ +"hooks"/s,
+      /^Claude Code: status, resume, approvals, skill\nOpenCode 1: status, resume, approvals\n\n--- ~\/.claude\/settings.json\n.*\+ +"hooks"/s,
     );
     expect(refused.status).toBe(1);
     for (const [answer, status] of [

@@ -85,7 +85,7 @@ describe('a request that races its dialog', () => {
     await qtm.ok('neww', script);
     await expect.poll(() => qtm.format('#{pane_agent_state}', '%1')).toBe('working');
     await qtm.ok('send', '-t', '%1', 'Enter');
-    await expect.poll(() => qtm.read('said')).toBe('pane %1 holds an agent, and an agent cannot answer requests\n');
+    await expect.poll(() => qtm.read('said')).toContain('pane %1 holds an agent, and an agent cannot answer requests');
     expect(await pane.requests()).toHaveLength(1);
   });
 

@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'no
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { qtmWithoutAgents } from '../support/agents.ts';
-import { ended, isRunning, Qtm, ROOT, report } from '../support/qtm.ts';
+import { ended, isInstalled, isRunning, needing, Qtm, ROOT, report } from '../support/qtm.ts';
 
 const SHAPE =
   '#S #I #{?automatic-rename,,#W} #{window_active} #{window_zoomed_flag} #P #{pane_active} #{pane_left},#{pane_top} #{pane_width}x#{pane_height} #{pane_current_path}';
@@ -86,6 +86,20 @@ describe('after a reboot', () => {
     await expect.poll(() => shape(qtm)).toBe(before);
   });
 
+  it.skipIf(!isInstalled('zsh'))(
+    needing('zsh', 'nor although the shell turns the signal into a plain failure'),
+    async () => {
+      const qtm = new Qtm();
+      const [server, shell] = (await qtm.ok('new', '-ds', 'z', '-PF', '#{pid} #{pane_pid}', 'zsh', '-f'))
+        .split(' ')
+        .map(Number);
+      await expect.poll(() => qtm.capture()).toMatch(/[%#]/);
+      await ended(shell, 'SIGHUP');
+      await ended(server);
+      expect(await qtm.ok('restore')).toBe('z  1 window');
+    },
+  );
+
   it('sessions that were ended on purpose stay gone', async () => {
     const qtm = await furnished();
     await qtm.ok('new', '-ds', 'typed', ';', 'send', '-t', 'typed', 'exit', 'Enter', ';', 'kill-session', '-t', 'play');
@@ -141,7 +155,7 @@ describe('the state folder', () => {
     const qtm = new Qtm();
     qtm.write('.local/state/qtm', 'a file in its place');
     const { status, stdout, stderr } = await qtm.run('new', '-dPF', '#{pane_pid}');
-    expect([status, stderr]).toEqual([0, expect.stringMatching(/cannot write in .*: Not a directory/)]);
+    expect([status, stderr]).toEqual([0, expect.stringMatching(/sessions are not being saved: Not a directory in /)]);
     await ended(qtm.keepers().server, 'SIGKILL');
     expect((await qtm.run('run', 'echo #{pane_pid}')).stdout).toBe(stdout);
   });
@@ -151,7 +165,7 @@ describe('the state folder', () => {
     await qtm.powerCut();
     const before = qtm.stateFile('sessions.json');
     const limited = qtm.spawn('sh', ['-c', 'ulimit -f 0; exec qtm new']);
-    await limited.waitFor(/cannot write in .*File too large/s);
+    await limited.waitFor(/a crash would cost screens and layout: File too large/);
     expect((await qtm.run('restart-server')).stderr).toContain('so this one stays');
     expect(isRunning(Number((await qtm.run('display', '-p', '#{pane_pid}')).stdout))).toBe(true);
     expect(qtm.stateFile('sessions.json')).toBe(before);
@@ -270,6 +284,15 @@ printf '\\033]7501;state=idle\\007'; read line`;
     expect((await qtm.run('agent', 'retry')).stderr).toContain('something is running');
   });
 
+  it('is found on a PATH that only the profile sets', async () => {
+    const qtm = await startedByHand('claude', '');
+    qtm.write('elsewhere/claude', qtm.read('bin/claude'), 0o755);
+    rmSync(join(qtm.home, 'bin/claude'));
+    qtm.write('.profile', 'PATH=$TEST_PATH:~/elsewhere\n');
+    await qtm.ok('restore');
+    await untilBindings(qtm, 'active');
+  });
+
   it('fails in both panes that claim one session', async () => {
     const qtm = await startedByHand('claude', '', { count: 2 });
     await qtm.ok('restore');
@@ -321,6 +344,9 @@ describe('a slip', () => {
     await terminal.waitForStatus('working');
     terminal.type('qtm kill-server; qtm kill-session; qtm kill-session -t calm && echo o""k\r');
     await terminal.waitFor(/(that would end other agents \(%1 is working\); add --force.*\n){2}ok/);
+    terminal.press(':kill-server\r');
+    await terminal.waitForStatus('End the server, with 1 busy agent?');
+    terminal.type('n');
     terminal.type('qtm kill-server --force\r');
     await terminal.waitFor('[server exited]');
   });

@@ -79,6 +79,7 @@ export class ScriptedModel {
   url = '';
   /** For each request of a turn: every order in its conversation, and the tool's result if it came last. */
   readonly calls: { orders: string[]; result?: string }[] = [];
+  lastBody = '';
   private replies = 0;
 
   static async start(): Promise<ScriptedModel> {
@@ -115,6 +116,7 @@ export class ScriptedModel {
       orders.push(...found);
       if (isResult || found.length > 0) result = isResult ? text : undefined;
     }
+    this.lastBody = JSON.stringify(body);
     this.calls.push({ orders, result });
     const [verb, word] = (orders.at(-1) ?? 'SAY:nothing').split(':');
     const call = Object.entries(toolCalls(verb, word)).find(([name]) => offered.includes(name));

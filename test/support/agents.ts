@@ -12,7 +12,7 @@ export function qtmWithoutAgents(config = 'set -g notify-waiting off'): Qtm {
   const bin = join(qtm.home, 'bin');
   mkdirSync(bin);
   symlinkSync(process.execPath, join(bin, 'node'));
-  for (const tool of ['sh', 'cat', 'env', 'mv', 'stty']) {
+  for (const tool of ['sh', 'cat', 'env', 'mv', 'stty', 'id', 'git']) {
     const folder = ['/usr/bin', '/bin'].find((each) => existsSync(join(each, tool)));
     symlinkSync(join(folder, tool), join(bin, tool));
   }

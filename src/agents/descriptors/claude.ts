@@ -11,6 +11,7 @@ export const CLAUDE: AgentDescriptor = {
   builtIn: ['status'],
   settings: { home: '.claude', overrides: [['CLAUDE_CONFIG_DIR', '']] },
   resume: ['--resume', '{id}'],
+  skillFile: 'skills/qtm/SKILL.md',
   minimumVersion: '1.0.0',
   flags: {
     kept: [

@@ -25,6 +25,7 @@ export const CODEX: AgentDescriptor = {
   builtIn: ['status', 'resume'],
   settings: { home: '.codex', overrides: [['CODEX_HOME', '']] },
   resume: ['resume', '{id}'],
+  skillFile: 'skills/qtm/SKILL.md',
   minimumVersion: '0.36.0',
   flags: {
     kept: [

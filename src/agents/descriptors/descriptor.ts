@@ -2,7 +2,7 @@
 import type { Answer, RequestDraft } from '../requests.ts';
 import type { Reading } from '../state.ts';
 
-export const LAYERS = ['status', 'resume', 'approvals'] as const;
+export const LAYERS = ['status', 'resume', 'approvals', 'skill'] as const;
 export type Layer = (typeof LAYERS)[number];
 
 export type Support =
@@ -104,6 +104,8 @@ export interface AgentDescriptor {
    * any. Those that match `bypass`, as name and value, let it act without asking.
    */
   flags?: { kept: string[]; bypass?: RegExp };
+  /** Where in its settings folder the skill file goes. */
+  skillFile?: string;
   tools?: ToolInventory;
   hooks?: Hooks;
 }

@@ -10,6 +10,8 @@ export const PI: AgentDescriptor = {
   oldNodeNote: 'on this Node, npm installs an old Pi that reports nothing; use Node 22.19 or later',
   builtIn: ['status', 'resume'],
   resume: ['--session', '{id}'],
+  settings: { home: '.pi/agent', overrides: [['PI_CODING_AGENT_DIR', '']] },
+  skillFile: 'skills/qtm/SKILL.md',
   minimumVersion: '1.0.0',
   flags: { kept: ['--model VALUE', '--provider VALUE', '--thinking VALUE', '--tools VALUE', '--session-dir VALUE'] },
 };

@@ -93,23 +93,25 @@ async function listHooks(context: VerbContext): Promise<void> {
   const records = Object.entries(readRecords());
   const hooks = AGENTS.flatMap((agent) => {
     const { layers } = integrationStatus({ agent });
-    return installableLayers(agent).flatMap((layer) => {
-      const file = records.find(([, { edits }]) =>
-        edits.some((edit) => edit.agent === agent.id && edit.layer === layer),
-      )?.[0];
-      if (!file && !/^(partly )?installed$/.test(layers[layer])) return [];
-      const events = agent.hooks?.events[layer]?.map(({ name }) => name) ?? [];
-      return [
-        {
-          agent: agent.id,
-          layer,
-          registered: layers[layer].replace('built in', 'not installed'),
-          recorded: file ?? null,
-          events,
-          latest: calls?.find((call) => call.agent === agent.id) ?? null,
-        },
-      ];
-    });
+    return installableLayers(agent)
+      .filter((layer) => layer !== 'skill')
+      .flatMap((layer) => {
+        const file = records.find(([, { edits }]) =>
+          edits.some((edit) => edit.agent === agent.id && edit.layer === layer),
+        )?.[0];
+        if (!file && !/^(partly )?installed$/.test(layers[layer])) return [];
+        const events = agent.hooks?.events[layer]?.map(({ name }) => name) ?? [];
+        return [
+          {
+            agent: agent.id,
+            layer,
+            registered: layers[layer].replace('built in', 'not installed'),
+            recorded: file ?? null,
+            events,
+            latest: calls?.find((call) => call.agent === agent.id) ?? null,
+          },
+        ];
+      });
   });
   const rows = hooks.map(({ agent, layer, registered, recorded, events }) => [
     agent,

@@ -1,9 +1,11 @@
 /** One agent as the board, `agent list` and notifications describe it. This is also the JSON of `agent list`. */
 
-import { REQUEST_RECORD, type Source } from '../../agents/pane-status.ts';
+import { HANDOVER_RECORD, REQUEST_RECORD, type Source } from '../../agents/pane-status.ts';
 import type { AnswerMethod } from '../../agents/requests.ts';
-import type { AgentState, WaitKind } from '../../agents/state.ts';
+import { type AgentState, isBusy, type WaitKind } from '../../agents/state.ts';
 import { clean } from '../../ui/chrome/text.ts';
+import type { Changes } from '../fleet/changes.ts';
+import { withTilde } from '../folders.ts';
 import { paneIndex, placeOf } from '../model/places.ts';
 import type { AgentSession, Pane } from '../model/state.ts';
 import { bypassFlagsOf } from '../restore/bindings.ts';
@@ -55,7 +57,12 @@ export function requestFacts(server: Server, request: PendingRequest): RequestFa
 }
 
 export interface AgentFacts {
+  /** Null for this machine. */
+  host: string | null;
+  /** Its host cannot be reached, so this is what it last said. */
+  stale: boolean;
   pane: string;
+  name: string | null;
   /** As `session:window.pane`. */
   target: string;
   session: string;
@@ -64,6 +71,8 @@ export interface AgentFacts {
   state: AgentState | null;
   kind: WaitKind | null;
   seen: boolean;
+  /** A person has typed there and not yet submitted it. */
+  draft: boolean;
   since: string | null;
   source: Source | null;
   title: string | null;
@@ -72,6 +81,7 @@ export interface AgentFacts {
   directory: string;
   repository: string | null;
   branch: string | null;
+  changes: Changes | null;
   subtasks: Subtask[];
   requests: RequestFacts[];
   /** Of its session, if qtm knows that. */
@@ -85,14 +95,20 @@ function bindingNote(bound: AgentSession): string | undefined {
   return bound.reason ?? (withheld || undefined);
 }
 
-export function agentFacts(server: Server, pane: Pane): AgentFacts {
+/** `withChanges` may start git. */
+export function agentFacts(server: Server, pane: Pane, withChanges = false): AgentFacts {
   const host = server.host(pane);
   const place = placeOf(server.state, pane);
   const { current, records, decoration, seen } = pane.status;
   const { directory, repository } = host.whereabouts();
   const text = (value: string | undefined): string | null => (value ? clean(value) : null);
+  // An idle agent may animate, and changes no file by that.
+  const activeAt = Math.max(current?.since ?? 0, isBusy(current?.state) ? host.lastOutputAt : 0);
   return {
+    host: null,
+    stale: false,
     pane: `%${pane.id}`,
+    name: pane.agentName ?? null,
     target: place ? `${place.session.name}:${place.link.index}.${paneIndex(place.window, pane)}` : `%${pane.id}`,
     session: place?.session.name ?? '',
     window: clean(place?.window.name ?? ''),
@@ -100,19 +116,21 @@ export function agentFacts(server: Server, pane: Pane): AgentFacts {
     state: current?.state ?? null,
     kind: current?.kind ?? null,
     seen,
+    draft: pane.hasDraft === true,
     since: current ? new Date(current.since).toISOString() : null,
     source: current?.source ?? null,
     title: text(current?.title),
     message: text(current?.message ?? decoration),
     progress: current?.progress ?? null,
-    directory,
+    directory: (!current && pane.agentSession?.directory) || directory,
     repository: text(repository?.name),
     branch: text(repository?.branch),
+    changes: (withChanges && repository && server.changeCounts.of(repository.root, activeAt)) || null,
     requests: server.attention.requests.of(pane).map((request) => requestFacts(server, request)),
     binding: pane.agentSession?.binding ?? null,
     binding_note: text(pane.agentSession && bindingNote(pane.agentSession)),
     subtasks: [...records]
-      .filter(([id]) => id !== '' && id !== REQUEST_RECORD)
+      .filter(([id]) => id !== '' && id !== REQUEST_RECORD && id !== HANDOVER_RECORD)
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([id, { state, title, message, progress }]) => ({
         id,
@@ -142,4 +160,12 @@ export function summaryOf({
   if (binding === 'failed' || binding === 'unverified') return `not resumed: ${note}`;
   const asked = request && clean(request.kind === 'question' ? request.summary : `${request.tool}: ${request.summary}`);
   return asked ?? message ?? (kind && WAITS[kind]) ?? title ?? note ?? '';
+}
+
+/** The repository, the branch and how much that has changed, or else the directory. */
+export function whereOf({ repository, branch, changes, directory, host }: AgentFacts): string {
+  if (repository === null) return clean(host ? directory : withTilde(directory));
+  const { files = 0, insertions = 0, deletions = 0 } = changes ?? {};
+  const amount = insertions + deletions > 0 ? `+${insertions} -${deletions}` : `${files} file${files > 1 ? 's' : ''}`;
+  return `${repository} (${branch})${files > 0 ? ` ${amount}` : ''}`;
 }

@@ -5,7 +5,14 @@
 
 import { agentRunning, readingFromTitle } from '../../agents/descriptors/detection.ts';
 import { NoticeReader } from '../../agents/notices.ts';
-import { allStatements, applySignal, type Speaker, type StatusSignal } from '../../agents/pane-status.ts';
+import {
+  allStatements,
+  applySignal,
+  HANDOVER_RECORD,
+  hasLiveAgent,
+  type Speaker,
+  type StatusSignal,
+} from '../../agents/pane-status.ts';
 import { isBusy, type Reading } from '../../agents/state.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
 import { now } from '../model/clock.ts';
@@ -20,6 +27,8 @@ import { hearResumeReport } from './hook-calls.ts';
 
 /** A job usually ends with a prompt, which is output. This is for one that ends in silence. */
 const SILENT_END_POLL_MS = 500;
+/** After these, nothing that was typed is left. */
+const SUBMITTING_KEYS = ['Enter', 'KPEnter', 'C-c'];
 
 export class AgentWatch {
   private readonly pane: Pane;
@@ -48,6 +57,8 @@ export class AgentWatch {
   }
 
   hear(event: TerminalEvent): void {
+    // The qtm in it repeats what its host has already told this one.
+    if (this.pane.views) return;
     switch (event.type) {
       case 'program-status':
       case 'progress':
@@ -80,7 +91,9 @@ export class AgentWatch {
   signal(signal: StatusSignal, speaker?: Speaker): void {
     const { pane, server } = this;
     const before = pane.status.current;
+    const { turn } = pane.status;
     applySignal(pane.status, signal, { now: now(), speaker, isWatched: server.isWatched(pane) });
+    if (pane.status.turn !== turn) pane.hasDraft = false;
     const isNewSpeaker = speaker !== undefined && Math.abs(speaker) !== pane.pid && !this.speakers.includes(speaker);
     if (isNewSpeaker || signal.type === 'speaker-ended' || signal.type === 'pane-ended') this.listSpeakers();
     this.schedulePoll();
@@ -111,6 +124,21 @@ export class AgentWatch {
     const mayEnd = name === 'Escape' || name === 'C-c' || (hook?.state === 'waiting' && /^(Enter|[yn\d])$/.test(name));
     if (!hook || !isBusy(hook.state) || !mayEnd) return;
     this.hearHook(this.pane.status.statements.title ? undefined : { state: 'unknown', app: hook.app });
+  }
+
+  /** A person has pressed a key there, or pasted. */
+  userTyped(name = ''): void {
+    const { pane, server } = this;
+    const before = [pane.hasDraft, pane.isTakenOver].join();
+    this.host.lastTypedAt = Date.now();
+    if (pane.status.records.has(HANDOVER_RECORD)) this.signal({ type: 'handover', message: undefined });
+    // A key that answers a dialog leaves no text behind.
+    if (pane.status.current?.state === 'waiting' || name === 'Escape') return;
+    pane.hasDraft = !SUBMITTING_KEYS.includes(name) && pane.status.current !== undefined;
+    pane.isTakenOver = pane.openedBy !== undefined;
+    if ([pane.hasDraft, pane.isTakenOver].join() === before) return;
+    server.wakeWatchers();
+    server.survival.dataChanged();
   }
 
   /** Shortly after output: who is in the foreground now? */
@@ -149,17 +177,13 @@ export class AgentWatch {
     clearTimeout(this.pollTimer);
   }
 
-  private hasLiveAgent(): boolean {
-    return allStatements(this.pane.status).some(({ isLeftOver, source }) => !isLeftOver && source !== 'report');
-  }
-
   private shellResumed(isPrompt: boolean, status: number | undefined): void {
-    const hadAgent = this.hasLiveAgent();
+    const hadAgent = hasLiveAgent(this.pane.status);
     this.signal({ type: 'shell', isPrompt, status });
     const { terminal } = this.host;
     if (
       !hadAgent ||
-      this.hasLiveAgent() ||
+      hasLiveAgent(this.pane.status) ||
       !(terminal.onAlternateScreen || terminal.inputModes.mouseTracking !== 'off')
     )
       return;
@@ -189,6 +213,7 @@ export class AgentWatch {
     this.signal({ type: 'speaker-ended' }, speaker);
     if (!heldTerminal) return;
     unbind(this.server, this.pane);
+    Object.assign(this.pane, { isGranted: false, hasDraft: false });
     if (resetsModes) this.host.terminal.resetInputModes();
     this.abandoned ??= 'unmarked';
   }

@@ -32,6 +32,7 @@ export class Attention {
   statusChanged(pane: Pane, before: CurrentStatus | undefined): void {
     this.show(pane);
     this.server.survival.dataChanged();
+    this.server.wakeWatchers();
     if (pane.status.current?.since === before?.since) return;
     if (!before) this.server.host(pane).restateFocus();
     this.events.stateChanged(pane, before);
@@ -39,8 +40,14 @@ export class Attention {
     this.requests.stateChanged(pane);
   }
 
-  bindingChanged(): void {
+  /** Something that the board shows has changed, other than a state. */
+  factsChanged(): void {
     this.server.scenesChanged(true);
+    this.server.wakeWatchers();
+  }
+
+  bindingChanged(): void {
+    this.factsChanged();
     this.server.survival.dataChanged();
   }
 

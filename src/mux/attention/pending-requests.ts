@@ -152,7 +152,7 @@ export class PendingRequests {
     if (!delay) return;
     entry.timer = setTimeout(() => {
       entry.takesKeys = true;
-      this.server.scenesChanged(true);
+      this.server.attention.factsChanged();
     }, delay);
   }
 
@@ -167,7 +167,7 @@ export class PendingRequests {
   /** A held hook leaves its agent saying that it works, and an agent may say nothing at all. The user is waited for even so. */
   private showWait(pane: Pane): void {
     const { server } = this;
-    server.scenesChanged(true);
+    server.attention.factsChanged();
     if (!server.state.panes.has(pane.id)) return;
     const speaksForItself = pane.status.ignoresProgress;
     const unshown = this.entriesOf(pane).find(

@@ -4,6 +4,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 
 export interface Repository {
   name: string;
+  /** The top of the worktree. */
+  root: string;
   /** The start of the commit's id when no branch is checked out. */
   branch: string;
 }
@@ -28,5 +30,9 @@ export function repositoryOf(directory: string): Repository | undefined {
 
   const shared = pointerIn(join(gitFolder, 'commondir'));
   const home = shared === undefined ? directory : resolve(gitFolder, shared).replace(/\/?\.git$/, '');
-  return { name: basename(home), branch: /^ref: (?:refs\/heads\/)?(.+)/.exec(head)?.[1] ?? head.slice(0, 7) };
+  return {
+    name: basename(home),
+    root: directory,
+    branch: /^ref: (?:refs\/heads\/)?(.+)/.exec(head)?.[1] ?? head.slice(0, 7),
+  };
 }

@@ -1,32 +1,58 @@
 import { shortDuration } from '../../agents/durations.ts';
 import { byUrgency } from '../../agents/state.ts';
 import type { AgentMark, AgentRow } from '../../ui/scene.ts';
-import { agentFacts, summaryOf } from '../attention/agent-facts.ts';
-import { withTilde } from '../folders.ts';
-import { listedAgents } from '../model/attention.ts';
+import { type AgentFacts, summaryOf, whereOf } from '../attention/agent-facts.ts';
+import { everyAgent } from '../attention/listing.ts';
+import { viewerOf } from '../hosts/viewer.ts';
 import type { Pane } from '../model/state.ts';
 import type { Server } from '../server/server.ts';
+import type { Client } from './client.ts';
 
 export function markOf({ status: { current, seen } }: Pane): AgentMark | undefined {
   return current && { state: current.state, progress: current.progress, unseen: !seen };
 }
 
+/** A row's id is its pane's. One on another machine gets a negative number, from the host's place in this list. */
+const hostNames: string[] = [];
+const IDS_PER_HOST = 2 ** 32;
+
+export function rowIdOf({ host, pane }: AgentFacts): number {
+  const id = Number(pane.slice(1));
+  if (host === null) return id;
+  if (!hostNames.includes(host)) hostNames.push(host);
+  return -1 - (hostNames.indexOf(host) * IDS_PER_HOST + (id % IDS_PER_HOST));
+}
+
+export function remoteAgentAt(server: Server, rowId: number | undefined): (AgentFacts & { host: string }) | undefined {
+  return server.machines.agents.find(({ facts }) => rowIdOf(facts) === rowId)?.facts;
+}
+
+export function jumpToRow(client: Client, rowId: number): void {
+  const { server, session } = client;
+  const remote = remoteAgentAt(server, rowId);
+  const pane = remote ? viewerOf(server, session, remote) : server.state.panes.get(rowId);
+  if (pane) client.jumpTo(pane);
+}
+
 /** Every agent, most urgent first. `ageOf` words the time in its state. */
 export function agentRows(server: Server, ageOf: (milliseconds: number) => string = shortDuration): AgentRow[] {
-  return listedAgents(server.state).map((pane) => {
-    const facts = agentFacts(server, pane);
-    const isNamed = pane.window?.options.values.get('automatic-rename') === false;
+  return everyAgent(server).map((facts) => {
+    const { host, state, since, target, repository } = facts;
+    const window = host === null ? server.state.panes.get(rowIdOf(facts))?.window : undefined;
+    const label = facts.name ?? (window?.options.values.get('automatic-rename') === false ? facts.window : '');
     return {
-      paneId: pane.id,
-      mark: markOf(pane),
-      age: pane.status.current ? ageOf(Date.now() - pane.status.current.since) : '',
+      paneId: rowIdOf(facts),
+      mark: state ? { state, progress: facts.progress ?? undefined, unseen: !facts.seen } : undefined,
+      isStale: facts.stale,
+      age: since ? ageOf(Math.max(0, Date.now() - Date.parse(since))) : '',
       binding: facts.binding ?? undefined,
       agent: facts.agent,
-      place: isNamed ? `${facts.target} ${facts.window}` : facts.target,
-      where: facts.repository ? `${facts.repository} (${facts.branch})` : withTilde(facts.directory),
+      place: `${host ? `${host}/` : ''}${target} ${label}`.trimEnd(),
+      where: whereOf(facts),
+      repository: repository === null ? undefined : `${host ? `${host}/` : ''}${repository}`,
       summary: summaryOf(facts),
       subtasks: facts.subtasks
-        .sort((a, b) => byUrgency(a.state, b.state))
+        .toSorted((a, b) => byUrgency(a.state, b.state))
         .map(({ id, state, title, message, progress }) => ({
           mark: { state, progress: progress ?? undefined },
           text: [title ?? id, message].filter(Boolean).join(': '),

@@ -1,7 +1,9 @@
 /** Sends each thing that a client's terminal says to whoever it is for: a dialog, a binding, or a pane. */
+
 import { InputDecoder } from '../../vt/input/decoder.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { isModifierKey, type Key } from '../../vt/input/key.ts';
+import { keyName } from '../../vt/input/key-names.ts';
 import { getOption } from '../options/store.ts';
 import type { Client } from './client.ts';
 import { MouseRouter } from './mouse.ts';
@@ -113,6 +115,7 @@ export class ClientInput {
     const pane = client.inputPane();
     if (client.readOnly || !pane || (client.server.host(pane).copyMode && !client.dialog)) return;
     for (const host of client.server.inputTargets(pane)) {
+      if (key.action !== 'release' && !isModifierKey(key)) host.watch.userTyped(keyName(key));
       if (!host.sendKeys([key])) client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
     }
   }

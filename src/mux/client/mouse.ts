@@ -12,6 +12,7 @@ import { linkAt } from '../model/sessions.ts';
 import type { Pane, Place } from '../model/state.ts';
 import { getOption } from '../options/store.ts';
 import type { PaneHost } from '../pane/host.ts';
+import { jumpToRow } from './agent-rows.ts';
 import type { Client } from './client.ts';
 
 const MULTIPLE_CLICK_MS = 300;
@@ -160,10 +161,9 @@ export class MouseRouter {
   private clickChrome(target: ClickTarget): boolean {
     const { client } = this;
     const command = CHROME_COMMANDS[target.kind];
-    const pane = target.kind === 'pane' ? client.server.state.panes.get(target.id) : undefined;
     if (command) client.keys.runCommands([{ words: [command], line: 1 }]);
-    else if (pane && !client.readOnly) client.jumpTo(pane);
-    return command !== undefined || pane !== undefined;
+    else if (target.kind === 'pane' && !client.readOnly) jumpToRow(client, target.id);
+    return command !== undefined || target.kind === 'pane';
   }
 
   private locate(

@@ -42,6 +42,7 @@ export function startPaste(client: Client): PasteSink {
     client.server.settle();
   }
   const hosts = client.readOnly ? [] : client.server.inputTargets(pane);
+  for (const host of hosts) host.watch.userTyped();
   const sinks = hosts.map((host) => pasteInto(host, () => client.showMessage(UNREAD_INPUT_NOTICE, { isError: true })));
   return {
     write(bytes) {

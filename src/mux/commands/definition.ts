@@ -43,6 +43,8 @@ export interface Context {
   caller: Caller;
   args: Arguments;
   json: boolean;
+  /** qtm's own commands expand no formats. */
+  isLiteral?: boolean;
 }
 
 export interface Signature {

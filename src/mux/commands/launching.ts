@@ -36,7 +36,8 @@ export function startDirectory(context: Context, near: Place | undefined, flag =
   const typedIn = caller.client ? undefined : caller.connection?.request.cwd;
   const candidates = [typedIn, paneDirectory, near?.session.directory, state.environment.get('HOME')];
   const base = candidates.find((path) => path && !directoryFault(path)) ?? '/';
-  const asked = expandFlag(context, flag, near)?.replace(/^~(?=\/|$)/, () => state.environment.get('HOME') ?? '~');
+  const written = context.isLiteral ? context.args.value(flag) : expandFlag(context, flag, near);
+  const asked = written?.replace(/^~(?=\/|$)/, () => state.environment.get('HOME') ?? '~');
   return asked && !(asked === paneDirectory && directoryFault(asked)) ? resolve(base, asked) : base;
 }
 

@@ -34,8 +34,10 @@ export function inOrder<Item>(items: Item[], step: (item: Item) => Soon<boolean>
 }
 
 export function reportFailure(server: Server, caller: Caller, error: unknown): false {
-  if (error instanceof UserError) caller.complain(error.message);
-  else if (!(error instanceof ReportedFailure)) {
+  if (error instanceof UserError) {
+    caller.complain(error.message);
+    caller.exitStatus = error.exitStatus ?? caller.exitStatus;
+  } else if (!(error instanceof ReportedFailure)) {
     server.log.fault('a command', error);
     caller.complain(`internal error: ${describeError(error)} (see ${server.log.path})`);
   }
@@ -58,7 +60,7 @@ function runOne(server: Server, caller: Caller, { command, args, json }: Prepare
   depth++;
   try {
     if (depth > MAX_COMMAND_DEPTH) throw new UserError(`commands are nested more than ${MAX_COMMAND_DEPTH} deep`);
-    const outcome = command.run({ server, state: server.state, caller, args, json });
+    const outcome = command.run({ server, state: server.state, caller, args, json, isLiteral: command.own });
     if (!(outcome instanceof Promise)) return finish(true);
     server.settle();
     return outcome

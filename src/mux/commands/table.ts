@@ -1,5 +1,6 @@
 /** Every command. Parsing, help and the reference page derive from this. */
 
+import { onAnyHost } from '../hosts/forwarding.ts';
 import { AGENT_COMMANDS } from './builtin/agents.ts';
 import { ATTENTION_COMMANDS } from './builtin/attention.ts';
 import { BUFFER_COMMANDS } from './builtin/buffers.ts';
@@ -7,7 +8,9 @@ import { CHOOSER_COMMANDS } from './builtin/choosers.ts';
 import { CLIENT_COMMANDS } from './builtin/clients.ts';
 import { COPY_MODE_COMMANDS } from './builtin/copy-mode.ts';
 import { DIALOG_COMMANDS } from './builtin/dialogs.ts';
+import { DRIVING_COMMANDS } from './builtin/driving.ts';
 import { ENVIRONMENT_COMMANDS } from './builtin/environment.ts';
+import { HOST_COMMANDS } from './builtin/hosts.ts';
 import { INTEGRATION_COMMANDS } from './builtin/integrations.ts';
 import { KEY_COMMANDS } from './builtin/keys.ts';
 import { LAYOUT_COMMANDS } from './builtin/layout.ts';
@@ -18,23 +21,38 @@ import { PANE_CONTENT_COMMANDS } from './builtin/pane-content.ts';
 import { PANE_MOVE_COMMANDS } from './builtin/pane-moves.ts';
 import { PANE_COMMANDS } from './builtin/panes.ts';
 import { REQUEST_COMMANDS } from './builtin/requests.ts';
+import { SCRIPTING_COMMANDS } from './builtin/scripting.ts';
 import { SERVER_COMMANDS } from './builtin/server.ts';
 import { SESSION_COMMANDS } from './builtin/sessions.ts';
 import { SHELL_COMMANDS } from './builtin/shell.ts';
 import { SURVIVAL_COMMANDS } from './builtin/survival.ts';
+import { WAIT_COMMAND } from './builtin/waiting.ts';
 import { WINDOW_MOVE_COMMANDS } from './builtin/window-moves.ts';
 import { WINDOW_COMMANDS } from './builtin/windows.ts';
+import { WORKTREE_COMMANDS } from './builtin/worktrees.ts';
 import type { Command, CommandGroup } from './definition.ts';
 
 export const COMMAND_GROUPS: CommandGroup[] = [
   {
     title: 'Agents',
-    commands: [...ATTENTION_COMMANDS, ...AGENT_COMMANDS, ...REQUEST_COMMANDS, ...INTEGRATION_COMMANDS],
+    commands: [...ATTENTION_COMMANDS, ...AGENT_COMMANDS, ...REQUEST_COMMANDS.map(onAnyHost), ...INTEGRATION_COMMANDS],
+  },
+  {
+    title: 'Fleets',
+    commands: [
+      ...SCRIPTING_COMMANDS.map(onAnyHost),
+      WAIT_COMMAND,
+      ...[...DRIVING_COMMANDS, ...WORKTREE_COMMANDS].map(onAnyHost),
+      ...HOST_COMMANDS,
+    ],
   },
   { title: 'Panes', commands: [...PANE_COMMANDS, ...PANE_MOVE_COMMANDS] },
   { title: 'Windows', commands: [...WINDOW_COMMANDS, ...WINDOW_MOVE_COMMANDS] },
   { title: 'Sessions and clients', commands: [...SESSION_COMMANDS, ...CLIENT_COMMANDS] },
-  { title: 'Surviving', commands: SURVIVAL_COMMANDS },
+  {
+    title: 'Surviving',
+    commands: SURVIVAL_COMMANDS.map((command) => (command.name.startsWith('agent ') ? onAnyHost(command) : command)),
+  },
   { title: 'Layout', commands: LAYOUT_COMMANDS },
   { title: 'Text', commands: [...COPY_MODE_COMMANDS, ...BUFFER_COMMANDS, ...PANE_CONTENT_COMMANDS] },
   { title: 'Finding things', commands: CHOOSER_COMMANDS },

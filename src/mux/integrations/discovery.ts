@@ -1,9 +1,11 @@
 /** Finds agents on this machine, and their settings. */
+
 import { execFile } from 'node:child_process';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { type AgentDescriptor, LAYERS, type Layer, type Patch } from '../../agents/descriptors/descriptor.ts';
 import { AGENTS } from '../../agents/descriptors/registry.ts';
+import { SKILL } from '../../agents/descriptors/skill.ts';
 import { UserError } from '../errors.ts';
 import { isExecutable } from '../pane/program.ts';
 import { hookCommand } from './launcher.ts';
@@ -22,39 +24,48 @@ export function settingsFolder({ settings }: AgentDescriptor): string {
   return variable ? resolve(process.env[variable] as string, below ?? '') : join(homedir(), settings?.home ?? '');
 }
 
-export function installableLayers({ hooks }: AgentDescriptor): Layer[] {
-  return LAYERS.filter((layer) => hooks?.events[layer]);
+export function installableLayers({ hooks, skillFile }: AgentDescriptor): Layer[] {
+  return LAYERS.filter((layer) => (layer === 'skill' ? skillFile : hooks?.events[layer]));
 }
 
 /** With whole paths. */
 export function patchesOf(agent: AgentDescriptor, layer: Layer): Patch[] {
-  const patches = agent.hooks?.patches(layer, agent.hooks.events[layer] ?? [], hookCommand(agent, layer)) ?? [];
+  const skill: Patch[] = agent.skillFile ? [{ kind: 'file', file: agent.skillFile, content: SKILL }] : [];
+  const patches =
+    layer === 'skill'
+      ? skill
+      : (agent.hooks?.patches(layer, agent.hooks.events[layer] ?? [], hookCommand(agent, layer)) ?? []);
   return patches.map((patch) => ({ ...patch, file: join(settingsFolder(agent), patch.file) }));
 }
 
-function programOf({ commands }: AgentDescriptor): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => folder.startsWith('/'));
+export function programOf({ commands }: AgentDescriptor, path = process.env.PATH): string | undefined {
+  const folders = (path ?? '').split(delimiter).filter((folder) => folder.startsWith('/'));
   return folders.flatMap((folder) => commands.map((command) => join(folder, command))).find(isExecutable);
 }
 
 function versionOf(
   program: string,
   { versionArguments = ['--version'] }: AgentDescriptor,
+  PATH: string | undefined,
 ): Promise<string | undefined> {
   return new Promise((resolve) => {
-    execFile(program, versionArguments, { timeout: VERSION_TIMEOUT_MS }, (_, output) =>
+    execFile(program, versionArguments, { timeout: VERSION_TIMEOUT_MS, env: { ...process.env, PATH } }, (_, output) =>
       resolve(/\d+\.\d+[\w.-]*\w|\d+\.\d+/.exec(output)?.[0]),
     ).stdin?.end();
   });
 }
 
 /** An agent's program is run, for its version, only with `withVersions` or where the version decides the descriptor. */
-export function discover(withVersions: boolean, agents: AgentDescriptor[] = AGENTS): Promise<FoundAgent[]> {
+export function discover(
+  withVersions: boolean,
+  agents: AgentDescriptor[] = AGENTS,
+  path = process.env.PATH,
+): Promise<FoundAgent[]> {
   const versions = new Map<string, Promise<string | undefined>>();
   const find = async (agent: AgentDescriptor): Promise<FoundAgent> => {
-    const program = programOf(agent);
+    const program = programOf(agent, path);
     if (!program || !(withVersions || agent.versions)) return { agent, program };
-    if (!versions.has(program)) versions.set(program, versionOf(program, agent));
+    if (!versions.has(program)) versions.set(program, versionOf(program, agent, path));
     const version = await versions.get(program);
     return agent.versions?.test(version ?? '') === false ? { agent } : { agent, program, version };
   };
@@ -62,7 +73,7 @@ export function discover(withVersions: boolean, agents: AgentDescriptor[] = AGEN
 }
 
 export function agentNamed(id: string): AgentDescriptor {
-  const agent = AGENTS.find((each) => each.id === id);
+  const agent = AGENTS.find((each) => each.id === id) ?? AGENTS.find(({ commands }) => commands.includes(id));
   if (!agent) throw new UserError(`unknown agent: ${id} (qtm integrations status lists them)`);
   return agent;
 }

@@ -53,7 +53,9 @@ export function integrationStatus({ agent, program, version }: FoundAgent): Inte
     LAYERS.map((layer) => [layer, attempt(() => layerState(agent, layer)) ?? 'unreadable']),
   ) as Record<Layer, LayerState>;
   for (const layer of LAYERS.filter((each) => layers[each] === 'partly installed')) {
-    faults.add(`some ${layer} hooks are missing or changed; run qtm integrations install ${agent.id} --only ${layer}`);
+    faults.add(
+      `part of the ${layer} layer is missing or changed; run qtm integrations install ${agent.id} --only ${layer}`,
+    );
   }
   const read = (file: string): string | undefined => readSettings(join(settingsFolder(agent), file)) ?? undefined;
   const obstacle = Object.values(layers).includes('installed') && attempt(() => agent.hooks?.obstacle?.(read));

@@ -8,7 +8,9 @@ export function parseArgv(argv: Word[]): ParsedCommand[] {
   const commands: Word[][] = [[]];
   for (const word of argv) {
     const words = commands[commands.length - 1];
-    if (typeof word !== 'string' || !word.endsWith(';')) {
+    // A prompt or an answer may end in anything, so there only a lone `;` counts, and none after `--`.
+    const isText = words[0] === 'agent' && (word !== ';' || words.includes('--'));
+    if (typeof word !== 'string' || !word.endsWith(';') || isText) {
       words.push(word);
     } else if (word.endsWith('\\;')) {
       words.push(`${word.slice(0, -2)};`);

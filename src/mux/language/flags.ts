@@ -20,22 +20,22 @@ export class UsageError extends Error {
 export class UsageRequest extends UsageError {}
 
 /** One use of a flag on the command line. */
-interface FlagUse {
+export interface FlagUse {
   flag: string;
   value?: string;
 }
 
 export class Arguments {
   readonly positional: Word[];
-  readonly #uses: FlagUse[];
+  readonly uses: FlagUse[];
 
   constructor(uses: FlagUse[], positional: Word[]) {
-    this.#uses = uses;
+    this.uses = uses;
     this.positional = positional;
   }
 
   with(switches: string[]): Arguments {
-    return new Arguments([...this.#uses, ...switches.map((flag) => ({ flag }))], this.positional);
+    return new Arguments([...this.uses, ...switches.map((flag) => ({ flag }))], this.positional);
   }
 
   has(flag: string): boolean {
@@ -43,7 +43,7 @@ export class Arguments {
   }
 
   count(flag: string): number {
-    return this.#uses.filter((use) => use.flag === flag).length;
+    return this.uses.filter((use) => use.flag === flag).length;
   }
 
   /** The last value given for the flag. */
@@ -52,7 +52,7 @@ export class Arguments {
   }
 
   values(flag: string): string[] {
-    return this.#uses.flatMap((use) => (use.flag === flag && use.value !== undefined ? [use.value] : []));
+    return this.uses.flatMap((use) => (use.flag === flag && use.value !== undefined ? [use.value] : []));
   }
 
   /** A positional argument as text; a block gives its commands, without the braces. */

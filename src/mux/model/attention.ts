@@ -1,13 +1,21 @@
 /** Which panes want the user, in which order, and the way back from them. */
 
 import { isStillWorking } from '../../agents/pane-status.ts';
-import { type AgentState, byUrgency, countStates, isResult, mostUrgent, type StateCounts } from '../../agents/state.ts';
+import {
+  AGENT_STATES,
+  type AgentState,
+  byUrgency,
+  countStates,
+  isResult,
+  mostUrgent,
+  type StateCounts,
+} from '../../agents/state.ts';
 import { now } from './clock.ts';
 import type { Pane, Place, Session, State, Window } from './state.ts';
 
 export const MAX_TRAIL_LENGTH = 100;
 
-interface Standing {
+export interface Standing {
   state: AgentState;
   since: number;
 }
@@ -50,14 +58,16 @@ export function listedAgents(state: State): Pane[] {
 }
 
 export function agentTotals(state: State): StateCounts {
-  return countStates(agentPanes(state).map(attentionState));
+  const totals = countStates(agentPanes(state).map(attentionState));
+  for (const each of AGENT_STATES) totals[each] += state.remoteTotals?.[each] ?? 0;
+  return totals;
 }
 
-function standingOf(pane: Pane): Standing {
+export function standingOf(pane: Pane): Standing {
   return { state: attentionState(pane) ?? 'unknown', since: pane.status.current?.since ?? 0 };
 }
 
-function byStanding(a: Standing, b: Standing): number {
+export function byStanding(a: Standing, b: Standing): number {
   return byUrgency(a.state, b.state) || a.since - b.since;
 }
 
@@ -74,21 +84,12 @@ export function attentionQueue(state: State): Pane[] {
   return agentPanes(state).filter(wantsUser).sort(byAttention);
 }
 
-/** Skipping the pane that the last jump led to goes on down the queue; anything else starts from its head. */
-export function nextInQueue(queue: Pane[], { landed }: JumpTrail, current: Pane): Pane | undefined {
-  const skipping = landed?.paneId === current.id && landed.since === standingOf(current).since;
-  const others = queue.filter((pane) => pane !== current);
-  // What began to wait since the last jump comes before any further result.
-  const isNext = (pane: Pane): boolean =>
-    skipping && (byStanding(standingOf(pane), landed) > 0 || standingOf(pane).since > landed.at);
-  return others.find(isNext) ?? others[0];
+function landingOn(pane: Pane, { state, since }: Standing = standingOf(pane)): JumpTrail['landed'] {
+  return { paneId: pane.id, at: now(), state, since };
 }
 
-function landingOn(pane: Pane): JumpTrail['landed'] {
-  return { paneId: pane.id, at: now(), ...standingOf(pane) };
-}
-
-export function recordJump(trail: JumpTrail, from: Place, to: Pane): void {
+/** `standing` is for a pane that shows an agent of another machine. */
+export function recordJump(trail: JumpTrail, from: Place, to: Pane, standing?: Standing): void {
   trail.origins.push({
     sessionId: from.session.id,
     paneId: from.pane.id,
@@ -104,7 +105,7 @@ export function recordJump(trail: JumpTrail, from: Place, to: Pane): void {
       1,
     );
   }
-  trail.landed = landingOn(to);
+  trail.landed = landingOn(to, standing);
 }
 
 /** Passes over panes that have closed, and over stops on the way that have been answered since. */

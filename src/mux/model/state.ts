@@ -6,8 +6,10 @@
  * window at least one pane; the functions in this folder remove whatever becomes empty. Times are milliseconds since
  * the epoch.
  */
+
 import type { LaunchFlag } from '../../agents/descriptors/launch-flags.ts';
 import type { PaneStatus } from '../../agents/pane-status.ts';
+import type { StateCounts } from '../../agents/state.ts';
 import type { PresetName } from '../../layout/presets.ts';
 import type { LayoutNode, Rect } from '../../layout/tree.ts';
 import type { KeyTables } from '../keys/bindings.ts';
@@ -19,6 +21,8 @@ export type Environment = Map<string, string | null>;
 export interface Launch {
   /** Empty for the default shell; one word is shell text, more are an argument vector. */
   command: string[];
+  /** Even one word is an argument vector. */
+  isDirect?: boolean;
   directory: string;
   environment: Record<string, string>;
 }
@@ -66,6 +70,16 @@ export interface Pane {
   agentStartedAt?: number;
   /** What a script has named its agent. */
   agentName?: string;
+  /** A person has typed there and not yet submitted it. */
+  hasDraft?: boolean;
+  /** The id of the pane whose agent opened it. */
+  openedBy?: number;
+  /** A person has typed there, so that agent may not. */
+  isTakenOver?: boolean;
+  /** The user has lifted the limits on its agent. */
+  isGranted?: boolean;
+  /** It shows a pane of another machine. */
+  views?: { host: string; pane: string };
   /** Where its program was when it last went quiet. */
   directory?: string;
   /** It has been closed, and until then that can be undone. */
@@ -140,6 +154,8 @@ export interface State {
   keyTables: KeyTables;
   buffers: Map<string, PasteBuffer>;
   markedPane?: Pane;
+  /** The agents of other machines, as far as their states are current. */
+  remoteTotals?: StateCounts;
   /** Variables that formats can read and programs do not get. */
   hiddenVariables: Set<string>;
   /** By the type of prompt, oldest first. */

@@ -75,6 +75,26 @@ export const OPTIONS = {
       'Milliseconds that a lone Esc waits for the rest of a key. Terminals with the kitty protocol never wait.',
   },
   'event-log': { scope: 'server', type: 'flag', default: true, description: 'Keep the event log of agent states.' },
+  hosts: {
+    scope: 'server',
+    type: 'array',
+    separator: /[ ,]+/,
+    default: [],
+    description: 'Other machines whose agents count here, by their names for ssh.',
+  },
+  'host-command': {
+    scope: 'server',
+    type: 'string',
+    default: 'qtm',
+    description: 'The shell text that runs qtm on those machines, such as `~/bin/qtm -L work`.',
+  },
+  'worktree-directory': {
+    scope: 'server',
+    type: 'string',
+    default: '',
+    description:
+      'Where new worktrees go, in a folder for each repository. By default, in `REPOSITORY.worktrees` beside it.',
+  },
   'restore-sessions': {
     scope: 'server',
     type: 'flag',

@@ -33,6 +33,7 @@ export const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
 
 const WHEREABOUTS_CACHE_MS = 1000;
 const NUDGE_MS = 150;
+const CONTINUE_MS = 500;
 
 export class PaneHost {
   readonly terminal: Terminal;
@@ -47,6 +48,11 @@ export class PaneHost {
   /** Goes up with every key, paste or mouse report that the program is sent. */
   inputCount = 0;
   lastInputAt = 0;
+  /** By a person. */
+  lastTypedAt = 0;
+  lastOutputAt = 0;
+  /** The commands that wait to prompt it, in order. */
+  readonly promptQueue: object[] = [];
   pty: Pty | undefined;
   private isReplaying = false;
   private launchedName = '';
@@ -85,6 +91,9 @@ export class PaneHost {
       agentSession: undefined,
       agentStartedAt: undefined,
       directory: undefined,
+      views: undefined,
+      isGranted: undefined,
+      hasDraft: undefined,
       pid: this.pty.pid,
       tty: this.pty.tty,
       exit: undefined,
@@ -148,6 +157,9 @@ export class PaneHost {
 
   sendKeys(keys: Key[]): boolean {
     const { inputModes } = this.terminal;
+    // An agent that qtm started has no shell beneath it in which to type `fg`.
+    if (this.pane.agentStartedAt && keys.some((key) => keyName(key) === 'C-z'))
+      setTimeout(() => this.pty?.continueJob(), CONTINUE_MS);
     if (this.pane.status.statements.hook)
       for (const key of keys) if (key.action !== 'release') this.watch.keyPressed(keyName(key));
     return this.write(
@@ -226,6 +238,7 @@ export class PaneHost {
     try {
       if (this.pipe?.getsOutput) this.pipe.job.write(buffer.subarray(0, length));
       for (const client of server.controlClients) client.control?.paneOutput(pane, buffer.subarray(0, length));
+      this.lastOutputAt = Date.now();
       this.watch.beforeOutput();
       this.terminal.write(buffer, length);
     } catch (error) {
@@ -266,6 +279,7 @@ export class PaneHost {
     this.pty = undefined;
     this.terminal.releaseSynchronized();
     this.terminal.resetInputModes();
+    if (!this.pane.agentStartedAt) this.pane.exit = exit;
     this.watch.paneEnded(exit);
     this.server.survival.saver.noteLoss(this.pane, exit);
     if (this.pane.agentStartedAt && dropToShell(this.server, this, exit)) return;

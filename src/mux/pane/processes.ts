@@ -23,6 +23,10 @@ function attempt<Result>(look: () => Result): Result | undefined {
   }
 }
 
+export function signalIfAlive(pid: number, signal: NodeJS.Signals): void {
+  attempt(() => process.kill(pid, signal));
+}
+
 function ask(program: string, args: string[]): string {
   return execFileSync(program, args, {
     encoding: 'utf8',
@@ -43,6 +47,12 @@ function statFields(pid: number): string[] {
 export function foregroundGroup(pid: number): number | undefined {
   const group = Number(attempt(() => (HAS_PROC ? statFields(pid)[5] : ask('ps', ['-o', 'tpgid=', '-p', String(pid)]))));
   return group > 0 ? group : undefined;
+}
+
+export function groupOf(pid: number): number | undefined {
+  return (
+    Number(attempt(() => (HAS_PROC ? statFields(pid)[2] : ask('ps', ['-o', 'pgid=', '-p', String(pid)])))) || undefined
+  );
 }
 
 export function workingDirectory(pid: number): string | undefined {
@@ -83,8 +93,7 @@ export function commandLinesOf(group: number, root: number): string[][] {
   const pids = new Set([group, root]);
   const lines: string[][] = [];
   for (const pid of pids) {
-    if (Number(attempt(() => statFields(pid)[2])) === group)
-      lines.push(read(pid, 'cmdline').split('\0').filter(Boolean));
+    if (groupOf(pid) === group) lines.push(read(pid, 'cmdline').split('\0').filter(Boolean));
     for (const child of childrenOf(pid)) if (pids.size < MAX_PROCESSES_READ) pids.add(child);
   }
   return lines;

@@ -6,7 +6,7 @@ import { agentSocketFor } from '../compat/agent-socket.ts';
 import { asTmuxPane } from '../compat/tmux-shim.ts';
 import { describeError, UserError } from '../errors.ts';
 import type { SessionDraft } from '../model/sessions.ts';
-import type { Pane, State } from '../model/state.ts';
+import type { Launch, Pane, State } from '../model/state.ts';
 import { getOption } from '../options/store.ts';
 import { PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
 import { serverVariable } from '../protocol/socket-path.ts';
@@ -85,8 +85,8 @@ function paneEnvironment(state: State, session: SessionDraft, pane: Pane, socket
   };
 }
 
-function argumentVector(session: SessionDraft, command: string[]): string[] {
-  if (command.length > 1) return command;
+function argumentVector(session: SessionDraft, { command, isDirect }: Launch): string[] {
+  if (command.length > 1 || isDirect) return command;
   const shell = getOption(session, 'default-shell');
   const text = command[0] || getOption(session, 'default-command');
   if (text) return [shell, '-c', text];
@@ -95,17 +95,19 @@ function argumentVector(session: SessionDraft, command: string[]): string[] {
 
 /** The fork reports a missing program or directory only as exit status 1, so both are checked first. */
 export function programFor(state: State, session: SessionDraft, pane: Pane, socketPath: string): Program {
-  const { directory, command } = pane.launch;
+  const { directory } = pane.launch;
   const fault = directoryFault(directory);
   if (fault) throw new UserError(`cannot start in ${directory}: ${fault}`);
 
-  const [file, ...args] = argumentVector(session, command);
+  const [file, ...args] = argumentVector(session, pane.launch);
   const plain = { file, args, directory, environment: paneEnvironment(state, session, pane, socketPath) };
   const program = getOption(state, 'tmux-compat') ? asTmuxPane(plain, socketPath) : plain;
-  const { environment } = program;
-  const folders = file.includes('/') ? [''] : (environment.PATH ?? '/usr/bin:/bin').split(delimiter);
-  if (!folders.some((folder) => isExecutable(resolve(directory, folder, file)))) {
-    throw new UserError(`cannot run ${file}: not found, or not executable`);
-  }
+  checkRunnable(file, directory, program.environment.PATH);
   return program;
+}
+
+export function checkRunnable(file: string, directory: string, path: string | null | undefined): void {
+  const folders = file.includes('/') ? [''] : (path ?? '/usr/bin:/bin').split(delimiter);
+  if (!folders.some((folder) => isExecutable(resolve(directory, folder, file))))
+    throw new UserError(`cannot run ${file}: not found, or not executable`);
 }

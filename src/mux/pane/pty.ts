@@ -10,7 +10,7 @@ import { errorCode } from '../errors.ts';
 import type { PaneExit } from '../model/state.ts';
 import { ByteQueue } from './byte-queue.ts';
 import { MAX_QUEUED_INPUT_BYTES } from './limits.ts';
-import { isAlive, startTimeOf } from './processes.ts';
+import { isAlive, signalIfAlive, startTimeOf } from './processes.ts';
 import type { Program } from './program.ts';
 import { nativePty, SPAWN_HELPER_PATH } from './pty-native.ts';
 
@@ -168,13 +168,11 @@ export class Pty {
   hangUp(): void {
     if (this.closed) return;
     this.close();
-    for (const signal of ['SIGHUP', 'SIGCONT']) {
-      try {
-        process.kill(this.pid, signal);
-      } catch {
-        // It has just ended by itself.
-      }
-    }
+    for (const signal of ['SIGHUP', 'SIGCONT'] as const) signalIfAlive(this.pid, signal);
+  }
+
+  continueJob(): void {
+    if (!this.closed) signalIfAlive(-this.pid, 'SIGCONT');
   }
 
   private writeSome(bytes: Uint8Array): number {

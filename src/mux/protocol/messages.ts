@@ -62,6 +62,10 @@ export interface CommandRequest {
   hook?: HookCall;
   /** In place of a command line. */
   resumes?: ClientState;
+  /** How far its command had got with an earlier server, in that command's own terms. */
+  progress?: string;
+  /** Other machines to follow while it is connected. */
+  hosts?: string[];
   /** For `restart-server`: the caller's own Node and server script. */
   serverProgram?: string[];
   /** Absent when standard input is not a terminal. */
@@ -136,8 +140,9 @@ export function isClientMessage(value: unknown): value is ClientMessage {
         (message.parentPid === undefined || (Number.isInteger(message.parentPid) && message.parentPid >= 0)) &&
         (message.hook === undefined || isHookCall(message.hook)) &&
         (message.resumes === undefined || isClientState(message.resumes)) &&
-        (message.serverProgram === undefined ||
-          (Array.isArray(message.serverProgram) && allStrings(message.serverProgram))) &&
+        [message.serverProgram ?? [], message.hosts ?? [], [message.progress ?? '']].every(
+          (list) => Array.isArray(list) && allStrings(list),
+        ) &&
         (message.terminal === undefined || isSize(message.terminal))
       );
     case 'resize':

@@ -16,3 +16,7 @@ export const SERVER_READY = 'ready';
 export const SERVER_SCRIPT_FLAG = '--server-script';
 /** Asks a server to make its socket again. A process that is not yet listening for it ignores it. */
 export const CHECK_SOCKET_SIGNAL = 'SIGURG';
+
+/** What another machine's qtm runs through ssh. With the flag it starts a server if there is none. */
+export const RELAY_COMMAND = 'relay';
+export const RELAY_START_FLAG = '--start';

@@ -1,11 +1,12 @@
 /** Ties panes to their agents' sessions, and starts those sessions again. No reason given here holds a session's id. */
+
 import type { AgentDescriptor } from '../../agents/descriptors/descriptor.ts';
 import { agentRunning } from '../../agents/descriptors/detection.ts';
 import { bypassesPermissions, flagWords, launchFlagsIn } from '../../agents/descriptors/launch-flags.ts';
 import { AGENTS } from '../../agents/descriptors/registry.ts';
 import { describeError } from '../errors.ts';
 import { withTilde } from '../folders.ts';
-import { discover, type FoundAgent } from '../integrations/discovery.ts';
+import { discover, type FoundAgent, programOf } from '../integrations/discovery.ts';
 import { placeOf } from '../model/places.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { AgentSession, Launch, Pane, PaneExit } from '../model/state.ts';
@@ -13,26 +14,39 @@ import { getOption } from '../options/store.ts';
 import type { PaneHost } from '../pane/host.ts';
 import { directoryFault } from '../pane/program.ts';
 import { recoverScreen } from '../pane/recovery.ts';
+import { startJob } from '../server/jobs.ts';
 import type { Server } from '../server/server.ts';
+import { shellQuoted } from '../shell-text.ts';
 
 /** Some agents say nothing until their first prompt, so one that is still there after this has resumed. */
 const RESUMED_AFTER_MS = 10_000;
 /** A failing exit this soon, with nothing typed, means that it could not open the session. */
 const FAILED_WITHIN_MS = 60_000;
+const LOGIN_TIMEOUT_MS = 5000;
 
-export type Programs = Map<string, FoundAgent>;
+/** Each with the PATH on which it was found, which it may need for its own interpreter. */
+export type Programs = Map<string, FoundAgent & { path: string }>;
 type Refusal = Required<Pick<AgentSession, 'binding' | 'reason'>>;
 
 export function descriptorOf(id: string): AgentDescriptor | undefined {
   return AGENTS.find((agent) => agent.id === id);
 }
 
-export async function findPrograms(ids: string[]): Promise<Programs> {
-  const found = await discover(
-    true,
-    AGENTS.filter(({ id }) => ids.includes(id)),
-  );
-  return new Map(found.map((each) => [each.agent.id, each]));
+/** The user may add to PATH in a profile, which the server never read. */
+async function loginPath(server: Server): Promise<string> {
+  const shell = shellQuoted(getOption({ options: server.state.sessionDefaults }, 'default-shell'));
+  const job = startJob(server, `exec ${shell} -l -i -c env`);
+  const timer = setTimeout(() => job.kill('SIGKILL'), LOGIN_TIMEOUT_MS);
+  const { output } = await job.done.finally(() => clearTimeout(timer));
+  return /^PATH=(.*)/m.exec(output)?.[1] ?? '';
+}
+
+export async function findPrograms(server: Server, ids: string[], callerPath: string | undefined): Promise<Programs> {
+  const agents = AGENTS.filter(({ id }) => ids.includes(id));
+  let path = callerPath ?? server.state.environment.get('PATH') ?? '';
+  if (agents.some((agent) => !programOf(agent, path)))
+    path = `${path}:${await loginPath(server)}`.replace(/^:|:$/g, '');
+  return new Map((await discover(true, agents, path)).map((each) => [each.agent.id, { ...each, path }]));
 }
 
 /** The agent in `host` has named its session. */
@@ -101,11 +115,13 @@ export function resume(
   host: PaneHost,
   session: SessionDraft,
   bound: AgentSession,
-  command: string[],
+  programs: Programs,
+  withBypass: boolean,
 ): void {
   const { pane } = host;
-  host.start({ command, directory: bound.directory, environment: {} }, session);
-  const withholdsFlags = bypassFlagsOf(bound).some((word) => !command.includes(word));
+  const environment = { PATH: programs.get(bound.agent)?.path ?? '' };
+  host.start({ command: resumeCommand(bound, programs, withBypass), directory: bound.directory, environment }, session);
+  const withholdsFlags = !withBypass && bypassFlagsOf(bound).length > 0;
   const { agent, id, flags, directory } = bound;
   const restoring: AgentSession = { agent, id, flags, directory, withholdsFlags, binding: 'restoring' };
   Object.assign(pane, { agentSession: restoring, agentStartedAt: Date.now() });
@@ -146,7 +162,7 @@ export function resumeOrShell(
   isContested: boolean,
 ): void {
   const refusal = bound && refusalOf(server, bound, programs, isContested);
-  if (bound && !refusal) resume(server, host, session, bound, resumeCommand(bound, programs, false));
+  if (bound && !refusal) resume(server, host, session, bound, programs, false);
   else startShell(server, host, session, bound && { ...bound, ...refusal });
 }
 

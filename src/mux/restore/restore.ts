@@ -57,7 +57,11 @@ function restoreOne(
 }
 
 /** `names` picks some of them. A session stays saved until it has been restored whole. */
-export async function restoreSessions(server: Server, names: string[] = []): Promise<Session[]> {
+export async function restoreSessions(
+  server: Server,
+  callerPath: string | undefined,
+  names: string[] = [],
+): Promise<Session[]> {
   const { state, survival } = server;
   const { saver } = survival;
   if (saver.unreadable) throw new UserError(saver.unreadable);
@@ -65,7 +69,7 @@ export async function restoreSessions(server: Server, names: string[] = []): Pro
   const unknown = names.find((name) => !chosen().some((saved) => saved.name === name));
   if (unknown !== undefined) throw new UserError(`no saved session: ${unknown}`);
   const agents = getOption(state, 'restore-agents') ? panesIn(chosen()).flatMap(({ agent }) => agent?.id ?? []) : [];
-  const programs = await findPrograms(agents);
+  const programs = await findPrograms(server, agents, callerPath);
 
   // Another command may have restored some meanwhile, so they are chosen again.
   const live = [...state.panes.values()].flatMap(({ agentSession }) => agentSession ?? []);

@@ -4,9 +4,11 @@
  * A shutdown ends programs one by one, and may reach the server last. So when a pane or an agent ends with nobody
  * having asked for it, its session stays saved as it was, until the server has lived long enough to rule that out.
  */
+
 import { existsSync, renameSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
+import { isInteractiveShell } from '../attention/foreground.ts';
 import { Chore } from '../chore.ts';
 import { describeError } from '../errors.ts';
 import { writeInBackground } from '../files.ts';
@@ -89,13 +91,17 @@ export class SessionSaver {
     const { server, held } = this;
     const sessions = pane.window ? sessionsWith(server.state, pane.window) : [];
     const wasTyped = Date.now() - server.host(pane).lastInputAt < TYPED_MS;
-    const hasShutdownStatus = exit !== undefined && SHUTDOWN_STATUSES.includes(exitStatusOf(exit) ?? 0);
-    // The command that shuts the machine down is typed too.
-    if (wasTyped && !(hasShutdownStatus && exit.kind === 'signal')) {
+    const status = exit && exitStatusOf(exit);
+    // The command that shuts the machine down is typed too, and then its shell does not end well.
+    if (wasTyped && !status) {
       this.endedOnPurpose(sessions);
       return;
     }
-    const looksKilled = hasShutdownStatus || exit?.kind === 'unknown';
+    // Shells and agents never end by themselves, and their statuses after a signal differ: zsh gives 1.
+    const [command = 'sh', ...args] = pane.launch.command;
+    const isLasting = pane.agentSession !== undefined || isInteractiveShell([...command.split(' '), ...args]);
+    const wasSignalled = SHUTDOWN_STATUSES.includes(status ?? 0) && (!wasTyped || exit?.kind === 'signal');
+    const looksKilled = exit !== undefined && (wasSignalled || (!wasTyped && (isLasting || status === undefined)));
     const until = Date.now() + SHUTDOWN_GRACE_MS;
     for (const { id } of sessions) {
       const saved = this.latest.get(id);
@@ -117,6 +123,8 @@ export class SessionSaver {
     this.describeSessions();
     if (!isShutdown) for (const kept of [this.latest, held]) kept.clear();
     this.phase = 'ended';
+    // If the last write fails, whoever ends the server hears of it.
+    this.server.faults.clear('saving');
     if (isShutdown) await this.screens.flush();
     await this.chore.now();
   }
@@ -151,10 +159,7 @@ export class SessionSaver {
 
   private failed(error: unknown): void {
     const folder = withTilde(stateFolder(this.server.socketPath));
-    this.server.faults.raise(
-      'saving',
-      `cannot write in ${folder}: ${describeError(error)}; changes would not outlive a reboot`,
-    );
+    this.server.faults.raise('saving', `sessions are not being saved: ${describeError(error)} in ${folder}`);
     this.saveAgainIn(RETRY_MS);
   }
 }

@@ -13,7 +13,7 @@ export const UNDO_MS = 10_000;
 /** A window as it was before it lost panes. */
 interface Closing {
   window: Window;
-  before: Pick<Window, 'layout' | 'panes' | 'active'>;
+  before: Pick<Window, 'layout' | 'panes' | 'active' | 'zoomed'>;
   links: { session: Session; index: number }[];
 }
 
@@ -45,6 +45,7 @@ function putBack(state: State, closing: Closing, panes: Pane[]): void {
     Object.assign(window, { panes: [], active: kept.includes(before.active) ? before.active : kept[0], recent: [] });
     for (const pane of kept) insertPane(window, pane, layout, window.panes.length);
     setLayout(window, layout);
+    window.zoomed = before.zoomed && kept.length > 1;
     if (isGone) relink(state, closing);
     return;
   }
@@ -76,7 +77,12 @@ export class ClosedPanes {
     const { state } = server;
     const closings = [...new Set(windows)].map((window) => ({
       window,
-      before: { layout: structuredClone(window.layout), panes: [...window.panes], active: window.active },
+      before: {
+        layout: structuredClone(window.layout),
+        panes: [...window.panes],
+        active: window.active,
+        zoomed: window.zoomed,
+      },
       links: sessionsWith(state, window).flatMap((session) =>
         session.links.filter((link) => link.window === window).map(({ index }) => ({ session, index })),
       ),

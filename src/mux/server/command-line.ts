@@ -47,7 +47,9 @@ export async function runCommandLine(server: Server, connection: Connection): Pr
   const isFirst = server.commandLinesRun++ === 0;
   if (!server.isOwnJob(connection)) await server.configured;
   if (shouldRestore(server, connection, isFirst)) {
-    await restoreSessions(server).catch((error) => server.faults.raise('restoring', describeError(error)));
+    await restoreSessions(server, connection.request.environment.PATH).catch((error) =>
+      server.faults.raise('restoring', describeError(error)),
+    );
     server.settle();
   }
   const asked = parseArgv(connection.request.argv);

@@ -12,7 +12,7 @@ import type { Server } from './server.ts';
 
 export const MAX_JOB_OUTPUT_BYTES = 16 * 1024 * 1024;
 /** A job has ended when its shell has; something that it left running may keep the pipe open for ever. */
-const LAST_OUTPUT_MS = 50;
+export const LAST_OUTPUT_MS = 50;
 
 /** A command, and the variables that it refers to. */
 export interface ShellText {
@@ -45,11 +45,11 @@ export interface Job {
   /** Returns false if the job has stopped reading. */
   write(bytes: Uint8Array): boolean;
   endInput(): void;
-  kill(): void;
+  kill(signal?: NodeJS.Signals): void;
 }
 
 /** A child would inherit every pty master, and could then keep a closed pane's terminal alive. Each is covered up. */
-function withMastersHidden<Result>(server: Server, start: (slots: ('ignore' | number)[]) => Result): Result {
+export function withMastersHidden<Result>(server: Server, start: (slots: ('ignore' | number)[]) => Result): Result {
   const masters = new Set(server.masterDescriptors());
   const nothing = openSync('/dev/null', 'r');
   try {
@@ -110,8 +110,8 @@ export function startJob(server: Server, command: string, options: JobOptions = 
       return true;
     },
     endInput: () => child.stdin?.end(),
-    kill() {
-      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGTERM');
+    kill(signal = 'SIGTERM') {
+      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, signal);
     },
   };
 }

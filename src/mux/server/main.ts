@@ -3,12 +3,13 @@
  * `STARTUP_FD` how that went.
  */
 
-import { closeSync, existsSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, writeFileSync, writeSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { atMost } from '../chore.ts';
 import type { Caller } from '../commands/definition.ts';
 import { agentLinkPath } from '../compat/agent-socket.ts';
 import { describeError, UserError } from '../errors.ts';
+import { removeIfPossible } from '../files.ts';
 import { defaultConfigFile, SOCKET_RECORD, stateFolder } from '../folders.ts';
 import { launcherPath, writeLauncher } from '../integrations/launcher.ts';
 import { bindDefaultKeys } from '../keys/defaults.ts';
@@ -131,7 +132,7 @@ async function main(): Promise<void> {
     reclaimSocket: () => socket.check.now(),
     release() {
       socket.release();
-      for (const path of [socketRecord, agentLinkPath(socketPath)]) if (existsSync(path)) rmSync(path, { force: true });
+      for (const path of [socketRecord, agentLinkPath(socketPath)]) removeIfPossible(path);
     },
     exitAfter: (work) => atMost(FAREWELL_MS, work).finally(() => process.exit(0)),
   });
@@ -140,10 +141,11 @@ async function main(): Promise<void> {
     server.commandLinesRun = 1;
     server.awaitClients();
     takeOver.adopt(server);
-    server.arrivalNote = arrivalNote(takeOver.loss);
-    server.warn(server.arrivalNote);
+    const note = arrivalNote(takeOver.loss);
+    server.warn(note);
+    server.arrivalNote = note;
     server.settle();
-  } else rmSync(files.folder, { recursive: true, force: true });
+  } else removeIfPossible(files.folder);
   server.survival.isActive = true;
   if (takeOver) {
     if (!server.survival.cover()) throw new UserError('cannot start a standby');

@@ -10,9 +10,11 @@ import { stateOfClient } from '../client/resumption.ts';
 import type { Command, CommandGroup } from '../commands/definition.ts';
 import { COMMAND_GROUPS, COMMANDS } from '../commands/table.ts';
 import { latestClient } from '../commands/targets/current.ts';
+import { ChangeCounts } from '../fleet/changes.ts';
 import { FormatJobs } from '../formats/jobs.ts';
 import { Alerts } from '../hooks/alerts.ts';
 import { Hooks } from '../hooks/hooks.ts';
+import { Machines } from '../hosts/machines.ts';
 import type { JumpTrail } from '../model/attention.ts';
 import { now } from '../model/clock.ts';
 import { syncGroups } from '../model/groups.ts';
@@ -59,6 +61,7 @@ export interface ServerSetup {
 export type StopCause = 'command' | 'signal' | 'empty';
 
 export class Server {
+  private markStopping = (): void => {};
   readonly state: State;
   readonly socketPath: string;
   readonly configFiles: string[];
@@ -76,6 +79,16 @@ export class Server {
   readonly channels = new Channels();
   readonly faults = new Faults(this);
   readonly closed = new ClosedPanes(this);
+  readonly machines = new Machines(this);
+  readonly changeCounts = new ChangeCounts(this);
+  /** Each is called within every change that a waiting command might care about. */
+  readonly watchers = new Set<() => void>();
+  /** Work that a restart waits for. */
+  readonly finishing = new Set<Promise<unknown>>();
+  /** Resolves when the server is told to end. */
+  readonly stopping = new Promise<void>((resolve) => {
+    this.markStopping = resolve;
+  });
   readonly survival: Survival;
   readonly messages: { at: number; text: string }[];
   /** When the first of this line of servers started. */
@@ -94,13 +107,15 @@ export class Server {
   /** Once it has been stopped: resolves when its files are as it leaves them. */
   ended: Promise<void> | undefined;
   commandLinesRun = 0;
+  /** How many `qtm agent` commands are waiting. */
+  agentWaits = 0;
 
   private readonly unreviewed = new Set<Pane>();
   /** The pane that each window was last named after. */
   private readonly namedAfter = new WeakMap<Window, Pane>();
   private reviewTimer: NodeJS.Timeout | undefined;
   private returnTimer: NodeJS.Timeout | undefined;
-  private stopped = false;
+  isStopped = false;
 
   constructor(readonly setup: ServerSetup) {
     this.state = setup.state;
@@ -116,7 +131,7 @@ export class Server {
   }
 
   accept(socket: Socket): void {
-    if (this.heldSockets || this.stopped) {
+    if (this.heldSockets || this.isStopped) {
       if (this.heldSockets) this.heldSockets.push(socket.on('error', () => {}));
       else socket.destroy();
       return;
@@ -125,6 +140,7 @@ export class Server {
     this.connections.add(connection);
     connection.closed.then(() => {
       this.connections.delete(connection);
+      if (connection.request.hosts) this.machines.review();
       this.guard('a closed connection', () =>
         connection.client ? connection.client.dispose() : this.stopIfUnneeded(),
       );
@@ -185,6 +201,9 @@ export class Server {
   }
 
   recordMessage(text: string): void {
+    const last = this.messages.at(-1);
+    // Each client is shown a message for all, and it is one message.
+    if (last?.text === text && (text === this.arrivalNote || now() - last.at < 1)) return;
     this.messages.push({ at: now(), text });
     this.messages.splice(0, Math.max(0, this.messages.length - getOption(this.state, 'message-limit')));
   }
@@ -224,6 +243,15 @@ export class Server {
 
   scenesChanged(onlyStates = false): void {
     for (const client of this.clients) client.screen.sceneChanged(onlyStates);
+  }
+
+  wakeWatchers(): void {
+    for (const look of this.watchers) look();
+  }
+
+  uninterrupted<Result>(work: Promise<Result>): Promise<Result> {
+    this.finishing.add(work);
+    return work.finally(() => this.finishing.delete(work));
   }
 
   /** A fault in one piece of work must not take the panes with it. */
@@ -267,8 +295,11 @@ export class Server {
     }
     this.attention.requests.review();
     this.scenesChanged();
-    for (const client of this.clients) client.connection.offerResumption({ resumes: stateOfClient(client) });
+    for (const client of this.clients)
+      client.connection.offerResumption({ resumes: stateOfClient(client), hosts: client.connection.request.hosts });
     this.survival.changed();
+    this.machines.review();
+    this.wakeWatchers();
     this.hooks.look();
     this.stopIfUnneeded();
   }
@@ -283,14 +314,15 @@ export class Server {
 
   /** Ends this process and nothing else: its successor has the panes. */
   leave(after: Promise<unknown> = Promise.resolve()): void {
-    this.stopped = true;
+    this.isStopped = true;
     this.formatJobs.stop();
+    this.machines.review();
     this.setup.exitAfter(after);
   }
 
   stop(cause: StopCause): void {
-    if (this.stopped) return;
-    this.stopped = true;
+    if (this.isStopped) return;
+    this.isStopped = true;
     this.log.note('stopping');
     const saved = this.survival.end(cause);
     this.hooks.isInUse = false;
@@ -298,6 +330,7 @@ export class Server {
     for (const client of this.clients) client.leave('server exited');
     for (const kept of [this.state.sessions, this.state.windows, this.state.panes]) kept.clear();
     this.settle();
+    this.markStopping();
     this.setup.release();
     this.ended = saved;
     this.setup.exitAfter(Promise.allSettled([saved, ...[...this.connections].map(({ closed }) => closed)]));

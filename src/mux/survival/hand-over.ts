@@ -41,7 +41,7 @@ export async function handOver(server: Server, program: string[], asker: Connect
     hooks.isMuted = true;
     const leaving = [...server.connections].filter((connection) => connection !== asker);
     for (const connection of leaving) connection.send({ type: 'reconnect' });
-    await atMost(DRAIN_MS, Promise.all(leaving.map(({ closed }) => closed)));
+    await atMost(DRAIN_MS, Promise.allSettled([...leaving.map(({ closed }) => closed), ...server.finishing]));
     for (const host of server.hosts.values()) host.pause();
     server.faults.clear('checkpoints');
     await survival.flush();
@@ -60,6 +60,7 @@ export async function handOver(server: Server, program: string[], asker: Connect
     await server.setup.reclaimSocket();
     server.awaitClients();
     for (const socket of held) server.accept(socket);
+    server.wakeWatchers();
     throw new UserError(server.arrivalNote);
   }
   survival.standby.dismiss();

@@ -2,9 +2,9 @@
  * Which processes keep a socket's panes alive. While either lives, nobody starts another server there. It is written in
  * two folders, since either may be full, read-only or deleted.
  */
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { replaceFile } from '../files.ts';
+import { removeIfPossible, replaceFile } from '../files.ts';
 import { stateFolder } from '../folders.ts';
 import { bootId, startTimeOf } from '../pane/processes.ts';
 import { checkpointFolder } from '../protocol/socket-path.ts';
@@ -33,11 +33,7 @@ export function writeRecord(socketPath: string, { server, standby }: Keepers): v
 }
 
 export function removeRecord(socketPath: string): void {
-  for (const folder of foldersOf(socketPath)) {
-    try {
-      rmSync(join(folder, FILE));
-    } catch {}
-  }
+  for (const folder of foldersOf(socketPath)) removeIfPossible(join(folder, FILE));
 }
 
 /** Those that are alive. A process id may have been given out again, so its start time and the boot must match too. */

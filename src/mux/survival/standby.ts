@@ -84,10 +84,12 @@ export class Standby {
     child.on('error', () => {}).unref();
     if (!child.pid) throw new Error('no process or descriptor is free');
     (child.stdin as Socket).on('error', () => {}).unref();
+    const armedAt = Date.now();
     return child.on('exit', () => {
       if (child !== this.child) return;
       this.child = this.covered = undefined;
-      this.retryLater();
+      if (child.signalCode || Date.now() - armedAt > REARM_MS) this.retry();
+      else this.retryLater();
     });
   }
 

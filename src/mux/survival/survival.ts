@@ -1,7 +1,8 @@
 /** Keeps, at all times, what a next server would need: a standby with every pty, checkpoints, and the saved sessions. */
-import { rmSync } from 'node:fs';
+
 import { atMost, Chore } from '../chore.ts';
 import { describeError, errorCode, UserError } from '../errors.ts';
+import { removeIfPossible } from '../files.ts';
 import type { PaneHost } from '../pane/host.ts';
 import { SessionSaver } from '../restore/session-saver.ts';
 import type { Server, StopCause } from '../server/server.ts';
@@ -94,7 +95,7 @@ export class Survival {
     this.standby.dismiss();
     await Promise.all([this.saver.end(cause), this.structure.now(), this.screens.settled()]);
     removeRecord(this.server.socketPath);
-    rmSync(this.files.folder, { recursive: true, force: true });
+    removeIfPossible(this.files.folder);
   }
 
   private paneQuietened(host: PaneHost): void {
@@ -117,7 +118,7 @@ export class Survival {
     if (!errorCode(error) && !(error instanceof UserError)) log.fault('a checkpoint', error);
     faults.raise(
       'checkpoints',
-      `cannot write in ${this.files.folder}: ${describeError(error)}; a crash would cost screens and layout`,
+      `a crash would cost screens and layout: ${describeError(error)} in ${this.files.folder}`,
     );
     this.retryTimer ??= setTimeout(async () => {
       this.retryTimer = undefined;

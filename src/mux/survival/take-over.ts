@@ -1,5 +1,5 @@
 /** Builds a server around the ptys of the one before. Whatever cannot be loaded, every program gets a pane. */
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { REQUEST_RECORD } from '../../agents/pane-status.ts';
 import { describeError } from '../errors.ts';
@@ -64,7 +64,7 @@ export class TakeOver {
       if (pty) host.adopt(pty);
       if (unreadInput?.length && this.isRestart) host.write(unreadInput, { pastLimit: true });
       if (!unreadInput || (!this.isRestart && host.terminal.onAlternateScreen)) host.nudge();
-      if ((!pty && !pane.exit) || pane.closesAt || closed.includes(pty as KeptPty)) removePane(state, pane);
+      if ((!pty && !pane.exit) || closed.includes(pty as KeptPty)) removePane(state, pane);
       else if (!pane.window) this.house(state, pane);
     }
     for (const { host } of screens) {
@@ -101,7 +101,8 @@ export class TakeOver {
       const host = new PaneHost(server, pane);
       return { host, unreadInput: loadScreen(this.files, host, this.lost) };
     } catch (error) {
-      this.lost(error);
+      // A pane that had only just opened has no screen to lose.
+      if (this.isRestart || existsSync(join(this.files.folder, `pane-${pane.id}.screen`))) this.lost(error);
       return { host: new PaneHost(server, pane) };
     }
   }
@@ -125,8 +126,9 @@ export class TakeOver {
     }
   }
 
-  /** A popup, or a pane that the checkpoint does not know, gets a window. */
+  /** A popup, a pane whose closing could still be undone, or one that the checkpoint does not know, gets a window. */
   private house(state: State, pane: Pane): void {
+    pane.closesAt = undefined;
     const window = addWindow(state, pane, { width: pane.rect.width, height: pane.rect.height }, undefined);
     const session = this.checkpoint ? latestSession(state.sessions.values()) : sessionNamed(state, RESCUE_SESSION);
     if (session) linkWindow(state, session, window, freeIndex(session));

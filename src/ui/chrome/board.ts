@@ -5,6 +5,7 @@ import { textWidth } from '../../vt/unicode/width.ts';
 import type { AgentRow, BoardScene, SidebarScene } from '../scene.ts';
 import { markStyle, STATE_MARKS, type Theme } from '../theme.ts';
 import { boardPage, linesPerAgent } from './board-size.ts';
+import { fieldLines } from './form.ts';
 import type { Line, Painter } from './painter.ts';
 import { paintPreview } from './preview.ts';
 import { requestLines } from './request.ts';
@@ -14,21 +15,22 @@ import { clean, clipped, highlighted, padded, type Span, spansWidth, spelledOut,
 const STATE_WIDTH = 7;
 const AGE_WIDTH = 5;
 const MAX_SUBTASK_LINES = 5;
+const MAX_FAULT_LINES = 3;
 
-function stateSpan({ mark, binding }: AgentRow, theme: Theme, withWord = true): Span {
+function stateSpan({ mark, binding, isStale }: AgentRow, theme: Theme, withWord = true): Span {
   const word = withWord ? ` ${(mark?.state ?? (binding ? '' : 'closed')).padEnd(STATE_WIDTH)}` : '';
   return {
     text: ` ${mark ? STATE_MARKS[mark.state] : ' '}${word} `,
-    style: mark ? markStyle(theme, mark) : theme.muted,
+    style: mark && !isStale ? markStyle(theme, mark) : theme.muted,
   };
 }
 
-function extras({ mark, subtasks, binding }: AgentRow): string {
+function extras({ mark, subtasks, binding, isStale }: AgentRow): string {
   const count = subtasks.length;
   const parts = [
     mark?.progress !== undefined && `${mark.progress}%`,
     count > 0 && `${count} subtask${count > 1 ? 's' : ''}`,
-    mark?.unseen && 'new',
+    isStale ? 'stale' : mark?.unseen && 'new',
     binding && binding[0].toUpperCase() + binding.slice(1),
   ];
   return parts
@@ -73,10 +75,14 @@ function oneLine(row: AgentRow, widths: number[], theme: Theme, width: number): 
   return [filledLine(spans, [{ text: extras(row), style: theme.muted }], width)];
 }
 
-function listLines({ rows, top, selected, rect, query }: BoardScene, theme: Theme): Line[] {
+function listLines({ rows: all, top, selected, rect, query, isGrouped }: BoardScene, theme: Theme): Line[] {
   const { width } = rect;
+  // Under its heading, a repository's name would only take room from its branch.
+  const rows = all.map((row) =>
+    isGrouped && row.repository ? { ...row, where: row.where.replace(/^.*? \((\S*)\)(?= [+\d]|$)/, '$1') } : row,
+  );
   if (rows.length === 0) {
-    const text = query ? 'No agent matches.' : 'No agents yet. Start one in any pane.';
+    const text = query ? 'No agent matches.' : 'No agents yet. Start one in any pane, or with Ctrl+t.';
     return [{ left: [{ text: ` ${text}`, style: theme.muted }] }];
   }
   const widths = (['agent', 'place', 'where'] as const).map((field, column) =>
@@ -85,15 +91,35 @@ function listLines({ rows, top, selected, rect, query }: BoardScene, theme: Them
       Math.max(...rows.map((row) => textWidth(clean(row[field])))),
     ),
   );
-  return rows.slice(top, top + boardPage(rect)).flatMap((row, offset) => {
-    const lines = linesPerAgent(width) === 1 ? oneLine(row, widths, theme, width) : twoLines(row, theme, width, true);
-    return lines.map(
-      (spans): Line => ({
-        left: top + offset === selected ? highlighted(spans, theme) : spans,
-        target: { kind: 'pane', id: row.paneId },
-      }),
-    );
-  });
+  const linesOf = (first: number, end: number): Line[] =>
+    rows.slice(first, end).flatMap((row, offset) => {
+      const at = first + offset;
+      const spans = linesPerAgent(width) === 1 ? oneLine(row, widths, theme, width) : twoLines(row, theme, width, true);
+      const lines = spans.map(
+        (left): Line => ({
+          left: at === selected ? highlighted(left, theme) : left,
+          target: { kind: 'pane', id: row.paneId },
+        }),
+      );
+      const startsGroup = isGrouped && (offset === 0 || rows[at - 1].repository !== row.repository);
+      const heading = {
+        left: [{ text: clipped(` ${row.repository ?? 'No repository'}`, width), style: theme.accent }],
+      };
+      return startsGroup ? [heading, ...lines] : lines;
+    });
+  // Headings take the room of rows, and never that of the selected one.
+  let [first, end] = [top, top + boardPage(rect)];
+  const excess = (): number =>
+    (isGrouped
+      ? rows.slice(first, end).filter((row, at) => at === 0 || row.repository !== rows[first + at - 1].repository)
+          .length
+      : 0) -
+    (boardPage(rect) - rows.slice(first, end).length) * linesPerAgent(width);
+  while (excess() > 1 && end - first > 1) {
+    if (end - 1 > selected) end--;
+    else first++;
+  }
+  return linesOf(first, end);
 }
 
 /** What the list has no room for: the whole message, and the subtasks. */
@@ -160,6 +186,24 @@ function paintTyping(painter: Painter, { rect, preview, leaveKey }: BoardScene, 
   painter.line(rect, rect.height - 1, { left });
 }
 
+function hintsFor({ form, isAlone, isGrouped, rows, selected }: BoardScene): [string, string][] {
+  const isRemote = (rows.at(selected)?.paneId ?? 0) < 0;
+  const hints = form
+    ? ['Enter starts', 'Tab next field', 'Esc cancels']
+    : [
+        isRemote ? !isAlone && 'Enter opens through ssh' : `Enter ${isAlone ? 'types here' : 'jumps'}`,
+        !isAlone && !isRemote && 'Tab types here',
+        `Esc ${isAlone ? 'quits' : 'closes'}`,
+        '↑↓ choose',
+        'Ctrl+t new',
+        !isAlone && 'Ctrl+s sidebar',
+        rows.some(({ repository }) => repository) && `Ctrl+r by ${isGrouped ? 'urgency' : 'repository'}`,
+      ];
+  return hints.flatMap((hint) =>
+    hint ? [[hint.slice(0, hint.indexOf(' ')), hint.slice(hint.indexOf(' ') + 1)] as [string, string]] : [],
+  );
+}
+
 export function paintBoard(painter: Painter, board: BoardScene): void {
   const { theme } = painter;
   const { rect, rows, selected, query, preview } = board;
@@ -173,35 +217,35 @@ export function paintBoard(painter: Painter, board: BoardScene): void {
   const totals = totalSpans(board.totals, undefined, theme);
   const right = [totals, totals.slice(0, 1)].find((spans) => spansWidth([...left, ...spans]) < rect.width);
 
-  const lines = [{ left, right, surface: theme.surface }, ...listLines(board, theme)];
+  const faults =
+    board.faults.length > MAX_FAULT_LINES
+      ? [
+          ...board.faults.slice(0, MAX_FAULT_LINES - 1),
+          `and ${board.faults.length - MAX_FAULT_LINES + 1} more; see qtm list-hosts`,
+        ]
+      : board.faults;
+  const faultLines = faults.map(
+    (text): Line => ({ left: [{ text: clipped(` ! ${text}`, rect.width), style: theme.states.error }] }),
+  );
+  const lines = [{ left, right, surface: theme.surface }, ...faultLines, ...listLines(board, theme)];
   // What an agent asks may take all the room of the preview, less the two rules and the footer.
   const room = Math.max(1, rect.height - lines.length - 3);
-  const asked = board.request && requestLines(board.request, theme, rect.width, room);
+  const asked = board.form
+    ? fieldLines(board.form, theme, rect.width)
+    : board.request && requestLines(board.request, theme, rect.width, room);
   const details = asked?.lines ?? (row ? detailLines(row, theme, rect.width, room).slice(0, room) : []);
   painter.furthestScroll = asked?.furthestScroll ?? 0;
   if (asked?.cursor)
     painter.cursor = { x: rect.x + asked.cursor.x, y: rect.y + lines.length + 1 + asked.cursor.row, visible: true };
-  if (row) lines.push(rule(`${row.place} · ${row.where}`, theme, rect.width), ...details);
+  if (row || board.form)
+    lines.push(rule(row && !board.form ? `${row.place} · ${row.where}` : '', theme, rect.width), ...details);
   if (details.length > 0) lines.push(rule('', theme, rect.width));
   for (const [position, line] of lines.entries()) painter.line(rect, position, line);
   if (preview)
     paintPreview(painter, { ...rect, y: rect.y + lines.length, height: rect.height - lines.length - 1 }, preview);
 
-  const hints: [string, string][] = board.isAlone
-    ? [
-        ['Enter', 'types here'],
-        ['Esc', 'quits'],
-        ['↑↓', 'choose'],
-      ]
-    : [
-        ['Enter', 'jumps'],
-        ['Tab', 'types here'],
-        ['Esc', 'closes'],
-        ['↑↓', 'choose'],
-        ['Ctrl+s', 'sidebar'],
-      ];
   const position = rows.length > boardPage(rect) ? `${selected + 1}/${rows.length}` : '';
-  painter.line(rect, rect.height - 1, footerLine(hints, position, theme, rect.width));
+  painter.line(rect, rect.height - 1, footerLine(hintsFor(board), position, theme, rect.width));
 }
 
 export function paintSidebar(painter: Painter, { rect, rows, activePaneId }: SidebarScene): void {

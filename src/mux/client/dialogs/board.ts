@@ -1,5 +1,5 @@
 /**
- * The board. Rows below the selection are always in order of urgency. The selected row and those above it stay where
+ * The board. Rows below the selection are always in order of urgency, within their repositories. The selected row and those above it stay where
  * they are, so that a key never acts on something that slid into place.
  */
 
@@ -11,11 +11,13 @@ import type { Mouse } from '../../../vt/input/mouse.ts';
 import { agentTotals } from '../../model/attention.ts';
 import type { Pane } from '../../model/state.ts';
 import { getOption } from '../../options/store.ts';
-import { agentRows } from '../agent-rows.ts';
+import { agentRows, jumpToRow } from '../agent-rows.ts';
 import type { Client } from '../client.ts';
+import { requestsAt } from './board-requests.ts';
 import { CANCEL_KEYS, type Dialog, listStep, matchesQuery, type Outcome, wheelStep } from './dialog.ts';
 import { LineEditor } from './line-editor.ts';
 import { RequestForm } from './request-form.ts';
+import { StartForm } from './start-form.ts';
 
 export class BoardDialog implements Dialog {
   readonly coversWindow = true;
@@ -27,8 +29,12 @@ export class BoardDialog implements Dialog {
   private isTyping = false;
   /** For the request that was last drawn, so that a key never acts on one that has not been. */
   private form: RequestForm | undefined;
+  private formRow: number | undefined;
+  private starting: StartForm | undefined;
+  private prefersGroups = true;
 
   constructor(private readonly client: Client) {
+    client.server.changeCounts.expire();
     this.arrange();
   }
 
@@ -47,11 +53,16 @@ export class BoardDialog implements Dialog {
     this.arrange();
     const pane = this.selectedPane();
     this.top = scrolledTo(this.top, this.selected, boardPage(rect));
-    const requests = pane ? client.server.attention.requests.of(pane) : [];
-    if (requests[0] !== this.form?.request) this.form = requests[0] && new RequestForm(client, requests[0]);
+    this.formRow = this.selectedId();
+    const requests = this.formRow === undefined ? [] : requestsAt(client.server, this.formRow);
+    if (requests[0]?.identity !== this.form?.request.identity)
+      this.form = requests[0] && new RequestForm(client, requests[0]);
     return {
       kind: 'board',
-      request: this.form?.scene(requests.length),
+      request: this.starting ? undefined : this.form?.scene(requests.length),
+      form: this.starting?.scene(),
+      isGrouped: this.isGrouped(this.rows),
+      faults: client.server.machines.faults,
       rect,
       query: this.query.text,
       rows: this.rows,
@@ -71,7 +82,11 @@ export class BoardDialog implements Dialog {
     if (this.isTyping) {
       if (!bindingNames(key).includes(this.leaveKey())) return 'pass';
       this.setTyping(false);
-    } else if (this.shownForm()?.key(key)) return undefined;
+    } else if (this.starting) this.starting = this.starting.key(key) ? this.starting : undefined;
+    else if (this.shownForm()?.key(key)) return undefined;
+    else if (name === 'C-t')
+      this.starting = new StartForm(client, client.server.host(this.selectedPane() ?? client.activePane).currentPath());
+    else if (name === 'C-r') this.regroup();
     else if (name === 'Escape' && this.query.text) this.edit(() => this.query.replace(''));
     else if (CANCEL_KEYS.includes(name)) return client.isBoardOnly ? () => client.leave(undefined) : 'close';
     else if (name === 'Tab') this.setTyping(true);
@@ -100,12 +115,13 @@ export class BoardDialog implements Dialog {
   }
 
   paste(text: string): void {
-    if (this.form?.isOpen) this.form.paste(text);
+    if (this.starting) this.starting.paste(text);
+    else if (this.form?.isOpen) this.form.paste(text);
     else this.edit(() => this.query.insert(text));
   }
 
   private shownForm(): RequestForm | undefined {
-    return this.form?.request.pane === this.selectedPane() ? this.form : undefined;
+    return this.formRow === this.selectedId() ? this.form : undefined;
   }
 
   private leaveKey(): string {
@@ -114,13 +130,32 @@ export class BoardDialog implements Dialog {
   }
 
   private selectedPane(): Pane | undefined {
-    return this.client.server.state.panes.get(this.rows.at(this.selected)?.paneId ?? -1);
+    return this.client.server.state.panes.get(this.selectedId() ?? -1);
+  }
+
+  private selectedId(): number | undefined {
+    return this.rows.at(this.selected)?.paneId;
+  }
+
+  private isGrouped(rows: AgentRow[]): boolean {
+    return this.prefersGroups && rows.some(({ repository }) => repository);
+  }
+
+  private regroup(): void {
+    this.prefersGroups = !this.prefersGroups;
+    this.startOver();
+  }
+
+  private startOver(): void {
+    this.rows = [];
+    this.selected = this.top = 0;
+    this.arrange();
   }
 
   /** A board of its own has no window to jump to, and must not move anyone else's. */
   private choose(): Outcome {
-    const pane = this.selectedPane();
-    if (pane && !this.client.isBoardOnly) return () => this.client.jumpTo(pane);
+    const id = this.selectedId();
+    if (id !== undefined && !this.client.isBoardOnly) return () => jumpToRow(this.client, id);
     this.setTyping(true);
     return undefined;
   }
@@ -137,10 +172,7 @@ export class BoardDialog implements Dialog {
   private edit(change: () => void): void {
     const before = this.query.text;
     change();
-    if (this.query.text === before) return;
-    this.rows = [];
-    this.selected = this.top = 0;
-    this.arrange();
+    if (this.query.text !== before) this.startOver();
   }
 
   private arrange(): void {
@@ -154,6 +186,11 @@ export class BoardDialog implements Dialog {
     for (const { paneId } of held) live.delete(paneId);
     const matches = ({ mark, agent, place, where, summary }: AgentRow): boolean =>
       matchesQuery(this.query.text, `${mark?.state} ${agent} ${place} ${where} ${summary}`);
-    this.rows = [...held, ...[...live.values()].filter(matches)];
+    const rest = [...live.values()].filter(matches);
+    // The group of the last held row goes on, and the others follow by their most urgent agent.
+    const order = [...held.slice(-1), ...rest].map(({ repository }) => repository);
+    if (this.isGrouped([...held, ...rest]))
+      rest.sort((a, b) => order.indexOf(a.repository) - order.indexOf(b.repository));
+    this.rows = [...held, ...rest];
   }
 }

@@ -1,6 +1,7 @@
 import type { DialogScene } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
+import type { Client } from '../client.ts';
 import type { Dialog, Outcome } from './dialog.ts';
 
 /** Any key but the one for yes means no. */
@@ -22,4 +23,8 @@ export class ConfirmDialog implements Dialog {
   cancel(): void {
     this.answer(false);
   }
+}
+
+export function confirmed(client: Client, question: string): Promise<boolean> {
+  return new Promise((resolve) => client.open(new ConfirmDialog(`${question} (y/n)`, ['y'], resolve)));
 }

@@ -1,12 +1,13 @@
 /** The board's part in answering one request: Allow, Deny with a reason, or a form of questions. */
+
 import { type Answer, visibleText } from '../../../agents/requests.ts';
 import type { RequestScene } from '../../../ui/scene.ts';
 import { type Key, typedText } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
-import type { PendingRequest } from '../../attention/pending-requests.ts';
 import { describeError } from '../../errors.ts';
 import { withTilde } from '../../folders.ts';
 import type { Client } from '../client.ts';
+import type { BoardRequest } from './board-requests.ts';
 import { CANCEL_KEYS, listStep } from './dialog.ts';
 import { LineEditor } from './line-editor.ts';
 
@@ -25,10 +26,11 @@ export class RequestForm {
   private cursor = 0;
   private readonly ticked = new Set<number>();
   private top = 0;
+  private isSending = false;
 
   constructor(
     private readonly client: Client,
-    readonly request: PendingRequest,
+    readonly request: BoardRequest,
   ) {}
 
   /** It takes every key. */
@@ -53,7 +55,7 @@ export class RequestForm {
       omitted: Math.max(0, whole.length - MAX_SHOWN_LENGTH),
       top: this.top,
       stage,
-      obstacle: this.client.server.attention.requests.obstacle(request),
+      obstacle: this.isSending ? 'sending…' : request.obstacle(),
       typed: this.text.text,
       form: question && {
         options: question.options.map((option, at) => ({ ...option, isTicked: this.ticked.has(at) })),
@@ -79,7 +81,7 @@ export class RequestForm {
 
   act(action: 'allow' | 'deny'): void {
     const { request } = this;
-    if (this.client.readOnly) return;
+    if (this.client.readOnly || this.isSending) return;
     // A key can carry no reason.
     if (action === 'deny' && request.method === 'type') this.send({ kind: 'deny' });
     else if (action === 'deny') this.stage = 'denying';
@@ -131,11 +133,13 @@ export class RequestForm {
     }
   }
 
-  private send(answer: Answer): void {
+  private async send(answer: Answer): Promise<void> {
     this.restart();
+    this.isSending = true;
     try {
-      this.client.server.attention.requests.answer(this.request, answer);
+      await this.request.answer(answer);
     } catch (error) {
+      this.isSending = false;
       this.client.showMessage(describeError(error), { isError: true });
     }
   }

@@ -10,26 +10,37 @@ import {
 } from '../../../agents/program-status.ts';
 import { AGENT_STATES, isBusy, WAIT_KINDS } from '../../../agents/state.ts';
 import { clean } from '../../../ui/chrome/text.ts';
-import { agentFacts, summaryOf } from '../../attention/agent-facts.ts';
+import { agentFacts, summaryOf, whereOf } from '../../attention/agent-facts.ts';
+import { everyAgent } from '../../attention/listing.ts';
+import { atMost } from '../../chore.ts';
 import { alignedColumns } from '../../columns.ts';
 import { UserError } from '../../errors.ts';
-import { listedAgents } from '../../model/attention.ts';
+import { HOST_FLAG, onAnyHost } from '../../hosts/forwarding.ts';
 import type { Pane } from '../../model/state.ts';
 import { commandNameOf, isAlive } from '../../pane/processes.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { integerFlag } from '../numbers.ts';
 import { callingPane } from '../targets/current.ts';
 import { targetPane } from '../targets/find.ts';
+import { reachNamedHosts } from './hosts.ts';
 
-function listAgents({ server, state, caller, json }: Context): void {
-  const agents = listedAgents(state).map((pane) => agentFacts(server, pane));
+/** Past this, a worktree's changes are as they were last measured. */
+const MAX_GIT_WAIT_MS = 1000;
+
+async function listAgents(context: Context): Promise<void> {
+  const { server, caller, json } = context;
+  server.changeCounts.expire();
+  everyAgent(server);
+  await Promise.all([reachNamedHosts(context), atMost(MAX_GIT_WAIT_MS, server.changeCounts.settled)]);
+  const agents = everyAgent(server);
+  for (const fault of server.machines.faults) caller.complain(fault);
   const rows = agents.map((facts) => [
-    facts.pane,
-    facts.target,
-    `${facts.state ?? facts.binding}${facts.seen ? '' : '*'}${facts.progress === null ? '' : ` ${facts.progress}%`}`,
+    `${facts.host ? `${facts.host}/` : ''}${facts.pane}`,
+    `${facts.target} ${facts.name ?? ''}`.trimEnd(),
+    `${facts.state ?? facts.binding}${facts.seen ? '' : '*'}${facts.progress === null ? '' : ` ${facts.progress}%`}${facts.stale ? ' (stale)' : ''}`,
     facts.since ? shortDuration(Date.now() - Date.parse(facts.since)) : '',
     facts.agent,
-    facts.repository ? `${facts.repository} (${facts.branch})` : clean(facts.directory),
+    whereOf(facts),
     summaryOf(facts),
   ]);
   if (json) caller.print(JSON.stringify(agents));
@@ -157,16 +168,17 @@ export const AGENT_COMMANDS: Command[] = [
     summary: 'List every agent, most urgent first. `*` marks a result that has not been seen.',
     own: true,
     json: true,
+    flags: HOST_FLAG,
     run: listAgents,
   },
-  {
+  onAnyHost({
     name: 'agent explain',
     summary: "Say how qtm knows a pane's state: which sources spoke, when, and what they said.",
     own: true,
     json: true,
     flags: TARGET_PANE,
     run: explain,
-  },
+  }),
   {
     name: 'report',
     summary: `Report the state of this pane: ${REPORTABLE.join(', ')}. Being busy ends with the process that ran this.`,

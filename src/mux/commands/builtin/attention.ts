@@ -1,11 +1,15 @@
+import { nextStop, stopsOf } from '../../attention/queue.ts';
 import { BoardDialog } from '../../client/dialogs/board.ts';
 import { UserError } from '../../errors.ts';
-import { attentionQueue, type JumpTrail, nextInQueue, recordJump, retraceJump } from '../../model/attention.ts';
+import { openWindow } from '../../fleet/opening.ts';
+import { HOST_FLAG, includeHosts } from '../../hosts/forwarding.ts';
+import { type JumpTrail, recordJump, retraceJump } from '../../model/attention.ts';
 import { latestSession, placeIn, placeOf } from '../../model/places.ts';
 import { showPlace } from '../../model/selection.ts';
 import type { Place } from '../../model/state.ts';
 import { checkCanAttach } from '../attaching.ts';
 import type { Command, Context } from '../definition.ts';
+import { startDirectory } from '../launching.ts';
 import { callingPane } from '../targets/current.ts';
 import { findPlace, optionalClient, targetClient } from '../targets/find.ts';
 
@@ -29,12 +33,17 @@ function board(context: Context): void {
   const { server, state, args, caller } = context;
   const isOutside = !caller.client && !args.has('c') && !args.has('p') && !callingPane(server, caller);
   if (isOutside && caller.connection) {
-    const session = latestSession(state.sessions.values());
-    if (!session) throw new UserError('no sessions');
     checkCanAttach(context);
+    // A client takes its options from a session, so one that is there only for other machines needs one too.
+    const launch = { command: [], directory: startDirectory(context, undefined, 'directory'), environment: {} };
+    const hasHosts = includeHosts(context).length + server.machines.links.size > 0;
+    const session =
+      latestSession(state.sessions.values()) ?? (hasHosts && openWindow(context, launch, undefined).session);
+    if (!session) throw new UserError('no sessions');
     caller.client = server.attach(caller.connection, session, true);
   }
   const client = targetClient(context, 'c');
+  includeHosts({ ...context, caller: { ...caller, client } });
   if (args.has('p')) client.toggleSidebar();
   else client.open(new BoardDialog(client));
 }
@@ -47,7 +56,7 @@ export const ATTENTION_COMMANDS: Command[] = [
     summary:
       'Show every agent, most urgent first. From outside qtm this is a client of its own, which never resizes a pane.',
     own: true,
-    flags: { p: 'Pin it as a sidebar, or unpin it.', 'c target-client': 'The client that shows it.' },
+    flags: { ...HOST_FLAG, p: 'Pin it as a sidebar, or unpin it.', 'c target-client': 'The client that shows it.' },
     run: board,
   },
   {
@@ -58,11 +67,11 @@ export const ATTENTION_COMMANDS: Command[] = [
     flags,
     run: (context) =>
       jump(context, (from, trail) => {
-        const queue = attentionQueue(context.state);
-        const next = nextInQueue(queue, trail, from.pane);
-        const to = next && placeOf(context.state, next, from.session);
+        const queue = stopsOf(context.server);
+        const next = nextStop(queue, trail, from.pane);
+        const to = next && placeOf(context.state, next.reach(from.session), from.session);
         if (!to) return queue.length > 0 ? 'no other agent is waiting' : 'no agent is waiting';
-        recordJump(trail, from, to.pane);
+        recordJump(trail, from, to.pane, next);
         return to;
       }),
   },

@@ -1,27 +1,13 @@
-import { allStatements } from '../../../agents/pane-status.ts';
+import * as v from 'valibot';
 import { type Answer, type Question, visibleText } from '../../../agents/requests.ts';
 import { requestFacts } from '../../attention/agent-facts.ts';
 import type { PendingRequest } from '../../attention/pending-requests.ts';
 import { UserError } from '../../errors.ts';
+import { Guard } from '../../fleet/guard.ts';
+import { namedPane } from '../../fleet/targets.ts';
 import { agentPanes } from '../../model/attention.ts';
-import type { Pane } from '../../model/state.ts';
-import { ancestorsOf } from '../../pane/processes.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { operandWords } from '../launching.ts';
-import { callingPane } from '../targets/current.ts';
-import { targetPane } from '../targets/find.ts';
-
-/** The pane is known by its variables, and also by descent in case those have been unset. */
-function refuseAgents({ server, state, caller }: Context): void {
-  const ancestors = caller.connection ? ancestorsOf(caller.connection.pid) : [];
-  const named = callingPane(server, caller);
-  const holdsAgent = ({ status }: Pane): boolean =>
-    allStatements(status).some(({ isLeftOver, source }) => !isLeftOver && source !== 'report');
-  const pane = [...state.panes.values()].find(
-    (each) => (each === named || ancestors.includes(each.pid)) && holdsAgent(each),
-  );
-  if (pane) throw new UserError(`pane %${pane.id} holds an agent, and an agent cannot answer requests`);
-}
 
 function requestText({ id, pane, agent, tool, summary, details, directory, questions }: PendingRequest): string {
   const asked = questions?.flatMap(({ text, options }) => [text, ...options.map(({ label }) => `  - ${label}`)]);
@@ -31,13 +17,13 @@ function requestText({ id, pane, agent, tool, summary, details, directory, quest
 }
 
 function candidates(context: Context): PendingRequest[] {
-  const panes = context.args.has('t') ? [targetPane(context).pane] : agentPanes(context.state);
+  const panes = context.args.has('t') ? [namedPane(context)] : agentPanes(context.state);
   return panes.flatMap((pane) => context.server.attention.requests.of(pane));
 }
 
 function respond(context: Context, verb: string, answerFor: (request: PendingRequest) => Answer): void {
   const { server, args, caller } = context;
-  refuseAgents(context);
+  new Guard(context).forbid('answer requests');
   const id = args.value('request');
   if (id === undefined && !args.has('t')) throw new UserError('name a pane with -t, or a request with --request');
   const pending = candidates(context).filter((each) => (id ?? each.id) === each.id);
@@ -60,7 +46,13 @@ function respond(context: Context, verb: string, answerFor: (request: PendingReq
 function chosen({ options, allowsSeveral }: Question, written: string): string[] {
   const labelFor = (text: string): string | undefined =>
     options.find(({ label }) => label.toLowerCase() === text.trim().toLowerCase())?.label;
-  const parts = allowsSeveral && !labelFor(written) ? written.split(',').map((part) => part.trim()) : [written];
+  const listed = v.safeParse(v.pipe(v.string(), v.parseJson(), v.array(v.string()), v.nonEmpty()), written);
+  const parts =
+    allowsSeveral && listed.success
+      ? listed.output
+      : allowsSeveral && !labelFor(written)
+        ? written.split(',').map((part) => part.trim())
+        : [written];
   if (parts.some((part) => part.trim() === '')) throw new UserError('an answer is empty');
   return parts.map((part) => labelFor(part) ?? part);
 }
@@ -110,7 +102,7 @@ export const REQUEST_COMMANDS: Command[] = [
   {
     name: 'agent answer',
     summary:
-      "Answer each question of a request, with an option's label or with your own text. Put commas between several choices.",
+      "Answer each question of a request, with an option's label or with your own text. Put commas between several choices, or give them as a JSON array.",
     own: true,
     json: true,
     flags,

@@ -1,7 +1,8 @@
 import { isBusy } from '../../../agents/state.ts';
-import { ConfirmDialog } from '../../client/dialogs/confirm.ts';
+import { confirmed } from '../../client/dialogs/confirm.ts';
 import { alignedColumns } from '../../columns.ts';
 import { UserError } from '../../errors.ts';
+import { Guard } from '../../fleet/guard.ts';
 import { serverScript } from '../../folders.ts';
 import { agentState } from '../../model/attention.ts';
 import { showPlace } from '../../model/selection.ts';
@@ -33,16 +34,19 @@ async function restore(context: Context): Promise<void> {
   if (!args.has('list') && !getOption(state, 'restore-sessions')) throw new UserError('restore-sessions is off');
   const sessions = args.has('list')
     ? saver.dormant.map(({ name, windows }) => ({ session: name, windows: windows.length }))
-    : (await restoreSessions(server, operandWords(context))).map(({ name, links }) => ({
-        session: name,
-        windows: links.length,
-      }));
+    : (await restoreSessions(server, caller.connection?.request.environment.PATH, operandWords(context))).map(
+        ({ name, links }) => ({
+          session: name,
+          windows: links.length,
+        }),
+      );
   const rows = sessions.map(({ session, windows }) => [session, `${windows} window${windows > 1 ? 's' : ''}`]);
   if (json) caller.print(JSON.stringify(sessions));
   else caller.print(rows.length > 0 ? alignedColumns(rows) : 'no sessions are waiting to be restored');
 }
 
-function boundSession(pane: Pane): AgentSession {
+function boundSession(context: Context, pane: Pane): AgentSession {
+  new Guard(context).checkControl(pane);
   if (!pane.agentSession) throw new UserError(`pane %${pane.id} has no agent session`);
   return pane.agentSession;
 }
@@ -62,18 +66,15 @@ function checkReplaceable({ caller }: Context, pane: Pane, { binding, withholdsF
 function confirm({ caller, args }: Context, command: string, flags: string): Promise<boolean> | boolean {
   const { client } = caller;
   if (args.has('yes')) return true;
-  if (client && !client.control)
-    return new Promise((resolve) =>
-      client.open(new ConfirmDialog(`Bypass permissions with ${flags}? (y/n)`, ['y'], resolve)),
-    );
+  if (client && !client.control) return confirmed(client, `Bypass permissions with ${flags}?`);
   throw new UserError(`${command}\n${flags} bypasses permissions: add --yes to confirm, or --plain to leave it out`);
 }
 
 async function retry(context: Context): Promise<void> {
   const { server, state, args, caller } = context;
   const { pane, session } = targetPane(context);
-  const bound = boundSession(pane);
-  const programs = await findPrograms([bound.agent]);
+  const bound = boundSession(context, pane);
+  const programs = await findPrograms(server, [bound.agent], caller.connection?.request.environment.PATH);
   const isContested = [...state.panes.values()].some(
     (other) => other !== pane && other.agentSession?.id === bound.id && other.agentSession.agent === bound.agent,
   );
@@ -82,6 +83,7 @@ async function retry(context: Context): Promise<void> {
   checkReplaceable(context, pane, bound);
   const command = resumeCommand(bound, programs, !args.has('plain'));
   const bypass = args.has('plain') ? [] : bypassFlagsOf(bound);
+  if (bypass.length > 0) new Guard(context).forbid(`start another with ${shellWords(bypass)}`);
   if (bypass.length > 0 && !(await confirm(context, shellWords(command), shellWords(bypass)))) return;
   if (pane.agentSession?.id !== bound.id || !state.panes.has(pane.id))
     throw new UserError('the pane has changed meanwhile');
@@ -91,7 +93,7 @@ async function retry(context: Context): Promise<void> {
   else caller.print(shellWords(command));
   host.resetTerminal();
   host.replay(`\x1b[2m[qtm] ${shellWords(command).replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
-  resume(server, host, session, bound, command);
+  resume(server, host, session, bound, programs, !args.has('plain'));
 }
 
 export const SURVIVAL_COMMANDS: Command[] = [
@@ -157,7 +159,7 @@ export const SURVIVAL_COMMANDS: Command[] = [
     flags: TARGET_PANE,
     run(context) {
       const { pane, session } = targetPane(context);
-      boundSession(pane);
+      boundSession(context, pane);
       pane.agentSession = undefined;
       context.server.survival.saver.endedOnPurpose([session]);
     },

@@ -58,6 +58,11 @@ function markedPlace({ state }: Context): Place | undefined {
   return state.markedPane && placeOf(state, state.markedPane);
 }
 
+function agentPlace({ state }: Context, name: string): Place | undefined {
+  const pane = [...state.panes.values()].find(({ agentName, window }) => window && agentName === name);
+  return pane && placeOf(state, pane);
+}
+
 /** What `-s` names, or else the marked pane. */
 export function sourcePlace(context: Context, kind: TargetKind): Place {
   return (!context.args.has('s') && markedPlace(context)) || findPlace(context, kind, context.args.value('s'));
@@ -75,6 +80,8 @@ export function findPlace(context: Context, kind: TargetKind, text: string | und
     if (!place) throw new UserError('no marked target');
     return place;
   }
+  const named = kind === 'session' && sessionPart(context.state, text) ? undefined : agentPlace(context, text);
+  if (named) return named;
   const { session: sessionText, window: windowText, pane: paneText } = splitTarget(text, kind);
   const isLoneWord = !/[:.]/.test(text);
   let place: Place;

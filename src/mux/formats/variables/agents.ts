@@ -30,6 +30,6 @@ export const AGENT_VARIABLES = [
     session_agent_state: ['The most urgent state in the session.', ({ session }) => sessionAgentState(session)],
   }),
   ...variablesFrom((_, { state }) => state, {
-    agents_waiting: ['How many panes wait, in all sessions.', (state) => agentTotals(state).waiting],
+    agents_waiting: ['How many panes wait, in all sessions and on all hosts.', (state) => agentTotals(state).waiting],
   }),
 ];

@@ -24,6 +24,7 @@ export const SERVER_VARIABLES = variablesFrom<Subject>((subject) => subject, {
   start_time: ['When the server started.', (_, server) => seconds(server.startedAt)],
   config_files: ['The config files read at the start.', (_, server) => server.configFiles.join(',')],
   server_sessions: ['How many sessions there are.', (_, { state }) => state.sessions.size],
+  agent_waits: ['How many `qtm agent` commands are waiting.', (_, server) => server.agentWaits],
   next_session_id: ['The id that the next session will get.', (_, { state }) => `$${state.nextId.session}`],
   session_format: ['Whether the format is about a session.', ({ kind }) => kind === 'session'],
   window_format: ['Whether the format is about a window.', ({ kind }) => kind === 'window'],

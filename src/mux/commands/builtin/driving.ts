@@ -1,0 +1,175 @@
+/** Panes that an agent opens for ordinary commands, and the user's say in that. */
+
+import { hasLiveAgent } from '../../../agents/pane-status.ts';
+import { MAX_MESSAGE_BYTES, reportableText } from '../../../agents/program-status.ts';
+import { agentFacts } from '../../attention/agent-facts.ts';
+import { UserError } from '../../errors.ts';
+import { failure } from '../../fleet/exit-statuses.ts';
+import { callingAgent, Guard } from '../../fleet/guard.ts';
+import { checkName, openWindow } from '../../fleet/opening.ts';
+import { Patience, TIMEOUT_FLAG } from '../../fleet/patience.ts';
+import { keyNamed, paste, pasteRead } from '../../fleet/prompting.ts';
+import { AGENT_TARGET, namedPane } from '../../fleet/targets.ts';
+import { agentState } from '../../model/attention.ts';
+import { exitStatusOf, type Pane } from '../../model/state.ts';
+import { removePane } from '../../model/windows.ts';
+import { closeIn } from '../closing.ts';
+import type { Command, Context } from '../definition.ts';
+import { launchFrom, operandWords } from '../launching.ts';
+import { ReportedFailure } from '../runner.ts';
+import { currentPlace } from '../targets/current.ts';
+import { OPENING_FLAGS, textOf, textOperand } from './scripting.ts';
+
+function acknowledge({ server, caller, json }: Context, pane: Pane): void {
+  if (json) caller.print(JSON.stringify(agentFacts(server, pane)));
+}
+
+function openFor(context: Context): Pane {
+  const { server, state, args, caller } = context;
+  const guard = new Guard(context);
+  const name = args.value('name');
+  checkName(state, name);
+  guard.checkRoom();
+  guard.checkCommand(operandWords(context));
+  const { pane } = openWindow(context, launchFrom(context, currentPlace(server, caller)), name);
+  // Its output is read after it ends.
+  pane.options.values.set('remain-on-exit', 'on');
+  Object.assign(pane, { agentName: name, openedBy: guard.agent?.id });
+  server.settle();
+  return pane;
+}
+
+function run(context: Context): Promise<void> {
+  const { server, args, caller, json } = context;
+  return Patience.during(context, async (patience: Patience<number>) => {
+    const id = patience.resumed ?? openFor(context).id;
+    if (!args.has('wait')) return caller.print(json ? JSON.stringify(agentFacts(server, patience.pane(id))) : `%${id}`);
+    await server.survival.commit();
+    patience.remember(id);
+    patience.awaited = `the command in %${id} goes on`;
+    const status = exitStatusOf(await patience.until(() => patience.pane(id).exit));
+    const pane = patience.pane(id);
+    const text = textOf(server.host(pane), Number.POSITIVE_INFINITY);
+    caller.print(json ? JSON.stringify({ pane: `%${id}`, status: status ?? null, text }) : text);
+    if (!pane.isTakenOver) removePane(context.state, pane);
+    if (status === undefined)
+      throw new UserError('its exit status is unknown, since the server was replaced meanwhile');
+    caller.exitStatus = status;
+    if (status !== 0) throw new ReportedFailure();
+  });
+}
+
+function checkTypeable(guard: Guard, pane: Pane): void {
+  guard.checkControl(pane);
+  if (pane.exit) throw failure('paneClosed', `the program in %${pane.id} has ended`);
+  if (agentState(pane) === 'waiting' && hasLiveAgent(pane.status)) guard.forbid('answer requests');
+}
+
+async function send(context: Context): Promise<void> {
+  const { server, args } = context;
+  const [guard, pane] = [new Guard(context), namedPane(context)];
+  const host = server.host(pane);
+  const text = args.has('keys') ? undefined : await textOperand(context);
+  checkTypeable(guard, pane);
+  if (text === undefined) host.sendKeys(operandWords(context).map(keyNamed));
+  else {
+    guard.checkCommand([text]);
+    paste(host, text);
+  }
+  if (text !== undefined && !args.has('no-enter')) {
+    await server.uninterrupted(pasteRead(host));
+    checkTypeable(guard, pane);
+    host.sendKeys([keyNamed('Enter')]);
+  }
+  if (context.state.panes.has(pane.id)) acknowledge(context, pane);
+}
+
+function controlled(context: Context): Pane {
+  const pane = namedPane(context);
+  new Guard(context).checkControl(pane);
+  return pane;
+}
+
+function grant(context: Context): void {
+  const { args, caller, json } = context;
+  const own = callingAgent(context);
+  if (own) throw failure('notAllowed', `pane %${own.id} holds an agent, and only the user can grant`);
+  const pane = namedPane(context);
+  const handsBack = pane.isTakenOver && !args.has('revoke');
+  if (!handsBack && !hasLiveAgent(pane.status)) throw failure('noAgent', `%${pane.id} holds no agent`);
+  if (handsBack) context.server.host(pane).watch.signal({ type: 'handover', message: undefined });
+  Object.assign(pane, handsBack ? { isTakenOver: false } : { isGranted: !args.has('revoke') });
+  const said = handsBack
+    ? `is handed back to %${pane.openedBy}`
+    : pane.isGranted
+      ? 'may control any pane and answer requests, until its agent ends'
+      : 'is limited again';
+  caller.print(json ? JSON.stringify(agentFacts(context.server, pane)) : `%${pane.id} ${said}`);
+}
+
+const common = { own: true, json: true, flags: AGENT_TARGET } as const;
+
+export const DRIVING_COMMANDS: Command[] = [
+  {
+    ...common,
+    name: 'agent run',
+    summary: 'Run a command, or a shell, in a new window that stays when it ends, and print the pane.',
+    startsServer: true,
+    flags: {
+      ...OPENING_FLAGS,
+      ...TIMEOUT_FLAG,
+      '--wait': 'Wait for it, print its output instead, close the pane, and exit with its status.',
+    },
+    operands: '[shell-command [argument ...]]',
+    run,
+  },
+  {
+    ...common,
+    name: 'agent send',
+    summary: 'Type the text, or standard input, and Enter into any program. For an agent, use `agent prompt`.',
+    flags: { ...AGENT_TARGET, '--no-enter': 'Leave out Enter.', '--keys': 'Each word is the name of a key.' },
+    operands: '[text ...]',
+    run: send,
+  },
+  {
+    ...common,
+    name: 'agent interrupt',
+    summary: "Press Ctrl+C in a pane, or Escape for a known agent's turn.",
+    run(context) {
+      const pane = controlled(context);
+      context.server.host(pane).sendKeys([keyNamed(pane.status.statements.process ? 'Escape' : 'C-c')]);
+      acknowledge(context, pane);
+    },
+  },
+  {
+    ...common,
+    name: 'agent close',
+    summary: 'Close a pane. Any worktree stays.',
+    run(context) {
+      const pane = controlled(context);
+      acknowledge(context, pane);
+      closeIn(context, pane.window ? [pane.window] : [], () => removePane(context.state, pane));
+    },
+  },
+  {
+    ...common,
+    name: 'agent handover',
+    summary: 'Give a pane to the user, as for a password. It shows as waiting until they type there.',
+    operands: '[message ...]',
+    run(context) {
+      const pane = controlled(context);
+      const message = reportableText(operandWords(context).join(' ') || 'handed over to you', MAX_MESSAGE_BYTES);
+      pane.isTakenOver = pane.openedBy !== undefined;
+      context.server.host(pane).watch.signal({ type: 'handover', message });
+      acknowledge(context, pane);
+    },
+  },
+  {
+    ...common,
+    name: 'agent grant',
+    summary:
+      "Lift the limits on a pane's agent until it ends. For a pane that you have taken over, hand it back instead.",
+    flags: { ...AGENT_TARGET, '--revoke': 'Limit it again.' },
+    run: grant,
+  },
+];

@@ -1,0 +1,128 @@
+import * as v from 'valibot';
+import { workingState } from '../../../agents/pane-status.ts';
+import { AGENT_STATES } from '../../../agents/state.ts';
+import { UserError } from '../../errors.ts';
+import { failure } from '../../fleet/exit-statuses.ts';
+import { Patience, TIMEOUT_FLAG } from '../../fleet/patience.ts';
+import { namedPane } from '../../fleet/targets.ts';
+import { askHost, HOST_FLAG, placeOfTarget } from '../../hosts/forwarding.ts';
+import { exitStatusOf, type Pane } from '../../model/state.ts';
+import type { Command, Context } from '../definition.ts';
+
+const EXIT = 'exit';
+/** A request is ready to be answered a moment after its agent begins to wait. */
+const REQUEST = 'request';
+const AWAITABLE = [...AGENT_STATES, REQUEST, EXIT];
+const AT_REST = ['waiting', 'error', 'done', 'idle'];
+
+const ARRIVAL = v.object({
+  pane: v.pipe(v.string(), v.regex(/^%\d+$/)),
+  state: v.picklist(AWAITABLE),
+  status: v.nullable(v.number()),
+});
+type Arrival = v.InferOutput<typeof ARRIVAL> & { host: string | null };
+
+interface Progress {
+  panes: number[];
+  arrived: Arrival[];
+}
+
+function wantedStates({ args }: Context): string[] {
+  const states = args.has('until') ? args.values('until').join().split(',') : AT_REST;
+  const unknown = states.find((state) => !AWAITABLE.includes(state));
+  if (unknown !== undefined) throw new UserError(`unknown state: ${unknown} (it can be ${AWAITABLE.join(', ')})`);
+  return states;
+}
+
+/** A pane counts from the moment that it is in one of `states`, whatever it does next. */
+function waitHere(
+  context: Context,
+  patience: Patience<Progress>,
+  targets: string[],
+  states: string[],
+): Promise<Arrival[]> {
+  const progress = patience.resumed ?? {
+    panes: [...new Set(targets.map((text) => namedPane(context, text).id))],
+    arrived: [],
+  };
+  const hadAgent = new Set<number>();
+  const known = new Map(progress.panes.map((id) => [id, context.state.panes.get(id)]));
+  const arrivalOf = (id: number, pane: Pane | undefined): Arrival | undefined => {
+    const state = pane && workingState(pane.status);
+    const common = { host: null, pane: `%${id}` };
+    if (pane && states.includes(REQUEST) && context.server.attention.requests.of(pane).length > 0)
+      return { ...common, state: REQUEST, status: null };
+    if (state && states.includes(state)) return { ...common, state, status: null };
+    const hasEnded = !pane || pane.exit || !context.state.panes.has(id);
+    if (hasEnded && states.includes(EXIT))
+      return { ...common, state: EXIT, status: (pane?.exit && exitStatusOf(pane.exit)) ?? null };
+    if (hasEnded) throw failure('paneClosed', `pane %${id} has closed`);
+    if (state && !pane.status.current?.isLeftOver) hadAgent.add(id);
+    else if (hadAgent.has(id) && !states.includes(EXIT)) throw failure('noAgent', `the agent in %${id} has gone`);
+    return undefined;
+  };
+  patience.remember(progress);
+  return patience.until(() => {
+    const pending = [...known].filter(([id]) => !progress.arrived.some(({ pane }) => pane === `%${id}`));
+    const arrivals = pending.flatMap(([id, pane]) => arrivalOf(id, pane) ?? []);
+    progress.arrived.push(...arrivals);
+    if (arrivals.length > 0) patience.remember(progress);
+    patience.awaited = pending
+      .map(([id, pane]) => `%${id} is ${pane?.status.current?.state ?? 'without a state'}`)
+      .join(', ');
+    return progress.arrived.length >= (context.args.has('any') ? 1 : known.size) ? progress.arrived : undefined;
+  });
+}
+
+async function waitThere(
+  context: Context,
+  patience: Patience<Progress>,
+  host: string,
+  targets: string[],
+  states: string[],
+): Promise<Arrival[]> {
+  const words = ['agent', 'wait', '--json', `--until=${states}`, ...(context.args.has('any') ? ['--any'] : [])];
+  const printed = await askHost(
+    context.server,
+    host,
+    [...words, ...targets.flatMap((text) => ['-t', text])],
+    patience.signal,
+  );
+  const arrivals = v.safeParse(v.pipe(v.string(), v.parseJson(), v.array(ARRIVAL)), printed);
+  if (!arrivals.success) throw failure('hostDown', `${host}: its answer makes no sense`);
+  return arrivals.output.map((arrival) => ({ host, ...arrival }));
+}
+
+function wait(context: Context): Promise<void> {
+  const { args, caller, json } = context;
+  const states = wantedStates(context);
+  const targets = (args.has('t') ? args.values('t') : ['']).map((text) => placeOfTarget(context, text));
+  return Patience.during(context, async (patience: Patience<Progress>) => {
+    if (!patience.resumed) patience.remember(undefined);
+    const waits = [...new Set(targets.map(({ host }) => host))].map(async (host) => {
+      const texts = targets.filter((target) => target.host === host).map(({ text }) => text);
+      return host === undefined
+        ? waitHere(context, patience, texts, states)
+        : waitThere(context, patience, host, texts, states);
+    });
+    const arrived = args.has('any') ? await Promise.race(waits) : (await Promise.all(waits)).flat();
+    if (json) caller.print(JSON.stringify(arrived));
+    else for (const { host, pane, state } of arrived) caller.print(`${host ? `${host}/` : ''}${pane} ${state}`);
+  });
+}
+
+export const WAIT_COMMAND: Command = {
+  name: 'agent wait',
+  summary: 'Wait until panes are in a state, and print each with its state.',
+  own: true,
+  json: true,
+  flags: {
+    't target-pane': "A pane, or its agent's name. May be repeated.",
+    ...TIMEOUT_FLAG,
+    ...HOST_FLAG,
+    '--until states': `Some of ${AWAITABLE.join(', ')}, with commas between; by default ${AT_REST.join(',')}.`,
+    '--any': 'Return when one pane is.',
+    '--all': 'Return when each has been (the default).',
+  },
+  run: wait,
+};

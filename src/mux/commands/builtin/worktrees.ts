@@ -1,0 +1,39 @@
+import { clean } from '../../../ui/chrome/text.ts';
+import { alignedColumns } from '../../columns.ts';
+import { removeWorktree, worktreesOf } from '../../fleet/worktrees.ts';
+import { withTilde } from '../../folders.ts';
+import type { Command, Context } from '../definition.ts';
+import { operandWords, startDirectory } from '../launching.ts';
+import { currentPlace } from '../targets/current.ts';
+
+const directoryOf = (context: Context): string => startDirectory(context, currentPlace(context.server, context.caller));
+const common = {
+  own: true,
+  json: true,
+  startsServer: true,
+  flags: { 'c directory': 'A directory in the repository.' },
+} as const;
+
+export const WORKTREE_COMMANDS: Command[] = [
+  {
+    ...common,
+    name: 'worktree list',
+    summary: "List the repository's worktrees.",
+    async run(context) {
+      const worktrees = await worktreesOf(context.server, directoryOf(context));
+      const rows = worktrees.map(({ branch, head, path }) => [branch ?? head.slice(0, 7), withTilde(path)].map(clean));
+      context.caller.print(context.json ? JSON.stringify(worktrees) : alignedColumns(rows));
+    },
+  },
+  {
+    ...common,
+    name: 'worktree remove',
+    summary:
+      "Remove a branch's worktree, unless it has uncommitted or unmerged work or a pane is in it. The branch stays.",
+    operands: 'branch',
+    async run(context) {
+      const removed = await removeWorktree(context.server, directoryOf(context), operandWords(context)[0]);
+      context.caller.print(context.json ? JSON.stringify(removed) : `removed ${withTilde(removed.path)}`);
+    },
+  },
+];
