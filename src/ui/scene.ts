@@ -139,6 +139,8 @@ export interface RequestScene {
 
 export interface FormScene {
   heading: string;
+  /** Why it failed when it was last sent. */
+  fault?: string;
   fields: { label: string; hint: string; text: string; cursor: number }[];
   selected: number;
 }

@@ -5,8 +5,10 @@
  *   handlers/  and osc/ say what each sequence means, as tables
  *   screen/    draws, on the rows of grid/
  *   history/   keeps the rows that scroll off
+ *   bypass.ts  takes a flood of plain lines straight there
  */
 
+import { Bypass } from './bypass.ts';
 import { type ColorOverrides, type OuterTerminal, schemeOf } from './colors.ts';
 import type { TerminalEvent } from './events.ts';
 import { Row } from './grid/row.ts';
@@ -34,23 +36,31 @@ export interface TerminalOptions {
 }
 
 export class Terminal {
-  /** For the modules of `vt` that read a whole terminal. */
-  readonly state: TerminalState;
+  /** Its screen is not to be read while the bypass is active. */
+  private readonly inner: TerminalState;
+  private readonly bypass: Bypass;
   private readonly parser: Parser;
   private scratchRow: Row | undefined = undefined;
 
   constructor({ cols, rows, historyLimit, version, listener = () => {} }: TerminalOptions) {
     const history = new History(clampSize(cols), clampHistoryLimit(historyLimit));
-    this.state = new TerminalState(new Screen(clampSize(cols), clampSize(rows), history), version, listener);
-    this.parser = new Parser(new Dispatcher(this.state));
+    this.inner = new TerminalState(new Screen(clampSize(cols), clampSize(rows), history), version, listener);
+    this.parser = new Parser(new Dispatcher(this.inner));
+    this.bypass = new Bypass(this.inner, this.parser);
+  }
+
+  /** For those who read a whole terminal. */
+  get state(): TerminalState {
+    if (this.bypass.isActive) this.bypass.end();
+    return this.inner;
   }
 
   get cols(): number {
-    return this.state.screen.cols;
+    return this.inner.screen.cols;
   }
 
   get rows(): number {
-    return this.state.screen.rows;
+    return this.inner.screen.rows;
   }
 
   get cursorX(): number {
@@ -62,7 +72,7 @@ export class Terminal {
   }
 
   get title(): string {
-    return this.state.title;
+    return this.inner.title;
   }
 
   /** Sends no event. */
@@ -71,7 +81,7 @@ export class Terminal {
   }
 
   get onAlternateScreen(): boolean {
-    return this.state.screen.onAlternate;
+    return this.inner.screen.onAlternate;
   }
 
   /** In rows of the current width. After narrowing it can exceed the limit, which counts rows as they were written. */
@@ -84,20 +94,21 @@ export class Terminal {
   }
 
   get synchronized(): boolean {
-    return this.state.synchronized;
+    return this.inner.synchronized;
   }
 
   /** Part of a sequence or of a character has been written. */
   get isInSequence(): boolean {
+    this.bypass.end();
     return this.parser.isInSequence;
   }
 
   get inputModes(): InputModes {
-    return this.state.inputModes;
+    return this.inner.inputModes;
   }
 
   get colors(): ColorOverrides {
-    return this.state.colors;
+    return this.inner.colors;
   }
 
   /** Whether DECRQCRA, with which a program can read the screen, is answered. */
@@ -106,12 +117,12 @@ export class Terminal {
   }
 
   set allowChecksum(allowed: boolean) {
-    this.state.allowChecksum = allowed;
+    this.inner.allowChecksum = allowed;
   }
 
   /** Keeps no reference to the bytes. */
   write(bytes: Uint8Array, length: number = bytes.length): void {
-    this.parser.parse(bytes, 0, length);
+    this.bypass.write(bytes, length);
   }
 
   resize(cols: number, rows: number): void {
@@ -157,6 +168,7 @@ export class Terminal {
 
   /** As RIS, and forgets any sequence in progress. */
   reset(): void {
+    this.bypass.end();
     this.parser.reset();
     this.state.fullReset();
   }

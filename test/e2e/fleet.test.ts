@@ -29,6 +29,8 @@ describe('agent start', () => {
     expect([promptsOf(qtm, '%0'), JSON.parse(qtm.read('args%0'))]).toEqual([[text], [qtm.home, '--model', 'x;', ';']]);
     expect(await qtm.capture('a')).toContain('ready');
     expect((await agent('start', 'claude', '--name', 'a')).stderr).toBe('the name a is taken by %0\n');
+    await qtm.ok('agent', 'run', '--name', 'w-10');
+    expect(await agent('close', '-t', 'w-1')).toMatchObject({ status: 4 });
     expect((await agent('start', 'codex')).stderr).toContain('cannot run codex');
     qtm.write('bin/codex', '#!/bin/sh\necho no licence; exit 2', 0o755);
     expect(await agent('start', 'codex')).toMatchObject({ status: 5, stderr: expect.stringContaining('no licence') });
@@ -246,7 +248,9 @@ describe('worktrees', () => {
     await agent('prompt', '-t', '%1', '--wait', 'edit');
     await terminal.waitFor('two +0 -2');
     expect(qtm.read('git-calls')).not.toContain('api');
-    terminal.type('\x14\t\tfour\tnamed\tdo #{this};\r');
+    terminal.type('\x14\t\tfour?\tnamed\tdo #{this};\r');
+    await terminal.waitFor(/Prompt +do #\{this\};.*\n not a valid branch name/);
+    terminal.type('\x1b[A\x1b[A\x7f\r');
     await expect.poll(() => promptsOf(qtm, '%3')).toEqual(['do #{this};']);
     await terminal.waitFor(/named +four/);
   });
@@ -291,7 +295,7 @@ describe('an agent that drives panes', () => {
     await terminal.waitForStatus('job');
     terminal.type('mine\r');
     await terminal.waitFor(/mine\nmine/);
-    expect(await does('agent send -t job theirs')).toContain('which the user has taken over');
+    expect(await does('agent send -t job theirs')).toMatch(/which is now the user's.*grant -t %2$/);
     expect(await qtm.ok('agent', 'grant', '-t', 'job')).toBe('%2 is handed back to %0');
     expect(await does('agent handover -t job password please')).toBe('0');
     expect(await qtm.format('#{pane_agent_state} #{pane_agent_message}', 'job')).toBe('waiting password please');

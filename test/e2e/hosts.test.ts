@@ -49,6 +49,11 @@ describe.skipIf(!isInstalled(SSHD))(needing(SSHD, 'through a real sshd'), () => 
     terminal.type('typed');
     await expect.poll(() => pane.typed()).toBe('typed');
     expect(await local.format('#W #{agents_waiting}')).toBe('box 1');
+    sshd.cut();
+    await terminal.waitFor('Pane is dead');
+    sshd.isDown = false;
+    await terminal.waitFor('far away');
+    expect(terminal.text().match(/1 waiting/g)).toHaveLength(1);
     terminal.press('b');
     await terminal.waitUntilGone('far away');
   });

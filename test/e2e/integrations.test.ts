@@ -28,7 +28,7 @@ describe('the installer', () => {
       expect(await terminal.exited()).toBe(status);
     }
     expect(await qtm.ok('integrations', 'status')).toMatch(
-      /^claude +9\.9\.9 +installed +installed +installed +verified at .*^cursor +no .*documented only.*^kiro .*unsupported: its/ms,
+      /^claude +9\.9\.9 +(installed +){4}verified at .*^cursor +no .*documented only.*^kiro .*unsupported: its/ms,
     );
     expect(await qtm.ok('integrations', 'install')).toMatch(/Nothing to change\.$/);
   });
@@ -74,7 +74,7 @@ describe('the installer', () => {
     expect([doctor.status, doctor.stdout]).toEqual([
       1,
       expect.stringContaining(
-        'fault  claude: some approvals hooks are missing or changed; run qtm integrations install',
+        'fault  claude: part of the approvals layer is missing or changed; run qtm integrations install',
       ),
     ]);
     expect(await qtm.ok('integrations', 'uninstall', '--yes')).toContain(

@@ -41,5 +41,5 @@ it.each(['claude', 'codex', 'pi'])('%s tells its model about the installed skill
   await qtm.ok('integrations', 'install', agent, '--only', 'skill', '--yes');
   const pane = await qtm.ok('agent', 'start', agent);
   expect(await qtm.ok('agent', 'prompt', '-t', pane, '--wait', 'SAY:hello\nin two lines')).toBe('done');
-  expect(model.lastBody).toContain('Run commands and other coding agents in terminal panes');
+  expect(/qtm\/SKILL\.md|qtm: Run commands/.test(model.lastBody)).toBe(true);
 });

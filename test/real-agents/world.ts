@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { ended, Qtm, ROOT } from '../support/qtm.ts';
 import { ScriptedModel } from './scripted-model.ts';
 
@@ -34,6 +34,8 @@ export class World {
     const { url } = model;
     const folders = [this.project, ...trusted.map((folder) => join(qtm.home, folder))];
     const writeJson = (path: string, value: unknown) => qtm.write(path, `${JSON.stringify(value, undefined, 2)}\n`);
+    // Codex's daemon would go on writing in the home while that is removed.
+    onTestFinished(() => this.killEverything());
     qtm.write('project/README', '');
     for (const [name, program] of Object.entries(PROGRAMS))
       qtm.write(`bin/${name}`, `#!/bin/sh\nexec ${program} "$@"\n`, 0o755);

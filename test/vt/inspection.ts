@@ -31,7 +31,7 @@ function describePage({ grid, savedCursor }: Page) {
 /** Everything that decides what a terminal shows now and how it takes further output. */
 export function snapshotOf(terminal: Terminal) {
   const { screen, settings, title, inputModes, mainKeyboard, alternateKeyboard, colors } = terminal.state;
-  const { history, main, alternate, page, tabStops, ...drawing } = screen;
+  const { history, main, alternate, page, tabStops, plainScrolls, ...drawing } = screen;
   return structuredClone({
     history: Array.from({ length: history.rowCount }, (_, i) => describeRow(terminal.rowAt(i - history.rowCount))),
     main: describePage(main),

@@ -47,6 +47,8 @@ export class Client {
   readOnly = false;
   ignoresSize = false;
   hasSidebar = false;
+  /** It is a window of another qtm, which has the status line. */
+  isNested = false;
   suspended = false;
   message: Message | undefined;
   dialog: Dialog | undefined;
@@ -86,7 +88,7 @@ export class Client {
 
   /** The screen without the status line. */
   fullArea(): Rect {
-    const rows = this.isBoardOnly || this.control ? 0 : statusRows(this.session, this.size.rows);
+    const rows = this.isBoardOnly || this.isNested || this.control ? 0 : statusRows(this.session, this.size.rows);
     const y = getOption(this.session, 'status-position') === 'top' ? rows : 0;
     return { x: 0, y, width: this.size.cols, height: this.size.rows - rows };
   }
@@ -106,6 +108,7 @@ export class Client {
       const name = flag.replace('!', '');
       if (name === 'read-only') this.readOnly = isOn;
       else if (name === 'ignore-size') this.ignoresSize = isOn;
+      else if (name === 'nested') this.isNested = isOn;
       else if (name === 'no-output' && this.control) this.control.wantsOutput = !isOn;
     }
   }

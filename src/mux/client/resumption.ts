@@ -16,6 +16,7 @@ export function stateOfClient(client: Client): ClientState {
     readOnly,
     ignoresSize,
     hasSidebar,
+    isNested: client.isNested,
     isBoardOnly,
     isUnfocused: !focused,
     controlSize: control?.hasSize ? size : undefined,
@@ -35,6 +36,7 @@ export function resumeClient(server: Server, connection: Connection, was: Client
   client.lastSession = sessions.get(was.lastSession ?? -1);
   client.readOnly = was.readOnly === true;
   client.ignoresSize = was.ignoresSize === true;
+  client.isNested = was.isNested === true;
   client.hasSidebar = was.hasSidebar === true;
   client.focused = was.isUnfocused !== true;
   if (client.control) {

@@ -16,6 +16,9 @@ import { describeScene } from './describe-scene.ts';
 import { OutwardStatus } from './outward-status.ts';
 
 const FRAME_INTERVAL_MS = 8;
+/** While more than a screenful of text comes between two frames, nobody can read it, and they are drawn only this often. */
+const TORRENT_INTERVAL_MS = 50;
+const TORRENT_BYTES = 48 * 1024;
 /** Chrome costs more than cells, and a program can change it thousands of times a second. */
 const SCENE_INTERVAL_MS = 25;
 /** A scene that takes long is followed by this many times as long without one. */
@@ -41,6 +44,8 @@ export class ClientScreen {
   private isSceneStale = true;
   private isRearranged = true;
   private undrawnBytes = 0;
+  /** Of visible panes' output, since a frame was last due. */
+  private recentBytes = 0;
   private lastFrameAt = 0;
   private nextSceneAt = 0;
   private tickTimer: NodeJS.Timeout | undefined;
@@ -57,7 +62,7 @@ export class ClientScreen {
     this.drawnWith = this.encodingFacts();
   }
 
-  paneChanged(pane: Pane): void {
+  paneChanged(pane: Pane, byteCount: number): void {
     const { window } = this.client.session.current;
     const isInWindow =
       pane.window === window &&
@@ -70,6 +75,8 @@ export class ClientScreen {
       this.client.server.guard('drawing', () => this.drawPanes(new Set([pane.id])));
       return;
     }
+    this.recentBytes += byteCount;
+    if (this.changedPanes.has(pane.id)) return;
     this.changedPanes.add(pane.id);
     this.schedule();
   }
@@ -151,9 +158,17 @@ export class ClientScreen {
     this.cancel();
     const wait = dueAt - performance.now();
     this.timerDueAt = dueAt;
-    if (wait > 0) this.timer = setTimeout(this.draw, wait);
+    if (wait > 0) this.timer = setTimeout(this.drawUnlessRushing, wait);
     else this.immediate = setImmediate(this.draw);
   }
+
+  private readonly drawUnlessRushing = (): void => {
+    const isRushing = this.recentBytes > TORRENT_BYTES && !this.isRearranged;
+    this.recentBytes = 0;
+    if (isRushing && performance.now() - this.lastFrameAt < TORRENT_INTERVAL_MS)
+      this.timer = setTimeout(this.drawUnlessRushing, FRAME_INTERVAL_MS / 2);
+    else this.draw();
+  };
 
   private readonly draw = (): void => {
     this.cancel();

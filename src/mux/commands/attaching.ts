@@ -7,7 +7,8 @@ import type { Session } from '../model/state.ts';
 import type { Context } from './definition.ts';
 
 export const CLIENT_FLAGS = {
-  'f flags': 'With commas between: `read-only`, `ignore-size`, `no-output`; `!` turns one off.',
+  'f flags':
+    'With commas between: `read-only`, `ignore-size`, `no-output`, `nested` (no status line); `!` turns one off.',
 };
 
 export function checkCanAttach({ server, state, caller: { client, connection } }: Context): void {
@@ -33,6 +34,7 @@ export function attachCaller(context: Context, session: Session, options: Attach
   if (options.detachOthers) {
     for (const other of server.clientsOf(session)) if (other !== caller.client) other.detach();
   }
+  const isArriving = !caller.client;
   caller.client ??= caller.connection && server.attach(caller.connection, session);
   const { client } = caller;
   if (!client) return;
@@ -40,6 +42,7 @@ export function attachCaller(context: Context, session: Session, options: Attach
   if (!options.keepEnvironment) updateEnvironment(session, environment);
   pointAgentLink(server.socketPath, environment.SSH_AUTH_SOCK);
   client.setFlags(context.args.value('f') ?? '');
+  if (isArriving && !client.control && !client.isNested) server.attention.notifier.welcome(client);
   if (options.readOnly) client.readOnly = true;
   client.switchTo(session);
   caller.current = placeIn(session);

@@ -51,7 +51,10 @@ function parseOwnArguments(command: Signature, words: string[]): Arguments {
   const uses = tokens.flatMap((token) => {
     if (token.kind !== 'option') return [];
     const { name, rawName, value } = token;
-    if (!Object.hasOwn(options, name)) throw new UsageError(`unknown flag ${rawName}`);
+    if (!Object.hasOwn(options, name))
+      throw new UsageError(
+        `unknown flag ${rawName}${command.operands?.includes('...') && command.name.startsWith('agent ') ? '; put -- before words that are not flags' : ''}`,
+      );
     if ((options[name].type === 'string') === (value === undefined)) {
       throw new UsageError(`${rawName} ${value === undefined ? 'expects an' : 'takes no'} argument`);
     }

@@ -28,25 +28,26 @@ export class Guard {
   }
 
   /** Refuses an agent that has no grant. `what` follows "an agent cannot". */
-  forbid(what: string): void {
+  forbid(what: string, granted = this.agent): void {
     const { agent } = this;
     if (agent && !agent.isGranted)
       throw failure(
         'notAllowed',
-        `pane %${agent.id} holds an agent, and an agent cannot ${what} until the user runs qtm agent grant -t %${agent.id}`,
+        `pane %${agent.id} holds an agent, and an agent cannot ${what} until the user runs qtm agent grant -t %${granted?.id}`,
       );
   }
 
   checkControl(pane: Pane): void {
     if (this.agent && pane.openedBy !== this.agent.id) this.forbid(`control %${pane.id}, which it did not open,`);
-    if (pane.isTakenOver) this.forbid(`control %${pane.id}, which the user has taken over,`);
+    if (pane.isTakenOver) this.forbid(`control %${pane.id}, which is now the user's,`, pane);
   }
 
   checkRoom(): void {
     const opened = [...this.context.state.panes.values()].filter(
       ({ openedBy }) => openedBy !== undefined && openedBy === this.agent?.id,
     );
-    if (opened.length >= MAX_PANES_PER_AGENT) this.forbid(`have more than ${MAX_PANES_PER_AGENT} panes open`);
+    if (opened.length >= MAX_PANES_PER_AGENT)
+      this.forbid(`have more than ${MAX_PANES_PER_AGENT} panes open (agent close frees one)`);
   }
 
   /** The words may be shell text, so an agent is looked for at each of them. */

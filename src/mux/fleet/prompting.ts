@@ -109,7 +109,7 @@ async function type(host: PaneHost, text: string, beforeKeys: () => void): Promi
 function obstacleIn(host: PaneHost): string | undefined {
   const state = workingState(host.pane.status);
   if (isBusy(state)) return `is ${state}`;
-  if (host.pane.hasDraft) return 'holds a draft';
+  if (host.pane.hasDraft) return 'holds a draft (Enter or Ctrl+C there ends that)';
   return host.pane.closesAt ? 'has been closed' : undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { Context } from '../commands/definition.ts';
 import { findPlace } from '../commands/targets/find.ts';
-import { describeError, UserError } from '../errors.ts';
+import { UserError } from '../errors.ts';
 import type { Pane } from '../model/state.ts';
 import { failure } from './exit-statuses.ts';
 
@@ -9,11 +9,14 @@ export const AGENT_TARGET = { 't target-pane': "The pane, or its agent's name. `
 /** These commands never fall back on the current pane: a variable that is empty by mistake must not prompt someone else. */
 export function namedPane(context: Context, text = context.args.value('t')): Pane {
   if (!text) throw failure('noTarget', 'name a pane with -t');
+  const isName = /^\p{L}[^:.]*$/u.test(text);
+  const named = [...context.state.panes.values()].find(({ agentName, window }) => window && agentName === text);
   try {
-    return findPlace(context, 'pane', text).pane;
+    // A name must be whole: `w-1` is not `w-10`.
+    return named ?? findPlace(context, 'pane', isName ? `=${text}` : text).pane;
   } catch (error) {
-    throw error instanceof UserError
-      ? failure('noTarget', describeError(error).replace('no current target', `can't find pane: ${text}`))
-      : error;
+    if (!(error instanceof UserError)) throw error;
+    const remote = context.server.machines.agents.find(({ facts }) => facts.name === text)?.facts;
+    throw failure('noTarget', `can't find pane: ${text}${remote ? ` (there is ${remote.host}/${text})` : ''}`);
   }
 }

@@ -1,4 +1,5 @@
 /** Follows one host's agents, and keeps trying when it cannot. Nothing local ever waits for it. */
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentState } from '../../agents/state.ts';
 import { clean } from '../../ui/chrome/text.ts';
@@ -7,6 +8,7 @@ import { describeError, UserError } from '../errors.ts';
 import type { Server } from '../server/server.ts';
 import { HEARTBEAT_MS, MAX_SNAPSHOT_LENGTH, parseSnapshot } from './snapshot.ts';
 import { callHost } from './ssh.ts';
+import { reviveViewer } from './viewer.ts';
 
 const FIRST_RETRY_MS = 500;
 export const MAX_RETRY_MS = 30_000;
@@ -119,7 +121,9 @@ export class HostLink {
   }
 
   private publish(fault: string | undefined, agents: RemoteAgent[]): void {
+    const isBack = this.fault !== undefined && fault === undefined;
     Object.assign(this, { fault, agents });
+    if (isBack) this.server.guard('a host', () => reviveViewer(this.server, this.name));
     this.markTried();
     this.changed();
   }

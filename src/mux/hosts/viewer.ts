@@ -5,13 +5,12 @@ import type { Pane, Session } from '../model/state.ts';
 import { addWindow, draftPane } from '../model/windows.ts';
 import type { Server } from '../server/server.ts';
 import { sizeForNewWindow } from '../server/window-sizes.ts';
-import type { RemoteAgent } from './host-link.ts';
 import { sshCommand } from './ssh.ts';
 
-export function viewerOf(server: Server, session: Session, { host, pane: remote }: RemoteAgent['facts']): Pane {
+export function viewerOf(server: Server, session: Session, { host, pane: remote }: NonNullable<Pane['views']>): Pane {
   const { state } = server;
   const launch = {
-    command: sshCommand(server, host, '-t', `attach-session -t ${remote}`),
+    command: sshCommand(server, host, '-t', `attach-session -f nested -t ${remote}`),
     directory: '/',
     environment: {},
   };
@@ -27,4 +26,14 @@ export function viewerOf(server: Server, session: Session, { host, pane: remote 
   }
   viewer.views = { host, pane: remote };
   return viewer;
+}
+
+/** The host is back, so a window whose connection was cut attaches again. */
+export function reviveViewer(server: Server, host: string): void {
+  for (const pane of server.state.panes.values()) {
+    const place = pane.exit && pane.views?.host === host ? placeOf(server.state, pane) : undefined;
+    if (!place || !pane.views) continue;
+    viewerOf(server, place.session, pane.views);
+    server.settle();
+  }
 }

@@ -246,7 +246,7 @@ export class PaneHost {
       this.terminal.reset();
     }
     this.flushReplies();
-    server.paneDrew(pane);
+    server.paneDrew(pane, length);
   }
 
   /** In one write, so that a program which reads once gets all the answers to what it sent at once. */

@@ -44,6 +44,7 @@ export interface ClientState {
   readOnly?: boolean;
   ignoresSize?: boolean;
   hasSidebar?: boolean;
+  isNested?: boolean;
   isBoardOnly?: boolean;
   isUnfocused?: boolean;
   controlSize?: TerminalSize;

@@ -151,8 +151,6 @@ export class Server {
     connection.client = new Client(this, connection, session, isBoardOnly);
     this.clients.add(connection.client);
     if (connection.control) this.controlClients.add(connection.client);
-    if (!isBoardOnly && !connection.control && !connection.request.resumes)
-      this.attention.notifier.welcome(connection.client);
     return connection.client;
   }
 
@@ -233,8 +231,8 @@ export class Server {
   }
 
   /** A pane's cells have changed. This is on the path of every read. */
-  paneDrew(pane: Pane): void {
-    for (const client of this.clients) client.screen.paneChanged(pane);
+  paneDrew(pane: Pane, byteCount = 0): void {
+    for (const client of this.clients) client.screen.paneChanged(pane, byteCount);
     const host = this.hosts.get(pane.id);
     if (host) this.survival.screens.note(host);
     this.unreviewed.add(pane);

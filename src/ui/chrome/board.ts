@@ -228,11 +228,12 @@ export function paintBoard(painter: Painter, board: BoardScene): void {
     (text): Line => ({ left: [{ text: clipped(` ! ${text}`, rect.width), style: theme.states.error }] }),
   );
   const lines = [{ left, right, surface: theme.surface }, ...faultLines, ...listLines(board, theme)];
+  const formLines = board.form && fieldLines(board.form, theme, rect.width);
+  // A form takes its room from the list.
+  if (formLines) lines.splice(Math.max(1, rect.height - formLines.lines.length - 3));
   // What an agent asks may take all the room of the preview, less the two rules and the footer.
   const room = Math.max(1, rect.height - lines.length - 3);
-  const asked = board.form
-    ? fieldLines(board.form, theme, rect.width)
-    : board.request && requestLines(board.request, theme, rect.width, room);
+  const asked = formLines ?? (board.request && requestLines(board.request, theme, rect.width, room));
   const details = asked?.lines ?? (row ? detailLines(row, theme, rect.width, room).slice(0, room) : []);
   painter.furthestScroll = asked?.furthestScroll ?? 0;
   if (asked?.cursor)
@@ -244,7 +245,7 @@ export function paintBoard(painter: Painter, board: BoardScene): void {
   if (preview)
     paintPreview(painter, { ...rect, y: rect.y + lines.length, height: rect.height - lines.length - 1 }, preview);
 
-  const position = rows.length > boardPage(rect) ? `${selected + 1}/${rows.length}` : '';
+  const position = rows.length > boardPage(rect) && !board.form ? `${selected + 1}/${rows.length}` : '';
   painter.line(rect, rect.height - 1, footerLine(hintsFor(board), position, theme, rect.width));
 }
 

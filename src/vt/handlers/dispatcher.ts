@@ -33,6 +33,7 @@ const controls = new HandlerIndex(CONTROLS);
 const escapeSequences = new HandlerIndex(ESCAPE_SEQUENCES);
 const csiSequences = new HandlerIndex(CSI_SEQUENCES);
 const SGR = 0x6d;
+const ERASE_LINE = 0x4b;
 
 export class Dispatcher implements ParserTarget {
   private readonly state: TerminalState;
@@ -54,16 +55,21 @@ export class Dispatcher implements ParserTarget {
   }
 
   escape(id: number): void {
+    this.state.screen.plainScrolls = 0;
     escapeSequences.get(id)?.(this.state);
   }
 
   csi(id: number, params: Params): void {
     // SGR outnumbers all other sequences together, and a direct call can be inlined. Only it takes sub-parameters.
     if (id === SGR) selectGraphicRendition(this.state, params);
-    else if (params.colons === 0) csiSequences.get(id)?.(this.state, params);
+    else {
+      if (id !== ERASE_LINE) this.state.screen.plainScrolls = 0;
+      if (params.colons === 0) csiSequences.get(id)?.(this.state, params);
+    }
   }
 
   osc(body: Uint8Array, terminator: StringTerminator): void {
+    this.state.screen.plainScrolls = 0;
     dispatchOsc(this.state, body, terminator);
   }
 

@@ -16,7 +16,7 @@ import { DEFAULT_COLOR } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
 import { MAX_CLUSTER_LENGTH, MAX_SCREEN_SIZE } from '../limits.ts';
 import type { Block } from './blocks.ts';
-import { laneText } from './line-codec.ts';
+import { type Chunk, laneText } from './line-codec.ts';
 import { Field, LineFlag, LineStore } from './line-store.ts';
 
 /** A cell of a stored line. */
@@ -83,8 +83,22 @@ export class History {
     this.nextRowSerial = (this.nextRowSerial + 1) | 0;
   }
 
-  trim(): void {
-    while (this.lines.count > this.limit) {
+  /** For packing a line in place, at `openOffset` in the chunk. Nothing is added until `closeLine`. */
+  openLine(maxCells: number): Chunk {
+    return this.lines.open(maxCells);
+  }
+
+  get openOffset(): number {
+    return this.lines.filled;
+  }
+
+  closeLine(cellCount: number, isWrapped: boolean, end: number): void {
+    this.lines.close(cellCount, isWrapped ? LineFlag.Wrapped : 0, this.nextRowSerial, end);
+    this.nextRowSerial = (this.nextRowSerial + 1) | 0;
+  }
+
+  trim(extraLines = 0): void {
+    while (this.lines.count > this.limit + extraLines) {
       this.lines.dropOldest();
       if (this.sealedLines > 0) this.sealedLines--;
     }

@@ -38,13 +38,13 @@ export interface Chunk {
   name?: string;
 }
 
-const enum Size {
+export const enum Size {
   Header = 5,
   /** A lane byte, a style with two RGB colours and attributes, and a content word. */
   LargestCell = 1 + 9 + 3,
 }
 
-const enum Lane {
+export const enum Lane {
   Tail = 1,
   /** The details hold the cell's content word, in three bytes. */
   Other = 2,
@@ -60,16 +60,16 @@ const enum StyleTag {
   HasAttributes = 1 << 4,
 }
 
+/** With a byte to spare, so that the last three can be written as a word. */
 export function maxPackedSize(cellCount: number): number {
-  return Size.Header + cellCount * Size.LargestCell;
+  return Size.Header + cellCount * Size.LargestCell + 1;
 }
 
 /** Packs the first `cellCount` cells of a row at `start`, and returns where they end. */
 export function packLine(row: Row, cellCount: number, chunk: Chunk, start: number): number {
   const { cells } = row;
   const { bytes, objects } = chunk;
-  writeUint16(bytes, start, cellCount);
-  writeUint16(bytes, start + 2, objects.length);
+  const firstObject = objects.length;
   const lane = start + Size.Header;
   let end = lane + cellCount;
   let isAscii = true;
@@ -112,8 +112,20 @@ export function packLine(row: Row, cellCount: number, chunk: Chunk, start: numbe
       if (content & CLUSTER) objects.push(row.clusters?.[x]);
     }
   }
-  bytes[start + Size.Header - 1] = Number(isAscii);
+  writeHeader(bytes, start, cellCount, firstObject, isAscii);
   return end;
+}
+
+export function writeHeader(
+  bytes: Uint8Array,
+  start: number,
+  cellCount: number,
+  firstObject: number,
+  isAscii: boolean,
+): void {
+  writeUint16(bytes, start, cellCount);
+  writeUint16(bytes, start + 2, firstObject);
+  bytes[start + Size.Header - 1] = isAscii ? 1 : 0;
 }
 
 /** Writes the cells `from` to `to` of the line at `start` into a row, from column `targetX` on. */
@@ -229,7 +241,13 @@ function withoutLink(extras: CellExtras | undefined): CellExtras | undefined {
   return extras?.underlineColor ? { underlineColor: extras.underlineColor, link: undefined } : undefined;
 }
 
-function writeStyle(bytes: Uint8Array, at: number, foreground: Color, background: Color, attributes: number): number {
+export function writeStyle(
+  bytes: Uint8Array,
+  at: number,
+  foreground: Color,
+  background: Color,
+  attributes: number,
+): number {
   const kinds = (foreground >> 24) | ((background >> 24) << StyleTag.BackgroundShift);
   bytes[at] = attributes === 0 ? kinds : kinds | StyleTag.HasAttributes;
   const end = writeColor(bytes, writeColor(bytes, at + 1, foreground), background);
@@ -260,7 +278,7 @@ function writeUint16(bytes: Uint8Array, at: number, value: number): void {
   bytes[at + 1] = value >> 8;
 }
 
-function writeUint24(bytes: Uint8Array, at: number, value: number): void {
+export function writeUint24(bytes: Uint8Array, at: number, value: number): void {
   bytes[at] = value;
   bytes[at + 1] = value >> 8;
   bytes[at + 2] = value >> 16;

@@ -52,7 +52,7 @@ export class LineStore {
   private chunks: Chunk[] = [];
   private oldestChunkSerial = 0;
   /** The bytes in use in the newest chunk. */
-  private filled = 0;
+  filled = 0;
   /** The chunk last freed, so that a full history allocates nothing. */
   private spare: Chunk | undefined = undefined;
 
@@ -74,7 +74,18 @@ export class LineStore {
     let cellCount = row.lineLength();
     const fill = row.wrapped ? DEFAULT_COLOR : trailingFill(row, cellCount);
     if (fill === undefined) cellCount = row.used;
-    const chunk = this.chunkWithRoom(maxPackedSize(cellCount));
+    const end = packLine(row, cellCount, this.open(cellCount), this.filled);
+    const flags = (fill ?? DEFAULT_COLOR) | (row.wrapped ? LineFlag.Wrapped : 0) | (row.marks << LineFlag.MarksShift);
+    this.close(cellCount, flags, firstRow, end);
+  }
+
+  /** The chunk in which a line of up to that many cells can be packed, at `filled`. */
+  open(cellCount: number): Chunk {
+    return this.chunkWithRoom(maxPackedSize(cellCount));
+  }
+
+  /** Adds the line that has been packed there. */
+  close(cellCount: number, flags: number, firstRow: number, end: number): void {
     if (this.count === this.capacity) this.grow();
 
     const { fields } = this;
@@ -82,11 +93,10 @@ export class LineStore {
     fields[at + Field.Chunk] = this.oldestChunkSerial + this.chunks.length - 1;
     fields[at + Field.Start] = this.filled;
     fields[at + Field.CellCount] = cellCount;
-    fields[at + Field.Flags] =
-      (fill ?? DEFAULT_COLOR) | (row.wrapped ? LineFlag.Wrapped : 0) | (row.marks << LineFlag.MarksShift);
+    fields[at + Field.Flags] = flags;
     fields[at + Field.FirstRow] = firstRow;
     fields[at + Field.Lead] = 0;
-    this.filled = packLine(row, cellCount, chunk, this.filled);
+    this.filled = end;
   }
 
   dropOldest(): void {

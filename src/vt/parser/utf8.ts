@@ -10,6 +10,46 @@ export const enum Utf8Result {
 
 const RUN_CAPACITY = 1024;
 
+/** A code point with its length in bytes above it, or one of the negative values. */
+export const enum Decoded {
+  CodePointMask = 0x1fffff,
+  LengthShift = 24,
+  /** The input ends inside it. */
+  Cut = -1,
+  Unprintable = -2,
+}
+
+/** The character at `i`, whose first byte is not ASCII. */
+export function decodeAt(bytes: Uint8Array, i: number, end: number): number {
+  const first = bytes[i];
+  const length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+  if (i + length > end) return isCut(bytes, i, end) ? Decoded.Cut : Decoded.Unprintable;
+  // XOR leaves the six payload bits of a continuation byte, and a value above 0x3f for any other byte.
+  const second = bytes[i + 1] ^ 0x80;
+  let codePoint = ((first & 0x1f) << 6) | second;
+  if (length === 2)
+    return first < 0xc2 || second > 0x3f || codePoint < 0xa0
+      ? Decoded.Unprintable
+      : codePoint | (2 << Decoded.LengthShift);
+  const third = bytes[i + 2] ^ 0x80;
+  codePoint = ((first & 0x0f) << 12) | (second << 6) | third;
+  if ((second | third) > 0x3f) return Decoded.Unprintable;
+  if (length === 3)
+    return codePoint < 0x800 || (codePoint & 0xf800) === 0xd800
+      ? Decoded.Unprintable
+      : codePoint | (3 << Decoded.LengthShift);
+  const fourth = bytes[i + 3] ^ 0x80;
+  codePoint = (codePoint << 6) | fourth;
+  return fourth > 0x3f || codePoint < 0x10000 || codePoint > 0x10ffff
+    ? Decoded.Unprintable
+    : codePoint | (4 << Decoded.LengthShift);
+}
+
+function isCut(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let i = start + 1; i < end; i++) if (bytes[i] < 0x80) return false;
+  return true;
+}
+
 /** A run of printable characters, decoded up to the first control, malformed sequence or end of input. */
 export class TextRun {
   readonly codePoints = new Int32Array(RUN_CAPACITY);
@@ -22,34 +62,11 @@ export class TextRun {
     let i = start;
     while (i < end && length < RUN_CAPACITY) {
       const first = bytes[i];
-      let codePoint = first;
-      // XOR leaves the six payload bits of a continuation byte, and a value above 0x3f for any other byte.
-      if (first < 0x80) {
-        if (first < 0x20 || first === 0x7f) break;
-        i += 1;
-      } else if (first < 0xe0) {
-        if (first < 0xc2 || i + 1 >= end) break;
-        const second = bytes[i + 1] ^ 0x80;
-        codePoint = ((first & 0x1f) << 6) | second;
-        if (second > 0x3f || codePoint < 0xa0) break;
-        i += 2;
-      } else if (first < 0xf0) {
-        if (i + 2 >= end) break;
-        const second = bytes[i + 1] ^ 0x80;
-        const third = bytes[i + 2] ^ 0x80;
-        codePoint = ((first & 0x0f) << 12) | (second << 6) | third;
-        if ((second | third) > 0x3f || codePoint < 0x800 || (codePoint & 0xf800) === 0xd800) break;
-        i += 3;
-      } else {
-        if (i + 3 >= end) break;
-        const second = bytes[i + 1] ^ 0x80;
-        const third = bytes[i + 2] ^ 0x80;
-        const fourth = bytes[i + 3] ^ 0x80;
-        codePoint = ((first & 0x0f) << 18) | (second << 12) | (third << 6) | fourth;
-        if ((second | third | fourth) > 0x3f || codePoint < 0x10000 || codePoint > 0x10ffff) break;
-        i += 4;
-      }
-      codePoints[length++] = codePoint;
+      if (first < 0x20 || first === 0x7f) break;
+      const decoded = first < 0x80 ? first | (1 << Decoded.LengthShift) : decodeAt(bytes, i, end);
+      if (decoded < 0) break;
+      codePoints[length++] = decoded & Decoded.CodePointMask;
+      i += decoded >> Decoded.LengthShift;
     }
     this.length = length;
     return i;

@@ -49,6 +49,8 @@ export class Screen implements CursorPosition {
   readonly tabStops: TabStops;
   /** What REP repeats, or 0. */
   lastPrinted = 0;
+  /** Lines scrolled since the last sequence that `Bypass` could not have taken. */
+  plainScrolls = 0;
   /** Whether SPA was ever used; until then, erasing need not look for guarded cells. */
   hasGuardedCells = false;
 

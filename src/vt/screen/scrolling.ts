@@ -7,7 +7,10 @@ import type { Screen } from './screen.ts';
 
 /** Moves down a row, scrolling at the bottom margin. */
 export function index(screen: Screen): void {
-  if (screen.y === screen.bottom && screen.cursorInColumns) scrollUp(screen, 1);
+  if (screen.y === screen.bottom && screen.cursorInColumns) {
+    scrollUp(screen, 1);
+    if (screen.plainScrolls < screen.rows) screen.plainScrolls++;
+  }
   moveDown(screen, 1);
 }
 

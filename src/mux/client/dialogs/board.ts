@@ -84,8 +84,7 @@ export class BoardDialog implements Dialog {
       this.setTyping(false);
     } else if (this.starting) this.starting = this.starting.key(key) ? this.starting : undefined;
     else if (this.shownForm()?.key(key)) return undefined;
-    else if (name === 'C-t')
-      this.starting = new StartForm(client, client.server.host(this.selectedPane() ?? client.activePane).currentPath());
+    else if (name === 'C-t') this.openStartForm();
     else if (name === 'C-r') this.regroup();
     else if (name === 'Escape' && this.query.text) this.edit(() => this.query.replace(''));
     else if (CANCEL_KEYS.includes(name)) return client.isBoardOnly ? () => client.leave(undefined) : 'close';
@@ -139,6 +138,15 @@ export class BoardDialog implements Dialog {
 
   private isGrouped(rows: AgentRow[]): boolean {
     return this.prefersGroups && rows.some(({ repository }) => repository);
+  }
+
+  private openStartForm(): void {
+    const { client } = this;
+    const directory = client.server.host(this.selectedPane() ?? client.activePane).currentPath();
+    this.starting = new StartForm(client, directory, (failed) => {
+      this.starting ??= failed;
+      client.screen.sceneChanged();
+    });
   }
 
   private regroup(): void {

@@ -37,7 +37,7 @@ async function listAgents(context: Context): Promise<void> {
   const rows = agents.map((facts) => [
     `${facts.host ? `${facts.host}/` : ''}${facts.pane}`,
     `${facts.target} ${facts.name ?? ''}`.trimEnd(),
-    `${facts.state ?? facts.binding}${facts.seen ? '' : '*'}${facts.progress === null ? '' : ` ${facts.progress}%`}${facts.stale ? ' (stale)' : ''}`,
+    `${facts.state ?? facts.binding}${facts.seen ? '' : '*'}${facts.progress === null ? '' : ` ${facts.progress}%`}${facts.stale ? ' (stale)' : facts.draft ? ' (draft)' : ''}`,
     facts.since ? shortDuration(Date.now() - Date.parse(facts.since)) : '',
     facts.agent,
     whereOf(facts),
