@@ -1,11 +1,17 @@
 /** Bundles src into dist. The command starts often, so what it seldom needs is kept in files of their own. */
+
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 import { build } from 'esbuild';
+import { inkForServers } from './ink-for-servers.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
+const serverBundle = join(dist, 'server-bundle.js');
 
 const common = {
   absWorkingDir: root,
@@ -14,7 +20,7 @@ const common = {
   target: 'node20',
   minifySyntax: true,
   // jsonc-parser's main build loads its parts at run time.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js', 'string-width': './src/ui/chrome/ink-width.ts' },
   metafile: true,
   legalComments: 'none',
   logLevel: 'warning',
@@ -22,26 +28,7 @@ const common = {
   define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
 };
 
-/** Ink remembers every string that it has ever measured or wrapped, and a server runs for weeks. */
-const INK_CACHES = {
-  'measure-text.js': ['cache.set(text, dimensions);', 'if (cache.size >= 512) cache.clear(); $&'],
-  'wrap-text.js': ['cache[cacheKey] = wrappedText;', ''],
-};
-
-const inkForServers = {
-  name: 'ink-for-servers',
-  setup(bundler) {
-    bundler.onLoad({ filter: /ink[\\/]build[\\/]devtools\.js$/ }, () => ({ contents: '' }));
-    bundler.onLoad({ filter: /ink[\\/]build[\\/](measure|wrap)-text\.js$/ }, ({ path }) => {
-      const [statement, replacement] = INK_CACHES[basename(path)];
-      const source = readFileSync(path, 'utf8');
-      if (!source.includes(statement)) throw new Error(`${path} has changed: check how it caches`);
-      return { contents: source.replace(statement, replacement) };
-    });
-  },
-};
-
-const LAZY_MODULES = ['help', 'start-server', 'run-verb'];
+const LAZY_MODULES = ['help', 'check-commands', 'run-verb'];
 
 const lazyModules = {
   name: 'lazy-modules',
@@ -64,12 +51,27 @@ function licenseNotices(inputs) {
   });
 }
 
+/** As src/mux/server/loader.ts reads it. Every function is compiled now, and the flag is put back since V8 checks it. */
+function writeCodeCache(path) {
+  // One character in a pattern would make V8 keep the whole source at two bytes each.
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const source = Buffer.from(readFileSync(path, 'utf8').replace(/[^\0-\x7f]/g, escaped));
+  writeFileSync(path, source);
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source.toString('latin1'), { filename: path });
+  setFlagsFromString('--lazy');
+  const checksum = Buffer.alloc(4);
+  checksum.writeUInt32LE(crc32(source));
+  writeFileSync(`${path}.cache`, Buffer.concat([checksum, script.createCachedData()]));
+}
+
 rmSync(dist, { recursive: true, force: true });
 const results = await Promise.all([
   build({
     ...common,
     entryPoints: {
       cli: 'src/cli/main.ts',
+      server: 'src/mux/server/loader.ts',
       ...Object.fromEntries(LAZY_MODULES.map((name) => [name, `src/cli/${name}.ts`])),
     },
     outdir: dist,
@@ -82,13 +84,14 @@ const results = await Promise.all([
   build({
     ...common,
     entryPoints: ['src/mux/server/main.ts'],
-    outfile: join(dist, 'server.mjs'),
-    format: 'esm',
-    banner: {
-      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-    },
+    outfile: serverBundle,
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    banner: { js: '(function (require) {' },
+    footer: { js: '})' },
     plugins: [inkForServers],
   }),
 ]);
+writeCodeCache(serverBundle);
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenseNotices(inputs).join(`\n${'-'.repeat(80)}\n\n`));

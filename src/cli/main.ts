@@ -13,6 +13,7 @@ import { runHook } from './hook.ts';
 import { PROGRESS, runProgress } from './progress.ts';
 import { relay } from './relay.ts';
 import { runRemotely } from './run.ts';
+import { startServer } from './start-server.ts';
 import { IS_TMUX, passOnIfForeign } from './tmux-guise.ts';
 
 /** A server that is just exiting can still take one connection, so starting gets more than one try. */
@@ -21,6 +22,15 @@ const START_ATTEMPTS = 3;
 /** The first words of the verbs, so that their table is loaded only for them. */
 const VERB_FAMILIES = ['events', 'import-tmux', 'completion', 'integrations', 'doctor'];
 
+/** Loading the command table takes as long as starting Node, so the usual first commands do without it. */
+async function startsServer({ argv, hosts }: CommandLine): Promise<boolean> {
+  const [first = 'new', second] = argv;
+  if (first === RELAY_COMMAND) return second === RELAY_START_FLAG;
+  if (first === 'new' || first === 'new-session') return true;
+  const { needsServerStarted } = await import('./check-commands.ts');
+  return needsServerStarted(argv) || hosts.length > 0;
+}
+
 async function reachServer(line: CommandLine): Promise<ServerLink> {
   const socketPath = chooseSocketPath(line.socket, process.env);
   const running = await awaitServer(socketPath, {
@@ -28,11 +38,7 @@ async function reachServer(line: CommandLine): Promise<ServerLink> {
   });
   if (running) return running;
 
-  const { needsServerStarted, startServer } = await import('./start-server.ts');
-  const [first, second] = line.argv;
-  const isNeeded =
-    first === RELAY_COMMAND ? second === RELAY_START_FLAG : needsServerStarted(line.argv) || line.hosts.length > 0;
-  if (!isNeeded) throw new UserError(`no server running on ${socketPath}`);
+  if (!(await startsServer(line))) throw new UserError(`no server running on ${socketPath}`);
   for (let attempt = 0; attempt < START_ATTEMPTS; attempt++) {
     await startServer({ socketPath, configFiles: line.configFiles });
     const started = await connectToServer(socketPath);

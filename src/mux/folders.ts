@@ -45,5 +45,5 @@ export function cliScript(): string {
 }
 
 export function serverScript(): string {
-  return bundle('server.mjs');
+  return bundle('server.cjs');
 }

@@ -61,6 +61,7 @@ describe('copy mode', () => {
     const { qtm, terminal } = await showing(numbered(100));
     await qtm.ok('copy-mode', ';', 'send', '-X', 'search-backward', 'line 42');
     await terminal.waitFor('1 of 1');
+    await terminal.waitForStatus('0 cat');
     const before = terminal.text();
     await qtm.emit('%0', 'later\n'.repeat(20_000));
     await expect.poll(() => qtm.format('#{history_size}')).toBe('10000');

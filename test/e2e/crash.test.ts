@@ -253,7 +253,7 @@ describe('restart-server', () => {
     const before = await qtm.serverPid();
     const working = qtm.program;
     qtm.program = installedCopy(qtm, 'broken');
-    qtm.write('broken/dist/server.mjs', 'process.exit(3)');
+    qtm.write('broken/dist/server.cjs', 'process.exit(3)');
     expect(await qtm.run('restart-server')).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('so this one stays'),

@@ -83,7 +83,10 @@ export class AgentWatch {
         return;
       case 'notification': {
         const notice = this.notices.read(event.protocol, event.body);
-        if (notice) this.server.attention.notifier.hear(this.pane, notice);
+        if (!notice) return;
+        // The notice is named after its sender, which may have printed nothing before.
+        this.host.reviewCommand();
+        this.server.attention.notifier.hear(this.pane, notice);
       }
     }
   }

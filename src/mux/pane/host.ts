@@ -206,6 +206,12 @@ export class PaneHost {
     return basename(((this.hasStarted(running) && running) || this.launchedName).split(' ')[0]).replace(/^-/, '');
   }
 
+  reviewCommand(): void {
+    const before = this.knownCommand;
+    this.knownCommand = this.currentCommand();
+    if (this.knownCommand !== before) this.server.scenesChanged(true);
+  }
+
   /** Undefined once its program has gone. */
   liveDirectory(): string | undefined {
     const { pid } = this.pane;

@@ -21,7 +21,7 @@ interface NativePty {
   process(fd: number, tty?: string): string | undefined;
 }
 
-const load = createRequire(import.meta.url);
+const load = createRequire(process.argv[1]);
 const loaderPath = load.resolve('node-pty/lib/utils.js');
 const found: { dir: string; module: NativePty } = load(loaderPath).loadNativeModule('pty');
 

@@ -1,4 +1,5 @@
-/** How a client starts a server: `node server.mjs <ServerArguments as JSON>`, with a pipe for the outcome. */
+/** How a client starts a server: `node server.cjs <ServerArguments as JSON>`, with a pipe for the outcome. */
+import type { ChildProcess } from 'node:child_process';
 
 export interface ServerArguments {
   socketPath: string;
@@ -20,3 +21,16 @@ export const CHECK_SOCKET_SIGNAL = 'SIGURG';
 /** What another machine's qtm runs through ssh. With the flag it starts a server if there is none. */
 export const RELAY_COMMAND = 'relay';
 export const RELAY_START_FLAG = '--start';
+
+/** What a server that has been started says on `STARTUP_FD`, or why it could not be. */
+export function startupOutcome(child: ChildProcess): Promise<string> {
+  return new Promise((resolve) => {
+    let said = '';
+    child.on('error', (error) => resolve(error.message));
+    child.stdio[STARTUP_FD]
+      ?.on('data', (chunk) => {
+        said += chunk;
+      })
+      .on('close', () => resolve(said));
+  });
+}

@@ -366,9 +366,7 @@ export class Server {
       // A hook for an earlier pane may have closed this one.
       if (!this.hosts.has(pane.id)) continue;
       const host = this.host(pane);
-      const before = host.knownCommand;
-      host.knownCommand = host.currentCommand();
-      if (host.knownCommand !== before) this.scenesChanged(true);
+      host.reviewCommand();
       host.watch.review();
       if (!pane.window) continue;
       pane.window.activityAt = now();

@@ -1,9 +1,7 @@
 /** `restart-server`: gives every pty and a full checkpoint to a new server, and carries on if that fails. */
-import type { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
 import { atMost } from '../chore.ts';
 import { describeError, UserError } from '../errors.ts';
-import { SERVER_READY, type ServerArguments, STARTUP_FD } from '../protocol/startup.ts';
+import { SERVER_READY, type ServerArguments, startupOutcome } from '../protocol/startup.ts';
 import type { Connection } from '../server/connection.ts';
 import type { Server } from '../server/server.ts';
 import { spawnWithPtys } from './kept-ptys.ts';
@@ -22,10 +20,9 @@ async function startSuccessor(server: Server, program: string[]): Promise<void> 
     'ignore',
     'pipe',
   ]);
-  const failed = new Promise((resolve) => child.on('error', (error) => resolve(describeError(error))));
   // Should this server die meanwhile, its standby waits for the successor rather than racing it.
   writeRecord(socketPath, { server: child.pid, standby: survival.standby.pid });
-  const outcome = await atMost(MAX_HAND_OVER_MS, Promise.race([failed, text(child.stdio[STARTUP_FD] as Readable)]));
+  const outcome = await atMost(MAX_HAND_OVER_MS, startupOutcome(child));
   if (outcome === SERVER_READY) return;
   if (child.pid && child.kill('SIGKILL')) await new Promise((resolve) => child.on('exit', resolve));
   throw new UserError(outcome === undefined ? 'it did not answer' : String(outcome || `${program[1]} exited at once`));

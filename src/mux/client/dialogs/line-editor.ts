@@ -4,7 +4,13 @@ import { keyName } from '../../../vt/input/key-names.ts';
 
 export const MAX_LINE_LENGTH = 65_536;
 
-const graphemes = new Intl.Segmenter();
+/** Made when first needed, since it loads ICU's break rules. */
+let segmenter: Intl.Segmenter | undefined;
+
+function graphemeAt(text: string, index: number): Intl.SegmentData | undefined {
+  segmenter ??= new Intl.Segmenter();
+  return segmenter.segment(text).containing(index);
+}
 
 export class LineEditor {
   /** In UTF-16 units. */
@@ -48,10 +54,10 @@ export class LineEditor {
     switch (name) {
       case 'Left':
       case 'C-b':
-        return graphemes.segment(text).containing(cursor - 1)?.index ?? 0;
+        return graphemeAt(text, cursor - 1)?.index ?? 0;
       case 'Right':
       case 'C-f':
-        return cursor + (graphemes.segment(text).containing(cursor)?.segment.length ?? 0);
+        return cursor + (graphemeAt(text, cursor)?.segment.length ?? 0);
       case 'Home':
       case 'C-a':
         return 0;
