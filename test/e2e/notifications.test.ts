@@ -10,7 +10,7 @@ const encoded = (text: string) => Buffer.from(text).toString('base64');
 async function withHiddenPanes(count: number, options, config?: string) {
   const qtm = new Qtm(config);
   const terminal = await qtm.attach([], { cols: 120, ...options });
-  for (let made = 0; made < count; made++) await qtm.ok('neww', '-d', 'cat');
+  for (let made = 0; made < count; made++) await qtm.ok('neww', '-d', 'exec cat');
   const notices = () => [...terminal.received.matchAll(/\x1b\]777;notify;([^\x1b]*)/g)].map(([, text]) => text);
   return { qtm, terminal, notices };
 }
