@@ -29,8 +29,8 @@ export class Attachment {
       input: (bytes) =>
         this.showsWait && INTERRUPT.test(Buffer.from(bytes).toString('latin1'))
           ? finish(1, 'detached while no server answers')
-          : channel.sendBytes(bytes),
-      written: (byteCount) => this.reportDrawn(byteCount),
+          : this.sendKeys(bytes),
+      written: (byteCount) => this.noteDrawn(byteCount),
       lost: () => finish(1),
     });
     process.on('exit', () => this.tty.restore());
@@ -79,6 +79,8 @@ export class Attachment {
     clearTimeout(this.waitTimer);
     this.waitTimer = undefined;
     this.showsWait = false;
+    // The new server counts only what it has sent.
+    this.unreportedBytes = -this.tty.unwrittenBytes;
     this.reportSize();
   }
 
@@ -91,11 +93,21 @@ export class Attachment {
     this.send({ type: 'resize', ...this.tty.size() });
   }
 
-  private reportDrawn(byteCount: number): void {
+  private noteDrawn(byteCount: number): void {
     this.unreportedBytes += byteCount;
-    if (this.unreportedBytes < DRAWN_STEP_BYTES) return;
+    if (this.unreportedBytes >= DRAWN_STEP_BYTES) this.reportDrawn();
+  }
+
+  private reportDrawn(): void {
+    if (this.unreportedBytes <= 0) return;
     this.send({ type: 'drawn', bytes: this.unreportedBytes });
     this.unreportedBytes = 0;
+  }
+
+  /** A server that knows nothing is on its way can write the echo to the terminal itself. */
+  private sendKeys(bytes: Uint8Array): void {
+    this.reportDrawn();
+    this.channel.sendBytes(bytes);
   }
 
   private send(message: ClientMessage): void {

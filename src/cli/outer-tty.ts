@@ -1,9 +1,9 @@
 /** The user's terminal as a device: raw mode, size, reading, writing, and putting it back as it was. */
-import { writeSync } from 'node:fs';
+import { fstatSync, writeSync } from 'node:fs';
 import type { SocketConstructorOpts } from 'node:net';
 import { isatty, ReadStream, WriteStream } from 'node:tty';
 import { errorCode } from '../mux/errors.ts';
-import type { TerminalSize } from '../mux/protocol/messages.ts';
+import { deviceName, type TerminalSize } from '../mux/protocol/messages.ts';
 import { ENTER_SCREEN, LEAVE_SCREEN } from '../ui/outer/screen-modes.ts';
 
 const READ_BUFFER_BYTES = 64 * 1024;
@@ -15,6 +15,10 @@ const RETRY_MS = 2;
 /** As in tmux, the screen is drawn on the terminal even when standard output is redirected. */
 function outputFd(): number {
   return isatty(1) ? 1 : 0;
+}
+
+export function terminalDevice(): string {
+  return deviceName(fstatSync(outputFd()));
 }
 
 export function terminalSize(): TerminalSize {
@@ -89,6 +93,10 @@ export class OuterTty {
     this.backlog.push(bytes);
     if (!this.taken) this.discardBacklog();
     else if (!this.retry) this.flush(RETRY_MS);
+  }
+
+  get unwrittenBytes(): number {
+    return this.backlog.reduce((sum, bytes) => sum + bytes.length, 0);
   }
 
   private stopBlocking(): void {

@@ -7,7 +7,7 @@ import type { CommandRequest, TerminalSize } from '../mux/protocol/messages.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
 import type { CommandLine } from './global-flags.ts';
-import { terminalSize } from './outer-tty.ts';
+import { terminalDevice, terminalSize } from './outer-tty.ts';
 import { print } from './print.ts';
 import { type ChannelListener, ServerChannel } from './server-channel.ts';
 
@@ -74,6 +74,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
         parentPid: process.ppid,
         environment: process.env as Record<string, string>,
         terminal,
+        device: terminal && terminalDevice(),
         isControl: control > 0,
         hosts: hosts.length > 0 ? hosts : undefined,
         serverProgram: argv.includes('restart-server') ? [process.execPath, serverScript()] : undefined,

@@ -132,14 +132,14 @@ export class AgentWatch {
   /** A person has pressed a key there, or pasted. */
   userTyped(name = ''): void {
     const { pane, server } = this;
-    const before = [pane.hasDraft, pane.isTakenOver].join();
+    const { hasDraft, isTakenOver } = pane;
     this.host.lastTypedAt = Date.now();
     if (pane.status.records.has(HANDOVER_RECORD)) this.signal({ type: 'handover', message: undefined });
     // A key that answers a dialog leaves no text behind.
     if (pane.status.current?.state === 'waiting' || name === 'Escape') return;
     pane.hasDraft = !SUBMITTING_KEYS.includes(name) && pane.status.current !== undefined;
     pane.isTakenOver = pane.openedBy !== undefined;
-    if ([pane.hasDraft, pane.isTakenOver].join() === before) return;
+    if (pane.hasDraft === hasDraft && pane.isTakenOver === isTakenOver) return;
     server.wakeWatchers();
     server.survival.dataChanged();
   }

@@ -13,6 +13,7 @@ import type { Pane } from '../model/state.ts';
 import { MAX_UNDRAWN_BYTES } from '../protocol/messages.ts';
 import type { Client } from './client.ts';
 import { describeScene } from './describe-scene.ts';
+import { EchoLine } from './echo-line.ts';
 import { OutwardStatus } from './outward-status.ts';
 
 const FRAME_INTERVAL_MS = 8;
@@ -34,6 +35,7 @@ export class ClientScreen {
   readonly compositor = new Compositor((error) => this.client.server.log.fault('a component', error));
   readonly outward: OutwardStatus;
   private readonly encoder: Encoder;
+  private readonly echoLine: EchoLine;
   private readonly modes = new OuterModes();
   private readonly changedPanes = new Set<number>();
   /** Bells, clipboard writes and the like, by kind. Only the latest of a kind waits for a slow terminal. */
@@ -57,6 +59,7 @@ export class ClientScreen {
 
   constructor(private readonly client: Client) {
     this.outward = new OutwardStatus(client);
+    this.echoLine = new EchoLine(client.connection.tty(), client.connection.request.device);
     this.encoder = new Encoder(client.outer.capabilities);
     this.theme = themeFor(client.outer.capabilities);
     this.drawnWith = this.encodingFacts();
@@ -90,6 +93,7 @@ export class ClientScreen {
 
   keyWasPressed(): void {
     this.promptFrames = FRAMES_PER_KEY;
+    this.echoLine.keyWasPressed();
     if (!this.isRearranged) return;
     this.lastFrameAt = this.nextSceneAt = 0;
     this.schedule();
@@ -130,6 +134,7 @@ export class ClientScreen {
   stop(): void {
     this.stopped = true;
     this.outward.stop();
+    this.echoLine.close();
     clearTimeout(this.tickTimer);
     this.cancel();
   }
@@ -215,7 +220,10 @@ export class ClientScreen {
     });
     for (const sequence of this.announcements.values()) preamble += sequence;
     this.announcements.clear();
-    this.send(this.encoder.encode(this.compositor.frame, preamble));
+    const bytes = this.encoder.encode(this.compositor.frame, preamble);
+    const echoed = bytes.length > 0 && preamble === '' && this.undrawnBytes === 0 ? this.echoLine.write(bytes) : 0;
+    this.bytesWritten += echoed;
+    if (echoed < bytes.length) this.send(bytes.subarray(echoed));
   }
 
   private send(bytes: Uint8Array): void {

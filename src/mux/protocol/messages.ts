@@ -71,6 +71,12 @@ export interface CommandRequest {
   serverProgram?: string[];
   /** Absent when standard input is not a terminal. */
   terminal?: TerminalSize;
+  /** The terminal that it draws on, as `deviceName` gives it. */
+  device?: string;
+}
+
+export function deviceName({ dev, rdev }: { dev: number; rdev: number }): string {
+  return `${dev}:${rdev}`;
 }
 
 export type ClientMessage =
@@ -103,7 +109,7 @@ export interface Parting {
   thenRun?: string;
 }
 
-/** The client reports progress in steps of this size, so that an echoed key costs no extra message. */
+/** The client reports progress in steps of this size, and before it sends a key. */
 export const DRAWN_STEP_BYTES = 4096;
 
 /** With more than this on its way to a terminal, frames are skipped until it catches up. */
@@ -141,7 +147,7 @@ export function isClientMessage(value: unknown): value is ClientMessage {
         (message.parentPid === undefined || (Number.isInteger(message.parentPid) && message.parentPid >= 0)) &&
         (message.hook === undefined || isHookCall(message.hook)) &&
         (message.resumes === undefined || isClientState(message.resumes)) &&
-        [message.serverProgram ?? [], message.hosts ?? [], [message.progress ?? '']].every(
+        [message.serverProgram ?? [], message.hosts ?? [], [message.progress ?? '', message.device ?? '']].every(
           (list) => Array.isArray(list) && allStrings(list),
         ) &&
         (message.terminal === undefined || isSize(message.terminal))

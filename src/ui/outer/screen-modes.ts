@@ -59,9 +59,12 @@ export class OuterModes {
   private sent: string[] = [];
 
   update(needs: OuterModeNeeds): string {
-    const wanted = MODE_SEQUENCES.map((sequenceFor) => sequenceFor(needs));
-    const changes = wanted.filter((sequence, index) => sequence !== this.sent[index]).join('');
-    this.sent = wanted;
+    let changes = '';
+    for (let index = 0; index < MODE_SEQUENCES.length; index++) {
+      const sequence = MODE_SEQUENCES[index](needs);
+      if (sequence !== this.sent[index]) changes += sequence;
+      this.sent[index] = sequence;
+    }
     return changes;
   }
 

@@ -86,6 +86,7 @@ function characterName(key: Key, character: number): string {
 /** The canonical name. Two spellings name one key when their parsed keys have the same canonical name. */
 export function keyName(key: Key): string {
   const { code, modifiers, text } = key;
+  if (modifiers === 0 && text !== undefined && text !== ' ' && typeof code === 'number') return text;
   if (code === 'Tab' && modifiers & Shift) return spell(modifiers & ~Shift, 'BTab');
   if (typeof code === 'string') return spell(modifiers, code === 'KPEnter' ? code : (NAMED_KEYS[code].twin ?? code));
   if (text !== undefined && text !== ' ' && !(modifiers & Ctrl)) return spell(modifiers & ~Shift, text);
