@@ -94,6 +94,23 @@ export class Run {
 
   constructor(readonly subject: Subject) {}
 
+  serverPid(): number {
+    return Number(this.command('display-message', '-p', '#{pid}'));
+  }
+
+  resize(cols: number, rows: number): void {
+    this.pty.resize(cols, rows);
+  }
+
+  /** One more terminal on the same session. It ends with the server. */
+  attachAnother(): Pty {
+    const [file, ...args] = [...this.subject.control(this.home), 'attach'];
+    return Pty.spawn({ file, args, directory: this.home, environment: this.env }, COLS, ROWS, {
+      output() {},
+      exit() {},
+    });
+  }
+
   get clientPid(): number {
     return this.pty.pid;
   }

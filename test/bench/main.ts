@@ -2,8 +2,16 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { AGENTS } from './agents.ts';
+import { COSTS } from './costs.ts';
 import { SUBJECTS, versionOf } from './harness.ts';
-import { MEASURES } from './measures.ts';
+import { SCALE } from './scale.ts';
+import { soak } from './soak.ts';
+import { SPEED } from './speed.ts';
+
+const USUAL = { ...SPEED, ...COSTS, ...AGENTS };
+/** These others run only when they are named. */
+const MEASURES = { ...USUAL, ...SCALE, soak };
 
 function figure(value: number | undefined): string {
   if (value === undefined || Number.isNaN(value)) return '';
@@ -28,7 +36,7 @@ async function main(wanted: string[]): Promise<void> {
   printRow(heading.map(() => '---'));
   const folder = mkdtempSync(join(tmpdir(), 'qtm-bench-'));
   try {
-    for (const name of wanted.length > 0 ? wanted : Object.keys(MEASURES)) {
+    for (const name of wanted.length > 0 ? wanted : Object.keys(USUAL)) {
       for (const [title, figures] of await MEASURES[name](subjects, folder)) {
         const ratios = others.map((other) => (figures[other] ? figure(figures.qtm / figures[other]) : ''));
         printRow([title, ...names.map((each) => figure(figures[each])), ...ratios]);

@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { Qtm, ROOT } from '../support/qtm.ts';
+import { castEvents, RECORDINGS } from '../support/cast.ts';
+import { Qtm } from '../support/qtm.ts';
 
-const FOLDER = join(ROOT, 'test/fixtures/recordings');
 const TURN = 'working done';
 const APPROVED = 'working permission working done';
 const ANSWERED = 'working question working done';
@@ -28,17 +27,13 @@ const STATES = {
   'pi-basic': `idle ${TURN} ${APPROVED} working error none`,
 };
 
-function outputOf(file: string): string {
-  const events = readFileSync(join(FOLDER, file), 'utf8')
-    .trim()
-    .split('\n')
-    .slice(1)
-    .map((line) => JSON.parse(line));
-  return events.map(([, kind, text]) => (kind === 'o' ? text : '')).join('');
-}
+const outputOf = (file: string) =>
+  castEvents(file)
+    .map(({ text }) => text)
+    .join('');
 
 describe('recordings of real agents', () => {
-  it.each(readdirSync(FOLDER))('%s replays to the right states', async (file) => {
+  it.each(readdirSync(RECORDINGS))('%s replays to the right states', async (file) => {
     const qtm = new Qtm();
     const path = qtm.write('output', `${outputOf(file)}\x1b]7;file:///the/end\x07`);
     await qtm.ok('new', '-d', '-x', '100', '-y', '30', `stty raw -echo; cat ${path}; exec sleep 600`);

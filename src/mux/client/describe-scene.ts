@@ -73,6 +73,7 @@ export function describeScene(client: Client, theme: Theme): Scene {
   const { y, height } = client.fullArea();
   const hasStatus = height < size.rows;
   const isCustom = hasStatus && hasCustomStatus(session);
+  const dialogScene = dialog?.scene();
   const ticks = [
     dialog?.tickMs,
     sidebar && SIDEBAR_TICK_MS,
@@ -89,7 +90,7 @@ export function describeScene(client: Client, theme: Theme): Scene {
     sidebar,
     message: client.message,
     messageStyle: userStyle(client, placeIn(session), session, 'message-style'),
-    dialog: dialog?.scene(),
+    dialog: dialogScene,
     keyGuide: keys.isHesitating ? keyGuide(server.state, keys.table) : undefined,
     outerTitle: outerTitle(client),
     takesMouse: getOption(session, 'mouse'),

@@ -15,7 +15,6 @@ import type { CopyMode } from '../copy-mode/copy-mode.ts';
 import { describeError, UserError } from '../errors.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, PaneExit } from '../model/state.ts';
-import { getOption } from '../options/store.ts';
 import { confirmLater, dropToShell } from '../restore/bindings.ts';
 import type { Job } from '../server/jobs.ts';
 import type { Server } from '../server/server.ts';
@@ -186,11 +185,14 @@ export class PaneHost {
     return this.located;
   }
 
-  /** Brings the terminal and the pty into line with the pane. */
-  sync(): void {
+  get fitsPane(): boolean {
+    return this.terminal.cols === this.pane.rect.width && this.terminal.rows === this.pane.rect.height;
+  }
+
+  /** Gives the terminal and the pty the pane's size. */
+  fit(): void {
     const { terminal, pane } = this;
     const { cols, rows } = terminal;
-    terminal.allowChecksum = getOption(pane, 'allow-checksum');
     terminal.resize(pane.rect.width, pane.rect.height);
     this.copyMode?.resize(terminal.cols, terminal.rows);
     if (terminal.cols !== cols || terminal.rows !== rows) this.pty?.resize(terminal.cols, terminal.rows);

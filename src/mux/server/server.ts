@@ -34,6 +34,7 @@ import { ClosedPanes, UNDO_MS } from './closed-panes.ts';
 import { Connection } from './connection.ts';
 import { Faults } from './faults.ts';
 import type { Log } from './log.ts';
+import { ResizeQueue } from './resize-queue.ts';
 import { updateWindowName } from './window-names.ts';
 import { fitWindowToClients } from './window-sizes.ts';
 
@@ -110,6 +111,7 @@ export class Server {
   /** How many `qtm agent` commands are waiting. */
   agentWaits = 0;
 
+  private readonly resizes = new ResizeQueue((work) => this.guard('a resize', work));
   private readonly unreviewed = new Set<Pane>();
   /** The pane that each window was last named after. */
   private readonly namedAfter = new WeakMap<Window, Pane>();
@@ -157,6 +159,7 @@ export class Server {
   host(pane: Pane): PaneHost {
     const host = this.hosts.get(pane.id);
     if (!host) throw new Error(`pane %${pane.id} has no host`);
+    this.resizes.hurry(host);
     return host;
   }
 
@@ -285,9 +288,10 @@ export class Server {
       if (this.namedAfter.get(window) !== window.active) updateWindowName(this, window);
       this.namedAfter.set(window, window.active);
     }
+    this.resizes.begin(this.hosts.values());
     const focused = new Set([...this.clients].map((client) => client.focusedPane()));
     for (const host of this.hosts.values()) {
-      host.sync();
+      host.terminal.allowChecksum = getOption(host.pane, 'allow-checksum');
       host.setFocused(focused.has(host.pane));
       if (focused.has(host.pane)) host.pane.status.seen = true;
     }

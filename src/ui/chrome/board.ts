@@ -55,7 +55,11 @@ function twoLines(row: AgentRow, theme: Theme, width: number, withWord: boolean)
     row.summary ? { text: row.summary } : { text: withWord ? row.where : (row.mark?.state ?? ''), style: muted },
   ];
   return [
-    filledLine([stateSpan(row, theme, withWord), name, place], [{ text: ` ${row.age} `, style: muted }], width),
+    filledLine(
+      [stateSpan(row, theme, withWord), name, place],
+      [{ text: ` ${row.age} `, style: muted, ticks: true }],
+      width,
+    ),
     filledLine(second, [{ text: extras(row) || ' ', style: muted }], width),
   ];
 }
@@ -66,7 +70,7 @@ function oneLine(row: AgentRow, widths: number[], theme: Theme, width: number): 
   );
   const spans = [
     stateSpan(row, theme),
-    { text: `${row.age.padStart(AGE_WIDTH)}  `, style: theme.muted },
+    { text: `${row.age.padStart(AGE_WIDTH)}  `, style: theme.muted, ticks: true },
     { text: agent, style: { bold: true } },
     { text: place },
     { text: where, style: theme.muted },

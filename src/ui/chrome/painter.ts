@@ -1,6 +1,8 @@
 /** Collects the layers of a scene, lowest first. */
+
 import type { Rect } from '../../layout/tree.ts';
 import { Row } from '../../vt/grid/row.ts';
+import { textWidth } from '../../vt/unicode/width.ts';
 import type { Cursor, Picture } from '../frame.ts';
 import type { ClickTarget } from '../scene.ts';
 import type { Theme } from '../theme.ts';
@@ -21,6 +23,10 @@ export interface Line {
   right?: Span[];
   surface?: string;
   target?: ClickTarget;
+}
+
+function withoutTicks({ text, style, ticks }: Span): Span {
+  return { text: ticks ? ' '.repeat(text.length) : text, style };
 }
 
 export class Painter {
@@ -54,22 +60,23 @@ export class Painter {
   line(area: Rect, row: number, { left, right = [], surface, target }: Line): void {
     if (row < 0 || row >= area.height || area.width < 1) return;
     const rect = { x: area.x, y: area.y + row, width: area.width, height: 1 };
-    const plain = (spans: Span[]): Span[] => spans.map(({ text, style }) => ({ text, style }));
-    this.picture(
-      rect,
-      this.cache.picture(StatusLine, { width: rect.width, height: 1, surface, left: plain(left), right: plain(right) }),
-    );
+    this.bar(rect, left.map(withoutTicks), right.map(withoutTicks), surface);
     if (target) this.targets.push({ rect, target });
-    this.markTargets(left, rect.x, rect.y);
-    this.markTargets(right, rect.x + rect.width - spansWidth(right), rect.y);
+    this.placeSpans(left, rect.x, rect, surface);
+    this.placeSpans(right, rect.x + rect.width - spansWidth(right), rect, surface);
   }
 
-  private markTargets(spans: Span[], start: number, y: number): void {
+  private bar(rect: Rect, left: Span[], right: Span[], surface: string | undefined): void {
+    this.picture(rect, this.cache.picture(StatusLine, { width: rect.width, height: 1, surface, left, right }));
+  }
+
+  private placeSpans(spans: Span[], start: number, line: Rect, surface: string | undefined): void {
     let x = start;
-    for (const span of spans) {
-      const width = spansWidth([span]);
-      if (span.target) this.targets.push({ rect: { x, y, width, height: 1 }, target: span.target });
-      x += width;
+    for (const { text, style, target, ticks } of spans) {
+      const rect = { ...line, x, width: textWidth(text) };
+      if (target) this.targets.push({ rect, target });
+      if (ticks && x + rect.width <= line.x + line.width) this.bar(rect, [{ text, style }], [], surface);
+      x += rect.width;
     }
   }
 }

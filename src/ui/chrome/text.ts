@@ -7,6 +7,8 @@ export interface Span {
   text: string;
   style?: TextStyle;
   target?: ClickTarget;
+  /** It changes by the second, so it is a layer of its own, and the rest of its line is not rendered again. */
+  ticks?: boolean;
 }
 
 /** More than any screen shows on one line; it bounds the work that a huge title or line can cause. */

@@ -19,9 +19,13 @@ import { LineEditor } from './line-editor.ts';
 import { RequestForm } from './request-form.ts';
 import { StartForm } from './start-form.ts';
 
+/** For a board on which no age counts seconds. */
+const MINUTES_TICK_MS = 10_000;
+/** A tick costs more the longer the list, so a long one ticks less often. */
+const ROWS_PER_TICK_SECOND = 80;
+
 export class BoardDialog implements Dialog {
   readonly coversWindow = true;
-  readonly tickMs = 1000;
   private readonly query = new LineEditor();
   private rows: AgentRow[] = [];
   private selected = 0;
@@ -41,6 +45,11 @@ export class BoardDialog implements Dialog {
   /** The pane that gets the keys, while typing. */
   get pane(): Pane | undefined {
     return this.isTyping ? this.selectedPane() : undefined;
+  }
+
+  get tickMs(): number {
+    if (!this.form && !this.rows.some(({ age }) => age.endsWith('s'))) return MINUTES_TICK_MS;
+    return 1000 * Math.min(Math.ceil(this.rows.length / ROWS_PER_TICK_SECOND) || 1, MINUTES_TICK_MS / 1000);
   }
 
   get allowsPrefix(): boolean {
@@ -194,11 +203,12 @@ export class BoardDialog implements Dialog {
     for (const { paneId } of held) live.delete(paneId);
     const matches = ({ mark, agent, place, where, summary }: AgentRow): boolean =>
       matchesQuery(this.query.text, `${mark?.state} ${agent} ${place} ${where} ${summary}`);
-    const rest = [...live.values()].filter(matches);
+    const rest = this.query.text ? [...live.values()].filter(matches) : [...live.values()];
     // The group of the last held row goes on, and the others follow by their most urgent agent.
-    const order = [...held.slice(-1), ...rest].map(({ repository }) => repository);
-    if (this.isGrouped([...held, ...rest]))
-      rest.sort((a, b) => order.indexOf(a.repository) - order.indexOf(b.repository));
+    const groups = new Set([...held.slice(-1), ...rest].map(({ repository }) => repository));
+    const order = new Map([...groups].map((repository, at) => [repository, at]));
+    const groupOf = ({ repository }: AgentRow): number => order.get(repository) ?? 0;
+    if (this.isGrouped([...held, ...rest])) rest.sort((a, b) => groupOf(a) - groupOf(b));
     this.rows = [...held, ...rest];
   }
 }

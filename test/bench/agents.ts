@@ -1,0 +1,98 @@
+/** How soon a change of state is shown. */
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { interleaved, median, QTM, quantile, withRuns } from './harness.ts';
+import { cpuNanoseconds, ECHO, echoes, IDLE_MS, type Measure, onlyQtm, ROUNDS } from './probes.ts';
+
+const reportOf = (state: string, message = '') =>
+  `\x1b]7501;state=${state}:msg=${Buffer.from(message).toString('base64')}\x07`;
+
+/** From writing a report in one of 50 agents' panes until its mark is on the status line. */
+const reportLatency: Measure = (subjects) =>
+  withRuns(onlyQtm(subjects), [ECHO], async ([run]) => {
+    run.command('set-option', '-g', 'notify-waiting', 'off');
+    const ttys = Array.from({ length: 50 }, () => run.command('new-window', '-dPF', '#{pane_tty}', 'exec cat'));
+    for (const tty of ttys) writeFileSync(tty, reportOf('working'));
+    const times: number[] = [];
+    for (const tty of [...ttys, ...ttys]) {
+      await run.quiet(120);
+      const seen = run.see('◆');
+      const start = performance.now();
+      writeFileSync(tty, reportOf('blocked'));
+      times.push((await seen) - start);
+      writeFileSync(tty, reportOf('working'));
+    }
+    return [
+      ['A report reaches the screen among 50 agents, median ms', { qtm: median(times) }],
+      ['The same, worst of 100', { qtm: Math.max(...times) }],
+    ];
+  });
+
+const REPORT_FLOOD = `
+  const states = ['working', 'blocked', 'done'];
+  const start = Date.now();
+  let sent = 0;
+  setInterval(() => {
+    let text = '';
+    for (; sent < (Date.now() - start) * 10; sent++) text += '\\x1b]7501;state=' + states[sent % 3] + ':msg=' + btoa('step ' + sent) + '\\x07';
+    process.stdout.write(text);
+  }, 1);`;
+
+const reportFlood: Measure = (subjects, folder) => {
+  writeFileSync(join(folder, 'reports.js'), REPORT_FLOOD);
+  return withRuns(onlyQtm(subjects), [ECHO, `exec node ${join(folder, 'reports.js')}`], async (runs) => {
+    const pid = String(runs[0].serverPid());
+    const megabytes = () => Number(spawnSync('ps', ['-o', 'rss=', '-p', pid]).stdout) / 1024;
+    await sleep(20_000);
+    const before = megabytes();
+    const figures = await interleaved(runs, 3 * ROUNDS, echoes);
+    return [
+      ['Key echo beside 10,000 reports a second, median ms', figures()],
+      ['The same, p99 ms', figures((values) => quantile(values, 0.99))],
+      ["The server's memory meanwhile, end / start", { qtm: megabytes() / before }],
+    ];
+  });
+};
+
+/** Each host is a server here, behind an `ssh` that runs its command directly. So the figures leave out the network. */
+const hosts: Measure = (subjects, folder) =>
+  withRuns(Array(11).fill(onlyQtm(subjects)[0]), [ECHO], async ([local, ...remotes]) => {
+    const ttys = remotes.flatMap((remote) => {
+      remote.command('set', '-g', 'notify-waiting', 'off');
+      const opening = Array.from({ length: 20 }, () => [';', 'neww', '-dPF', '#{pane_tty}', 'exec cat']);
+      return remote.command(...opening.flat().slice(1)).split('\n');
+    });
+    for (const tty of ttys) writeFileSync(tty, reportOf('working'));
+    const socketOf = `${dirname(local.home)}/$host/socket`;
+    writeFileSync(
+      join(folder, 'ssh'),
+      `#!/bin/sh\nwhile [ "$1" != -- ]; do shift; done; host=$2; exec node ${QTM} -S ${socketOf} relay`,
+      { mode: 0o755 },
+    );
+    const names = remotes.map(({ home }) => basename(home)).join();
+    local.command('setenv', '-g', 'PATH', `${folder}:${local.env.PATH}`, ';', 'set', '-g', 'hosts', names);
+    while (JSON.parse(local.command('list-hosts', '--json')).some(({ agents }) => agents < 20)) await sleep(200);
+    local.type('\x02A');
+    const times: number[] = [];
+    for (const tty of ttys.filter((_, at) => at % 2 === 0)) {
+      await local.quiet(150);
+      const seen = local.see('◆');
+      const start = performance.now();
+      writeFileSync(tty, reportOf('blocked'));
+      times.push((await seen) - start);
+      writeFileSync(tty, reportOf('working'));
+    }
+    const pids = [local.clientPid, local.serverPid()];
+    await sleep(IDLE_MS);
+    const before = cpuNanoseconds(pids);
+    await sleep(IDLE_MS);
+    return [
+      ['A change among 10 hosts of 20 agents reaches the board, median ms', { qtm: median(times) }],
+      ['The same, worst of 100', { qtm: Math.max(...times) }],
+      ['CPU of that board when idle, %', { qtm: (cpuNanoseconds(pids) - before) / (IDLE_MS * 10_000) }],
+    ];
+  });
+
+export const AGENTS: Record<string, Measure> = { report: reportLatency, 'report-flood': reportFlood, hosts };
