@@ -9,7 +9,7 @@ import { awaitServer } from './await-server.ts';
 import type { ServerLink } from './connect.ts';
 
 /** Past this, keys typed while there is no server are dropped. */
-const MAX_HELD_BYTES = 16 * 1024 * 1024;
+const MAX_HELD_KEY_BYTES = 16 * 1024 * 1024;
 
 export interface ChannelListener {
   message(message: Exclude<ServerMessage, { type: 'resume' | 'reconnect' }>): void;
@@ -41,7 +41,7 @@ export class ServerChannel {
   sendBytes(bytes: Uint8Array): void {
     const frame = bytesFrame(bytes);
     if (this.link?.socket.writable) this.link.socket.write(frame);
-    else if (this.heldBytes < MAX_HELD_BYTES) {
+    else if (this.heldBytes < MAX_HELD_KEY_BYTES) {
       this.held.push(frame);
       this.heldBytes += frame.length;
     }

@@ -4,13 +4,17 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { castEvents, RECORDINGS } from '../support/cast.ts';
 import { COLS, median, ROWS, type Run, withRuns } from './harness.ts';
-import { ECHO, type Measure, megabytesOf, onlyQtm } from './probes.ts';
+import { ECHO, type Measure, onlyQtm } from './probes.ts';
 
 const MINUTES = Number(process.env.QTM_SOAK_MINUTES ?? 20);
 const AGENTS = 20;
 const STEP_MS = 50;
 /** Jumping, the board, a search in copy mode, the tree and the sidebar. */
 const HABITS = ['\x02a', '\x02b', '\x02A', '\x03', '\x02[\x12e\r', 'q', '\x02w', '\x03', '\x02n', '\x02A\x13'];
+
+/** Unlike PSS, this does not change with the number of clients that share Node's pages. */
+const ownMegabytes = (pid: number) =>
+  Number(/^RssAnon:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 
 function openAgent(run: Run, serial: number, recordings: string[][]) {
   const where = serial % 3 ? ['new-window', '-d'] : ['new-session', '-d'];
@@ -42,7 +46,7 @@ export const soak: Measure = (subjects) =>
         run.resize(COLS - (step % 700) / 10, ROWS);
       }
       if (step % 100 === 50)
-        samples.push({ megabytes: megabytesOf([pid]), descriptors: readdirSync(`/proc/${pid}/fd`).length });
+        samples.push({ megabytes: ownMegabytes(pid), descriptors: readdirSync(`/proc/${pid}/fd`).length });
       await sleep(STEP_MS);
     }
     if (run.serverPid() !== pid) throw new Error('the server crashed');
@@ -55,7 +59,10 @@ export const soak: Measure = (subjects) =>
     return [
       [`Panes opened in ${MINUTES} minutes`, { qtm: opened }],
       ...[0, 1, 2, 3].flatMap((at) => [
-        [`Quarter ${at + 1}: the server's PSS, MB`, { qtm: median(quarter(at).map(({ megabytes }) => megabytes)) }],
+        [
+          `Quarter ${at + 1}: the server's own memory, MB`,
+          { qtm: median(quarter(at).map(({ megabytes }) => megabytes)) },
+        ],
         [`Quarter ${at + 1}: its descriptors`, { qtm: median(quarter(at).map(({ descriptors }) => descriptors)) }],
       ]),
     ];

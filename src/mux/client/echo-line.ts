@@ -7,7 +7,7 @@ import { deviceName } from '../protocol/messages.ts';
 
 /** A client may be told to give its terminal back at any moment, so the line is open only this long after a key. */
 const OPEN_MS = 30;
-const MAX_BYTES = 512;
+const MAX_ECHO_BYTES = 512;
 
 /** The path was looked up by process id, which names something else when the client is in a container. */
 function openIfSame(path: string, device: string): number | undefined {
@@ -35,7 +35,7 @@ export class EchoLine {
 
   /** Returns how many bytes the terminal took. Nothing else may be on its way there. */
   write(bytes: Uint8Array): number {
-    if (this.fd === undefined || bytes.length > MAX_BYTES || performance.now() - this.keyAt > OPEN_MS) return 0;
+    if (this.fd === undefined || bytes.length > MAX_ECHO_BYTES || performance.now() - this.keyAt > OPEN_MS) return 0;
     try {
       return writeSync(this.fd, bytes);
     } catch {

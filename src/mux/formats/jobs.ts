@@ -6,7 +6,7 @@ import type { Server } from '../server/server.ts';
 
 /** A command that holds a changing value is a new command each time, so the least recently used are forgotten. */
 export const MAX_FORMAT_JOBS = 256;
-const MAX_LINE_LENGTH = 16_384;
+const MAX_JOB_LINE_LENGTH = 16_384;
 const MIN_INTERVAL_MS = 1000;
 
 interface FormatJob {
@@ -65,8 +65,8 @@ export class FormatJobs {
     };
     const onOutput = (bytes: Buffer): void => {
       const lines = (unfinished + decoder.decode(bytes, { stream: true })).split('\n');
-      unfinished = (lines.pop() as string).slice(0, MAX_LINE_LENGTH);
-      if (lines.length > 0) show(lines[lines.length - 1].slice(0, MAX_LINE_LENGTH));
+      unfinished = (lines.pop() as string).slice(0, MAX_JOB_LINE_LENGTH);
+      if (lines.length > 0) show(lines[lines.length - 1].slice(0, MAX_JOB_LINE_LENGTH));
     };
     job.startedAt = Date.now();
     job.running = startJob(this.server, command, { session, environment, onOutput });

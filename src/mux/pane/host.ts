@@ -12,7 +12,7 @@ import { Terminal } from '../../vt/terminal.ts';
 import { AgentWatch } from '../attention/agent-watch.ts';
 import { type Repository, repositoryOf } from '../attention/repository.ts';
 import type { CopyMode } from '../copy-mode/copy-mode.ts';
-import { describeError, UserError } from '../errors.ts';
+import { UserError } from '../errors.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, PaneExit } from '../model/state.ts';
 import { confirmLater, dropToShell } from '../restore/bindings.ts';
@@ -24,6 +24,7 @@ import { handlePaneEvent, handlePaneExit } from './events.ts';
 import { foregroundGroup, workingDirectory } from './processes.ts';
 import { programFor } from './program.ts';
 import { Pty, type PtyListener } from './pty.ts';
+import { descriptorShortage, whyForkFailed } from './resources.ts';
 
 /** A program that dies in the middle of a synchronized frame must not freeze its pane. */
 export const MAX_SYNCHRONIZED_MS = 1000;
@@ -78,10 +79,12 @@ export class PaneHost {
     const secrets = { resume: secret(), hook: secret() };
     const program = programFor(server.state, session, { ...pane, launch, secrets }, server.socketPath);
     const previous = this.pty;
+    const shortage = descriptorShortage();
+    if (shortage) throw new UserError(`cannot open a terminal for the pane: ${shortage}`);
     try {
       this.pty = Pty.spawn(program, terminal.cols, terminal.rows, this.ptyListener());
     } catch (error) {
-      throw new UserError(`cannot open a terminal for the pane: ${describeError(error)}`);
+      throw new UserError(`cannot open a terminal for the pane: ${whyForkFailed(error)}`);
     }
     previous?.hangUp();
     Object.assign(pane, {

@@ -2,7 +2,7 @@
 import { type Key, typedText } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
 
-export const MAX_LINE_LENGTH = 65_536;
+export const MAX_PROMPT_LINE_LENGTH = 65_536;
 
 /** Made when first needed, since it loads ICU's break rules. */
 let segmenter: Intl.Segmenter | undefined;
@@ -27,7 +27,7 @@ export class LineEditor {
   }
 
   insert(pasted: string): void {
-    const added = pasted.replace(/\r\n|\p{Cc}/gu, ' ').slice(0, Math.max(0, MAX_LINE_LENGTH - this.text.length));
+    const added = pasted.replace(/\r\n|\p{Cc}/gu, ' ').slice(0, Math.max(0, MAX_PROMPT_LINE_LENGTH - this.text.length));
     this.text = this.text.slice(0, this.cursor) + added + this.text.slice(this.cursor);
     this.cursor += added.length;
   }
