@@ -1,15 +1,12 @@
 /** The reference pages, from the same tables that qtm runs on. `npm run docs` writes them; a test keeps them current. */
 
-import { VERBS } from '../src/cli/verbs/table.ts';
-import { COMMAND_GROUPS } from '../src/mux/commands/table.ts';
+import { ALL_COMMAND_GROUPS } from '../src/cli/overview.ts';
 import { flagsOf, usageOf } from '../src/mux/commands/usage.ts';
 import { ACTIONS } from '../src/mux/copy-mode/actions.ts';
 import { VARIABLE_GROUPS } from '../src/mux/formats/variables/table.ts';
-import { DEFAULT_KEYS } from '../src/mux/keys/defaults.ts';
-import type { OptionDefinition } from '../src/mux/options/definition.ts';
-import type { OptionValue } from '../src/mux/options/store.ts';
-import { ALL_OPTIONS, OPTIONS } from '../src/mux/options/table.ts';
-import { printOptionValue } from '../src/mux/options/values.ts';
+import { ALL_OPTIONS } from '../src/mux/options/table.ts';
+import { manPage } from './man-page.ts';
+import { INTRODUCTIONS, KEY_TABLES, OPTION_GROUPS } from './reference-tables.ts';
 
 function code(text: string): string {
   if (text === '') return '';
@@ -26,7 +23,7 @@ function page(title: string, introduction: string, parts: string[]): string {
 }
 
 function commandsPage(): string {
-  const parts = [...COMMAND_GROUPS, { title: 'Without a server', commands: VERBS }].flatMap(({ title, commands }) => [
+  const parts = ALL_COMMAND_GROUPS.flatMap(({ title, commands }) => [
     `## ${title}`,
     ...commands.flatMap((command) => [
       `### ${command.name}`,
@@ -44,25 +41,14 @@ function commandsPage(): string {
   );
 }
 
-function valuesOf(option: OptionDefinition): string {
-  if (option.type === 'choice') return option.choices.map(code).join(', ');
-  if (option.type === 'number') return option.max >= 2 ** 31 - 1 ? 'number' : `${option.min} to ${option.max}`;
-  return option.type === 'flag' ? '`on`, `off`' : option.type;
-}
-
 function optionsPage(): string {
-  const parts = ['server', 'session', 'window', 'pane'].flatMap((scope) => {
-    const options = Object.entries<OptionDefinition>(OPTIONS)
-      .filter(([, option]) => option.scope === scope)
-      .sort(([a], [b]) => a.localeCompare(b));
-    const rows = options.map(([name, option]) => [
-      code(name),
-      valuesOf(option),
-      code(printOptionValue(option.default as OptionValue)),
-      option.description,
-    ]);
-    return [`## Of a ${scope}`, table(['Option', 'Values', 'Default', 'Meaning'], rows)];
-  });
+  const parts = OPTION_GROUPS.flatMap(({ title, options }) => [
+    `## ${title}`,
+    table(
+      ['Option', 'Values', 'Default', 'Meaning'],
+      options.map(({ name, values, initial, meaning }) => [code(name), values, code(initial), meaning]),
+    ),
+  ]);
   const all = Object.entries(ALL_OPTIONS);
   const inert = all.filter(([, { isInert }]) => isInert);
   const reasons = [...new Set(inert.map(([, { description }]) => description))];
@@ -85,11 +71,7 @@ function optionsPage(): string {
       .map(([name]) => code(name))
       .join(', '),
   );
-  return page(
-    'Options',
-    "`set -g NAME VALUE` sets an option for all. Without `-g`, it is set for the target's session or window, and with `-p` for its pane.",
-    parts,
-  );
+  return page('Options', INTRODUCTIONS.options, parts);
 }
 
 function formatsPage(): string {
@@ -100,27 +82,19 @@ function formatsPage(): string {
       variables.map(([name, { description }]) => [code(name), description]),
     ),
   ]);
-  const introduction =
-    'Write one as `#{name}`. Flags are 1 or 0, and times are seconds since the epoch. Options and environment variables can be named too, and an unknown name gives nothing.';
-  return page('Format variables', introduction, parts);
+  return page('Format variables', INTRODUCTIONS.formats, parts);
 }
 
 function keysPage(): string {
-  const parts = Object.entries(DEFAULT_KEYS)
-    .filter(([, keys]) => keys.length > 0)
-    .flatMap(([name, keys]) => [
-      `## Table ${code(name)}`,
-      table(
-        ['Key', 'What it does', 'Command'],
-        keys.map(([key, note, commands, repeats]) => [code(key), note + (repeats ? ' (repeats)' : ''), code(commands)]),
-      ),
-    ]);
+  const parts = KEY_TABLES.flatMap(({ name, keys }) => [
+    `## Table ${code(name)}`,
+    table(
+      ['Key', 'What it does', 'Command'],
+      keys.map(({ key, meaning, commands }) => [code(key), meaning, code(commands)]),
+    ),
+  ]);
   parts.push('## Actions of copy mode', `For \`send-keys -X\`: ${[...ACTIONS.keys()].sort().map(code).join(', ')}.`);
-  return page(
-    'Default keys',
-    '`C-` is Ctrl, `M-` Alt and `S-` Shift. Keys of the `prefix` table follow `C-b`; one that repeats can be pressed again without it.',
-    parts,
-  );
+  return page('Default keys', INTRODUCTIONS.keys, parts);
 }
 
 /** By path from the project's root. */
@@ -130,5 +104,6 @@ export function referencePages(): Record<string, string> {
     'docs/reference/options.md': optionsPage(),
     'docs/reference/formats.md': formatsPage(),
     'docs/reference/keys.md': keysPage(),
+    'man/qtm.1': manPage(),
   };
 }

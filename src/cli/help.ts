@@ -2,8 +2,9 @@
 
 import type { Signature } from '../mux/commands/definition.ts';
 import { findCommand } from '../mux/commands/lookup.ts';
-import { COMMAND_GROUPS, COMMANDS } from '../mux/commands/table.ts';
+import { COMMANDS } from '../mux/commands/table.ts';
 import { flagsOf, usageOf } from '../mux/commands/usage.ts';
+import { ALL_COMMAND_GROUPS, GLOBAL_FLAGS, SUMMARY, SYNOPSIS } from './overview.ts';
 import { VERBS } from './verbs/table.ts';
 
 const WIDTH = 80;
@@ -24,26 +25,24 @@ function paragraph(lead: string, text: string): string {
   return filled(lead, text.replaceAll('`', '').split(' '));
 }
 
-function commandHelp(command: Signature): string[] {
-  const flags = flagsOf(command);
+function flagList(flags: [flag: string, meaning: string][]): string {
   const width = Math.max(...flags.map(([flag]) => flag.length));
+  return flags.map(([flag, meaning]) => paragraph(`  ${flag.padEnd(width)} `, meaning)).join('\n');
+}
+
+function commandHelp(command: Signature): string[] {
   return [
     filled(`usage: qtm ${command.name}`, usageOf(command).match(/\[[^[\]]*\]+|\S+/g) ?? []),
     paragraph('', command.summary + (command.alias ? ` Also called ${command.alias}.` : '')),
-    flags.map(([flag, meaning]) => paragraph(`  ${flag.padEnd(width)} `, meaning)).join('\n'),
+    flagList(flagsOf(command)),
   ];
 }
 
-const OVERVIEW = `usage: qtm [-S socket | -L name] [-f config] [--host name] [command [; ...]]
+const OVERVIEW = `usage: qtm ${SYNOPSIS}
 
-A terminal multiplexer for people who run many coding agents.
-With no command, qtm attaches to the latest session, or creates one.
+${SUMMARY.join('\n')}
 
-  -S socket   Use the server on this socket.
-  -L name     Use the server of this name, instead of "default".
-  -f config   Start the server with this file, instead of ~/.config/qtm/qtm.conf.
-  -C          Control mode: commands and replies as lines of text.
-  -V          Print the version.
+${flagList(GLOBAL_FLAGS)}
 
 Inside, press Ctrl+b and then:
   a  go to the agent that waits     %  split left and right    c  new window
@@ -57,7 +56,7 @@ function topicHelp(words: string[]): string[] {
 }
 
 export function helpText(words: string[]): string {
-  const groups = [...COMMAND_GROUPS, { title: 'Without a server', commands: VERBS }].map(
+  const groups = ALL_COMMAND_GROUPS.map(
     ({ title, commands }) =>
       `${title}\n${filled(
         ' ',

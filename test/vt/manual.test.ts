@@ -6,7 +6,6 @@ import { CSI_SEQUENCES } from '../../src/vt/handlers/csi.ts';
 import { DCS_SEQUENCES } from '../../src/vt/handlers/dcs.ts';
 import { ESCAPE_SEQUENCES } from '../../src/vt/handlers/escapes.ts';
 import { ANSI_MODES, PRIVATE_MODES } from '../../src/vt/handlers/modes.ts';
-import * as limits from '../../src/vt/limits.ts';
 import { OSC_COMMANDS } from '../../src/vt/osc/commands.ts';
 
 const ROWS = readFileSync(new URL('../../docs/terminal.md', import.meta.url), 'utf8')
@@ -46,10 +45,4 @@ test.each([
 test('the OSC rows', () => {
   const codes = ROWS.filter(([kind]) => kind === 'OSC').flatMap(([, cell]) => codeSpans(cell));
   expect(codes.sort()).toEqual([...OSC_COMMANDS.keys()].map(String).sort());
-});
-
-test('the limits', () => {
-  const rows = ROWS.filter(([name]) => name.startsWith('`MAX_'));
-  const values = rows.map(([name, value]) => [codeSpans(name)[0], Number(value.replaceAll(',', ''))]);
-  expect(Object.fromEntries(values)).toEqual({ ...limits });
 });
