@@ -76,7 +76,7 @@ async function takePicture(): Promise<void> {
     qtm('respawn-pane', '-k', '-t', '%0', player(shown));
     for (const agent of hidden) qtm('new-window', '-d', '-n', agent.window, player(agent));
     await sleep(SETTLE_MS);
-    qtm('send-keys', '-t', '%1', 'qtm agents', 'Enter');
+    qtm('send-keys', '-t', '%1', 'qtm agent list', 'Enter');
     await sleep(SETTLE_MS);
     execFileSync('sh', ['-c', 'import -window "$(cat window)" -strip "PNG24:$0"', PICTURE], { env, cwd: home });
   } finally {
