@@ -1,7 +1,7 @@
 /** Reads the desktop notifications that programs send: OSC 9, OSC 777, and OSC 99 with its chunks. */
 
-export const MAX_NOTICE_LENGTH = 1024;
-export const MAX_UNFINISHED_NOTICES = 16;
+const MAX_NOTICE_LENGTH = 1024;
+const MAX_UNFINISHED_NOTICES = 16;
 
 export interface Notice {
   /** The program's own, with which it can close the notice. */

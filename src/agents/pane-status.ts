@@ -77,7 +77,7 @@ export type StatusSignal =
   | { type: 'pane-ended'; status?: number }
   | { type: 'reset' };
 
-export interface Occasion {
+interface Occasion {
   now: number;
   speaker?: Speaker;
   /** Someone is looking at the pane. */

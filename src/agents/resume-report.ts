@@ -7,7 +7,7 @@ const MAX_CLOCK_DIFFERENCE_SECONDS = 60;
 /** An id goes on a command line one day, so it can never look like a flag or a path. */
 export const SESSION_ID = /^\w[\w.:-]{0,127}$/;
 
-export interface ResumeReport {
+interface ResumeReport {
   pid: number;
   /** In seconds since the epoch. */
   time: number;

@@ -7,7 +7,7 @@ import { byUrgency, type Reading } from './state.ts';
 
 export type StatusRecords<Entry extends Reading = Reading> = Map<string, Entry>;
 
-export const MAX_RECORDS = 256;
+const MAX_RECORDS = 256;
 
 export function applyReport<Entry extends Reading>(records: StatusRecords<Entry>, report: StatusReport<Entry>): void {
   records.delete(report.id);

@@ -29,7 +29,7 @@ export function terminalSize(): TerminalSize {
   return { cols: columns || FALLBACK_SIZE.cols, rows: rows || FALLBACK_SIZE.rows };
 }
 
-export interface TtyListener {
+interface TtyListener {
   input(bytes: Uint8Array): void;
   written(byteCount: number): void;
   lost(): void;

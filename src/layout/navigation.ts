@@ -3,7 +3,7 @@
 import { axisToward, type BorderStatus, type Direction, type Rect } from './tree.ts';
 
 /** The size of the layout, which can be larger than the terminal that shows it. */
-export interface Bounds {
+interface Bounds {
   width: number;
   height: number;
   status: BorderStatus;

@@ -3,7 +3,8 @@
 import type { AgentState, StateCounts } from '../agents/state.ts';
 import type { BorderStatus, LayoutNode, Rect } from '../layout/tree.ts';
 import type { Style } from '../vt/grid/cell.ts';
-import type { Terminal, View } from '../vt/terminal.ts';
+import type { Terminal } from '../vt/terminal.ts';
+import type { View } from '../vt/view.ts';
 import type { TextStyle } from './theme.ts';
 
 export interface AgentMark {

@@ -3,8 +3,7 @@
  * only styles that can be read on both dark and light are used.
  */
 import type { AgentState } from '../agents/state.ts';
-import { BOLD, DIM, PALETTE, RGB, type Style } from '../vt/grid/cell.ts';
-import { plainStyle } from './encoder/pen.ts';
+import { BOLD, DIM, defaultStyle, PALETTE, RGB, type Style } from '../vt/grid/cell.ts';
 import type { Capabilities } from './outer/capabilities.ts';
 
 /** Props of Ink's `Text`. */
@@ -76,8 +75,8 @@ const MONOCHROME: Theme = {
     idle: { dimColor: true },
     unknown: { dimColor: true },
   },
-  border: { ...plainStyle(), attributes: DIM },
-  activeBorder: { ...plainStyle(), attributes: BOLD },
+  border: { ...defaultStyle(), attributes: DIM },
+  activeBorder: { ...defaultStyle(), attributes: BOLD },
 };
 
 /** Yellow text cannot be read on white, nor blue on black, so what waits gets a background and what works no colour. */
@@ -90,7 +89,7 @@ const BASIC: Theme = {
     waiting: { color: 'black', backgroundColor: 'yellow' },
     error: { color: 'red' },
   },
-  activeBorder: { ...plainStyle(), foreground: PALETTE | 2 },
+  activeBorder: { ...defaultStyle(), foreground: PALETTE | 2 },
 };
 
 function shaded(background: number, scheme: 'dark' | 'light'): Theme {
@@ -116,8 +115,8 @@ function shaded(background: number, scheme: 'dark' | 'light'): Theme {
       idle: muted,
       unknown: muted,
     },
-    border: { ...plainStyle(), foreground: RGB | shade(0.3) },
-    activeBorder: { ...plainStyle(), foreground: RGB | inks.accent },
+    border: { ...defaultStyle(), foreground: RGB | shade(0.3) },
+    activeBorder: { ...defaultStyle(), foreground: RGB | inks.accent },
   };
 }
 

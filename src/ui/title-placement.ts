@@ -10,7 +10,7 @@ import type { PaneScene, WindowScene } from './scene.ts';
 /** Where the pane is, seen from a title that is not in the usual place. */
 export type Pointer = 'up' | 'left' | 'right';
 
-export interface TitlePlace {
+interface TitlePlace {
   pane: PaneScene;
   /** Within the window. */
   rect: Rect;

@@ -4,7 +4,7 @@ import { linkTransition, styleTransition } from './sgr-writer.ts';
 import type { Terminal } from './terminal.ts';
 
 /** The flags of tmux's capture-pane. */
-export interface CaptureOptions {
+interface CaptureOptions {
   /** -S: the first row, negative in history. */
   start: number;
   /** -E: the last row. */

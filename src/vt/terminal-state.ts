@@ -18,7 +18,7 @@ import type { View } from './view.ts';
 export const HIGHEST_CONFORMANCE_LEVEL = 4;
 
 /** What RIS puts back. */
-export class Settings {
+class Settings {
   cursorVisible = true;
   cursorStyle = 0;
   reverseVideo = false;

@@ -23,9 +23,7 @@ import { Screen } from './screen/screen.ts';
 import { TerminalState } from './terminal-state.ts';
 import type { View } from './view.ts';
 
-export type { ColorOverrides, OuterTerminal, View };
-
-export interface TerminalOptions {
+interface TerminalOptions {
   cols: number;
   rows: number;
   historyLimit: number;

@@ -1,6 +1,6 @@
 /** What the benchmarks print. Each workload is deterministic, and has CR LF line ends as a pty would deliver them. */
 
-export interface Workload {
+interface Workload {
   title: string;
   /** At least `bytes` long, and never cut inside a line or a frame. It leaves the terminal's modes as they were. */
   generate(bytes: number, cols: number, rows: number): Buffer;

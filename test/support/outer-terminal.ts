@@ -5,7 +5,7 @@ import { Terminal } from '@xterm/headless';
 import { type IPty, spawn } from 'node-pty';
 import { expect } from 'vitest';
 
-export const PREFIX = '\x02';
+const PREFIX = '\x02';
 
 export interface TerminalOptions {
   cols?: number;

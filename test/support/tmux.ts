@@ -26,7 +26,7 @@ export function tmuxTitle(title: string): string {
   return hasTmux ? title : `${title} (skipped: ${PROGRAM} is not installed)`;
 }
 
-export interface TmuxResult {
+interface TmuxResult {
   status: number | null;
   stdout: string;
   stderr: string;

@@ -16,7 +16,7 @@ import {
 } from './event-format.ts';
 
 /** Past this many changes in a second, a pane gets one more line for where it ended up. */
-export const MAX_EVENTS_PER_SECOND = 50;
+const MAX_EVENTS_PER_SECOND = 50;
 
 interface Budget {
   written: number;

@@ -17,10 +17,10 @@ import { startJob } from '../server/jobs.ts';
 import type { Server } from '../server/server.ts';
 import { type AgentFacts, agentFacts, summaryOf } from './agent-facts.ts';
 
-export const COALESCE_MS = 250;
-export const MIN_NOTICE_GAP_MS = 5000;
+const COALESCE_MS = 250;
+const MIN_NOTICE_GAP_MS = 5000;
 /** A `notify-command` that hangs is not started again and again. */
-export const MAX_NOTIFY_JOBS = 64;
+const MAX_NOTIFY_JOBS = 64;
 const MAX_MISSED = 1000;
 const MESSAGE_MS = 5000;
 const AWAY_MESSAGE_MS = 10_000;

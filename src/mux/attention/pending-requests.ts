@@ -9,10 +9,10 @@ import type { Pane } from '../model/state.ts';
 import type { Server } from '../server/server.ts';
 
 /** A held request hides the agent's own dialog, so it is let go after this. */
-export const MAX_HOLD_MS = 60_000;
+const MAX_HOLD_MS = 60_000;
 /** A hook can fire for a call that a rule then allows. With no dialog by now, there will be none. */
-export const DIALOG_DEADLINE_MS = 10_000;
-export const MAX_REQUESTS_PER_PANE = 32;
+const DIALOG_DEADLINE_MS = 10_000;
+const MAX_REQUESTS_PER_PANE = 32;
 
 export interface PendingRequest extends RequestDraft {
   id: string;

@@ -4,7 +4,7 @@ import { attentionQueue, byStanding, type JumpTrail, type Standing, standingOf }
 import type { Pane, Session } from '../model/state.ts';
 import type { Server } from '../server/server.ts';
 
-export interface Stop extends Standing {
+interface Stop extends Standing {
   isShownIn(pane: Pane): boolean;
   /** The pane to go to, which for another machine's is made on the spot. */
   reach(session: Session): Pane;

@@ -16,7 +16,7 @@ export function markOf({ status: { current, seen } }: Pane): AgentMark | undefin
 const hostNames: string[] = [];
 const IDS_PER_HOST = 2 ** 32;
 
-export function rowIdOf({ host, pane }: AgentFacts): number {
+function rowIdOf({ host, pane }: AgentFacts): number {
   const id = Number(pane.slice(1));
   if (host === null) return id;
   if (!hostNames.includes(host)) hostNames.push(host);

@@ -46,7 +46,7 @@ export interface MouseEvent {
   place: Place;
 }
 
-export interface Drag {
+interface Drag {
   update(point: Point): void;
   end?(): void;
 }

@@ -10,7 +10,7 @@ import { getOption } from '../options/store.ts';
 import type { Client } from './client.ts';
 
 /** The least that the protocol lets a terminal keep. */
-export const MAX_OUTWARD_RECORDS = 64;
+const MAX_OUTWARD_RECORDS = 64;
 const MIN_INTERVAL_MS = 250;
 /** Ghostty hides a bar that it has not heard of for 15 seconds. */
 const BAR_REFRESH_MS = 10_000;

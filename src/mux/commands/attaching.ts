@@ -22,7 +22,7 @@ export function checkCanAttach({ server, state, caller: { client, connection } }
   if (connection.request.environment.TERM === 'dumb') throw new UserError('open terminal failed: TERM is dumb');
 }
 
-export interface AttachOptions {
+interface AttachOptions {
   detachOthers?: boolean;
   keepEnvironment?: boolean;
   readOnly?: boolean;

@@ -6,7 +6,7 @@ import { findCommand } from './lookup.ts';
 import { flagsOf } from './usage.ts';
 
 /** Lists things that only a running server knows, by the name that a usage line gives them. */
-export type LiveNames = (placeholder: string) => string[];
+type LiveNames = (placeholder: string) => string[];
 
 /** The server command that lists each kind of live name. */
 export function listingFor(placeholder: string): { command: string[]; format: string } | undefined {

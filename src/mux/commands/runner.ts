@@ -13,7 +13,7 @@ import { type PreparedCommand, prepareCommand } from './lookup.ts';
 import { currentClient, currentPlace } from './targets/current.ts';
 
 /** Commands that run commands, such as a key that sends itself, end here rather than in a stack overflow. */
-export const MAX_COMMAND_DEPTH = 100;
+const MAX_COMMAND_DEPTH = 100;
 let depth = 0;
 
 /** A command has failed and has already said why. */

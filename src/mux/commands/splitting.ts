@@ -18,7 +18,7 @@ export const SPLIT_FLAGS = {
   'p percentage': 'Its size as a percentage.',
 };
 
-export interface SplitPlan {
+interface SplitPlan {
   layout: LayoutNode;
   size: Size;
   /** In the window's list of panes. */

@@ -14,7 +14,7 @@ import type { Connection } from '../server/connection.ts';
 import type { Server } from '../server/server.ts';
 
 /** A pane is never paused for a client, so one that is this far behind is let go. */
-export const MAX_UNREAD_CONTROL_BYTES = 64 * 1024 * 1024;
+const MAX_UNREAD_CONTROL_BYTES = 64 * 1024 * 1024;
 
 const octal = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`;
 

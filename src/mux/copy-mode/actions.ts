@@ -27,7 +27,7 @@ export interface Delivery {
   appends?: boolean;
 }
 
-export interface ActionContext {
+interface ActionContext {
   mode: CopyMode;
   operands: string[];
   flags: Set<string>;
@@ -36,7 +36,7 @@ export interface ActionContext {
   followMouse(): void;
 }
 
-export interface Action {
+interface Action {
   /** Returning `end` leaves copy mode. */
   run(context: ActionContext): unknown;
   /** A repeat count applies to it. */

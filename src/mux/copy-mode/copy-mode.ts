@@ -7,7 +7,7 @@ import { characterStart, rowLength, type Step, Words } from './motions.ts';
 import { MAX_COUNTED_MATCHES, type Match, Search } from './search.ts';
 import { type Region, regionOf, type Selection, textOf } from './selection.ts';
 
-export interface ActiveSearch {
+interface ActiveSearch {
   search: Search;
   step: Step;
   /** Where each counted match starts. */

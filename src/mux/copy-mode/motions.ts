@@ -23,7 +23,7 @@ export function characterStart(text: Snapshot, { x, y }: Position): Position {
 }
 
 /** The end of a line is a place too, and holds a newline. */
-export function characterAt(text: Snapshot, { x, y }: Position): string {
+function characterAt(text: Snapshot, { x, y }: Position): string {
   return x >= rowLength(text, y) ? '\n' : text.row(y).textAt(x);
 }
 

@@ -6,7 +6,7 @@ import type { Server } from '../server/server.ts';
 import { type Match, Search } from './search.ts';
 
 /** For the list on screen. A command line prints every hit. */
-export const MAX_HITS_PER_PANE = 100;
+const MAX_HITS_PER_PANE = 100;
 const EXCERPT_LEAD = 24;
 const EXCERPT_LENGTH = 400;
 

@@ -78,7 +78,7 @@ function deliver(
   );
 }
 
-export interface ActionRequest {
+interface ActionRequest {
   words: string[];
   repeats?: number;
   client?: Client;

@@ -6,7 +6,7 @@ import { compileRegex } from '../formats/patterns.ts';
 /** Counting stops here; moving between matches does not. */
 export const MAX_COUNTED_MATCHES = 100_000;
 /** A regular expression can take for ever, and every pane would wait for it. */
-export const MAX_SEARCH_MS = 1000;
+const MAX_SEARCH_MS = 1000;
 const BACKWARD_STRIDE = 64 * 1024;
 
 export interface Match {

@@ -7,7 +7,7 @@ import { rowLength } from './motions.ts';
 import type { Match } from './search.ts';
 import { columnsIn } from './selection.ts';
 
-export type CopyStyles = Record<'selection' | 'match' | 'currentMatch' | 'mark', Style>;
+type CopyStyles = Record<'selection' | 'match' | 'currentMatch' | 'mark', Style>;
 
 function restyle(row: Row, from: number, to: number, { foreground, background, attributes }: Style): void {
   const end = Math.min(to, row.cols);

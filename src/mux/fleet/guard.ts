@@ -8,7 +8,7 @@ import type { Pane } from '../model/state.ts';
 import { ancestorsOf } from '../pane/processes.ts';
 import { failure } from './exit-statuses.ts';
 
-export const MAX_PANES_PER_AGENT = 8;
+const MAX_PANES_PER_AGENT = 8;
 
 /** The pane is known by descent, and otherwise by its variables. */
 export function callingAgent({ server, state, caller }: Context): Pane | undefined {

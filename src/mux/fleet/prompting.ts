@@ -15,13 +15,13 @@ import type { Server } from '../server/server.ts';
 import { failure } from './exit-statuses.ts';
 import type { Patience } from './patience.ts';
 
-export const MAX_PROMPT_BYTES = 1024 * 1024;
+const MAX_PROMPT_BYTES = 1024 * 1024;
 /** Agents take an Enter that follows a paste closely for part of it. */
 const PASTE_PAUSE_MS = 200;
 const MAX_PASTE_READ_MS = 10_000;
 /** The turn that a person has just submitted takes a moment to be reported. */
 const AFTER_TYPING_MS = 1000;
-export const TURN_START_MS = 30_000;
+const TURN_START_MS = 30_000;
 
 export interface PromptProgress {
   pane: number;

@@ -7,7 +7,7 @@ import { getOption } from '../options/store.ts';
 import type { Server } from '../server/server.ts';
 import { git, succeeds } from './git.ts';
 
-export interface Worktree {
+interface Worktree {
   path: string;
   branch: string | null;
   head: string;

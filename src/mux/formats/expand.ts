@@ -24,7 +24,7 @@ export type LoopKind = 'sessions' | 'windows' | 'panes' | 'clients';
 /** A style is what stood between `#[` and `]`. Text may hold control characters, as the values in it did. */
 export type Segment = { kind: 'text'; text: string } | { kind: 'style'; style: string };
 
-export interface ExpandOptions {
+interface ExpandOptions {
   /** Also apply strftime to the template, for this time. */
   time?: Date;
 }

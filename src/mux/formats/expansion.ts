@@ -23,7 +23,7 @@ export const MAX_FORMAT_LENGTH = 1 << 18;
  * How much text one run may read and produce, after which the rest expands to nothing. Depth alone does not bound
  * an option that expands itself twice.
  */
-export const MAX_FORMAT_WORK = 1 << 22;
+const MAX_FORMAT_WORK = 1 << 22;
 const WORK_PER_TEMPLATE = 100;
 
 const ALIASES: Readonly<Record<string, string>> = {

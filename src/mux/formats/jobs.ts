@@ -5,7 +5,7 @@ import { type Job, startJob } from '../server/jobs.ts';
 import type { Server } from '../server/server.ts';
 
 /** A command that holds a changing value is a new command each time, so the least recently used are forgotten. */
-export const MAX_FORMAT_JOBS = 256;
+const MAX_FORMAT_JOBS = 256;
 const MAX_JOB_LINE_LENGTH = 16_384;
 const MIN_INTERVAL_MS = 1000;
 

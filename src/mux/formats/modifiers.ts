@@ -7,7 +7,7 @@ import { briefTime, strftime } from './strftime.ts';
 import { type FormatModifier, unescapeOutermost } from './syntax.ts';
 
 /** A wider `=` or `p` is ignored, as in tmux. */
-export const MAX_FORMAT_COLUMNS = 10_000;
+const MAX_FORMAT_COLUMNS = 10_000;
 
 const SHELL_SPECIALS = '|&;<>()$`\\"\'*?[# =%';
 const LITERAL_HASH = conceal('#');

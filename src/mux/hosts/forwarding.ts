@@ -12,13 +12,13 @@ import type { Server } from '../server/server.ts';
 import { callHost, checkHostName, type RemoteCall } from './ssh.ts';
 
 /** A command that can be resumed is tried again for this long after its connection is cut. */
-export const RECONNECT_MS = 60_000;
+const RECONNECT_MS = 60_000;
 const RETRY_MS = 1000;
 
 export const HOST_FLAG = { '--host name': 'A machine to reach through ssh.' };
 
 /** Those of the command, and those before it on the command line. */
-export function namedHosts({ args, caller }: Context): string[] {
+function namedHosts({ args, caller }: Context): string[] {
   const before = caller.client ? [] : (caller.connection?.request.hosts ?? []);
   return [...new Set([...before, ...args.values('host')])].map(checkHostName);
 }

@@ -11,8 +11,8 @@ import { callHost } from './ssh.ts';
 import { reviveViewer } from './viewer.ts';
 
 const FIRST_RETRY_MS = 500;
-export const MAX_RETRY_MS = 30_000;
-export const SILENCE_MS = 2 * HEARTBEAT_MS + 2000;
+const MAX_RETRY_MS = 30_000;
+const SILENCE_MS = 2 * HEARTBEAT_MS + 2000;
 /** Only the newest list counts, so a host that floods is read this often at most. */
 const READ_INTERVAL_MS = 20;
 

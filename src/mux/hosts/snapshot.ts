@@ -11,9 +11,9 @@ import type { Server } from '../server/server.ts';
 
 export const HEARTBEAT_MS = 5000;
 export const MAX_SNAPSHOT_LENGTH = 16 * 1024 * 1024;
-export const MAX_AGENTS_PER_HOST = 1000;
+const MAX_AGENTS_PER_HOST = 1000;
 /** A larger request is answered in its pane. */
-export const MAX_REMOTE_REQUEST_LENGTH = 128 * 1024;
+const MAX_REMOTE_REQUEST_LENGTH = 128 * 1024;
 const MAX_SUBTASKS = 64;
 
 /** Fit for one line of a screen. */
@@ -77,7 +77,7 @@ const SNAPSHOT = v.pipe(
   v.object({ now: v.pipe(COUNT, v.maxValue(1e14)), agents: v.optional(upTo(MAX_AGENTS_PER_HOST, AGENT)) }),
 );
 
-export type Snapshot = v.InferOutput<typeof SNAPSHOT>;
+type Snapshot = v.InferOutput<typeof SNAPSHOT>;
 
 export function parseSnapshot(line: string): Snapshot {
   const parsed = v.safeParse(SNAPSHOT, line, { abortEarly: true });

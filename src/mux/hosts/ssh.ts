@@ -17,7 +17,7 @@ import { LAST_OUTPUT_MS, withMastersHidden } from '../server/jobs.ts';
 import type { Server } from '../server/server.ts';
 import { QTM_VERSION } from '../version.ts';
 
-export const CONNECT_TIMEOUT_SECONDS = 10;
+const CONNECT_TIMEOUT_SECONDS = 10;
 /** What a login script may print before qtm speaks. */
 const MAX_BANNER_BYTES = 64 * 1024;
 const MAX_REASON_LENGTH = 300;

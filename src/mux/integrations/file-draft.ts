@@ -7,9 +7,9 @@ import { UserError } from '../errors.ts';
 import { JsonText, lineEndOf } from './json-text.ts';
 import type { FileRecord, RecordedEdit } from './records.ts';
 
-export const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
+const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
 
-export type PatchState = 'present' | 'changed' | 'missing';
+type PatchState = 'present' | 'changed' | 'missing';
 
 /** Null if there is no such file. */
 export function readSettings(path: string): string | null {

@@ -23,7 +23,7 @@ const LAYOUTS = [
   'main-vertical-mirrored',
 ];
 
-export const PREFIX_KEYS: DefaultKey[] = [
+const PREFIX_KEYS: DefaultKey[] = [
   ['a', 'Go to the agent that has waited longest', 'jump-waiting'],
   ['b', 'Go back from that jump', 'jump-back'],
   ['A', 'The board of every agent', 'board'],

@@ -20,7 +20,7 @@ export class UsageError extends Error {
 export class UsageRequest extends UsageError {}
 
 /** One use of a flag on the command line. */
-export interface FlagUse {
+interface FlagUse {
   flag: string;
   value?: string;
 }

@@ -18,7 +18,7 @@ import { ScriptSource } from './script-source.ts';
 import type { ParsedCommand, Word } from './syntax.ts';
 import type { WordPart } from './word-reader.ts';
 
-export interface ScriptContext {
+interface ScriptContext {
   /** The value of `$name`. */
   variable(name: string): string | undefined;
   /** Called for `NAME=value` and `%hidden NAME=value`. Later calls of `variable` should see it. */

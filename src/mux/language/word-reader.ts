@@ -20,7 +20,7 @@ export interface WordFault {
   isUnclosed?: boolean;
 }
 
-export interface WordReading {
+interface WordReading {
   parts: WordPart[];
   /** The offset after the word; for an unclosed quote, the end of the line that opened it. */
   end: number;

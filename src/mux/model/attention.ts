@@ -13,7 +13,7 @@ import {
 import { now } from './clock.ts';
 import type { Pane, Place, Session, State, Window } from './state.ts';
 
-export const MAX_TRAIL_LENGTH = 100;
+const MAX_TRAIL_LENGTH = 100;
 
 export interface Standing {
   state: AgentState;

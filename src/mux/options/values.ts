@@ -20,7 +20,7 @@ function resolveOptionName(written: string): string {
 }
 
 /** An array is stored with its gaps, so its indexes need a bound. Scripts use ones such as 99 and 1000. */
-export const MAX_ARRAY_INDEX = 99_999;
+const MAX_ARRAY_INDEX = 99_999;
 
 /** `name` or `name[index]`. Colour may be spelled either way. */
 export function resolveOption(written: string): { name: string; index?: number } {

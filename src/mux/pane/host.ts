@@ -27,9 +27,9 @@ import { Pty, type PtyListener } from './pty.ts';
 import { descriptorShortage, whyForkFailed } from './resources.ts';
 
 /** A program that dies in the middle of a synchronized frame must not freeze its pane. */
-export const MAX_SYNCHRONIZED_MS = 1000;
+const MAX_SYNCHRONIZED_MS = 1000;
 /** A program that asks and asks without reading the answers gets no more of them past this. */
-export const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
+const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
 
 const WHEREABOUTS_CACHE_MS = 1000;
 const NUDGE_MS = 150;

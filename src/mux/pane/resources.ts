@@ -3,7 +3,7 @@ import { closeSync, constants, openSync } from 'node:fs';
 import { describeError, errorCode } from '../errors.ts';
 
 /** The standby, checkpoints and clients need descriptors too, and the panes that exist depend on those. */
-export const RESERVED_DESCRIPTORS = 24;
+const RESERVED_DESCRIPTORS = 24;
 
 function errorOnOpening(path: string, count: number): unknown {
   const opened: number[] = [];

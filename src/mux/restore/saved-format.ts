@@ -8,7 +8,7 @@ import { paneIdsOf } from '../../layout/tree.ts';
 import { describeError, errorCode, UserError } from '../errors.ts';
 import type { Session, Window } from '../model/state.ts';
 
-export const SAVED_VERSION = 1;
+const SAVED_VERSION = 1;
 
 const COUNT = v.pipe(v.number(), v.integer(), v.minValue(0));
 const DIRECTORY = v.pipe(v.string(), v.startsWith('/'));

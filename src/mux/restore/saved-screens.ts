@@ -11,7 +11,7 @@ import type { PaneHost } from '../pane/host.ts';
 import type { Server } from '../server/server.ts';
 import type { SavedSession } from './saved-format.ts';
 
-export const MAX_SAVED_HISTORY_LINES = 1000;
+const MAX_SAVED_HISTORY_LINES = 1000;
 const SAVE_DELAY_MS = 2000;
 
 const nameOf = (run: number, paneId: number): string => `${run}-${paneId}`;

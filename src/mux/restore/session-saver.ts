@@ -22,10 +22,10 @@ import { SavedScreens } from './saved-screens.ts';
 
 const SAVE_DELAY_MS = 200;
 const RETRY_MS = 5000;
-export const SHUTDOWN_GRACE_MS = 30_000;
+const SHUTDOWN_GRACE_MS = 30_000;
 /** A program that ends this soon after a key was told to. */
 const TYPED_MS = 5000;
-export const MAX_DORMANT_SESSIONS = 1000;
+const MAX_DORMANT_SESSIONS = 1000;
 const { SIGHUP, SIGTERM, SIGKILL } = constants.signals;
 const SHUTDOWN_STATUSES = [SIGHUP, SIGTERM, SIGKILL].map((signal) => 128 + signal);
 

@@ -7,9 +7,9 @@ import { describeError, errorCode, UserError } from '../errors.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
 import type { Server } from './server.ts';
 
-export const MAX_CONFIG_BYTES = 8 * 1024 * 1024;
+const MAX_CONFIG_BYTES = 8 * 1024 * 1024;
 
-export interface SourceOptions {
+interface SourceOptions {
   /** A missing file is no error. */
   optional?: boolean;
   parseOnly?: boolean;

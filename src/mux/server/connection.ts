@@ -19,7 +19,7 @@ import type { Server } from './server.ts';
 
 /** Long output goes in pieces, each well under the largest frame even when every character needs escaping. */
 const OUTPUT_PIECE_LENGTH = 1024 * 1024;
-export const MAX_INPUT_BYTES = 256 * 1024 * 1024;
+const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 /** A peer that has stopped reading is not waited for longer than this once it has nothing left to print. */
 const FAREWELL_MS = 2000;
 

@@ -20,7 +20,7 @@ export interface ShellText {
   environment: Record<string, string>;
 }
 
-export interface JobOptions {
+interface JobOptions {
   session?: Session;
   directory?: string;
   environment?: Record<string, string>;

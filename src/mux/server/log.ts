@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { describeError } from '../errors.ts';
 
 /** At this size the log becomes `NAME.old`, so twice this is the most that it ever takes. */
-export const MAX_LOG_BYTES = 512 * 1024;
+const MAX_LOG_BYTES = 512 * 1024;
 const MAX_ENTRY_LENGTH = 4096;
 
 /** A line that was torn must not spoil the next. */

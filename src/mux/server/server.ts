@@ -43,7 +43,7 @@ const REVIEW_DELAY_MS = 150;
 /** How long clients have to come back after a restart, before their sessions count as unattached. */
 const RETURN_MS = 10_000;
 
-export interface ServerSetup {
+interface ServerSetup {
   state: State;
   socketPath: string;
   configFiles: string[];

@@ -7,7 +7,7 @@ import { describeError, UserError } from '../errors.ts';
 import { writeInBackground } from '../files.ts';
 import { checkpointFolder, privateSocketFolder } from '../protocol/socket-path.ts';
 
-export const CHECKPOINT_VERSION = 1;
+const CHECKPOINT_VERSION = 1;
 
 export class CheckpointFiles {
   readonly folder: string;

@@ -9,7 +9,7 @@ import { writeRecord } from './record.ts';
 
 /** For commands that are under way, and for keys that clients have already sent. */
 const DRAIN_MS = 1000;
-export const MAX_HAND_OVER_MS = 8000;
+const MAX_HAND_OVER_MS = 8000;
 
 async function startSuccessor(server: Server, program: string[]): Promise<void> {
   const { socketPath, configFiles, survival } = server;

@@ -11,7 +11,7 @@ import { checkpointFolder } from '../protocol/socket-path.ts';
 
 const FILE = 'server.json';
 
-export interface Keepers {
+interface Keepers {
   server?: number;
   standby?: number;
 }

@@ -11,7 +11,7 @@ import type { CheckpointFiles } from './checkpoint-files.ts';
 /** A pane is quiet when it has drawn nothing for one whole tick. */
 const TICK_MS = 100;
 /** One that never goes quiet is checkpointed this often. */
-export const MAX_CHECKPOINT_AGE_MS = 3000;
+const MAX_CHECKPOINT_AGE_MS = 3000;
 
 interface SavedScreen {
   cols: number;

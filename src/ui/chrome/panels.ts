@@ -14,7 +14,7 @@ type PagerScene = Extract<DialogScene, { kind: 'pager' }>;
 const MAX_KEYS_WIDTH = 18;
 
 /** With no room for the frame, the body stands alone. Returns the part of the screen that holds the body. */
-export function paintPanel(
+function paintPanel(
   painter: Painter,
   rect: Rect,
   heading: Span[],
@@ -42,7 +42,7 @@ export function paintPanel(
 }
 
 /** A heading that holds what is typed, and the cursor. */
-export function searchHeading(painter: Painter, rect: Rect, title: string, query: string, placeholder: string): Span[] {
+function searchHeading(painter: Painter, rect: Rect, title: string, query: string, placeholder: string): Span[] {
   const { accent, muted } = painter.theme;
   const typed = [
     { text: `${title} › `, style: accent },

@@ -4,7 +4,7 @@ import type { Sized } from './layer.ts';
 import { Spans } from './spans.tsx';
 import type { StatusContent } from './status-content.ts';
 
-export interface StatusLineProps extends Sized, StatusContent {
+interface StatusLineProps extends Sized, StatusContent {
   surface?: string;
 }
 

@@ -5,9 +5,9 @@ import {
   CELL_WORDS,
   type CellExtras,
   DEFAULT_COLOR,
+  defaultStyle,
   FOREGROUND,
   HAS_EXTRAS,
-  type Style,
   UNDERLINE_MASK,
   UNDERLINE_SHIFT,
 } from '../../vt/grid/cell.ts';
@@ -18,16 +18,12 @@ import { reduceColor } from './color-reduction.ts';
 
 const SINGLE_UNDERLINE = 1 << UNDERLINE_SHIFT;
 
-export function plainStyle(): Style {
-  return { foreground: DEFAULT_COLOR, background: DEFAULT_COLOR, attributes: 0, extras: undefined };
-}
-
 /** Starts plain, and is made plain again at the end of every frame. */
 export class Pen {
   /** As the last cell had it, so that a run of one style is reduced once. */
-  private readonly asked = plainStyle();
-  private current = plainStyle();
-  private spare = plainStyle();
+  private readonly asked = defaultStyle();
+  private current = defaultStyle();
+  private spare = defaultStyle();
 
   constructor(private readonly capabilities: Capabilities) {}
 

@@ -2,6 +2,7 @@
  * What the outer terminal can do. The first frame is drawn from a guess by its environment; its answers to `PROBE`
  * correct the guess as they arrive. Colours are 0xrrggbb.
  */
+import { schemeOf } from '../../vt/colors.ts';
 import type { TerminalReply } from '../../vt/input/events.ts';
 
 export type ColorDepth = 16 | 256 | 'true';
@@ -72,10 +73,6 @@ export function guessCapabilities(environment: Record<string, string>): Capabili
   };
 }
 
-function isDark(rgb: number): boolean {
-  return 0.299 * (rgb >> 16) + 0.587 * ((rgb >> 8) & 0xff) + 0.114 * (rgb & 0xff) < 128;
-}
-
 function factsFromStyleReport(style: string): Partial<Capabilities> {
   // Some terminals answer with the default style whatever is set, which says nothing.
   if (!/\b38[:;]/.test(style)) return {};
@@ -102,7 +99,7 @@ export function factsFrom(reply: TerminalReply, known: Capabilities): Partial<Ca
       return reply.name === 'RGB' && reply.value !== undefined ? { colorDepth: 'true' } : {};
     case 'color':
       if (reply.target !== 'background') return { [reply.target]: reply.rgb };
-      return { background: reply.rgb, scheme: isDark(reply.rgb) ? 'dark' : 'light' };
+      return { background: reply.rgb, scheme: schemeOf({ background: reply.rgb }) };
     case 'palette-color':
       return reply.index < 16 ? { palette: Object.assign([...known.palette], { [reply.index]: reply.rgb }) } : {};
     case 'color-scheme':

@@ -25,7 +25,7 @@ const BASE_KITTY_FLAGS = 0b101;
 
 const MOUSE_TRACKING = { off: '', press: '1000', click: '1000', drag: '1002', motion: '1003' } as const;
 
-export interface OuterModeNeeds {
+interface OuterModeNeeds {
   /** Of the pane that gets the input. */
   input: InputModes;
   onAlternateScreen: boolean;

@@ -20,7 +20,7 @@ import { type Chunk, laneText } from './line-codec.ts';
 import { Field, LineFlag, LineStore } from './line-store.ts';
 
 /** A cell of a stored line. */
-export interface LinePosition {
+interface LinePosition {
   line: number;
   cell: number;
 }

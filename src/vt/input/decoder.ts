@@ -12,7 +12,7 @@ import type { InputEvent } from './events.ts';
 import { PASTE_END } from './paste-markers.ts';
 import { isCsiBodyByte, isCsiFinalByte, scanToken, terminatorLength } from './scanner.ts';
 
-export const DEFAULT_ESCAPE_TIMEOUT_MS = 10;
+const DEFAULT_ESCAPE_TIMEOUT_MS = 10;
 
 /** For `ESC [` and the like, which may be Alt with a key: less than a person needs to type the next one. */
 export const INTRODUCER_TIMEOUT_MS = 50;

@@ -23,7 +23,7 @@ export const Modifier = {
 export const LOCK_MODIFIERS = Modifier.CapsLock | Modifier.NumLock;
 
 /** The modifiers that turn a key from text into a command. */
-export const COMMAND_MODIFIERS = Modifier.Alt | Modifier.Ctrl | Modifier.Super | Modifier.Hyper | Modifier.Meta;
+const COMMAND_MODIFIERS = Modifier.Alt | Modifier.Ctrl | Modifier.Super | Modifier.Hyper | Modifier.Meta;
 
 export type KeyAction = 'press' | 'repeat' | 'release';
 

@@ -24,7 +24,7 @@ const BACKSLASH = 0x5c;
 /** How the DCS and APC strings that terminals send begin, after the ESC. */
 const STRING_OPENERS = ['P>|', 'P!|', 'P0+r', 'P1+r', 'P0$r', 'P1$r', '_Gi='].map(bytesOf);
 
-export interface Token {
+interface Token {
   readonly event: InputEvent;
   readonly length: number;
   /** Set when the token is only the start of an overlong sequence of this kind. */

@@ -12,7 +12,7 @@ import { runItermCommand } from './iterm.ts';
 import { markPrompt, reportDirectoryUrl, runEditorShellCommand } from './shell.ts';
 import { notifyByExtension, notifyInParts, notifyOrReportProgress, reportProgramStatus } from './status.ts';
 
-export interface OscCommand {
+interface OscCommand {
   /** `body` is what follows the number. A reply ends with the terminator that the query used. */
   readonly run: (state: TerminalState, body: string, terminator: StringTerminator) => void;
   /** Its body may be as long as MAX_CLIPBOARD_BYTES. */

@@ -1,7 +1,7 @@
 /** The character sets G0 to G3, and which of them printable ASCII is read in. */
 
 /** The final byte that designates a set: ASCII, DEC line drawing, or British. */
-export type Charset = 'B' | '0' | 'A';
+type Charset = 'B' | '0' | 'A';
 
 export const CHARSETS: readonly Charset[] = ['B', '0', 'A'];
 /** The intermediate bytes that designate G0, G1, G2 and G3. */

@@ -8,7 +8,7 @@ import type { Row } from '../grid/row.ts';
 import type { Screen } from './screen.ts';
 
 /** The parameter of ED and EL. */
-export const enum EraseExtent {
+const enum EraseExtent {
   ToEnd,
   ToStart,
   All,

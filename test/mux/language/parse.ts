@@ -2,7 +2,7 @@ import { type ParsedScript, parseScript } from '../../../src/mux/language/script
 import type { ParsedCommand } from '../../../src/mux/language/syntax.ts';
 
 /** A command as the list of its words, and a block as the list of its commands. */
-export type Shape = (string | Shape[])[];
+type Shape = (string | Shape[])[];
 
 export function shapeOf(command: ParsedCommand): Shape {
   return command.words.map((word) => (typeof word === 'string' ? word : word.map(shapeOf)));

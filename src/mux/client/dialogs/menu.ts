@@ -9,7 +9,7 @@ import { CANCEL_KEYS, type Dialog, listStep, type Outcome, wheelStep } from './d
 
 export type MenuItem = MenuRow;
 
-export interface MenuOptions {
+interface MenuOptions {
   title: string;
   rect: Rect;
   items: MenuItem[];

@@ -7,7 +7,7 @@ import type { Client } from '../client.ts';
 import { CANCEL_KEYS, type Dialog, listStep, type Outcome, wheelStep } from './dialog.ts';
 
 /** Past this, output is better read in a pane, and the pager says that it has cut it. */
-export const MAX_PAGER_LINES = 5000;
+const MAX_PAGER_LINES = 5000;
 
 const LESS_KEYS = new Map([
   ['j', 'Down'],

@@ -26,7 +26,7 @@ export interface PickerItem {
   remove?: { question: string; commands: ParsedCommand[] };
 }
 
-export interface PickerOptions {
+interface PickerOptions {
   title: string;
   placeholder: string;
   query?: string;

@@ -14,7 +14,7 @@ import { CANCEL_KEYS, type Dialog, type Outcome } from './dialog.ts';
 /** As for a program that was hung up. */
 const CLOSED_STATUS = 129;
 
-export interface PopupOptions {
+interface PopupOptions {
   title: string;
   lines: BoxLines;
   closes: 'always' | 'on-success' | 'never';

@@ -12,7 +12,7 @@ import { CANCEL_KEYS, listStep } from './dialog.ts';
 import { LineEditor } from './line-editor.ts';
 
 /** A key that was on its way when the request changed was meant for the one before. */
-export const ALLOW_DELAY_MS = 500;
+const ALLOW_DELAY_MS = 500;
 /** More than any screen shows. The rest is counted, so that the board can say how much it leaves out. */
 const MAX_SHOWN_LENGTH = 64 * 1024;
 const SCROLL_ROWS = 5;

@@ -68,13 +68,7 @@ function save(context: Context): Soon<void> {
   });
 }
 
-export function pasteBuffer(
-  server: Server,
-  pane: Pane,
-  { data }: PasteBuffer,
-  separator = '\r',
-  brackets = true,
-): void {
+function pasteBuffer(server: Server, pane: Pane, { data }: PasteBuffer, separator = '\r', brackets = true): void {
   if (pane.exit) throw new UserError('target pane has exited');
   if (pane.inputOff) return;
   const bytes = Buffer.from(

@@ -17,7 +17,7 @@ import { inOrder, runChain } from '../runner.ts';
 import { findPlace, targetClient, targetPane } from '../targets/find.ts';
 import { store } from './buffers.ts';
 
-export const MAX_KEY_REPEATS = 100_000;
+const MAX_KEY_REPEATS = 100_000;
 
 function keysOf({ args }: Context, word: string): Key[] {
   if (args.has('H')) {

@@ -10,7 +10,7 @@ import type { Context } from '../definition.ts';
 import { currentClient, currentPlace, isLive, latestClient } from './current.ts';
 import { idIn, offsetIn, panePart, sessionPart, windowPart, windowWord } from './parts.ts';
 
-export type TargetKind = 'session' | 'window' | 'pane';
+type TargetKind = 'session' | 'window' | 'pane';
 type TargetParts = Partial<Record<TargetKind, string>>;
 
 const KIND_BY_SIGIL: Record<string, TargetKind | undefined> = { $: 'session', '@': 'window', '%': 'pane' };

@@ -11,10 +11,7 @@ export interface Variable {
 }
 
 /** Variables by name, each a description and a way to read it from a `Source`. */
-export type VariableTable<Source> = Record<
-  string,
-  [description: string, read: (source: Source, server: Server) => Value]
->;
+type VariableTable<Source> = Record<string, [description: string, read: (source: Source, server: Server) => Value]>;
 
 /** A variable has no value for a subject in which `pick` finds nothing. */
 export function variablesFrom<Source>(
