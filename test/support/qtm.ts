@@ -158,8 +158,11 @@ export class Qtm {
     const { server, standby } = this.keepers();
     process.kill(standby, 'SIGSTOP');
     await ended(server, 'SIGKILL');
-    await meanwhile();
-    process.kill(standby, 'SIGCONT');
+    try {
+      await meanwhile();
+    } finally {
+      process.kill(standby, 'SIGCONT');
+    }
     expect(await this.serverPid()).not.toBe(server);
   }
 
