@@ -10,7 +10,7 @@ import { MAX_CLUSTER_LENGTH, MAX_PARAMETER_VALUE, MAX_PARAMETERS } from '../limi
 import { Params } from '../parser/params.ts';
 import { Decoded, decodeAt } from '../parser/utf8.ts';
 import type { TerminalState } from '../terminal-state.ts';
-import { extendCluster, Join, joinOf } from '../unicode/clusters.ts';
+import { extendCluster, Join } from '../unicode/clusters.ts';
 import { Property, propertiesOf } from '../unicode/properties.ts';
 import type { History } from './history.ts';
 import { type Chunk, Lane, Size, writeHeader, writeStyle, writeUint24 } from './line-codec.ts';
@@ -82,7 +82,10 @@ export function packRow(state: TerminalState, history: History, from: number, en
   const { bytes, objects } = chunk;
   if (chunk !== viewed) chunkWords = new DataView(bytes.buffer);
   viewed = chunk;
+  // V8 would check a module's variable again at each use.
   const words = chunkWords;
+  const source = inputWords;
+  const widths = knownWidths;
   const start = history.openOffset;
   const firstObject = objects.length;
   const lane = start + Size.Header;
@@ -121,9 +124,9 @@ export function packRow(state: TerminalState, history: History, from: number, en
       width = properties & Property.WidthMask;
       const mayJoin =
         width === 0 || properties & Property.Modifier || (cluster !== undefined && properties & Property.Pictographic);
-      const join = mayJoin && baseEnd === at ? joinOf(base, cluster, codePoint) : Join.None;
-      if (join !== Join.None) {
-        const text = extendCluster(base, cluster, codePoint);
+      const extension = mayJoin && baseEnd === at ? extendCluster(base, cluster, codePoint) : undefined;
+      if (extension !== undefined && extension.join !== Join.None) {
+        const { join, text } = extension;
         const wasWide = bytes[at - 1] === Lane.Tail;
         const widens = join === Join.Widen && !wasWide;
         if (text.length > MAX_CLUSTER_LENGTH || (widens && at === laneEnd)) {
@@ -136,7 +139,8 @@ export function packRow(state: TerminalState, history: History, from: number, en
         }
         writeUint24(bytes, detail - 3, base | CLUSTER | (wasWide || widens ? WIDE : 0));
         if (widens) bytes[at++] = Lane.Tail;
-        objects[cluster === undefined ? objects.length : objects.length - 1] = text;
+        if (cluster === undefined) objects.push(text);
+        else objects[objects.length - 1] = text;
         cluster = text;
         baseEnd = at;
         isAscii = false;
@@ -195,38 +199,43 @@ export function packRow(state: TerminalState, history: History, from: number, en
     if (byte >= 0x80) {
       bytes[at++] = mark | Lane.Other;
       if (width === 2) bytes[at++] = Lane.Tail;
-      words.setInt32(detail, width === 2 ? codePoint | WIDE : codePoint, true);
+      writeUint24(bytes, detail, width === 2 ? codePoint | WIDE : codePoint);
       detail += 3;
       isAscii = false;
       base = codePoint;
       if (codePoint <= 0xffff) knownWidths[codePoint] = width;
-      // More such characters, and the spaces between them, need none of the checks above.
+      // More such characters, and the spaces between them, need none of the checks above. `| 0` saves overflow checks.
       while (at + 2 <= laneEnd) {
-        const word = inputWords.getInt32(i, true);
-        if ((word & 0xff) === 0x20) {
-          bytes[at++] = base = 0x20;
-          i++;
+        const word = source.getInt32(i, true);
+        let next: number;
+        let size: number;
+        if ((word & 0xc0c0f0) === 0x8080e0) {
+          next = ((word & 0x0f) << 12) | ((word >> 2) & 0xfc0) | ((word >> 16) & 0x3f);
+          if (next < 0x800) break;
+          size = 3;
+        } else if ((word & 0xff) === 0x20) {
+          bytes[at] = base = 0x20;
+          at = (at + 1) | 0;
+          i = (i + 1) | 0;
           continue;
-        }
-        const isThreeBytes = (word & 0xc0c0f0) === 0x8080e0;
-        if (!isThreeBytes && (word & 0xc0e0) !== 0x80c0) break;
-        const next = isThreeBytes
-          ? ((word & 0x0f) << 12) | ((word >> 2) & 0xfc0) | ((word >> 16) & 0x3f)
-          : ((word & 0x1f) << 6) | ((word >> 8) & 0x3f);
-        const cells = knownWidths[next];
-        if (cells === 0 || (isThreeBytes && next < 0x800)) break;
+        } else if ((word & 0xc0e0) === 0x80c0) {
+          next = ((word & 0x1f) << 6) | ((word >> 8) & 0x3f);
+          size = 2;
+        } else break;
+        const cells = widths[next];
+        if (cells === 0) break;
         words.setUint16(at, Lane.Other | (Lane.Tail << 8), true);
-        words.setInt32(detail, next | ((cells - 1) * WIDE), true);
-        at += cells;
-        detail += 3;
-        i += isThreeBytes ? 3 : 2;
+        words.setInt32(detail, next | ((1 - cells) & WIDE), true);
+        at = (at + cells) | 0;
+        detail = (detail + 3) | 0;
+        i = (i + size) | 0;
         base = next;
       }
     } else {
       bytes[at++] = mark | byte;
       // Four bytes at a time: a top bit shows in the sum or the difference for any that is not printable ASCII.
       while (at + 4 <= laneEnd) {
-        const word = inputWords.getInt32(i, true);
+        const word = source.getInt32(i, true);
         const unprintable = ((word - 0x20202020) | (word + 0x01010101) | word) & 0x80808080;
         words.setInt32(at, word, true);
         const count = unprintable === 0 ? 4 : (31 - Math.clz32(unprintable & -unprintable)) >> 3;

@@ -18,7 +18,7 @@ import {
 } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
 import { MAX_CLUSTER_LENGTH } from '../limits.ts';
-import { extendCluster, Join, joinOf } from '../unicode/clusters.ts';
+import { extendCluster, Join } from '../unicode/clusters.ts';
 import { Property, propertiesOf } from '../unicode/properties.ts';
 import type { Screen } from './screen.ts';
 import { index } from './scrolling.ts';
@@ -168,9 +168,8 @@ function joinPreviousCell(screen: Screen, codePoint: number): boolean {
 
   const base = content & CODE_POINT_MASK;
   const cluster = content & CLUSTER ? row.clusters?.[x] : undefined;
-  const join = joinOf(base, cluster, codePoint);
+  const { join, text } = extendCluster(base, cluster, codePoint);
   if (join === Join.None) return false;
-  const text = extendCluster(base, cluster, codePoint);
   if (text.length > MAX_CLUSTER_LENGTH) return true;
   const widens = join === Join.Widen && screen.graphemeClustering && !(content & WIDE);
   if (widens && canWiden(screen, x)) widenCell(screen, row, x, base, text);

@@ -43,23 +43,37 @@ export function joinOf(base: number, cluster: string | undefined, next: number):
   return properties & Property.Pictographic && last === CodePoint.ZeroWidthJoiner ? Join.Widen : Join.None;
 }
 
-const CACHE_SLOTS = 1024;
-const cachedBases = new Int32Array(CACHE_SLOTS);
-const cachedNexts = new Int32Array(CACHE_SLOTS);
-const cachedClusters = new Array<string | undefined>(CACHE_SLOTS).fill(undefined);
-const cachedResults = new Array<string>(CACHE_SLOTS).fill('');
+/** A cell and one more code point: how they join, and their text together. */
+interface Extension {
+  readonly base: number;
+  readonly cluster: string | undefined;
+  readonly next: number;
+  readonly join: Join;
+  readonly text: string;
+}
 
-/** The text of a cell with one more code point. Text repeats its clusters, so a small cache saves building them. */
-export function extendCluster(base: number, cluster: string | undefined, next: number): string {
+const CACHE_SLOTS = 1024;
+const cache = new Array<Extension>(CACHE_SLOTS).fill({
+  base: -1,
+  cluster: undefined,
+  next: -1,
+  join: Join.None,
+  text: '',
+});
+
+/** Text repeats its clusters, so a small cache saves judging and building them. */
+export function extendCluster(base: number, cluster: string | undefined, next: number): Extension {
   const length = cluster === undefined ? 0 : cluster.length;
   const slot = (base * 31 + next * 7 + length * 131) & (CACHE_SLOTS - 1);
-  if (cachedBases[slot] !== base || cachedNexts[slot] !== next || cachedClusters[slot] !== cluster) {
-    cachedBases[slot] = base;
-    cachedNexts[slot] = next;
-    cachedClusters[slot] = cluster;
-    cachedResults[slot] = (cluster ?? String.fromCodePoint(base)) + String.fromCodePoint(next);
-  }
-  return cachedResults[slot];
+  const known = cache[slot];
+  if (known.base === base && known.next === next && known.cluster === cluster) return known;
+  cache[slot] = newExtension(base, cluster, next);
+  return cache[slot];
+}
+
+function newExtension(base: number, cluster: string | undefined, next: number): Extension {
+  const text = (cluster ?? String.fromCodePoint(base)) + String.fromCodePoint(next);
+  return { base, cluster, next, join: joinOf(base, cluster, next), text };
 }
 
 function isRegionalIndicator(codePoint: number): boolean {
