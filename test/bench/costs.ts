@@ -74,6 +74,10 @@ const hook: Measure = (subjects) =>
     return [['A hook call, less the start of bare Node, ms', { qtm: median(extra) }]];
   });
 
+const CHECKPOINTED_MS = 5000;
+/** At some time in its first idle minute, V8 compacts the heap once. A short window would catch that only by chance. */
+const SETTLING_MS = 100_000;
+
 const footprint: Measure = async (subjects, folder) => {
   if (process.platform !== 'linux') return [];
   const file = linesFile(folder, 'color', 10_000);
@@ -83,18 +87,22 @@ const footprint: Measure = async (subjects, folder) => {
       for (let count = 0; count < 30; count++) run.command('new-window', '-d', `cat ${file}; exec cat`);
       await historyFilled(run, 30, 10_000);
     }
-    await sleep(IDLE_MS);
-    const before = new Map(runs.map((run) => [run, cpuNanoseconds(pids.get(run))]));
-    await sleep(IDLE_MS);
-    const idle = await interleaved(
-      runs,
-      1,
-      async (run) => (cpuNanoseconds(pids.get(run)) - before.get(run)) / (IDLE_MS * 10_000),
-    );
-    const memory = await interleaved(runs, 1, async (run) => megabytesOf(pids.get(run)));
+    const cpuPercentOver = async (milliseconds: number) => {
+      const before = new Map(runs.map((run) => [run, cpuNanoseconds(pids.get(run))]));
+      await sleep(milliseconds);
+      const percent = async (run: Run) => (cpuNanoseconds(pids.get(run)) - before.get(run)) / (milliseconds * 10_000);
+      return interleaved(runs, 1, percent);
+    };
+    const megabytes = () => interleaved(runs, 1, async (run) => megabytesOf(pids.get(run)));
+    await sleep(CHECKPOINTED_MS);
+    const filled = await megabytes();
+    const settling = await cpuPercentOver(SETTLING_MS);
+    const idle = await cpuPercentOver(IDLE_MS);
     return [
-      ['30 panes of 10,000 coloured lines, PSS in MB', memory()],
-      ['Idle CPU with those panes, %', idle()],
+      ['30 panes of 10,000 coloured lines, PSS in MB', filled()],
+      ['The same, two minutes later', (await megabytes())()],
+      ['Idle CPU with those panes, first 100 s, %', settling()],
+      ['Idle CPU after that, %', idle()],
     ];
   });
 };
