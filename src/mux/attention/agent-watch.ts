@@ -52,7 +52,7 @@ export class AgentWatch {
 
   /** The pane has output. The shell's prompt may be in it, so a dead agent's modes go before it sets its own. */
   beforeOutput(): void {
-    this.foreground.expire();
+    this.foreground.expireOnOutput();
     if (this.speakers.length > 0) this.endDeparted(true);
   }
 
@@ -62,13 +62,12 @@ export class AgentWatch {
     switch (event.type) {
       case 'program-status':
       case 'progress':
-        this.signal(event, this.foreground.speaker());
+        this.signal(event, this.reporter());
         this.rootJobSpoke ||=
           this.foreground.speaker() === -this.pane.pid && !this.foreground.commandLines().some(isInteractiveShell);
         return;
       case 'title':
-        if (this.pane.status.statements.title || readingFromTitle(event.title))
-          this.signal(event, this.foreground.speaker());
+        if (this.pane.status.statements.title || readingFromTitle(event.title)) this.signal(event, this.reporter());
         return;
       case 'tab-status':
       case 'reset':
@@ -178,6 +177,12 @@ export class AgentWatch {
 
   dispose(): void {
     clearTimeout(this.pollTimer);
+  }
+
+  private reporter(): Speaker | undefined {
+    return this.foreground.reporter((job) =>
+      job === -this.pane.pid ? this.rootJobSpoke : this.speakers.includes(job),
+    );
   }
 
   private shellResumed(isPrompt: boolean, status: number | undefined): void {

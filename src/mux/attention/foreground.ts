@@ -4,7 +4,7 @@ import type { Speaker } from '../../agents/pane-status.ts';
 import type { Pane } from '../model/state.ts';
 import { commandLinesOf, foregroundGroup } from '../pane/processes.ts';
 
-/** Without /proc every look at the processes starts `ps`, so an answer is kept for a while. */
+/** Without /proc every look starts `ps`, so output alone does not expire an answer this young. */
 const MIN_AGE_MS = process.platform === 'linux' ? 0 : 100;
 const SHELLS = /^-?((a|ba|c|da|fi|k|mk|tc|xon|ya|z)?sh|nu|elvish|pwsh)$/;
 
@@ -17,12 +17,24 @@ export function isInteractiveShell([program = '', ...args]: string[]): boolean {
 }
 
 export class Foreground {
-  private known: { group: number | undefined; at: number; commandLines?: string[][] } | undefined;
+  private known: { group: number | undefined; at: number; isDoubtful?: true; commandLines?: string[][] } | undefined;
 
   constructor(private readonly pane: Pane) {}
 
   expire(): void {
-    if (this.known && (MIN_AGE_MS === 0 || Date.now() - this.known.at >= MIN_AGE_MS)) this.known = undefined;
+    this.known = undefined;
+  }
+
+  expireOnOutput(): void {
+    if (this.known && MIN_AGE_MS > 0 && Date.now() - this.known.at < MIN_AGE_MS) this.known.isDoubtful = true;
+    else this.expire();
+  }
+
+  /** Who is speaking. An answer from before this output will do only for a job that `isReporting` already. */
+  reporter(isReporting: (speaker: Speaker) => boolean): Speaker | undefined {
+    const { known } = this;
+    if (known?.isDoubtful && !(known.group && isReporting(-known.group))) this.expire();
+    return this.speaker();
   }
 
   speaker(): Speaker | undefined {

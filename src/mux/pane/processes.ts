@@ -4,6 +4,8 @@ import { readFileSync, readlinkSync } from 'node:fs';
 import { errorCode } from '../errors.ts';
 
 const HAS_PROC = process.platform === 'linux';
+/** Helpers are named in full, since the server has the PATH of whoever started it. */
+const PS = '/bin/ps';
 const HELPER_TIMEOUT_MS = 1000;
 
 export function isAlive(pid: number): boolean {
@@ -45,13 +47,13 @@ function statFields(pid: number): string[] {
 
 /** The process group in the foreground of the terminal that controls `pid`. */
 export function foregroundGroup(pid: number): number | undefined {
-  const group = Number(attempt(() => (HAS_PROC ? statFields(pid)[5] : ask('ps', ['-o', 'tpgid=', '-p', String(pid)]))));
+  const group = Number(attempt(() => (HAS_PROC ? statFields(pid)[5] : ask(PS, ['-o', 'tpgid=', '-p', String(pid)]))));
   return group > 0 ? group : undefined;
 }
 
 export function groupOf(pid: number): number | undefined {
   return (
-    Number(attempt(() => (HAS_PROC ? statFields(pid)[2] : ask('ps', ['-o', 'pgid=', '-p', String(pid)])))) || undefined
+    Number(attempt(() => (HAS_PROC ? statFields(pid)[2] : ask(PS, ['-o', 'pgid=', '-p', String(pid)])))) || undefined
   );
 }
 
@@ -66,15 +68,13 @@ export function workingDirectory(pid: number): string | undefined {
 /** The device that is the standard input of `pid`. */
 export function terminalOf(pid: number): string | undefined {
   const device = attempt(() =>
-    HAS_PROC ? readlinkSync(`/proc/${pid}/fd/0`) : `/dev/${ask('ps', ['-o', 'tty=', '-p', String(pid)]).trim()}`,
+    HAS_PROC ? readlinkSync(`/proc/${pid}/fd/0`) : `/dev/${ask(PS, ['-o', 'tty=', '-p', String(pid)]).trim()}`,
   );
   return device && /^\/dev\/(pts|tty)/.test(device) ? device : undefined;
 }
 
 export function isStopped(pid: number): boolean {
-  return (
-    attempt(() => (HAS_PROC ? statFields(pid)[0] : ask('ps', ['-o', 'stat=', '-p', String(pid)]).trim()[0])) === 'T'
-  );
+  return attempt(() => (HAS_PROC ? statFields(pid)[0] : ask(PS, ['-o', 'stat=', '-p', String(pid)]).trim()[0])) === 'T';
 }
 
 /** An agent is at or near the top of its job, and a build beneath it may have thousands of processes. */
@@ -84,7 +84,7 @@ const MAX_PROCESSES_READ = 48;
 export function commandLinesOf(group: number, root: number): string[][] {
   if (!HAS_PROC) {
     const lines =
-      attempt(() => ask('ps', ['-o', 'args=', '-g', String(group)]))
+      attempt(() => ask(PS, ['-o', 'args=', '-g', String(group)]))
         ?.trim()
         .split('\n') ?? [];
     return lines.map((line) => line.trim().split(/\s+/));
@@ -101,7 +101,7 @@ export function commandLinesOf(group: number, root: number): string[][] {
 
 export function commandNameOf(pid: number): string | undefined {
   return attempt(() =>
-    (HAS_PROC ? readFileSync(`/proc/${pid}/comm`, 'utf8') : ask('ps', ['-co', 'comm=', '-p', String(pid)])).trim(),
+    (HAS_PROC ? readFileSync(`/proc/${pid}/comm`, 'utf8') : ask(PS, ['-co', 'comm=', '-p', String(pid)])).trim(),
   );
 }
 
@@ -112,7 +112,7 @@ export function ancestorsOf(pid: number): number[] {
   const line: number[] = [];
   for (let at = pid; at > 1 && line.length < MAX_ANCESTORS; ) {
     const child = at;
-    at = Number(attempt(() => (HAS_PROC ? statFields(child)[1] : ask('ps', ['-o', 'ppid=', '-p', String(child)]))));
+    at = Number(attempt(() => (HAS_PROC ? statFields(child)[1] : ask(PS, ['-o', 'ppid=', '-p', String(child)]))));
     if (!Number.isNaN(at)) line.push(child);
   }
   return line;
@@ -121,7 +121,7 @@ export function ancestorsOf(pid: number): number[] {
 /** Undefined for a process that has ended, even if nothing has collected it yet. */
 export function startTimeOf(pid: number): string | undefined {
   return attempt(() => {
-    if (!HAS_PROC) return /^[^Z]\S*\s+(.+)/.exec(ask('ps', ['-o', 'stat=,lstart=', '-p', String(pid)]).trim())?.[1];
+    if (!HAS_PROC) return /^[^Z]\S*\s+(.+)/.exec(ask(PS, ['-o', 'stat=,lstart=', '-p', String(pid)]).trim())?.[1];
     const fields = statFields(pid);
     return 'ZX'.includes(fields[0]) ? undefined : fields[19];
   });
@@ -138,7 +138,7 @@ export function bootId(): string | undefined {
 
 export function childrenOf(pid: number): number[] {
   const list = attempt(() =>
-    HAS_PROC ? readFileSync(`/proc/${pid}/task/${pid}/children`, 'latin1') : ask('pgrep', ['-P', String(pid)]),
+    HAS_PROC ? readFileSync(`/proc/${pid}/task/${pid}/children`, 'latin1') : ask('/usr/bin/pgrep', ['-P', String(pid)]),
   );
   return list?.match(/\d+/g)?.map(Number) ?? [];
 }
