@@ -1,6 +1,6 @@
 /** Installs the committed qtm outside the checkout in each supported way, with no compiler, and runs a pane in it. */
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -35,6 +35,7 @@ const WAYS = {
   git: (folder) => installLocally(folder, gitUrl),
   'git, globally': (folder) => {
     npm(folder, 'install', '--global', '--prefix', folder, '--install-links', gitUrl);
+    if (!existsSync(join(folder, 'share/man/man1/qtm.1'))) throw new Error('the man page was not installed');
     return join(folder, 'bin/qtm');
   },
 };

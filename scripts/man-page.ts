@@ -28,6 +28,9 @@ const literal = (text: string): string =>
 
 const bold = (text: string): string => `\\fB${literal(text)}\\fR`;
 
+/** A long format has no spaces, so it may break between its parts. */
+const breakable = (roff: string): string => roff.replaceAll(',#', ',\\:#');
+
 /** Code spans become bold. A line that starts with a dot would be a request. */
 const prose = (text: string): string =>
   text
@@ -55,7 +58,7 @@ const options = (): string[] =>
     ...group.options.flatMap(({ name, values, initial, meaning }) => [
       '.TP',
       `${bold(name)} (${literal(values.replaceAll('`', ''))})`,
-      prose(meaning) + (initial && ` Default: ${bold(initial)}`),
+      prose(meaning) + (initial && ` Default: ${breakable(bold(initial))}`),
     ]),
   ]);
 

@@ -129,7 +129,8 @@ describe('qtm report', () => {
 
   it.each([
     ['busy', 'unknown state: busy (it can be waiting, error, done, working, idle, clear)'],
-    ['working --progress 101', 'progress (0 to 100) is too large'],
+    ['working --progress 101', '--progress takes 0 to 100, and this is too large'],
+    ['--app a', 'command report: too few arguments (need at least 1): waiting, error, done, working, idle, clear'],
     ['working --id a//b', 'bad id: a//b (up to 8 names with / between them)'],
     ['working --colour red', 'command report: unknown flag --colour'],
     ['working --message', 'command report: --message expects an argument'],

@@ -25,7 +25,7 @@ describe('import-tmux', () => {
     qtm.write('.tmux.conf', TMUX_CONF);
     const refused = await qtm.run('import-tmux');
     expect(refused.stdout).toMatch(
-      /5 commands will work.*\.tmux\.conf:4: unknown command: lock-server.*:2: terminal-overrides.*:3: your prefix a wins/s,
+      /5 commands will work.*\.tmux\.conf:4: unknown command: lock-server \(only tmux.*:2: terminal-overrides.*:3: your prefix a wins: jump-waiting moves to the first free of g, M-a/s,
     );
     expect(refused).toMatchObject({ status: 1, stderr: 'nothing was changed: without a terminal, give --yes\n' });
     expect([existsSync(join(qtm.home, 'ran')), existsSync(join(qtm.home, '.config'))]).toEqual([false, false]);
@@ -43,6 +43,16 @@ describe('import-tmux', () => {
     expect((await qtm.run('new', '-dPF', '#{prefix} #{@shim} #{@plugin-said} #{@mine}')).stdout).toBe(
       'C-a yes hello kept\n',
     );
+  });
+
+  it('says where each of its own commands goes, and is silent on a file that a condition guards', async () => {
+    const qtm = new Qtm();
+    qtm.write('.tmux.conf', "bind S neww\nbind F neww\nif 'test -f ~/.local.conf' 'source ~/.local.conf'\n");
+    const { stdout } = await qtm.run('import-tmux', '--yes');
+    expect(stdout).toMatch(/choose-integration moves to the first free of M-S.*search-panes moves/s);
+    expect(stdout).not.toContain('.local.conf');
+    await qtm.ok('new', '-d');
+    expect(await qtm.ok('list-keys', '-T', 'prefix')).toMatch(/M-F +search-panes.*M-S +choose-integration/s);
   });
 
   it('is hinted at once', async () => {

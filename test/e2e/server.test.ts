@@ -4,7 +4,7 @@ import { connect, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { version } from '../../package.json';
-import { isRunning, Qtm } from '../support/qtm.ts';
+import { isRunning, Qtm, ROOT } from '../support/qtm.ts';
 
 describe('the server', () => {
   it('is started once by commands that start together', async () => {
@@ -154,5 +154,15 @@ describe('the config file', () => {
     const [a, b] = [qtm.write('a.conf', 'source b.conf\nset -g @after yes'), qtm.write('b.conf', '\nsource a.conf')];
     expect(await qtm.run('source', 'a.conf')).toMatchObject({ status: 1, stderr: `${b}:2: ${a}: it sources itself\n` });
     expect(await qtm.format('#{@after}')).toBe('yes');
+  });
+});
+
+describe('npm start', () => {
+  it("leaves npm's additions out of the environment that panes get", async () => {
+    const qtm = new Qtm();
+    const env = { ...qtm.env, npm_config_update_notifier: 'false' };
+    expect(spawnSync('npm', ['start', '--', 'new', '-d'], { cwd: ROOT, env }).status).toBe(0);
+    expect(await qtm.ok('showenv', '-g', 'PATH')).toBe(`PATH=${qtm.env.PATH}`);
+    expect(await qtm.ok('showenv', '-g')).not.toMatch(/^(npm_|EDITOR|INIT_CWD)/m);
   });
 });

@@ -38,6 +38,10 @@ describe('when the status line runs out of room', () => {
     expect(line(25, states, 80)).toMatch(/3 ◆.*12 ✗.*20 ◆.*22 ✓.*\+\d+.*2 waiting/);
   });
 
+  it('a window with an agent keeps its name longer than one without', () => {
+    expect(line(8, { 1: 'working' }, 50)).toMatch(/ 1 wi… ● +2 +3 /);
+  });
+
   it('names shorten before they go, and those that call for you go last', () => {
     expect(line(5, { 1: 'working', 3: 'waiting' }, 80)).toMatch(/1 win.*3 window3 ◆/);
   });

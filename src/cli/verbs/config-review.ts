@@ -7,6 +7,7 @@ import { COMMANDS } from '../../mux/commands/table.ts';
 import { describeError, errorCode, UserError } from '../../mux/errors.ts';
 import { expandText, isTruthy } from '../../mux/formats/expand.ts';
 import { canonicalKey } from '../../mux/keys/bindings.ts';
+import { ownCommandOn } from '../../mux/keys/defaults.ts';
 import { parseArgv } from '../../mux/language/argv-parser.ts';
 import { type ParsedScript, parseScript } from '../../mux/language/script-parser.ts';
 import type { ParsedCommand, Word } from '../../mux/language/syntax.ts';
@@ -23,7 +24,7 @@ export interface Finding {
   text: string;
 }
 
-const OWN_KEYS: Record<string, string | undefined> = { a: 'jump-waiting', b: 'jump-back', A: 'board', u: 'undo-close' };
+type Say = (verdict: Finding['verdict'], text: string) => unknown;
 
 export class ConfigReview {
   readonly findings: Finding[] = [];
@@ -36,8 +37,7 @@ export class ConfigReview {
     const { lines, errors } = this.parse(readConfig(file));
     for (const { line, message } of errors) this.findings.push({ file, line, verdict: 'fails', text: message });
     for (const command of lines.flat()) {
-      const say = (verdict: Finding['verdict'], text: string): unknown =>
-        this.findings.push({ file, line: command.line, verdict, text });
+      const say: Say = (verdict, text) => this.findings.push({ file, line: command.line, verdict, text });
       const before = this.findings.length;
       try {
         this.command(command, say);
@@ -69,7 +69,7 @@ export class ConfigReview {
     return lines.flat();
   }
 
-  private command(parsed: ParsedCommand, say: (verdict: Finding['verdict'], text: string) => unknown): void {
+  private command(parsed: ParsedCommand, say: Say, isConditional = false): void {
     const { command, args }: PreparedCommand<Signature> = prepareCommand(COMMANDS, parsed);
     const [first, ...rest] = args.positional;
     if (/^set-(window-option|option|hook)$/.test(command.name) && !(args.has('q') || String(first).includes('#'))) {
@@ -81,11 +81,14 @@ export class ConfigReview {
       else if (option && option.type !== 'array' && !['u', 'F', 'a'].some((flag) => args.has(flag)))
         parseOptionValue(option, args.text(1), '');
     } else if (command.name === 'bind-key') {
-      const taken =
-        !args.has('n') && (args.value('T') ?? 'prefix') === 'prefix' && OWN_KEYS[canonicalKey(String(first))];
-      canonicalKey(String(first));
+      const key = canonicalKey(String(first));
+      const taken = !args.has('n') && (args.value('T') ?? 'prefix') === 'prefix' && ownCommandOn(key);
       for (const each of rest.length === 1 ? this.nested(rest[0]) : parseArgv(rest)) prepareCommand(COMMANDS, each);
-      if (taken) say('note', `your prefix ${first} wins over qtm's ${taken}`);
+      if (taken)
+        say(
+          'note',
+          `your prefix ${first} wins: ${taken.command} moves to the first free of ${taken.spares.join(', ')}`,
+        );
     } else if (command.name === 'if-shell') {
       this.branches(rest, say);
     } else if (command.name === 'source-file' && !args.has('F')) {
@@ -95,17 +98,18 @@ export class ConfigReview {
         try {
           this.file(path);
         } catch (error) {
-          if (!args.has('q') || errorCode(error) !== 'ENOENT') throw new UserError(`${path}: ${describeError(error)}`);
+          const mayBeMissing = isConditional || args.has('q');
+          if (!mayBeMissing || errorCode(error) !== 'ENOENT') throw new UserError(`${path}: ${describeError(error)}`);
         }
       }
     }
   }
 
   /** Which branch runs cannot be known without running the condition, so a fault in one is only a warning. */
-  private branches(branches: Word[], say: (verdict: Finding['verdict'], text: string) => unknown): void {
+  private branches(branches: Word[], say: Say): void {
     for (const branch of branches) {
       try {
-        for (const each of this.nested(branch)) this.command(each, say);
+        for (const each of this.nested(branch)) this.command(each, say, true);
       } catch (error) {
         say('note', `if that branch is taken: ${describeError(error)}`);
       }

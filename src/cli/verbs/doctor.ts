@@ -91,7 +91,7 @@ function agentFindings(
   const call = calls?.find(({ agent }) => agent === id);
   const note = agentNamed(id).oldNodeNote;
   const findings: (Finding | false)[] = [
-    [
+    (Boolean(version) || faults.length === 0) && [
       'ok',
       `${version ?? 'version unknown'}; ${supportText(support)}${installed.length > 0 ? `; ${installed.join(', ')} installed` : ''}`,
     ],

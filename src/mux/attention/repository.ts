@@ -6,6 +6,8 @@ export interface Repository {
   name: string;
   /** The top of the worktree. */
   root: string;
+  /** The top of the main worktree, when this is another. A bare repository has none. */
+  mainRoot?: string;
   /** The start of the commit's id when no branch is checked out. */
   branch: string;
 }
@@ -29,10 +31,12 @@ export function repositoryOf(directory: string): Repository | undefined {
   if (head === undefined) return directory === dirname(directory) ? undefined : repositoryOf(dirname(directory));
 
   const shared = pointerIn(join(gitFolder, 'commondir'));
-  const home = shared === undefined ? directory : resolve(gitFolder, shared).replace(/\/?\.git$/, '');
+  const common = shared === undefined ? undefined : resolve(gitFolder, shared);
+  const home = common?.replace(/\/?\.git$/, '') ?? directory;
   return {
     name: basename(home),
     root: directory,
+    mainRoot: common?.endsWith('/.git') ? home : undefined,
     branch: /^ref: (?:refs\/heads\/)?(.+)/.exec(head)?.[1] ?? head.slice(0, 7),
   };
 }

@@ -11,6 +11,8 @@ export interface PreparedCommand<Entry = Command> {
   json: boolean;
 }
 
+const ONLY_IN_TMUX = ['customize-mode', 'lock-client', 'lock-server', 'lock-session', 'server-access', 'new-pane'];
+
 /** A name may be of two words, such as `agent list`. */
 export function findCommand<Entry extends Signature>(commands: Entry[], [name, second]: Word[]): Entry {
   if (typeof name !== 'string') throw new UserError('no command name');
@@ -28,7 +30,8 @@ export function findCommand<Entry extends Signature>(commands: Entry[], [name, s
   }
   const matches = commands.filter((command) => name !== '' && !command.own && command.name.startsWith(name));
   if (matches.length === 1) return matches[0];
-  if (matches.length === 0) throw new UserError(`unknown command: ${name}`);
+  if (matches.length === 0)
+    throw new UserError(`unknown command: ${name}${ONLY_IN_TMUX.includes(name) ? ' (only tmux has it)' : ''}`);
   throw new UserError(`ambiguous command: ${name}, could be: ${matches.map((command) => command.name).join(', ')}`);
 }
 
@@ -45,7 +48,8 @@ export function prepareCommand<Entry extends Signature>(
     if (!(error instanceof UsageError)) throw error;
     const long =
       error.message === 'invalid flag --' && rest.find((word) => /^--./.test(String(word)) && word !== '--json');
-    throw new UserError(`command ${command.name}: ${long ? `unknown flag ${long}` : error.message}`);
+    const choices = command.choices && error.message.startsWith('too few') ? `: ${command.choices.join(', ')}` : '';
+    throw new UserError(`command ${command.name}: ${long ? `unknown flag ${long}` : error.message}${choices}`);
   }
 }
 

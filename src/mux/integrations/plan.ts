@@ -167,7 +167,7 @@ export class Plan {
     }
     save();
     return [
-      `${text === null ? 'Removed' : 'Wrote'} ${withTilde(path)}${backup ? `; the old one is kept as ${withTilde(backup)}` : ''}`,
+      `${text === null ? 'Removed' : 'Wrote'} ${withTilde(path)}${backup ? `; its backup is ${withTilde(backup)}` : ''}`,
     ];
   }
 }

@@ -122,7 +122,16 @@ const SPARE_KEYS: Record<string, string[] | undefined> = {
   'jump-back': ['B', 'M-b'],
   board: ['G', 'M-A'],
   'undo-close': ['U', 'M-u'],
+  'choose-integration': ['M-S', 'M-I'],
+  'search-panes': ['M-F', 'M-/'],
 };
+
+/** qtm's own command on a key after the prefix, and where it can go instead. */
+export function ownCommandOn(key: string): { command: string; spares: string[] } | undefined {
+  const command = PREFIX_KEYS.find(([each]) => each === key)?.[2] ?? '';
+  const spares = SPARE_KEYS[command];
+  return spares && { command, spares };
+}
 
 export function rehouse(tables: KeyTables, displaced: Binding): void {
   const name = displaced.commands[0]?.words[0];

@@ -22,6 +22,8 @@ const FULL_DETAIL = {
   sessionWidth: 24,
   currentNameWidth: 32,
   otherNameWidth: 24,
+  /** Names for windows that hold no agent. */
+  plainNames: true,
   /** For a window that waits or has an unseen result. */
   callingNameWidth: 24,
   workingTotal: true,
@@ -39,6 +41,7 @@ const SACRIFICES: Partial<Detail>[] = [
   { workingTotal: false },
   { otherNameWidth: 5, callingNameWidth: 8 },
   { otherNameWidth: 3, callingNameWidth: 5 },
+  { plainNames: false },
   { otherNameWidth: 0 },
   { everyMark: false },
   { callingNameWidth: 0 },
@@ -106,11 +109,14 @@ function markSpans(marks: AgentMark[], theme: Theme, detail: Detail): Span[] {
   });
 }
 
+function nameWidthOf(tab: Tab, detail: Detail): number {
+  if (tab.current) return detail.currentNameWidth;
+  if (importanceOf(tab) < PLAIN) return detail.callingNameWidth;
+  return detail.plainNames || tab.marks.length > 0 ? detail.otherNameWidth : 0;
+}
+
 function tabSpans(tab: Tab, theme: Theme, detail: Detail): Span[] {
-  const name = clipped(
-    tab.name,
-    tab.current ? detail.currentNameWidth : importanceOf(tab) < PLAIN ? detail.callingNameWidth : detail.otherNameWidth,
-  );
+  const name = clipped(tab.name, nameWidthOf(tab, detail));
   const marks = markSpans(tab.marks, theme, detail);
   const spans: Span[] = [
     { text: ` ${tab.index} `, style: tab.current ? undefined : theme.muted },

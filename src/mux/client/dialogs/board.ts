@@ -1,6 +1,6 @@
 /**
- * The board. Rows below the selection are always in order of urgency, within their repositories. The selected row and those above it stay where
- * they are, so that a key never acts on something that slid into place.
+ * The board. Rows below the selection are always in order of urgency, within their repositories. The selected row and
+ * those above it stay where they are, so that a key never acts on something that slid into place.
  */
 
 import { boardPage, scrolledTo } from '../../../ui/chrome/board-size.ts';
@@ -8,6 +8,7 @@ import type { AgentRow, DialogScene } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { bindingNames, keyName } from '../../../vt/input/key-names.ts';
 import type { Mouse } from '../../../vt/input/mouse.ts';
+import { repositoryOf } from '../../attention/repository.ts';
 import { agentTotals } from '../../model/attention.ts';
 import type { Pane } from '../../model/state.ts';
 import { getOption } from '../../options/store.ts';
@@ -152,7 +153,8 @@ export class BoardDialog implements Dialog {
   private openStartForm(): void {
     const { client } = this;
     const directory = client.server.host(this.selectedPane() ?? client.activePane).currentPath();
-    this.starting = new StartForm(client, directory, (failed) => {
+    // A linked worktree is another agent's, to be neither shared nor branched from by default.
+    this.starting = new StartForm(client, repositoryOf(directory)?.mainRoot ?? directory, (failed) => {
       this.starting ??= failed;
       client.screen.sceneChanged();
     });

@@ -36,7 +36,12 @@ export class StartForm {
   }
 
   scene(): FormScene {
-    const fields = this.fields.map(({ label, hint, line: { text, cursor } }) => ({ label, hint, text, cursor }));
+    const fields = this.fields.map(({ label, hint, flag, line: { text, cursor } }) => ({
+      label,
+      hint: flag && text ? '' : hint,
+      text,
+      cursor,
+    }));
     return { heading: 'Start an agent', fields, selected: this.cursor, fault: this.fault };
   }
 

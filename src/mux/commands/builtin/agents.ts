@@ -137,7 +137,7 @@ function reportFrom(context: Context): StatusReport {
   if (app !== undefined && !NAME.test(app)) throw new UserError(`bad app: ${app} (up to 32 letters, digits and _.+-)`);
   if (state === 'clear') return { id: id ?? '', clear: true };
   if (kind !== undefined && state !== 'waiting') throw new UserError('--kind goes only with waiting');
-  const progress = integerFlag(context, 'progress', 'progress (0 to 100) is', 0, 100);
+  const progress = integerFlag(context, 'progress', '--progress takes 0 to 100, and this is', 0, 100);
   const text = (flag: string, maxBytes: number): string | undefined =>
     reportableText(args.value(flag) ?? '', maxBytes) || undefined;
   const reading = {
