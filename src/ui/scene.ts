@@ -250,7 +250,8 @@ export type DialogScene =
       kind: 'pager';
       title: string;
       lines: string[];
-      top: number /** For a diff that waits for a yes. */;
+      top: number;
+      /** For a diff that waits for a yes. */
       reply?: string;
     };
 

@@ -112,11 +112,16 @@ describe('the installer', () => {
 
   it('works from a sheet inside qtm', async () => {
     const qtm = qtmWithoutAgents();
-    const terminal = await qtm.attach();
+    const terminal = await qtm.attach([], { rows: 50, answers: { '\x1b]11;?': '\x1b]11;rgb:0000/0000/0000\x07' } });
     terminal.press('S');
     await terminal.waitFor('Integrations');
     terminal.type('codex\r\ry');
     await terminal.waitFor(/\+\+\+ ~\/.codex\/hooks.json.*Type yes to apply, or Esc: y/s);
+    const y = terminal.lines().findIndex((line) => line.includes('"command": '));
+    const x = terminal.lines()[y].indexOf('+');
+    expect(terminal.cell(x, y + 1).getChars(), 'the line wraps').not.toBe('+');
+    expect(terminal.cell(x, y).isFgDefault()).toBe(false);
+    expect(terminal.cell(x + 4, y + 1).getFgColor()).toBe(terminal.cell(x, y).getFgColor());
     expect(qtm.read('.codex/hooks.json')).toBe('');
     terminal.type('es\r');
     await terminal.waitFor('Wrote ~/.codex/hooks.json');

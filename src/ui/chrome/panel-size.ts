@@ -33,10 +33,11 @@ export function pageRows(rect: Rect): number {
   return Math.max(1, rect.height - PANEL_MARGIN_ROWS);
 }
 
-/** As large as its text, within `area`; long lines wrap. */
-export function pagerLayout(area: Rect, lines: string[]): { rect: Rect; rows: string[] } {
-  const rows = lines.flatMap((line) => wrapped(line, Math.max(1, area.width - PANEL_MARGIN_COLS)));
-  const widest = rows.reduce((width, row) => Math.max(width, textWidth(row)), MIN_PAGER_WIDTH);
+/** As large as its text, within `area`; long lines wrap, and each row knows the `line` that it is part of. */
+export function pagerLayout(area: Rect, lines: string[]): { rect: Rect; rows: { text: string; line: string }[] } {
+  const room = Math.max(1, area.width - PANEL_MARGIN_COLS);
+  const rows = lines.flatMap((line) => wrapped(line, room).map((text) => ({ text, line })));
+  const widest = rows.reduce((width, { text }) => Math.max(width, textWidth(text)), MIN_PAGER_WIDTH);
   return { rect: centered(area, widest + PANEL_MARGIN_COLS, rows.length + PANEL_MARGIN_ROWS), rows };
 }
 

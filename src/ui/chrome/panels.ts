@@ -100,9 +100,9 @@ export function paintPager(painter: Painter, pager: PagerScene, area: Rect): voi
   const heading = [{ text: clipped(pager.title, rect.width - PANEL_MARGIN_COLS), style: painter.theme.accent }];
   const { reply } = pager;
   const { done, error } = painter.theme.states;
-  const styleOf = (text: string): TextStyle | undefined =>
-    reply === undefined ? undefined : text[0] === '+' ? done : text[0] === '-' ? error : undefined;
-  const body = rows.slice(top, top + page).map((text) => ({ left: [{ text, style: styleOf(text) }] }));
+  const styleOf = ([sign]: string): TextStyle | undefined =>
+    reply === undefined ? undefined : sign === '+' ? done : sign === '-' ? error : undefined;
+  const body = rows.slice(top, top + page).map(({ text, line }) => ({ left: [{ text, style: styleOf(line) }] }));
   const question = `Type yes to apply, or Esc: ${clean(reply ?? '')}`;
   paintPanel(
     painter,
