@@ -39,6 +39,10 @@ function ask(program: string, args: string[]): string {
   });
 }
 
+function psFields(pid: number, ...fields: string[]): string {
+  return ask(PS, ['-o', fields.map((field) => `${field}=`).join(), '-p', String(pid)]).trim();
+}
+
 /** The fields of /proc/PID/stat from the state on. The name before it may hold spaces and brackets. */
 function statFields(pid: number): string[] {
   const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
@@ -47,14 +51,12 @@ function statFields(pid: number): string[] {
 
 /** The process group in the foreground of the terminal that controls `pid`. */
 export function foregroundGroup(pid: number): number | undefined {
-  const group = Number(attempt(() => (HAS_PROC ? statFields(pid)[5] : ask(PS, ['-o', 'tpgid=', '-p', String(pid)]))));
+  const group = Number(attempt(() => (HAS_PROC ? statFields(pid)[5] : psFields(pid, 'tpgid'))));
   return group > 0 ? group : undefined;
 }
 
 export function groupOf(pid: number): number | undefined {
-  return (
-    Number(attempt(() => (HAS_PROC ? statFields(pid)[2] : ask(PS, ['-o', 'pgid=', '-p', String(pid)])))) || undefined
-  );
+  return Number(attempt(() => (HAS_PROC ? statFields(pid)[2] : psFields(pid, 'pgid')))) || undefined;
 }
 
 export function workingDirectory(pid: number): string | undefined {
@@ -67,14 +69,12 @@ export function workingDirectory(pid: number): string | undefined {
 
 /** The device that is the standard input of `pid`. */
 export function terminalOf(pid: number): string | undefined {
-  const device = attempt(() =>
-    HAS_PROC ? readlinkSync(`/proc/${pid}/fd/0`) : `/dev/${ask(PS, ['-o', 'tty=', '-p', String(pid)]).trim()}`,
-  );
+  const device = attempt(() => (HAS_PROC ? readlinkSync(`/proc/${pid}/fd/0`) : `/dev/${psFields(pid, 'tty')}`));
   return device && /^\/dev\/(pts|tty)/.test(device) ? device : undefined;
 }
 
 export function isStopped(pid: number): boolean {
-  return attempt(() => (HAS_PROC ? statFields(pid)[0] : ask(PS, ['-o', 'stat=', '-p', String(pid)]).trim()[0])) === 'T';
+  return attempt(() => (HAS_PROC ? statFields(pid)[0] : psFields(pid, 'stat')[0])) === 'T';
 }
 
 /** An agent is at or near the top of its job, and a build beneath it may have thousands of processes. */
@@ -112,7 +112,7 @@ export function ancestorsOf(pid: number): number[] {
   const line: number[] = [];
   for (let at = pid; at > 1 && line.length < MAX_ANCESTORS; ) {
     const child = at;
-    at = Number(attempt(() => (HAS_PROC ? statFields(child)[1] : ask(PS, ['-o', 'ppid=', '-p', String(child)]))));
+    at = Number(attempt(() => (HAS_PROC ? statFields(child)[1] : psFields(child, 'ppid'))));
     if (!Number.isNaN(at)) line.push(child);
   }
   return line;
@@ -121,7 +121,7 @@ export function ancestorsOf(pid: number): number[] {
 /** Undefined for a process that has ended, even if nothing has collected it yet. */
 export function startTimeOf(pid: number): string | undefined {
   return attempt(() => {
-    if (!HAS_PROC) return /^[^Z]\S*\s+(.+)/.exec(ask(PS, ['-o', 'stat=,lstart=', '-p', String(pid)]).trim())?.[1];
+    if (!HAS_PROC) return /^[^Z]\S*\s+(.+)/.exec(psFields(pid, 'stat', 'lstart'))?.[1];
     const fields = statFields(pid);
     return 'ZX'.includes(fields[0]) ? undefined : fields[19];
   });
