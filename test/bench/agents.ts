@@ -74,7 +74,7 @@ const hosts: Measure = (subjects, folder) =>
     const names = remotes.map(({ home }) => basename(home)).join();
     local.command('setenv', '-g', 'PATH', `${folder}:${local.env.PATH}`, ';', 'set', '-g', 'hosts', names);
     while (JSON.parse(local.command('list-hosts', '--json')).some(({ agents }) => agents < 20)) await sleep(200);
-    local.type('\x02A');
+    await local.time('\x02A', '›');
     const times: number[] = [];
     for (const tty of ttys.filter((_, at) => at % 2 === 0)) {
       await local.quiet(150);
