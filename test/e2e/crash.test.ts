@@ -247,6 +247,22 @@ describe('restart-server', () => {
     for (const pid of Object.values(old)) await ended(pid);
   });
 
+  it('hands over a pane that got the lowest descriptor, which the first client left free', async () => {
+    const qtm = new Qtm();
+    const first = await qtm.attach();
+    const second = await qtm.attach(['attach']);
+    first.type('\x02d');
+    await first.waitFor(/detached/);
+    for (const index of [1, 2, 3]) {
+      second.type('\x02:neww -n cat "exec cat"\r');
+      await second.waitForStatus(`${index} cat`);
+    }
+    await qtm.ok('restart-server');
+    await qtm.crash();
+    await qtm.ok('restart-server');
+    for (const pane of ['%1', '%2', '%3']) await expectToTakeInput(qtm, pane);
+  });
+
   it('keeps clients attached and every key, and stays if the new server cannot start', async () => {
     const qtm = new Qtm();
     const terminal = await qtm.attach();
