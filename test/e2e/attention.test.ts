@@ -40,6 +40,17 @@ describe('state ends with its job', () => {
     },
   );
 
+  it('and the screen comes back although another job runs before the prompt', async () => {
+    const qtm = new Qtm();
+    writeAgent(qtm);
+    await qtm.ok('new', '-d', ';', 'send', './agent; cat', 'Enter');
+    await expect.poll(() => qtm.format(STATE)).toBe('working osc7501');
+    process.kill(Number(qtm.read('pid')), 'SIGKILL');
+    await expect.poll(() => qtm.format('#W #{pane_agent_state}')).toBe('cat ');
+    await qtm.ok('send', 'C-d');
+    await expect.poll(() => qtm.format('#{alternate_on} #{mouse_any_flag} #{cursor_flag}')).toBe('0 0 1');
+  });
+
   it('although a helper of its lives on', async () => {
     const qtm = new Qtm();
     qtm.write('agent', `sleep 600 & echo $! > helper; exec ${writeAgent(qtm, 'inner')}`);

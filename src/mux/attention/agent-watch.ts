@@ -36,7 +36,10 @@ export class AgentWatch {
   /** Those with a statement that would end with them, apart from the pane's first process, whose end is reported. */
   private speakers: Speaker[] = [];
   private readonly foreground: Foreground;
-  /** An agent has gone and may have left the alternate screen on. `marked` if a shell's prompt mark said so. */
+  /**
+   * An agent has gone and may have left the alternate screen on. `marked` if a shell's prompt mark said so. It stands
+   * until a prompt, since other jobs may come first.
+   */
   private abandoned: 'marked' | 'unmarked' | undefined;
   /** The pane's first job has reported while it was not a shell at its prompt. */
   private rootJobSpoke = false;
@@ -166,9 +169,9 @@ export class AgentWatch {
       this.signal({ type: 'process', app }, app ? speaker : undefined);
     if (this.abandoned === 'marked' || (this.abandoned && isAtPrompt)) {
       recoverScreen(host.terminal);
+      this.abandoned = undefined;
       this.server.paneDrew(pane);
     }
-    this.abandoned = undefined;
   }
 
   paneEnded(exit: PaneExit): void {
@@ -211,7 +214,8 @@ export class AgentWatch {
   /** `resetsModes` is false where they may already be the next program's. */
   private endDeparted(resetsModes: boolean): boolean {
     const departed = this.speakers.filter((speaker) => this.hasEnded(speaker));
-    for (const speaker of departed) this.endSpeaker(speaker, resetsModes);
+    // One that was in the foreground at the last look has had no successor to set any.
+    for (const speaker of departed) this.endSpeaker(speaker, resetsModes || speaker === this.foreground.speaker());
     return departed.length > 0;
   }
 
