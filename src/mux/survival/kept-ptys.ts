@@ -21,21 +21,21 @@ export function spawnWithPtys(
   first: IOType[],
   variables: Record<string, string> = {},
 ): ChildProcess {
+  const displaced = ptys.filter(({ fd }) => fd < first.length);
   // Held open during the spawn, so that none of its own pipes gets the same number.
-  const spares: number[] = [];
-  const spare = (): number => spares[spares.push(openSync('/dev/null', 'r')) - 1];
+  const spares = new Map(displaced.map(({ fd }) => [fd, openSync('/dev/null', 'r')]));
+  const inChild = (fd: number): number => spares.get(fd) ?? fd;
+  const masters = new Map(ptys.map(({ fd }) => [inChild(fd), fd]));
+  const length = Math.max(first.length - 1, ...masters.keys()) + 1;
+  const described = ptys.map((pty) => [PREFIX + pty.paneId, JSON.stringify({ ...pty, fd: inChild(pty.fd) })]);
   try {
-    const passed = ptys.map((pty) => (pty.fd < first.length ? { ...pty, fd: spare() } : pty));
-    const masters = new Map(passed.map(({ fd }, at) => [fd, ptys[at].fd]));
-    const length = Math.max(first.length - 1, ...masters.keys()) + 1;
-    const described = passed.map((pty) => [PREFIX + pty.paneId, JSON.stringify(pty)]);
     return spawn(file, args, {
       detached: true,
       env: { ...process.env, ...Object.fromEntries(described), ...variables },
       stdio: Array.from({ length }, (_, fd) => first[fd] ?? masters.get(fd) ?? 'ignore'),
     });
   } finally {
-    for (const fd of spares) closeSync(fd);
+    for (const fd of spares.values()) closeSync(fd);
   }
 }
 
