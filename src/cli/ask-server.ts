@@ -1,5 +1,7 @@
 /** For a verb that wants one thing from a server, if there is one. */
+
 import type { CommandRequest } from '../mux/protocol/messages.ts';
+import { monotonicMs } from '../os/clock.ts';
 import { awaitServer } from './await-server.ts';
 import { ServerChannel } from './server-channel.ts';
 
@@ -10,7 +12,7 @@ export async function askServer(
   extra: Partial<CommandRequest> = {},
   helloTimeoutMs?: number,
 ): Promise<string | undefined> {
-  const link = await awaitServer(socketPath, { deadline: helloTimeoutMs && Date.now() + helloTimeoutMs });
+  const link = await awaitServer(socketPath, { deadline: helloTimeoutMs && monotonicMs() + helloTimeoutMs });
   if (!link) return undefined;
   return new Promise((resolve) => {
     let printed = '';

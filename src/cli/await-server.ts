@@ -6,6 +6,7 @@ import { stateFolder } from '../mux/folders.ts';
 import { signalIfAlive } from '../mux/pane/processes.ts';
 import { CHECK_SOCKET_SIGNAL } from '../mux/protocol/startup.ts';
 import { livingKeepers } from '../mux/survival/record.ts';
+import { monotonicMs } from '../os/clock.ts';
 import { type ConnectOptions, connectToServer, type ServerLink } from './connect.ts';
 
 const PATIENCE_MS = 30_000;
@@ -13,19 +14,19 @@ const MAX_RETRY_MS = 200;
 
 /** Resolves to undefined when there is no server, and none is on its way. */
 export async function awaitServer(socketPath: string, options: ConnectOptions = {}): Promise<ServerLink | undefined> {
-  const start = Date.now();
+  const start = monotonicMs();
   const { deadline = start + PATIENCE_MS } = options;
   for (;;) {
     const link = await connectToServer(socketPath, options);
     const keepers = link ? undefined : livingKeepers(socketPath);
     if (!keepers || options.isAbandoned?.()) return link;
-    if (Date.now() > deadline) {
+    if (monotonicMs() > deadline) {
       const log = join(stateFolder(socketPath), 'server.log');
       throw new UserError(
         `process ${keepers.server ?? keepers.standby} holds the panes of ${socketPath}, but no server answers there (see ${log})`,
       );
     }
     if (keepers.server) signalIfAlive(keepers.server, CHECK_SOCKET_SIGNAL);
-    await new Promise((wake) => setTimeout(wake, Math.min(10 + (Date.now() - start) / 20, MAX_RETRY_MS)));
+    await new Promise((wake) => setTimeout(wake, Math.min(10 + (monotonicMs() - start) / 20, MAX_RETRY_MS)));
   }
 }

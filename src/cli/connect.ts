@@ -1,9 +1,11 @@
 /** Opens a connection and exchanges hellos. */
+
 import { connect, type Socket } from 'node:net';
 import { describeError, errorCode, UserError } from '../mux/errors.ts';
 import { type FrameListener, FrameReader, helloLine, ProtocolError } from '../mux/protocol/framing.ts';
 import { type Hello, PROTOCOL_VERSION } from '../mux/protocol/messages.ts';
 import { QTM_VERSION } from '../mux/version.ts';
+import { monotonicMs } from '../os/clock.ts';
 
 const HELLO_TIMEOUT_MS = 10_000;
 /** Longer than a restart may take. */
@@ -37,7 +39,7 @@ function versionMismatch(socketPath: string, hello: Hello): UserError {
 
 /** Resolves to undefined when no server is there. */
 export function connectToServer(socketPath: string, options: ConnectOptions = {}): Promise<ServerLink | undefined> {
-  const deadline = Math.min(options.deadline ?? Number.POSITIVE_INFINITY, Date.now() + HELLO_TIMEOUT_MS);
+  const deadline = Math.min(options.deadline ?? Number.POSITIVE_INFINITY, monotonicMs() + HELLO_TIMEOUT_MS);
   return new Promise((resolve, reject) => {
     const reader = new FrameReader({
       hello: (hello) => {
@@ -63,12 +65,12 @@ export function connectToServer(socketPath: string, options: ConnectOptions = {}
     const link: ServerLink = { path: socketPath, socket };
     const timer = setTimeout(
       () => socket.destroy(new UserError(`the server on ${socketPath} does not answer`)),
-      Math.max(0, deadline - Date.now()),
+      Math.max(0, deadline - monotonicMs()),
     );
 
     socket.on('error', (error) => {
       const code = errorCode(error) ?? '';
-      if (code === 'EAGAIN' && Date.now() < deadline) {
+      if (code === 'EAGAIN' && monotonicMs() < deadline) {
         const pause = new Promise((wake) => setTimeout(wake, BUSY_RETRY_MS));
         resolve(pause.then(() => connectToServer(socketPath, { ...options, deadline })));
       } else if (error instanceof UserError) reject(error);

@@ -1,9 +1,11 @@
 /** The user's terminal as a device: raw mode, size, reading, writing, and putting it back as it was. */
+
 import { fstatSync, writeSync } from 'node:fs';
 import type { SocketConstructorOpts } from 'node:net';
 import { isatty, ReadStream, WriteStream } from 'node:tty';
 import { errorCode } from '../mux/errors.ts';
 import { deviceName, type TerminalSize } from '../mux/protocol/messages.ts';
+import { monotonicMs } from '../os/clock.ts';
 import { ENTER_SCREEN, LEAVE_SCREEN } from '../ui/outer/screen-modes.ts';
 
 const READ_BUFFER_BYTES = 64 * 1024;
@@ -130,8 +132,8 @@ export class OuterTty {
   }
 
   private writeBlocking(bytes: Uint8Array): void {
-    const deadline = Date.now() + RESTORE_TIMEOUT_MS;
-    for (let done = 0; done < bytes.length && Date.now() < deadline; ) {
+    const deadline = monotonicMs() + RESTORE_TIMEOUT_MS;
+    for (let done = 0; done < bytes.length && monotonicMs() < deadline; ) {
       const count = this.writeSome(bytes.subarray(done));
       if (count === undefined) return;
       if (count === 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);

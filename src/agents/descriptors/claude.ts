@@ -1,3 +1,4 @@
+import { CLAUDE_LAUNCH } from '../launch/claude.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { groupedPatches, named, permissionReply, readCommonEvent } from './grouped-hooks.ts';
 import { objectIn, toolRequest } from './payloads.ts';
@@ -13,19 +14,7 @@ export const CLAUDE: AgentDescriptor = {
   resume: ['--resume', '{id}'],
   skillFile: 'skills/qtm/SKILL.md',
   minimumVersion: '1.0.0',
-  flags: {
-    kept: [
-      '--model VALUE',
-      '--effort VALUE',
-      '--add-dir VALUES',
-      '--permission-mode VALUE',
-      '--allowedTools --allowed-tools VALUES',
-      '--disallowedTools --disallowed-tools VALUES',
-      '--dangerously-skip-permissions',
-      '--allow-dangerously-skip-permissions',
-    ],
-    bypass: /^--(\S*dangerously|allowedTools|permission-mode (?!(default|manual|plan)$))/,
-  },
+  launch: CLAUDE_LAUNCH,
   tools: {
     summaries: {
       Bash: ['command'],

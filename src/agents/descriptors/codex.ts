@@ -1,3 +1,4 @@
+import { CODEX_LAUNCH } from '../launch/codex.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { groupedPatches, named, readCommonEvent } from './grouped-hooks.ts';
 import { answersAsProse, listIn, objectIn, toolRequest } from './payloads.ts';
@@ -27,20 +28,7 @@ export const CODEX: AgentDescriptor = {
   resume: ['resume', '{id}'],
   skillFile: 'skills/qtm/SKILL.md',
   minimumVersion: '0.36.0',
-  flags: {
-    kept: [
-      '--model -m VALUE',
-      '--profile -p VALUE',
-      '--add-dir VALUE',
-      '--sandbox -s VALUE',
-      '--ask-for-approval -a VALUE',
-      '--no-alt-screen',
-      '--no-daemon',
-      '--full-auto',
-      '--dangerously-bypass-approvals-and-sandbox --yolo',
-    ],
-    bypass: /^--(dangerously|full-auto|sandbox danger|ask-for-approval never)/,
-  },
+  launch: CODEX_LAUNCH,
   tools: { summaries: { Bash: ['command'], apply_patch: ['command'] }, questions: ['request_user_input'] },
   hooks: {
     events: {

@@ -1,3 +1,4 @@
+import { COPILOT_LAUNCH } from '../launch/copilot.ts';
 import type { Reading } from '../state.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { named } from './grouped-hooks.ts';
@@ -14,19 +15,7 @@ export const COPILOT: AgentDescriptor = {
   settings: { home: '.copilot', overrides: [['COPILOT_HOME', '']] },
   resume: ['--resume', '{id}'],
   minimumVersion: '1.0.0',
-  flags: {
-    kept: [
-      '--model VALUE',
-      '--add-dir VALUE',
-      '--deny-tool VALUES',
-      '--allow-tool VALUES',
-      '--allow-all --yolo',
-      '--allow-all-tools',
-      '--allow-all-paths',
-      '--allow-all-urls',
-    ],
-    bypass: /^--allow-/,
-  },
+  launch: COPILOT_LAUNCH,
   tools: { summaries: { bash: ['command'], edit: ['file_path', 'diff'] } },
   hooks: {
     events: {

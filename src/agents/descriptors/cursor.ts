@@ -1,3 +1,4 @@
+import { CURSOR_LAUNCH } from '../launch/cursor.ts';
 import type { Reading } from '../state.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { named } from './grouped-hooks.ts';
@@ -11,7 +12,7 @@ export const CURSOR: AgentDescriptor = {
   commands: ['cursor-agent'],
   settings: { home: '.cursor', overrides: [['CURSOR_CONFIG_DIR', '']] },
   resume: ['--resume', '{id}'],
-  flags: { kept: ['--model VALUE', '--force -f --yolo'], bypass: /^--force/ },
+  launch: CURSOR_LAUNCH,
   hooks: {
     events: { status: named('sessionStart beforeSubmitPrompt stop sessionEnd'), resume: named('sessionStart') },
     patches: (_, events, command) => [

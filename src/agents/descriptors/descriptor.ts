@@ -1,4 +1,5 @@
 /** All that qtm knows about one agent. docs/agents/README.md explains each field, and what leaving it out means. */
+import type { LaunchRules } from '../launch/rules.ts';
 import type { Answer, RequestDraft } from '../requests.ts';
 import type { Reading } from '../state.ts';
 
@@ -99,11 +100,8 @@ export interface AgentDescriptor {
   resume?: string[];
   /** A verified agent resumes by itself from this version up. */
   minimumVersion?: string;
-  /**
-   * The flags that a resumed session keeps, each as its long name, any other names, and `VALUE` or `VALUES` if it takes
-   * any. Those that match `bypass`, as name and value, let it act without asking.
-   */
-  flags?: { kept: string[]; bypass?: RegExp };
+  /** What its flags and variables mean for resuming it, and for starting it from another agent. */
+  launch?: LaunchRules;
   /** Where in its settings folder the skill file goes. */
   skillFile?: string;
   tools?: ToolInventory;

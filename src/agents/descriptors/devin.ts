@@ -1,3 +1,4 @@
+import { DEVIN_LAUNCH } from '../launch/devin.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { groupedPatches, named, permissionReply, readCommonEvent } from './grouped-hooks.ts';
 import { answersAsProse, toolRequest } from './payloads.ts';
@@ -9,6 +10,7 @@ export const DEVIN: AgentDescriptor = {
   commands: ['devin'],
   settings: { home: '.config/devin', overrides: [['XDG_CONFIG_HOME', 'devin']] },
   resume: ['--resume', '{id}'],
+  launch: DEVIN_LAUNCH,
   tools: {
     summaries: { exec: ['command'], edit: ['file_path'], write: ['file_path'] },
     questions: ['ask_user_question'],

@@ -1,3 +1,4 @@
+import { GEMINI_LAUNCH } from '../launch/gemini.ts';
 import type { Reading } from '../state.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { groupedPatches, named } from './grouped-hooks.ts';
@@ -18,10 +19,7 @@ export const GEMINI: AgentDescriptor = {
   settings: { home: '.gemini', overrides: [['GEMINI_CLI_HOME', '.gemini']] },
   resume: ['--resume', '{id}'],
   minimumVersion: '0.20.0',
-  flags: {
-    kept: ['--model -m VALUE', '--include-directories VALUE', '--sandbox -s', '--approval-mode VALUE', '--yolo -y'],
-    bypass: /^--(yolo|approval-mode (?!(default|plan)$))/,
-  },
+  launch: GEMINI_LAUNCH,
   // Its notification names the kind of dialog rather than the tool.
   tools: {
     summaries: { exec: ['command'], edit: ['filePath', 'fileDiff'], mcp: ['toolName'], info: ['prompt'] },

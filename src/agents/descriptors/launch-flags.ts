@@ -4,12 +4,12 @@ import type { AgentDescriptor } from './descriptor.ts';
 export type LaunchFlag = [name: string, value?: string];
 
 /** Only the flags that the descriptor lists. No value can be taken for another flag. */
-export function launchFlagsIn({ flags }: AgentDescriptor, words: string[]): LaunchFlag[] {
+export function launchFlagsIn({ launch }: AgentDescriptor, words: string[]): LaunchFlag[] {
   const found: LaunchFlag[] = [];
   for (const [at, word] of words.entries()) {
     if (word === '--') break;
     const [, name, attached] = /^(--[^=]+|-\w)=?(.+)?$/s.exec(word) ?? [];
-    const entry = flags?.kept.map((each) => each.split(' ')).find((names) => name && names.includes(name));
+    const entry = launch?.kept.map((each) => each.split(' ')).find((names) => name && names.includes(name));
     if (!entry) continue;
     const end = words.findIndex((later, index) => index > at && later.startsWith('-'));
     const values = attached === undefined ? words.slice(at + 1, end < 0 ? undefined : end) : [attached];
@@ -20,8 +20,8 @@ export function launchFlagsIn({ flags }: AgentDescriptor, words: string[]): Laun
   return found;
 }
 
-export function bypassesPermissions({ flags }: AgentDescriptor, flag: LaunchFlag): boolean {
-  return flags?.bypass?.test(flag.join(' ')) === true;
+export function bypassesPermissions({ launch }: AgentDescriptor, flag: LaunchFlag): boolean {
+  return launch?.bypass?.test(flag.join(' ')) === true;
 }
 
 export function flagWords(flags: LaunchFlag[]): string[] {

@@ -1,4 +1,5 @@
 /** OpenCode has plugins rather than hooks. qtm's passes events to the hook command, and passes its answers back. */
+import { OPENCODE_LAUNCH } from '../launch/opencode.ts';
 import type { RequestDraft } from '../requests.ts';
 import type { Reading } from '../state.ts';
 import type { AgentDescriptor, HookCommand, HookEvent, Hooks, Payload } from './descriptor.ts';
@@ -167,10 +168,7 @@ const COMMON = {
   },
   resume: ['--session', '{id}'],
   minimumVersion: '1.0.0',
-  flags: {
-    kept: ['--model -m VALUE', '--agent VALUE', '--auto --yolo --dangerously-skip-permissions'],
-    bypass: /^--auto/,
-  },
+  launch: OPENCODE_LAUNCH,
 } satisfies Partial<AgentDescriptor>;
 
 const PERMISSIONS = [{ name: 'permission.asked', waits: true }, ...named('permission.replied')];

@@ -1,3 +1,4 @@
+import { PI_LAUNCH } from '../launch/pi.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 
 /** Pi reports its state and its session by itself, and asks for no approvals. */
@@ -13,5 +14,5 @@ export const PI: AgentDescriptor = {
   settings: { home: '.pi/agent', overrides: [['PI_CODING_AGENT_DIR', '']] },
   skillFile: 'skills/qtm/SKILL.md',
   minimumVersion: '1.0.0',
-  flags: { kept: ['--model VALUE', '--provider VALUE', '--thinking VALUE', '--tools VALUE', '--session-dir VALUE'] },
+  launch: PI_LAUNCH,
 };

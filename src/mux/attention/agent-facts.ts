@@ -103,7 +103,7 @@ export function agentFacts(server: Server, pane: Pane, withChanges = false): Age
   const { directory, repository } = host.whereabouts();
   const text = (value: string | undefined): string | null => (value ? clean(value) : null);
   // An idle agent may animate, and changes no file by that.
-  const activeAt = Math.max(current?.since ?? 0, isBusy(current?.state) ? host.lastOutputAt : 0);
+  const activeAt = Math.max(host.watch.stateChangedAt, isBusy(current?.state) ? host.lastOutputAt : 0);
   return {
     host: null,
     stale: false,

@@ -14,6 +14,7 @@ import {
   type StatusSignal,
 } from '../../agents/pane-status.ts';
 import { isBusy, type Reading } from '../../agents/state.ts';
+import { monotonicMs } from '../../os/clock.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
 import { now } from '../model/clock.ts';
 import { exitStatusOf, type Pane, type PaneExit } from '../model/state.ts';
@@ -31,6 +32,8 @@ const SILENT_END_POLL_MS = 500;
 const SUBMITTING_KEYS = ['Enter', 'KPEnter', 'C-c'];
 
 export class AgentWatch {
+  /** On the monotonic clock. */
+  stateChangedAt = 0;
   private readonly pane: Pane;
   private readonly notices = new NoticeReader();
   /** Those with a statement that would end with them, apart from the pane's first process, whose end is reported. */
@@ -98,6 +101,7 @@ export class AgentWatch {
     const before = pane.status.current;
     const { turn } = pane.status;
     applySignal(pane.status, signal, { now: now(), speaker, isWatched: server.isWatched(pane) });
+    if (pane.status.current?.since !== before?.since) this.stateChangedAt = monotonicMs();
     if (pane.status.turn !== turn) pane.hasDraft = false;
     const isNewSpeaker = speaker !== undefined && Math.abs(speaker) !== pane.pid && !this.speakers.includes(speaker);
     if (isNewSpeaker || signal.type === 'speaker-ended' || signal.type === 'pane-ended') this.listSpeakers();
@@ -135,7 +139,7 @@ export class AgentWatch {
   userTyped(name = ''): void {
     const { pane, server } = this;
     const { hasDraft, isTakenOver } = pane;
-    this.host.lastTypedAt = Date.now();
+    this.host.lastTypedAt = monotonicMs();
     if (pane.status.records.has(HANDOVER_RECORD)) this.signal({ type: 'handover', message: undefined });
     // A key that answers a dialog leaves no text behind.
     if (pane.status.current?.state === 'waiting' || name === 'Escape') return;

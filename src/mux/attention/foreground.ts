@@ -1,6 +1,8 @@
 /** The job in a pane's foreground, looked up at most once between two calls of `expire`. */
+
 import { basename } from 'node:path';
 import type { Speaker } from '../../agents/pane-status.ts';
+import { monotonicMs } from '../../os/clock.ts';
 import type { Pane } from '../model/state.ts';
 import { commandLinesOf, foregroundGroup } from '../pane/processes.ts';
 
@@ -26,7 +28,7 @@ export class Foreground {
   }
 
   expireOnOutput(): void {
-    if (this.known && MIN_AGE_MS > 0 && Date.now() - this.known.at < MIN_AGE_MS) this.known.isDoubtful = true;
+    if (this.known && MIN_AGE_MS > 0 && monotonicMs() - this.known.at < MIN_AGE_MS) this.known.isDoubtful = true;
     else this.expire();
   }
 
@@ -49,7 +51,7 @@ export class Foreground {
   }
 
   private look(): NonNullable<Foreground['known']> {
-    this.known ??= { group: foregroundGroup(this.pane.pid), at: Date.now() };
+    this.known ??= { group: foregroundGroup(this.pane.pid), at: monotonicMs() };
     return this.known;
   }
 }

@@ -1,5 +1,6 @@
 /** What is known about a client's terminal, and what is asked of it beyond drawing. */
 
+import { monotonicMs } from '../../os/clock.ts';
 import {
   type Capabilities,
   COLOR_PROBE,
@@ -40,7 +41,7 @@ export class OuterTerminal {
   }
 
   get takesProgress(): boolean {
-    return this.repliesDueUntil < Date.now() && !mistakesProgressForNotice(this.capabilities);
+    return this.repliesDueUntil < monotonicMs() && !mistakesProgressForNotice(this.capabilities);
   }
 
   notify(id: string, title: string, body: string): void {
@@ -61,7 +62,7 @@ export class OuterTerminal {
 
   probe(): void {
     if (!this.takesStrings) return;
-    this.repliesDueUntil = Date.now() + REPLY_WAIT_MS;
+    this.repliesDueUntil = monotonicMs() + REPLY_WAIT_MS;
     this.client.screen.sendNow(PROBE);
   }
 
@@ -80,7 +81,7 @@ export class OuterTerminal {
   }
 
   afterReplies(work: () => void): void {
-    const wait = this.repliesDueUntil - Date.now();
+    const wait = this.repliesDueUntil - monotonicMs();
     if (wait <= 0) {
       work();
       return;

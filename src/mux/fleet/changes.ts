@@ -2,6 +2,7 @@
  * How much each worktree has changed. git runs only while someone looks, and then only for a worktree whose agent has
  * been active since it last ran, so idle panes cost nothing.
  */
+import { monotonicMs } from '../../os/clock.ts';
 import type { Server } from '../server/server.ts';
 import { git } from './git.ts';
 import { worktreesOf } from './worktrees.ts';
@@ -50,7 +51,7 @@ export class ChangeCounts {
     if (this.entries.size >= MAX_REMEMBERED) this.entries.clear();
     this.entries.set(root, entry);
     if (activeAt < entry.measuredAt || entry.isPending) return entry.changes;
-    const tooSoonMs = entry.measuredAt + MIN_INTERVAL_MS - Date.now();
+    const tooSoonMs = entry.measuredAt + MIN_INTERVAL_MS - monotonicMs();
     if (tooSoonMs <= 0) this.refresh(root, entry);
     else this.timer ??= setTimeout(() => this.lookAgain(), tooSoonMs).unref();
     return entry.changes;
@@ -64,7 +65,7 @@ export class ChangeCounts {
   private refresh(root: string, entry: Entry): void {
     entry.isPending = true;
     this.settled = this.settled.then(async () => {
-      entry.measuredAt = Date.now();
+      entry.measuredAt = monotonicMs();
       entry.changes = await measure(this.server, root).catch(() => undefined);
       entry.isPending = false;
       this.server.attention.factsChanged();

@@ -1,5 +1,7 @@
 /** One command's waiting. It is woken by changes, ends at its time-out or with its caller, and can go on in the next server. */
+
 import { setTimeout as sleep } from 'node:timers/promises';
+import { monotonicMs } from '../../os/clock.ts';
 import type { Context } from '../commands/definition.ts';
 import { ReportedFailure } from '../commands/runner.ts';
 import { UserError } from '../errors.ts';
@@ -38,10 +40,11 @@ export class Patience<Progress> {
     if (earlier.run !== undefined && earlier.run !== context.server.startedAt)
       throw failure('paneClosed', 'the server has ended');
     this.resumed = earlier.progress;
-    this.deadline = earlier.deadline ?? (seconds === undefined ? undefined : Date.now() + 1000 * seconds);
+    this.deadline = earlier.deadline ?? (seconds === undefined ? undefined : monotonicMs() + 1000 * seconds);
     const expire = (): void =>
       this.ending.abort(failure('timedOut', `timed out after ${seconds} s${this.awaited && `: ${this.awaited}`}`));
-    this.timer = this.deadline === undefined ? undefined : setTimeout(expire, Math.max(0, this.deadline - Date.now()));
+    this.timer =
+      this.deadline === undefined ? undefined : setTimeout(expire, Math.max(0, this.deadline - monotonicMs()));
     caller.connection?.closed.then(() => this.ending.abort(new ReportedFailure()));
   }
 

@@ -1,8 +1,10 @@
 /** Gives an agent a prompt: once, in its turn, and never to a shell. */
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentRunning } from '../../agents/descriptors/detection.ts';
 import { type Turn, workingState } from '../../agents/pane-status.ts';
 import { isBusy } from '../../agents/state.ts';
+import { monotonicMs } from '../../os/clock.ts';
 import type { Key } from '../../vt/input/key.ts';
 import { parseKeyName } from '../../vt/input/key-names.ts';
 import { isInteractiveShell } from '../attention/foreground.ts';
@@ -130,7 +132,7 @@ async function submit(
       patience.awaited = `%${pane.id} ${obstacle ?? 'was just typed into'}, so nothing was typed`;
       return obstacle || server.heldSockets ? undefined : true;
     });
-    const tooSoonMs = host.lastTypedAt + AFTER_TYPING_MS - Date.now();
+    const tooSoonMs = host.lastTypedAt + AFTER_TYPING_MS - monotonicMs();
     if (tooSoonMs <= 0 && !obstacleIn(host)) break;
     await patience.pause(Math.max(0, tooSoonMs));
   }
@@ -146,12 +148,12 @@ async function submit(
 }
 
 function turnAfter(patience: Patience<PromptProgress>, pane: Pane, after: number): Promise<Turn> {
-  const giveUpAt = Date.now() + TURN_START_MS;
+  const giveUpAt = monotonicMs() + TURN_START_MS;
   patience.awaited = `the prompt was submitted, and no turn has begun in %${pane.id}`;
   return patience.until(() => {
     const { turn } = pane.status;
     if (turn && turn.number > after) return turn;
-    if (Date.now() >= giveUpAt) throw failure('noTurn', patience.awaited);
+    if (monotonicMs() >= giveUpAt) throw failure('noTurn', patience.awaited);
     checkReports(patience.pane(pane.id));
     return undefined;
   }, 1000);

@@ -1,4 +1,5 @@
 /** tmux's alerts: a bell, activity or silence in a window. */
+import { monotonicMs } from '../../os/clock.ts';
 import { linkTo, sessionsWith } from '../model/places.ts';
 import type { Alert, Window } from '../model/state.ts';
 import { getOption } from '../options/store.ts';
@@ -15,8 +16,9 @@ export class Alerts {
   constructor(private readonly server: Server) {}
 
   bell(window: Window): void {
-    if (!getOption(window, 'monitor-bell') || Date.now() - (this.lastBells.get(window) ?? 0) < MIN_BELL_GAP_MS) return;
-    this.lastBells.set(window, Date.now());
+    if (!getOption(window, 'monitor-bell') || monotonicMs() - (this.lastBells.get(window) ?? 0) < MIN_BELL_GAP_MS)
+      return;
+    this.lastBells.set(window, monotonicMs());
     // A hook must not run inside the parser.
     queueMicrotask(() => this.server.guard('a bell', () => this.raise(window, 'bell')));
   }

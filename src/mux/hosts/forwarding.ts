@@ -1,5 +1,7 @@
 /** Runs `qtm agent ...` on the machine that it names. */
+
 import { setTimeout as sleep } from 'node:timers/promises';
+import { monotonicMs } from '../../os/clock.ts';
 import type { Command, Context } from '../commands/definition.ts';
 import { readStandardInput } from '../commands/files.ts';
 import { operandWords } from '../commands/launching.ts';
@@ -63,8 +65,8 @@ async function runOnHost(
       const status = await callHost(server, host, { ...call, progress, print, progressed });
       return { status, stdout: printed.stdout.replace(/\n$/, ''), stderr: printed.stderr.trimEnd() };
     } catch (error) {
-      lostAt ??= Date.now();
-      if (call.signal.aborted || progress === undefined || Date.now() - lostAt > RECONNECT_MS) throw error;
+      lostAt ??= monotonicMs();
+      if (call.signal.aborted || progress === undefined || monotonicMs() - lostAt > RECONNECT_MS) throw error;
       printed.stdout = '';
       await sleep(RETRY_MS);
       call.signal.throwIfAborted();

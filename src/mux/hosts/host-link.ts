@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentState } from '../../agents/state.ts';
+import { monotonicMs } from '../../os/clock.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import type { AgentFacts } from '../attention/agent-facts.ts';
 import { describeError, UserError } from '../errors.ts';
@@ -49,11 +50,11 @@ export class HostLink {
   private async keepLinked(): Promise<void> {
     const { signal } = this.ending;
     while (!signal.aborted) {
-      const startedAt = Date.now();
+      const startedAt = monotonicMs();
       const fault = await this.follow().catch((error) => describeError(error).replace(`${this.name}: `, ''));
       if (signal.aborted) break;
       // A host that answers and then fails at once is not let off the back-off.
-      if (!this.fault && Date.now() - startedAt > HEARTBEAT_MS) this.retryMs = FIRST_RETRY_MS;
+      if (!this.fault && monotonicMs() - startedAt > HEARTBEAT_MS) this.retryMs = FIRST_RETRY_MS;
       this.publish(
         fault,
         this.agents.map((agent) => ({ ...agent, facts: { ...agent.facts, stale: true, requests: [] } })),

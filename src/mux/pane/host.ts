@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
+import { monotonicMs } from '../../os/clock.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
 import type { Key } from '../../vt/input/key.ts';
 import { encodeKey } from '../../vt/input/key-encoder.ts';
@@ -153,7 +154,7 @@ export class PaneHost {
   write(bytes: Uint8Array, { pastLimit = false } = {}): boolean {
     if (bytes.length === 0) return true;
     this.inputCount++;
-    this.lastInputAt = Date.now();
+    this.lastInputAt = monotonicMs();
     return !this.pty || this.pty.write(bytes, pastLimit);
   }
 
@@ -249,7 +250,7 @@ export class PaneHost {
     try {
       if (this.pipe?.getsOutput) this.pipe.job.write(buffer.subarray(0, length));
       for (const client of server.controlClients) client.control?.paneOutput(pane, buffer.subarray(0, length));
-      this.lastOutputAt = Date.now();
+      this.lastOutputAt = monotonicMs();
       this.watch.beforeOutput();
       this.terminal.write(buffer, length);
     } catch (error) {

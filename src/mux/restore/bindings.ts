@@ -4,6 +4,7 @@ import type { AgentDescriptor } from '../../agents/descriptors/descriptor.ts';
 import { agentRunning } from '../../agents/descriptors/detection.ts';
 import { bypassesPermissions, flagWords, launchFlagsIn } from '../../agents/descriptors/launch-flags.ts';
 import { AGENTS } from '../../agents/descriptors/registry.ts';
+import { monotonicMs } from '../../os/clock.ts';
 import { describeError } from '../errors.ts';
 import { withTilde } from '../folders.ts';
 import { discover, type FoundAgent, programOf } from '../integrations/discovery.ts';
@@ -124,7 +125,7 @@ export function resume(
   const withholdsFlags = !withBypass && bypassFlagsOf(bound).length > 0;
   const { agent, id, flags, directory } = bound;
   const restoring: AgentSession = { agent, id, flags, directory, withholdsFlags, binding: 'restoring' };
-  Object.assign(pane, { agentSession: restoring, agentStartedAt: Date.now() });
+  Object.assign(pane, { agentSession: restoring, agentStartedAt: monotonicMs() });
   confirmLater(server, pane);
 }
 
@@ -172,7 +173,7 @@ export function dropToShell(server: Server, host: PaneHost, exit: PaneExit): boo
   const { agentSession: bound, agentStartedAt = 0 } = pane;
   const session = placeOf(server.state, pane)?.session;
   if (!session) return false;
-  const isEarly = Date.now() - agentStartedAt < FAILED_WITHIN_MS && host.lastInputAt < agentStartedAt;
+  const isEarly = monotonicMs() - agentStartedAt < FAILED_WITHIN_MS && host.lastInputAt < agentStartedAt;
   const failure = isEarly && exit.kind === 'status' && exit.status !== 0 && `it exited with status ${exit.status}`;
   try {
     recoverScreen(host.terminal);

@@ -8,6 +8,7 @@
 import { existsSync, renameSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
+import { monotonicMs } from '../../os/clock.ts';
 import { isInteractiveShell } from '../attention/foreground.ts';
 import { Chore } from '../chore.ts';
 import { describeError } from '../errors.ts';
@@ -90,7 +91,7 @@ export class SessionSaver {
   noteLoss(pane: Pane, exit?: PaneExit): void {
     const { server, held } = this;
     const sessions = pane.window ? sessionsWith(server.state, pane.window) : [];
-    const wasTyped = Date.now() - server.host(pane).lastInputAt < TYPED_MS;
+    const wasTyped = monotonicMs() - server.host(pane).lastInputAt < TYPED_MS;
     const status = exit && exitStatusOf(exit);
     // The command that shuts the machine down is typed too, and then its shell does not end well.
     if (wasTyped && !status) {
@@ -102,7 +103,7 @@ export class SessionSaver {
     const isLasting = pane.agentSession !== undefined || isInteractiveShell([...command.split(' '), ...args]);
     const wasSignalled = SHUTDOWN_STATUSES.includes(status ?? 0) && (!wasTyped || exit?.kind === 'signal');
     const looksKilled = exit !== undefined && (wasSignalled || (!wasTyped && (isLasting || status === undefined)));
-    const until = Date.now() + SHUTDOWN_GRACE_MS;
+    const until = monotonicMs() + SHUTDOWN_GRACE_MS;
     for (const { id } of sessions) {
       const saved = this.latest.get(id);
       if (saved && !held.has(id)) held.set(id, { saved, until, looksKilled });
@@ -140,8 +141,8 @@ export class SessionSaver {
     if (this.unreadable || this.phase === 'starting' || (this.phase === 'running' && !server.survival.isActive)) return;
     if (this.phase === 'running') {
       this.describeSessions();
-      for (const [id, { until }] of held) if (until <= Date.now()) held.delete(id);
-      if (held.size > 0) this.saveAgainIn(Math.min(...[...held.values()].map(({ until }) => until)) - Date.now());
+      for (const [id, { until }] of held) if (until <= monotonicMs()) held.delete(id);
+      if (held.size > 0) this.saveAgainIn(Math.min(...[...held.values()].map(({ until }) => until)) - monotonicMs());
     }
     const own = new Map([...this.latest, ...[...held].map(([id, { saved }]) => [id, saved] as const)]);
     const sessions = [...this.dormant, ...(getOption(server.state, 'restore-sessions') ? own.values() : [])];

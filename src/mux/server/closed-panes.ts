@@ -1,6 +1,8 @@
 /** Panes that were closed by a key or the mouse. They run on without a window for a while, so that the slip can be undone. */
+
 import { removePane as removeFromLayout, splitPane } from '../../layout/split.ts';
 import { paneIdsOf } from '../../layout/tree.ts';
+import { monotonicMs } from '../../os/clock.ts';
 import { UserError } from '../errors.ts';
 import { placeOf, sessionNamed, sessionsWith } from '../model/places.ts';
 import { freeIndex, linkAt, linkWindow, openGap } from '../model/sessions.ts';
@@ -91,7 +93,7 @@ export class ClosedPanes {
     const panes = closings.flatMap(({ before }) => before.panes).filter(({ id }) => !state.panes.has(id));
     if (panes.length === 0) return 0;
     for (const pane of panes)
-      state.panes.set(pane.id, Object.assign(pane, { window: undefined, closesAt: Date.now() + UNDO_MS }));
+      state.panes.set(pane.id, Object.assign(pane, { window: undefined, closesAt: monotonicMs() + UNDO_MS }));
     const timer = setTimeout(() => {
       this.steps.shift();
       for (const pane of panes) removePane(state, pane);

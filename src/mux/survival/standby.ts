@@ -2,8 +2,10 @@
  * The standby: a shell that holds a copy of every pty and reads a pipe from the server. A newline dismisses it. At end
  * of file it starts servers, until one has armed a standby of its own and ends it, or no program is left.
  */
+
 import type { ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
+import { monotonicMs } from '../../os/clock.ts';
 import { describeError } from '../errors.ts';
 import { serverScript } from '../folders.ts';
 import { SERVER_SCRIPT_FLAG, type ServerArguments } from '../protocol/startup.ts';
@@ -84,11 +86,11 @@ export class Standby {
     child.on('error', () => {}).unref();
     if (!child.pid) throw new Error('no process or descriptor is free');
     (child.stdin as Socket).on('error', () => {}).unref();
-    const armedAt = Date.now();
+    const armedAt = monotonicMs();
     return child.on('exit', () => {
       if (child !== this.child) return;
       this.child = this.covered = undefined;
-      if (child.signalCode || Date.now() - armedAt > REARM_MS) this.retry();
+      if (child.signalCode || monotonicMs() - armedAt > REARM_MS) this.retry();
       else this.retryLater();
     });
   }

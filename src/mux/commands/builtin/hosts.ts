@@ -1,3 +1,4 @@
+import { monotonicMs } from '../../../os/clock.ts';
 import { alignedColumns } from '../../columns.ts';
 import { UserError } from '../../errors.ts';
 import { HOST_FLAG, includeHosts } from '../../hosts/forwarding.ts';
@@ -23,12 +24,15 @@ async function watch({ server, caller }: Context): Promise<void> {
     timer = undefined;
     if (connection.unsentBytes > MAX_UNSENT_BYTES) return;
     const agents = JSON.stringify(describeAgents(server));
-    sentAt = Date.now();
+    sentAt = monotonicMs();
     if (agents !== sent) caller.print(`{"now":${sentAt},"agents":${agents}}`);
     sent = agents;
   };
   const changed = (): void => {
-    timer ??= setTimeout(() => server.guard('agent watch', send), Math.max(0, sentAt + MIN_INTERVAL_MS - Date.now()));
+    timer ??= setTimeout(
+      () => server.guard('agent watch', send),
+      Math.max(0, sentAt + MIN_INTERVAL_MS - monotonicMs()),
+    );
   };
   const heartbeat = setInterval(() => {
     if (connection.unsentBytes <= MAX_UNSENT_BYTES) caller.print(`{"now":${Date.now()}}`);

@@ -1,6 +1,7 @@
 /** Starting agents, prompting them and reading what they did. */
 
 import type { Turn } from '../../../agents/pane-status.ts';
+import { monotonicMs } from '../../../os/clock.ts';
 import { captureLines } from '../../../vt/capture.ts';
 import { agentFacts } from '../../attention/agent-facts.ts';
 import { UserError } from '../../errors.ts';
@@ -55,7 +56,7 @@ async function launchAgent(context: Context, guard: Guard): Promise<Pane> {
   if (branch !== undefined) launch.directory = await worktreeFor(server, launch.directory, branch);
   check();
   const { pane } = openWindow(context, launch, name ?? branch);
-  Object.assign(pane, { agentName: name, openedBy: guard.agent?.id, agentStartedAt: Date.now() });
+  Object.assign(pane, { agentName: name, openedBy: guard.agent?.id, agentStartedAt: monotonicMs() });
   server.settle();
   await server.survival.commit();
   return pane;
@@ -81,8 +82,9 @@ async function untilReady(
       state === 'unknown'
         ? !reports && host.terminal.inputModes.bracketedPaste
         : state !== undefined && state !== 'waiting';
-    readySince = isReady ? (readySince ?? Date.now()) : undefined;
-    const hasSettled = Date.now() - host.lastOutputAt >= QUIET_MS || Date.now() - (readySince ?? 0) >= MAX_SETTLING_MS;
+    readySince = isReady ? (readySince ?? monotonicMs()) : undefined;
+    const hasSettled =
+      monotonicMs() - host.lastOutputAt >= QUIET_MS || monotonicMs() - (readySince ?? 0) >= MAX_SETTLING_MS;
     return (isReady && hasSettled) || undefined;
   }, QUIET_MS / 3);
 }

@@ -1,0 +1,3 @@
+import type { LaunchRules } from './rules.ts';
+
+export const DEVIN_LAUNCH: LaunchRules = { kept: [] };
