@@ -65,11 +65,11 @@ export function bind(server: Server, host: PaneHost, said: Pick<AgentSession, 'a
   server.attention.bindingChanged();
 }
 
-/** Its agent has gone. A binding that waits to be retried stays. */
-export function unbind(server: Server, pane: Pane): void {
+/** Its agent has gone. One that crashed keeps its session, and so does one that already waits to be retried. */
+export function unbind(server: Server, pane: Pane, how: 'quit' | 'crashed' = 'quit'): void {
   if (pane.agentSession?.binding !== 'active') return;
   server.survival.saver.noteLoss(pane);
-  pane.agentSession = undefined;
+  pane.agentSession = how === 'quit' ? undefined : { ...pane.agentSession, binding: 'failed', reason: 'it crashed' };
   server.attention.bindingChanged();
 }
 
