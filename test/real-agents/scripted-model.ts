@@ -1,125 +1,138 @@
 /**
  * A model on loopback that obeys the latest order in the conversation: `SAY:word`, `TOUCH:file` (a command that needs
- * permission) or `ASK:word` (a question). Once a tool has answered, it says `FINISHED:` and the order's word.
+ * permission), `ASK:word` (a question), or an order that a test has scripted. Once it has nothing more to do, it says
+ * `FINISHED:` and the order's word.
  */
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
+import { APIS, type Heard, heardIn, type ToolCall, toolsIn } from './model-apis.ts';
 
-const OPTIONS = ['Tea', 'Coffee'].map((label) => ({ label, description: `A cup of ${label}` }));
-const QUESTION = { id: 'drink', header: 'Drink', question: 'What to drink?', options: OPTIONS };
-
-function toolCalls(verb: string, word: string) {
-  const command = `touch ${word}`;
-  const { id: _, ...unnamed } = QUESTION;
-  if (verb === 'ASK')
-    return {
-      AskUserQuestion: { questions: [{ ...unnamed, multiSelect: false }] },
-      request_user_input: { questions: [QUESTION] },
-    };
-  if (verb !== 'TOUCH') return {};
-  return {
-    Bash: { command },
-    exec_command: { cmd: command, sandbox_permissions: 'require_escalated', justification: 'May I?' },
-  };
+export interface Reply {
+  /** `FINISHED:` and the order's word, unless given. */
+  text?: string;
+  /** Several are parallel calls. */
+  calls?: ToolCall[];
+  /** An HTTP error in place of an answer. */
+  status?: number;
+  /** The reply is held back for this many milliseconds, or until the promise resolves. */
+  after?: number | Promise<unknown>;
 }
 
-/** The user's texts and the tools' results, in order, whichever API asks. */
-function heardIn(body): { isResult: boolean; text: string }[] {
-  return (body.messages ?? body.input ?? []).flatMap((item) => {
-    if (item.role === 'tool' || item.type === 'function_call_output')
-      return [{ isResult: true, text: JSON.stringify(item) }];
-    const parts = item.role === 'user' ? [item.content].flat() : [];
-    return parts.map((part) => ({ isResult: part.type === 'tool_result', text: JSON.stringify(part) }));
+/** A function chooses by the names of the tools that the request offers. */
+type Step = Reply | ((tools: string[]) => Reply);
+
+const OPTIONS = ['Tea', 'Coffee'].map((label) => ({ label, description: `A cup of ${label}` }));
+const QUESTION = { header: 'Drink', question: 'What to drink?', options: OPTIONS };
+
+function firstOffered(tools: string[], inputs: Record<string, object>): ToolCall[] {
+  const name = Object.keys(inputs).find((candidate) => tools.includes(candidate));
+  return name ? [{ name, input: inputs[name] }] : [];
+}
+
+/** A call of the agent's own shell tool, for a reply's `calls`. Codex's asks to leave the sandbox. */
+export function shellCalls(tools: string[], ...commands: string[]): ToolCall[] {
+  return commands.flatMap((command) =>
+    firstOffered(tools, {
+      Bash: { command },
+      exec_command: { cmd: command, sandbox_permissions: 'require_escalated', justification: 'May I?' },
+      run_shell_command: { command, description: 'A command' },
+      bash: { command, description: 'A command' },
+      shell: { command, description: 'A command' },
+    }),
+  );
+}
+
+function builtInCalls(tools: string[], verb: string, word: string): ToolCall[] {
+  if (verb === 'TOUCH') return shellCalls(tools, `touch ${word}`);
+  if (verb !== 'ASK') return [];
+  return firstOffered(tools, {
+    AskUserQuestion: { questions: [{ ...QUESTION, multiSelect: false }] },
+    request_user_input: { questions: [{ ...QUESTION, id: 'drink' }] },
+    question: { questions: [QUESTION] },
+    ask_user: { questions: [{ ...QUESTION, type: 'choice' }] },
   });
 }
 
-function messageEvents({ id, text, name, input }) {
-  const usage = { input_tokens: 1, output_tokens: 1 };
-  const [block, delta] = name
-    ? [
-        { type: 'tool_use', id: `toolu_${id}`, name, input: {} },
-        { type: 'input_json_delta', partial_json: input },
-      ]
-    : [
-        { type: 'text', text: '' },
-        { type: 'text_delta', text },
-      ];
-  return [
-    {
-      type: 'message_start',
-      message: { id: `msg_${id}`, type: 'message', role: 'assistant', model: 'scripted', content: [], usage },
-    },
-    { type: 'content_block_start', index: 0, content_block: block },
-    { type: 'content_block_delta', index: 0, delta },
-    { type: 'content_block_stop', index: 0 },
-    { type: 'message_delta', delta: { stop_reason: name ? 'tool_use' : 'end_turn' }, usage },
-    { type: 'message_stop' },
-  ];
+/** Every order in a conversation, and the tools' results since the last one. */
+function ordersAndResults(conversation: Heard[]): { orders: string[]; results: string[] } {
+  const orders: string[] = [];
+  let results: string[] = [];
+  for (const { isResult, text } of conversation) {
+    const found = isResult ? [] : (text.match(/(SAY|TOUCH|ASK|DO):[\w-]+/g) ?? []);
+    orders.push(...found);
+    if (found.length > 0) results = [];
+    if (isResult) results.push(text);
+  }
+  return { orders, results };
 }
-
-function responseEvents({ id, text, name, input }) {
-  const item = name
-    ? { type: 'function_call', call_id: `call_${id}`, name, arguments: input }
-    : { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] };
-  return [
-    { type: 'response.created', response: { id } },
-    { type: 'response.output_item.done', item },
-    { type: 'response.completed', response: { id, usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } } },
-  ];
-}
-
-function chatEvents({ id, text }) {
-  return [{ id, choices: [{ index: 0, delta: { role: 'assistant', content: text }, finish_reason: 'stop' }] }];
-}
-
-const APIS = { messages: messageEvents, responses: responseEvents, completions: chatEvents };
 
 export class ScriptedModel {
   url = '';
-  /** For each request of a turn: every order in its conversation, and the tool's result if it came last. */
-  readonly calls: { orders: string[]; result?: string }[] = [];
+  /** Each request of a turn. `result` is the last of `results`, and `tools` names those that were offered. */
+  readonly calls: { orders: string[]; results: string[]; result?: string; tools: string[] }[] = [];
   lastBody = '';
   private replies = 0;
+  private readonly scripts = new Map<string, () => Step | undefined>();
 
   static async start(): Promise<ScriptedModel> {
     const model = new ScriptedModel();
-    const server = createServer(async (request, response) => {
-      const eventsFor = APIS[/(\w*)(\?.*)?$/.exec(request.url)[1]];
-      if (request.method !== 'POST' || !eventsFor) return response.writeHead(404).end('{}');
-      const events = eventsFor({ id: String(++model.replies), ...model.reply(await json(request)) });
-      response.writeHead(200, { 'content-type': 'text/event-stream' });
-      response.end(
-        events
-          .map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`)
-          .join(''),
-      );
-    });
+    const server = createServer((request, response) => model.serve(request, response));
     await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
     onTestFinished(() => server.close().closeAllConnections());
     model.url = `http://127.0.0.1:${server.address().port}`;
     return model;
   }
 
+  /** Gives the order to type, `DO:word`. Each request that follows it gets the next of `steps`. */
+  script(word: string, ...steps: Step[]): string {
+    this.scripts.set(`DO:${word}`, () => steps.shift());
+    return `DO:${word}`;
+  }
+
+  /** As `script`, but every request gets this reply. */
+  scriptAlways(word: string, step: Step): string {
+    this.scripts.set(`DO:${word}`, () => step);
+    return `DO:${word}`;
+  }
+
   resultOf(order: string): string | undefined {
     return this.calls.findLast(({ orders, result }) => result && orders.at(-1) === order)?.result;
   }
 
-  private reply(body) {
-    const offered = (body.tools ?? []).flatMap((tool) => tool.tools ?? [tool.function ?? tool]).map(({ name }) => name);
+  toolsOfferedWith(order: string): string[] | undefined {
+    return this.calls.findLast(({ orders }) => orders.at(-1) === order)?.tools;
+  }
+
+  private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const endpoint = /(\w*)(\?.*)?$/.exec(request.url)[1];
+    const sendJson = (status: number, value: object) =>
+      void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+    if (request.method !== 'POST' || !APIS[endpoint]) return sendJson(404, {});
+    const body = await json(request).catch(() => undefined);
+    if (!body) return sendJson(400, {});
+    const { text, calls = [], status, after } = this.reply(body);
+    await (typeof after === 'number' ? setTimeout(after) : after);
+    if (status) return sendJson(status, { type: 'error', error: { code: status, message: 'Scripted failure' } });
+    const events = APIS[endpoint]({ id: String(++this.replies), text, calls });
+    if (endpoint === 'generateContent') return sendJson(200, events[0]);
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    for (const event of events)
+      response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
+    response.end(endpoint === 'completions' ? 'data: [DONE]\n\n' : '');
+  }
+
+  private reply(body): Reply {
+    const tools = toolsIn(body);
     // Without tools it is a side job, such as naming the session.
-    if (offered.length === 0) return { text: '{"title":"Test"}' };
-    const orders: string[] = [];
-    let result: string | undefined;
-    for (const { isResult, text } of heardIn(body)) {
-      const found = isResult ? [] : (text.match(/(SAY|TOUCH|ASK):[\w-]+/g) ?? []);
-      orders.push(...found);
-      if (isResult || found.length > 0) result = isResult ? text : undefined;
-    }
+    if (tools.length === 0) return { text: '{"title":"Test"}' };
+    const { orders, results } = ordersAndResults(heardIn(body));
     this.lastBody = JSON.stringify(body);
-    this.calls.push({ orders, result });
-    const [verb, word] = (orders.at(-1) ?? 'SAY:nothing').split(':');
-    const call = Object.entries(toolCalls(verb, word)).find(([name]) => offered.includes(name));
-    return call && !result ? { name: call[0], input: JSON.stringify(call[1]) } : { text: `FINISHED:${word}` };
+    this.calls.push({ orders, results, result: results.at(-1), tools });
+    const order = orders.at(-1) ?? 'SAY:nothing';
+    const [verb, word] = order.split(':');
+    const step = this.scripts.get(order)?.() ?? { calls: results.length > 0 ? [] : builtInCalls(tools, verb, word) };
+    return { text: `FINISHED:${word}`, ...(typeof step === 'function' ? step(tools) : step) };
   }
 }
