@@ -2,18 +2,17 @@
  * One pane's agent state, as plain data. Each source keeps what it last said, and `current` is the word of the most
  * trusted one that has anything to say.
  */
-import { readingFromTitle } from './descriptors/detection.ts';
-import { parseStatusReport, type StatusReport } from './program-status.ts';
+import { type Departure, outcomeOf } from './departure.ts';
+import { agentCalled, readingFromTitle } from './descriptors/detection.ts';
+import type { StatusReport } from './program-status.ts';
 import { applyProgress } from './progress.ts';
+import { isSameSpeaker, type Speaker } from './speaker.ts';
 import { type AgentState, isBusy, isResult, type Reading } from './state.ts';
 import { applyReport, mostUrgentRecord, type StatusRecords } from './status-records.ts';
 
 /** Most trusted first. `report` is `qtm report`, which shares the records of OSC 7501; `exit` is how a job ended. */
 export const SOURCES = ['osc7501', 'report', 'hook', 'osc9;4', 'title', 'exit', 'process'] as const;
 export type Source = (typeof SOURCES)[number];
-
-/** Who spoke: a process id, or a process group's id made negative, as `kill` takes them. */
-export type Speaker = number;
 
 export interface Statement extends Reading {
   source: Source;
@@ -49,8 +48,10 @@ export interface PaneStatus {
   suspended: boolean;
   /** From OSC 21337: free text that is shown when the state comes with no message. */
   decoration?: string;
-  /** What was running when its job ended, kept until the shell says with which status. */
-  departed?: Reading;
+  /** The agent has just gone. This is kept until the shell has said with which status, or shows its next prompt. */
+  departure?: Departure & { exitStatus?: number };
+  /** What the agent was doing when it took its state back. */
+  withdrawn?: Reading;
   current?: CurrentStatus;
   /** The latest. */
   turn?: Turn;
@@ -59,7 +60,8 @@ export interface PaneStatus {
 }
 
 export type StatusSignal =
-  | { type: 'program-status' | 'progress' | 'tab-status'; body: string }
+  | { type: 'program-status'; report: StatusReport }
+  | { type: 'progress' | 'tab-status'; body: string }
   | { type: 'title'; title: string }
   | { type: 'report'; report: StatusReport }
   | { type: 'hook'; reading: Reading | undefined }
@@ -73,7 +75,9 @@ export type StatusSignal =
   /** The signal's speaker has gone. */
   | { type: 'speaker-ended' }
   /** The shell says that a command ended or that a prompt starts. */
-  | { type: 'shell'; status?: number; isPrompt: boolean }
+  | { type: 'shell'; status?: number; isPrompt: boolean; agentLivesOn?: boolean }
+  /** A status that comes from now on is another command's. */
+  | { type: 'command-began' }
   | { type: 'pane-ended'; status?: number }
   | { type: 'reset' };
 
@@ -82,12 +86,13 @@ interface Occasion {
   speaker?: Speaker;
   /** Someone is looking at the pane. */
   isWatched: boolean;
+  /** For a signal that ends an agent: a key that can do that was pressed just before. */
+  wasAsked?: boolean;
 }
 
 /** No program can use these ids. */
 export const REQUEST_RECORD = ':request';
 export const HANDOVER_RECORD = ':handover';
-const INTERRUPTED_STATUS = 130;
 /** A shell gives 128 plus the signal for a job that was only stopped: SIGSTOP or SIGTSTP, on Linux or macOS. */
 const STOPPED_STATUSES = [145, 146, 147, 148];
 const MAX_DECORATION_LENGTH = 256;
@@ -110,9 +115,10 @@ function discard({ records, statements }: PaneStatus, isDoomed: (statement: Stat
 function clearLeftOvers(status: PaneStatus, speaker: Speaker | undefined): void {
   discard(
     status,
-    (statement) => statement.isLeftOver === true && (statement.speaker !== speaker || statement.source === 'exit'),
+    (statement) =>
+      statement.isLeftOver === true && (!isSameSpeaker(statement.speaker, speaker) || statement.source === 'exit'),
   );
-  status.departed = undefined;
+  status.departure = undefined;
 }
 
 function state(
@@ -122,19 +128,23 @@ function state(
   { now, speaker }: Occasion,
 ): void {
   if (!reading) {
+    if (source === 'hook' && status.current?.source === 'hook') status.withdrawn = status.current;
     delete status.statements[source];
     return;
   }
+  if (source !== 'process') status.withdrawn = undefined;
   clearLeftOvers(status, speaker);
   status.statements[source] = { ...reading, source, at: now, speaker };
 }
 
 function file(status: PaneStatus, source: Source, report: StatusReport, { now, speaker }: Occasion): void {
   if ('clear' in report) {
+    if (report.id === '' && status.current?.source === 'osc7501') status.withdrawn = status.current;
     applyReport(status.records, report);
     if (report.id === '') delete status.statements.exit;
     return;
   }
+  status.withdrawn = undefined;
   clearLeftOvers(status, speaker);
   applyReport(status.records, {
     id: report.id,
@@ -142,27 +152,29 @@ function file(status: PaneStatus, source: Source, report: StatusReport, { now, s
   });
 }
 
-/** Results stay; everything else that `hasEnded` picks goes. */
-function end(status: PaneStatus, hasEnded: (statement: Statement) => boolean): void {
+/** Ends the statements that `hasEnded` picks. A result stays, unless it is a subtask's and the agent never gave its own. */
+function end(status: PaneStatus, hasEnded: (statement: Statement) => boolean, { wasAsked = false }: Occasion): void {
   const ended = allStatements(status).filter((statement) => !statement.isLeftOver && hasEnded(statement));
   if (ended.length === 0) return;
-  status.departed = { ...(status.current ?? ended[0]) };
+  const { current, withdrawn } = status;
+  const last = withdrawn ?? (current && hasEnded(current) ? current : ended[0]);
+  const isKnownAgent =
+    ended.some(({ source }) => source === 'process') || (current?.source !== 'report' && !!agentCalled(last.app));
+  status.departure = { last: { ...last }, isKnownAgent, saidGoodbye: withdrawn !== undefined, wasAsked };
+  status.withdrawn = undefined;
   status.decoration = undefined;
   status.suspended = false;
   for (const statement of ended) statement.isLeftOver = true;
-  discard(status, (statement) => statement.isLeftOver === true && !isResult(statement.state));
+  discard(status, ({ isLeftOver, state }) => isLeftOver === true && (!isResult(state) || isBusy(last.state)));
 }
 
-function outcomeOf({ state: last, app }: Reading, exitStatus: number): Reading | undefined {
-  if (exitStatus === INTERRUPTED_STATUS)
-    return isBusy(last) ? { state: 'idle', app, message: 'interrupted' } : undefined;
-  if (exitStatus !== 0)
-    return last === 'error' ? undefined : { state: 'error', app, message: `exited with status ${exitStatus}` };
-  return isBusy(last) ? { state: 'done', app } : undefined;
-}
-
+/** Shows how the agent that has just gone ended. */
 function conclude(status: PaneStatus, exitStatus: number | undefined, now: number): void {
-  const outcome = status.departed && exitStatus !== undefined ? outcomeOf(status.departed, exitStatus) : undefined;
+  const { departure } = status;
+  if (!departure || departure.exitStatus !== undefined) return;
+  departure.exitStatus = exitStatus;
+  const outcome = outcomeOf(departure, exitStatus);
+  delete status.statements.exit;
   if (!outcome) return;
   discard(status, ({ isLeftOver }) => isLeftOver === true);
   status.statements.exit = { ...outcome, source: 'exit', at: now, isLeftOver: true };
@@ -181,15 +193,12 @@ function decorationOf(body: string, previous: string | undefined): string | unde
 function record(status: PaneStatus, signal: StatusSignal, occasion: Occasion): void {
   const { statements } = status;
   switch (signal.type) {
-    case 'program-status': {
-      const report = parseStatusReport(signal.body);
-      if (!report) return;
-      file(status, 'osc7501', report, occasion);
+    case 'program-status':
+      file(status, 'osc7501', signal.report, occasion);
       status.ignoresProgress = true;
       delete statements['osc9;4'];
       delete statements.hook;
       return;
-    }
     case 'report':
       file(status, 'report', signal.report, occasion);
       return;
@@ -247,30 +256,57 @@ function record(status: PaneStatus, signal: StatusSignal, occasion: Occasion): v
       status.suspended = signal.suspended;
       return;
     case 'speaker-ended':
-      end(status, ({ speaker }) => speaker === occasion.speaker);
+      end(status, ({ speaker }) => isSameSpeaker(speaker, occasion.speaker), occasion);
+      conclude(status, undefined, occasion.now);
       if (![...status.records.values()].some(({ isLeftOver }) => !isLeftOver)) status.ignoresProgress = false;
       return;
     case 'shell':
       if (status.suspended || STOPPED_STATUSES.includes(signal.status ?? 0)) return;
       // A report belongs to its caller, which may be this very shell.
-      end(status, ({ source }) => source !== 'report');
+      end(status, ({ source }) => source !== 'report', occasion);
+      if (status.departure && signal.agentLivesOn) status.departure.isKnownAgent = false;
       conclude(status, signal.status, occasion.now);
-      if (signal.isPrompt || signal.status !== undefined) status.departed = undefined;
+      return;
+    case 'command-began':
+      status.departure = undefined;
       return;
     case 'pane-ended':
-      status.departed = undefined;
-      end(status, () => true);
+      status.departure = undefined;
+      end(status, () => true, occasion);
       conclude(status, signal.status, occasion.now);
       return;
     case 'reset':
-      Object.assign(status, createPaneStatus(), { decoration: undefined, departed: undefined });
+      status.records.clear();
+      status.statements = {};
+      status.ignoresProgress = status.suspended = false;
+      status.decoration = status.departure = status.withdrawn = undefined;
   }
 }
 
-function leadingStatement(status: PaneStatus): Statement | undefined {
-  const { records, statements, suspended } = status;
+/**
+ * Whatever waits comes first. Then comes the agent's own work or result, and then a subtask that works. A subtask's
+ * result shows only where it hides none of those, and is newer than the agent's `idle`.
+ */
+function decidingStatement({ records, statements }: PaneStatus): Statement | undefined {
   const source = SOURCES.find((each) => each in statements) as SingleSource | undefined;
-  const leading = mostUrgentRecord(records) ?? (source && statements[source]);
+  const root = records.get('');
+  const own = root ?? (source && statements[source]);
+  const inState = (...states: AgentState[]): Statement | undefined =>
+    mostUrgentRecord(records, ({ state }) => states.includes(state));
+  const waiting = inState('waiting');
+  if (waiting) return waiting;
+  if (isBusy(own?.state) || isResult(root?.state)) return own;
+  const working = inState('working');
+  if (working) return working;
+  if (isResult(own?.state)) return own;
+  const finished = inState('error', 'done');
+  if (finished && !(own?.state === 'idle' && own.at > finished.at)) return finished;
+  return inState('idle') ?? own;
+}
+
+function leadingStatement(status: PaneStatus): Statement | undefined {
+  const { statements, suspended } = status;
+  const leading = decidingStatement(status);
   if (!leading) return undefined;
   const named = { ...leading, app: leading.app ?? statements.process?.app };
   return suspended && isBusy(named.state)
@@ -291,21 +327,14 @@ export function applySignal(status: PaneStatus, signal: StatusSignal, occasion: 
   const isSameEpisode = before?.state === leading?.state && (!isResult(leading?.state) || before?.id === leading?.id);
   status.current = leading && { ...leading, since: before && isSameEpisode ? before.since : occasion.now };
   followTurn(status, occasion.now);
-  const isAside = leading?.state === 'done' && isStillWorking(status);
-  const hasResult = leading && !isBusy(leading.state) && leading.state !== 'unknown' && !status.suspended && !isAside;
+  const hasResult = leading && !isBusy(leading.state) && leading.state !== 'unknown' && !status.suspended;
   if (occasion.isWatched || !hasResult) status.seen = true;
   else if (!isSameEpisode && isNews(before?.state, leading.state)) status.seen = false;
 }
 
-/** A subtask's result outranks the work that goes on around it. */
-export function isStillWorking({ records }: PaneStatus): boolean {
-  return records.get('')?.state === 'working';
-}
-
-/** The state of the agent itself, which a subtask's result does not change. */
-export function workingState(status: PaneStatus): AgentState | undefined {
-  const state = status.current?.state;
-  return isResult(state) && isStillWorking(status) ? 'working' : state;
+/** The agent, or any subtask of it, works or waits. Ending the pane would lose that. */
+export function hasWorkUnderWay({ current, records, suspended }: PaneStatus): boolean {
+  return isBusy(current?.state) || (!suspended && [...records.values()].some(({ state }) => isBusy(state)));
 }
 
 /** Something there speaks for itself, and has not gone. */
@@ -315,7 +344,7 @@ export function hasLiveAgent(status: PaneStatus): boolean {
 
 function followTurn(status: PaneStatus, now: number): void {
   const { current } = status;
-  const state = workingState(status);
+  const state = current?.state;
   const isOpen = status.turn !== undefined && !status.turn.outcome;
   const isFreshResult = isResult(state) && current?.at === now && current.source !== 'exit';
   if (!isOpen && (isBusy(state) || isFreshResult)) status.turn = { number: (status.turn?.number ?? 0) + 1 };

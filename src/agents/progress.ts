@@ -8,8 +8,7 @@ export function applyProgress(previous: Reading | undefined, body: string): Read
   switch (code) {
     case '0':
       // Programs also remove the bar as they start and exit, which is no result.
-      if (isBusy(previous?.state)) return { state: 'done' };
-      return previous?.state === 'error' ? undefined : previous;
+      return isBusy(previous?.state) ? { state: 'done' } : previous;
     case '1':
       return { state: 'working', progress: progress ?? 0 };
     case '2':

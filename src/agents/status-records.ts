@@ -26,9 +26,13 @@ function inheritedApp(records: StatusRecords, id: string): string | undefined {
 }
 
 /** Ties go to the root, then to the newest. */
-export function mostUrgentRecord<Entry extends Reading>(records: StatusRecords<Entry>): Entry | undefined {
+export function mostUrgentRecord<Entry extends Reading>(
+  records: StatusRecords<Entry>,
+  isWanted: (record: Entry) => boolean,
+): Entry | undefined {
   let best: [string, Entry] | undefined;
   for (const entry of records) {
+    if (!isWanted(entry[1])) continue;
     const order = best ? byUrgency(entry[1].state, best[1].state) : -1;
     if (order < 0 || (order === 0 && best?.[0] !== '')) best = entry;
   }

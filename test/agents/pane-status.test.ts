@@ -1,16 +1,21 @@
 import { describe, expect, it } from 'vitest';
+import { hasCrashed } from '../../src/agents/departure.ts';
 import { agentRunning } from '../../src/agents/descriptors/detection.ts';
 import { NoticeReader } from '../../src/agents/notices.ts';
-import { applySignal, createPaneStatus } from '../../src/agents/pane-status.ts';
+import { applySignal, createPaneStatus, hasWorkUnderWay } from '../../src/agents/pane-status.ts';
+import { parseStatusReport } from '../../src/agents/program-status.ts';
 
-const JOB = -100;
+const job = (pid) => ({ kind: 'job', pid });
+const JOB = job(100);
+const said = (body) => ({ type: 'program-status', report: parseStatusReport(body) });
 
 /** A string is the body of an OSC 7501 report. `speaker` and `isWatched` may be given with any other signal. */
 function statusAfter(...signals) {
   const status = createPaneStatus();
   for (const [now, each] of signals.entries()) {
-    const signal = typeof each === 'string' ? { type: 'program-status', body: each } : each;
-    applySignal(status, signal, { now, speaker: signal.speaker ?? JOB, isWatched: signal.isWatched ?? false });
+    const signal = typeof each === 'string' ? said(each) : each;
+    const { speaker = JOB, isWatched = false, wasAsked } = signal;
+    applySignal(status, signal, { now, speaker, isWatched, wasAsked });
   }
   return status;
 }
@@ -55,7 +60,7 @@ describe('an OSC 7501 report', () => {
     'state=done:id=1/2/3/4/5/6/7/8/9',
     `state=done:x=${'x'.repeat(4096)}`,
   ])('is dropped whole: %.60s', (body) => {
-    expect(statusAfter('state=working', body)).toEqual(statusAfter('state=working'));
+    expect(parseStatusReport(body)).toBeUndefined();
   });
 
   it('replaces its record, and keeps the time at which the state began', () => {
@@ -102,8 +107,8 @@ describe('sources', () => {
       { type: 'hook', reading: { state: 'working' } },
       'state=idle',
     ];
-    const said = signals.map((_, count) => statusAfter(...signals.slice(0, count + 1), signals[0]).current);
-    expect(said.map(({ source, state, app }) => `${source} ${state} ${app}`)).toEqual([
+    const readings = signals.map((_, count) => statusAfter(...signals.slice(0, count + 1), signals[0]).current);
+    expect(readings.map(({ source, state, app }) => `${source} ${state} ${app}`)).toEqual([
       'process unknown gemini',
       'title waiting gemini',
       'osc9;4 error gemini',
@@ -117,10 +122,15 @@ describe('sources', () => {
     expect(statusAfter(progress('3;'), progress('0;0')).current.state).toBe('done');
   });
 
+  it('keep a failure when its bar is removed, until the next bar', () => {
+    expect(statusAfter(progress('3'), progress('2'), progress('0'), jobEnded).current.state).toBe('error');
+    expect(statusAfter(progress('2'), progress('0'), progress('1;5')).current.state).toBe('working');
+  });
+
   it('ignore the bar of a program that speaks OSC 7501, until that program ends or the terminal is reset', () => {
     expect(statusAfter('state=idle', 'state=clear', progress('3')).current).toBeUndefined();
     expect(statusAfter('state=idle', { type: 'reset' }, progress('3')).current.source).toBe('osc9;4');
-    expect(statusAfter('state=done', jobEnded, { ...progress('3'), speaker: -200 }).current.source).toBe('osc9;4');
+    expect(statusAfter('state=done', jobEnded, { ...progress('3'), speaker: job(200) }).current.source).toBe('osc9;4');
   });
 
   it('never take state from an ordinary title or from OSC 21337', () => {
@@ -162,15 +172,77 @@ describe('state never goes stale', () => {
 
   it("lets a new program's word replace what the last one left", () => {
     expect(
-      statusAfter('state=error:id=old', jobEnded, { type: 'program-status', body: 'state=working', speaker: -200 })
-        .current.state,
+      statusAfter('state=error:id=old', jobEnded, { ...said('state=working'), speaker: job(200) }).current.state,
     ).toBe('working');
   });
 
   it("keeps a script's report across prompts, until its caller ends", () => {
-    const report = { type: 'report', report: { id: '', reading: { state: 'working' } }, speaker: 7 };
+    const report = {
+      type: 'report',
+      report: { id: '', reading: { state: 'working' } },
+      speaker: { kind: 'process', pid: 7 },
+    };
     expect(statusAfter(report, commandEnded(1), prompt, jobEnded).current.state).toBe('working');
-    expect(statusAfter(report, { ...jobEnded, speaker: 7 }).current).toBeUndefined();
+    expect(statusAfter(report, { ...jobEnded, speaker: { kind: 'process', pid: 7 } }).current).toBeUndefined();
+  });
+});
+
+describe('a subtask', () => {
+  const reports = (text) => text.split(' ').map((each) => `state=${each}`);
+
+  it.each([
+    ['working done:id=t', 'working'],
+    ['working error:id=t', 'working'],
+    ['working:id=a done:id=b', 'working'],
+    ['idle working:id=a error:id=b', 'working'],
+    ['working error:id=t done', 'done'],
+    ['done error:id=t', 'done'],
+    ['working error:id=t idle', 'idle'],
+    ['working blocked:id=t', 'waiting'],
+    ['done blocked:id=t', 'waiting'],
+    ['done:id=a error:id=b', 'error'],
+    ['idle done:id=t', 'done'],
+  ])('after %s leaves the pane %s', (text, state) => {
+    expect(statusAfter(...reports(text)).current.state).toBe(state);
+  });
+
+  it('that has finished hides no work that another source reports', () => {
+    const subtask = { type: 'report', report: { id: 't', reading: { state: 'done' } } };
+    expect(statusAfter({ type: 'hook', reading: { state: 'working' } }, subtask).current.state).toBe('working');
+  });
+
+  it('that has finished is no result of an agent that went without one', () => {
+    expect(statusAfter(...reports('working done:id=t'), jobEnded).current).toBeUndefined();
+  });
+
+  it('that works is work under way, whatever the pane shows', () => {
+    expect(hasWorkUnderWay(statusAfter(...reports('done working:id=t')))).toBe(true);
+    expect(hasWorkUnderWay(statusAfter(...reports('done done:id=t')))).toBe(false);
+  });
+});
+
+describe('a known agent that goes', () => {
+  const [working, clear] = ['state=working:app=claude-code', 'state=clear'];
+  const process = { type: 'process', app: 'claude' };
+  const asked = { ...jobEnded, wasAsked: true };
+
+  it.each([
+    ['in a turn, with no status', [working, jobEnded], 'error', true],
+    ['in a turn, at a prompt mark', [working, prompt], 'error', true],
+    ["in a turn, with a wrapper's status of 0", [working, commandEnded(0)], 'error', true],
+    ['in a turn, known only by its process', [process, 'state=working', jobEnded], 'error', true],
+    ['at a dialog', ['state=blocked:app=codex', jobEnded], 'error', true],
+    ['in a turn, after a goodbye that no key asked for', [process, working, clear, jobEnded], 'error', true],
+    ['in a turn, after Ctrl+C', [working, asked], 'idle', false],
+    ['in a turn, with status 130', [working, jobEnded, commandEnded(130)], 'idle', false],
+    ['in a turn, after a goodbye that a key asked for', [process, working, clear, asked], undefined, false],
+    ['in a turn, after a goodbye and with status 0', [process, working, clear, commandEnded(0)], undefined, false],
+    ['when idle, without a word', ['state=idle:app=codex', jobEnded], undefined, true],
+    ['when idle, after a goodbye', [process, 'state=idle', clear, jobEnded], undefined, false],
+    ['without ever reporting', [process, jobEnded], undefined, false],
+  ])('%s leaves the right state, and has crashed or not', (_, signals, state, crashed) => {
+    const { current, departure } = statusAfter(...signals);
+    expect([current?.state, hasCrashed(departure, departure.exitStatus)]).toEqual([state, crashed]);
   });
 });
 
@@ -184,7 +256,7 @@ describe('being seen', () => {
     [['state=working', 'state=done:id=a'], true],
     [['state=working', 'state=done:id=a', 'state=done'], false],
     [['state=done', 'state=working'], true],
-    [[{ type: 'program-status', body: 'state=done', isWatched: true }, 'state=done'], true],
+    [[{ ...said('state=done'), isWatched: true }, 'state=done'], true],
   ])('after %j is %s', (signals, seen) => {
     expect(statusAfter(...signals).seen).toBe(seen);
   });

@@ -67,7 +67,7 @@ describe('state ends with its job', () => {
     await qtm.ok('new', '-d', './codex; exec sh');
     await expect.poll(() => qtm.ok('agent', 'explain')).toMatch(/working .*process .*unknown/s);
     await qtm.ok('send', 'Enter');
-    await expect.poll(() => qtm.format(STATE)).toBe(' ');
+    await expect.poll(() => qtm.format(STATE)).toBe('error exit');
   });
 
   it('whatever the agent in such a script is called', async () => {

@@ -8,6 +8,7 @@ export const CLAUDE: AgentDescriptor = {
   name: 'Claude Code',
   support: { level: 'verified', version: '2.1.358' },
   commands: ['claude'],
+  app: 'claude-code',
   packages: ['@anthropic-ai/claude-code'],
   builtIn: ['status'],
   settings: { home: '.claude', overrides: [['CLAUDE_CONFIG_DIR', '']] },

@@ -80,6 +80,8 @@ export interface AgentDescriptor {
   support: Support;
   /** The names of its executable. */
   commands: string[];
+  /** What it calls itself in OSC 7501, if that is neither its id nor its command. */
+  app?: string;
   /** For a command that is an agent only with this argument. */
   subcommand?: string;
   /** Its npm packages, for when it runs as `node path/to/script`. */

@@ -9,10 +9,31 @@ function commandName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1).replace(/\.(exe|[cm]?js)$/, '');
 }
 
-/** Only the program counts, or the script that an interpreter runs: `vim claude` is no agent. */
-export function agentRunning([program = '', ...args]: string[]): AgentDescriptor | undefined {
+/** The program, or the script if that is an interpreter. */
+function programPath([program = '', ...args]: string[]): string {
   const isInterpreted = INTERPRETER.test(commandName(program)) && !args.some((word) => /^-[a-z]*[ce]$/.test(word));
-  const path = (isInterpreted && args.find((word) => !word.startsWith('-'))) || program;
+  return (isInterpreted && args.find((word) => !word.startsWith('-'))) || program;
+}
+
+export function programName(words: string[]): string {
+  return commandName(programPath(words));
+}
+
+/** By its id, its command, or the `app` that it gives in OSC 7501. */
+export function agentCalled(name: string | undefined): AgentDescriptor | undefined {
+  if (name === undefined) return undefined;
+  return AGENTS.find(({ id, commands, app }) => id === name || app === name || commands.includes(name));
+}
+
+/** Two descriptors may be versions of one program. */
+export function isSameProgram(a: AgentDescriptor | undefined, b: AgentDescriptor | undefined): boolean {
+  return a !== undefined && a.commands[0] === b?.commands[0];
+}
+
+/** Only the program counts, or the script that an interpreter runs: `vim claude` is no agent. */
+export function agentRunning(words: string[]): AgentDescriptor | undefined {
+  const path = programPath(words);
+  const args = words.slice(1);
   return AGENTS.find(
     ({ commands, packages = [], subcommand }) =>
       (commands.includes(commandName(path)) && (!subcommand || args.includes(subcommand))) ||

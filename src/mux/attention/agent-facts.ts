@@ -116,7 +116,7 @@ export function agentFacts(server: Server, pane: Pane, withChanges = false): Age
     state: current?.state ?? null,
     kind: current?.kind ?? null,
     seen,
-    draft: pane.hasDraft === true,
+    draft: pane.hasDraft === true && current !== undefined && !current.isLeftOver,
     since: current ? new Date(current.since).toISOString() : null,
     source: current?.source ?? null,
     title: text(current?.title),

@@ -1,87 +1,125 @@
 /**
- * Keeps one pane's agent state true. It notes which job spoke each report, and ends what a job said when the job ends,
- * with or without the shell's help.
+ * Keeps one pane's agent state true. It passes on what the pane's programs say, with who said it, and ends what a program
+ * said when that program ends, with or without the shell's help.
  */
 
+import { hasCrashed } from '../../agents/departure.ts';
 import { agentRunning, readingFromTitle } from '../../agents/descriptors/detection.ts';
+import { Draft, type Edit, editOfKey } from '../../agents/draft.ts';
 import { NoticeReader } from '../../agents/notices.ts';
 import {
   allStatements,
   applySignal,
   HANDOVER_RECORD,
   hasLiveAgent,
-  type Speaker,
+  type Statement,
   type StatusSignal,
 } from '../../agents/pane-status.ts';
+import { parseStatusReport } from '../../agents/program-status.ts';
+import { isSameSpeaker, type Speaker } from '../../agents/speaker.ts';
 import { isBusy, type Reading } from '../../agents/state.ts';
 import { monotonicMs } from '../../os/clock.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
+import { isModifierKey, type Key, typedText } from '../../vt/input/key.ts';
+import { keyName } from '../../vt/input/key-names.ts';
 import { now } from '../model/clock.ts';
 import { exitStatusOf, type Pane, type PaneExit } from '../model/state.ts';
 import type { PaneHost } from '../pane/host.ts';
-import { isAlive, isStopped } from '../pane/processes.ts';
+import { PROCESS_TABLE } from '../pane/process-table.ts';
 import { recoverScreen } from '../pane/recovery.ts';
 import { unbind } from '../restore/bindings.ts';
 import type { Server } from '../server/server.ts';
-import { Foreground, isInteractiveShell } from './foreground.ts';
 import { hearResumeReport } from './hook-calls.ts';
+import { isOfNestedAgent } from './nested-agents.ts';
+import { Speakers } from './speakers.ts';
 
-/** A job usually ends with a prompt, which is output. This is for one that ends in silence. */
-const SILENT_END_POLL_MS = 500;
-/** After these, nothing that was typed is left. */
-const SUBMITTING_KEYS = ['Enter', 'KPEnter', 'C-c'];
+/** A job usually ends with a prompt, which is output. These are for one that ends in silence. */
+const BUSY_POLL_MS = 500;
+const IDLE_POLL_MS = 3000;
+/** What happens this soon after a key is taken to be its effect. */
+const KEY_EFFECT_MS = 2000;
+const QUITTING_KEYS = ['C-c', 'C-d'];
+const LINE_ENDS = [0x0a, 0x0d];
+
+/** Why keys that are sent now might not reach the agent whose state is shown. */
+export type ReaderFault = { kind: 'gone' } | { kind: 'background' } | { kind: 'unseen'; relay: string };
 
 export class AgentWatch {
   /** On the monotonic clock. */
   stateChangedAt = 0;
+  /** Goes up with each key or paste that can change the agent's input box. */
+  editCount = 0;
   private readonly pane: Pane;
   private readonly notices = new NoticeReader();
-  /** Those with a statement that would end with them, apart from the pane's first process, whose end is reported. */
-  private speakers: Speaker[] = [];
-  private readonly foreground: Foreground;
+  private speakers: Speakers;
+  private draft: Draft;
+  /** `duringTurn` if the agent was working or waiting when the key was sent. */
+  private lastKey = { name: '', at: Number.NEGATIVE_INFINITY, duringTurn: false };
   /**
    * An agent has gone and may have left the alternate screen on. `marked` if a shell's prompt mark said so. It stands
    * until a prompt, since other jobs may come first.
    */
   private abandoned: 'marked' | 'unmarked' | undefined;
-  /** The pane's first job has reported while it was not a shell at its prompt. */
-  private rootJobSpoke = false;
-  private pollTimer: NodeJS.Timeout | undefined;
+  private poll: { timer: NodeJS.Timeout; delayMs: number } | undefined;
 
   constructor(
     private readonly server: Server,
     private readonly host: PaneHost,
   ) {
     this.pane = host.pane;
-    this.foreground = new Foreground(host.pane);
+    this.speakers = this.newSpeakers();
+    this.draft = new Draft(host.pane.hasDraft === true);
   }
 
-  /** The pane has output. The shell's prompt may be in it, so a dead agent's modes go before it sets its own. */
+  /** The pane has a new program. Nothing that the last one was doing holds any more. */
+  programStarted(): void {
+    this.speakers.keepOnly([]);
+    this.speakers = this.newSpeakers();
+    this.draft = new Draft(false);
+  }
+
+  /** The pane has come from another server, with its state. */
+  adopted(): void {
+    for (const { speaker, source } of this.liveStatements())
+      if (speaker) this.speakers.follow(speaker, { drawsOnTerminal: source !== 'report' });
+    this.schedulePoll();
+  }
+
   beforeOutput(): void {
-    this.foreground.expireOnOutput();
-    if (this.speakers.length > 0) this.endDeparted(true);
+    this.speakers.beforeOutput();
   }
 
   hear(event: TerminalEvent): void {
     // The qtm in it repeats what its host has already told this one.
     if (this.pane.views) return;
     switch (event.type) {
-      case 'program-status':
+      case 'program-status': {
+        const report = parseStatusReport(event.body);
+        if (report)
+          this.signal(
+            { type: 'program-status', report },
+            this.speakers.authorOf('reading' in report ? report.reading.app : undefined),
+          );
+        return;
+      }
       case 'progress':
-        this.signal(event, this.reporter());
-        this.rootJobSpoke ||=
-          this.foreground.speaker() === -this.pane.pid && !this.foreground.commandLines().some(isInteractiveShell);
+        this.signal(event, this.speakers.authorOf(undefined));
         return;
-      case 'title':
-        if (this.pane.status.statements.title || readingFromTitle(event.title)) this.signal(event, this.reporter());
+      case 'title': {
+        const reading = readingFromTitle(event.title);
+        if (reading || this.pane.status.statements.title)
+          this.signal(event, reading && this.speakers.authorOf(reading.app));
         return;
+      }
       case 'tab-status':
       case 'reset':
         this.signal(event);
         return;
       case 'prompt-mark':
-        if (event.mark === 'A' || event.mark === 'D') this.shellResumed(event.mark === 'A', event.status);
-        else this.pane.status.departed = undefined;
+        if (event.mark === 'A' || event.mark === 'D')
+          this.shellResumed({ isPrompt: event.mark === 'A', status: event.status });
+        else if (event.mark === 'C') this.speakers.commandStarted();
+        if (event.mark !== 'D' && this.pane.status.departure) this.signal({ type: 'command-began' });
         return;
       case 'resume':
         hearResumeReport(this.server, this.pane, event.body);
@@ -98,80 +136,124 @@ export class AgentWatch {
 
   signal(signal: StatusSignal, speaker?: Speaker): void {
     const { pane, server } = this;
-    const before = pane.status.current;
-    const { turn } = pane.status;
-    applySignal(pane.status, signal, { now: now(), speaker, isWatched: server.isWatched(pane) });
+    const { current: before, turn } = pane.status;
+    if (speaker && signal.type !== 'speaker-ended')
+      this.speakers.follow(speaker, { drawsOnTerminal: signal.type !== 'report' });
+    applySignal(pane.status, signal, {
+      now: now(),
+      speaker,
+      isWatched: server.isWatched(pane),
+      wasAsked: this.wasAskedToEnd(),
+    });
     if (pane.status.current?.since !== before?.since) this.stateChangedAt = monotonicMs();
-    if (pane.status.turn !== turn) pane.hasDraft = false;
-    const isNewSpeaker = speaker !== undefined && Math.abs(speaker) !== pane.pid && !this.speakers.includes(speaker);
-    if (isNewSpeaker || signal.type === 'speaker-ended' || signal.type === 'pane-ended') this.listSpeakers();
+    if (pane.status.turn !== turn && this.followsKey()) {
+      this.draft.turnFollowedKey();
+      this.draftChanged();
+    }
+    this.speakers.keepOnly(this.liveStatements().flatMap((statement) => statement.speaker ?? []));
     this.schedulePoll();
     if (before || pane.status.current) server.attention.statusChanged(pane, before);
   }
 
-  /** A hook speaks for whichever job is in the foreground. */
   hearHook(reading: Reading | undefined): void {
-    this.foreground.expire();
-    this.signal({ type: 'hook', reading }, this.foreground.speaker());
+    this.speakers.forgetLook();
+    this.signal({ type: 'hook', reading }, reading && this.speakers.authorOf(reading.app));
   }
 
-  commandLines(): string[][] {
-    this.foreground.expire();
-    return this.foreground.commandLines();
+  /** The pane's own agent, if it is a known one that can be seen. */
+  agentProcess(): { pid: number; words: string[] } | undefined {
+    this.speakers.forgetLook();
+    const processes = this.speakers.processes();
+    const { speaker } = this.pane.status.current ?? {};
+    const speaking = speaker?.kind === 'process' ? processes.find(speaker) : undefined;
+    return speaking && agentRunning(speaking.words)
+      ? speaking
+      : (processes.foregroundAgent ?? processes.named(undefined));
+  }
+
+  /** Whether the process is, or was started by, an agent that the pane's own agent runs as a tool. */
+  isFromNestedAgent(pid: number): boolean {
+    const own = this.liveStatements().find(({ source }) => source === 'osc7501');
+    return isOfNestedAgent(PROCESS_TABLE, pid, this.pane.pid, own);
   }
 
   runsWithAny(flags: string[]): boolean {
-    return (
-      flags.length > 0 &&
-      this.foreground.commandLines().some((words) => agentRunning(words) && words.some((word) => flags.includes(word)))
-    );
+    return flags.length > 0 && this.agentProcess()?.words.some((word) => flags.includes(word)) === true;
   }
 
-  /** No hook says that a dialog was answered or a turn interrupted, so after such a key the hooks' word is no longer known to hold. */
-  keyPressed(name: string): void {
-    const { hook } = this.pane.status.statements;
-    const mayEnd = name === 'Escape' || name === 'C-c' || (hook?.state === 'waiting' && /^(Enter|[yn\d])$/.test(name));
-    if (!hook || !isBusy(hook.state) || !mayEnd) return;
-    this.hearHook(this.pane.status.statements.title ? undefined : { state: 'unknown', app: hook.app });
+  /** Looks afresh at who would read a key. */
+  readerFault(): ReaderFault | undefined {
+    const { speakers } = this;
+    speakers.review({ isSilent: false });
+    const { speaker, app, isLeftOver, source } = this.pane.status.current ?? {};
+    if (isLeftOver || (speaker && speakers.hasEnded(speaker))) return { kind: 'gone' };
+    const processes = speakers.processes();
+    const shell = processes.promptingShell;
+    // A shell on a terminal inside the agent's own process is one of its tools.
+    const isAtShell =
+      shell !== undefined &&
+      (speaker?.kind !== 'process' || source === 'report' || processes.find(speaker)?.group === shell.group);
+    if (!speaker || !processes.hasKeyboard(speaker) || isAtShell) return { kind: 'background' };
+    const relay = speaker.hasPromptMarks ? undefined : processes.relay(app);
+    return relay === undefined ? undefined : { kind: 'unseen', relay };
+  }
+
+  isAtShellPrompt(): boolean {
+    this.speakers.forgetLook();
+    return this.speakers.processes().promptingShell !== undefined;
+  }
+
+  /** Keys are about to be sent to the pane, by a person or by a command. */
+  keysSent(keys: Key[]): void {
+    for (const key of keys) {
+      if (key.action === 'release' || isModifierKey(key)) continue;
+      const name = keyName(key);
+      this.edit(editOfKey(name, typedText(key)));
+      this.lastKey = { name, at: monotonicMs(), duringTurn: isBusy(this.pane.status.current?.state) };
+      this.doubtHooks(name);
+    }
+  }
+
+  /** Text is about to be sent to the pane. Without the markers of a paste, the end of a line submits it. */
+  textSent(bytes: Uint8Array, { isBracketed }: { isBracketed: boolean }): void {
+    if (bytes.length === 0) return;
+    this.edit({ type: 'unknown-text' });
+    if (!isBracketed && LINE_ENDS.includes(bytes[bytes.length - 1])) this.edit({ type: 'submit' });
+  }
+
+  /** For what qtm knows better than the keys show, such as that its own prompt is about to be pasted. */
+  setDraft(exists: boolean): void {
+    this.draft = new Draft(exists);
+    this.draftChanged();
   }
 
   /** A person has pressed a key there, or pasted. */
   userTyped(name = ''): void {
     const { pane, server } = this;
-    const { hasDraft, isTakenOver } = pane;
     this.host.lastTypedAt = monotonicMs();
     if (pane.status.records.has(HANDOVER_RECORD)) this.signal({ type: 'handover', message: undefined });
-    // A key that answers a dialog leaves no text behind.
+    // Answering a dialog does not take the pane over.
     if (pane.status.current?.state === 'waiting' || name === 'Escape') return;
-    pane.hasDraft = !SUBMITTING_KEYS.includes(name) && pane.status.current !== undefined;
-    pane.isTakenOver = pane.openedBy !== undefined;
-    if (pane.hasDraft === hasDraft && pane.isTakenOver === isTakenOver) return;
+    if (pane.openedBy === undefined || pane.isTakenOver) return;
+    pane.isTakenOver = true;
     server.wakeWatchers();
     server.survival.dataChanged();
   }
 
-  /** Shortly after output: who is in the foreground now? */
-  review(): void {
-    const { pane, host } = this;
+  /** Shortly after output, or after a silence: who is there now? */
+  review({ isSilent = false } = {}): void {
+    const { pane, host, speakers } = this;
     if (pane.exit) return;
-    this.foreground.expire();
-    const speaker = this.foreground.speaker();
-    const commandLines = this.foreground.commandLines();
-    const app = commandLines.map(agentRunning).find(Boolean)?.id;
-    const isAtPrompt = commandLines.some(isInteractiveShell) && app === undefined;
-    this.endDeparted(isAtPrompt && host.terminal.inputModes.mouseTracking !== 'off');
-    // In `sh -c 'agent; exec sh'` the job lives on: it has gone on to a prompt, or the agent that spoke is no longer in it.
-    const known = pane.status.statements.process;
-    const hasLeft =
-      known?.speaker === -pane.pid && !app && (isAtPrompt || pane.status.current?.app?.startsWith(known.app ?? ''));
-    if (hasLeft || (isAtPrompt && this.rootJobSpoke)) this.endSpeaker(-pane.pid, true);
-    if (isAtPrompt) this.rootJobSpoke = false;
-
-    const isSuspended = this.speakers.some((each) => each < 0 && each !== speaker && isStopped(-each));
+    speakers.review({ isSilent });
+    const processes = speakers.processes();
+    const isSuspended = speakers.isAnyStopped();
     if (isSuspended !== pane.status.suspended) this.signal({ type: 'suspended', suspended: isSuspended });
-    if (!isSuspended && (app !== known?.app || (app && speaker !== known?.speaker)))
-      this.signal({ type: 'process', app }, app ? speaker : undefined);
-    if (this.abandoned === 'marked' || (this.abandoned && isAtPrompt)) {
+    const found = processes.foregroundAgent;
+    if (found && !isSuspended && found.pid !== pane.status.statements.process?.speaker?.pid) {
+      speakers.finishDraining();
+      this.signal({ type: 'process', app: found.agent.id }, { kind: 'process', pid: found.pid });
+    }
+    if (this.abandoned === 'marked' || (this.abandoned && processes.promptingShell)) {
       recoverScreen(host.terminal);
       this.abandoned = undefined;
       this.server.paneDrew(pane);
@@ -183,25 +265,67 @@ export class AgentWatch {
   }
 
   dispose(): void {
-    clearTimeout(this.pollTimer);
+    clearTimeout(this.poll?.timer);
+    this.speakers.keepOnly([]);
   }
 
-  private reporter(): Speaker | undefined {
-    return this.foreground.reporter((job) =>
-      job === -this.pane.pid ? this.rootJobSpoke : this.speakers.includes(job),
-    );
-  }
-
-  private shellResumed(isPrompt: boolean, status: number | undefined): void {
-    const hadAgent = hasLiveAgent(this.pane.status);
-    this.signal({ type: 'shell', isPrompt, status });
+  private newSpeakers(): Speakers {
+    const { pane, server } = this;
     const { terminal } = this.host;
-    if (
-      !hadAgent ||
-      hasLiveAgent(this.pane.status) ||
-      !(terminal.onAlternateScreen || terminal.inputModes.mouseTracking !== 'off')
-    )
-      return;
+    return new Speakers(PROCESS_TABLE, {
+      rootPid: () => pane.pid,
+      cursor: () => `${terminal.cursorX} ${terminal.cursorY}`,
+      isInteractive: () => terminal.inputModes.bracketedPaste || terminal.onAlternateScreen,
+      terminalAbandoned: ({ mayHaveSuccessor }) => {
+        // No shell asks for the mouse.
+        const isStillTheAgents =
+          terminal.inputModes.mouseTracking !== 'off' && this.speakers.processes().promptingShell;
+        if (!mayHaveSuccessor || isStillTheAgents) terminal.resetInputModes();
+        this.abandoned ??= 'unmarked';
+        server.paneDrew(pane);
+      },
+      ended: (speaker) =>
+        server.guard(`pane %${pane.id}`, () => {
+          this.endStatements({ type: 'speaker-ended' }, speaker);
+          // The review that follows names the window after whatever runs there now.
+          server.paneDrew(pane);
+        }),
+      narrowed: (job, process) => {
+        for (const statement of [...allStatements(pane.status), pane.status.current])
+          if (statement && isSameSpeaker(statement.speaker, job)) statement.speaker = process;
+      },
+    });
+  }
+
+  private liveStatements(): Statement[] {
+    return allStatements(this.pane.status).filter(({ isLeftOver }) => !isLeftOver);
+  }
+
+  /** Sends a signal that may end the agent. If it does, all that belonged to that agent goes too. */
+  private endStatements(signal: StatusSignal, speaker?: Speaker): boolean {
+    const { pane } = this;
+    const hadAgent = hasLiveAgent(pane.status);
+    this.signal(signal, speaker);
+    const { departure } = pane.status;
+    if (!hadAgent || hasLiveAgent(pane.status) || !departure) return false;
+    unbind(this.server, pane, hasCrashed(departure, departure.exitStatus) ? 'crashed' : 'quit');
+    pane.isGranted = false;
+    this.setDraft(false);
+    return true;
+  }
+
+  private shellResumed({ isPrompt, status }: { isPrompt: boolean; status: number | undefined }): void {
+    const { speakers } = this;
+    if (isPrompt) speakers.promptStarted();
+    const { speaker } = this.liveStatements().find(({ source }) => source !== 'report') ?? {};
+    const process = speaker && !speakers.hasEnded(speaker) ? speakers.processes().find(speaker) : undefined;
+    // The prompts of the shell that runs it in the background say nothing about it.
+    if (speaker && process && !speakers.processes().hasKeyboard(speaker)) return;
+    const agentLivesOn =
+      process !== undefined && agentRunning(process.words) !== undefined && !speakers.processes().relay(undefined);
+    if (!this.endStatements({ type: 'shell', isPrompt, status, agentLivesOn })) return;
+    const { terminal } = this.host;
+    if (!terminal.onAlternateScreen && terminal.inputModes.mouseTracking === 'off') return;
     // A shell turns bracketed paste on before it prints the prompt that holds the mark.
     const { bracketedPaste } = terminal.inputModes;
     terminal.resetInputModes();
@@ -209,48 +333,63 @@ export class AgentWatch {
     this.abandoned = 'marked';
   }
 
-  /** A job's helpers may outlive it in its group, so it has also ended when its leader has and the terminal has moved on. */
-  private hasEnded(speaker: Speaker): boolean {
-    if (isAlive(Math.abs(speaker))) return false;
-    return speaker > 0 || !isAlive(speaker) || this.foreground.speaker() !== speaker;
+  private followsKey(): boolean {
+    return monotonicMs() - this.lastKey.at < KEY_EFFECT_MS;
   }
 
-  /** `resetsModes` is false where they may already be the next program's. */
-  private endDeparted(resetsModes: boolean): boolean {
-    const departed = this.speakers.filter((speaker) => this.hasEnded(speaker));
-    // One that was in the foreground at the last look has had no successor to set any.
-    for (const speaker of departed) this.endSpeaker(speaker, resetsModes || speaker === this.foreground.speaker());
-    return departed.length > 0;
+  /** Any key can end an agent that is idle or shows a dialog. One that works ends by Ctrl+C, or by a command that it confirms. */
+  private wasAskedToEnd(): boolean {
+    const { current, withdrawn } = this.pane.status;
+    const { name, at, duringTurn } = this.lastKey;
+    if (!this.followsKey()) return false;
+    if (QUITTING_KEYS.includes(name)) return true;
+    if (!isBusy((withdrawn ?? current)?.state)) return withdrawn !== undefined || this.stateChangedAt < at;
+    return duringTurn && (withdrawn !== undefined || current?.state === 'waiting');
   }
 
-  private endSpeaker(speaker: Speaker, resetsModes: boolean): void {
-    const heldTerminal =
-      speaker < 0 && allStatements(this.pane.status).some((each) => each.speaker === speaker && !each.isLeftOver);
-    this.signal({ type: 'speaker-ended' }, speaker);
-    if (!heldTerminal) return;
-    unbind(this.server, this.pane);
-    Object.assign(this.pane, { isGranted: false, hasDraft: false });
-    if (resetsModes) this.host.terminal.resetInputModes();
-    this.abandoned ??= 'unmarked';
+  private edit(edit: Edit): void {
+    const state = this.pane.status.current?.state;
+    this.speakers.inputSent({ endsLine: edit.type === 'submit' });
+    if (edit.type === 'submit' && this.pane.status.departure) this.signal({ type: 'command-began' });
+    // A dialog takes keys for itself, and during a turn Ctrl+C may only interrupt it.
+    if (edit.type === 'none' || state === 'waiting' || (edit.type === 'clear' && state === 'working')) return;
+    this.editCount++;
+    this.draft.apply(edit);
+    this.draftChanged();
   }
 
-  listSpeakers(): void {
-    const live = allStatements(this.pane.status).filter(({ isLeftOver }) => !isLeftOver);
-    const speakers = live.flatMap(({ speaker }) =>
-      speaker === undefined || Math.abs(speaker) === this.pane.pid ? [] : [speaker],
-    );
-    this.speakers = [...new Set(speakers)];
-    this.schedulePoll();
+  private draftChanged(): void {
+    const { pane, server, draft } = this;
+    if ((pane.hasDraft === true) === draft.exists) return;
+    pane.hasDraft = draft.exists;
+    if (!pane.status.current) return;
+    server.wakeWatchers();
+    server.survival.dataChanged();
   }
 
-  /** Only while there is a claim to be busy, so that an idle server stays asleep. */
+  /** No hook says that a dialog was answered or a turn interrupted, so after such a key the hooks' word is no longer known to hold. */
+  private doubtHooks(name: string): void {
+    const { hook, title } = this.pane.status.statements;
+    if (!hook || !isBusy(hook.state)) return;
+    if (name === 'Escape' || name === 'C-c' || (hook.state === 'waiting' && /^(Enter|[yn\d])$/.test(name)))
+      this.hearHook(title ? undefined : { state: 'unknown', app: hook.app });
+  }
+
+  /** An idle agent that leads its job is not polled, so that an idle server stays asleep. */
   private schedulePoll(): void {
-    if (this.pollTimer || this.speakers.length === 0 || !isBusy(this.pane.status.current?.state)) return;
-    this.pollTimer = setTimeout(() => {
-      this.pollTimer = undefined;
-      this.foreground.expire();
-      if (this.endDeparted(true)) this.server.paneDrew(this.pane);
+    const { speakers } = this;
+    const isAgentBusy = isBusy(this.pane.status.current?.state);
+    if (speakers.isEmpty || (!isAgentBusy && !speakers.mayEndInSilence)) return;
+    const delayMs = isAgentBusy ? BUSY_POLL_MS : IDLE_POLL_MS;
+    if (this.poll && this.poll.delayMs <= delayMs) return;
+    clearTimeout(this.poll?.timer);
+    const timer = setTimeout(() => {
+      this.poll = undefined;
+      // A pane that prints is reviewed anyway.
+      if (monotonicMs() - this.host.lastOutputAt >= BUSY_POLL_MS)
+        this.server.guard(`pane %${this.pane.id}`, () => this.review({ isSilent: true }));
       this.schedulePoll();
-    }, SILENT_END_POLL_MS);
+    }, delayMs);
+    this.poll = { timer, delayMs };
   }
 }

@@ -20,6 +20,7 @@ export function hearResumeReport(server: Server, pane: Pane, body: string): void
   if (
     !report ||
     !ancestorsOf(report.pid).includes(pane.pid) ||
+    server.host(pane).watch.isFromNestedAgent(report.pid) ||
     (known?.pid === report.pid && report.time < (known.time ?? 0))
   )
     return;
@@ -65,6 +66,7 @@ export class HookCalls {
     if (owners.length !== 1) return NOT_MINE;
     const [pane] = owners;
     const { watch } = server.host(pane);
+    if (!hooks.runInDaemon && watch.isFromNestedAgent(connection.pid)) return '';
     this.latest.set(agent.id, { event: call.event, at: Date.now(), pane: pane.id });
 
     if (layer === 'resume' && sessionId && SESSION_ID.test(sessionId))

@@ -4,7 +4,6 @@
  */
 
 import type { NoticeEvent } from '../../agents/notices.ts';
-import { isStillWorking } from '../../agents/pane-status.ts';
 import { clean, clipped } from '../../ui/chrome/text.ts';
 import { STATE_MARKS } from '../../ui/theme.ts';
 import type { Client } from '../client/client.ts';
@@ -142,7 +141,7 @@ export class Notifier {
     if (!kind || kind === 'program') return pending;
     if (toldEpisode === pane.status.current?.since || !getOption(pane, `notify-${kind}`)) return undefined;
     const facts = agentFacts(server, pane);
-    const isOfSubtask = kind === 'error' && isStillWorking(pane.status);
+    const isOfSubtask = kind !== 'waiting' && Boolean(pane.status.current?.id) && pane.status.records.has('');
     return { kind, facts, text: summaryOf(facts), isOfSubtask, hasClosed: isClosing };
   }
 

@@ -18,6 +18,7 @@ export function pasteInto(host: PaneHost, onOverflow: () => void): PasteSink {
   let whole = started;
   return {
     write(bytes) {
+      host.watch.textSent(bytes, { isBracketed: host.terminal.inputModes.bracketedPaste });
       whole &&= host.write(encoder.write(bytes));
     },
     end() {

@@ -1,5 +1,5 @@
 /** What the commands that end panes share. */
-import { isBusy } from '../../agents/state.ts';
+import { hasWorkUnderWay } from '../../agents/pane-status.ts';
 import { UserError } from '../errors.ts';
 import { keysFor } from '../keys/hints.ts';
 import { agentState } from '../model/attention.ts';
@@ -23,8 +23,10 @@ export function closeIn({ server, state, caller }: Context, windows: Window[], c
 export function spareBusyAgents({ server, args, caller }: Context, windows: Window[]): void {
   const own = caller.client ? undefined : callingPane(server, caller);
   if (!own || args.has('force')) return;
-  const busy = windows.flatMap(({ panes }) => panes).filter((pane) => pane !== own && isBusy(agentState(pane)));
+  const busy = windows.flatMap(({ panes }) => panes).filter((pane) => pane !== own && hasWorkUnderWay(pane.status));
   if (busy.length === 0) return;
-  const listed = [...new Set(busy)].map((pane) => `%${pane.id} is ${agentState(pane)}`).join(', ');
+  const listed = [...new Set(busy)]
+    .map((pane) => `%${pane.id} is ${agentState(pane) === 'waiting' ? 'waiting' : 'working'}`)
+    .join(', ');
   throw new UserError(`that would end other agents (${listed}); add --force to do it anyway`);
 }

@@ -40,7 +40,9 @@ export class Patience<Progress> {
     if (earlier.run !== undefined && earlier.run !== context.server.startedAt)
       throw failure('paneClosed', 'the server has ended');
     this.resumed = earlier.progress;
-    this.deadline = earlier.deadline ?? (seconds === undefined ? undefined : monotonicMs() + 1000 * seconds);
+    // A server of 0.1.0 gave its deadline as a date.
+    const inherited = earlier.endsAt ?? (earlier.deadline && monotonicMs() + earlier.deadline - Date.now());
+    this.deadline = inherited ?? (seconds === undefined ? undefined : monotonicMs() + 1000 * seconds);
     const expire = (): void =>
       this.ending.abort(failure('timedOut', `timed out after ${seconds} s${this.awaited && `: ${this.awaited}`}`));
     this.timer =
@@ -67,6 +69,10 @@ export class Patience<Progress> {
     }
   }
 
+  cancel(): void {
+    this.ending.abort(new ReportedFailure());
+  }
+
   get signal(): AbortSignal {
     return this.ending.signal;
   }
@@ -74,7 +80,7 @@ export class Patience<Progress> {
   remember(progress: Progress | undefined): void {
     offerProgress(
       this.context,
-      JSON.stringify({ run: this.context.server.startedAt, deadline: this.deadline, progress }),
+      JSON.stringify({ run: this.context.server.startedAt, endsAt: this.deadline, progress }),
     );
   }
 

@@ -1,18 +1,15 @@
 /** Gives an agent a prompt: once, in its turn, and never to a shell. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { agentRunning } from '../../agents/descriptors/detection.ts';
-import { type Turn, workingState } from '../../agents/pane-status.ts';
+import type { Turn } from '../../agents/pane-status.ts';
 import { isBusy } from '../../agents/state.ts';
 import { monotonicMs } from '../../os/clock.ts';
 import type { Key } from '../../vt/input/key.ts';
 import { parseKeyName } from '../../vt/input/key-names.ts';
-import { isInteractiveShell } from '../attention/foreground.ts';
 import { pasteInto } from '../client/paste.ts';
 import { UserError } from '../errors.ts';
 import type { Pane } from '../model/state.ts';
 import type { PaneHost } from '../pane/host.ts';
-import { foregroundGroup, groupOf } from '../pane/processes.ts';
 import type { Server } from '../server/server.ts';
 import { failure } from './exit-statuses.ts';
 import type { Patience } from './patience.ts';
@@ -31,6 +28,21 @@ export interface PromptProgress {
   text?: string;
   /** The number of the turn before its own. */
   after?: number;
+  /** It has been pasted, and Enter has not been pressed. */
+  awaitsEnter?: boolean;
+  /** Its turn has begun. */
+  hasBegun?: boolean;
+}
+
+interface PromptOptions {
+  /** Resolve when the turn has ended, rather than when it has begun. */
+  waits: boolean;
+  /** Type it even if the agent is out of sight, behind ssh or the like. */
+  isUnchecked?: boolean;
+  /** May refuse the pane at any time. */
+  check(pane: Pane): void;
+  /** The text is about to be pasted. */
+  onPaste?(): void;
 }
 
 export function keyNamed(name: string): Key {
@@ -66,11 +78,6 @@ export async function pasteRead(host: PaneHost): Promise<void> {
   await sleep(PASTE_PAUSE_MS);
 }
 
-function isAtShell(host: PaneHost): boolean {
-  const [leader = []] = host.watch.commandLines();
-  return isInteractiveShell(leader) && !host.watch.commandLines().some(agentRunning);
-}
-
 function checkReports({ id, status: { current }, exit }: Pane): void {
   if (exit) throw failure('paneClosed', `the program in %${id} has ended`);
   if (!current) throw failure('noAgent', `nothing in %${id} reports a state`);
@@ -78,41 +85,70 @@ function checkReports({ id, status: { current }, exit }: Pane): void {
   if (current.isLeftOver) throw failure('noAgent', `the program that reported in %${id} has gone`);
 }
 
-/** The job that reported must be the one that would read. Returns its process group. */
-function checkReader(host: PaneHost): number {
-  const { pane } = host;
+/** The program that reported must be the one that would read. */
+function checkReader({ pane, watch }: PaneHost, { isUnchecked }: PromptOptions): void {
+  const fault = watch.readerFault();
   checkReports(pane);
-  const { speaker = 0 } = pane.status.current ?? {};
-  const group = speaker > 0 ? groupOf(speaker) : -speaker;
-  if (!group || group !== foregroundGroup(pane.pid) || isAtShell(host))
+  if (fault?.kind === 'gone') throw failure('noAgent', `the program that reported in %${pane.id} has gone`);
+  if (fault?.kind === 'background')
     throw failure('noAgent', `the program that reported in %${pane.id} is not in the foreground`);
-  return group;
+  if (fault?.kind === 'unseen' && !isUnchecked)
+    throw failure(
+      'noAgent',
+      `the agent in %${pane.id} is behind ${fault.relay}, so qtm cannot tell whether it or a shell would read the prompt; run it in a qtm on that side and use --host, or add --unchecked`,
+    );
 }
 
-async function type(host: PaneHost, text: string, beforeKeys: () => void): Promise<void> {
-  const group = checkReader(host);
-  beforeKeys();
+function notSubmitted(id: number, cause: string): UserError {
+  return failure(
+    'noTurn',
+    `${cause}, so the prompt was pasted into %${id} and not submitted; Enter there submits it, and Ctrl+C drops it`,
+  );
+}
+
+/** Pastes the text and presses Enter, even if the command times out meanwhile. Until Enter, the text counts as a draft. */
+async function type(
+  server: Server,
+  host: PaneHost,
+  patience: Patience<PromptProgress>,
+  text: string,
+  options: PromptOptions,
+): Promise<number> {
+  const { pane, watch } = host;
+  const turnsSoFar = (): number => pane.status.turn?.number ?? 0;
+  checkReader(host, options);
+  const agent = watch.agentProcess()?.pid;
+  const { pid } = pane;
+  patience.remember({ pane: pane.id, after: turnsSoFar(), awaitsEnter: true });
+  // A time-out is reported only after Enter, so this is what it must say.
+  patience.awaited = noTurnYet(pane.id);
+  options.onPaste?.();
   paste(host, text);
-  await pasteRead(host);
+  const { editCount } = watch;
+  await Promise.all([server.survival.commit(), pasteRead(host)]);
   try {
-    if (checkReader(host) !== group) throw failure('noAgent', `another program has taken over %${host.pane.id}`);
+    checkReader(host, options);
+    if (pane.pid !== pid || watch.agentProcess()?.pid !== agent)
+      throw failure('noAgent', `another program has taken over %${pane.id}`);
   } catch (error) {
     // What the agent left unread is now on the shell's line, where a later Enter would run it.
-    if (isAtShell(host)) host.sendKeys([keyNamed('C-c')]);
+    if (watch.isAtShellPrompt()) host.sendKeys([keyNamed('C-c')]);
     throw error;
   }
   // Enter would answer the dialog.
-  if (workingState(host.pane.status) === 'waiting')
-    throw failure('noTurn', `%${host.pane.id} began to wait, so the prompt was pasted and not submitted`);
-  beforeKeys();
+  if (pane.status.current?.state === 'waiting') throw notSubmitted(pane.id, 'the agent began to wait');
+  if (watch.editCount !== editCount) throw notSubmitted(pane.id, 'something else was typed');
+  const after = turnsSoFar();
+  patience.remember({ pane: pane.id, after });
   host.sendKeys([keyNamed('Enter')]);
+  return after;
 }
 
-function obstacleIn(host: PaneHost): string | undefined {
-  const state = workingState(host.pane.status);
+function obstacleIn({ pane }: PaneHost): string | undefined {
+  const state = pane.status.current?.state;
   if (isBusy(state)) return `is ${state}`;
-  if (host.pane.hasDraft) return 'holds a draft (Enter or Ctrl+C there ends that)';
-  return host.pane.closesAt ? 'has been closed' : undefined;
+  if (pane.hasDraft) return 'holds a draft (Enter or Ctrl+C there ends that)';
+  return pane.closesAt ? 'has been closed' : undefined;
 }
 
 /** Resolves to the number of the turn before the prompt's own. */
@@ -121,12 +157,14 @@ async function submit(
   host: PaneHost,
   patience: Patience<PromptProgress>,
   text: string,
-  check: (pane: Pane) => void,
+  options: PromptOptions,
 ): Promise<number> {
   const { pane, promptQueue } = host;
+  // Behind ssh, an agent that was killed as it worked would be waited for without end.
+  if (host.watch.readerFault()?.kind === 'unseen') checkReader(host, options);
   for (;;) {
     await patience.until(() => {
-      check(patience.pane(pane.id));
+      options.check(patience.pane(pane.id));
       checkReports(pane);
       const obstacle = obstacleIn(host) ?? (promptQueue[0] === patience ? undefined : 'has earlier prompts');
       patience.awaited = `%${pane.id} ${obstacle ?? 'was just typed into'}, so nothing was typed`;
@@ -138,18 +176,16 @@ async function submit(
   }
   if (text.includes('\n') && !host.terminal.inputModes.bracketedPaste)
     throw new UserError(`the program in %${pane.id} does not take pastes, so each line would be submitted by itself`);
-  let after = 0;
-  const beforeKeys = (): void => {
-    after = pane.status.turn?.number ?? 0;
-    patience.remember({ pane: pane.id, after });
-  };
-  await server.uninterrupted(type(host, text, beforeKeys));
-  return after;
+  return server.uninterrupted(type(server, host, patience, text, options));
+}
+
+function noTurnYet(id: number): string {
+  return `the prompt was submitted, and no turn has begun in %${id}`;
 }
 
 function turnAfter(patience: Patience<PromptProgress>, pane: Pane, after: number): Promise<Turn> {
   const giveUpAt = monotonicMs() + TURN_START_MS;
-  patience.awaited = `the prompt was submitted, and no turn has begun in %${pane.id}`;
+  patience.awaited = noTurnYet(pane.id);
   return patience.until(() => {
     const { turn } = pane.status;
     if (turn && turn.number > after) return turn;
@@ -159,17 +195,21 @@ function turnAfter(patience: Patience<PromptProgress>, pane: Pane, after: number
   }, 1000);
 }
 
-/** Resolves to the turn that the prompt began, once it has begun or, with `waits`, ended. `check` may refuse the pane at any time. */
+/** Resolves to the turn that the prompt began, once it has begun or, with `waits`, ended. */
 export async function prompt(
   server: Server,
   patience: Patience<PromptProgress>,
   progress: PromptProgress,
-  options: { waits: boolean; check(pane: Pane): void },
+  options: PromptOptions,
 ): Promise<Turn> {
   const { pane: id, text, after = 0 } = progress;
   patience.remember(progress);
   const host = server.host(patience.pane(id));
   const { pane, promptQueue } = host;
+  if (progress.awaitsEnter) {
+    host.watch.setDraft(true);
+    throw notSubmitted(id, 'the server was replaced');
+  }
   let turn: Turn;
   // It keeps its place until its turn begins, or the next prompt would take that pause for its own chance.
   promptQueue.splice(text === undefined ? 0 : promptQueue.length, 0, patience);
@@ -177,13 +217,16 @@ export async function prompt(
     turn = await turnAfter(
       patience,
       pane,
-      text === undefined ? after : await submit(server, host, patience, text, options.check),
+      text === undefined ? after : await submit(server, host, patience, text, options),
     );
   } finally {
     promptQueue.splice(promptQueue.indexOf(patience), 1);
     server.wakeWatchers();
   }
-  patience.awaited = `the turn in %${id} goes on`;
+  // The last server's checkpoint may be from between the paste and Enter.
+  if (text === undefined && host.watch.editCount === 0 && !progress.hasBegun) host.watch.setDraft(false);
+  patience.awaited = `the prompt was submitted, and the turn in %${id} goes on`;
+  patience.remember({ pane: id, after: turn.number - 1, hasBegun: true });
   if (options.waits) await patience.until(() => turn.outcome ?? void patience.pane(id));
   return turn;
 }

@@ -1,6 +1,6 @@
 /** Which panes want the user, in which order, and the way back from them. */
 
-import { isStillWorking } from '../../agents/pane-status.ts';
+import { hasWorkUnderWay } from '../../agents/pane-status.ts';
 import {
   AGENT_STATES,
   type AgentState,
@@ -42,7 +42,7 @@ export function sessionAgentState(session: Session): AgentState | undefined {
 /** The state as far as it calls for the user: a result that has been seen does not, and any unseen one is `done` or `error`. */
 export function attentionState({ status }: Pane): AgentState | undefined {
   const { current, seen } = status;
-  if (seen && isResult(current?.state)) return isStillWorking(status) ? 'working' : 'idle';
+  if (seen && isResult(current?.state)) return hasWorkUnderWay(status) ? 'working' : 'idle';
   if (seen) return current?.state;
   return current?.state === 'idle' ? 'done' : current?.state;
 }

@@ -70,8 +70,10 @@ export interface Pane {
   agentStartedAt?: number;
   /** What a script has named its agent. */
   agentName?: string;
-  /** A person has typed there and not yet submitted it. */
+  /** Text has been sent to its agent and not yet submitted. */
   hasDraft?: boolean;
+  /** Its agent's first prompt, until that is typed. */
+  keptPrompt?: string;
   /** The id of the pane whose agent opened it. */
   openedBy?: number;
   /** A person has typed there, so that agent may not. */

@@ -102,6 +102,7 @@ export class PaneHost {
       exit: undefined,
       exitedAt: undefined,
     });
+    this.watch.programStarted();
     this.launchedName = pane.launch.command[0] || program.file;
     this.knownCommand = this.currentCommand();
   }
@@ -114,7 +115,9 @@ export class PaneHost {
     // The pty may have been resized after the screen was saved.
     this.pty.resize(this.terminal.cols, this.terminal.rows);
     this.launchedName = pane.launch.command[0] ?? '';
-    this.watch.listSpeakers();
+    // A prompt that the last server was typing has a moment to come back and say so.
+    this.lastTypedAt = monotonicMs();
+    this.watch.adopted();
     confirmLater(this.server, pane);
   }
 
@@ -163,8 +166,7 @@ export class PaneHost {
     // An agent that qtm started has no shell beneath it in which to type `fg`.
     if (this.pane.agentStartedAt && keys.some((key) => keyName(key) === 'C-z'))
       setTimeout(() => this.pty?.continueJob(), CONTINUE_MS);
-    if (this.pane.status.statements.hook)
-      for (const key of keys) if (key.action !== 'release') this.watch.keyPressed(keyName(key));
+    this.watch.keysSent(keys);
     return this.write(
       keys.length === 1 ? encodeKey(keys[0], inputModes) : Buffer.concat(keys.map((key) => encodeKey(key, inputModes))),
     );

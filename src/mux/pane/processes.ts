@@ -1,11 +1,11 @@
 /** What the system says about running processes. Linux has /proc; elsewhere `ps` and `lsof` are asked. */
 import { execFileSync } from 'node:child_process';
-import { readFileSync, readlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { errorCode } from '../errors.ts';
 
-const HAS_PROC = process.platform === 'linux';
+export const HAS_PROC = process.platform === 'linux';
 /** Helpers are named in full, since the server has the PATH of whoever started it. */
-const PS = '/bin/ps';
+export const PS = '/bin/ps';
 const HELPER_TIMEOUT_MS = 1000;
 
 export function isAlive(pid: number): boolean {
@@ -17,7 +17,7 @@ export function isAlive(pid: number): boolean {
 }
 
 /** A process can end, or belong to another user, at any moment. */
-function attempt<Result>(look: () => Result): Result | undefined {
+export function attempt<Result>(look: () => Result): Result | undefined {
   try {
     return look();
   } catch {
@@ -29,10 +29,11 @@ export function signalIfAlive(pid: number, signal: NodeJS.Signals): void {
   attempt(() => process.kill(pid, signal));
 }
 
-function ask(program: string, args: string[]): string {
+export function ask(program: string, args: string[]): string {
   return execFileSync(program, args, {
     encoding: 'utf8',
     timeout: HELPER_TIMEOUT_MS,
+    maxBuffer: Number.POSITIVE_INFINITY,
     stdio: ['ignore', 'pipe', 'ignore'],
     // A start time is compared between processes whose locales and zones may differ.
     env: { ...process.env, LC_TIME: 'C', TZ: 'UTC' },
@@ -44,7 +45,7 @@ function psFields(pid: number, ...fields: string[]): string {
 }
 
 /** The fields of /proc/PID/stat from the state on. The name before it may hold spaces and brackets. */
-function statFields(pid: number): string[] {
+export function statFields(pid: number): string[] {
   const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
   return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
 }
@@ -53,10 +54,6 @@ function statFields(pid: number): string[] {
 export function foregroundGroup(pid: number): number | undefined {
   const group = Number(attempt(() => (HAS_PROC ? statFields(pid)[5] : psFields(pid, 'tpgid'))));
   return group > 0 ? group : undefined;
-}
-
-export function groupOf(pid: number): number | undefined {
-  return Number(attempt(() => (HAS_PROC ? statFields(pid)[2] : psFields(pid, 'pgid')))) || undefined;
 }
 
 export function workingDirectory(pid: number): string | undefined {
@@ -73,39 +70,14 @@ export function terminalOf(pid: number): string | undefined {
   return device && /^\/dev\/(pts|tty)/.test(device) ? device : undefined;
 }
 
-export function isStopped(pid: number): boolean {
-  return attempt(() => (HAS_PROC ? statFields(pid)[0] : psFields(pid, 'stat')[0])) === 'T';
-}
-
-/** An agent is at or near the top of its job, and a build beneath it may have thousands of processes. */
-const MAX_PROCESSES_READ = 48;
-
-/** The command lines of a process group, which is looked for among `root` and its descendants, topmost first. */
-export function commandLinesOf(group: number, root: number): string[][] {
-  if (!HAS_PROC) {
-    const lines =
-      attempt(() => ask(PS, ['-o', 'args=', '-g', String(group)]))
-        ?.trim()
-        .split('\n') ?? [];
-    return lines.map((line) => line.trim().split(/\s+/));
-  }
-  const read = (pid: number, file: string): string => attempt(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? '';
-  const pids = new Set([group, root]);
-  const lines: string[][] = [];
-  for (const pid of pids) {
-    if (groupOf(pid) === group) lines.push(read(pid, 'cmdline').split('\0').filter(Boolean));
-    for (const child of childrenOf(pid)) if (pids.size < MAX_PROCESSES_READ) pids.add(child);
-  }
-  return lines;
-}
-
 export function commandNameOf(pid: number): string | undefined {
   return attempt(() =>
     (HAS_PROC ? readFileSync(`/proc/${pid}/comm`, 'utf8') : ask(PS, ['-co', 'comm=', '-p', String(pid)])).trim(),
   );
 }
 
-const MAX_ANCESTORS = 64;
+export const MAX_ANCESTORS = 64;
+const MAX_THREADS_READ = 32;
 
 /** The process itself, its parent, and so on; nothing for one that does not exist. */
 export function ancestorsOf(pid: number): number[] {
@@ -136,9 +108,13 @@ export function bootId(): string | undefined {
   );
 }
 
+/** Linux lists a child under the thread that started it. */
+function childListsOf(pid: number): string {
+  const ofThread = (id: string | number): string => readFileSync(`/proc/${pid}/task/${id}/children`, 'latin1');
+  return ofThread(pid) || readdirSync(`/proc/${pid}/task`).slice(1, MAX_THREADS_READ).map(ofThread).join(' ');
+}
+
 export function childrenOf(pid: number): number[] {
-  const list = attempt(() =>
-    HAS_PROC ? readFileSync(`/proc/${pid}/task/${pid}/children`, 'latin1') : ask('/usr/bin/pgrep', ['-P', String(pid)]),
-  );
+  const list = attempt(() => (HAS_PROC ? childListsOf(pid) : ask('/usr/bin/pgrep', ['-P', String(pid)])));
   return list?.match(/\d+/g)?.map(Number) ?? [];
 }

@@ -1,7 +1,6 @@
 /** Ties panes to their agents' sessions, and starts those sessions again. No reason given here holds a session's id. */
 
 import type { AgentDescriptor } from '../../agents/descriptors/descriptor.ts';
-import { agentRunning } from '../../agents/descriptors/detection.ts';
 import { bypassesPermissions, flagWords, launchFlagsIn } from '../../agents/descriptors/launch-flags.ts';
 import { AGENTS } from '../../agents/descriptors/registry.ts';
 import { monotonicMs } from '../../os/clock.ts';
@@ -57,9 +56,7 @@ export function bind(server: Server, host: PaneHost, said: Pick<AgentSession, 'a
   const isSameRun =
     known?.agent === said.agent && known.id === said.id && ['active', 'restoring'].includes(known.binding);
   const agent = descriptorOf(said.agent);
-  const words = isSameRun
-    ? []
-    : host.watch.commandLines().find((line) => agentRunning(line)?.commands[0] === agent?.commands[0]);
+  const words = isSameRun ? [] : host.watch.agentProcess()?.words;
   const learnt = { flags: agent ? launchFlagsIn(agent, words ?? []) : [], directory: host.currentPath() };
   pane.agentSession = { ...(isSameRun ? known : learnt), ...said, binding: 'active' };
   server.attention.bindingChanged();

@@ -8,8 +8,8 @@
 import { existsSync, renameSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
+import { isInteractiveShell } from '../../agents/shells.ts';
 import { monotonicMs } from '../../os/clock.ts';
-import { isInteractiveShell } from '../attention/foreground.ts';
 import { Chore } from '../chore.ts';
 import { describeError } from '../errors.ts';
 import { writeInBackground } from '../files.ts';

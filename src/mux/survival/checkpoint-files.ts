@@ -7,7 +7,7 @@ import { describeError, UserError } from '../errors.ts';
 import { writeInBackground } from '../files.ts';
 import { checkpointFolder, privateSocketFolder } from '../protocol/socket-path.ts';
 
-const CHECKPOINT_VERSION = 1;
+const CHECKPOINT_VERSION = 2;
 
 export class CheckpointFiles {
   readonly folder: string;
@@ -35,6 +35,10 @@ export class CheckpointFiles {
   }
 
   read(name: string): Buffer {
+    return this.readVersioned(name).body;
+  }
+
+  readVersioned(name: string): { body: Buffer; version: number } {
     const path = join(this.folder, name);
     let bytes: Buffer;
     try {
@@ -49,7 +53,7 @@ export class CheckpointFiles {
     if (Number(version) > CHECKPOINT_VERSION) throw new UserError(`${path} is from a newer qtm (format ${version})`);
     if (Number(checksum) !== crc32(body)) throw new UserError(`${path} is damaged`);
     this.written.set(name, '');
-    return body;
+    return { body, version: Number(version) };
   }
 
   readJson<Value>(name: string): Value {

@@ -1,8 +1,10 @@
 /** The state as JSON, with ids in place of references. Fields that are plain data pass through untouched. */
+
 import type { Statement } from '../../agents/pane-status.ts';
 import { createState, type Pane, type Session, type State, type Window } from '../model/state.ts';
 import type { Options, OptionValue } from '../options/store.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
+import { migrateStructure } from './checkpoint-migration.ts';
 
 const STRUCTURE = 'structure';
 const SETTINGS = 'settings';
@@ -88,7 +90,9 @@ export function readStructure(
   files: CheckpointFiles,
   lost: (error: unknown) => void,
 ): { state: State; facts: ServerFacts } {
-  const structure = files.readJson<ReturnType<typeof structureOf>>(STRUCTURE);
+  const { body, version } = files.readVersioned(STRUCTURE);
+  const structure: ReturnType<typeof structureOf> = JSON.parse(body.toString());
+  migrateStructure(structure, version);
   const settings = files.readJson<ReturnType<typeof settingsOf>>(SETTINGS);
   const state: State = {
     ...createState(),

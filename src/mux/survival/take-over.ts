@@ -1,8 +1,10 @@
 /** Builds a server around the ptys of the one before. Whatever cannot be loaded, every program gets a pane. */
+
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { REQUEST_RECORD } from '../../agents/pane-status.ts';
 import { describeError } from '../errors.ts';
+import { keepPrompt } from '../fleet/kept-prompt.ts';
 import { latestSession, sessionNamed } from '../model/places.ts';
 import { addSession, draftSession, freeIndex, linkWindow } from '../model/sessions.ts';
 import type { Pane, State } from '../model/state.ts';
@@ -71,6 +73,7 @@ export class TakeOver {
       // Requests are never saved. A hook that still waits asks again.
       if (host.pane.status.records.has(REQUEST_RECORD)) host.watch.signal({ type: 'request', reading: undefined });
       server.paneDrew(host.pane);
+      if (host.pane.keptPrompt !== undefined) keepPrompt(server, host.pane, host.pane.keptPrompt);
     }
     this.files.noteLeftOvers();
   }

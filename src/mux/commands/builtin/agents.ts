@@ -61,7 +61,7 @@ function statementsOf({ status }: Pane): (Statement & { id?: string; decides: bo
 }
 
 function speakerText({ speaker, isLeftOver }: Statement): string {
-  const who = speaker === undefined ? '' : `${speaker < 0 ? 'job' : 'process'} ${Math.abs(speaker)}`;
+  const who = speaker ? `${speaker.kind} ${speaker.pid}` : '';
   return isLeftOver ? `${who} (ended)`.trim() : who;
 }
 
@@ -80,7 +80,7 @@ function explain(context: Context): void {
       kind: kind ?? null,
       app: app ?? null,
       message: message === undefined ? null : clean(message),
-      pid: speaker === undefined ? null : Math.abs(speaker),
+      pid: speaker?.pid ?? null,
       ended: isLeftOver === true,
     }));
     caller.print(JSON.stringify({ ...facts, sources }));
@@ -158,8 +158,12 @@ function report(context: Context): void {
   if (!pane) throw new UserError('not inside a pane of this server: name one with -t');
   const { watch } = server.host(pane);
   const parent = caller.client ? undefined : caller.connection?.request.parentPid;
+  if (parent && !args.has('t') && watch.isFromNestedAgent(parent)) return;
   if (parent && 'reading' in said) said.reading.caller = args.has('t') ? undefined : commandNameOf(parent);
-  watch.signal({ type: 'report', report: said }, parent && isAlive(parent) ? parent : undefined);
+  watch.signal(
+    { type: 'report', report: said },
+    parent && isAlive(parent) ? { kind: 'process', pid: parent } : undefined,
+  );
 }
 
 export const AGENT_COMMANDS: Command[] = [

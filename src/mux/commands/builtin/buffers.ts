@@ -85,7 +85,10 @@ function pasteBuffer(server: Server, pane: Pane, { data }: PasteBuffer, separato
     const sink = pasteInto(host, refuse);
     sink.write(bytes);
     sink.end();
-  } else if (!host.write(bytes)) refuse();
+    return;
+  }
+  host.watch.textSent(bytes, { isBracketed: false });
+  if (!host.write(bytes)) refuse();
 }
 
 function paste(context: Context): void {

@@ -13,12 +13,13 @@ import { AGENT_TARGET, namedPane } from '../../fleet/targets.ts';
 import { agentState } from '../../model/attention.ts';
 import { exitStatusOf, type Pane } from '../../model/state.ts';
 import { removePane } from '../../model/windows.ts';
+import { textOf } from '../../pane/screen-text.ts';
 import { closeIn } from '../closing.ts';
 import type { Command, Context } from '../definition.ts';
 import { launchFrom, operandWords } from '../launching.ts';
 import { ReportedFailure } from '../runner.ts';
 import { currentPlace } from '../targets/current.ts';
-import { OPENING_FLAGS, textOf, textOperand } from './scripting.ts';
+import { OPENING_FLAGS, textOperand } from './scripting.ts';
 
 function acknowledge({ server, caller, json }: Context, pane: Pane): void {
   if (json) caller.print(JSON.stringify(agentFacts(server, pane)));

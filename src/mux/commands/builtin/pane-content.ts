@@ -93,7 +93,11 @@ function pipePane(context: Context): void {
   const written = args.text(0);
   if (!written || (wasPiped && args.has('o'))) return;
   const { command, environment } = expandForShell(context, strftime(written, new Date()), place);
-  const onOutput = (bytes: Buffer): unknown => args.has('I') && host.write(bytes);
+  const onOutput = (bytes: Buffer): void => {
+    if (!args.has('I')) return;
+    host.watch.textSent(bytes, { isBracketed: false });
+    host.write(bytes);
+  };
   const pipe = {
     job: startJob(server, command, { session: place.session, environment, streams: true, onOutput }),
     getsOutput: args.has('O') || !args.has('I'),

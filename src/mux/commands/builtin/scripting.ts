@@ -2,20 +2,21 @@
 
 import type { Turn } from '../../../agents/pane-status.ts';
 import { monotonicMs } from '../../../os/clock.ts';
-import { captureLines } from '../../../vt/capture.ts';
 import { agentFacts } from '../../attention/agent-facts.ts';
 import { UserError } from '../../errors.ts';
 import { failure } from '../../fleet/exit-statuses.ts';
 import { Guard } from '../../fleet/guard.ts';
+import { dropKeptPrompt, keepPrompt } from '../../fleet/kept-prompt.ts';
 import { checkName, openWindow } from '../../fleet/opening.ts';
 import { Patience, TIMEOUT_FLAG } from '../../fleet/patience.ts';
 import { type PromptProgress, prompt, typeableText } from '../../fleet/prompting.ts';
+import { untilReady } from '../../fleet/readiness.ts';
 import { AGENT_TARGET, namedPane } from '../../fleet/targets.ts';
 import { worktreeFor } from '../../fleet/worktrees.ts';
 import { agentNamed } from '../../integrations/discovery.ts';
 import type { Pane } from '../../model/state.ts';
-import type { PaneHost } from '../../pane/host.ts';
 import { checkRunnable } from '../../pane/program.ts';
+import { textOf } from '../../pane/screen-text.ts';
 import { decodeText } from '../../server/config.ts';
 import type { Command, Context } from '../definition.ts';
 import { readStandardInput } from '../files.ts';
@@ -24,9 +25,6 @@ import { integerFlag } from '../numbers.ts';
 import { currentPlace } from '../targets/current.ts';
 
 const START_TIMEOUT_SECONDS = 60;
-/** An agent says that it is idle a moment before it takes keys, so its drawing must pause too. One that animates never does. */
-const QUIET_MS = 300;
-const MAX_SETTLING_MS = 3000;
 
 /** The operands, or else standard input. */
 export async function textOperand(context: Context): Promise<string> {
@@ -62,48 +60,40 @@ async function launchAgent(context: Context, guard: Guard): Promise<Pane> {
   return pane;
 }
 
-async function untilReady(
-  { server, caller }: Context,
-  patience: Patience<PromptProgress>,
-  id: number,
-  reports: boolean,
-): Promise<void> {
-  const host = server.host(patience.pane(id));
-  let readySince: number | undefined;
-  let hasTold = false;
-  await patience.until(() => {
-    const { status, agentStartedAt } = patience.pane(id);
-    const state = status.current?.state;
-    if (!agentStartedAt) throw failure('noAgent', `the agent in %${id} ended as it started:\n${textOf(host, 10)}`);
-    if (state === 'waiting' && !hasTold) caller.complain(`%${id} is waiting for an answer before it starts`);
-    hasTold ||= state === 'waiting';
-    patience.awaited = `the agent in %${id} is ${state ?? 'silent'}`;
-    const isReady =
-      state === 'unknown'
-        ? !reports && host.terminal.inputModes.bracketedPaste
-        : state !== undefined && state !== 'waiting';
-    readySince = isReady ? (readySince ?? monotonicMs()) : undefined;
-    const hasSettled =
-      monotonicMs() - host.lastOutputAt >= QUIET_MS || monotonicMs() - (readySince ?? 0) >= MAX_SETTLING_MS;
-    return (isReady && hasSettled) || undefined;
-  }, QUIET_MS / 3);
-}
-
 function start(context: Context): Promise<void> {
   const { server, args, caller, json } = context;
   const written = args.value('prompt');
   const text = written === undefined ? undefined : nonEmpty(typeableText(written));
   const guard = new Guard(context);
-  const reports = agentNamed(operandWords(context)[0]).builtIn?.includes('status') === true;
   const work = async (patience: Patience<PromptProgress>): Promise<void> => {
     const progress = patience.resumed ?? { pane: (await launchAgent(context, guard)).id, text };
-    patience.remember(progress);
-    if (progress.after === undefined) await untilReady(context, patience, progress.pane, reports);
-    if (text !== undefined)
-      await prompt(server, patience, progress, { waits: false, check: (pane) => guard.checkControl(pane) });
-    caller.print(json ? JSON.stringify(agentFacts(server, patience.pane(progress.pane))) : `%${progress.pane}`);
+    const pane = patience.pane(progress.pane);
+    if (args.has('no-wait')) {
+      if (text !== undefined) keepPrompt(server, pane, text);
+    } else {
+      patience.remember(progress);
+      const onDialog = (): void => caller.complain(`%${pane.id} is waiting for an answer before it starts`);
+      if (progress.after === undefined)
+        await untilReady(server.host(pane), patience, { hasPrompt: text !== undefined, onDialog });
+      if (text !== undefined)
+        await prompt(server, patience, progress, { waits: false, check: () => guard.checkControl(pane) });
+    }
+    caller.print(json ? JSON.stringify(agentFacts(server, patience.pane(pane.id))) : `%${pane.id}`);
   };
   return Patience.during(context, work, START_TIMEOUT_SECONDS);
+}
+
+function queue(context: Context): void {
+  const { server, args, caller, json } = context;
+  const pane = namedPane(context);
+  const prompts = pane.keptPrompt === undefined ? [] : [pane.keptPrompt];
+  if (args.has('drop')) {
+    new Guard(context).checkControl(pane);
+    if (prompts.length === 0) throw new UserError(`no prompt is kept for %${pane.id}`);
+    dropKeptPrompt(server, pane);
+  }
+  if (json) caller.print(JSON.stringify(prompts.map((text) => ({ text }))));
+  else for (const text of prompts) caller.print(text);
 }
 
 function reportTurn({ caller, json }: Context, id: number, { number, outcome }: Turn, waits: boolean): void {
@@ -127,31 +117,13 @@ function promptCommand(context: Context): Promise<void> {
   const waits = context.args.has('wait');
   return Patience.during(context, async (patience: Patience<PromptProgress>) => {
     const progress = patience.resumed ?? { pane: namedPane(context).id, text: nonEmpty(await textOperand(context)) };
-    const turn = await prompt(context.server, patience, progress, { waits, check: (pane) => guard.checkControl(pane) });
+    const turn = await prompt(context.server, patience, progress, {
+      waits,
+      isUnchecked: context.args.has('unchecked'),
+      check: (pane) => guard.checkControl(pane),
+    });
     reportTurn(context, progress.pane, turn, waits);
   });
-}
-
-/** The last `count` lines, or the screen. A full-screen program has no history of its own. */
-export function textOf({ terminal }: PaneHost, count?: number): string {
-  const history = terminal.onAlternateScreen ? 0 : terminal.historySize;
-  let start = count === undefined ? 0 : -Math.min(history, count);
-  const linesFrom = (): string[] => {
-    while (start > -history && terminal.rowAt(start - 1).wrapped) start--;
-    const lines = captureLines(terminal, { start, end: terminal.rows - 1, joinWrapped: true });
-    return lines
-      .map((line) => line.trimEnd())
-      .join('\n')
-      .replace(/^\n+|\n+$/g, '')
-      .split('\n');
-  };
-  let lines = linesFrom();
-  // Wrapped lines take several rows each.
-  while (count !== undefined && lines.length < count && start > -history) {
-    start = Math.max(-history, 2 * start);
-    lines = linesFrom();
-  }
-  return lines.slice(count === undefined ? 0 : -count).join('\n');
 }
 
 function read(context: Context): void {
@@ -183,6 +155,7 @@ export const SCRIPTING_COMMANDS: Command[] = [
       '--timeout seconds': `Give up after this long, with status 124; by default ${START_TIMEOUT_SECONDS}. The pane stays.`,
       '--worktree branch': "Work in this branch's git worktree, making both if need be.",
       '--prompt text': 'Then give it this prompt.',
+      '--no-wait': 'Return once its pane is open. The prompt is kept until the agent is ready.',
     },
     operands: 'agent [argument ...]',
     run: start,
@@ -192,9 +165,22 @@ export const SCRIPTING_COMMANDS: Command[] = [
     summary: 'Wait until an agent is free, submit the text or standard input, and confirm that a turn began.',
     own: true,
     json: true,
-    flags: { ...AGENT_TARGET, ...TIMEOUT_FLAG, '--wait': 'Wait for that turn to end, and print how.' },
+    flags: {
+      ...AGENT_TARGET,
+      ...TIMEOUT_FLAG,
+      '--wait': 'Wait for that turn to end, and print how.',
+      '--unchecked': 'Type it even where qtm cannot see that the agent still runs, as behind ssh.',
+    },
     operands: '[text ...]',
     run: promptCommand,
+  },
+  {
+    name: 'agent queue',
+    summary: 'Print the prompt that is kept for an agent which is not ready yet.',
+    own: true,
+    json: true,
+    flags: { ...AGENT_TARGET, '--drop': 'Drop it too.' },
+    run: queue,
   },
   {
     name: 'agent read',

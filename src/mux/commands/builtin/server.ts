@@ -1,6 +1,6 @@
-import { isBusy } from '../../../agents/state.ts';
+import { hasWorkUnderWay } from '../../../agents/pane-status.ts';
 import { confirmed } from '../../client/dialogs/confirm.ts';
-import { agentPanes, agentState } from '../../model/attention.ts';
+import { agentPanes } from '../../model/attention.ts';
 import { sourceFile } from '../../server/config.ts';
 import { expandPattern } from '../../server/file-patterns.ts';
 import { FORCE_FLAG, spareBusyAgents } from '../closing.ts';
@@ -61,7 +61,7 @@ export const SERVER_COMMANDS: Command[] = [
     run(context) {
       spareBusyAgents(context, [...context.state.windows.values()]);
       const { server, state, caller, args } = context;
-      const busy = agentPanes(state).filter((pane) => isBusy(agentState(pane))).length;
+      const busy = agentPanes(state).filter((pane) => hasWorkUnderWay(pane.status)).length;
       const asker = busy > 0 && !caller.connection && !caller.hook && !args.has('force') ? caller.client : undefined;
       const question = `End the server, with ${busy} busy agent${busy > 1 ? 's' : ''}?`;
       return andThen(asker ? confirmed(asker, question) : true, (yes) => yes && server.stop('command'));

@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import { workingState } from '../../../agents/pane-status.ts';
 import { AGENT_STATES } from '../../../agents/state.ts';
 import { UserError } from '../../errors.ts';
 import { failure } from '../../fleet/exit-statuses.ts';
@@ -48,7 +47,7 @@ function waitHere(
   const hadAgent = new Set<number>();
   const known = new Map(progress.panes.map((id) => [id, context.state.panes.get(id)]));
   const arrivalOf = (id: number, pane: Pane | undefined): Arrival | undefined => {
-    const state = pane && workingState(pane.status);
+    const state = pane?.status.current?.state;
     const common = { host: null, pane: `%${id}` };
     if (pane && states.includes(REQUEST) && context.server.attention.requests.of(pane).length > 0)
       return { ...common, state: REQUEST, status: null };

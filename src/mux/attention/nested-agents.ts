@@ -1,0 +1,51 @@
+/** An agent may run another as a tool. That one inherits the pane's variables and calls the same hooks, but does not speak for the pane. */
+import { agentCalled, agentRunning, isSameProgram } from '../../agents/descriptors/detection.ts';
+import type { Statement } from '../../agents/pane-status.ts';
+import { isShell } from '../../agents/shells.ts';
+import type { ProcessInfo, ProcessTable } from '../pane/process-table.ts';
+import { MAX_ANCESTORS } from '../pane/processes.ts';
+
+/** With one of these, an agent runs one prompt and draws nothing. */
+const HEADLESS_WORDS = ['-p', '--print', '--prompt', 'exec', 'run'];
+
+/** From `pid` up, as far as the pane's first process or the top. */
+function lineOfDescent(table: ProcessTable, pid: number, root: number): ProcessInfo[] {
+  const line: ProcessInfo[] = [];
+  for (let each = table.info(pid); each && line.length < MAX_ANCESTORS; each = table.info(each.parent)) {
+    line.push(each);
+    if (each.pid === root || each.parent <= 1) break;
+  }
+  return line;
+}
+
+/** npm's launchers, and agents that start themselves again, pass on their job, their input and their arguments. */
+function isLauncherOf(table: ProcessTable, outer: ProcessInfo, inner: ProcessInfo): boolean {
+  return (
+    isSameProgram(agentRunning(outer.words), agentRunning(inner.words)) &&
+    outer.group === inner.group &&
+    table.standardInput(outer.pid) === table.standardInput(inner.pid) &&
+    HEADLESS_WORDS.every((word) => !inner.words.includes(word) || outer.words.includes(word))
+  );
+}
+
+/** Whether `pid` is, or was started by, a known agent other than the pane's own. `own` is what the pane's agent last said. */
+export function isOfNestedAgent(table: ProcessTable, pid: number, root: number, own: Statement | undefined): boolean {
+  const line = lineOfDescent(table, pid, root);
+  const [caller, ...outerAgents] = line.filter(({ words }) => agentRunning(words));
+  if (!caller) return false;
+  // It has left the pane's tree, as a tool's background job does. An agent that is older than the pane is not from it.
+  if (line.at(-1)?.pid !== root) return caller.startedAt >= (table.info(root)?.startedAt ?? 0);
+  if (!caller.terminal || !outerAgents.every((outer) => isLauncherOf(table, outer, caller))) return true;
+  // The pane's own agent may be one that qtm knows only by its reports.
+  const { speaker, app } = own ?? {};
+  if (!speaker || own?.source !== 'osc7501' || isSameProgram(agentCalled(app), agentRunning(caller.words)))
+    return false;
+  return line
+    .slice(line.indexOf(caller) + 1)
+    .some(
+      (above) =>
+        (speaker.kind === 'job' ? above.group : above.pid) === speaker.pid &&
+        !agentRunning(above.words) &&
+        (app !== undefined || !isShell(above.words)),
+    );
+}
