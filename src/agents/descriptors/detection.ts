@@ -11,8 +11,10 @@ function commandName(path: string): string {
 
 /** The program, or the script if that is an interpreter. */
 function programPath([program = '', ...args]: string[]): string {
-  const isInterpreted = INTERPRETER.test(commandName(program)) && !args.some((word) => /^-[a-z]*[ce]$/.test(word));
-  return (isInterpreted && args.find((word) => !word.startsWith('-'))) || program;
+  const scriptAt = INTERPRETER.test(commandName(program)) ? args.findIndex((word) => !word.startsWith('-')) : -1;
+  // A `-c` or `-e` after the script is the script's own, as in `node codex.js -c model=o3`.
+  const isInlineCode = args.slice(0, scriptAt).some((word) => /^-[a-z]*[ce]$/.test(word));
+  return (!isInlineCode && args[scriptAt]) || program;
 }
 
 export function programName(words: string[]): string {
