@@ -79,6 +79,8 @@ export type StatusSignal =
   /** A status that comes from now on is another command's. */
   | { type: 'command-began' }
   | { type: 'pane-ended'; status?: number }
+  /** The agent has gone without being asked to, and nothing else shows that. */
+  | { type: 'crashed'; app: string | undefined }
   | { type: 'reset' };
 
 interface Occasion {
@@ -274,6 +276,17 @@ function record(status: PaneStatus, signal: StatusSignal, occasion: Occasion): v
       status.departure = undefined;
       end(status, () => true, occasion);
       conclude(status, signal.status, occasion.now);
+      return;
+    case 'crashed':
+      discard(status, ({ isLeftOver }) => isLeftOver === true);
+      statements.exit = {
+        state: 'error',
+        app: signal.app,
+        message: 'ended unexpectedly',
+        source: 'exit',
+        at: occasion.now,
+        isLeftOver: true,
+      };
       return;
     case 'reset':
       status.records.clear();

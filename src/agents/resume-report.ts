@@ -12,7 +12,7 @@ interface ResumeReport {
   /** In seconds since the epoch. */
   time: number;
   /** Absent if the report takes the record back, or is not one of a known agent's. */
-  session?: { agent: string; id: string };
+  session?: { agent: string; id: string; reportedWords: string[] };
 }
 
 export function isSameSecret(given: string, expected: string): boolean {
@@ -20,12 +20,18 @@ export function isSameSecret(given: string, expected: string): boolean {
   return a.length === b.length && timingSafeEqual(a, b);
 }
 
+/** Flags may come on either side of the words that name the session. */
 function sessionIn(argv: string[]): ResumeReport['session'] {
   const agent = agentRunning(argv);
-  const shape = agent?.resume ?? [];
-  const id = argv[1 + shape.indexOf('{id}')] ?? '';
-  const fits = shape.length > 0 && shape.every((word, at) => word === '{id}' || word === argv[at + 1]);
-  return agent && fits && SESSION_ID.test(id) ? { agent: agent.id, id } : undefined;
+  const shape = agent?.resume;
+  if (!agent || !shape || argv.some((word) => word.includes('\0'))) return undefined;
+  const args = argv.slice(1);
+  const start = args.findIndex((_, at) => shape.every((word, offset) => word === '{id}' || word === args[at + offset]));
+  const id = args[start + shape.indexOf('{id}')] ?? '';
+  const fits = start === 0 || (start > 0 && args[0].startsWith('-'));
+  return fits && SESSION_ID.test(id)
+    ? { agent: agent.id, id, reportedWords: args.toSpliced(start, shape.length) }
+    : undefined;
 }
 
 /** Undefined unless it is signed with `token` and fresh. The caller checks that the process is the pane's. */

@@ -129,6 +129,8 @@ export interface RequestScene {
   omitted: number;
   top: number;
   stage: 'reading' | 'denying' | 'answering';
+  /** The label of its only button, in place of Allow and Deny. */
+  action?: string;
   obstacle?: string;
   typed: string;
   form?: {

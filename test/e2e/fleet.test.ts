@@ -276,7 +276,12 @@ describe('an agent that drives panes', () => {
       'agent close -t other',
       'agent approve -t child',
       'agent start claude -- --dangerously-skip-permissions',
+      'agent start claude -- --future',
+      'agent start -e CLAUDE_CONFIG_DIR=/ claude',
+      'agent run -e COPILOT_ALLOW_ALL=true',
       'agent run "cd / && codex --yolo"',
+      'agent send -t child "FOO=1 claude"',
+      'agent send -t child --no-enter "gemini " \\; agent send -t child --keys -- - y Enter',
       'agent send --host box -t %0 hi',
     ])
       expect(await does(line), line).toMatch(/^7 pane %0 holds an agent.*qtm agent grant -t %0$/);

@@ -1,6 +1,50 @@
 import type { LaunchRules } from './rules.ts';
 
 export const GEMINI_LAUNCH: LaunchRules = {
-  kept: ['--model -m VALUE', '--include-directories VALUE', '--sandbox -s', '--approval-mode VALUE', '--yolo -y'],
-  bypass: /^--(yolo|approval-mode (?!(default|plan)$))/,
+  flags: {
+    kept: ['--model -m VALUE', '--sandbox -s', '--allowed-mcp-server-names VALUES', '--screen-reader', '--debug -d'],
+    dropped: [
+      '--prompt -p VALUE',
+      '--prompt-interactive -i VALUE',
+      '--resume -r OPTIONAL',
+      '--session-id VALUE',
+      '--session-file VALUE',
+      '--output-format -o VALUE',
+      '--list-extensions -l',
+      '--list-models',
+      '--list-sessions',
+      '--help -h',
+      '--version -v',
+    ],
+    configuring: ['--include-directories PATHS', '--policy PATHS', '--admin-policy PATHS', '--extensions -e VALUES'],
+    granting: ['--yolo -y', '--approval-mode VALUE', '--allowed-tools VALUES', '--skip-trust'],
+  },
+  byValue: [['--approval-mode', /^(default|plan)$/, 'kept']],
+  subcommands: { other: ['extension', 'extensions', 'gemma', 'hook', 'hooks', 'mcp', 'models', 'skill', 'skills'] },
+  variables: {
+    own: ['GEMINI_*', 'GOOGLE_GEMINI_*'],
+    kept: ['GEMINI_MODEL'],
+    dropped: [
+      'GEMINI_CLI',
+      'GEMINI_CLI_IDE_*',
+      'GEMINI_CLI_NO_RELAUNCH',
+      'GEMINI_CWD',
+      'GEMINI_PROJECT_DIR',
+      'GEMINI_SESSION_ID',
+    ],
+    configuring: [
+      'GEMINI_CLI_HOME',
+      'GEMINI_CLI_SYSTEM_SETTINGS_PATH',
+      'GEMINI_CLI_SYSTEM_DEFAULTS_PATH',
+      'GEMINI_CLI_TRUSTED_FOLDERS_PATH',
+      'GEMINI_SYSTEM_MD',
+      'GEMINI_SANDBOX',
+      'GEMINI_SANDBOX_*',
+      'SANDBOX_FLAGS',
+      'SANDBOX_MOUNTS',
+      'SEATBELT_PROFILE',
+    ],
+    granting: ['GEMINI_CLI_TRUST_WORKSPACE'],
+    secret: ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GEMINI_TELEMETRY_OTLP_HEADERS'],
+  },
 };

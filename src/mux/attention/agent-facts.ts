@@ -7,8 +7,8 @@ import { clean } from '../../ui/chrome/text.ts';
 import type { Changes } from '../fleet/changes.ts';
 import { withTilde } from '../folders.ts';
 import { paneIndex, placeOf } from '../model/places.ts';
-import type { AgentSession, Pane } from '../model/state.ts';
-import { bypassFlagsOf } from '../restore/bindings.ts';
+import type { Pane } from '../model/state.ts';
+import { type BindingFacts, bindingFacts } from '../restore/binding-facts.ts';
 import type { Server } from '../server/server.ts';
 import type { PendingRequest } from './pending-requests.ts';
 
@@ -56,7 +56,7 @@ export function requestFacts(server: Server, request: PendingRequest): RequestFa
   };
 }
 
-export interface AgentFacts {
+export interface AgentFacts extends BindingFacts {
   /** Null for this machine. */
   host: string | null;
   /** Its host cannot be reached, so this is what it last said. */
@@ -84,15 +84,6 @@ export interface AgentFacts {
   changes: Changes | null;
   subtasks: Subtask[];
   requests: RequestFacts[];
-  /** Of its session, if qtm knows that. */
-  binding: AgentSession['binding'] | null;
-  binding_note: string | null;
-}
-
-function bindingNote(bound: AgentSession): string | undefined {
-  const withheld =
-    bound.withholdsFlags && `resumed without ${bypassFlagsOf(bound).join(' ')}; agent retry brings that back`;
-  return bound.reason ?? (withheld || undefined);
 }
 
 /** `withChanges` may start git. */
@@ -102,6 +93,7 @@ export function agentFacts(server: Server, pane: Pane, withChanges = false): Age
   const { current, records, decoration, seen } = pane.status;
   const { directory, repository } = host.whereabouts();
   const text = (value: string | undefined): string | null => (value ? clean(value) : null);
+  const binding = bindingFacts(server.state, pane);
   // An idle agent may animate, and changes no file by that.
   const activeAt = Math.max(host.watch.stateChangedAt, isBusy(current?.state) ? host.lastOutputAt : 0);
   return {
@@ -127,8 +119,8 @@ export function agentFacts(server: Server, pane: Pane, withChanges = false): Age
     branch: text(repository?.branch),
     changes: (withChanges && repository && server.changeCounts.of(repository.root, activeAt)) || null,
     requests: server.attention.requests.of(pane).map((request) => requestFacts(server, request)),
-    binding: pane.agentSession?.binding ?? null,
-    binding_note: text(pane.agentSession && bindingNote(pane.agentSession)),
+    ...binding,
+    binding_note: text(binding.binding_note ?? undefined),
     subtasks: [...records]
       .filter(([id]) => id !== '' && id !== REQUEST_RECORD && id !== HANDOVER_RECORD)
       .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -150,6 +142,7 @@ const WAITS: Record<WaitKind, string> = {
 
 /** What it asks or how it finished, as far as it has said. */
 export function summaryOf({
+  state,
   message,
   title,
   kind,
@@ -157,7 +150,8 @@ export function summaryOf({
   binding,
   binding_note: note,
 }: AgentFacts): string {
-  if (binding === 'failed' || binding === 'unverified') return `not resumed: ${note}`;
+  if (binding === 'failed' && state === 'error' && message) return `${message}; not resumed: ${note}`;
+  if ((binding === 'failed' || binding === 'unverified') && !isBusy(state ?? undefined)) return `not resumed: ${note}`;
   const asked = request && clean(request.kind === 'question' ? request.summary : `${request.tool}: ${request.summary}`);
   return asked ?? message ?? (kind && WAITS[kind]) ?? title ?? note ?? '';
 }

@@ -1,14 +1,28 @@
 /** What `qtm agent ...` lets an agent do. It prevents accidents: the tmux commands are open to it, as docs/security.md says. */
-import { agentRunning } from '../../agents/descriptors/detection.ts';
-import { bypassesPermissions, flagWords, launchFlagsIn } from '../../agents/descriptors/launch-flags.ts';
+import { refusedInCommand, refusedInLaunch, refusedInText } from '../../agents/launch/limits.ts';
 import { hasLiveAgent } from '../../agents/pane-status.ts';
 import type { Context } from '../commands/definition.ts';
+import { variablesFlag } from '../commands/launching.ts';
 import { callingPane } from '../commands/targets/current.ts';
 import type { Pane } from '../model/state.ts';
 import { ancestorsOf } from '../pane/processes.ts';
+import type { Resumption } from '../restore/resume-command.ts';
 import { failure } from './exit-statuses.ts';
 
 const MAX_PANES_PER_AGENT = 8;
+
+/** What agents have typed in a pane since its last Enter, so that a command sent in pieces is checked whole. */
+const unfinishedLines = new WeakMap<Pane, string>();
+
+const KEY_TEXT: Record<string, string> = {
+  Space: ' ',
+  Tab: ' ',
+  Enter: '\n',
+  KPEnter: '\n',
+  'C-m': '\n',
+  'C-j': '\n',
+  'C-c': '\n',
+};
 
 /** The pane is known by descent, and otherwise by its variables. */
 export function callingAgent({ server, state, caller }: Context): Pane | undefined {
@@ -50,16 +64,30 @@ export class Guard {
       this.forbid(`have more than ${MAX_PANES_PER_AGENT} panes open (agent close frees one)`);
   }
 
-  /** The words may be shell text, so an agent is looked for at each of them. */
+  /** For a new pane's command, with the variables that `-e` gives it. */
   checkCommand(words: string[]): void {
+    if (this.agent) this.forbidStart(refusedInCommand(words, Object.keys(variablesFlag(this.context))));
+  }
+
+  /** Text that is typed into a pane may reach a shell. A newline in it stands for Enter. */
+  checkTyping(pane: Pane, text: string): void {
     if (!this.agent) return;
-    const split = words.length === 1 ? words[0].split(/[\s;&|()'"]+/) : words;
-    for (const at of split.keys()) {
-      const agent = agentRunning(split.slice(at, at + 2));
-      const flags = agent
-        ? launchFlagsIn(agent, split.slice(at + 1)).filter((flag) => bypassesPermissions(agent, flag))
-        : [];
-      if (flags.length > 0) this.forbid(`start another with ${flagWords(flags).join(' ')}`);
-    }
+    const typed = (unfinishedLines.get(pane) ?? '') + text;
+    // Ctrl+C and Enter come to the same here, and what they end has been checked already.
+    if (text !== '\n') this.forbidStart(refusedInText(typed, []));
+    unfinishedLines.set(pane, typed.slice(typed.lastIndexOf('\n') + 1));
+  }
+
+  checkKeys(pane: Pane, names: string[]): void {
+    this.checkTyping(pane, names.map((name) => KEY_TEXT[name] ?? ([...name].length === 1 ? name : '')).join(''));
+  }
+
+  checkResumption({ agent, flags, variables, objections }: Resumption): void {
+    this.forbidStart(refusedInLaunch(agent, flags, Object.keys(variables)));
+    if (objections.length > 0) this.forbid(`resume another whose command the user has not seen (${objections[0]})`);
+  }
+
+  private forbidStart(refused: string | undefined): void {
+    if (refused) this.forbid(`start another with ${refused}`);
   }
 }

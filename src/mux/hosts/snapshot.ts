@@ -69,6 +69,7 @@ const AGENT = v.object({
   requests: upTo(MAX_QUESTIONS, REQUEST),
   binding: v.nullable(v.picklist(['active', 'restoring', 'unverified', 'failed'])),
   binding_note: MAYBE_LINE,
+  resume_command: v.nullish(TEXT, null),
 });
 
 const SNAPSHOT = v.pipe(

@@ -7,7 +7,7 @@
  * the epoch.
  */
 
-import type { LaunchFlag } from '../../agents/descriptors/launch-flags.ts';
+import type { LaunchRecord } from '../../agents/launch/record.ts';
 import type { PaneStatus } from '../../agents/pane-status.ts';
 import type { StateCounts } from '../../agents/state.ts';
 import type { PresetName } from '../../layout/presets.ts';
@@ -25,6 +25,8 @@ export interface Launch {
   isDirect?: boolean;
   directory: string;
   environment: Record<string, string>;
+  /** Variables that it does not inherit. */
+  unset?: string[];
 }
 
 /** `unknown` is for a process that is not this server's child. */
@@ -35,15 +37,24 @@ export interface AgentSession {
   agent: string;
   id: string;
   directory: string;
-  flags: LaunchFlag[];
+  launch: LaunchRecord;
+  /** The process from which `launch` was read. Absent if it is yet to be read. */
+  observedPid?: number;
   binding: 'active' | 'restoring' | 'unverified' | 'failed';
-  /** Why it is unverified or has failed. */
+  /** Why it is unverified or has failed, beyond what `launch` shows. */
   reason?: string;
-  /** It was resumed without those of its flags that bypass permissions. */
-  withholdsFlags?: boolean;
+  /** It was running and ended without being asked to. It stays failed after a reboot. */
+  hasCrashed?: boolean;
+  /** It was resumed without those of its flags and variables that bypass permissions. */
+  withholdsGrants?: boolean;
   /** Of the OSC 7577 report that named it. */
   pid?: number;
   time?: number;
+}
+
+/** Its agent is not running, and waits for `agent retry`. */
+export function isDormant({ binding }: AgentSession): boolean {
+  return binding === 'unverified' || binding === 'failed';
 }
 
 export interface Pane {

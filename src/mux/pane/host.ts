@@ -16,7 +16,7 @@ import type { CopyMode } from '../copy-mode/copy-mode.ts';
 import { UserError } from '../errors.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, PaneExit } from '../model/state.ts';
-import { confirmLater, dropToShell } from '../restore/bindings.ts';
+import { adoptBinding, dropToShell, endBinding } from '../restore/bindings.ts';
 import type { Job } from '../server/jobs.ts';
 import type { Server } from '../server/server.ts';
 import type { KeptPty } from '../survival/kept-ptys.ts';
@@ -118,7 +118,7 @@ export class PaneHost {
     // A prompt that the last server was typing has a moment to come back and say so.
     this.lastTypedAt = monotonicMs();
     this.watch.adopted();
-    confirmLater(this.server, pane);
+    adoptBinding(this.server, this);
   }
 
   /** Draws something that no program has said, so nothing in it is answered or changes a state. */
@@ -297,6 +297,7 @@ export class PaneHost {
     this.watch.paneEnded(exit);
     this.server.survival.saver.noteLoss(this.pane, exit);
     if (this.pane.agentStartedAt && dropToShell(this.server, this, exit)) return;
+    endBinding(this, exit);
     if (this.onExit) this.onExit(exit);
     else handlePaneExit(this.server, this.pane, exit);
   }

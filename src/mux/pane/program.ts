@@ -68,6 +68,7 @@ export function inheritedEnvironment(state: State, session: SessionDraft | undef
 
 function paneEnvironment(state: State, session: SessionDraft, pane: Pane, socketPath: string): Record<string, string> {
   const inherited = inheritedEnvironment(state, session);
+  for (const name of pane.launch.unset ?? []) delete inherited[name];
   if (inherited.SSH_AUTH_SOCK) inherited.SSH_AUTH_SOCK = agentSocketFor(socketPath, inherited.SSH_AUTH_SOCK);
   return {
     ...inherited,

@@ -1,19 +1,17 @@
 /** Brings back the sessions of earlier servers. A pane gets its agent or a shell, and never a saved command. */
-import { launchFlagsIn } from '../../agents/descriptors/launch-flags.ts';
 import { describeError, UserError } from '../errors.ts';
 import type { AgentSession, Pane, Session, Window } from '../model/state.ts';
 import { draftPane } from '../model/windows.ts';
 import { getOption } from '../options/store.ts';
 import type { Server } from '../server/server.ts';
-import { descriptorOf, findPrograms, type Programs, resumeOrShell } from './bindings.ts';
+import { findPrograms, type Programs, resumeOrShell, showCrash } from './bindings.ts';
 import { rebuildSession } from './rebuild.ts';
 import type { SavedPane, SavedSession } from './saved-format.ts';
 
 function bindingOf({ agent: saved }: SavedPane): AgentSession | undefined {
   if (!saved) return undefined;
-  const agent = descriptorOf(saved.id);
-  const flags = agent ? launchFlagsIn(agent, saved.flags) : [];
-  return { agent: saved.id, id: saved.session, directory: saved.directory, flags, binding: 'restoring' };
+  const { id: agent, session: id, directory, flags, variables, secrets, doubts, crashed: hasCrashed } = saved;
+  return { agent, id, directory, launch: { flags, variables, secrets, doubts }, hasCrashed, binding: 'restoring' };
 }
 
 /** Each pane once, although its window may be in several sessions. */
@@ -78,6 +76,7 @@ export async function restoreSessions(
   return chosen().flatMap((saved) => {
     const session = restoreOne(server, saved, built, programs, claims);
     saver.dormant = saver.dormant.filter((other) => other !== saved);
+    for (const pane of session?.links.flatMap(({ window }) => window.panes) ?? []) showCrash(server.host(pane));
     return session ?? [];
   });
 }

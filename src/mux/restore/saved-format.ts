@@ -1,14 +1,14 @@
 /** `sessions.json`, which outlives a reboot. docs/formats.md describes it, and every later release must open it. */
 import { readFileSync } from 'node:fs';
 import * as v from 'valibot';
-import { flagWords } from '../../agents/descriptors/launch-flags.ts';
 import { SESSION_ID } from '../../agents/resume-report.ts';
 import { formatLayout, parseLayout } from '../../layout/layout-string.ts';
 import { paneIdsOf } from '../../layout/tree.ts';
 import { describeError, errorCode, UserError } from '../errors.ts';
 import type { Session, Window } from '../model/state.ts';
 
-const SAVED_VERSION = 1;
+/** Version 2 only added fields, all optional. An older qtm would ignore them, and resume an agent that must wait. */
+const SAVED_VERSION = 2;
 
 const COUNT = v.pipe(v.number(), v.integer(), v.minValue(0));
 const DIRECTORY = v.pipe(v.string(), v.startsWith('/'));
@@ -23,6 +23,10 @@ const PANE = v.object({
       session: v.pipe(v.string(), v.regex(SESSION_ID)),
       directory: DIRECTORY,
       flags: v.array(v.string()),
+      variables: v.optional(v.record(v.string(), v.string())),
+      secrets: v.optional(v.array(v.string())),
+      doubts: v.optional(v.array(v.string())),
+      crashed: v.optional(v.boolean()),
       name: v.optional(v.string()),
     }),
   ),
@@ -68,7 +72,8 @@ function describeWindow(window: Window, index: number): SavedWindow {
         id: bound.agent,
         session: bound.id,
         directory: bound.directory,
-        flags: flagWords(bound.flags),
+        ...bound.launch,
+        crashed: bound.hasCrashed,
         name: agentName,
       },
     })),
@@ -110,7 +115,7 @@ export function readSaved(path: string): SavedSession[] {
   }
   if (Number(file?.version) > SAVED_VERSION)
     throw new UserError(`is from a newer qtm (format ${Number(file?.version)})`);
-  const parsed = v.safeParse(v.object({ version: v.literal(SAVED_VERSION), sessions: v.array(SESSION) }), file);
+  const parsed = v.safeParse(v.object({ version: v.picklist([1, SAVED_VERSION]), sessions: v.array(SESSION) }), file);
   if (!parsed.success) throw new UserError(`is damaged at ${v.getDotPath(parsed.issues[0]) ?? 'its start'}`);
   try {
     for (const { windows } of parsed.output.sessions) windows.forEach(layoutOf);

@@ -89,7 +89,7 @@ export class SessionSaver {
 
   /** To be called before the state changes. Without `exit`, it is the pane's agent that has gone. */
   noteLoss(pane: Pane, exit?: PaneExit): void {
-    const { server, held } = this;
+    const { server } = this;
     const sessions = pane.window ? sessionsWith(server.state, pane.window) : [];
     const wasTyped = monotonicMs() - server.host(pane).lastInputAt < TYPED_MS;
     const status = exit && exitStatusOf(exit);
@@ -103,12 +103,23 @@ export class SessionSaver {
     const isLasting = pane.agentSession !== undefined || isInteractiveShell([...command.split(' '), ...args]);
     const wasSignalled = SHUTDOWN_STATUSES.includes(status ?? 0) && (!wasTyped || exit?.kind === 'signal');
     const looksKilled = exit !== undefined && (wasSignalled || (!wasTyped && (isLasting || status === undefined)));
+    this.hold(sessions, { looksKilled });
+  }
+
+  /** A shutdown looks like a crash to each agent, and whoever ordered it may have just typed in that pane. */
+  noteCrash({ window }: Pane): void {
+    this.hold(window ? sessionsWith(this.server.state, window) : [], { looksKilled: false });
+  }
+
+  private hold(sessions: Session[], { looksKilled }: { looksKilled: boolean }): void {
+    const { held } = this;
     const until = monotonicMs() + SHUTDOWN_GRACE_MS;
     for (const { id } of sessions) {
       const saved = this.latest.get(id);
       if (saved && !held.has(id)) held.set(id, { saved, until, looksKilled });
     }
-    if (looksKilled) for (const hold of held.values()) Object.assign(hold, { until, looksKilled });
+    if (!looksKilled) return;
+    for (const [id, { saved }] of held) held.set(id, { saved, until, looksKilled });
   }
 
   endedOnPurpose(sessions: Session[]): void {

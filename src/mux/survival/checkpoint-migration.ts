@@ -1,4 +1,6 @@
 /** Brings the `structure` file of an earlier release up to today's format. */
+import { UNREADABLE } from '../../agents/launch/command-line.ts';
+import type { LaunchRecord } from '../../agents/launch/record.ts';
 import type { Speaker } from '../../agents/speaker.ts';
 import { monotonicMs } from '../../os/clock.ts';
 
@@ -7,7 +9,17 @@ interface StatementOfVersion1 {
   speaker?: number | Speaker;
 }
 
+interface AgentSessionOfVersion1 {
+  binding: string;
+  /** Each is a name, and a value if it takes one. */
+  flags?: string[][];
+  withholdsFlags?: boolean;
+  launch?: LaunchRecord;
+  withholdsGrants?: boolean;
+}
+
 interface PaneOfVersion1 {
+  agentSession?: AgentSessionOfVersion1;
   /** In milliseconds since the epoch. */
   agentStartedAt?: number;
   status: {
@@ -18,7 +30,17 @@ interface PaneOfVersion1 {
   };
 }
 
+/** Version 1 recorded only some flags. The doubt makes the server look at a running agent again. */
+function migrateAgentSession(bound: AgentSessionOfVersion1): void {
+  const mayHaveMore = bound.binding === 'active' && !bound.withholdsFlags;
+  bound.launch = { flags: bound.flags?.flat() ?? [], doubts: mayHaveMore ? [UNREADABLE] : [] };
+  bound.withholdsGrants = bound.withholdsFlags;
+  delete bound.flags;
+  delete bound.withholdsFlags;
+}
+
 function migratePane(pane: PaneOfVersion1): void {
+  if (pane.agentSession) migrateAgentSession(pane.agentSession);
   const { status } = pane;
   for (const statement of [
     ...status.records.map(([, record]) => record),

@@ -3,6 +3,7 @@
 import type { Statement } from '../../agents/pane-status.ts';
 import { createState, type Pane, type Session, type State, type Window } from '../model/state.ts';
 import type { Options, OptionValue } from '../options/store.ts';
+import { storableLaunch } from '../restore/storable-launch.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 import { migrateStructure } from './checkpoint-migration.ts';
 
@@ -27,6 +28,7 @@ function structureOf(state: State) {
     buffers: [...state.buffers.values()].map(({ data: _, ...buffer }) => buffer),
     panes: [...state.panes.values()].map(({ window: _, options, status, ...pane }) => ({
       ...pane,
+      launch: storableLaunch(pane.launch),
       options: [...options.values],
       status: { ...status, records: [...status.records] as [string, Statement][] },
     })),

@@ -48,8 +48,9 @@ function formLines(
   };
 }
 
-function actionSpans({ stage, obstacle, form, typed }: RequestScene, theme: Theme, width: number): Span[] {
+function actionSpans({ stage, action, obstacle, form, typed }: RequestScene, theme: Theme, width: number): Span[] {
   if (obstacle) return [{ text: clipped(` ${obstacle}`, width), style: theme.states.waiting }];
+  if (action) return [{ text: ' ' }, { text: ` Ctrl+y ${action} `, style: theme.alert, target: { kind: 'allow' } }];
   if (stage === 'denying')
     return [
       { text: ' Deny ', style: theme.alert },

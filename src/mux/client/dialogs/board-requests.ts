@@ -5,10 +5,13 @@ import { UserError } from '../../errors.ts';
 import { askHost } from '../../hosts/forwarding.ts';
 import type { Server } from '../../server/server.ts';
 import { remoteAgentAt } from '../agent-rows.ts';
+import { resumeOfferAt } from './resume-offer.ts';
 
 export interface BoardRequest extends Omit<RequestDraft, 'key'> {
   /** Differs if anything that is shown does. */
   identity: string;
+  /** For an offer that cannot be denied: what its one key does. */
+  action?: string;
   obstacle(): string | undefined;
   answer(answer: Answer): unknown;
 }
@@ -53,6 +56,12 @@ function remoteRequest(server: Server, host: string, rowId: number, facts: Reque
 }
 
 export function requestsAt(server: Server, rowId: number): BoardRequest[] {
+  const requests = pendingAt(server, rowId);
+  const offer = requests.length === 0 && resumeOfferAt(server, rowId);
+  return offer ? [offer] : requests;
+}
+
+function pendingAt(server: Server, rowId: number): BoardRequest[] {
   const remote = remoteAgentAt(server, rowId);
   if (remote) return remote.requests.map((facts) => remoteRequest(server, remote.host, rowId, facts));
   const { requests } = server.attention;

@@ -55,6 +55,7 @@ export class RequestForm {
       omitted: Math.max(0, whole.length - MAX_SHOWN_LENGTH),
       top: this.top,
       stage,
+      action: request.action,
       obstacle: this.isSending ? 'sending…' : request.obstacle(),
       typed: this.text.text,
       form: question && {
@@ -82,6 +83,7 @@ export class RequestForm {
   act(action: 'allow' | 'deny'): void {
     const { request } = this;
     if (this.client.readOnly || this.isSending) return;
+    if (action === 'deny' && request.action) return;
     // A key can carry no reason.
     if (action === 'deny' && request.method === 'type') this.send({ kind: 'deny' });
     else if (action === 'deny') this.stage = 'denying';

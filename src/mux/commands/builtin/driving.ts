@@ -2,6 +2,7 @@
 
 import { hasLiveAgent } from '../../../agents/pane-status.ts';
 import { MAX_MESSAGE_BYTES, reportableText } from '../../../agents/program-status.ts';
+import { keyName } from '../../../vt/input/key-names.ts';
 import { agentFacts } from '../../attention/agent-facts.ts';
 import { UserError } from '../../errors.ts';
 import { failure } from '../../fleet/exit-statuses.ts';
@@ -72,9 +73,12 @@ async function send(context: Context): Promise<void> {
   const host = server.host(pane);
   const text = args.has('keys') ? undefined : await textOperand(context);
   checkTypeable(guard, pane);
-  if (text === undefined) host.sendKeys(operandWords(context).map(keyNamed));
-  else {
-    guard.checkCommand([text]);
+  if (text === undefined) {
+    const keys = operandWords(context).map(keyNamed);
+    guard.checkKeys(pane, keys.map(keyName));
+    host.sendKeys(keys);
+  } else {
+    guard.checkTyping(pane, args.has('no-enter') ? text : `${text}\n`);
     paste(host, text);
   }
   if (text !== undefined && !args.has('no-enter')) {
@@ -138,6 +142,7 @@ export const DRIVING_COMMANDS: Command[] = [
     summary: "Press Ctrl+C in a pane, or Escape for a known agent's turn.",
     run(context) {
       const pane = controlled(context);
+      new Guard(context).checkKeys(pane, ['C-c']);
       context.server.host(pane).sendKeys([keyNamed(pane.status.statements.process ? 'Escape' : 'C-c')]);
       acknowledge(context, pane);
     },

@@ -6,11 +6,12 @@ import { Guard } from '../../fleet/guard.ts';
 import { serverScript } from '../../folders.ts';
 import { agentState } from '../../model/attention.ts';
 import { showPlace } from '../../model/selection.ts';
-import type { AgentSession, Pane } from '../../model/state.ts';
+import { type AgentSession, isDormant, type Pane } from '../../model/state.ts';
 import { getOption } from '../../options/store.ts';
 import { ancestorsOf, childrenOf } from '../../pane/processes.ts';
-import { bypassFlagsOf, failureOf, findPrograms, resume, resumeCommand } from '../../restore/bindings.ts';
+import { failureOf, findPrograms, resume } from '../../restore/bindings.ts';
 import { restoreSessions } from '../../restore/restore.ts';
+import { resumeText, resumptionOf } from '../../restore/resume-command.ts';
 import { UNDO_MS } from '../../server/closed-panes.ts';
 import { shellWords } from '../../shell-text.ts';
 import { handOver } from '../../survival/hand-over.ts';
@@ -52,9 +53,9 @@ function boundSession(context: Context, pane: Pane): AgentSession {
 }
 
 /** The agent takes the place of the pane's program, so that must be a shell with no jobs, or the same agent at rest. */
-function checkReplaceable({ caller }: Context, pane: Pane, { binding, withholdsFlags }: AgentSession): void {
-  if (binding === 'active' || binding === 'restoring') {
-    if (!withholdsFlags) throw new UserError(`the agent in %${pane.id} is running`);
+function checkReplaceable({ caller }: Context, pane: Pane, bound: AgentSession): void {
+  if (!isDormant(bound)) {
+    if (!bound.withholdsGrants) throw new UserError(`the agent in %${pane.id} is running`);
     if (isBusy(agentState(pane))) throw new UserError(`the agent in %${pane.id} is ${agentState(pane)}`);
     return;
   }
@@ -79,21 +80,26 @@ async function retry(context: Context): Promise<void> {
     (other) => other !== pane && other.agentSession?.id === bound.id && other.agentSession.agent === bound.agent,
   );
   const failure = failureOf(bound, programs, isContested);
-  if (failure) throw new UserError(`cannot resume it: ${failure}`);
+  const withGrants = !args.has('plain');
+  const resumption = resumptionOf(state, session, bound, { withGrants });
+  if (failure || !resumption) throw new UserError(`cannot resume it: ${failure}`);
   checkReplaceable(context, pane, bound);
-  const command = resumeCommand(bound, programs, !args.has('plain'));
-  const bypass = args.has('plain') ? [] : bypassFlagsOf(bound);
-  if (bypass.length > 0) new Guard(context).forbid(`start another with ${shellWords(bypass)}`);
-  if (bypass.length > 0 && !(await confirm(context, shellWords(command), shellWords(bypass)))) return;
+  new Guard(context).checkResumption(resumption);
+  const command = resumeText(resumption, programs.get(bound.agent)?.program);
+  const grants = withGrants ? shellWords(resumption.grants) : '';
+  if (grants && !(await confirm(context, command, grants))) return;
   if (pane.agentSession?.id !== bound.id || !state.panes.has(pane.id))
     throw new UserError('the pane has changed meanwhile');
   checkReplaceable(context, pane, bound);
   const host = server.host(pane);
-  if (caller.client) caller.client.showMessage(shellWords(command));
-  else caller.print(shellWords(command));
+  if (caller.client) caller.client.showMessage(command);
+  else {
+    for (const doubt of bound.launch.doubts ?? []) caller.complain(doubt);
+    caller.print(command);
+  }
   host.resetTerminal();
-  host.replay(`\x1b[2m[qtm] ${shellWords(command).replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
-  resume(server, host, session, bound, programs, !args.has('plain'));
+  host.replay(`\x1b[2m[qtm] ${command.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
+  resume(server, host, session, bound, resumption, programs);
 }
 
 export const SURVIVAL_COMMANDS: Command[] = [
@@ -147,8 +153,8 @@ export const SURVIVAL_COMMANDS: Command[] = [
     own: true,
     flags: {
       ...TARGET_PANE,
-      '--yes': 'Confirm the flags that bypass permissions.',
-      '--plain': 'Leave out the flags that bypass permissions.',
+      '--yes': 'Confirm the flags and variables that bypass permissions.',
+      '--plain': 'Leave out the flags and variables that bypass permissions.',
     },
     run: retry,
   },

@@ -1,0 +1,34 @@
+/** An agent that waits to be resumed is shown on the board like a request: the whole command, and one key to run it. */
+import { agentFacts, summaryOf } from '../../attention/agent-facts.ts';
+import { runChain } from '../../commands/runner.ts';
+import { UserError } from '../../errors.ts';
+import { askHost } from '../../hosts/forwarding.ts';
+import type { Server } from '../../server/server.ts';
+import { remoteAgentAt } from '../agent-rows.ts';
+import type { BoardRequest } from './board-requests.ts';
+
+async function runHere(server: Server, words: string[]): Promise<void> {
+  const complaints: string[] = [];
+  const caller = { print: () => {}, complain: (line: string) => complaints.push(line) };
+  if (!(await runChain(server, caller, [{ words, line: 1 }]))) throw new UserError(complaints.join(' '));
+}
+
+export function resumeOfferAt(server: Server, rowId: number): BoardRequest | undefined {
+  const pane = server.state.panes.get(rowId);
+  const facts = pane?.agentSession ? agentFacts(server, pane) : remoteAgentAt(server, rowId);
+  if (!facts?.resume_command) return undefined;
+  const { host, resume_command: command } = facts;
+  const why = summaryOf(facts);
+  const words = ['agent', 'retry', '--plain', '-t', facts.pane];
+  return {
+    identity: JSON.stringify([rowId, command, why]),
+    action: 'Resume',
+    method: 'type',
+    tool: 'Resume',
+    summary: `${command}\n\n${why}`,
+    details: [],
+    directory: host ? `${host}:${facts.directory}` : pane?.agentSession?.directory,
+    obstacle: () => undefined,
+    answer: () => (host ? askHost(server, host, words) : runHere(server, words)),
+  };
+}
