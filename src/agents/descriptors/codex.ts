@@ -21,8 +21,6 @@ export const CODEX: AgentDescriptor = {
   support: { level: 'verified', version: '0.177.3' },
   commands: ['codex'],
   packages: ['@openai/codex'],
-  oldNodeNote:
-    "on this Node, npm's launcher keeps Codex from naming its session, which approvals and resuming need; use Node 22.15 or later, or Codex's native program",
   builtIn: ['status', 'resume'],
   settings: { home: '.codex', overrides: [['CODEX_HOME', '']] },
   resume: ['resume', '{id}'],

@@ -3,6 +3,7 @@ import type { Context } from '../commands/definition.ts';
 import { startPane } from '../commands/launching.ts';
 import { currentPlace } from '../commands/targets/current.ts';
 import { UserError } from '../errors.ts';
+import { takeMakerEnvironment } from '../model/environment.ts';
 import { placeIn } from '../model/places.ts';
 import { addSession, draftSession, freeIndex, linkWindow } from '../model/sessions.ts';
 import type { Launch, Place, State } from '../model/state.ts';
@@ -22,6 +23,8 @@ export function openWindow(context: Context, launch: Launch, title: string | und
   const { server, state, caller } = context;
   const existing = currentPlace(server, caller)?.session;
   const draft = existing ?? draftSession(state, undefined, launch.directory);
+  if (!existing && caller.connection)
+    takeMakerEnvironment(draft, state.environment, caller.connection.request.environment);
   const size = existing ? sizeForNewWindow(server, existing) : defaultSize(draft);
   const window = addWindow(state, startPane(context, draft, launch, size), size, title);
   return existing

@@ -6,6 +6,7 @@ import { delimiter, join, resolve } from 'node:path';
 import { type AgentDescriptor, LAYERS, type Layer, type Patch } from '../../agents/descriptors/descriptor.ts';
 import { AGENTS } from '../../agents/descriptors/registry.ts';
 import { SKILL } from '../../agents/descriptors/skill.ts';
+import { withoutCodexShim } from '../compat/codex.ts';
 import { UserError } from '../errors.ts';
 import { isExecutable } from '../pane/program.ts';
 import { hookCommand } from './launcher.ts';
@@ -39,7 +40,9 @@ export function patchesOf(agent: AgentDescriptor, layer: Layer): Patch[] {
 }
 
 export function programOf({ commands }: AgentDescriptor, path = process.env.PATH): string | undefined {
-  const folders = (path ?? '').split(delimiter).filter((folder) => folder.startsWith('/'));
+  const folders = withoutCodexShim(path ?? '')
+    .split(delimiter)
+    .filter((folder) => folder.startsWith('/'));
   return folders.flatMap((folder) => commands.map((command) => join(folder, command))).find(isExecutable);
 }
 

@@ -3,7 +3,9 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
 import { agentSocketFor } from '../compat/agent-socket.ts';
-import { asTmuxPane } from '../compat/tmux-shim.ts';
+import { codexShimFolder, isNpmLauncher, preloadOption, runsCodex, withoutCodexShim } from '../compat/codex.ts';
+import { withShellStartup } from '../compat/shell-startup.ts';
+import { shimFolder, withShim } from '../compat/tmux-shim.ts';
 import { describeError, UserError } from '../errors.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, State } from '../model/state.ts';
@@ -11,6 +13,7 @@ import { getOption } from '../options/store.ts';
 import { PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
 import { serverVariable } from '../protocol/socket-path.ts';
 import { QTM_VERSION } from '../version.ts';
+import { attempt } from './processes.ts';
 
 export interface Program {
   file: string;
@@ -19,25 +22,8 @@ export interface Program {
   environment: Record<string, string>;
 }
 
-/** A program that saw these would take the pane for the terminal or multiplexer in which qtm was started. */
-const OUTER_TERMINAL_VARIABLES = new RegExp(
-  `^(${[
-    'TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|COLUMNS|LINES|TERMCAP|COLORFGBG|TERM_SESSION_ID|TERM_FEATURES|OSC7577_TOKEN|QTM_PANE_PROOF',
-    'VTE_VERSION|XTERM_VERSION|XTERM_SHELL|XTERM_LOCALE|TERMINAL_EMULATOR|LC_TERMINAL|LC_TERMINAL_VERSION',
-    'WT_SESSION|WT_PROFILE_ID|TILIX_ID|ZELLIJ|VSCODE_INJECTION|VSCODE_SHELL_INTEGRATION|__CFBundleIdentifier',
-    '(ALACRITTY|CMUX|GHOSTTY|GNOME_TERMINAL|HERDR|ITERM|KITTY|KONSOLE|TERMINATOR|WARP|WEZTERM)_(?!CONFIG).*',
-    'ZELLIJ_(SESSION_NAME|PANE_ID)',
-  ].join('|')})$`,
-);
-
 /** The pty binding cannot set argv[0] to `-bash`, so a login shell is asked for with `-l`, where that is known to work. */
 const SHELLS_WITH_LOGIN_FLAG = /^(a|ba|c|da|fi|k|mk|tc|xon|ya|z)?sh$|^nu$/;
-
-export function withoutOuterTerminal(variables: Record<string, string | undefined>): [string, string][] {
-  return Object.entries(variables).filter(
-    (entry): entry is [string, string] => entry[1] !== undefined && !OUTER_TERMINAL_VARIABLES.test(entry[0]),
-  );
-}
 
 export function isExecutable(path: string): boolean {
   try {
@@ -94,6 +80,30 @@ function argumentVector(session: SessionDraft, { command, isDirect }: Launch): s
   return SHELLS_WITH_LOGIN_FLAG.test(basename(shell)) ? [shell, '-l'] : [shell];
 }
 
+function findProgram(file: string, directory: string, path: string | null | undefined): string | undefined {
+  const folders = file.includes('/') ? [''] : withoutCodexShim(path ?? '/usr/bin:/bin').split(delimiter);
+  return folders.map((folder) => resolve(directory, folder, file)).find(isExecutable);
+}
+
+function asTmuxPane(program: Program, socketPath: string): Program {
+  const { file, args, directory, environment } = program;
+  const folders = { tmux: shimFolder(socketPath), codex: codexShimFolder(socketPath) };
+  const codexShim = findProgram('codex', directory, environment.PATH) ? [folders.codex] : [];
+  const { TMUX, ...shimmed } = withShim(environment, folders.tmux, ...codexShim);
+  if (runsCodex([file, ...args])) return { ...program, environment: shimmed };
+  return withShellStartup({ ...program, environment: { ...shimmed, TMUX, TMUX_PANE: environment.QTM_PANE } }, folders);
+}
+
+/** Codex's npm launcher gets help to pass the pane's token on. Codex starts even if that script cannot be written. */
+function withCodexPreload(program: Program, socketPath: string): Program {
+  const { file, directory, environment } = program;
+  const path = basename(file) === 'codex' ? findProgram(file, directory, environment.PATH) : undefined;
+  const folder = path && isNpmLauncher(path) && attempt(() => codexShimFolder(socketPath));
+  if (!folder) return program;
+  const NODE_OPTIONS = `${environment.NODE_OPTIONS ?? ''} ${preloadOption(folder)}`.trim();
+  return { ...program, file: path, environment: { ...environment, NODE_OPTIONS } };
+}
+
 /** The fork reports a missing program or directory only as exit status 1, so both are checked first. */
 export function programFor(state: State, session: SessionDraft, pane: Pane, socketPath: string): Program {
   const { directory } = pane.launch;
@@ -101,14 +111,13 @@ export function programFor(state: State, session: SessionDraft, pane: Pane, sock
   if (fault) throw new UserError(`cannot start in ${directory}: ${fault}`);
 
   const [file, ...args] = argumentVector(session, pane.launch);
-  const plain = { file, args, directory, environment: paneEnvironment(state, session, pane, socketPath) };
+  const environment = paneEnvironment(state, session, pane, socketPath);
+  const plain = withCodexPreload({ file, args, directory, environment }, socketPath);
   const program = getOption(state, 'tmux-compat') ? asTmuxPane(plain, socketPath) : plain;
-  checkRunnable(file, directory, program.environment.PATH);
+  checkRunnable(program.file, directory, program.environment.PATH);
   return program;
 }
 
 export function checkRunnable(file: string, directory: string, path: string | null | undefined): void {
-  const folders = file.includes('/') ? [''] : (path ?? '/usr/bin:/bin').split(delimiter);
-  if (!folders.some((folder) => isExecutable(resolve(directory, folder, file))))
-    throw new UserError(`cannot run ${file}: not found, or not executable`);
+  if (!findProgram(file, directory, path)) throw new UserError(`cannot run ${file}: not found, or not executable`);
 }

@@ -49,7 +49,9 @@ export class Connection {
       try {
         if (socket.writable) reader.write(chunk);
       } catch (error) {
-        server.log.fault(`the connection of process ${this.pid}`, error);
+        // A real tmux, run by its full path, follows `TMUX` here.
+        if (this.pid === 0 && error instanceof ProtocolError) server.log.note(`refused a client: ${error.message}`);
+        else server.log.fault(`the connection of process ${this.pid}`, error);
         socket.destroySoon();
       }
     });

@@ -13,8 +13,10 @@ import { removeIfPossible } from '../files.ts';
 import { defaultConfigFile, SOCKET_RECORD, stateFolder } from '../folders.ts';
 import { launcherPath, writeLauncher } from '../integrations/launcher.ts';
 import { bindDefaultKeys } from '../keys/defaults.ts';
+import { dropStarterVariables } from '../model/environment.ts';
 import { createState, type State } from '../model/state.ts';
-import { isExecutable, withoutOuterTerminal } from '../pane/program.ts';
+import { userVariables } from '../model/user-variables.ts';
+import { isExecutable } from '../pane/program.ts';
 import { CHECK_SOCKET_SIGNAL, SERVER_READY, type ServerArguments, STARTUP_FD } from '../protocol/startup.ts';
 import { CheckpointFiles } from '../survival/checkpoint-files.ts';
 import { takeKeptPtys } from '../survival/kept-ptys.ts';
@@ -38,9 +40,7 @@ const socketRecord = join(stateFolder(socketPath), SOCKET_RECORD);
 
 function initialState(): State {
   const state = createState();
-  state.environment = new Map(
-    withoutOuterTerminal(process.env).filter(([name]) => name !== 'QTM' && name !== 'QTM_PANE'),
-  );
+  state.environment = userVariables(process.env);
   const shell = process.env.SHELL ?? '';
   if (shell.startsWith('/') && isExecutable(shell)) state.sessionDefaults.values.set('default-shell', shell);
   if (basename(process.env.VISUAL || process.env.EDITOR || '').includes('vi'))
@@ -121,6 +121,7 @@ async function main(): Promise<void> {
 
   const files = new CheckpointFiles(socketPath);
   const takeOver = after && new TakeOver(files, ptys, after === 'restart');
+  if (takeOver?.checkpoint) dropStarterVariables(takeOver.checkpoint.state.environment, process.env);
   const server: Server = new Server({
     state: takeOver?.checkpoint?.state ?? initialState(),
     facts: takeOver?.checkpoint?.facts,

@@ -1,5 +1,5 @@
 import { UserError } from '../../errors.ts';
-import { updateEnvironment } from '../../model/environment.ts';
+import { takeMakerEnvironment } from '../../model/environment.ts';
 import { joinGroup } from '../../model/groups.ts';
 import { placeIn, sessionNamed, sessionsWith } from '../../model/places.ts';
 import { addSession, cleanSessionName, draftSession, removeSession } from '../../model/sessions.ts';
@@ -47,7 +47,8 @@ function newSession(context: Context): void {
     name ?? (sibling && `${sibling.group ?? sibling.name}-${state.nextId.session}`),
     launch.directory,
   );
-  if (caller.connection && !args.has('E')) updateEnvironment(draft, caller.connection.request.environment);
+  if (caller.connection && !args.has('E'))
+    takeMakerEnvironment(draft, state.environment, caller.connection.request.environment);
   for (const [variable, value] of Object.entries(variablesFlag(context))) draft.environment.set(variable, value);
   const asked = askedSize(context, defaultSize(draft));
   if (args.has('x') || args.has('y')) draft.options.values.set('default-size', `${asked.width}x${asked.height}`);
