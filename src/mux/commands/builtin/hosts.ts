@@ -25,7 +25,7 @@ async function watch({ server, caller }: Context): Promise<void> {
     if (connection.unsentBytes > MAX_UNSENT_BYTES) return;
     const agents = JSON.stringify(describeAgents(server));
     sentAt = monotonicMs();
-    if (agents !== sent) caller.print(`{"now":${sentAt},"agents":${agents}}`);
+    if (agents !== sent) caller.print(`{"now":${Date.now()},"agents":${agents}}`);
     sent = agents;
   };
   const changed = (): void => {
