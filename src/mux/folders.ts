@@ -47,3 +47,7 @@ export function cliScript(): string {
 export function serverScript(): string {
   return bundle('server.cjs');
 }
+
+export function sshShellScript(): string {
+  return bundle('../libexec/ssh-shell');
+}

@@ -4,6 +4,9 @@ import { inheritedEnvironment } from '../pane/program.ts';
 import { MAX_JOB_OUTPUT_BYTES, withMastersHidden } from '../server/jobs.ts';
 import type { Server } from '../server/server.ts';
 
+/** `git diff` rewrites the index whatever GIT_OPTIONAL_LOCKS says, and a file monitor would start a daemon. */
+const SETTINGS = ['diff.autoRefreshIndex=false', 'core.fsmonitor=false'].flatMap((setting) => ['-c', setting]);
+
 /** Resolves to what git printed, without the last newline. It takes no lock that an agent's own git could meet. */
 export function git(server: Server, directory: string, ...args: string[]): Promise<string> {
   const {
@@ -14,7 +17,7 @@ export function git(server: Server, directory: string, ...args: string[]): Promi
   } = inheritedEnvironment(server.state, undefined);
   const env = { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
   const child = withMastersHidden(server, (slots) =>
-    spawn('git', ['-C', directory, '-c', 'core.fsmonitor=false', ...args], {
+    spawn('git', ['-C', directory, ...SETTINGS, ...args], {
       env,
       stdio: ['ignore', 'pipe', 'pipe', ...slots],
     }),
@@ -28,7 +31,8 @@ export function git(server: Server, directory: string, ...args: string[]): Promi
   return new Promise((resolve, reject) => {
     child.on('error', (error) => reject(new UserError(`cannot run git: ${describeError(error)}`)));
     child.on('close', (status) => {
-      if (status === 0) resolve(printed.stdout.replace(/\n$/, ''));
+      if (printed.stdout.length >= MAX_JOB_OUTPUT_BYTES) reject(new UserError('git printed too much'));
+      else if (status === 0) resolve(printed.stdout.replace(/\n$/, ''));
       else
         reject(new UserError(`git: ${/^(?:fatal|error): (.*)/m.exec(printed.stderr)?.[1] ?? printed.stderr.trim()}`));
     });

@@ -8,8 +8,9 @@ import { clean } from '../../ui/chrome/text.ts';
 import { agentSocketFor } from '../compat/agent-socket.ts';
 import { describeError, UserError } from '../errors.ts';
 import { failure } from '../fleet/exit-statuses.ts';
+import { sshShellScript } from '../folders.ts';
 import { getOption } from '../options/store.ts';
-import { inheritedEnvironment } from '../pane/program.ts';
+import { inheritedEnvironment, isExecutable } from '../pane/program.ts';
 import { bytesFrame, FrameReader, helloLine, messageFrame, ProtocolError } from '../protocol/framing.ts';
 import { type CommandRequest, PROTOCOL_VERSION } from '../protocol/messages.ts';
 import { RELAY_COMMAND, RELAY_START_FLAG } from '../protocol/startup.ts';
@@ -24,9 +25,25 @@ const MAX_REASON_LENGTH = 300;
 const HELLO_START = '{"protocol":';
 const COMMAND_NOT_FOUND = 127;
 
-/** There is no terminal to ask for a password on, and a forwarding in the user's config would open a port. */
-const BACKGROUND_OPTIONS = ['BatchMode=yes', 'ServerAliveInterval=5', 'ServerAliveCountMax=3'];
-const COMMON_OPTIONS = ['ClearAllForwardings=yes', 'RemoteCommand=none', `ConnectTimeout=${CONNECT_TIMEOUT_SECONDS}`];
+/** These override whatever in the user's config was meant for logins of their own. */
+const COMMON_OPTIONS = [
+  // An older ssh lacks some of these. This replaces the user's own list, so it has to cover every name.
+  'IgnoreUnknown=*',
+  // A master that the user has open is still used. Were qtm's ssh the master, ending it would cut the user's sessions.
+  'ControlMaster=no',
+  'ClearAllForwardings=yes',
+  'Tunnel=no',
+  'PermitLocalCommand=no',
+  'RemoteCommand=none',
+  'SessionType=default',
+  'StdinNull=no',
+  'ForkAfterAuthentication=no',
+  // A pasted line that starts with `~.` would end the connection.
+  'EscapeChar=none',
+  `ConnectTimeout=${CONNECT_TIMEOUT_SECONDS}`,
+];
+/** There is no terminal to ask for a password on. */
+const BACKGROUND_OPTIONS = ['BatchMode=yes', 'ForwardX11=no', 'ServerAliveInterval=5', 'ServerAliveCountMax=3'];
 
 const REPLY = v.variant('type', [
   v.object({ type: v.picklist(['stdout', 'stderr']), text: v.string() }),
@@ -57,6 +74,14 @@ export function sshCommand(server: Server, host: string, mode: '-t' | '-T', word
   return ['ssh', mode, ...options, '--', host, `${getOption(server.state, 'host-command')} ${words}`];
 }
 
+/** To add to ssh's environment, so that an ssh which it starts for a jump host does not become a master either. */
+export function sshVariables(server: Server): Record<string, string> {
+  const shell = sshShellScript();
+  // An upgrade may have removed it, and ssh could then reach no jump host at all.
+  if (!isExecutable(shell)) return {};
+  return { SHELL: shell, QTM_USER_SHELL: server.state.environment.get('SHELL') ?? '' };
+}
+
 function reasonFrom(status: number | null, complaints: string): string {
   if (status === COMMAND_NOT_FOUND) return 'qtm is not on its PATH (see the option host-command)';
   if (complaints.includes(`unknown command: ${RELAY_COMMAND}`)) return 'its qtm is too old';
@@ -70,7 +95,7 @@ function reasonFrom(status: number | null, complaints: string): string {
 /** Resolves to the command's exit status. */
 export async function callHost(server: Server, host: string, call: RemoteCall): Promise<number> {
   const { argv, progress, signal } = call;
-  const env = inheritedEnvironment(server.state, undefined);
+  const env = { ...inheritedEnvironment(server.state, undefined), ...sshVariables(server) };
   if (env.SSH_AUTH_SOCK) env.SSH_AUTH_SOCK = agentSocketFor(server.socketPath, env.SSH_AUTH_SOCK);
   const [file, ...args] = sshCommand(
     server,

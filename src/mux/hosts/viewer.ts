@@ -5,14 +5,14 @@ import type { Pane, Session } from '../model/state.ts';
 import { addWindow, draftPane } from '../model/windows.ts';
 import type { Server } from '../server/server.ts';
 import { sizeForNewWindow } from '../server/window-sizes.ts';
-import { sshCommand } from './ssh.ts';
+import { sshCommand, sshVariables } from './ssh.ts';
 
 export function viewerOf(server: Server, session: Session, { host, pane: remote }: NonNullable<Pane['views']>): Pane {
   const { state } = server;
   const launch = {
     command: sshCommand(server, host, '-t', `attach-session -f nested -t ${remote}`),
     directory: '/',
-    environment: {},
+    environment: sshVariables(server),
   };
   let viewer = [...state.panes.values()].find((pane) => pane.window && pane.views?.host === host);
   if (viewer) server.host(viewer).restart(launch, placeOf(state, viewer)?.session ?? session);
