@@ -36,7 +36,12 @@ const ANSWERS = [
   ['a palette colour', '\x1b]4;196;?\x07', '\x1b]4;196;rgb:ffff/0000/0000\x07'],
   ['two colours at once', '\x1b]10;?;?\x07', '\x1b]10;rgb:e5e5/e5e5/e5e5\x07\x1b]11;rgb:0000/0000/0000\x07'],
   ['OSC 99', `\x1b]99;i=12:p=?;${ST}`, `\x1b]99;i=12:p=?;o=always:p=title,body,?${ST}`],
-  ['OSC 99 with text for an id', '\x1b]99;i=reboot:p=?;\x07', '\x1b]99;i=0:p=?;o=always:p=title,body,?\x07'],
+  [
+    'OSC 99 with every kind of character that an id may have',
+    '\x1b]99;i=Opentui-notify_1.0+a:p=?;\x07',
+    '\x1b]99;i=Opentui-notify_1.0+a:p=?;o=always:p=title,body,?\x07',
+  ],
+  ['OSC 99 with a command for an id', '\x1b]99;i=$(echo hi):p=?;\x07', '\x1b]99;i=0:p=?;o=always:p=title,body,?\x07'],
 ];
 
 test.each([...ANSWERS, ['the status probe', `${PROBE}\x1b]7501;?\x07`, `${PROBE}\x1b]7501;?\x07`]])(

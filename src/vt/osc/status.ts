@@ -6,6 +6,8 @@ import { parseOptions, splitOnce } from './fields.ts';
 import { markPrompt } from './shell.ts';
 
 const CONEMU_COMMAND = /^(?:[1-9]|1[0-2])$/;
+/** The characters that kitty's specification allows. None of them can end a sequence or a line. */
+const NOTIFICATION_ID = /^[\w+.-]+$/;
 
 /** OSC 9 is a notification, unless it starts with the number of one of ConEmu's commands. */
 export function notifyOrReportProgress(state: TerminalState, body: string): void {
@@ -15,7 +17,7 @@ export function notifyOrReportProgress(state: TerminalState, body: string): void
   else if (body !== '' && !CONEMU_COMMAND.test(command)) state.emit({ type: 'notification', protocol: 9, body });
 }
 
-/** OSC 99. The reply to its capability query repeats an id only if that is a number. */
+/** OSC 99. The reply to its capability query repeats an id only if that is well formed. */
 export function notifyInParts(state: TerminalState, body: string, terminator: StringTerminator): void {
   const [metadata, payload] = splitOnce(body, ';');
   const options = parseOptions(metadata);
@@ -23,7 +25,7 @@ export function notifyInParts(state: TerminalState, body: string, terminator: St
     state.emit({ type: 'notification', protocol: 99, body });
   } else if (payload === '') {
     // With a payload it is a reply that the program echoed, and answering that would start a loop.
-    const id = /^\d{1,10}$/.exec(options.get('i') ?? '')?.[0] ?? '0';
+    const id = NOTIFICATION_ID.exec(options.get('i') ?? '')?.[0] ?? '0';
     state.reply(`\x1b]99;i=${id}:p=?;o=always:p=title,body,?${terminator}`);
   }
 }
