@@ -1,6 +1,7 @@
 /** Says what in a config file will work in qtm, without running any of it. */
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { splitCommands } from '../../mux/commands/argv.ts';
 import type { Signature } from '../../mux/commands/definition.ts';
 import { type PreparedCommand, prepareCommand } from '../../mux/commands/lookup.ts';
 import { COMMANDS } from '../../mux/commands/table.ts';
@@ -8,7 +9,6 @@ import { describeError, errorCode, UserError } from '../../mux/errors.ts';
 import { expandText, isTruthy } from '../../mux/formats/expand.ts';
 import { canonicalKey } from '../../mux/keys/bindings.ts';
 import { ownCommandOn } from '../../mux/keys/defaults.ts';
-import { parseArgv } from '../../mux/language/argv-parser.ts';
 import { type ParsedScript, parseScript } from '../../mux/language/script-parser.ts';
 import type { ParsedCommand, Word } from '../../mux/language/syntax.ts';
 import { optionDefinition } from '../../mux/options/table.ts';
@@ -83,7 +83,8 @@ export class ConfigReview {
     } else if (command.name === 'bind-key') {
       const key = canonicalKey(String(first));
       const taken = !args.has('n') && (args.value('T') ?? 'prefix') === 'prefix' && ownCommandOn(key);
-      for (const each of rest.length === 1 ? this.nested(rest[0]) : parseArgv(rest)) prepareCommand(COMMANDS, each);
+      for (const each of rest.length === 1 ? this.nested(rest[0]) : splitCommands(COMMANDS, rest))
+        prepareCommand(COMMANDS, each);
       if (taken)
         say(
           'note',

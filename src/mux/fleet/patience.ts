@@ -2,10 +2,10 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { monotonicMs } from '../../os/clock.ts';
+import { splitCommands } from '../commands/argv.ts';
 import type { Context } from '../commands/definition.ts';
 import { ReportedFailure } from '../commands/runner.ts';
 import { UserError } from '../errors.ts';
-import { parseArgv } from '../language/argv-parser.ts';
 import type { Pane } from '../model/state.ts';
 import { failure } from './exit-statuses.ts';
 
@@ -15,8 +15,8 @@ const MAX_TIMEOUT_SECONDS = 2_000_000;
 export const TIMEOUT_FLAG = { '--timeout seconds': 'Give up after this long, with status 124.' };
 
 /** Only a command that is the whole of its line can be asked again without repeating anything. */
-export function offerProgress({ caller: { connection, client, sourcing } }: Context, progress: string): void {
-  if (connection && !client && !sourcing && parseArgv(connection.request.argv).length === 1)
+export function offerProgress({ server, caller: { connection, client, sourcing } }: Context, progress: string): void {
+  if (connection && !client && !sourcing && splitCommands(server.commands, connection.request.argv).length === 1)
     connection.offerResumption({ progress });
 }
 

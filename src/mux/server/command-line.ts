@@ -2,6 +2,7 @@
 
 import type { Client } from '../client/client.ts';
 import { resumeClient } from '../client/resumption.ts';
+import { splitCommands } from '../commands/argv.ts';
 import type { Caller } from '../commands/definition.ts';
 import { runChain } from '../commands/runner.ts';
 import { shouldHintAtImport } from '../compat/tmux-config.ts';
@@ -52,7 +53,7 @@ export async function runCommandLine(server: Server, connection: Connection): Pr
     );
     server.settle();
   }
-  const asked = parseArgv(connection.request.argv);
+  const asked = splitCommands(server.commands, connection.request.argv);
   const chain =
     asked.length > 0
       ? asked

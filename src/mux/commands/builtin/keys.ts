@@ -3,9 +3,9 @@ import { HelpDialog } from '../../client/dialogs/help.ts';
 import { UserError } from '../../errors.ts';
 import { allBindings, type BoundKey, bindKey, canonicalKey } from '../../keys/bindings.ts';
 import { rehouse } from '../../keys/defaults.ts';
-import { parseArgv } from '../../language/argv-parser.ts';
 import { printCommands, quoteWord } from '../../language/printer.ts';
 import { getOption } from '../../options/store.ts';
+import { splitCommands } from '../argv.ts';
 import type { Command, Context } from '../definition.ts';
 import { canonicalCommands } from '../lookup.ts';
 import { commandsIn, withoutAliases } from '../runner.ts';
@@ -31,7 +31,7 @@ function bind(context: Context): void {
     return;
   }
   const displaced = state.keyTables.get(table)?.get(key);
-  const parsed = words.length === 1 ? commandsIn(server, caller, words[0]) : parseArgv(words);
+  const parsed = words.length === 1 ? commandsIn(server, caller, words[0]) : splitCommands(server.commands, words);
   bindKey(state.keyTables, table, key, {
     commands: canonicalCommands(server.commands, withoutAliases(server, caller, parsed)),
     repeats: args.has('r'),
