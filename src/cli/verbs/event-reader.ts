@@ -1,5 +1,6 @@
 /** Reads the event log, across its rotation. */
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { agentCalled } from '../../agents/descriptors/detection.ts';
 import { type AgentEvent, parseEvent } from '../../mux/attention/event-format.ts';
 import { describeError, errorCode, UserError } from '../../mux/errors.ts';
 
@@ -10,6 +11,12 @@ function open(path: string): number | undefined {
     if (errorCode(error) === 'ENOENT') return undefined;
     throw new UserError(`cannot read ${path}: ${describeError(error)}`);
   }
+}
+
+/** A report, a hook and a process may each call an agent something else, and its versions have an id each. */
+export function canonicalAgentName(name: string): string {
+  const descriptor = agentCalled(agentCalled(name)?.commands[0]);
+  return descriptor?.app ?? descriptor?.id ?? name;
 }
 
 export class EventReader {
@@ -37,7 +44,7 @@ export class EventReader {
     }
     const events = lines.flatMap((line) => parseEvent(line) ?? []);
     this.unreadable += lines.length - events.length;
-    return events;
+    return events.map((event) => ({ ...event, agent: canonicalAgentName(event.agent) }));
   }
 
   private readLines(): string[] {

@@ -9,7 +9,7 @@ import { parseInteger } from '../../mux/options/values.ts';
 import { chooseSocketPath } from '../../mux/protocol/socket-path.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import { askServer } from '../ask-server.ts';
-import { EventReader } from './event-reader.ts';
+import { canonicalAgentName, EventReader } from './event-reader.ts';
 import type { Verb, VerbContext } from './verb.ts';
 
 const FOLLOW_INTERVAL_MS = 200;
@@ -101,8 +101,10 @@ async function summary(context: VerbContext): Promise<void> {
     if (to === 'done' || (from === 'working' && to === 'idle')) totals.results++;
   }
   const live: AgentFacts[] = JSON.parse((await askServer(socketPath, ['agent', 'list', '--json'])) ?? '[]');
-  for (const { agent, state, since } of live)
-    if (agents.has(agent)) spend(agent, state, Date.now() - Date.parse(since ?? ''));
+  for (const { agent, state, since } of live) {
+    const name = canonicalAgentName(agent);
+    if (agents.has(name)) spend(name, state, Date.now() - Date.parse(since ?? ''));
+  }
 
   const sorted = [...agents.values()].sort((a, b) => b.working_ms - a.working_ms);
   const rows = sorted.map((each) => [
