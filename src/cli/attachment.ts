@@ -1,7 +1,9 @@
-/** An attached client: pumps bytes between the terminal and the server, and understands none of them. */
+/** An attached client: pumps bytes between the terminal and the server, and understands only where a paste begins and ends. */
 
 import { constants } from 'node:os';
 import { type ClientMessage, DRAWN_STEP_BYTES, type TerminalSize } from '../mux/protocol/messages.ts';
+import { PASTE_STALL_MS } from '../vt/input/paste-markers.ts';
+import { OuterPaste } from './outer-paste.ts';
 import { OuterTty } from './outer-tty.ts';
 import type { ServerChannel } from './server-channel.ts';
 
@@ -9,13 +11,19 @@ import type { ServerChannel } from './server-channel.ts';
 const FATAL_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR2', 'SIGALRM', 'SIGXCPU'] as const;
 
 const WAIT_NOTICE_MS = 1500;
-const WAIT_NOTICE =
-  '\x18\x1b[?2026l\x1b[999H\x1b[0;7m\x1b[2K Waiting for a new server. Your programs are running. Ctrl+C detaches. \x1b[m';
-/** Ctrl+C, in each keyboard encoding. */
-const INTERRUPT = /\x03|\x1b\[(99[\d:]*;(5|69|133|197)[:\d]*u|27;5;99~)/;
+const WAIT_NOTICE = 'Waiting for a new server. Your programs are running. Ctrl+C detaches.';
+const LEAVING_NOTICE = 'A paste is open, and the rest of it is dropped. Ctrl+C ends it.';
+
+/** Starts with CAN, since the last frame may have been cut short inside a sequence. */
+function bottomLine(text: string): string {
+  return `\x18\x1b[?2026l\x1b[999H\x1b[0;7m\x1b[2K ${text} \x1b[m`;
+}
 
 export class Attachment {
   private readonly tty: OuterTty;
+  private readonly paste = new OuterPaste();
+  /** Gives the terminal back, once the open paste has ended. */
+  private afterPaste: (() => void) | undefined;
   private unreportedBytes = 0;
   private waitTimer: NodeJS.Timeout | undefined;
   private showsWait = false;
@@ -23,19 +31,23 @@ export class Attachment {
   constructor(
     private readonly channel: ServerChannel,
     reportedSize: TerminalSize | undefined,
-    finish: (status: number, reason?: string) => void,
+    private readonly finish: (status: number, reason?: string) => void,
   ) {
     this.tty = new OuterTty({
-      input: (bytes) =>
-        this.showsWait && INTERRUPT.test(Buffer.from(bytes).toString('latin1'))
-          ? finish(1, 'detached while no server answers')
-          : this.sendKeys(bytes),
+      input: (bytes) => this.receive(bytes),
       written: (byteCount) => this.noteDrawn(byteCount),
-      lost: () => finish(1),
+      lost: () => {
+        finish(1);
+        this.stopWaitingForPaste();
+      },
     });
     process.on('exit', () => this.tty.restore());
     for (const signal of FATAL_SIGNALS) {
-      process.on(signal, () => finish(128 + constants.signals[signal], `detached by ${signal}`));
+      process.on(signal, () => {
+        finish(128 + constants.signals[signal], `detached by ${signal}`);
+        // A signal must end the process even if the paste's end marker is lost.
+        setInterval(() => this.paste.hasStalled && this.stopWaitingForPaste(), PASTE_STALL_MS / 5).unref();
+      });
     }
     process.on('SIGWINCH', () => this.reportSize());
     process.on('SIGTSTP', this.suspend);
@@ -53,6 +65,11 @@ export class Attachment {
   }
 
   readonly suspend = (): void => {
+    if (this.paste.isOpen) {
+      this.afterPaste ??= this.suspend;
+      this.tty.write(Buffer.from(bottomLine('A paste is open. Ctrl+C ends it.')));
+      return;
+    }
     this.tty.restore();
     // With no handler the signal stops the process, and `kill` returns once it is continued.
     process.off('SIGTSTP', this.suspend);
@@ -71,7 +88,7 @@ export class Attachment {
   interrupt(): void {
     this.waitTimer ??= setTimeout(() => {
       this.showsWait = true;
-      this.tty.write(Buffer.from(WAIT_NOTICE));
+      this.tty.write(Buffer.from(bottomLine(WAIT_NOTICE)));
     }, WAIT_NOTICE_MS);
   }
 
@@ -84,9 +101,30 @@ export class Attachment {
     this.reportSize();
   }
 
-  end(): void {
+  /** Calls `ended` once the terminal has been given back. The rest of an open paste is read and dropped first. */
+  end(ended: () => void): void {
     clearTimeout(this.waitTimer);
-    this.tty.close();
+    this.afterPaste = () => {
+      this.tty.close();
+      ended();
+    };
+    if (this.paste.isOpen) this.tty.write(Buffer.from(bottomLine(LEAVING_NOTICE)));
+    else this.stopWaitingForPaste();
+  }
+
+  private receive(bytes: Uint8Array): void {
+    const { paste } = this;
+    const detaches = this.showsWait && paste.isInterrupt(bytes);
+    if (!detaches) this.sendKeys(bytes);
+    paste.write(bytes);
+    if (detaches) this.finish(1, 'detached while no server answers');
+    if (this.afterPaste && !paste.isOpen) this.stopWaitingForPaste();
+  }
+
+  private stopWaitingForPaste(): void {
+    const { afterPaste } = this;
+    this.afterPaste = undefined;
+    afterPaste?.();
   }
 
   private reportSize(): void {

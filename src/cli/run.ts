@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { isatty } from 'node:tty';
 import { serverScript } from '../mux/folders.ts';
-import type { CommandRequest, TerminalSize } from '../mux/protocol/messages.ts';
+import type { CommandRequest, Parting, TerminalSize } from '../mux/protocol/messages.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
 import type { CommandLine } from './global-flags.ts';
@@ -29,15 +29,21 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
     // With -CC a terminal reads the stream itself: it is wrapped in a DCS, and nothing is echoed.
     const isWrapped = control > 1;
 
-    const finish = (status: number, reason?: string): void => {
-      if (finished) return;
-      finished = true;
-      channel.close();
-      attachment?.end();
+    const exit = (status: number, reason: string | undefined, { hangsUp, thenRun }: Parting): void => {
       if (readsInput) process.stdin.destroy();
       if (isWrapped) print(process.stdout, '\x1b\\');
       if (reason) print(attachment ? process.stdout : process.stderr, attachment ? `[${reason}]\n` : `${reason}\n`);
       resolve(status);
+      if (hangsUp) process.kill(process.ppid, 'SIGHUP');
+      if (thenRun) spawnSync(process.env.SHELL ?? '/bin/sh', ['-c', thenRun], { stdio: 'inherit' });
+    };
+
+    const finish = (status: number, reason?: string, parting: Parting = {}): void => {
+      if (finished) return;
+      finished = true;
+      channel.close();
+      if (attachment) attachment.end(() => exit(status, reason, parting));
+      else exit(status, reason, parting);
     };
 
     const forwardInput = (): void => {
@@ -58,11 +64,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       else if (message.type === 'farewell') attachment?.setFarewell(message.text);
       else if (message.type === 'read-input') forwardInput();
       else if (message.type !== 'exit') print(process[message.type], message.text);
-      else {
-        finish(message.status, message.reason);
-        if (message.hangsUp) process.kill(process.ppid, 'SIGHUP');
-        if (message.thenRun) spawnSync(process.env.SHELL ?? '/bin/sh', ['-c', message.thenRun], { stdio: 'inherit' });
-      }
+      else finish(message.status, message.reason, message);
     };
 
     const request = (): CommandRequest => {

@@ -4,11 +4,13 @@
  */
 import { describeError } from '../mux/errors.ts';
 import { bytesFrame, messageFrame } from '../mux/protocol/framing.ts';
-import type { ClientMessage, CommandRequest, ServerMessage } from '../mux/protocol/messages.ts';
+import type { ClientMessage, CommandRequest, SentInput, ServerMessage } from '../mux/protocol/messages.ts';
+import { joinBytes, textOf } from '../vt/input/bytes.ts';
+import { MarkerTracker } from '../vt/input/marker-tracker.ts';
 import { awaitServer } from './await-server.ts';
 import type { ServerLink } from './connect.ts';
 
-/** Past this, keys typed while there is no server are dropped. */
+/** Past this, what has been typed while there is no server is dropped. */
 const MAX_HELD_KEY_BYTES = 16 * 1024 * 1024;
 
 export interface ChannelListener {
@@ -21,7 +23,9 @@ export interface ChannelListener {
 export class ServerChannel {
   private link: ServerLink | undefined;
   private resumption: Partial<CommandRequest> | undefined;
-  private held: Buffer[] = [];
+  /** Follows every byte that has left this client, whether or not a server has read it. */
+  private readonly sent = new MarkerTracker();
+  private held: Uint8Array[] = [];
   private heldBytes = 0;
   private isClosed = false;
 
@@ -39,12 +43,16 @@ export class ServerChannel {
   }
 
   sendBytes(bytes: Uint8Array): void {
-    const frame = bytesFrame(bytes);
-    if (this.link?.socket.writable) this.link.socket.write(frame);
-    else if (this.heldBytes < MAX_HELD_KEY_BYTES) {
-      this.held.push(frame);
-      this.heldBytes += frame.length;
+    if (this.link?.socket.writable) {
+      this.link.socket.write(bytesFrame(bytes));
+      this.sent.write(bytes);
+      return;
     }
+    if (this.isClosed) return;
+    this.held.push(joinBytes(bytes));
+    this.heldBytes += bytes.length;
+    // They count as sent, so the next server sees that some are missing and cuts a paste there.
+    if (this.heldBytes > MAX_HELD_KEY_BYTES) this.releaseHeld();
   }
 
   close(): void {
@@ -65,8 +73,20 @@ export class ServerChannel {
       bytes: this.listener.bytes,
     };
     socket.on('close', () => this.reconnect(link.path));
-    socket.write(Buffer.concat([messageFrame({ ...this.request(), ...this.resumption }), ...this.held.splice(0)]));
+    const sentInput = this.resumption?.resumes && this.sentInput();
+    const request = messageFrame({ ...this.request(), ...this.resumption, sentInput });
+    socket.write(Buffer.concat([request, ...this.releaseHeld().map(bytesFrame)]));
+  }
+
+  private sentInput(): SentInput {
+    const { byteCount, lastMarker, unfinishedMarker } = this.sent;
+    return { byteCount, lastMarker, unfinishedMarker: textOf(unfinishedMarker) };
+  }
+
+  private releaseHeld(): Uint8Array[] {
+    for (const bytes of this.held) this.sent.write(bytes);
     this.heldBytes = 0;
+    return this.held.splice(0);
   }
 
   private async reconnect(socketPath: string): Promise<void> {

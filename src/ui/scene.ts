@@ -79,6 +79,8 @@ export interface StatusScene {
 export interface Message {
   text: string;
   isError: boolean;
+  /** It is shown even in place of a prompt or a question. */
+  coversPrompt?: boolean;
 }
 
 export interface HelpEntry {

@@ -42,6 +42,8 @@ export class TerminalState {
   settings = new Settings();
   title = '';
   readonly inputModes = defaultInputModes();
+  /** The program has reset mode 2004 since this was last cleared, even if the mode is set again now. */
+  hasLeftBracketedPaste = false;
   readonly mainKeyboard = new KeyboardStack();
   readonly alternateKeyboard = new KeyboardStack();
   readonly colors = new ColorOverrides();
@@ -128,6 +130,7 @@ export class TerminalState {
   fullReset(): void {
     const { cols, rows, history } = this.screen;
     history.seal();
+    this.hasLeftBracketedPaste = true;
     this.screen = new Screen(cols, rows, history);
     this.settings = new Settings();
     this.colors.clear();

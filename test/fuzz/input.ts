@@ -81,9 +81,11 @@ function decode(input: Uint8Array, readLength: () => number, expires: () => bool
     decoder.write(input.subarray(offset, end));
     offset = end;
     assert(decoder.heldByteCount <= MAX_HELD_BYTES, 'too many bytes held');
-    assert(decoder.heldByteCount === 0 || decoder.pendingTimeoutMs() !== undefined, 'bytes held with no timeout');
+    const mayWait = decoder.heldByteCount === 0 || decoder.isPasting;
+    assert(mayWait || decoder.pendingTimeoutMs() !== undefined, 'bytes held with no timeout');
     if (expires()) decoder.expire();
   }
+  decoder.endPaste();
   decoder.expire();
   assert(decoder.heldByteCount === 0 && decoder.pendingTimeoutMs() === undefined, 'pending after expiry');
   decoder.write(Uint8Array.of(0x03));

@@ -68,7 +68,7 @@ export class Client {
     this.outer = new OuterTerminal(this);
     this.screen = new ClientScreen(this);
     if (this.control) this.screen.stop();
-    else this.outer.probe();
+    else if (!connection.request.resumes) this.outer.probe();
   }
 
   get activePane(): Pane {
@@ -255,6 +255,7 @@ export class Client {
     this.server.clients.delete(this);
     this.server.controlClients.delete(this);
     this.screen.stop();
+    if (this.connection.isReconnecting) this.input.suspend();
     this.input.stop();
     this.keys.reset();
     this.clearMessage();

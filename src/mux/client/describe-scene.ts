@@ -1,7 +1,7 @@
 /** Says what a client should see, from the state. */
 import { shortDuration } from '../../agents/durations.ts';
 import { clipped } from '../../ui/chrome/text.ts';
-import type { CustomStatus, Scene, SidebarScene, StatusScene } from '../../ui/scene.ts';
+import type { CustomStatus, Message, Scene, SidebarScene, StatusScene } from '../../ui/scene.ts';
 import type { Theme } from '../../ui/theme.ts';
 import { parseColor } from '../../ui/user-style.ts';
 import { expandText } from '../formats/expand.ts';
@@ -19,6 +19,7 @@ import { describeWindow, userStyle } from './describe-window.ts';
 
 const SIDEBAR_TICK_MS = 15_000;
 const MAX_OUTER_TITLE_WIDTH = 200;
+const OPEN_PASTE_NOTICE: Message = { text: 'A paste is open. Ctrl+C ends it.', isError: false, coversPrompt: true };
 
 function statusScene(client: Client): StatusScene {
   const { server, session, keys, activePane } = client;
@@ -88,7 +89,7 @@ export function describeScene(client: Client, theme: Theme): Scene {
     status: hasStatus ? statusScene(client) : undefined,
     customStatus: isCustom ? customStatus(client, theme) : undefined,
     sidebar,
-    message: client.message,
+    message: client.input.isPasteStalled ? OPEN_PASTE_NOTICE : client.message,
     messageStyle: userStyle(client, placeIn(session), session, 'message-style'),
     dialog: dialogScene,
     keyGuide: keys.isHesitating ? keyGuide(server.state, keys.table) : undefined,

@@ -1,13 +1,19 @@
 /** Sends each thing that a client's terminal says to whoever it is for: a dialog, a binding, or a pane. */
 
-import { InputDecoder } from '../../vt/input/decoder.ts';
+import { monotonicMs } from '../../os/clock.ts';
+import { NO_BYTES } from '../../vt/input/bytes.ts';
+import { type DecoderState, InputDecoder } from '../../vt/input/decoder.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { isModifierKey, type Key } from '../../vt/input/key.ts';
 import { keyName } from '../../vt/input/key-names.ts';
+import { PASTE_STALL_MS } from '../../vt/input/paste-markers.ts';
+import { classifyRead } from '../../vt/input/stalled-paste.ts';
 import { getOption } from '../options/store.ts';
+import type { InputProgress, SentInput } from '../protocol/messages.ts';
 import type { Client } from './client.ts';
 import { MouseRouter } from './mouse.ts';
-import { type PasteSink, startPaste, UNREAD_INPUT_NOTICE } from './paste.ts';
+import { ClientPaste, UNREAD_INPUT_NOTICE } from './paste.ts';
+import { offerResumption } from './resumption.ts';
 
 /** More keys than a keyboard can hold down. A terminal that reports no releases would otherwise fill the set. */
 const MAX_WITHHELD_KEYS = 64;
@@ -16,21 +22,101 @@ const MAX_WITHHELD_KEYS = 64;
 const KITTY_KEY = /\x1b\[\d[\d;:]*u/;
 const UNPROVEN_KITTY_ESCAPE_MS = 250;
 
+const latin1Bytes = (text: string): Uint8Array => Buffer.from(text, 'latin1');
+const latin1Text = (bytes: Uint8Array): string => Buffer.from(bytes).toString('latin1');
+
 export class ClientInput {
   private readonly decoder = new InputDecoder((event) => this.client.server.guard('input', () => this.route(event)));
   readonly mouse: MouseRouter;
   /** Keys whose press qtm kept for itself. A pane that asked for releases must not get theirs. */
   private readonly withheld = new Set<Key['code']>();
-  private paste: PasteSink | undefined;
+  private readonly paste: ClientPaste;
   private timer: NodeJS.Timeout | undefined;
+  /** Counted from the client's start, through every server that it has had. */
+  private byteCount = 0;
+  /** The latest read held some of a paste. */
+  private hasReadPaste = false;
+  private isStopped = false;
+  /** The open paste has paused, and the screen says so until it ends. */
+  isPasteStalled = false;
+  private lastPastedAt = Number.NEGATIVE_INFINITY;
+  /** A change of focus during a stalled paste. Passed on at once, it would become part of the pasted text. */
+  private lateFocus: InputEvent | undefined;
+  /** What the client was last told, for the next server. Ordinary keys do not change it. */
+  progress: InputProgress;
 
   constructor(private readonly client: Client) {
     this.mouse = new MouseRouter(client);
+    this.paste = new ClientPaste(client, () => this.reportProgress());
+    this.progress = this.currentProgress();
+  }
+
+  get isPasting(): boolean {
+    return this.decoder.isPasting;
+  }
+
+  get mayBeStartingPaste(): boolean {
+    return this.decoder.mayBeStartingPaste;
   }
 
   receive(bytes: Buffer): void {
-    const { decoder, client } = this;
+    const { decoder, progress } = this;
+    if (this.isStopped) return;
     clearTimeout(this.timer);
+    this.hasReadPaste = decoder.isPasting;
+    if (decoder.isPasting) this.receiveInPaste(bytes);
+    else this.decode(bytes);
+    this.byteCount += bytes.length;
+    const hasHalfSequence = decoder.heldByteCount > 0 || progress.held !== '' || progress.expired !== '';
+    if (this.hasReadPaste || hasHalfSequence) this.reportProgress();
+    this.startTimer();
+    this.client.outer.probeIfDue();
+  }
+
+  /**
+   * Goes on where the client's last connection ended. The server that it had then knows where a paste was going, and
+   * only the client knows what that server never read.
+   */
+  resume(earlier: InputProgress | undefined, sent: SentInput | undefined): void {
+    const { decoder, paste, client } = this;
+    const hasCrashed = client.server.setup.followsCrash && earlier?.serverPid !== process.pid;
+    const wasAllRead = sent ? sent.byteCount === earlier?.byteCount : !hasCrashed;
+    const { lastMarker } = sent ?? {};
+    const unreadMarker = lastMarker && lastMarker.byteCount > (earlier?.byteCount ?? 0) ? lastMarker : undefined;
+    const isPasting = unreadMarker ? unreadMarker.kind === 'start' : earlier?.isPasting === true;
+    const unfinishedMarker = latin1Bytes(sent?.unfinishedMarker ?? '');
+    let state: DecoderState = isPasting
+      ? { isPasting, held: unfinishedMarker, expired: NO_BYTES }
+      : { isPasting, held: NO_BYTES, expired: unfinishedMarker };
+    if (earlier && wasAllRead)
+      state = { isPasting, held: latin1Bytes(earlier.held), expired: latin1Bytes(earlier.expired) };
+
+    this.byteCount = sent?.byteCount ?? earlier?.byteCount ?? 0;
+    decoder.restore(state);
+    paste.resume(earlier?.panes ?? [], { wasAllRead, hasCrashed, hadQueuedBytes: earlier?.hasQueuedBytes === true });
+    const hasNowhereToGo = isPasting && !paste.paneStates().some(({ isOpen }) => isOpen);
+    if (hasNowhereToGo || (earlier && unreadMarker)) paste.noteCut('server-changed');
+    if (!isPasting) paste.end();
+    this.reportProgress();
+    this.startTimer();
+  }
+
+  /** Takes no more input. A paste stays open in its panes, for the client to resume on its next connection. */
+  suspend(): void {
+    this.isStopped = true;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.paste.suspend();
+  }
+
+  stop(): void {
+    this.mouse.stop();
+    this.paste.end();
+    this.suspend();
+  }
+
+  private decode(bytes: Buffer): void {
+    const { decoder, client } = this;
     const { kittyKeyboard } = client.outer.capabilities;
     decoder.kittyConfirmed ||= kittyKeyboard && bytes.includes(0x1b) && KITTY_KEY.test(bytes.toString('latin1'));
     decoder.escapeTimeoutMs = Math.max(
@@ -38,20 +124,74 @@ export class ClientInput {
       kittyKeyboard ? UNPROVEN_KITTY_ESCAPE_MS : 0,
     );
     decoder.write(bytes);
-    const wait = decoder.pendingTimeoutMs();
-    this.timer = wait === undefined ? undefined : setTimeout(() => this.expireUnlessMoreCame(), wait);
+    if (decoder.isPasting) this.lastPastedAt = monotonicMs();
   }
 
-  stop(): void {
-    this.mouse.stop();
-    clearTimeout(this.timer);
-    this.paste?.end();
+  private receiveInPaste(bytes: Buffer): void {
+    const read = classifyRead(bytes);
+    const hasPaused = monotonicMs() - this.lastPastedAt >= PASTE_STALL_MS;
+    if (read.kind === 'text') this.decode(bytes);
+    // These do not restart the pause, so that pressing Ctrl+C again and again is sure to work.
+    else if (!hasPaused) this.decoder.write(bytes);
+    else if (read.kind === 'interrupt') this.decoder.endPaste();
+    else {
+      for (const event of read.events) {
+        if (event.type === 'focus') this.lateFocus = event;
+        else if (event.type === 'reply') this.route(event);
+      }
+    }
+  }
+
+  private pasteEnded(): void {
+    const { client, lateFocus } = this;
+    this.paste.end();
+    if (this.isPasteStalled) client.screen.sceneChanged();
+    this.isPasteStalled = false;
+    this.lateFocus = undefined;
+    if (lateFocus) this.route(lateFocus);
+  }
+
+  private currentProgress(): InputProgress {
+    const { isPasting, held, expired } = this.decoder.save();
+    return {
+      serverPid: process.pid,
+      byteCount: this.byteCount,
+      isPasting,
+      held: latin1Text(held),
+      expired: latin1Text(expired),
+      panes: this.paste.paneStates(),
+      hasQueuedBytes: this.paste.hasQueuedBytes,
+    };
+  }
+
+  private reportProgress(): void {
+    if (this.isStopped) return;
+    this.progress = this.currentProgress();
+    offerResumption(this.client);
+  }
+
+  private startTimer(): void {
+    const wait = this.decoder.isPasting ? PASTE_STALL_MS : this.decoder.pendingTimeoutMs();
+    this.timer = wait === undefined ? undefined : setTimeout(() => this.expireUnlessMoreCame(), wait);
   }
 
   /** Timers run before reads, so after a busy spell the rest of a sequence may be waiting unread. */
   private expireUnlessMoreCame(): void {
     const { timer } = this;
-    setImmediate(() => this.timer === timer && this.decoder.expire());
+    setImmediate(() => this.timer === timer && this.expire());
+  }
+
+  private expire(): void {
+    if (this.decoder.isPasting) {
+      if (!this.isPasteStalled) this.client.screen.sceneChanged();
+      this.isPasteStalled = true;
+      // After a crash, the next server could no longer tell that a program had stopped reading.
+      this.client.server.guard('input', () => this.paste.checkPrograms());
+      this.startTimer();
+      return;
+    }
+    this.decoder.expire();
+    this.reportProgress();
   }
 
   private route(event: InputEvent): void {
@@ -73,14 +213,14 @@ export class ClientInput {
       case 'paste-start':
         client.touch();
         client.keys.reset();
-        this.paste = startPaste(client);
+        this.hasReadPaste = true;
+        this.paste.start();
         return;
       case 'paste':
-        this.paste?.write(event.bytes);
+        this.paste.write(event.bytes);
         return;
       case 'paste-end':
-        this.paste?.end();
-        this.paste = undefined;
+        this.pasteEnded();
         client.screen.keyWasPressed();
     }
   }

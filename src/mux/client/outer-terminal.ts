@@ -23,11 +23,15 @@ import type { Client } from './client.ts';
 /** Answers that arrive after the client has left would be typed at the shell, so it waits for them, but not for ever. */
 const REPLY_WAIT_MS = 500;
 const REPLY_BATCH_MS = 10;
+/** How long the probe waits for the rest of a paste's start marker, which may only have been the Escape key. */
+const MARKER_WAIT_MS = 5000;
 
 export class OuterTerminal {
   /** The encoder holds this object, so it is changed in place. */
   readonly capabilities: Capabilities;
   private repliesDueUntil = 0;
+  private isProbeDue = true;
+  private probeTimer: NodeJS.Timeout | undefined;
   private whenAnswered: (() => void) | undefined;
   private applyTimer: NodeJS.Timeout | undefined;
 
@@ -41,7 +45,7 @@ export class OuterTerminal {
   }
 
   get takesProgress(): boolean {
-    return this.repliesDueUntil < monotonicMs() && !mistakesProgressForNotice(this.capabilities);
+    return !this.isProbeDue && this.repliesDueUntil < monotonicMs() && !mistakesProgressForNotice(this.capabilities);
   }
 
   notify(id: string, title: string, body: string): void {
@@ -61,6 +65,22 @@ export class OuterTerminal {
   }
 
   probe(): void {
+    this.isProbeDue = true;
+    this.probeIfDue();
+  }
+
+  /** Not during a paste, since the answers would become part of it. */
+  probeIfDue(): void {
+    const { input } = this.client;
+    if (!this.isProbeDue || input.isPasting) return;
+    if (!input.mayBeStartingPaste) this.sendProbe();
+    else this.probeTimer ??= setTimeout(() => input.isPasting || this.sendProbe(), MARKER_WAIT_MS).unref();
+  }
+
+  private sendProbe(): void {
+    clearTimeout(this.probeTimer);
+    this.probeTimer = undefined;
+    this.isProbeDue = false;
     if (!this.takesStrings) return;
     this.repliesDueUntil = monotonicMs() + REPLY_WAIT_MS;
     this.client.screen.sendNow(PROBE);

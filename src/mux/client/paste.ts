@@ -1,56 +1,168 @@
 /** A paste goes, whole, to whoever had the keyboard when it began. */
-import { PasteEncoder } from '../../vt/input/paste-encoder.ts';
 import type { PaneHost } from '../pane/host.ts';
 import { MAX_QUEUED_INPUT_BYTES } from '../pane/limits.ts';
+import type { PanePasteState } from '../protocol/messages.ts';
 import type { Client } from './client.ts';
+import type { Dialog } from './dialogs/dialog.ts';
+import { type CutReason, PanePaste, type PanePasteOptions } from './pane-paste.ts';
 
 export const UNREAD_INPUT_NOTICE = `input dropped: the program has not read the last ${MAX_QUEUED_INPUT_BYTES / 2 ** 20} MB`;
+
+const CUT_NOTICES: Record<CutReason | 'dialog-closed', string> = {
+  overflow: UNREAD_INPUT_NOTICE,
+  'program-left': 'the paste was cut short: its program stopped reading it',
+  'other-input': 'the paste was cut short: other input came to its pane',
+  'server-changed': 'the paste was cut short: the server was replaced',
+  'dialog-closed': 'the paste was cut short: its dialog closed',
+};
+const CUT_NOTICE_MS = 10_000;
 
 export interface PasteSink {
   write(bytes: Uint8Array): void;
   end(): void;
 }
 
-/** Once a piece has been refused the rest is dropped too, so that the program never gets a text with a hole in it. */
+/** For a command, which writes its whole text at once. `onOverflow` is called from `end`, and may throw. */
 export function pasteInto(host: PaneHost, onOverflow: () => void): PasteSink {
-  const encoder = new PasteEncoder(host.terminal.inputModes);
-  const started = host.write(encoder.start());
-  let whole = started;
-  return {
-    write(bytes) {
-      host.watch.textSent(bytes, { isBracketed: host.terminal.inputModes.bracketedPaste });
-      whole &&= host.write(encoder.write(bytes));
+  let hasOverflowed = false;
+  const paste = PanePaste.create(host, {
+    cut(reason) {
+      hasOverflowed ||= reason === 'overflow';
     },
+  });
+  paste.start();
+  return {
+    write: (bytes) => paste.write(bytes),
     end() {
-      if (started) host.write(encoder.end(), { pastLimit: true });
-      if (!whole) onOverflow();
+      paste.end();
+      if (hasOverflowed) onOverflow();
     },
   };
 }
 
-export function startPaste(client: Client): PasteSink {
-  const { dialog } = client;
-  const pane = client.inputPane();
-  if (!pane) {
-    const decoder = new TextDecoder();
+/** What became of the bytes that a client sent before it reconnected. */
+export interface PasteHistory {
+  /** The earlier server had read all of them. */
+  wasAllRead: boolean;
+  /** That server crashed, which loses what it had queued for programs. */
+  hasCrashed: boolean;
+  hadQueuedBytes: boolean;
+}
+
+/** The pastes that come from one client's terminal, one after another. */
+export class ClientPaste {
+  /** The latest paste's, and those of earlier ones that a program has not finished reading. */
+  private panes: PanePaste[] = [];
+  private dialog: { target: Dialog; decoder: InstanceType<typeof TextDecoder> } | undefined;
+  private isOpen = false;
+  /** Kept until the paste ends, so that the notice of an open paste does not hide it. */
+  private cutNotice: string | undefined;
+
+  /** `changed` is called when `paneStates` or `hasQueuedBytes` has changed other than by a read. */
+  constructor(
+    private readonly client: Client,
+    private readonly changed: () => void,
+  ) {}
+
+  get hasQueuedBytes(): boolean {
+    return this.panes.some((pane) => pane.hasQueuedBytes);
+  }
+
+  paneStates(): PanePasteState[] {
+    return this.panes.flatMap((pane) => pane.state() ?? []);
+  }
+
+  start(): void {
+    const { client } = this;
+    const { server, dialog } = client;
+    const pane = client.inputPane();
+    this.isOpen = true;
+    if (!pane && dialog) this.dialog = { target: dialog, decoder: new TextDecoder() };
+    if (!pane || client.readOnly) return;
+    if (server.host(pane).copyMode) {
+      server.host(pane).copyMode = undefined;
+      server.settle();
+    }
+    const hosts = server.inputTargets(pane);
+    for (const host of hosts) host.watch.userTyped();
+    const started = hosts.map((host) => PanePaste.create(host, this.paneOptions()));
+    this.panes = [...this.panes.filter((each) => each.state()), ...started];
+    // The client hears first, so that no crash can leave a start marker that nobody knows of.
+    this.changed();
+    for (const each of started) each.start();
+    server.survival.dataChanged();
+  }
+
+  write(bytes: Uint8Array): void {
+    const { dialog, client } = this;
+    for (const pane of this.panes) pane.write(bytes);
+    if (!dialog) return;
+    if (dialog.target !== client.dialog) this.noteCut('dialog-closed');
+    else dialog.target.paste?.(dialog.decoder.decode(bytes, { stream: true }));
+  }
+
+  end(): void {
+    if (!this.isOpen) return;
+    const { client } = this;
+    for (const pane of this.panes) pane.end();
+    if (this.dialog) client.screen.sceneChanged();
+    this.isOpen = false;
+    this.dialog = undefined;
+    this.showCutNotice();
+    client.server.survival.dataChanged();
+  }
+
+  checkPrograms(): void {
+    for (const pane of this.panes) pane.checkProgram();
+  }
+
+  suspend(): void {
+    for (const pane of this.panes) pane.suspend();
+    this.isOpen = false;
+  }
+
+  /** Each pane's paste goes on if no byte of it is missing, and is otherwise ended there. */
+  resume(states: PanePasteState[], { wasAllRead, hasCrashed, hadQueuedBytes }: PasteHistory): void {
+    const { server, connection } = this.client;
+    const isQueueLost = hasCrashed && hadQueuedBytes;
+    this.isOpen = true;
+    for (const state of states) {
+      const host = server.hosts.get(state.pane);
+      // After a crash the pane's checkpoint may be older than the paste.
+      const isUntouched = hasCrashed && host?.inputCount === 0;
+      if (host && (isUntouched || (state.isOpen && host.pane.pastingClientPid === connection.pid))) {
+        const paste = PanePaste.resume(host, { ...state, isOpen: true }, this.paneOptions());
+        this.panes.push(paste);
+        if (isQueueLost || !wasAllRead || !state.isOpen) paste.cut('server-changed');
+      } else if (state.isOpen || hasCrashed) this.noteCut('server-changed');
+      else if (host && host.pane.pastingClientPid === undefined)
+        this.panes.push(PanePaste.resume(host, state, this.paneOptions()));
+    }
+    // The checkpoint may also be newer than the client's knowledge, or older than the paste's end.
+    for (const { pane } of server.hosts.values()) {
+      const isResumed = states.some((state) => state.pane === pane.id);
+      if (pane.pastingClientPid === connection.pid && !isResumed) pane.pastingClientPid = undefined;
+    }
+  }
+
+  noteCut(reason: keyof typeof CUT_NOTICES): void {
+    this.cutNotice ??= CUT_NOTICES[reason];
+    if (!this.isOpen) this.showCutNotice();
+  }
+
+  private showCutNotice(): void {
+    if (this.cutNotice) this.client.showMessage(this.cutNotice, { isError: true, durationMs: CUT_NOTICE_MS });
+    this.cutNotice = undefined;
+  }
+
+  private paneOptions(): PanePasteOptions {
     return {
-      write: (bytes) => dialog?.paste?.(decoder.decode(bytes, { stream: true })),
-      end: () => client.screen.sceneChanged(),
+      clientPid: this.client.connection.pid,
+      cut: (reason) => {
+        this.noteCut(reason);
+        this.changed();
+      },
+      drained: this.changed,
     };
   }
-  if (!client.readOnly && client.server.host(pane).copyMode) {
-    client.server.host(pane).copyMode = undefined;
-    client.server.settle();
-  }
-  const hosts = client.readOnly ? [] : client.server.inputTargets(pane);
-  for (const host of hosts) host.watch.userTyped();
-  const sinks = hosts.map((host) => pasteInto(host, () => client.showMessage(UNREAD_INPUT_NOTICE, { isError: true })));
-  return {
-    write(bytes) {
-      for (const sink of sinks) sink.write(bytes);
-    },
-    end() {
-      for (const sink of sinks) sink.end();
-    },
-  };
 }

@@ -8,7 +8,7 @@ import { BoardDialog } from './dialogs/board.ts';
 
 const NOTE_MS = 10_000;
 
-export function stateOfClient(client: Client): ClientState {
+function stateOfClient(client: Client): ClientState {
   const { session, lastSession, readOnly, ignoresSize, hasSidebar, isBoardOnly, focused, control, size } = client;
   return {
     session: session.id,
@@ -21,7 +21,13 @@ export function stateOfClient(client: Client): ClientState {
     isUnfocused: !focused,
     controlSize: control?.hasSize ? size : undefined,
     refusesOutput: control?.wantsOutput === false,
+    input: control ? undefined : client.input.progress,
   };
+}
+
+export function offerResumption(client: Client): void {
+  const { connection } = client;
+  connection.offerResumption({ resumes: stateOfClient(client), hosts: connection.request.hosts });
 }
 
 export function resumeClient(server: Server, connection: Connection, was: ClientState): void {
@@ -46,6 +52,11 @@ export function resumeClient(server: Server, connection: Connection, was: Client
   }
   if (client.isBoardOnly) client.open(new BoardDialog(client));
   if (server.arrivalNote) client.showMessage(server.arrivalNote, { durationMs: NOTE_MS });
+  if (!client.control) {
+    client.input.resume(was.input, connection.request.sentInput);
+    // What was typed meanwhile comes right behind the request, and may open a paste.
+    setImmediate(() => client.outer.probeIfDue());
+  }
   client.screen.redraw();
   server.settle();
 }

@@ -71,6 +71,8 @@ export interface Pane {
   lastSearch?: string;
   /** Keys and pastes are dropped (`select-pane -d`). */
   inputOff?: boolean;
+  /** The client that has a paste open there. If it does not come back after a restart, the server ends the paste. */
+  pastingClientPid?: number;
   /** The last local directory that the program announced (OSC 7). */
   announcedDirectory?: string;
   status: PaneStatus;

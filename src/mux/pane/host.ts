@@ -5,13 +5,14 @@ import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import { monotonicMs } from '../../os/clock.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
-import type { Key } from '../../vt/input/key.ts';
+import { isModifierKey, type Key } from '../../vt/input/key.ts';
 import { encodeKey } from '../../vt/input/key-encoder.ts';
 import { keyName } from '../../vt/input/key-names.ts';
 import { encodeFocus } from '../../vt/input/mouse-encoder.ts';
 import { Terminal } from '../../vt/terminal.ts';
 import { AgentWatch } from '../attention/agent-watch.ts';
 import { type Repository, repositoryOf } from '../attention/repository.ts';
+import { interruptPaste } from '../client/pane-paste.ts';
 import type { CopyMode } from '../copy-mode/copy-mode.ts';
 import { UserError } from '../errors.ts';
 import type { SessionDraft } from '../model/sessions.ts';
@@ -166,6 +167,7 @@ export class PaneHost {
     // An agent that qtm started has no shell beneath it in which to type `fg`.
     if (this.pane.agentStartedAt && keys.some((key) => keyName(key) === 'C-z'))
       setTimeout(() => this.pty?.continueJob(), CONTINUE_MS);
+    if (keys.some((key) => key.action !== 'release' && !isModifierKey(key))) interruptPaste(this);
     this.watch.keysSent(keys);
     return this.write(
       keys.length === 1 ? encodeKey(keys[0], inputModes) : Buffer.concat(keys.map((key) => encodeKey(key, inputModes))),

@@ -32,6 +32,13 @@ export interface PtyListener {
   exit(exit: PaneExit): void;
 }
 
+/** Follows the input that is queued for a program which is slow to read. */
+export interface QueueWatcher {
+  /** Asked before each attempt to write from the queue. */
+  wantsQueueDropped(): boolean;
+  queueDrained(): void;
+}
+
 export interface PtyHandle {
   fd: number;
   pid: number;
@@ -60,6 +67,7 @@ export class Pty {
   readonly pid: number;
   readonly tty: string;
   readonly fd: number;
+  queueWatcher: QueueWatcher | undefined;
   private readonly stream: MasterStream;
   private readonly unwritten = new ByteQueue();
   private retryTimer: NodeJS.Timeout | undefined;
@@ -186,10 +194,12 @@ export class Pty {
 
   /** Node cannot wait for a master to become writable, so this polls, ever more slowly while nothing is read. */
   private retry(lastDelayMs: number): void {
-    const written = this.writeSome(this.unwritten.peek());
+    const isUnwanted = this.queueWatcher?.wantsQueueDropped();
+    const written = isUnwanted ? this.unwritten.length : this.writeSome(this.unwritten.peek());
     this.unwritten.drop(written);
     const delayMs = written > 0 ? 1 : Math.min(lastDelayMs * 2, MAX_RETRY_MS);
     this.retryTimer = this.unwritten.length > 0 ? setTimeout(() => this.retry(delayMs), delayMs) : undefined;
+    if (!this.retryTimer) this.queueWatcher?.queueDrained();
   }
 
   private checkOrphanIn(delayMs: number): void {

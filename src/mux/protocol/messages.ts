@@ -3,6 +3,8 @@
  * (keys one way, screen updates the other) or one of the JSON messages below.
  */
 
+import type { SeenMarker } from '../../vt/input/marker-tracker.ts';
+
 export const PROTOCOL_VERSION = 1;
 
 /** Every version asks for these, and answers them, in the frames and messages of protocol 1. */
@@ -37,6 +39,37 @@ export interface HookCall {
   payload: string;
 }
 
+/** A paste that is open in a pane, or has ended and is still queued for it. */
+export interface PanePasteState {
+  pane: number;
+  isOpen: boolean;
+  isBracketed: boolean;
+  /** The process group that it is for. */
+  group?: number;
+  /** The end of the text so far, if that is held back because it may become a marker. */
+  heldText: string;
+}
+
+/** How far a server had got with a client's input, the last time that a paste or half a sequence was involved. */
+export interface InputProgress {
+  serverPid: number;
+  /** Of all the bytes that the client has sent, to any server, those read by then. */
+  byteCount: number;
+  isPasting: boolean;
+  /** The decoder's bytes, in Latin-1. */
+  held: string;
+  expired: string;
+  panes: PanePasteState[];
+  hasQueuedBytes: boolean;
+}
+
+/** The client's own account of what it has sent. A server that crashes may not have read all of it. */
+export interface SentInput {
+  byteCount: number;
+  lastMarker?: SeenMarker;
+  unfinishedMarker: string;
+}
+
 /** What an attached client carries from one server to the next. */
 export interface ClientState {
   session: number;
@@ -49,6 +82,7 @@ export interface ClientState {
   isUnfocused?: boolean;
   controlSize?: TerminalSize;
   refusesOutput?: boolean;
+  input?: InputProgress;
 }
 
 export interface CommandRequest {
@@ -63,6 +97,8 @@ export interface CommandRequest {
   hook?: HookCall;
   /** In place of a command line. */
   resumes?: ClientState;
+  /** With `resumes`. */
+  sentInput?: SentInput;
   /** How far its command had got with an earlier server, in that command's own terms. */
   progress?: string;
   /** Other machines to follow while it is connected. */
@@ -129,7 +165,27 @@ function isHookCall(call: HookCall | null): boolean {
 }
 
 function isClientState(state: ClientState | null): boolean {
-  return Number.isInteger(state?.session) && (state?.controlSize === undefined || isSize(state.controlSize));
+  return (
+    Number.isInteger(state?.session) &&
+    (state?.controlSize === undefined || isSize(state.controlSize)) &&
+    (state?.input === undefined || isInputProgress(state.input))
+  );
+}
+
+function isInputProgress(progress: InputProgress | null): boolean {
+  const isPanePaste = (paste: PanePasteState | null): boolean =>
+    typeof paste?.heldText === 'string' && (paste.group === undefined || Number.isInteger(paste.group));
+  return (
+    progress !== null &&
+    Number.isInteger(progress.byteCount) &&
+    allStrings([progress.held, progress.expired]) &&
+    Array.isArray(progress.panes) &&
+    progress.panes.every(isPanePaste)
+  );
+}
+
+function isSentInput(sent: SentInput | null): boolean {
+  return Number.isInteger(sent?.byteCount) && typeof sent?.unfinishedMarker === 'string';
 }
 
 function allStrings(values: unknown[]): boolean {
@@ -147,6 +203,7 @@ export function isClientMessage(value: unknown): value is ClientMessage {
         (message.parentPid === undefined || (Number.isInteger(message.parentPid) && message.parentPid >= 0)) &&
         (message.hook === undefined || isHookCall(message.hook)) &&
         (message.resumes === undefined || isClientState(message.resumes)) &&
+        (message.sentInput === undefined || isSentInput(message.sentInput)) &&
         [message.serverProgram ?? [], message.hosts ?? [], [message.progress ?? '', message.device ?? '']].every(
           (list) => Array.isArray(list) && allStrings(list),
         ) &&

@@ -28,6 +28,8 @@ export class Connection {
   pid = 0;
   client: Client | undefined;
   control: ControlChannel | undefined;
+  /** The peer has been told to come back on a new connection. */
+  isReconnecting = false;
   /** Resolves when the peer has gone. */
   readonly closed: Promise<void>;
   private protocol = PROTOCOL_VERSION;
@@ -73,6 +75,11 @@ export class Connection {
 
   send(message: ServerMessage): void {
     if (this.isOpen) this.socket.write(messageFrame(message));
+  }
+
+  askToReconnect(): void {
+    this.isReconnecting = true;
+    this.send({ type: 'reconnect' });
   }
 
   /** Tells the peer how to carry on with the next server, should this one go. */

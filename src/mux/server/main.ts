@@ -125,6 +125,7 @@ async function main(): Promise<void> {
   const server: Server = new Server({
     state: takeOver?.checkpoint?.state ?? initialState(),
     facts: takeOver?.checkpoint?.facts,
+    followsCrash: after === 'crash',
     socketPath,
     configFiles: configFiles.length > 0 ? configFiles : [defaultConfigFile()],
     startDirectory: leaveStartDirectory(),

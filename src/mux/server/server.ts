@@ -6,7 +6,8 @@
 import type { Socket } from 'node:net';
 import { Attention } from '../attention/attention.ts';
 import { Client } from '../client/client.ts';
-import { stateOfClient } from '../client/resumption.ts';
+import { closeAbandonedPaste } from '../client/pane-paste.ts';
+import { offerResumption } from '../client/resumption.ts';
 import type { Command, CommandGroup } from '../commands/definition.ts';
 import { COMMAND_GROUPS, COMMANDS } from '../commands/table.ts';
 import { latestClient } from '../commands/targets/current.ts';
@@ -51,6 +52,7 @@ interface ServerSetup {
   log: Log;
   /** From the server before this one. */
   facts?: ServerFacts;
+  followsCrash: boolean;
   files: CheckpointFiles;
   reclaimSocket(): Promise<void>;
   /** Gives up the socket's path. */
@@ -297,8 +299,7 @@ export class Server {
     }
     this.attention.requests.review();
     this.scenesChanged();
-    for (const client of this.clients)
-      client.connection.offerResumption({ resumes: stateOfClient(client), hosts: client.connection.request.hosts });
+    for (const client of this.clients) offerResumption(client);
     this.survival.changed();
     this.machines.review();
     this.wakeWatchers();
@@ -310,6 +311,7 @@ export class Server {
     clearTimeout(this.returnTimer);
     this.returnTimer = setTimeout(() => {
       this.returnTimer = undefined;
+      for (const host of this.hosts.values()) closeAbandonedPaste(host);
       this.settle();
     }, RETURN_MS);
   }

@@ -37,8 +37,10 @@ export async function handOver(server: Server, program: string[], asker: Connect
   try {
     hooks.isMuted = true;
     const leaving = [...server.connections].filter((connection) => connection !== asker);
-    for (const connection of leaving) connection.send({ type: 'reconnect' });
+    for (const connection of leaving) connection.askToReconnect();
     await atMost(DRAIN_MS, Promise.allSettled([...leaving.map(({ closed }) => closed), ...server.finishing]));
+    // What a slow client pastes from here on would miss the checkpoint, and must not count as delivered.
+    for (const { client } of leaving) if (client?.input.isPasting) client.input.suspend();
     for (const host of server.hosts.values()) host.pause();
     server.faults.clear('checkpoints');
     await survival.flush();

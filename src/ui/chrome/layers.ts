@@ -42,6 +42,7 @@ export function paintWindow(painter: Painter, { window, dialog }: Scene, borders
 
 /** A prompt, a question or a message. */
 function barContent({ dialog, message, status, cols }: Scene, theme: Theme): StatusContent | PromptContent | undefined {
+  if (message?.coversPrompt) return messageContent(message, status, theme, cols);
   if (dialog?.kind === 'prompt') return promptContent(dialog, theme, cols);
   if (dialog?.kind === 'confirm') return confirmContent(dialog.question, theme, cols);
   return message && messageContent(message, status, theme, cols);

@@ -76,7 +76,7 @@ export const PRIVATE_MODES: ModeTable = new Map<number, Mode>([
     },
   ],
   [1049, pageSwitch('Alternate screen and cursor', showAlternateSavingCursor)],
-  [2004, flag('Bracketed paste', 'inputModes', 'bracketedPaste')],
+  [2004, { name: 'Bracketed paste', isSet: ({ inputModes }) => inputModes.bracketedPaste, set: setBracketedPaste }],
   [
     2026,
     {
@@ -185,6 +185,11 @@ function showAlternateSavingCursor(state: TerminalState, on: boolean): void {
   showAlternate(state, on);
   if (on) clearPage(state.screen);
   else restoreCursor(state.screen);
+}
+
+function setBracketedPaste(state: TerminalState, on: boolean): void {
+  if (state.inputModes.bracketedPaste && !on) state.hasLeftBracketedPaste = true;
+  state.inputModes.bracketedPaste = on;
 }
 
 function setOriginMode({ screen }: TerminalState, on: boolean): void {

@@ -4,12 +4,13 @@
  * The decoder holds back only the bytes of one unfinished token, a few more than `MAX_SEQUENCE_BYTES` at most.
  * It sets no timer: after each `write` the owner asks `pendingTimeoutMs`, and calls `expire` if nothing arrives for
  * that long. Without an expiry, every split of a stream gives the same events, apart from how a paste is sliced.
+ * A paste never expires: only its end marker or `endPaste` ends it.
  * Every byte ends up in an event, except the rest of an overlong sequence whose start was reported.
  */
 import { joinBytes, matchLength, NO_BYTES, textOf } from './bytes.ts';
 import { ESC } from './control-codes.ts';
 import type { InputEvent } from './events.ts';
-import { PASTE_END } from './paste-markers.ts';
+import { PASTE_END, PASTE_START } from './paste-markers.ts';
 import { isCsiBodyByte, isCsiFinalByte, scanToken, terminatorLength } from './scanner.ts';
 
 const DEFAULT_ESCAPE_TIMEOUT_MS = 10;
@@ -20,13 +21,24 @@ export const INTRODUCER_TIMEOUT_MS = 50;
 /** For what can only be half a sequence. */
 export const SEQUENCE_TIMEOUT_MS = 1000;
 
-/** A paste that stays silent this long is ended, so that a lost end marker does not take the keyboard with it. */
-export const PASTE_TIMEOUT_MS = 5000;
-
 /** A whole mouse report, paste marker or reply, which nobody types within one read. */
 const UNMISTAKABLE_SEQUENCE =
   /^\x1b(?:\[(?:<\d+;\d+;\d+[Mm]|20[01]~|[?>][\d;]+(?:[cnu]|\$y))|(?:\]\d+;|P>\||P[01][+$]r)[ -~]*(?:\x07|\x1b\\))/;
 const MAX_LATE_TAIL_BYTES = 256;
+/** Of `ESC [`, which may have been typed. */
+const CSI_LENGTH = 2;
+
+/** What another decoder needs in order to go on in the same stream. */
+export interface DecoderState {
+  isPasting: boolean;
+  held: Uint8Array;
+  /** Bytes that are gone, and may prove to be the start of a sequence. */
+  expired: Uint8Array;
+}
+
+function isUnfinishedStartMarker(bytes: Uint8Array): boolean {
+  return bytes.length < PASTE_START.length && matchLength(bytes, 0, PASTE_START) === bytes.length;
+}
 
 export class InputDecoder {
   /** The terminal is using the kitty protocol, in which the Escape key is never a bare ESC. */
@@ -45,16 +57,43 @@ export class InputDecoder {
     return this.held.length;
   }
 
+  get isPasting(): boolean {
+    return this.state === 'paste';
+  }
+
+  /** The input so far ends in what may be the first bytes of a paste's start marker. */
+  get mayBeStartingPaste(): boolean {
+    return [this.held, this.expired].some((bytes) => bytes.length > 0 && isUnfinishedStartMarker(bytes));
+  }
+
+  save(): DecoderState {
+    const isSkipping = this.state === 'csi' || this.state === 'string';
+    return { isPasting: this.isPasting, held: isSkipping ? NO_BYTES : this.held, expired: this.expired };
+  }
+
+  restore({ isPasting, held, expired }: DecoderState): void {
+    this.state = isPasting ? 'paste' : 'ground';
+    this.held = held;
+    this.expired = expired;
+  }
+
   write(bytes: Uint8Array): void {
     if (bytes.length === 0) return;
-    const head = this.continuesExpired(bytes) ? this.expired : this.held;
-    this.expired = NO_BYTES;
+    const head = this.expired.length > 0 ? this.headAfterExpiry(bytes) : this.held;
     this.consume(head.length === 0 ? bytes : joinBytes(head, bytes), false);
+  }
+
+  /** Ends a paste whose end marker is lost. What may have been the start of that marker is dropped. */
+  endPaste(): void {
+    if (!this.isPasting) return;
+    this.state = 'ground';
+    this.held = NO_BYTES;
+    this.listener({ type: 'paste-end' });
   }
 
   /** How long to wait for more input before calling `expire`. Undefined when there is nothing to wait for. */
   pendingTimeoutMs(): number | undefined {
-    if (this.state === 'paste') return PASTE_TIMEOUT_MS;
+    if (this.state === 'paste') return undefined;
     if (this.state !== 'ground') return SEQUENCE_TIMEOUT_MS;
     if (this.held.length === 0) return undefined;
     const afterEscapes = this.held.findIndex((byte) => byte !== ESC);
@@ -63,22 +102,28 @@ export class InputDecoder {
     return Math.max(this.escapeTimeoutMs, mayBeTyped ? INTRODUCER_TIMEOUT_MS : SEQUENCE_TIMEOUT_MS);
   }
 
-  /** Settles whatever is held as if no more input will come. Nothing is pending afterwards. */
+  /** Outside a paste, settles whatever is held as if no more input will come. Nothing is pending afterwards. */
   expire(): void {
     const { held, state } = this;
+    if (state === 'paste') return;
     this.held = NO_BYTES;
     this.state = 'ground';
     if (held.length > 0) this.expired = held.subarray(Math.max(0, held.lastIndexOf(ESC)));
     if (state === 'ground') this.consume(held, true);
-    if (state === 'paste') {
-      this.emitPaste(held);
-      this.listener({ type: 'paste-end' });
-    }
   }
 
-  private continuesExpired(bytes: Uint8Array): boolean {
-    if (this.expired.length === 0) return false;
-    return UNMISTAKABLE_SEQUENCE.test(textOf(joinBytes(this.expired, bytes.subarray(0, MAX_LATE_TAIL_BYTES))));
+  /** What to read before `bytes`: the expired bytes again, if these are their late tail. */
+  private headAfterExpiry(bytes: Uint8Array): Uint8Array {
+    const { expired } = this;
+    const joined = joinBytes(expired, bytes.subarray(0, MAX_LATE_TAIL_BYTES));
+    this.expired = NO_BYTES;
+    if (UNMISTAKABLE_SEQUENCE.test(textOf(joined))) return expired;
+    if (isUnfinishedStartMarker(joined)) {
+      if (expired.length > CSI_LENGTH || bytes.length > 1) return expired;
+      // So far these could be keys. If the marker is finished all the same, what follows it must be a paste.
+      this.expired = joined;
+    }
+    return this.held;
   }
 
   private consume(bytes: Uint8Array, isFinal: boolean): void {

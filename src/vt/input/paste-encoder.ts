@@ -22,7 +22,12 @@ export class PasteEncoder {
   /** How much of `top` has been sent already and is kept only to be matched against. */
   private sentLength = 0;
 
-  constructor(private readonly modes: InputModes) {}
+  constructor(private readonly modes: Pick<InputModes, 'bracketedPaste'>) {}
+
+  /** What has been written and not yet sent on. */
+  get heldBytes(): Uint8Array {
+    return this.top.subarray(this.sentLength);
+  }
 
   start(): Uint8Array {
     this.bracketed = this.modes.bracketedPaste;
@@ -42,7 +47,7 @@ export class PasteEncoder {
   }
 
   end(): Uint8Array {
-    const rest = this.top.subarray(this.sentLength);
+    const rest = this.heldBytes;
     this.top = NO_BYTES;
     this.sentLength = 0;
     return joinBytes(rest, this.bracketed ? PASTE_END : NO_BYTES);

@@ -1,10 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import {
-  INTRODUCER_TIMEOUT_MS,
-  InputDecoder,
-  PASTE_TIMEOUT_MS,
-  SEQUENCE_TIMEOUT_MS,
-} from '../../../src/vt/input/decoder.ts';
+import { INTRODUCER_TIMEOUT_MS, InputDecoder, SEQUENCE_TIMEOUT_MS } from '../../../src/vt/input/decoder.ts';
 import type { TerminalReply } from '../../../src/vt/input/events.ts';
 import { Modifier } from '../../../src/vt/input/key.ts';
 import { MAX_SEQUENCE_BYTES } from '../../../src/vt/input/scanner.ts';
@@ -197,10 +192,37 @@ describe('paste', () => {
     ]);
   });
 
-  test('runs no Escape timer, and gives the keyboard back when the end never comes', () => {
-    const recorder = new Recorder().write('\x1b[200~text\x1b');
-    expect(recorder.decoder.pendingTimeoutMs()).toBe(PASTE_TIMEOUT_MS);
-    expect(recorder.expire().write('a').summary).toEqual(['paste-start', '<text\x1b>', 'paste-end', 'a']);
+  test('runs no timer, and outlasts any expiry', () => {
+    const recorder = new Recorder().write('\x1b[200~one\r\x1b');
+    expect(recorder.decoder.pendingTimeoutMs()).toBeUndefined();
+    expect(recorder.expire().write('[201~a').summary).toEqual(['paste-start', '<one\r>', 'paste-end', 'a']);
+  });
+
+  test('can be ended without its marker', () => {
+    const recorder = new Recorder().write('\x1b[200~one\x1b[20');
+    recorder.decoder.endPaste();
+    expect(recorder.write('a').summary).toEqual(['paste-start', '<one>', 'paste-end', 'a']);
+  });
+
+  test('starts at a marker that stalls after any of its bytes', () => {
+    for (let stalls = 0; stalls < 32; stalls++) {
+      const recorder = new Recorder();
+      for (const [index, byte] of [...'\x1b[200'].entries()) {
+        recorder.write(byte);
+        if (stalls & (1 << index)) recorder.expire();
+      }
+      expect(recorder.write('~one\r').summary.slice(-2), stalls.toString(2)).toEqual(['paste-start', '<one\r>']);
+    }
+  });
+
+  test('goes on in another decoder, from any byte', () => {
+    const wire = 'a\xc3\xa9\x1b[200~one\r\x1b[201~b';
+    for (let cut = 0; cut <= wire.length; cut++) {
+      const [first, second] = [new Recorder().write(wire.slice(0, cut)), new Recorder()];
+      second.events.push(...first.events);
+      second.decoder.restore(first.decoder.save());
+      expect(second.write(wire.slice(cut)).summary).toEqual(['a', 'é', 'paste-start', '<one\r>', 'paste-end', 'b']);
+    }
   });
 
   test('an end marker with no start is not typed', () => {

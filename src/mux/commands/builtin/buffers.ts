@@ -1,4 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises';
+import { interruptPaste } from '../../client/pane-paste.ts';
 import { pasteInto } from '../../client/paste.ts';
 import { copyToClipboards } from '../../copy-mode/run-action.ts';
 import { describeError, UserError } from '../../errors.ts';
@@ -87,6 +88,7 @@ function pasteBuffer(server: Server, pane: Pane, { data }: PasteBuffer, separato
     sink.end();
     return;
   }
+  interruptPaste(host);
   host.watch.textSent(bytes, { isBracketed: false });
   if (!host.write(bytes)) refuse();
 }
