@@ -41,6 +41,17 @@ export function captureLines(terminal: Terminal, options: CaptureOptions): strin
   return lines;
 }
 
+/**
+ * The history and the screen as plain text, with wrapped rows joined, and without trailing blanks or blank lines at
+ * either end. History is decoded in bulk, which is many times quicker than `captureLines`.
+ */
+export function captureAll(terminal: Terminal): string {
+  const { text } = terminal.state.screen.history.joinedText();
+  const screen = captureLines(terminal, { start: 0, end: terminal.rows - 1, joinWrapped: true });
+  const lines = (text + screen.join('\n')).split('\n').map((line) => line.trimEnd());
+  return lines.slice(lines.findIndex(Boolean), lines.findLastIndex(Boolean) + 1).join('\n');
+}
+
 function trimmedLength(row: Row): number {
   let length = row.used;
   while (length > 0 && row.textAt(length - 1) === ' ') length--;

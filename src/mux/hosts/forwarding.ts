@@ -9,13 +9,14 @@ import { ReportedFailure } from '../commands/runner.ts';
 import { UserError } from '../errors.ts';
 import { Guard } from '../fleet/guard.ts';
 import { offerProgress } from '../fleet/patience.ts';
-import { MAX_JOB_OUTPUT_BYTES } from '../server/jobs.ts';
 import type { Server } from '../server/server.ts';
 import { callHost, checkHostName, type RemoteCall } from './ssh.ts';
 
 /** A command that can be resumed is tried again for this long after its connection is cut. */
 const RECONNECT_MS = 60_000;
 const RETRY_MS = 1000;
+/** Room for all that `agent run --wait` keeps of a pane 250 columns wide. */
+const MAX_REMOTE_OUTPUT_LENGTH = 268_435_456;
 
 export const HOST_FLAG = { '--host name': 'A machine to reach through ssh.' };
 
@@ -53,8 +54,10 @@ async function runOnHost(
   let lostAt: number | undefined;
   const print: RemoteCall['print'] = (stream, text) => {
     printed[stream] += text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
-    if (printed[stream].length > MAX_JOB_OUTPUT_BYTES)
-      throw new UserError(`it printed more than ${MAX_JOB_OUTPUT_BYTES} characters`);
+    if (printed[stream].length <= MAX_REMOTE_OUTPUT_LENGTH) return;
+    // Asking again would not help.
+    progress = undefined;
+    throw new UserError(`it printed more than ${MAX_REMOTE_OUTPUT_LENGTH} characters`);
   };
   const progressed = (latest: string | undefined): void => {
     [progress, lostAt] = [latest, undefined];

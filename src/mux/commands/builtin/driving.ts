@@ -2,6 +2,7 @@
 
 import { hasLiveAgent } from '../../../agents/pane-status.ts';
 import { MAX_MESSAGE_BYTES, reportableText } from '../../../agents/program-status.ts';
+import { captureAll } from '../../../vt/capture.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
 import { agentFacts } from '../../attention/agent-facts.ts';
 import { UserError } from '../../errors.ts';
@@ -14,6 +15,7 @@ import { AGENT_TARGET, namedPane } from '../../fleet/targets.ts';
 import { agentState } from '../../model/attention.ts';
 import { exitStatusOf, type Pane } from '../../model/state.ts';
 import { removePane } from '../../model/windows.ts';
+import type { PaneHost } from '../../pane/host.ts';
 import { textOf } from '../../pane/screen-text.ts';
 import { closeIn } from '../closing.ts';
 import type { Command, Context } from '../definition.ts';
@@ -21,6 +23,10 @@ import { launchFrom, operandWords } from '../launching.ts';
 import { ReportedFailure } from '../runner.ts';
 import { currentPlace } from '../targets/current.ts';
 import { OPENING_FLAGS, textOperand } from './scripting.ts';
+
+/** The history of a pane of `agent run --wait`, whatever `history-limit` is. A long line takes several rows. */
+const MAX_RUN_OUTPUT_ROWS = 1_000_000;
+const LEAVE_ALTERNATE_SCREEN = '\x1b[?1049l';
 
 function acknowledge({ server, caller, json }: Context, pane: Pane): void {
   if (json) caller.print(JSON.stringify(agentFacts(server, pane)));
@@ -36,9 +42,30 @@ function openFor(context: Context): Pane {
   const { pane } = openWindow(context, launchFrom(context, currentPlace(server, caller)), name);
   // Its output is read after it ends.
   pane.options.values.set('remain-on-exit', 'on');
-  Object.assign(pane, { agentName: name, openedBy: guard.agent?.id });
+  pane.agentName = name;
+  pane.openedBy = guard.agent?.id;
+  if (args.has('wait')) {
+    // One row more than the limit shows that the limit was passed, and not just reached.
+    pane.historyLimit = MAX_RUN_OUTPUT_ROWS + 1;
+    server.host(pane).terminal.setHistoryLimit(pane.historyLimit);
+  }
   server.settle();
   return pane;
+}
+
+/** A program that ends on the alternate screen has its earlier output behind that. */
+function outputOf(host: PaneHost): string {
+  const shown = host.terminal.onAlternateScreen ? textOf(host) : undefined;
+  if (shown !== undefined) host.replay(LEAVE_ALTERNATE_SCREEN);
+  return [captureAll(host.terminal), shown].filter(Boolean).join('\n');
+}
+
+/** Why some of the output is missing, if it may be. */
+function outputLoss(host: PaneHost, { hasCrashed }: { hasCrashed: boolean }): string | undefined {
+  const { historyLimit } = host.pane;
+  if (host.terminal.state.screen.history.lineCount >= historyLimit)
+    return `the start of the output is missing: it is over ${historyLimit - 1} rows; send it to a file instead`;
+  return hasCrashed ? 'some output may be missing, since the server crashed meanwhile' : undefined;
 }
 
 function run(context: Context): Promise<void> {
@@ -49,10 +76,15 @@ function run(context: Context): Promise<void> {
     await server.survival.commit();
     patience.remember(id);
     patience.awaited = `the command in %${id} goes on`;
-    const status = exitStatusOf(await patience.until(() => patience.pane(id).exit));
+    // A caller that has hung up for a restart could not be told, and asks the next server.
+    const isListening = (): boolean => caller.connection?.isOpen !== false;
+    const status = exitStatusOf(await patience.until(() => (isListening() ? patience.pane(id).exit : undefined)));
     const pane = patience.pane(id);
-    const text = textOf(server.host(pane), Number.POSITIVE_INFINITY);
-    caller.print(json ? JSON.stringify({ pane: `%${id}`, status: status ?? null, text }) : text);
+    const host = server.host(pane);
+    const text = outputOf(host);
+    const loss = outputLoss(host, { hasCrashed: patience.resumed !== undefined && server.setup.followsCrash });
+    caller.print(json ? JSON.stringify({ pane: `%${id}`, status: status ?? null, text, complete: !loss }) : text);
+    if (loss) caller.complain(loss);
     if (!pane.isTakenOver) removePane(context.state, pane);
     if (status === undefined)
       throw new UserError('its exit status is unknown, since the server was replaced meanwhile');
