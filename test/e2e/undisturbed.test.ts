@@ -64,7 +64,8 @@ describe.skipIf(!isInstalled(SSHD))(needing(SSHD, "the user's ssh config"), () =
     terminal.press('a');
     await terminal.waitFor('far away');
     terminal.type('\r~.typed');
-    await expect.poll(() => remote.capture('%0')).toContain('~.typed');
+    // The empty line that cat prints may come in the middle of the echo.
+    await expect.poll(async () => (await remote.capture('%0')).replaceAll('\n', '')).toContain('~.typed');
     expect([masters(), existsSync(join(local.home, 'ran'))]).toEqual([[], false]);
   });
 
