@@ -10,6 +10,8 @@ import { commandWithoutSecrets, variablesWithoutSecrets } from '../../src/agents
 import { shellCommands } from '../../src/agents/launch/shell-commands.ts';
 import { shellWords } from '../../src/mux/shell-text.ts';
 
+import { migrateStructure } from '../../src/mux/survival/checkpoint-migration.ts';
+
 const agentCalled = (command: string) => AGENTS.find(({ commands }) => commands.includes(command));
 
 /** Records `line` as it ran with `seen`, and plans to resume it where panes inherit `now`. */
@@ -108,6 +110,7 @@ describe('resuming with flags', () => {
   it('adds those of a report once, and anchors paths if the agent has moved', () => {
     const reportedWords = ['-e', 'gate.ts', '-t', 'read'];
     expect(resumed('pi -e gate.ts', { reportedWords }).flags).toBe('-e gate.ts -t read');
+    expect(resumed('codex -m o3', { reportedWords: ['--model', 'o3'] }).flags).toBe('-m o3');
     const resolvePath = (path) => `/start/${path}`;
     expect(resumed('claude --settings=s --model m', { resolvePath }).flags).toBe('--settings=/start/s --model m');
   });
@@ -203,14 +206,40 @@ describe('resuming with variables', () => {
     expect(plan.objections).toEqual([expect.stringContaining('OPENCODE_CONFIG_CONTENT is left out')]);
   });
 
+  it('resumes with such settings while every pane still has them', () => {
+    const environment = { OPENCODE_CONFIG_CONTENT: '{"apiKey":"hunter2"}' };
+    const seen = { environment, inherited: environment };
+    expect(resumed('opencode', seen, environment)).toMatchObject({ objections: [], unset: [] });
+    expect(resumed('opencode', seen).objections).toEqual([expect.stringContaining('is left out')]);
+  });
+
   it('redacts a launch, and leaves other programs’ commands alone', () => {
     expect(commandWithoutSecrets(['export OPENAI_API_KEY=hunter2; codex'])).toEqual([
       'export OPENAI_API_KEY=NOT-STORED; codex',
     ]);
     for (const text of ['pi --api-key "$KEY"', 'sort --key 2']) expect(commandWithoutSecrets([text])).toEqual([text]);
-    expect(variablesWithoutSecrets({ GH_TOKEN: 'hunter2', PATH: '/bin' })).toEqual({ PATH: '/bin' });
+    expect(variablesWithoutSecrets({ GH_TOKEN: 'hunter2', PATH: '/bin' })).toEqual({
+      GH_TOKEN: 'NOT-STORED',
+      PATH: '/bin',
+    });
+    expect(resumed('claude --settings NOT-STORED')).toMatchObject({ flags: '', objections: [expect.any(String)] });
   });
 });
+
+it.each([
+  ['active', undefined, ['its command line could not be read']],
+  ['active', true, []],
+  ['failed', undefined, []],
+])(
+  'a session that is %s in a checkpoint of version 1 keeps its flags (withheld: %s)',
+  (binding, withholdsFlags, doubts) => {
+    const named = { agent: 'claude', id: 'abc', directory: '/', binding };
+    const agentSession = { ...named, flags: [['--model', 'opus'], ['--dangerously-skip-permissions']], withholdsFlags };
+    migrateStructure({ panes: [{ agentSession, status: { records: [], statements: {} } }] }, 1);
+    const flags = ['--model', 'opus', '--dangerously-skip-permissions'];
+    expect(agentSession).toEqual({ ...named, launch: { flags, doubts }, withholdsGrants: withholdsFlags });
+  },
+);
 
 describe('an agent that starts another', () => {
   it.each([

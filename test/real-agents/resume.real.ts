@@ -83,7 +83,7 @@ it('pi -e gate.ts keeps its gate after a reboot, and its own settings folder', a
   expect(world.has('unasked')).toBe(false);
 });
 
-it.each(['claude --tools Read', 'codex -c model_reasoning_effort=low', 'pi -t read'])(
+it.each(['claude --tools Read', 'codex --no-daemon', 'pi -t read'])(
   '%s shows an error when it is killed, and agent retry resumes it',
   async (commandLine) => {
     const world = await World.create();

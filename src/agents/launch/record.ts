@@ -12,7 +12,7 @@ export interface LaunchRecord {
   flags: string[];
   /** Those that the agent reads. Absent if its environment could not be seen. */
   variables?: Variables;
-  /** The names of the secret variables that it had, and that other panes would not have. */
+  /** The names of its keys that other panes would not have, and of its settings that hold a secret. */
   secrets?: string[];
   /** Why this may not be all that it was started with. */
   doubts?: string[];
@@ -54,9 +54,9 @@ function recordFlags(agent: AgentDescriptor, seen: Observation, doubts: string[]
   const own = readArguments(agent, seen.words);
   if (seen.lostQuoting && dependsOnQuoting(own)) doubts.push('its command line was read without its quotes');
   const written = new Set(own.map((argument) => wordsOf(argument).join('\0')));
-  const reported = readArguments(agent, seen.reportedWords ?? []).filter(
-    (each) => !written.has(wordsOf(each).join('\0')),
-  );
+  // Another agent may report a flag in a second spelling, and then refuse to be given both.
+  const reportedWords = (agent.launch?.reportsFlags && seen.reportedWords) || [];
+  const reported = readArguments(agent, reportedWords).filter((each) => !written.has(wordsOf(each).join('\0')));
   return [...own, ...reported].flatMap((argument) => {
     if (argument.kind === 'dropped') return [];
     if (hasSecretValue(argument)) {
@@ -81,13 +81,15 @@ function recordVariables(
     const kind = variableKind(rules, name);
     if (kind === 'foreign' || kind === 'dropped') continue;
     const isInherited = inherited[name] === value;
-    if (isSecretVariable(rules, name) || holdsSecret(value)) {
-      if (isInherited) continue;
+    if (isSecretVariable(rules, name)) {
+      if (!isInherited) secrets.push(name);
+    } else if (holdsSecret(value)) {
       secrets.push(name);
-      if (!isSecretVariable(rules, name)) doubts.push(notStored(name));
+      if (!isInherited) doubts.push(notStored(name));
+    } else if (!isInherited || (kind !== 'endpoint' && kind !== 'home')) {
+      // An endpoint goes with its key, so one that every pane has is taken afresh with that key.
+      variables[name] = value;
     }
-    // An endpoint goes with its key, so one that every pane has is taken afresh with that key.
-    else if (!isInherited || (kind !== 'endpoint' && kind !== 'home')) variables[name] = value;
   }
   return { variables, secrets };
 }
@@ -122,6 +124,8 @@ export function planResume(
   const changedNames = changed.map(([name]) => name);
 
   const objections = [...(record.doubts ?? [])];
+  const lost = record.secrets?.filter((name) => !isSecretVariable(agent.launch, name) && !(name in inherited)) ?? [];
+  objections.push(...lost.map(notStored).filter((objection) => !objections.includes(objection)));
   const unknown = [
     ...found.flatMap(({ kind, name }) => (kind === 'unknown' && name ? [name] : [])),
     ...changedNames.filter((name) => kindOf(name) === 'unknown' || kindOf(name) === 'foreign'),

@@ -3,11 +3,9 @@ import { hasSecretValue, readArguments } from '../descriptors/launch-flags.ts';
 import { AGENTS } from '../descriptors/registry.ts';
 import { agentAt } from './agent-word.ts';
 import type { Variables } from './record.ts';
-import { holdsSecret, isSecretName } from './secrets.ts';
+import { holdsSecret, isSecretName, PLACEHOLDER } from './secrets.ts';
 import { shellCommands } from './shell-commands.ts';
 import { variableKind } from './variables.ts';
-
-const PLACEHOLDER = 'NOT-STORED';
 
 function isSecretAssignment(name: string, value: string): boolean {
   return (
@@ -50,5 +48,7 @@ export function commandWithoutSecrets(command: string[]): string[] {
 }
 
 export function variablesWithoutSecrets(variables: Variables): Variables {
-  return Object.fromEntries(Object.entries(variables).filter(([name, value]) => !isSecretAssignment(name, value)));
+  return Object.fromEntries(
+    Object.entries(variables).map(([name, value]) => [name, isSecretAssignment(name, value) ? PLACEHOLDER : value]),
+  );
 }

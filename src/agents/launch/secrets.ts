@@ -9,10 +9,13 @@ const SECRET_FIELD = new RegExp(
 );
 const URL_WITH_LOGIN = /:\/\/[^/\s]+@/;
 
+/** What a stored copy has in place of a secret. */
+export const PLACEHOLDER = 'NOT-STORED';
+
 export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name);
 }
 
 export function holdsSecret(value: string): boolean {
-  return SECRET_FIELD.test(value) || URL_WITH_LOGIN.test(value);
+  return value === PLACEHOLDER || SECRET_FIELD.test(value) || URL_WITH_LOGIN.test(value);
 }

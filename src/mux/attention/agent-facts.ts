@@ -149,9 +149,10 @@ export function summaryOf({
   requests: [request],
   binding,
   binding_note: note,
+  resume_command: command,
 }: AgentFacts): string {
-  if (binding === 'failed' && state === 'error' && message) return `${message}; not resumed: ${note}`;
-  if ((binding === 'failed' || binding === 'unverified') && !isBusy(state ?? undefined)) return `not resumed: ${note}`;
+  if (command && message) return `${message}; not resumed: ${note}`;
+  if ((binding === 'failed' || binding === 'unverified') && (command || state === null)) return `not resumed: ${note}`;
   const asked = request && clean(request.kind === 'question' ? request.summary : `${request.tool}: ${request.summary}`);
   return asked ?? message ?? (kind && WAITS[kind]) ?? title ?? note ?? '';
 }

@@ -1,4 +1,5 @@
 /** What the board and `agent list` say about a pane's agent session. Nothing here holds the session's id. */
+import { hasLiveAgent } from '../../agents/pane-status.ts';
 import { placeOf } from '../model/places.ts';
 import { type AgentSession, isDormant, type Pane, type State } from '../model/state.ts';
 import { resumeText, resumptionOf } from './resume-command.ts';
@@ -31,6 +32,7 @@ export function bindingFacts(state: State, pane: Pane): BindingFacts {
   return {
     binding: bound.binding,
     binding_note: notes.filter(Boolean).join('; ') || null,
-    resume_command: resumption ? resumeText({ ...resumption, id: ID_PLACEHOLDER }) : null,
+    // Another agent may have been started there since.
+    resume_command: resumption && !hasLiveAgent(pane.status) ? resumeText({ ...resumption, id: ID_PLACEHOLDER }) : null,
   };
 }

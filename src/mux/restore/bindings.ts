@@ -3,6 +3,7 @@
 import { AGENTS } from '../../agents/descriptors/registry.ts';
 import { UNREADABLE } from '../../agents/launch/command-line.ts';
 import { recordLaunch, type Variables } from '../../agents/launch/record.ts';
+import { PLACEHOLDER } from '../../agents/launch/secrets.ts';
 import { monotonicMs } from '../../os/clock.ts';
 import { describeError } from '../errors.ts';
 import { withTilde } from '../folders.ts';
@@ -68,7 +69,9 @@ function observe(
   const inherited = inheritedEnvironment(server.state, placeOf(server.state, pane)?.session);
   const seen = observeLaunch(agent, { pane, pid, directory, inherited, reportedWords: said.reportedWords });
   const launch = recordLaunch(agent, seen);
-  const secrets = Object.entries(seen.environment ?? {}).filter(([name]) => launch.secrets?.includes(name));
+  const secrets = Object.entries(seen.environment ?? {}).filter(
+    ([name, value]) => launch.secrets?.includes(name) && value !== PLACEHOLDER,
+  );
   secretValues.set(pane, Object.fromEntries(secrets));
   return { launch, directory, observedPid: pid };
 }
