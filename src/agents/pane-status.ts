@@ -97,6 +97,7 @@ export const REQUEST_RECORD = ':request';
 export const HANDOVER_RECORD = ':handover';
 /** A shell gives 128 plus the signal for a job that was only stopped: SIGSTOP or SIGTSTP, on Linux or macOS. */
 const STOPPED_STATUSES = [145, 146, 147, 148];
+const GIVING_UP_MS = 500;
 const MAX_DECORATION_LENGTH = 256;
 
 export function createPaneStatus(): PaneStatus {
@@ -139,9 +140,16 @@ function state(
   status.statements[source] = { ...reading, source, at: now, speaker };
 }
 
+/** An agent that is told to end by a signal may give up its turn first, and so be idle for a moment. */
+function lastActivity({ current, turn }: PaneStatus, now: number): Reading | undefined {
+  const hasJustGivenUp =
+    current?.state === 'idle' && turn?.outcome?.state === 'idle' && now - current.since < GIVING_UP_MS;
+  return hasJustGivenUp ? { ...current, state: 'working' } : current;
+}
+
 function file(status: PaneStatus, source: Source, report: StatusReport, { now, speaker }: Occasion): void {
   if ('clear' in report) {
-    if (report.id === '' && status.current?.source === 'osc7501') status.withdrawn = status.current;
+    if (report.id === '' && status.current?.source === 'osc7501') status.withdrawn = lastActivity(status, now);
     applyReport(status.records, report);
     if (report.id === '') delete status.statements.exit;
     return;

@@ -31,8 +31,9 @@ process.stdout.write('\\x1b[?2004hready');
 say('idle');
 `;
 
-export function installStandIn(qtm: Qtm, name = 'claude'): void {
-  qtm.write(`bin/${name}`, SOURCE, 0o755);
+/** `more` is code that it runs last as it starts. */
+export function installStandIn(qtm: Qtm, name = 'claude', more = ''): void {
+  qtm.write(`bin/${name}`, SOURCE + more, 0o755);
 }
 
 export function promptsOf(qtm: Qtm, pane: string): string[] {

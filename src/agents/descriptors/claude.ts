@@ -10,6 +10,7 @@ export const CLAUDE: AgentDescriptor = {
   commands: ['claude'],
   app: 'claude-code',
   packages: ['@anthropic-ai/claude-code'],
+  restoresInterruptedPrompt: true,
   builtIn: ['status'],
   settings: { home: '.claude', overrides: [['CLAUDE_CONFIG_DIR', '']] },
   resume: ['--resume', '{id}'],

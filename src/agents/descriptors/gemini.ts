@@ -10,6 +10,7 @@ export const GEMINI: AgentDescriptor = {
   support: { level: 'verified', version: '0.72.0' },
   commands: ['gemini'],
   packages: ['@google/gemini-cli'],
+  hasUnreportedDialogs: true,
   builtIn: ['status'],
   titles: [
     [/^✋ {2}Action Required/, { state: 'waiting' }],

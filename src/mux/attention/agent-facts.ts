@@ -71,8 +71,10 @@ export interface AgentFacts extends BindingFacts {
   state: AgentState | null;
   kind: WaitKind | null;
   seen: boolean;
-  /** A person has typed there and not yet submitted it. */
+  /** Text has been sent to it and not yet submitted. */
   draft: boolean;
+  /** How many prompts are kept until it is ready for them. */
+  queued: number;
   since: string | null;
   source: Source | null;
   title: string | null;
@@ -109,6 +111,7 @@ export function agentFacts(server: Server, pane: Pane, withChanges = false): Age
     kind: current?.kind ?? null,
     seen,
     draft: pane.hasDraft === true && current !== undefined && !current.isLeftOver,
+    queued: pane.keptPrompt === undefined ? 0 : 1,
     since: current ? new Date(current.since).toISOString() : null,
     source: current?.source ?? null,
     title: text(current?.title),

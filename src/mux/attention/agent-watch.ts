@@ -4,7 +4,7 @@
  */
 
 import { hasCrashed } from '../../agents/departure.ts';
-import { agentRunning, readingFromTitle } from '../../agents/descriptors/detection.ts';
+import { agentCalled, agentRunning, readingFromTitle } from '../../agents/descriptors/detection.ts';
 import { Draft, type Edit, editOfKey } from '../../agents/draft.ts';
 import { NoticeReader } from '../../agents/notices.ts';
 import {
@@ -19,9 +19,10 @@ import { parseStatusReport } from '../../agents/program-status.ts';
 import { isSameSpeaker, type Speaker } from '../../agents/speaker.ts';
 import { isBusy, type Reading } from '../../agents/state.ts';
 import { monotonicMs } from '../../os/clock.ts';
+import { captureLines } from '../../vt/capture.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
 import { isModifierKey, type Key, typedText } from '../../vt/input/key.ts';
-import { keyName } from '../../vt/input/key-names.ts';
+import { keyName, parseKeyName } from '../../vt/input/key-names.ts';
 import { now } from '../model/clock.ts';
 import { exitStatusOf, type Pane, type PaneExit } from '../model/state.ts';
 import type { PaneHost } from '../pane/host.ts';
@@ -39,6 +40,7 @@ const IDLE_POLL_MS = 3000;
 /** What happens this soon after a key is taken to be its effect. */
 const KEY_EFFECT_MS = 2000;
 const QUITTING_KEYS = ['C-c', 'C-d'];
+const INTERRUPTING_KEYS = ['Escape', 'C-c'];
 const LINE_ENDS = [0x0a, 0x0d];
 
 /** Why keys that are sent now might not reach the agent whose state is shown. */
@@ -60,6 +62,11 @@ export class AgentWatch {
    * until a prompt, since other jobs may come first.
    */
   private abandoned: 'marked' | 'unmarked' | undefined;
+  /**
+   * A turn has been interrupted, and nothing has been typed since. Some agents then put its prompt back in their input box.
+   * `discards` if a command did it, so that nobody wants that text.
+   */
+  private interruption: { discards: boolean } | undefined;
   private poll: { timer: NodeJS.Timeout; delayMs: number } | undefined;
 
   constructor(
@@ -76,6 +83,7 @@ export class AgentWatch {
     this.speakers.keepOnly([]);
     this.speakers = this.newSpeakers();
     this.draft = new Draft(false);
+    this.interruption = undefined;
   }
 
   /** The pane has come from another server, with its state. */
@@ -164,11 +172,8 @@ export class AgentWatch {
   agentProcess(): { pid: number; words: string[] } | undefined {
     this.speakers.forgetLook();
     const processes = this.speakers.processes();
-    const { speaker } = this.pane.status.current ?? {};
-    const speaking = speaker?.kind === 'process' ? processes.find(speaker) : undefined;
-    return speaking && agentRunning(speaking.words)
-      ? speaking
-      : (processes.foregroundAgent ?? processes.named(undefined));
+    const speaking = processes.agentWithPid(this.pane.status.current?.speaker?.pid);
+    return speaking ?? processes.foregroundAgent ?? processes.named(undefined);
   }
 
   /** Whether the process is, or was started by, an agent that the pane's own agent runs as a tool. */
@@ -209,6 +214,7 @@ export class AgentWatch {
       if (key.action === 'release' || isModifierKey(key)) continue;
       const name = keyName(key);
       this.edit(editOfKey(name, typedText(key)));
+      if (INTERRUPTING_KEYS.includes(name)) this.noteInterruption();
       this.lastKey = { name, at: monotonicMs(), duringTurn: isBusy(this.pane.status.current?.state) };
       this.doubtHooks(name);
     }
@@ -225,6 +231,25 @@ export class AgentWatch {
   setDraft(exists: boolean): void {
     this.draft = new Draft(exists);
     this.draftChanged();
+  }
+
+  /** The interruption that was just sent came from a command. */
+  discardInterruptedPrompt(): void {
+    if (this.interruption) this.interruption.discards = true;
+  }
+
+  /** Nothing says whether an interrupted prompt came back, so this looks for any text before the cursor. */
+  reviewDraft(): void {
+    const { interruption, host } = this;
+    if (!interruption || isBusy(this.pane.status.current?.state)) return;
+    const { terminal } = host;
+    const [line] = captureLines(terminal, { start: terminal.cursorY, end: terminal.cursorY });
+    const isBack = /[\p{L}\p{N}]/u.test(line.slice(0, terminal.cursorX));
+    if (isBack && interruption.discards) {
+      host.sendKeys([parseKeyName('C-c') as Key]);
+      this.interruption = { discards: false };
+    }
+    this.setDraft(isBack);
   }
 
   /** A person has pressed a key there, or pasted. */
@@ -248,11 +273,12 @@ export class AgentWatch {
     const processes = speakers.processes();
     const isSuspended = speakers.isAnyStopped();
     if (isSuspended !== pane.status.suspended) this.signal({ type: 'suspended', suspended: isSuspended });
-    const found = processes.foregroundAgent;
+    const found = processes.foregroundAgent ?? processes.agentWithPid(pane.status.current?.speaker?.pid);
     if (found && !isSuspended && found.pid !== pane.status.statements.process?.speaker?.pid) {
       speakers.finishDraining();
       this.signal({ type: 'process', app: found.agent.id }, { kind: 'process', pid: found.pid });
     }
+    this.reviewDraft();
     if (this.abandoned === 'marked' || (this.abandoned && processes.promptingShell)) {
       recoverScreen(host.terminal);
       this.abandoned = undefined;
@@ -310,6 +336,7 @@ export class AgentWatch {
     if (!hadAgent || hasLiveAgent(pane.status) || !departure) return false;
     unbind(this.server, pane, hasCrashed(departure, departure.exitStatus) ? 'crashed' : 'quit');
     pane.isGranted = false;
+    this.interruption = undefined;
     this.setDraft(false);
     return true;
   }
@@ -333,6 +360,18 @@ export class AgentWatch {
     this.abandoned = 'marked';
   }
 
+  private noteInterruption(): void {
+    const { current, statements } = this.pane.status;
+    if (
+      current?.state !== 'working' ||
+      this.draft.exists ||
+      !agentCalled(statements.process?.app)?.restoresInterruptedPrompt
+    )
+      return;
+    this.interruption = { discards: false };
+    this.host.lastTypedAt = monotonicMs();
+  }
+
   private followsKey(): boolean {
     return monotonicMs() - this.lastKey.at < KEY_EFFECT_MS;
   }
@@ -354,6 +393,7 @@ export class AgentWatch {
     // A dialog takes keys for itself, and during a turn Ctrl+C may only interrupt it.
     if (edit.type === 'none' || state === 'waiting' || (edit.type === 'clear' && state === 'working')) return;
     this.editCount++;
+    this.interruption = undefined;
     this.draft.apply(edit);
     this.draftChanged();
   }
@@ -371,7 +411,7 @@ export class AgentWatch {
   private doubtHooks(name: string): void {
     const { hook, title } = this.pane.status.statements;
     if (!hook || !isBusy(hook.state)) return;
-    if (name === 'Escape' || name === 'C-c' || (hook.state === 'waiting' && /^(Enter|[yn\d])$/.test(name)))
+    if (INTERRUPTING_KEYS.includes(name) || (hook.state === 'waiting' && /^(Enter|[yn\d])$/.test(name)))
       this.hearHook(title ? undefined : { state: 'unknown', app: hook.app });
   }
 

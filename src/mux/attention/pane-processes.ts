@@ -60,6 +60,10 @@ export class PaneProcesses {
     return this.agents().find(({ group }) => group === this.foregrounds.at(-1));
   }
 
+  agentWithPid(pid: number | undefined): AgentProcess | undefined {
+    return this.agents().find((each) => each.pid === pid);
+  }
+
   find({ kind, pid }: Speaker): ProcessInfo | undefined {
     return kind === 'job' ? this.membersOf(pid)[0] : this.all.find((each) => each.pid === pid);
   }

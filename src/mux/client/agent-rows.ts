@@ -50,7 +50,7 @@ export function agentRows(server: Server, ageOf: (milliseconds: number) => strin
       place: `${host ? `${host}/` : ''}${target} ${label}`.trimEnd(),
       where: whereOf(facts),
       repository: repository === null ? undefined : `${host ? `${host}/` : ''}${repository}`,
-      summary: summaryOf(facts),
+      summary: [facts.queued > 0 && 'prompt kept', summaryOf(facts)].filter(Boolean).join(' · '),
       subtasks: facts.subtasks
         .toSorted((a, b) => byUrgency(a.state, b.state))
         .map(({ id, state, title, message, progress }) => ({

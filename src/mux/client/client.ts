@@ -8,6 +8,7 @@ import { andThen, runChain } from '../commands/runner.ts';
 import type { ControlChannel } from '../control/channel.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
 import { type JumpTrail, recordJump } from '../model/attention.ts';
+import { addBuffer } from '../model/buffers.ts';
 import { now } from '../model/clock.ts';
 import { placeIn, placeOf } from '../model/places.ts';
 import { showPlace } from '../model/selection.ts';
@@ -43,6 +44,8 @@ export class Client {
   activityAt = now();
   size: TerminalSize;
   lastSession: Session | undefined;
+  /** How many keys have gone to a pane. */
+  keyCount = 0;
   focused = true;
   readOnly = false;
   ignoresSize = false;
@@ -177,16 +180,33 @@ export class Client {
     this.server.settle();
   }
 
-  /** Output and complaints appear on the screen, in the next tick, so that lines which come together are shown together. */
+  /**
+   * Output and complaints appear on the screen, in the next tick, so that lines which come together are shown together.
+   * They open no dialog once the user has gone on to type something else, since that would take those keys.
+   */
   asCaller(): Caller {
     const printed: string[] = [];
     const complaints: string[] = [];
+    const keysSeen = this.keyCount;
+    const dialogSeen = this.dialog;
+    const hasMovedOn = (): boolean =>
+      this.keyCount !== keysSeen ||
+      (this.dialog !== undefined && this.dialog !== dialogSeen && !(this.dialog instanceof PagerDialog));
+    const show = (): void => {
+      if (hasMovedOn() && (printed.length > 0 || complaints.length > 1))
+        this.reportInPassing([...printed.splice(0), ...complaints.splice(0)]);
+      else this.report(printed.splice(0), complaints.splice(0));
+    };
     const keep = (lines: string[], line: string): void => {
-      if (printed.length + complaints.length === 0)
-        queueMicrotask(() => this.report(printed.splice(0), complaints.splice(0)));
+      if (printed.length + complaints.length === 0) queueMicrotask(show);
       lines.push(line);
     };
-    return { client: this, print: (line) => keep(printed, line), complain: (line) => keep(complaints, line) };
+    return {
+      client: this,
+      hasMovedOn,
+      print: (line) => keep(printed, line),
+      complain: (line) => keep(complaints, line),
+    };
   }
 
   run(commands: ParsedCommand[], caller: Caller = this.asCaller()): void {
@@ -197,6 +217,16 @@ export class Client {
     if (printed.length === 0 && complaints.length === 1) this.showMessage(complaints[0], { isError: true });
     else if (printed.length + complaints.length > 0)
       this.showOutput(printed.length > 0 ? 'Output' : 'Problems', [...printed, ...complaints]);
+  }
+
+  private reportInPassing(output: string[]): void {
+    const [first, ...rest] = output.flatMap((text) => text.split('\n'));
+    if (rest.length === 0) {
+      this.showMessage(first);
+      return;
+    }
+    addBuffer(this.server.state, Buffer.from(`${output.join('\n')}\n`));
+    this.showMessage(`${rest.length + 1} lines of output are in the newest paste buffer: ${first}`);
   }
 
   showOutput(title: string, lines: string[]): void {

@@ -254,6 +254,7 @@ export class ClientInput {
     const { client } = this;
     const pane = client.inputPane();
     if (client.readOnly || !pane || (client.server.host(pane).copyMode && !client.dialog)) return;
+    if (key.action !== 'release' && !isModifierKey(key)) client.keyCount++;
     for (const host of client.server.inputTargets(pane)) {
       if (key.action !== 'release' && !isModifierKey(key)) host.watch.userTyped(keyName(key));
       if (!host.sendKeys([key])) client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });

@@ -1,6 +1,7 @@
 /** Gives an agent a prompt: once, in its turn, and never to a shell. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
+import { agentCalled } from '../../agents/descriptors/detection.ts';
 import type { Turn } from '../../agents/pane-status.ts';
 import { isBusy } from '../../agents/state.ts';
 import { monotonicMs } from '../../os/clock.ts';
@@ -10,6 +11,7 @@ import { pasteInto } from '../client/paste.ts';
 import { UserError } from '../errors.ts';
 import type { Pane } from '../model/state.ts';
 import type { PaneHost } from '../pane/host.ts';
+import { textOf } from '../pane/screen-text.ts';
 import type { Server } from '../server/server.ts';
 import { failure } from './exit-statuses.ts';
 import type { Patience } from './patience.ts';
@@ -17,6 +19,7 @@ import type { Patience } from './patience.ts';
 const MAX_PROMPT_BYTES = 1024 * 1024;
 /** Agents take an Enter that follows a paste closely for part of it. */
 const PASTE_PAUSE_MS = 200;
+const MAX_PASTE_ECHO_MS = 5000;
 const MAX_PASTE_READ_MS = 10_000;
 /** The turn that a person has just submitted takes a moment to be reported. */
 const AFTER_TYPING_MS = 1000;
@@ -78,6 +81,14 @@ export async function pasteRead(host: PaneHost): Promise<void> {
   await sleep(PASTE_PAUSE_MS);
 }
 
+async function screenChanges(host: PaneHost, before: string): Promise<boolean> {
+  for (let waited = 0; textOf(host) === before; waited += PASTE_PAUSE_MS) {
+    if (waited >= MAX_PASTE_ECHO_MS) return false;
+    await sleep(PASTE_PAUSE_MS);
+  }
+  return true;
+}
+
 function checkReports({ id, status: { current }, exit }: Pane): void {
   if (exit) throw failure('paneClosed', `the program in %${id} has ended`);
   if (!current) throw failure('noAgent', `nothing in %${id} reports a state`);
@@ -123,9 +134,13 @@ async function type(
   // A time-out is reported only after Enter, so this is what it must say.
   patience.awaited = noTurnYet(pane.id);
   options.onPaste?.();
+  const screenBefore = agentCalled(pane.status.statements.process?.app)?.hasUnreportedDialogs
+    ? textOf(host)
+    : undefined;
   paste(host, text);
   const { editCount } = watch;
   await Promise.all([server.survival.commit(), pasteRead(host)]);
+  const wasIgnored = screenBefore !== undefined && !(await screenChanges(host, screenBefore));
   try {
     checkReader(host, options);
     if (pane.pid !== pid || watch.agentProcess()?.pid !== agent)
@@ -137,6 +152,11 @@ async function type(
   }
   // Enter would answer the dialog.
   if (pane.status.current?.state === 'waiting') throw notSubmitted(pane.id, 'the agent began to wait');
+  if (wasIgnored)
+    throw failure(
+      'noTurn',
+      `%${pane.id} did not take the prompt, and may be showing a dialog, so Enter was not pressed`,
+    );
   if (watch.editCount !== editCount) throw notSubmitted(pane.id, 'something else was typed');
   const after = turnsSoFar();
   patience.remember({ pane: pane.id, after });
@@ -170,6 +190,7 @@ async function submit(
       patience.awaited = `%${pane.id} ${obstacle ?? 'was just typed into'}, so nothing was typed`;
       return obstacle || server.heldSockets ? undefined : true;
     });
+    host.watch.reviewDraft();
     const tooSoonMs = host.lastTypedAt + AFTER_TYPING_MS - monotonicMs();
     if (tooSoonMs <= 0 && !obstacleIn(host)) break;
     await patience.pause(Math.max(0, tooSoonMs));

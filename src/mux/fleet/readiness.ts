@@ -22,7 +22,7 @@ export async function untilReady<Progress>(
   let hasTold = false;
   const isReady = (): boolean => {
     const { status, agentStartedAt } = patience.pane(id);
-    const state = status.current?.state;
+    const state = status.current?.isLeftOver ? undefined : status.current?.state;
     if (!agentStartedAt)
       throw failure('noAgent', `the agent in %${id} ended as it started:\n${textOf(host, LAST_WORDS_LINES)}`);
     if (state === 'waiting' && !hasTold) onDialog?.();

@@ -53,6 +53,7 @@ const AGENT = v.object({
   kind: v.nullable(v.picklist(WAIT_KINDS)),
   seen: v.boolean(),
   draft: v.boolean(),
+  queued: v.optional(COUNT, 0),
   since: v.nullable(v.pipe(v.string(), v.isoTimestamp())),
   source: v.fallback(v.nullable(v.picklist(SOURCES)), null),
   title: MAYBE_LINE,

@@ -35,7 +35,7 @@ export class BoardDialog implements Dialog {
   /** For the request that was last drawn, so that a key never acts on one that has not been. */
   private form: RequestForm | undefined;
   private formRow: number | undefined;
-  private starting: StartForm | undefined;
+  private startForm: StartForm | undefined;
   private prefersGroups = true;
 
   constructor(private readonly client: Client) {
@@ -92,7 +92,7 @@ export class BoardDialog implements Dialog {
     if (this.isTyping) {
       if (!bindingNames(key).includes(this.leaveKey())) return 'pass';
       this.setTyping(false);
-    } else if (this.starting) this.starting = this.starting.key(key) ? this.starting : undefined;
+    } else if (this.starting) this.starting.key(key);
     else if (this.shownForm()?.key(key)) return undefined;
     else if (name === 'C-t') this.openStartForm();
     else if (name === 'C-r') this.regroup();
@@ -129,6 +129,10 @@ export class BoardDialog implements Dialog {
     else this.edit(() => this.query.insert(text));
   }
 
+  private get starting(): StartForm | undefined {
+    return this.startForm?.isClosed ? undefined : this.startForm;
+  }
+
   private shownForm(): RequestForm | undefined {
     return this.formRow === this.selectedId() ? this.form : undefined;
   }
@@ -154,10 +158,7 @@ export class BoardDialog implements Dialog {
     const { client } = this;
     const directory = client.server.host(this.selectedPane() ?? client.activePane).currentPath();
     // A linked worktree is another agent's, to be neither shared nor branched from by default.
-    this.starting = new StartForm(client, repositoryOf(directory)?.mainRoot ?? directory, (failed) => {
-      this.starting ??= failed;
-      client.screen.sceneChanged();
-    });
+    this.startForm = new StartForm(client, repositoryOf(directory)?.mainRoot ?? directory);
   }
 
   private regroup(): void {

@@ -1,4 +1,7 @@
-/** The board's form for starting an agent. It runs `agent start`, with each field as one word. */
+/**
+ * The board's form for starting an agent. It runs `agent start`, with each field as one word.
+ * It stays until the pane is open, so that an error shows in it and it never has to come back by itself.
+ */
 
 import { AGENTS } from '../../../agents/descriptors/registry.ts';
 import type { FormScene } from '../../../ui/scene.ts';
@@ -7,19 +10,20 @@ import { keyName } from '../../../vt/input/key-names.ts';
 import { runChain } from '../../commands/runner.ts';
 import { withTilde } from '../../folders.ts';
 import { programOf } from '../../integrations/discovery.ts';
+import { addBuffer } from '../../model/buffers.ts';
 import type { Client } from '../client.ts';
 import { CANCEL_KEYS, listStep } from './dialog.ts';
 import { LineEditor } from './line-editor.ts';
 
 export class StartForm {
   private readonly fields: { label: string; hint: string; flag?: string; line: LineEditor }[];
+  private phase: 'editing' | 'starting' | 'closed' = 'editing';
   private cursor = 0;
   private fault: string | undefined;
 
   constructor(
     private readonly client: Client,
     directory: string,
-    private readonly reopen: (form: StartForm) => void,
   ) {
     const found = [...new Set(AGENTS.filter((agent) => programOf(agent)).map(({ commands }) => commands[0]))];
     this.fields = [
@@ -35,6 +39,10 @@ export class StartForm {
     ];
   }
 
+  get isClosed(): boolean {
+    return this.phase === 'closed';
+  }
+
   scene(): FormScene {
     const fields = this.fields.map(({ label, hint, flag, line: { text, cursor } }) => ({
       label,
@@ -42,35 +50,52 @@ export class StartForm {
       text,
       cursor,
     }));
-    return { heading: 'Start an agent', fields, selected: this.cursor, fault: this.fault };
+    return {
+      heading: this.phase === 'starting' ? 'Starting…' : 'Start an agent',
+      fields,
+      selected: this.cursor,
+      fault: this.fault,
+    };
   }
 
-  /** Returns false once it has closed. */
-  key(key: Key): boolean {
+  key(key: Key): void {
     const name = keyName(key);
     const step = listStep(name, this.fields.length);
-    if (name === 'Enter') this.submit();
+    if (CANCEL_KEYS.includes(name)) this.phase = 'closed';
+    else if (this.phase !== 'editing') return;
+    else if (name === 'Enter') this.submit();
     else if (step !== undefined) this.cursor = (this.cursor + step + this.fields.length) % this.fields.length;
     else this.fields[this.cursor].line.key(key);
-    return name !== 'Enter' && !CANCEL_KEYS.includes(name);
   }
 
   paste(text: string): void {
-    this.fields[this.cursor].line.insert(text);
+    if (this.phase === 'editing') this.fields[this.cursor].line.insert(text);
   }
 
-  private submit(): void {
+  private async submit(): Promise<void> {
     const { client, fields } = this;
     if (client.readOnly) return;
     const [agent, directory] = fields.map(({ line }) => line.text.trim());
     const flags = fields.flatMap(({ flag, line }) => (flag && line.text.trim() ? [`${flag}=${line.text.trim()}`] : []));
-    const words = ['agent', 'start', '-c', directory, ...flags, '--', ...agent.split(/\s+/)];
+    const words = ['agent', 'start', '--no-wait', '-c', directory, ...flags, '--', ...agent.split(/\s+/)];
+    const board = client.dialog;
     const complain = (line: string): void => {
       this.fault = line;
-      client.showMessage(line, { isError: true });
     };
+    this.phase = 'starting';
+    this.fault = undefined;
     // Output would open a pager over the board, where the new row says as much.
-    const outcome = runChain(client.server, { client, print: () => {}, complain }, [{ words, line: 1 }]);
-    Promise.resolve(outcome).then((ok) => ok || this.reopen(this));
+    const hasStarted = await runChain(client.server, { client, print: () => {}, complain }, [{ words, line: 1 }]);
+    const isShown = !this.isClosed && client.dialog === board;
+    this.phase = hasStarted || !isShown ? 'closed' : 'editing';
+    if (!hasStarted && !isShown) this.reportLateFault();
+    client.screen.sceneChanged();
+  }
+
+  private reportLateFault(): void {
+    const { server } = this.client;
+    const prompt = this.fields.find(({ flag }) => flag === '--prompt')?.line.text;
+    if (prompt) addBuffer(server.state, Buffer.from(prompt));
+    server.warn(`${this.fault}${prompt ? '; the prompt is now the newest paste buffer' : ''}`);
   }
 }

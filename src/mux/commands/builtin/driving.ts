@@ -175,7 +175,9 @@ export const DRIVING_COMMANDS: Command[] = [
     run(context) {
       const pane = controlled(context);
       new Guard(context).checkKeys(pane, ['C-c']);
-      context.server.host(pane).sendKeys([keyNamed(pane.status.statements.process ? 'Escape' : 'C-c')]);
+      const host = context.server.host(pane);
+      host.sendKeys([keyNamed(pane.status.statements.process ? 'Escape' : 'C-c')]);
+      host.watch.discardInterruptedPrompt();
       acknowledge(context, pane);
     },
   },

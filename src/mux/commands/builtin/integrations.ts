@@ -82,6 +82,7 @@ export const INTEGRATION_COMMANDS: Command[] = [
     async run(context) {
       const client = targetClient(context);
       const found = (await discover(false)).sort((a, b) => Number(!a.program) - Number(!b.program));
+      if (context.caller.hasMovedOn?.()) return;
       const all = found.map((each) => itemFor(client, each));
       const items = (query: string): PickerItem[] =>
         all.filter(({ label }) => label.toLowerCase().includes(query.toLowerCase()));

@@ -67,7 +67,8 @@ function checkReplaceable({ caller }: Context, pane: Pane, bound: AgentSession):
 function confirm({ caller, args }: Context, command: string, flags: string): Promise<boolean> | boolean {
   const { client } = caller;
   if (args.has('yes')) return true;
-  if (client && !client.control) return confirmed(client, `Bypass permissions with ${flags}?`);
+  if (client && !client.control && !caller.hasMovedOn?.())
+    return confirmed(client, `Bypass permissions with ${flags}?`);
   throw new UserError(`${command}\n${flags} bypasses permissions: add --yes to confirm, or --plain to leave it out`);
 }
 
