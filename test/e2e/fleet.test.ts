@@ -233,7 +233,7 @@ describe('worktrees', () => {
     const { qtm, start, agent } = await repository();
     const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
     rmSync(join(qtm.home, 'bin/git'));
-    qtm.write('bin/git', `#!/bin/sh\necho "$2 $5" >> ~/git-calls; exec ${real} "$@"`, 0o755);
+    qtm.write('bin/git', `#!/bin/sh\necho "$*" >> ~/git-calls; exec ${real} "$@"`, 0o755);
     for (const [folder, branch] of [
       ['api', 'one'],
       ['web', 'two'],
