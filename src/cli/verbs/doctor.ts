@@ -12,6 +12,7 @@ import { QTM_VERSION } from '../../mux/version.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import { guessCapabilities } from '../../ui/outer/capabilities.ts';
 import { askServer } from '../ask-server.ts';
+import { silentCodexFaults } from './codex-sessions.ts';
 import { ConfigReview } from './config-review.ts';
 import { type LatestCall, latestCalls } from './integrations.ts';
 import type { Verb, VerbContext } from './verb.ts';
@@ -133,6 +134,10 @@ async function doctor(context: VerbContext): Promise<void> {
     if (status.program || hasHooks || status.faults.length > 0)
       await examine(status.id, () => agentFindings(status, calls));
   }
+  await examine('codex', async () => {
+    const faults = await silentCodexFaults(chooseSocketPath(context.line.socket, process.env));
+    return faults.map((fault): Finding => ['fault', fault]);
+  });
   context.print(
     context.json
       ? JSON.stringify(checks)
