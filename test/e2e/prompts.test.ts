@@ -144,6 +144,20 @@ describe('between the paste and Enter', () => {
     expect(promptsOf(qtm, '%0')).toEqual(['three']);
   });
 
+  it('an agent whose dialogs are not reported gets Enter only if the prompt shows', async () => {
+    const qtm = qtmWithoutAgents();
+    const echoUnlessSwallowed = `process.stdin.on('data', (text) => process.stdout.write(text.includes('swallowed') ? '.' : text.replace(/\\x1b.{5}/g, '')));`;
+    installStandIn(qtm, 'gemini', echoUnlessSwallowed);
+    await qtm.ok('agent', 'start', 'gemini');
+    const { prompt } = driving(qtm);
+    expect((await prompt('--wait', 'shown')).stdout).toBe('done\n');
+    expect(await prompt('swallowed')).toMatchObject({
+      status: 8,
+      stderr: expect.stringContaining('Enter was not pressed'),
+    });
+    expect(promptsOf(qtm, '%0')).toEqual(['shown']);
+  });
+
   it('a crash is told as that, and the next prompt is not joined to that half', async () => {
     const { qtm, prompt } = await interfering("process.kill(Number(process.env.QTM.split(',')[1]), 'SIGKILL')");
     expect(await prompt('one')).toMatchObject({ status: 8, stderr: expect.stringContaining('not submitted') });

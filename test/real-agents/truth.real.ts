@@ -53,6 +53,8 @@ it("a prompt does not answer Gemini's question whether to trust the folder", asy
   expect(qtm.read('.gemini/trustedFolders.json')).toBe(trusted);
   const other = await qtm.ok('agent', 'start', 'gemini', '-c', 'project', '--prompt', 'SAY:hello');
   await world.untilShown(other, 'FINISHED:hello');
+  await qtm.ok('agent', 'prompt', '-t', other, `${'A line of a long prompt.\n'.repeat(40)}SAY:long`);
+  await world.untilShown(other, 'FINISHED:long');
 });
 
 it('a claude -p that Claude Code runs as a tool does not take over the session', async () => {

@@ -10,7 +10,7 @@ export const GEMINI: AgentDescriptor = {
   support: { level: 'verified', version: '0.72.0' },
   commands: ['gemini'],
   packages: ['@google/gemini-cli'],
-  hasUnreportedDialogs: true,
+  unreportedDialogs: { pastePlaceholder: '[Pasted Text' },
   builtIn: ['status'],
   titles: [
     [/^✋ {2}Action Required/, { state: 'waiting' }],

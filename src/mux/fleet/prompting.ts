@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentCalled } from '../../agents/descriptors/detection.ts';
 import type { Turn } from '../../agents/pane-status.ts';
+import { countEchoes } from '../../agents/paste-echo.ts';
 import { isBusy } from '../../agents/state.ts';
 import { monotonicMs } from '../../os/clock.ts';
 import type { Key } from '../../vt/input/key.ts';
@@ -81,12 +82,17 @@ export async function pasteRead(host: PaneHost): Promise<void> {
   await sleep(PASTE_PAUSE_MS);
 }
 
-async function screenChanges(host: PaneHost, before: string): Promise<boolean> {
-  for (let waited = 0; textOf(host) === before; waited += PASTE_PAUSE_MS) {
-    if (waited >= MAX_PASTE_ECHO_MS) return false;
-    await sleep(PASTE_PAUSE_MS);
-  }
-  return true;
+/** To be called before the paste. What it returns resolves to whether the agent has taken the text, as far as that is in doubt. */
+function watchForEcho(host: PaneHost, text: string): () => Promise<boolean> {
+  const placeholder = agentCalled(host.pane.status.statements.process?.app)?.unreportedDialogs?.pastePlaceholder;
+  if (placeholder === undefined) return async () => true;
+  const echoes = (): number => countEchoes(textOf(host), text, placeholder);
+  const before = echoes();
+  return async () => {
+    for (let waited = 0; echoes() <= before && waited < MAX_PASTE_ECHO_MS; waited += PASTE_PAUSE_MS)
+      await sleep(PASTE_PAUSE_MS);
+    return echoes() > before;
+  };
 }
 
 function checkReports({ id, status: { current }, exit }: Pane): void {
@@ -134,13 +140,11 @@ async function type(
   // A time-out is reported only after Enter, so this is what it must say.
   patience.awaited = noTurnYet(pane.id);
   options.onPaste?.();
-  const screenBefore = agentCalled(pane.status.statements.process?.app)?.hasUnreportedDialogs
-    ? textOf(host)
-    : undefined;
+  const hasEchoed = watchForEcho(host, text);
   paste(host, text);
   const { editCount } = watch;
   await Promise.all([server.survival.commit(), pasteRead(host)]);
-  const wasIgnored = screenBefore !== undefined && !(await screenChanges(host, screenBefore));
+  const wasIgnored = !(await hasEchoed());
   try {
     checkReader(host, options);
     if (pane.pid !== pid || watch.agentProcess()?.pid !== agent)

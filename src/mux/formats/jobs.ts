@@ -1,4 +1,5 @@
 /** `#(command)`: runs in the background, and gives what it printed last time. */
+import { monotonicMs } from '../../os/clock.ts';
 import type { Session } from '../model/state.ts';
 import { getOption } from '../options/store.ts';
 import { type Job, startJob } from '../server/jobs.ts';
@@ -35,7 +36,7 @@ export class FormatJobs {
     // A little early, so that the tick which is meant for it never just misses.
     const isDue =
       job.startedAt === 0 ||
-      (seconds > 0 && Date.now() - job.startedAt >= Math.max(MIN_INTERVAL_MS, seconds * 1000) * 0.9);
+      (seconds > 0 && monotonicMs() - job.startedAt >= Math.max(MIN_INTERVAL_MS, seconds * 1000) * 0.9);
     if (isDue && !job.running) this.start(job, command, session, environment);
     return job.output;
   }
@@ -68,7 +69,7 @@ export class FormatJobs {
       unfinished = (lines.pop() as string).slice(0, MAX_JOB_LINE_LENGTH);
       if (lines.length > 0) show(lines[lines.length - 1].slice(0, MAX_JOB_LINE_LENGTH));
     };
-    job.startedAt = Date.now();
+    job.startedAt = monotonicMs();
     job.running = startJob(this.server, command, { session, environment, onOutput });
     job.running.done.then(() => {
       job.running = undefined;
