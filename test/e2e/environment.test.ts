@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { dropStarterVariables } from '../../src/mux/model/environment.ts';
-import { userVariables } from '../../src/mux/model/user-variables.ts';
+import { userShell, userVariables } from '../../src/mux/model/user-variables.ts';
 import { QTM, Qtm } from '../support/qtm.ts';
 
 const variables = (text: string) =>
@@ -34,6 +34,12 @@ describe("the user's variables", () => {
   it('keep the same values when no agent has set them', () => {
     const chosen = variables('NO_COLOR=1 PAGER=cat CI=1 GIT_EDITOR=true GIT_AUTHOR_NAME=me MAKEFLAGS=-j4 PI_MODEL=m');
     expect(Object.fromEntries(userVariables(chosen))).toEqual(chosen);
+  });
+
+  it('give the shell of the account where Claude Code has put its own in its place', () => {
+    expect(userShell({ SHELL: '/bin/zsh', CLAUDECODE: '1' }, '/bin/fish')).toBe('/bin/fish');
+    expect(userShell({ SHELL: '/bin/zsh', CLAUDECODE: '1' }, '/bin/bash')).toBe('/bin/zsh');
+    expect(userShell({ SHELL: '/bin/zsh' }, '/bin/fish')).toBe('/bin/zsh');
   });
 
   it("keep the user's own entries in git's list", () => {

@@ -127,7 +127,7 @@ it.each([
   await world.say(pane, order);
   await expect.poll(() => world.has('inner')).toBe(true);
   const names = (file: string) => qtm.read(`project/${file}`).match(/^\w+(?==)/gm);
-  // These say nothing of the agent, and a user may well have set them.
-  const harmless = /^(LOGNAME|NO_PROXY|no_proxy|PI_SKIP_VERSION_CHECK|DISPLAY|SSH_ASKPASS)$/;
+  // These say nothing of the agent, and the pane's shell or the user may well have set them.
+  const harmless = /^(_|SHLVL|OLDPWD|LOGNAME|NO_PROXY|no_proxy|PI_SKIP_VERSION_CHECK|DISPLAY|SSH_ASKPASS)$/;
   expect(names('inner').filter((name) => !names('outer').includes(name) && !harmless.test(name))).toEqual([]);
 });

@@ -128,3 +128,12 @@ export function overriddenSettings(variables: Variables): string[] {
   // Codex sets LANG with LC_ALL. It is not dropped, because a pane is better off with that locale than with none.
   return names.includes('LC_ALL') ? [...names, 'LANG'] : names;
 }
+
+/** Claude Code runs its tools in bash or zsh, and sets `SHELL` to that even for a user whose shell is another. */
+export function userShell(variables: Variables, accountShell: string | null | undefined): string {
+  const { SHELL = '', CLAUDECODE } = variables;
+  const isReplaced = CLAUDECODE && /\/(bash|zsh)$/.test(SHELL);
+  return isReplaced && accountShell && /\/(fish|nu|xonsh|elvish|t?csh|m?ksh)$/.test(accountShell)
+    ? accountShell
+    : SHELL;
+}

@@ -4,6 +4,7 @@
  */
 
 import { closeSync, existsSync, writeFileSync, writeSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { basename, join } from 'node:path';
 import { atMost } from '../chore.ts';
 import type { Caller } from '../commands/definition.ts';
@@ -15,7 +16,8 @@ import { launcherPath, writeLauncher } from '../integrations/launcher.ts';
 import { bindDefaultKeys } from '../keys/defaults.ts';
 import { dropStarterVariables } from '../model/environment.ts';
 import { createState, type State } from '../model/state.ts';
-import { userVariables } from '../model/user-variables.ts';
+import { userShell, userVariables } from '../model/user-variables.ts';
+import { attempt } from '../pane/processes.ts';
 import { isExecutable } from '../pane/program.ts';
 import { CHECK_SOCKET_SIGNAL, SERVER_READY, type ServerArguments, STARTUP_FD } from '../protocol/startup.ts';
 import { CheckpointFiles } from '../survival/checkpoint-files.ts';
@@ -41,7 +43,10 @@ const socketRecord = join(stateFolder(socketPath), SOCKET_RECORD);
 function initialState(): State {
   const state = createState();
   state.environment = userVariables(process.env);
-  const shell = process.env.SHELL ?? '';
+  const shell = userShell(
+    process.env,
+    attempt(() => userInfo().shell),
+  );
   if (shell.startsWith('/') && isExecutable(shell)) state.sessionDefaults.values.set('default-shell', shell);
   if (basename(process.env.VISUAL || process.env.EDITOR || '').includes('vi'))
     state.windowDefaults.values.set('mode-keys', 'vi');
