@@ -203,23 +203,34 @@ function decorationOf(body: string, previous: string | undefined): string | unde
 function record(status: PaneStatus, signal: StatusSignal, occasion: Occasion): void {
   const { statements } = status;
   switch (signal.type) {
-    case 'program-status':
+    case 'program-status': {
+      const wasBusy = isBusy(status.records.get('')?.state);
       file(status, 'osc7501', signal.report, occasion);
+      const root = status.records.get('')?.state;
+      // A failure that a hook has reported lasts until the next turn.
+      const keepsFailure = status.ignoresProgress && (root === 'idle' || (wasBusy && isBusy(root)));
+      if (!keepsFailure) delete statements.hook;
       status.ignoresProgress = true;
       delete statements['osc9;4'];
-      delete statements.hook;
       return;
+    }
     case 'report':
       file(status, 'report', signal.report, occasion);
       return;
     case 'hook':
-      // A failed turn also ends in the usual way, and a program that speaks OSC 7501 knows better than its hooks.
+      // A program that speaks OSC 7501 knows better than its hooks, except that some call a failed turn `idle`.
+      if (status.ignoresProgress) {
+        const isUntoldFailure = signal.reading?.state === 'error' && !isResult(status.records.get('')?.state);
+        if (isUntoldFailure) state(status, 'hook', signal.reading, occasion);
+        else delete statements.hook;
+        return;
+      }
+      // A failed turn also ends in the usual way.
       if (
-        status.ignoresProgress ||
-        (signal.reading?.state === 'done' &&
-          statements.hook &&
-          !isBusy(statements.hook.state) &&
-          statements.hook.state !== 'unknown')
+        signal.reading?.state === 'done' &&
+        statements.hook &&
+        !isBusy(statements.hook.state) &&
+        statements.hook.state !== 'unknown'
       )
         return;
       state(status, 'hook', signal.reading, occasion);
@@ -310,7 +321,9 @@ function record(status: PaneStatus, signal: StatusSignal, occasion: Occasion): v
  */
 function decidingStatement({ records, statements }: PaneStatus): Statement | undefined {
   const source = SOURCES.find((each) => each in statements) as SingleSource | undefined;
-  const root = records.get('');
+  const reported = records.get('');
+  const hasFailed = reported?.source === 'osc7501' && reported.state === 'idle' && statements.hook?.state === 'error';
+  const root = hasFailed ? statements.hook : reported;
   const own = root ?? (source && statements[source]);
   const inState = (...states: AgentState[]): Statement | undefined =>
     mostUrgentRecord(records, ({ state }) => states.includes(state));

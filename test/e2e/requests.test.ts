@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { AgentPane, qtmWithoutAgents, recorded } from '../support/agents.ts';
+import { codexDialog, copilotDialog, copilotPathDialog, drawn } from '../support/dialogs.ts';
 import { report } from '../support/qtm.ts';
 
 const BASH = recorded('claude-approvals', 'PermissionRequest');
@@ -56,6 +57,7 @@ describe('a request that races its dialog', () => {
     const { qtm, pane, hook, ask } = await claudeAsking();
     await pane.emit(report('working'), 'working');
     expect(await hook.done).toEqual(NO_OPINION);
+    await pane.emit(BLOCKED, 'waiting');
     const interrupted = ask();
     await pane.pending(1);
     interrupted.child.kill();
@@ -64,6 +66,45 @@ describe('a request that races its dialog', () => {
     await pane.pending(1);
     await qtm.ok('kill-pane');
     expect(await orphan.done).toEqual(NO_OPINION);
+  });
+
+  it('leaves when the pane answers it and goes straight on to the next dialog', async () => {
+    const { qtm, pane, hook, ask } = await claudeAsking();
+    ask({ ...BASH, tool_input: { command: 'touch next' } });
+    await pane.pending(2);
+    await qtm.ok('send', '-t', pane.id, 'Enter');
+    await pane.emit(report('blocked', { kind: 'permission', msg: 'approve Bash: touch next' }), 'waiting');
+    expect(await hook.done).toEqual(NO_OPINION);
+    expect(await pane.requests()).toMatchObject([{ summary: 'touch next' }]);
+  });
+
+  it('leaves if it comes after its dialog was answered', async () => {
+    const { pane } = await installed('claude', '--only', 'approvals');
+    await pane.emit(report('working'), 'working');
+    expect(await pane.hook('claude', 'approvals', 'PermissionRequest', BASH).done).toEqual(NO_OPINION);
+  });
+
+  it("shows as waiting if it is a subagent's, whose dialog stays hidden meanwhile", async () => {
+    const { pane } = await installed('claude', '--only', 'approvals');
+    await pane.emit(report('working'), 'working');
+    pane.hook('claude', 'approvals', 'PermissionRequest', { ...BASH, agent_id: 'a1' });
+    expect(await pane.pending(1)).toMatchObject([{ method: 'hold' }]);
+    expect(await pane.state()).toBe('waiting');
+  });
+
+  it('stops the wait of an agent without OSC 7501 when it is answered, here or by a key', async () => {
+    const { qtm, pane } = await installed('claude');
+    const ask = async () => {
+      await pane.hook('claude', 'status', 'PermissionRequest', BASH).done;
+      pane.hook('claude', 'approvals', 'PermissionRequest', BASH);
+      await pane.pending(1);
+    };
+    await ask();
+    await qtm.ok('agent', 'approve', '-t', pane.id);
+    expect(await pane.state()).toBe('working');
+    await ask();
+    await qtm.ok('send', '-t', pane.id, 'Enter');
+    expect([await pane.state(), await pane.requests()]).toEqual(['unknown', []]);
   });
 
   it('takes an answer for each question, and no bare allow', async () => {
@@ -176,6 +217,70 @@ describe('a request that is answered by a key', () => {
     await pane.emit(BLOCKED, 'waiting');
     await pane.pending(1);
     expect(Date.now() - typedAt).toBeGreaterThan(1000);
+  });
+
+  it('is the one on screen, never a call that a review has allowed, and the next dialog follows it', async () => {
+    const { qtm } = await installed('codex');
+    const pane = await codexIn(qtm, ASKED.session_id);
+    await pane.emit(drawn(codexDialog('touch a b')), 'working');
+    const ask = (command) =>
+      pane.hook('codex', 'approvals', 'PermissionRequest', { ...ASKED, tool_input: { command } });
+    await Promise.all(['sleep 25', 'touch a', 'touch a b'].map((command) => ask(command).done));
+    await pane.emit(BLOCKED, 'waiting');
+    expect(await pane.pending(1)).toMatchObject([{ summary: 'touch a b', obstacle: null }]);
+    await qtm.ok('agent', 'approve', '-t', pane.id);
+    await pane.emit(drawn(codexDialog('touch a')), 'waiting');
+    await expect.poll(() => pane.requests()).toMatchObject([{ summary: 'touch a', obstacle: null }]);
+    await pane.emit(`\x1b[?1049h${drawn(['Transcript'])}`, 'waiting');
+    await pane.pending(0);
+    expect((await qtm.run('agent', 'deny', '-t', pane.id)).stderr).toContain('answer in the pane');
+    expect(pane.typed()).toBe('y');
+  });
+
+  it('is refused if its pane was already waiting for something else', async () => {
+    const { qtm } = await installed('codex');
+    const pane = await codexIn(qtm, ASKED.session_id);
+    await pane.emit(BLOCKED, 'waiting');
+    await pane.hook('codex', 'approvals', 'PermissionRequest', ASKED).done;
+    await pane.pending(1);
+    expect((await qtm.run('agent', 'approve', '-t', pane.id)).stderr).toContain('answer in the pane');
+    expect(await qtm.ok('agent', 'list')).not.toContain('touch');
+  });
+
+  describe('of Copilot', () => {
+    async function copilotRunning(...commands: string[]) {
+      const { qtm, pane } = await installed('copilot', '--only', 'approvals');
+      const call = (event, payload) => pane.hook('copilot', 'approvals', event, payload).done;
+      const asked = recorded('copilot-approvals', 'permissionRequest');
+      await Promise.all(commands.map((command) => call('permissionRequest', { ...asked, toolInput: { command } })));
+      const notify = (message) => call('notification', { notification_type: 'permission_prompt', message });
+      return { qtm, pane, call, notify };
+    }
+
+    it('is the call that its notification names, and not one that a rule has allowed', async () => {
+      const { qtm, pane, notify } = await copilotRunning('sleep 25', 'touch a');
+      await notify('Run command: touch a');
+      expect(await pane.pending(1)).toMatchObject([{ summary: 'touch a', obstacle: null }]);
+      await qtm.ok('agent', 'approve', '-t', pane.id);
+      await expect.poll(() => pane.typed()).toBe('\r');
+      expect(await pane.state()).toBe('working');
+    });
+
+    it('is not offered while a read outside the project has the dialog', async () => {
+      const { qtm, pane, call, notify } = await copilotRunning('sleep 25', 'touch a');
+      await qtm.emit(pane.id, drawn(copilotPathDialog('/etc/hosts')));
+      await Promise.all([notify('Path permission needed: /etc/hosts'), notify('Run command: touch a')]);
+      const wait = await qtm.run('agent', 'wait', '-t', pane.id, '--until', 'request', '--timeout', '1.5');
+      expect(wait.status).not.toBe(0);
+      expect((await qtm.run('agent', 'approve', '-t', pane.id)).stderr).toContain('answer in the pane');
+      await call('postToolUse', { toolName: 'bash', toolArgs: { command: 'sleep 25' } });
+      expect(await qtm.ok('agent', 'list')).toMatch(/waiting.*needs permission/);
+
+      await qtm.emit(pane.id, drawn(copilotDialog('touch a')));
+      await call('postToolUse', { toolName: 'view', toolArgs: { path: '/etc/hosts' } });
+      expect(await pane.pending(1)).toMatchObject([{ summary: 'touch a', obstacle: null }]);
+      expect(pane.typed()).toBe('');
+    });
   });
 
   it('of Gemini is shown from its notification', async () => {

@@ -1,7 +1,16 @@
 import { CLAUDE_LAUNCH } from '../launch/claude.ts';
-import type { AgentDescriptor } from './descriptor.ts';
-import { groupedPatches, named, permissionReply, readCommonEvent } from './grouped-hooks.ts';
+import type { Answer } from '../requests.ts';
+import type { AgentDescriptor, Payload } from './descriptor.ts';
+import { groupedPatches, named, readCommonEvent } from './grouped-hooks.ts';
 import { objectIn, toolRequest } from './payloads.ts';
+
+function permissionReply(answer: Answer, updatedInput?: Payload): unknown {
+  const decision =
+    answer.kind === 'deny'
+      ? { behavior: 'deny', message: answer.reason ?? 'The user denied this.' }
+      : { behavior: 'allow', updatedInput };
+  return { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } };
+}
 
 export const CLAUDE: AgentDescriptor = {
   id: 'claude',
@@ -38,13 +47,17 @@ export const CLAUDE: AgentDescriptor = {
     },
     patches: groupedPatches('settings.json'),
     foreignVariables: ['DEVIN_PROJECT_DIR', 'CURSOR_VERSION'],
-    read: (event, payload, tools) => ({
-      ...readCommonEvent(event, payload, tools),
-      request:
-        event === 'PermissionRequest'
-          ? toolRequest('race', tools, payload.tool_name, payload.tool_input, payload.cwd)
-          : undefined,
-    }),
+    read(event, payload, tools) {
+      // A background subagent's dialog appears only once the hook has left.
+      const method = payload.agent_id === undefined ? 'race' : 'hold';
+      return {
+        ...readCommonEvent(event, payload, tools),
+        request:
+          event === 'PermissionRequest'
+            ? toolRequest(method, tools, payload.tool_name, payload.tool_input, payload.cwd)
+            : undefined,
+      };
+    },
     reply(_, payload, answer) {
       if (answer.kind !== 'answers') return permissionReply(answer);
       const answers = Object.fromEntries(answer.questions.map(({ text }, at) => [text, answer.answers[at].join(', ')]));

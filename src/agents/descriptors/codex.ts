@@ -1,7 +1,31 @@
+import { basename } from 'node:path';
 import { CODEX_LAUNCH } from '../launch/codex.ts';
+import type { RequestDraft } from '../requests.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { groupedPatches, named, readCommonEvent } from './grouped-hooks.ts';
 import { answersAsProse, listIn, objectIn, toolRequest } from './payloads.ts';
+import { type ScreenDialog, showsText, withoutLayout } from './screen-dialogs.ts';
+
+function shows({ rows, firstChoice }: ScreenDialog, { tool, summary }: RequestDraft): boolean {
+  const body = rows.slice(
+    Math.max(
+      0,
+      rows.findLastIndex((row) => /^\s*Would you like to /.test(row)),
+    ),
+  );
+  const text = withoutLayout(body);
+  const asks = (question: string): boolean => text.startsWith(withoutLayout(`Would you like to ${question}?`));
+  if (!firstChoice.startsWith('Yes, proceed')) return false;
+  if (tool === 'apply_patch') {
+    const files = [...summary.matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.*)$/gm)].map(([, path]) =>
+      basename(path),
+    );
+    return asks('make the following edits') && files.some((file) => text.includes(withoutLayout(file)));
+  }
+  const startsCommand = (row: string, at: number): boolean =>
+    row.trimStart().startsWith('$ ') && showsText(body.slice(at), `$ ${summary}`);
+  return tool === 'Bash' && asks('run the following command') && body.some(startsCommand);
+}
 
 /** Codex keeps its trust by each hook's event and place in the file. */
 function untrustedHooks(hooksFile: string, config: string): string[] {
@@ -38,13 +62,15 @@ export const CODEX: AgentDescriptor = {
     patches: groupedPatches('hooks.json'),
     runInDaemon: true,
     // It says that it waits at once, but shows the dialog only a second after the last key.
-    keys: { allow: 'y', deny: 'Escape', readyAfterMs: 1200 },
+    keys: { allow: 'y', deny: 'Escape', readyAfterMs: 1200, shows },
     read(event, payload, tools) {
       // A hook that waits hides Codex's own dialog. A question has no key that answers it, so only that is held.
       const isQuestion = event === 'PreToolUse' && tools.questions?.includes(String(payload.tool_name));
       const method = isQuestion ? 'hold' : event === 'PermissionRequest' ? 'type' : undefined;
       return {
         ...readCommonEvent(event, payload, tools),
+        // Its automatic review, or another hook, may yet answer in the user's place.
+        opens: undefined,
         request: method && toolRequest(method, tools, payload.tool_name, payload.tool_input, payload.cwd),
       };
     },

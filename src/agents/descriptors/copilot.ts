@@ -1,10 +1,80 @@
+import { join } from 'node:path';
 import { COPILOT_LAUNCH } from '../launch/copilot.ts';
-import type { Reading } from '../state.ts';
-import type { AgentDescriptor } from './descriptor.ts';
+import type { RequestDraft } from '../requests.ts';
+import type { AgentDescriptor, HookMeaning, Payload, ToolInventory } from './descriptor.ts';
 import { named } from './grouped-hooks.ts';
-import { callKey, objectIn, textIn, toolRequest } from './payloads.ts';
+import { objectIn, textIn, toolRequest } from './payloads.ts';
+import { boxShowsText, type ScreenDialog, withoutLayout } from './screen-dialogs.ts';
 
 const FILE = 'hooks/qtm.json';
+
+/** A call's key is the message of the notification that comes with its dialog. */
+function keyOf(tool: unknown, value: unknown): string {
+  const input = objectIn(value);
+  if (tool === 'bash') return `Run command: ${input.command}`;
+  if (tool === 'edit' || tool === 'create') return `Edit file: ${input.file_path ?? input.path}`;
+  return tool === 'view' ? `Path permission needed: ${input.path}` : String(tool);
+}
+
+/** Enter takes the selected choice, and some dialogs open on one that allows for the whole session. */
+function shows({ rows, firstChoice, isFirstChoiceSelected }: ScreenDialog, { tool, summary }: RequestDraft): boolean {
+  const asks = (question: string): boolean =>
+    withoutLayout(rows).endsWith(withoutLayout(`Do you want to ${question}?`));
+  if (firstChoice !== 'Yes' || !isFirstChoiceSelected) return false;
+  if (tool === 'bash') return asks('run this command') && boxShowsText(rows, summary);
+  return asks(`edit ${summary}`) || asks(`create ${summary}`);
+}
+
+/** Every failed call of the model is `recoverable`, even the last. No hook fires when Copilot gives up, but its transcript says so. */
+function errorMeaning(payload: Payload, { COPILOT_HOME, HOME = '' }: Record<string, string>): HookMeaning {
+  const message = textIn(objectIn(payload.error).message);
+  if (payload.recoverable !== true) return { reading: { state: 'error', message } };
+  return {
+    reading: { state: 'working' },
+    transcript: {
+      path: join(COPILOT_HOME || join(HOME, '.copilot'), 'session-state', String(payload.sessionId), 'events.jsonl'),
+      read(entries) {
+        const last = entries?.findLast(
+          ({ type, agentId }) => !agentId && (type === 'session.error' || type === 'assistant.turn_start'),
+        );
+        if (last?.type !== 'session.error') return undefined;
+        return { state: 'error', message: textIn(objectIn(last.data).message) ?? message };
+      },
+    },
+  };
+}
+
+function meaningOf(
+  event: string,
+  payload: Payload,
+  tools: ToolInventory,
+  environment: Record<string, string>,
+): HookMeaning {
+  switch (event) {
+    case 'userPromptSubmitted':
+      return { reading: { state: 'working' } };
+    case 'permissionRequest': {
+      const request = toolRequest('type', tools, payload.toolName, payload.toolInput, payload.cwd);
+      return { request: request && { ...request, key: keyOf(payload.toolName, payload.toolInput) } };
+    }
+    case 'notification':
+      if (payload.notification_type === 'permission_prompt')
+        return { reading: { state: 'waiting', kind: 'permission' }, opens: { key: textIn(payload.message) ?? '' } };
+      if (payload.notification_type === 'elicitation_dialog')
+        return { reading: { state: 'waiting', kind: 'question' }, opens: { key: 'ask_user' } };
+      return {};
+    case 'postToolUse':
+      return { reading: { state: 'working' }, settles: { key: keyOf(payload.toolName, payload.toolArgs) } };
+    case 'agentStop':
+      return { reading: { state: 'done' }, settles: 'all' };
+    case 'errorOccurred':
+      return errorMeaning(payload, environment);
+    case 'sessionEnd':
+      return { reading: null };
+    default:
+      return {};
+  }
+}
 
 export const COPILOT: AgentDescriptor = {
   id: 'copilot',
@@ -33,36 +103,10 @@ export const COPILOT: AgentDescriptor = {
         value: { type: 'command', bash: command.shell(name) },
       })),
     ],
-    keys: { allow: 'Enter', deny: 'Escape', readyAfterMs: 1000 },
-    read(event, payload, tools) {
-      const waits: Record<string, Reading | undefined> = {
-        permission_prompt: { state: 'waiting', kind: 'permission' },
-        elicitation_dialog: { state: 'waiting', kind: 'question' },
-      };
-      const readings: Record<string, Reading | null | undefined> = {
-        userPromptSubmitted: { state: 'working' },
-        notification: Object.hasOwn(waits, String(payload.notification_type))
-          ? waits[String(payload.notification_type)]
-          : undefined,
-        postToolUse: { state: 'working' },
-        agentStop: { state: 'done' },
-        errorOccurred: { state: 'error', message: textIn(objectIn(payload.error).message) },
-        sessionEnd: null,
-      };
-      return {
-        sessionId: textIn(payload.sessionId),
-        reading: readings[event],
-        request:
-          event === 'permissionRequest'
-            ? toolRequest('type', tools, payload.toolName, payload.toolInput, payload.cwd)
-            : undefined,
-        settles:
-          event === 'postToolUse'
-            ? { key: callKey(tools, payload.toolName, payload.toolArgs) }
-            : event === 'agentStop'
-              ? 'all'
-              : undefined,
-      };
-    },
+    keys: { allow: 'Enter', deny: 'Escape', readyAfterMs: 1000, awaitsOpening: true, shows },
+    read: (event, payload, tools, environment) => ({
+      sessionId: textIn(payload.sessionId),
+      ...meaningOf(event, payload, tools, environment),
+    }),
   },
 };

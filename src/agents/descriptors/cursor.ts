@@ -25,6 +25,7 @@ export const CURSOR: AgentDescriptor = {
         value: { command: command.shell(name) },
       })),
     ],
+    waitsSilently: true,
     read(event, payload) {
       const readings: Record<string, Reading | null | undefined> = {
         sessionStart: { state: 'idle' },

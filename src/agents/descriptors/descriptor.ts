@@ -2,6 +2,7 @@
 import type { LaunchRules } from '../launch/rules.ts';
 import type { Answer, RequestDraft } from '../requests.ts';
 import type { Reading } from '../state.ts';
+import type { ScreenDialog } from './screen-dialogs.ts';
 
 export const LAYERS = ['status', 'resume', 'approvals', 'skill'] as const;
 export type Layer = (typeof LAYERS)[number];
@@ -20,6 +21,32 @@ export interface HookMeaning {
   request?: RequestDraft;
   /** Requests that are over: every one of the pane, or the oldest with this key. */
   settles?: 'all' | { key: string };
+  /** The call with this key has a dialog, on screen or queued behind another. */
+  opens?: { key: string };
+  /** For a call that does not say whether the turn has failed. */
+  transcript?: TranscriptCheck;
+  /** The result, if the very next call says `done`. */
+  insteadOfDone?: Reading;
+}
+
+/** It is read when the hook calls, and again for as long as that call leaves the agent `working`. */
+export interface TranscriptCheck {
+  path: string;
+  /** Gets the file's last entries, or nothing if it cannot be read. A reading replaces the hook's own. */
+  read(entries: Payload[] | undefined): Reading | undefined;
+}
+
+/** How a request whose method is `type` is answered. */
+export interface DialogKeys {
+  /** By tmux's names. */
+  allow: string;
+  deny: string;
+  /** For an agent that drops keys while its dialog is new: the request is offered only this long after that appeared. */
+  readyAfterMs?: number;
+  /** Its requests also come for calls that get no dialog, so one counts only once a hook `opens` it. */
+  awaitsOpening?: boolean;
+  /** Whether the dialog on screen asks for this request, and `allow` would allow it just once. */
+  shows?(dialog: ScreenDialog, request: RequestDraft): boolean;
 }
 
 export interface HookEvent {
@@ -49,14 +76,15 @@ export interface HookCommand {
 export interface Hooks {
   events: Partial<Record<Layer, HookEvent[]>>;
   patches(layer: Layer, events: HookEvent[], command: HookCommand): Patch[];
-  read(event: string, payload: Payload, tools: ToolInventory): HookMeaning;
+  /** `environment` is the hook's own. */
+  read(event: string, payload: Payload, tools: ToolInventory, environment: Record<string, string>): HookMeaning;
   /** What the hook prints to give an answer, for requests whose method is `race` or `hold`. */
   reply?(event: string, payload: Payload, answer: Answer): unknown;
-  /**
-   * The keys that answer a request whose method is `type`, by tmux's names. `readyAfterMs` is for an agent that drops
-   * keys while its dialog is new: the request is offered only that long after the agent began to wait.
-   */
-  keys?: { allow: string; deny: string; readyAfterMs?: number };
+  keys?: DialogKeys;
+  /** A hook `settles` each request as soon as it is answered, wherever that was. */
+  reportsAnswers?: boolean;
+  /** No hook says that it waits, so `working` holds only while it keeps drawing. */
+  waitsSilently?: boolean;
   /** They run in a process that several panes share, so only the session id says whose they are. */
   runInDaemon?: boolean;
   /** Other agents run these hooks too. A call that has one of these variables is theirs. */

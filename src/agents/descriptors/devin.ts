@@ -1,6 +1,6 @@
 import { DEVIN_LAUNCH } from '../launch/devin.ts';
 import type { AgentDescriptor } from './descriptor.ts';
-import { groupedPatches, named, permissionReply, readCommonEvent } from './grouped-hooks.ts';
+import { groupedPatches, named, readCommonEvent } from './grouped-hooks.ts';
 import { answersAsProse, toolRequest } from './payloads.ts';
 
 export const DEVIN: AgentDescriptor = {
@@ -35,7 +35,11 @@ export const DEVIN: AgentDescriptor = {
         request: asks ? toolRequest('hold', tools, payload.tool_name, payload.tool_input, payload.cwd) : undefined,
       };
     },
-    reply: (event, _, answer) =>
-      event === 'PreToolUse' ? { decision: 'block', reason: answersAsProse(answer) } : permissionReply(answer),
+    reply(event, _, answer) {
+      if (answer.kind === 'allow') return { decision: 'approve' };
+      if (answer.kind === 'answers' || event === 'PreToolUse')
+        return { decision: 'block', reason: answersAsProse(answer) };
+      return { decision: 'block', reason: answer.reason ?? 'The user denied this.' };
+    },
   },
 };

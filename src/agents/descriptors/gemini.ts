@@ -1,8 +1,36 @@
+import { basename } from 'node:path';
 import { GEMINI_LAUNCH } from '../launch/gemini.ts';
+import type { RequestDraft } from '../requests.ts';
 import type { Reading } from '../state.ts';
-import type { AgentDescriptor } from './descriptor.ts';
+import type { AgentDescriptor, Payload, TranscriptCheck } from './descriptor.ts';
 import { groupedPatches, named } from './grouped-hooks.ts';
-import { objectIn, textIn, toolRequest } from './payloads.ts';
+import { callKey, objectIn, textIn, toolRequest } from './payloads.ts';
+import { boxShowsText, framedRows, type ScreenDialog, withoutLayout } from './screen-dialogs.ts';
+
+/** What `AfterAgent` has as the response when the model gave none. */
+const NO_RESPONSE = '[no response text]';
+
+function shows(dialog: ScreenDialog, { tool, summary }: RequestDraft): boolean {
+  const body = framedRows(dialog);
+  const has = (text: string): boolean => withoutLayout(body).includes(withoutLayout(text));
+  if (dialog.firstChoice !== 'Allow once') return false;
+  if (tool === 'exec') return has('Allow execution') && boxShowsText(body, summary);
+  return tool === 'edit' ? has('Apply this change?') && has(basename(summary)) : has(summary);
+}
+
+/** A turn that fails at the API ends like any other, and only the transcript has the error. */
+function failureCheck(payload: Payload): TranscriptCheck {
+  return {
+    path: textIn(payload.transcript_path) ?? '',
+    read(entries) {
+      const last = entries?.findLast(({ type }) => type === 'user' || type === 'gemini' || type === 'error');
+      if (last?.type === 'error') return { state: 'error', message: textIn(last.content) };
+      return !last && payload.prompt_response === NO_RESPONSE
+        ? { state: 'unknown', message: 'the turn ended with no reply, and may have failed' }
+        : undefined;
+    },
+  };
+}
 
 export const GEMINI: AgentDescriptor = {
   id: 'gemini',
@@ -33,7 +61,7 @@ export const GEMINI: AgentDescriptor = {
       approvals: named('Notification'),
     },
     patches: groupedPatches('settings.json', 1000),
-    keys: { allow: '1', deny: 'Escape', readyAfterMs: 1000 },
+    keys: { allow: '1', deny: 'Escape', readyAfterMs: 1000, shows },
     read(event, payload, tools) {
       const { type, title: _, rootCommand: __, ...input } = objectIn(payload.details);
       const isDialog = event === 'Notification' && payload.notification_type === 'ToolPermission';
@@ -48,6 +76,8 @@ export const GEMINI: AgentDescriptor = {
       return {
         sessionId: textIn(payload.session_id),
         reading: readings[event],
+        opens: isDialog ? { key: callKey(tools, type, input) } : undefined,
+        transcript: event === 'AfterAgent' ? failureCheck(payload) : undefined,
         request: isApproval ? toolRequest('type', tools, type, input, payload.cwd) : undefined,
       };
     },

@@ -1,5 +1,4 @@
 /** The layout of hooks that Claude Code, Codex, Gemini and Devin share, and the events that three of them share. */
-import type { Answer } from '../requests.ts';
 import type { Reading } from '../state.ts';
 import type { HookEvent, HookMeaning, Hooks, Payload, ToolInventory } from './descriptor.ts';
 import { callKey, textIn } from './payloads.ts';
@@ -51,18 +50,11 @@ export function readCommonEvent(event: string, payload: Payload, tools: ToolInve
   return {
     sessionId: textIn(payload.session_id),
     reading: readings[event],
+    opens: event === 'PermissionRequest' ? { key: callKey(tools, payload.tool_name, payload.tool_input) } : undefined,
     settles: isOfCall
       ? { key: callKey(tools, payload.tool_name, payload.tool_input) }
       : ['Stop', 'Interrupt'].includes(event)
         ? 'all'
         : undefined,
   };
-}
-
-export function permissionReply(answer: Answer, updatedInput?: Payload): unknown {
-  const decision =
-    answer.kind === 'deny'
-      ? { behavior: 'deny', message: answer.reason ?? 'The user denied this.' }
-      : { behavior: 'allow', updatedInput };
-  return { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } };
 }

@@ -85,6 +85,30 @@ export default {
 };
 `;
 
+/** OpenCode 2 says `idle` straight after a failure. The hook blocks it for a moment, so that qtm hears of the failure first. */
+function failurePlugin({ argv }: HookCommand): string {
+  return `// Installed by qtm. To remove it: qtm integrations uninstall
+import { spawnSync } from "node:child_process";
+
+const [PROGRAM, ...ARGUMENTS] = ${JSON.stringify(argv)};
+
+export default {
+  id: "qtm-status",
+  setup(ctx) {
+    let hasFailed = false;
+    return ctx.data.listen(({ details: { type, data } }) => {
+      const isFailure = type === "session.execution.failed";
+      if (!process.env.QTM || !(isFailure || (hasFailed && type === "session.execution.started"))) return;
+      // Every client hears every session.
+      if (data.sessionID !== ctx.ui.router.current().sessionID) return;
+      hasFailed = isFailure;
+      spawnSync(PROGRAM, [...ARGUMENTS, type], { input: JSON.stringify(data), timeout: 3000 });
+    });
+  },
+};
+`;
+}
+
 function requestIn(event: string, payload: Payload): RequestDraft | undefined {
   const common = { method: 'race', directory: textIn(payload.cwd) } as const;
   if (event === 'form.created' || event === 'question.asked') {
@@ -128,6 +152,8 @@ function readingOf(event: string, payload: Payload): Reading | undefined {
     return { state: 'waiting', kind: event === 'question.asked' ? 'question' : 'permission' };
   if (/\.(replied|rejected)$/.test(event)) return { state: 'working' };
   if (payload.isSubagent) return undefined;
+  if (event === 'session.execution.started') return { state: 'working' };
+  if (event === 'session.execution.failed') return { state: 'error', message: textIn(error.message) };
   if (event === 'session.status') return { state: objectIn(payload.status).type === 'idle' ? 'done' : 'working' };
   if (event !== 'session.error') return undefined;
   return error.name === 'MessageAbortedError'
@@ -135,11 +161,15 @@ function readingOf(event: string, payload: Payload): Reading | undefined {
     : { state: 'error', message: textIn(objectIn(error.data).message) };
 }
 
-const DIALECT: Pick<Hooks, 'read' | 'reply'> = {
+const DIALECT: Pick<Hooks, 'read' | 'reply' | 'reportsAnswers'> = {
+  reportsAnswers: true,
   read: (event, payload) => ({
     sessionId: payload.isSubagent ? undefined : textIn(payload.sessionID),
     reading: readingOf(event, payload),
     request: requestIn(event, payload),
+    opens: event.endsWith('.asked') ? { key: String(payload.id) } : undefined,
+    // A refusal without a reason stops the turn, which OpenCode 1 then ends like a finished one.
+    insteadOfDone: payload.reply === 'reject' || event === 'question.rejected' ? { state: 'idle' } : undefined,
     settles: /\.(replied|rejected|cancelled)$/.test(event)
       ? { key: String(payload.requestID ?? payload.id) }
       : undefined,
@@ -184,6 +214,7 @@ export const OPENCODE: AgentDescriptor = {
   hooks: {
     ...DIALECT,
     events: {
+      status: named('session.execution.started session.execution.failed'),
       resume: named('session.execution.started'),
       approvals: [...PERMISSIONS, { name: 'form.created', waits: true }, ...named('form.replied form.cancelled')],
     },
@@ -191,7 +222,7 @@ export const OPENCODE: AgentDescriptor = {
       {
         kind: 'file',
         file: `plugins/qtm-${layer}/tui.ts`,
-        content: relaySource(events, command) + plugin2(`qtm-${layer}`),
+        content: layer === 'status' ? failurePlugin(command) : relaySource(events, command) + plugin2(`qtm-${layer}`),
       },
     ],
   },

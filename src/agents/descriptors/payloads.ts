@@ -17,6 +17,15 @@ export function objectIn(value: unknown): Payload {
   return value instanceof Object && !Array.isArray(value) ? (value as Payload) : {};
 }
 
+export function parsePayload(text: string): Payload | undefined {
+  try {
+    const payload = JSON.parse(text);
+    return payload instanceof Object && !Array.isArray(payload) ? payload : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export function listIn(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }

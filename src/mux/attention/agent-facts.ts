@@ -149,13 +149,15 @@ export function summaryOf({
   message,
   title,
   kind,
-  requests: [request],
+  requests,
   binding,
   binding_note: note,
   resume_command: command,
 }: AgentFacts): string {
   if (command && message) return `${message}; not resumed: ${note}`;
   if ((binding === 'failed' || binding === 'unverified') && (command || state === null)) return `not resumed: ${note}`;
+  // A request with an obstacle may not be the one on screen.
+  const request = state === 'waiting' ? requests.find(({ obstacle }) => obstacle === null) : undefined;
   const asked = request && clean(request.kind === 'question' ? request.summary : `${request.tool}: ${request.summary}`);
   return asked ?? message ?? (kind && WAITS[kind]) ?? title ?? note ?? '';
 }

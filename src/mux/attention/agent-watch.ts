@@ -217,6 +217,7 @@ export class AgentWatch {
       if (INTERRUPTING_KEYS.includes(name)) this.noteInterruption();
       this.lastKey = { name, at: monotonicMs(), duringTurn: isBusy(this.pane.status.current?.state) };
       this.doubtHooks(name);
+      this.server.attention.requests.keyPressed(this.pane);
     }
   }
 

@@ -33,11 +33,12 @@ export class Attention {
     this.show(pane);
     this.server.survival.dataChanged();
     this.server.wakeWatchers();
-    if (pane.status.current?.since === before?.since) return;
-    if (!before) this.server.host(pane).restateFocus();
-    this.events.stateChanged(pane, before);
-    this.notifier.stateChanged(pane);
-    this.requests.stateChanged(pane);
+    if (pane.status.current?.since !== before?.since) {
+      if (!before) this.server.host(pane).restateFocus();
+      this.events.stateChanged(pane, before);
+      this.notifier.stateChanged(pane);
+    }
+    this.requests.statusChanged(pane);
   }
 
   /** Something that the board shows has changed, other than a state. */
@@ -53,6 +54,7 @@ export class Attention {
 
   paneClosed(pane: Pane): void {
     this.events.paneClosed(pane);
+    this.hookCalls.paneClosed(pane);
   }
 
   private show(pane: Pane): void {

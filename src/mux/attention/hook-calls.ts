@@ -1,8 +1,8 @@
 /** Takes the calls of installed hooks: checks each, ties it to its pane, and acts on what it means. */
 
-import { LAYERS, type Payload } from '../../agents/descriptors/descriptor.ts';
+import { type AgentDescriptor, LAYERS, type Layer } from '../../agents/descriptors/descriptor.ts';
+import { parsePayload } from '../../agents/descriptors/payloads.ts';
 import { AGENTS } from '../../agents/descriptors/registry.ts';
-import { MAX_MESSAGE_BYTES, reportableText } from '../../agents/program-status.ts';
 import { isSameSecret, parseResumeReport, SESSION_ID } from '../../agents/resume-report.ts';
 import type { Pane } from '../model/state.ts';
 import { ancestorsOf } from '../pane/processes.ts';
@@ -10,6 +10,7 @@ import { type HookCall, PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
 import { bind, unbind } from '../restore/bindings.ts';
 import type { Connection } from '../server/connection.ts';
 import type { Server } from '../server/server.ts';
+import { HookState } from './hook-state.ts';
 
 /** The status for a call that belongs to no pane here, so that the hook tries the next server. */
 const NOT_MINE = 1;
@@ -28,18 +29,15 @@ export function hearResumeReport(server: Server, pane: Pane, body: string): void
   else if (known?.pid === report.pid) unbind(server, pane);
 }
 
-function parsePayload(text: string): Payload | undefined {
-  try {
-    const payload = JSON.parse(text);
-    return payload instanceof Object && !Array.isArray(payload) ? payload : undefined;
-  } catch {
-    return undefined;
-  }
+/** Approvals need to know when the agent waits, also without the status layer, unless something else says so. */
+function givesState({ builtIn, hooks }: AgentDescriptor, layer: Layer): boolean {
+  return layer === 'status' || (layer === 'approvals' && !builtIn?.includes('status') && !hooks?.reportsAnswers);
 }
 
 export class HookCalls {
   /** The latest that was taken, for each agent. */
   readonly latest = new Map<string, { event: string; at: number; pane: number }>();
+  private readonly states = new Map<Pane, HookState>();
 
   constructor(private readonly server: Server) {}
 
@@ -54,7 +52,8 @@ export class HookCalls {
     if (!hooks || !layer || !payload || !hooks.events[layer]?.some(({ name }) => name === call.event)) return NOT_MINE;
     if (hooks.foreignVariables?.some((name) => name in environment)) return NOT_MINE;
 
-    const { sessionId, reading, request, settles } = hooks.read(call.event, payload, agent.tools ?? {});
+    const meaning = hooks.read(call.event, payload, agent.tools ?? {}, environment);
+    const { sessionId, request, opens, settles } = meaning;
     const isOwner = ({ agentSession, secrets, exit, window }: Pane): boolean =>
       !exit &&
       window !== undefined &&
@@ -71,18 +70,33 @@ export class HookCalls {
 
     if (layer === 'resume' && sessionId && SESSION_ID.test(sessionId))
       bind(server, server.host(pane), { agent: agent.id, id: sessionId });
-    if (layer === 'approvals' && settles) server.attention.requests.settle(pane, settles);
-    // Approvals need to know when the agent waits, also without the status layer.
-    if (
-      reading !== undefined &&
-      (layer === 'status' || (layer === 'approvals' && !agent.builtIn?.includes('status')))
-    ) {
-      const message = reading?.message && reportableText(reading.message, MAX_MESSAGE_BYTES);
-      watch.hearHook(reading ? { ...reading, message, app: agent.commands[0] } : undefined);
-    }
-    if (layer !== 'approvals' || !request || watch.runsWithAny(hooks.unattendedFlags ?? [])) return '';
-    if (request.method !== 'type') connection.offerResumption({});
-    const answer = await server.attention.requests.open(pane, agent, request, connection.closed);
+    const { requests } = server.attention;
+    if (layer === 'approvals' && settles) requests.settle(pane, settles);
+    if (givesState(agent, layer)) this.stateOf(pane, agent).hear(meaning);
+    if (layer !== 'approvals' || !(request || opens) || watch.runsWithAny(hooks.unattendedFlags ?? [])) return '';
+    if (request && request.method !== 'type') connection.offerResumption({});
+    const answering = request && requests.open(pane, agent, request, connection.closed);
+    if (opens && hooks.keys) requests.dialogOpened(pane, opens.key);
+    const answer = await answering;
     return answer && hooks.reply ? JSON.stringify(hooks.reply(call.event, payload, answer)) : '';
+  }
+
+  /** qtm has answered this call in a way that lets the turn go on. */
+  answered(pane: Pane, key: string): void {
+    this.states.get(pane)?.answered(key);
+  }
+
+  paneClosed(pane: Pane): void {
+    this.states.get(pane)?.dispose();
+    this.states.delete(pane);
+  }
+
+  private stateOf(pane: Pane, agent: AgentDescriptor): HookState {
+    const known = this.states.get(pane);
+    if (known?.agent === agent) return known;
+    known?.dispose();
+    const state = new HookState(this.server.host(pane), agent);
+    this.states.set(pane, state);
+    return state;
   }
 }

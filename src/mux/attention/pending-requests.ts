@@ -1,17 +1,20 @@
-/** The requests that wait for an answer. They are kept in memory only, and each can be answered once. */
+/**
+ * The requests that wait for an answer. They are kept in memory only, and each can be answered once. Those whose hook
+ * waits for the answer are kept here, and those that a key answers are in `keyed-requests.ts`.
+ */
 import { randomBytes } from 'node:crypto';
 import type { AgentDescriptor, HookMeaning } from '../../agents/descriptors/descriptor.ts';
 import type { Answer, RequestDraft } from '../../agents/requests.ts';
-import { parseKeyName } from '../../vt/input/key-names.ts';
 import { UserError } from '../errors.ts';
 import { agentState } from '../model/attention.ts';
 import type { Pane } from '../model/state.ts';
 import type { Server } from '../server/server.ts';
+import { KeyedRequests } from './keyed-requests.ts';
 
 /** A held request hides the agent's own dialog, so it is let go after this. */
 const MAX_HOLD_MS = 60_000;
-/** A hook can fire for a call that a rule then allows. With no dialog by now, there will be none. */
-const DIALOG_DEADLINE_MS = 10_000;
+/** If the pane has not waited by now, the hook came late, and its dialog had already been answered. */
+const LATE_HOOK_MS = 5000;
 const MAX_REQUESTS_PER_PANE = 32;
 
 export interface PendingRequest extends RequestDraft {
@@ -20,25 +23,28 @@ export interface PendingRequest extends RequestDraft {
   agent: AgentDescriptor;
 }
 
-interface Entry extends PendingRequest {
+interface WaitingHook extends PendingRequest {
   /** The pane has been seen to wait since it came. It leaves as soon as that ends. */
   isAwaited: boolean;
-  /** Its dialog is up and takes keys. Only for the method `type`. */
-  takesKeys: boolean;
-  /** The pane's count of input when it came. */
+  /** What the agent last said that it waits for. */
+  waitMessage?: string;
+  /** The pane's count of input when it came, or when the agent last named it. */
   inputCount: number;
   timer?: NodeJS.Timeout;
   resolve(answer: Answer | undefined): void;
 }
 
 export class PendingRequests {
-  private readonly entries = new Set<Entry>();
+  private readonly hooks = new Set<WaitingHook>();
+  private readonly keyed = new Map<Pane, KeyedRequests>();
+  /** Calls that were allowed here while an identical request was pending. */
+  private readonly answered = new Set<string>();
 
   constructor(private readonly server: Server) {}
 
-  /** Oldest first. One that is answered by a key counts only once its dialog is up. */
+  /** Oldest first, except that those which a key answers come last. */
   of(pane: Pane): PendingRequest[] {
-    return this.entriesOf(pane).filter(({ method, takesKeys }) => method !== 'type' || takesKeys);
+    return [...this.hooksOf(pane), ...(this.keyed.get(pane)?.listed() ?? [])];
   }
 
   /** Resolves to the answer that the hook should give, if any. `gone` says that the hook has left. */
@@ -49,73 +55,82 @@ export class PendingRequests {
     gone: Promise<void>,
   ): Promise<Answer | undefined> | undefined {
     const { server } = this;
-    if (this.entriesOf(pane).length >= MAX_REQUESTS_PER_PANE || (draft.method === 'hold' && server.isWatched(pane)))
+    if (this.isFull(pane) || (draft.method === 'hold' && server.isWatched(pane))) return undefined;
+    const request = { ...draft, id: randomBytes(4).toString('hex'), pane, agent };
+    if (draft.method === 'type') {
+      this.keyedOf(pane).add(request);
       return undefined;
-    const { inputCount } = server.host(pane);
-    const entry: Entry = {
-      ...draft,
-      id: randomBytes(4).toString('hex'),
-      pane,
-      agent,
-      inputCount,
-      isAwaited: false,
-      takesKeys: false,
-      resolve: () => {},
-    };
-    this.entries.add(entry);
-    if (draft.method === 'hold') entry.timer = setTimeout(() => this.close(entry), MAX_HOLD_MS);
-    if (draft.method === 'type') entry.timer = setTimeout(() => this.close(entry), DIALOG_DEADLINE_MS);
-    this.showWait(pane);
-    if (pane.status.current) this.stateChanged(pane);
-    if (draft.method === 'type') return undefined;
-    gone.then(() => this.close(entry));
-    return new Promise((resolve) => Object.assign(entry, { resolve }));
+    }
+    return new Promise((resolve) => {
+      const hook: WaitingHook = { ...request, inputCount: server.host(pane).inputCount, isAwaited: false, resolve };
+      this.hooks.add(hook);
+      hook.timer = setTimeout(() => this.close(hook), draft.method === 'hold' ? MAX_HOLD_MS : LATE_HOOK_MS);
+      this.showWait(pane);
+      if (pane.status.current) this.statusChanged(pane);
+      gone.then(() => this.close(hook));
+    });
+  }
+
+  /** An agent that is answered by a key says that the call with this key has a dialog. */
+  dialogOpened(pane: Pane, key: string): void {
+    // With no room to note this dialog, a key could answer it in place of any that is noted.
+    if (this.isFull(pane)) this.keyedOf(pane).clear();
+    this.keyedOf(pane).dialogOpened(key);
   }
 
   settle(pane: Pane, which: NonNullable<HookMeaning['settles']>): void {
-    const entries = this.entriesOf(pane);
-    const ofKey = which === 'all' ? [] : entries.filter(({ key }) => key === which.key);
+    if (which === 'all') {
+      this.keyed.get(pane)?.clear();
+      for (const hook of this.hooksOf(pane)) this.close(hook);
+      return;
+    }
+    this.keyed.get(pane)?.settle(which.key);
     // A call that was answered here ends too, and must not take an identical one with it.
-    const isOwn = which !== 'all' && this.answered.delete(`${pane.id} ${which.key}`);
-    for (const entry of which === 'all' ? entries : isOwn ? [] : ofKey.slice(0, 1)) this.close(entry);
+    if (this.answered.delete(`${pane.id} ${which.key}`)) return;
+    const oldest = this.hooksOf(pane).find(({ key }) => key === which.key);
+    if (oldest) this.close(oldest);
   }
 
-  stateChanged(pane: Pane): void {
+  /** The pane's state has changed, or only its message. */
+  statusChanged(pane: Pane): void {
+    const { current } = pane.status;
+    if (current) this.keyed.get(pane)?.refresh();
+    else this.keyed.get(pane)?.clear();
     const isWaiting = agentState(pane) === 'waiting' && !pane.exit;
-    for (const entry of this.entriesOf(pane)) {
-      // The key that allows a call would pick the first answer to a question.
-      const isOtherDialog = entry.method === 'type' && pane.status.current?.kind === 'question';
-      if (isWaiting && !isOtherDialog) this.markAwaited(entry);
-      else if (entry.isAwaited || !pane.status.current) this.close(entry);
+    for (const hook of this.hooksOf(pane)) {
+      if (isWaiting) this.followWait(hook, current?.message);
+      else if (hook.isAwaited || !current) this.close(hook);
     }
+  }
+
+  /** A key has gone to the pane. Without a state of its own, an agent may not say that the key answered its dialog. */
+  keyPressed(pane: Pane): void {
+    if (pane.status.ignoresProgress) return;
+    for (const hook of this.hooksOf(pane))
+      if (hook.method === 'race' && !hook.agent.hooks?.reportsAnswers) this.close(hook);
   }
 
   /** After the server has settled: panes may have closed, or come into sight. */
   review(): void {
     const { server } = this;
-    for (const entry of this.entries) {
-      if (
-        !server.state.panes.has(entry.pane.id) ||
-        entry.pane.exit ||
-        (entry.method === 'hold' && server.isWatched(entry.pane))
-      )
-        this.close(entry);
+    const hasEnded = (pane: Pane): boolean => !server.state.panes.has(pane.id) || Boolean(pane.exit);
+    for (const hook of this.hooks)
+      if (hasEnded(hook.pane) || (hook.method === 'hold' && server.isWatched(hook.pane))) this.close(hook);
+    for (const [pane, keyed] of this.keyed) {
+      if (hasEnded(pane)) keyed.clear();
+      if (keyed.size === 0) this.keyed.delete(pane);
     }
   }
 
   /** Why it cannot be answered from outside its pane, if it cannot. */
   obstacle(request: PendingRequest): string | undefined {
-    const entry = [...this.entries].find((each) => each === request);
-    if (!entry) return 'that request is no longer pending';
-    if (entry.method !== 'type') return undefined;
-    if (this.entriesOf(entry.pane).length > 1)
-      return 'more than one request is pending, and a key could answer either; answer in the pane';
-    return this.server.host(entry.pane).inputCount === entry.inputCount
-      ? undefined
-      : 'a key has reached the pane since; answer it there';
+    if (!this.of(request.pane).includes(request)) return 'that request is no longer pending';
+    return request.method === 'type' ? this.keyed.get(request.pane)?.obstacle(request) : undefined;
   }
 
   answer(request: PendingRequest, answer: Answer): void {
+    const { pane, key } = request;
+    this.keyed.get(pane)?.refresh();
     const obstacle = this.obstacle(request);
     if (obstacle) throw new UserError(obstacle);
     if (answer.kind === (request.questions ? 'allow' : 'answers')) {
@@ -125,43 +140,57 @@ export class PendingRequests {
           : 'that request is not a question: use agent approve or deny',
       );
     }
-    const name =
-      request.method === 'type' ? request.agent.hooks?.keys?.[answer.kind === 'allow' ? 'allow' : 'deny'] : undefined;
-    const key = name === undefined ? undefined : parseKeyName(name);
-    if (request.method === 'type' && !key) throw new UserError(`${request.agent.name} has no key for that answer`);
-    const hasTwin = this.entriesOf(request.pane).some((other) => other !== request && other.key === request.key);
-    if (hasTwin && answer.kind !== 'deny') this.answered.add(`${request.pane.id} ${request.key}`);
-    this.close(request as Entry, answer);
-    if (key) this.server.host(request.pane).sendKeys([key]);
+    const turnGoesOn = (): void => this.server.attention.hookCalls.answered(pane, key);
+    const hook = this.hooksOf(pane).find((each) => each === request);
+    if (!hook) {
+      // A title is more exact than this guess, and the key that denies ends the turn.
+      const isKnownToWork = answer.kind === 'allow' && !request.agent.titles;
+      this.keyedOf(pane).press(request, answer, () => isKnownToWork && turnGoesOn());
+      return;
+    }
+    const hasTwin = this.hooksOf(pane).some((other) => other !== hook && other.key === key);
+    if (hasTwin && answer.kind !== 'deny') this.answered.add(`${pane.id} ${key}`);
+    turnGoesOn();
+    this.close(hook, answer);
   }
 
-  /** Calls that were allowed here while an identical request was pending. */
-  private readonly answered = new Set<string>();
-
-  private entriesOf(pane: Pane): Entry[] {
-    return [...this.entries].filter((entry) => entry.pane === pane);
+  private hooksOf(pane: Pane): WaitingHook[] {
+    return [...this.hooks].filter((hook) => hook.pane === pane);
   }
 
-  private markAwaited(entry: Entry): void {
-    if (entry.isAwaited) return;
-    entry.isAwaited = true;
-    if (entry.method !== 'type') return;
-    clearTimeout(entry.timer);
-    const delay = entry.agent.hooks?.keys?.readyAfterMs;
-    entry.takesKeys = !delay;
-    if (!delay) return;
-    entry.timer = setTimeout(() => {
-      entry.takesKeys = true;
-      this.server.attention.factsChanged();
-    }, delay);
+  private keyedOf(pane: Pane): KeyedRequests {
+    const { server } = this;
+    const keyed = this.keyed.get(pane) ?? new KeyedRequests(server.host(pane), () => server.attention.factsChanged());
+    this.keyed.set(pane, keyed);
+    return keyed;
   }
 
-  private close(entry: Entry, answer?: Answer): void {
-    if (!this.entries.delete(entry)) return;
-    clearTimeout(entry.timer);
-    entry.resolve(answer);
-    if (this.entries.size === 0) this.answered.clear();
-    this.showWait(entry.pane);
+  private isFull(pane: Pane): boolean {
+    return this.hooksOf(pane).length + (this.keyed.get(pane)?.size ?? 0) >= MAX_REQUESTS_PER_PANE;
+  }
+
+  /**
+   * With several dialogs queued, an answer in the pane ends neither the wait nor the hook: only the message changes.
+   * That does not say which request was answered, so only the one that the new message names is kept.
+   */
+  private followWait(hook: WaitingHook, message: string | undefined): void {
+    const hasMovedOn = hook.isAwaited && hook.waitMessage !== message;
+    hook.isAwaited = true;
+    hook.waitMessage = message;
+    if (hook.method !== 'race') return;
+    clearTimeout(hook.timer);
+    if (!hasMovedOn || hook.agent.hooks?.reportsAnswers) return;
+    const { inputCount } = this.server.host(hook.pane);
+    if (message?.endsWith(`: ${hook.summary}`)) hook.inputCount = inputCount;
+    else if (hook.inputCount !== inputCount) this.close(hook);
+  }
+
+  private close(hook: WaitingHook, answer?: Answer): void {
+    if (!this.hooks.delete(hook)) return;
+    clearTimeout(hook.timer);
+    hook.resolve(answer);
+    if (this.hooks.size === 0) this.answered.clear();
+    this.showWait(hook.pane);
   }
 
   /** A held hook leaves its agent saying that it works, and an agent may say nothing at all. The user is waited for even so. */
@@ -170,9 +199,7 @@ export class PendingRequests {
     server.attention.factsChanged();
     if (!server.state.panes.has(pane.id)) return;
     const speaksForItself = pane.status.ignoresProgress;
-    const unshown = this.entriesOf(pane).find(
-      ({ method }) => method === 'hold' || (method === 'race' && !speaksForItself),
-    );
+    const unshown = this.hooksOf(pane).find(({ method }) => method === 'hold' || !speaksForItself);
     const reading =
       unshown &&
       ({

@@ -5,7 +5,8 @@ import type { PendingRequest } from '../../attention/pending-requests.ts';
 import { UserError } from '../../errors.ts';
 import { Guard } from '../../fleet/guard.ts';
 import { namedPane } from '../../fleet/targets.ts';
-import { agentPanes } from '../../model/attention.ts';
+import { agentPanes, agentState } from '../../model/attention.ts';
+import type { Pane } from '../../model/state.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { operandWords } from '../launching.ts';
 
@@ -21,6 +22,12 @@ function candidates(context: Context): PendingRequest[] {
   return panes.flatMap((pane) => context.server.attention.requests.of(pane));
 }
 
+function whyNoRequest(pane: Pane): string {
+  const advice =
+    agentState(pane) === 'waiting' ? ': qtm cannot tell what the pane waits for, so answer in the pane' : '';
+  return `no request is pending there${advice}`;
+}
+
 function respond(context: Context, verb: string, answerFor: (request: PendingRequest) => Answer): void {
   const { server, args, caller } = context;
   new Guard(context).forbid('answer requests');
@@ -28,8 +35,9 @@ function respond(context: Context, verb: string, answerFor: (request: PendingReq
   if (id === undefined && !args.has('t')) throw new UserError('name a pane with -t, or a request with --request');
   const pending = candidates(context).filter((each) => (id ?? each.id) === each.id);
   if (pending.length === 0)
-    throw new UserError(id === undefined ? 'no request is pending there' : `request ${id} is no longer pending`);
-  if (pending.length > 1)
+    throw new UserError(id === undefined ? whyNoRequest(namedPane(context)) : `request ${id} is no longer pending`);
+  // Naming one is no help where a key could answer either.
+  if (pending.length > 1 && pending.some((each) => !server.attention.requests.obstacle(each)))
     throw new UserError(
       `${pending.length} requests are pending; name one with --request: ${pending.map((each) => each.id).join(', ')}`,
     );
