@@ -1,7 +1,7 @@
 /** qtm(1), in roff. */
 import { ALL_COMMAND_GROUPS, GLOBAL_FLAGS, SUMMARY, SYNOPSIS } from '../src/cli/overview.ts';
+import { VARIABLE_GROUPS } from '../src/mux/client/formats/variables/table.ts';
 import { flagsOf, usageOf } from '../src/mux/commands/usage.ts';
-import { VARIABLE_GROUPS } from '../src/mux/formats/variables/table.ts';
 import { INTRODUCTIONS, KEY_TABLES, OPTION_GROUPS } from './reference-tables.ts';
 
 type Entry = [term: string, meaning: string];

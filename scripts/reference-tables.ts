@@ -1,9 +1,9 @@
 /** The tables that qtm runs on, as the reference pages and the man page list them. */
-import { DEFAULT_KEYS } from '../src/mux/keys/defaults.ts';
-import type { OptionDefinition } from '../src/mux/options/definition.ts';
-import type { OptionValue } from '../src/mux/options/store.ts';
-import { OPTIONS } from '../src/mux/options/table.ts';
-import { printOptionValue } from '../src/mux/options/values.ts';
+import { DEFAULT_KEYS } from '../src/mux/model/keys/defaults.ts';
+import type { OptionDefinition } from '../src/mux/model/options/definition.ts';
+import type { OptionValue } from '../src/mux/model/options/store.ts';
+import { OPTIONS } from '../src/mux/model/options/table.ts';
+import { printOptionValue } from '../src/mux/model/options/values.ts';
 
 export const INTRODUCTIONS = {
   options:

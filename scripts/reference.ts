@@ -1,10 +1,10 @@
 /** The reference pages, from the same tables that qtm runs on. `npm run docs` writes them; a test keeps them current. */
 
 import { ALL_COMMAND_GROUPS } from '../src/cli/overview.ts';
+import { VARIABLE_GROUPS } from '../src/mux/client/formats/variables/table.ts';
 import { flagsOf, usageOf } from '../src/mux/commands/usage.ts';
-import { ACTIONS } from '../src/mux/copy-mode/actions.ts';
-import { VARIABLE_GROUPS } from '../src/mux/formats/variables/table.ts';
-import { ALL_OPTIONS } from '../src/mux/options/table.ts';
+import { ALL_OPTIONS } from '../src/mux/model/options/table.ts';
+import { ACTIONS } from '../src/mux/pane/copy-mode/actions.ts';
 import { manPage } from './man-page.ts';
 import { INTRODUCTIONS, KEY_TABLES, OPTION_GROUPS } from './reference-tables.ts';
 

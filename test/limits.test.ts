@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { OPTIONS } from '../src/mux/options/table.ts';
+import { OPTIONS } from '../src/mux/model/options/table.ts';
 import { ROOT } from './support/qtm.ts';
 
 /** Bounds that turn nothing away: sizes of the chrome, pacing, caches, and parts of a limit that is listed. */

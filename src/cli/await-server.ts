@@ -1,12 +1,12 @@
 /** Connects, and waits for a server that is being replaced or has lost its socket. */
 
 import { join } from 'node:path';
-import { UserError } from '../mux/errors.ts';
-import { stateFolder } from '../mux/folders.ts';
-import { signalIfAlive } from '../mux/pane/processes.ts';
 import { CHECK_SOCKET_SIGNAL } from '../mux/protocol/startup.ts';
 import { livingKeepers } from '../mux/survival/record.ts';
 import { monotonicMs } from '../os/clock.ts';
+import { UserError } from '../os/errors.ts';
+import { stateFolder } from '../os/folders.ts';
+import { signalIfAlive } from '../os/processes.ts';
 import { type ConnectOptions, connectToServer, type ServerLink } from './connect.ts';
 
 const PATIENCE_MS = 30_000;

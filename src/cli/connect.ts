@@ -1,11 +1,11 @@
 /** Opens a connection and exchanges hellos. */
 
 import { connect, type Socket } from 'node:net';
-import { describeError, errorCode, UserError } from '../mux/errors.ts';
 import { type FrameListener, FrameReader, helloLine, ProtocolError } from '../mux/protocol/framing.ts';
 import { type Hello, PROTOCOL_VERSION } from '../mux/protocol/messages.ts';
-import { QTM_VERSION } from '../mux/version.ts';
 import { monotonicMs } from '../os/clock.ts';
+import { describeError, errorCode, UserError } from '../os/errors.ts';
+import { QTM_VERSION } from '../os/version.ts';
 
 const HELLO_TIMEOUT_MS = 10_000;
 /** Longer than a restart may take. */

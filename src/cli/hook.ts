@@ -4,9 +4,9 @@
  */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SOCKET_RECORD, userStateFolder } from '../mux/folders.ts';
 import { DAEMON_FLAG, MAX_HOOK_PAYLOAD_BYTES } from '../mux/protocol/messages.ts';
 import { parseServerVariable } from '../mux/protocol/socket-path.ts';
+import { SOCKET_RECORD, userStateFolder } from '../os/folders.ts';
 import { askServer } from './ask-server.ts';
 
 /** A server that is stopped or stuck must not hold up the agent. */

@@ -1,11 +1,11 @@
 /** The `qtm` command. It loads the command table only when there is no server to ask. */
 
-import { describeError, UserError } from '../mux/errors.ts';
-import { serverScript } from '../mux/folders.ts';
 import { crossesVersions } from '../mux/protocol/messages.ts';
 import { chooseSocketPath } from '../mux/protocol/socket-path.ts';
 import { RELAY_COMMAND, RELAY_START_FLAG, SERVER_SCRIPT_FLAG } from '../mux/protocol/startup.ts';
-import { QTM_VERSION, TMUX_VERSION } from '../mux/version.ts';
+import { describeError, UserError } from '../os/errors.ts';
+import { serverScript } from '../os/folders.ts';
+import { QTM_VERSION, TMUX_VERSION } from '../os/version.ts';
 import { awaitServer } from './await-server.ts';
 import { connectToServer, type ServerLink } from './connect.ts';
 import { type CommandLine, parseCommandLine } from './global-flags.ts';

@@ -3,10 +3,10 @@
 import { fstatSync, writeSync } from 'node:fs';
 import type { SocketConstructorOpts } from 'node:net';
 import { isatty, ReadStream, WriteStream } from 'node:tty';
-import { errorCode } from '../mux/errors.ts';
 import { deviceName, type TerminalSize } from '../mux/protocol/messages.ts';
 import { monotonicMs } from '../os/clock.ts';
-import { ENTER_SCREEN, LEAVE_SCREEN } from '../ui/outer/screen-modes.ts';
+import { errorCode } from '../os/errors.ts';
+import { ENTER_SCREEN, LEAVE_SCREEN } from '../ui/render/outer/screen-modes.ts';
 
 const READ_BUFFER_BYTES = 64 * 1024;
 const FALLBACK_SIZE: TerminalSize = { cols: 80, rows: 24 };

@@ -1,4 +1,4 @@
-import { errorCode } from '../mux/errors.ts';
+import { errorCode } from '../os/errors.ts';
 
 export function print(stream: NodeJS.WriteStream, text: string | Uint8Array): void {
   if (stream.listenerCount('error') === 0) {

@@ -1,7 +1,7 @@
 /** `qtm progress`, for hooks that people write themselves. It never exits with 2, which would block the agent. */
 import { writeFileSync } from 'node:fs';
 import type { Signature } from '../mux/commands/definition.ts';
-import { UserError } from '../mux/errors.ts';
+import { UserError } from '../os/errors.ts';
 
 const VALUES = new Map([
   ['working', 3],

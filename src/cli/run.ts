@@ -2,8 +2,8 @@
 
 import { spawnSync } from 'node:child_process';
 import { isatty } from 'node:tty';
-import { serverScript } from '../mux/folders.ts';
 import type { CommandRequest, Parting, TerminalSize } from '../mux/protocol/messages.ts';
+import { serverScript } from '../os/folders.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
 import type { CommandLine } from './global-flags.ts';

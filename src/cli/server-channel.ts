@@ -2,9 +2,10 @@
  * One request's line to the server. Once the server has said how to resume the request, the line outlives that server:
  * it finds the next one, asks again, and passes on what was sent meanwhile.
  */
-import { describeError } from '../mux/errors.ts';
+
 import { bytesFrame, messageFrame } from '../mux/protocol/framing.ts';
 import type { ClientMessage, CommandRequest, SentInput, ServerMessage } from '../mux/protocol/messages.ts';
+import { describeError } from '../os/errors.ts';
 import { joinBytes, textOf } from '../vt/input/bytes.ts';
 import { MarkerTracker } from '../vt/input/marker-tracker.ts';
 import { awaitServer } from './await-server.ts';

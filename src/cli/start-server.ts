@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
-import { UserError } from '../mux/errors.ts';
-import { serverScript } from '../mux/folders.ts';
 import { SERVER_READY, type ServerArguments, startupOutcome } from '../mux/protocol/startup.ts';
+import { UserError } from '../os/errors.ts';
+import { serverScript } from '../os/folders.ts';
 
 /** Resolves once some server answers on the socket: this one, or one that started at the same moment. */
 export async function startServer(serverArguments: ServerArguments): Promise<void> {

@@ -2,8 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { basename, delimiter, join, resolve } from 'node:path';
-import { UserError } from '../mux/errors.ts';
 import { SHIM_SOCKET_VARIABLE } from '../mux/protocol/socket-path.ts';
+import { UserError } from '../os/errors.ts';
 import type { CommandLine } from './global-flags.ts';
 
 /** Taken out of the environment, so that nothing started from here inherits it. */

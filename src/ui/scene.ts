@@ -1,6 +1,6 @@
 /** What one client should see. The server describes it whenever anything but a pane's cells has changed. */
 
-import type { AgentState, StateCounts } from '../agents/state.ts';
+import type { AgentState, StateCounts } from '../agents/status/state.ts';
 import type { BorderStatus, LayoutNode, Rect } from '../layout/tree.ts';
 import type { Style } from '../vt/grid/cell.ts';
 import type { Terminal } from '../vt/terminal.ts';

@@ -2,9 +2,9 @@
  * How the chrome looks on one terminal. When the terminal has told its background, shades are mixed from it. Otherwise
  * only styles that can be read on both dark and light are used.
  */
-import type { AgentState } from '../agents/state.ts';
+import type { AgentState } from '../agents/status/state.ts';
 import { BOLD, DIM, defaultStyle, PALETTE, RGB, type Style } from '../vt/grid/cell.ts';
-import type { Capabilities } from './outer/capabilities.ts';
+import type { Capabilities } from './render/outer/capabilities.ts';
 
 /** Props of Ink's `Text`. */
 export interface TextStyle {

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { runsCodex } from '../../src/mux/compat/codex.ts';
+import { runsCodex } from '../../src/mux/pane/compat/codex.ts';
 import { qtmWithoutAgents } from '../support/agents.ts';
 import { isInstalled, needing, type Qtm } from '../support/qtm.ts';
 

@@ -1,5 +1,5 @@
-import { CLAUDE_LAUNCH } from '../launch/claude.ts';
 import type { Answer } from '../requests.ts';
+import { CLAUDE_LAUNCH } from '../resume/launch/claude.ts';
 import type { AgentDescriptor, Payload } from './descriptor.ts';
 import { groupedPatches, named, readCommonEvent } from './grouped-hooks.ts';
 import { objectIn, toolRequest } from './payloads.ts';

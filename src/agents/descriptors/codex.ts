@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { CODEX_LAUNCH } from '../launch/codex.ts';
 import type { RequestDraft } from '../requests.ts';
+import { CODEX_LAUNCH } from '../resume/launch/codex.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { groupedPatches, named, readCommonEvent } from './grouped-hooks.ts';
 import { answersAsProse, listIn, objectIn, toolRequest } from './payloads.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { COPILOT_LAUNCH } from '../launch/copilot.ts';
 import type { RequestDraft } from '../requests.ts';
+import { COPILOT_LAUNCH } from '../resume/launch/copilot.ts';
 import type { AgentDescriptor, HookMeaning, Payload, ToolInventory } from './descriptor.ts';
 import { named } from './grouped-hooks.ts';
 import { objectIn, textIn, toolRequest } from './payloads.ts';

@@ -1,5 +1,5 @@
-import { CURSOR_LAUNCH } from '../launch/cursor.ts';
-import type { Reading } from '../state.ts';
+import { CURSOR_LAUNCH } from '../resume/launch/cursor.ts';
+import type { Reading } from '../status/state.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { named } from './grouped-hooks.ts';
 import { textIn } from './payloads.ts';

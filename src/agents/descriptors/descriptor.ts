@@ -1,7 +1,8 @@
 /** All that qtm knows about one agent. docs/agents/README.md explains each field, and what leaving it out means. */
-import type { LaunchRules } from '../launch/rules.ts';
+
 import type { Answer, RequestDraft } from '../requests.ts';
-import type { Reading } from '../state.ts';
+import type { LaunchRules } from '../resume/launch/rules.ts';
+import type { Reading } from '../status/state.ts';
 import type { ScreenDialog } from './screen-dialogs.ts';
 
 export const LAYERS = ['status', 'resume', 'approvals', 'skill'] as const;

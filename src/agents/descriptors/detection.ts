@@ -1,5 +1,5 @@
 /** Tells which agent a command line or a title belongs to. */
-import type { Reading } from '../state.ts';
+import type { Reading } from '../status/state.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { AGENTS } from './registry.ts';
 

@@ -1,4 +1,4 @@
-import { DEVIN_LAUNCH } from '../launch/devin.ts';
+import { DEVIN_LAUNCH } from '../resume/launch/devin.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { groupedPatches, named, readCommonEvent } from './grouped-hooks.ts';
 import { answersAsProse, toolRequest } from './payloads.ts';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import { GEMINI_LAUNCH } from '../launch/gemini.ts';
 import type { RequestDraft } from '../requests.ts';
-import type { Reading } from '../state.ts';
+import { GEMINI_LAUNCH } from '../resume/launch/gemini.ts';
+import type { Reading } from '../status/state.ts';
 import type { AgentDescriptor, Payload, TranscriptCheck } from './descriptor.ts';
 import { groupedPatches, named } from './grouped-hooks.ts';
 import { callKey, objectIn, textIn, toolRequest } from './payloads.ts';

@@ -1,5 +1,5 @@
 /** The layout of hooks that Claude Code, Codex, Gemini and Devin share, and the events that three of them share. */
-import type { Reading } from '../state.ts';
+import type { Reading } from '../status/state.ts';
 import type { HookEvent, HookMeaning, Hooks, Payload, ToolInventory } from './descriptor.ts';
 import { callKey, textIn } from './payloads.ts';
 

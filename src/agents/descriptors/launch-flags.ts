@@ -1,6 +1,6 @@
 /** Reads an agent's arguments by its launch rules. Every word ends up in exactly one `Argument`. */
-import { type LaunchRules, LISTED_KINDS, type ListedKind } from '../launch/rules.ts';
-import { holdsSecret, isSecretName } from '../launch/secrets.ts';
+import { type LaunchRules, LISTED_KINDS, type ListedKind } from '../resume/launch/rules.ts';
+import { holdsSecret, isSecretName } from '../resume/launch/secrets.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 
 /** A flag with its values, a subcommand, or an operand. */

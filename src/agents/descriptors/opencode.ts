@@ -1,7 +1,8 @@
 /** OpenCode has plugins rather than hooks. qtm's passes events to the hook command, and passes its answers back. */
-import { OPENCODE_LAUNCH } from '../launch/opencode.ts';
+
 import type { RequestDraft } from '../requests.ts';
-import type { Reading } from '../state.ts';
+import { OPENCODE_LAUNCH } from '../resume/launch/opencode.ts';
+import type { Reading } from '../status/state.ts';
 import type { AgentDescriptor, HookCommand, HookEvent, Hooks, Payload } from './descriptor.ts';
 import { named } from './grouped-hooks.ts';
 import { listIn, objectIn, questionsIn, textIn } from './payloads.ts';

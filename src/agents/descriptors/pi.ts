@@ -1,4 +1,4 @@
-import { PI_LAUNCH } from '../launch/pi.ts';
+import { PI_LAUNCH } from '../resume/launch/pi.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 
 /** Pi reports its state and its session by itself, and asks for no approvals. */

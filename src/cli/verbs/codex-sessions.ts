@@ -1,9 +1,9 @@
 /** For `qtm doctor`: which panes hold a Codex that does not name its session, and why. */
 import { agentRunning } from '../../agents/descriptors/detection.ts';
 import type { AgentFacts } from '../../mux/attention/agent-facts.ts';
-import { hasPreload } from '../../mux/compat/codex.ts';
-import { PROCESS_TABLE } from '../../mux/pane/process-table.ts';
+import { hasPreload } from '../../mux/pane/compat/codex.ts';
 import { environmentOf } from '../../os/process-launch.ts';
+import { PROCESS_TABLE } from '../../os/process-table.ts';
 import { askServer } from '../ask-server.ts';
 
 /** Only what its processes show. Codex names no session before its first prompt, and that is no fault. */

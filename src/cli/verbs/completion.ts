@@ -2,8 +2,8 @@
 import { completions, listingFor } from '../../mux/commands/completion.ts';
 import type { Signature } from '../../mux/commands/definition.ts';
 import { COMMANDS } from '../../mux/commands/table.ts';
-import { UserError } from '../../mux/errors.ts';
 import { chooseSocketPath } from '../../mux/protocol/socket-path.ts';
+import { UserError } from '../../os/errors.ts';
 import { askServer } from '../ask-server.ts';
 import { parseCommandLine } from '../global-flags.ts';
 import type { Verb, VerbContext } from './verb.ts';

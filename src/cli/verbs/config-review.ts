@@ -2,20 +2,20 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { splitCommands } from '../../mux/commands/argv.ts';
+import { readConfig } from '../../mux/commands/config.ts';
 import type { Signature } from '../../mux/commands/definition.ts';
+import { expandPattern } from '../../mux/commands/file-patterns.ts';
 import { type PreparedCommand, prepareCommand } from '../../mux/commands/lookup.ts';
 import { COMMANDS } from '../../mux/commands/table.ts';
-import { describeError, errorCode, UserError } from '../../mux/errors.ts';
-import { expandText, isTruthy } from '../../mux/formats/expand.ts';
-import { canonicalKey } from '../../mux/keys/bindings.ts';
-import { ownCommandOn } from '../../mux/keys/defaults.ts';
+import { expandText, isTruthy } from '../../mux/language/formats/expand.ts';
 import { type ParsedScript, parseScript } from '../../mux/language/script-parser.ts';
 import type { ParsedCommand, Word } from '../../mux/language/syntax.ts';
-import { optionDefinition } from '../../mux/options/table.ts';
-import { parseOptionValue, resolveOption } from '../../mux/options/values.ts';
-import { readConfig } from '../../mux/server/config.ts';
-import { expandPattern } from '../../mux/server/file-patterns.ts';
-import { TMUX_VERSION } from '../../mux/version.ts';
+import { canonicalKey } from '../../mux/model/keys/bindings.ts';
+import { ownCommandOn } from '../../mux/model/keys/defaults.ts';
+import { optionDefinition } from '../../mux/model/options/table.ts';
+import { parseOptionValue, resolveOption } from '../../mux/model/options/values.ts';
+import { describeError, errorCode, UserError } from '../../os/errors.ts';
+import { TMUX_VERSION } from '../../os/version.ts';
 
 export interface Finding {
   file: string;

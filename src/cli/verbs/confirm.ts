@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { isatty } from 'node:tty';
-import { UserError } from '../../mux/errors.ts';
+import { UserError } from '../../os/errors.ts';
 import type { VerbContext } from './verb.ts';
 
 export const YES_FLAG = { '--yes': 'Do not ask. Needed without a terminal.' };

@@ -1,15 +1,15 @@
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { shortDuration } from '../../agents/durations.ts';
+import { type AgentEvent, eventLogPath, MAX_EVENT_LOG_BYTES } from '../../agents/events/format.ts';
+import { canonicalAgentName, EventReader } from '../../agents/events/reader.ts';
+import { shortDuration } from '../../agents/status/durations.ts';
 import type { AgentFacts } from '../../mux/attention/agent-facts.ts';
-import { type AgentEvent, eventLogPath, MAX_EVENT_LOG_BYTES } from '../../mux/attention/event-format.ts';
-import { alignedColumns } from '../../mux/columns.ts';
-import { strftime } from '../../mux/formats/strftime.ts';
-import { parseInteger } from '../../mux/options/values.ts';
+import { strftime } from '../../mux/language/formats/strftime.ts';
+import { parseInteger } from '../../mux/model/options/values.ts';
 import { chooseSocketPath } from '../../mux/protocol/socket-path.ts';
 import { clean } from '../../ui/chrome/text.ts';
+import { alignedColumns } from '../../ui/columns.ts';
 import { askServer } from '../ask-server.ts';
-import { canonicalAgentName, EventReader } from './event-reader.ts';
 import type { Verb, VerbContext } from './verb.ts';
 
 const FOLLOW_INTERVAL_MS = 200;

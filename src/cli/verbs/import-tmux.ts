@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { tmuxConfigFiles } from '../../mux/compat/tmux-config.ts';
-import { describeError, UserError } from '../../mux/errors.ts';
-import { replaceFile } from '../../mux/files.ts';
-import { defaultConfigFile, withTilde } from '../../mux/folders.ts';
+import { decodeText } from '../../mux/commands/config.ts';
 import { quoteWord } from '../../mux/language/printer.ts';
-import { decodeText } from '../../mux/server/config.ts';
+import { tmuxConfigFiles } from '../../mux/pane/compat/tmux-config.ts';
+import { describeError, UserError } from '../../os/errors.ts';
+import { replaceFile } from '../../os/files.ts';
+import { defaultConfigFile, withTilde } from '../../os/folders.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import { ConfigReview, type Finding } from './config-review.ts';
 import { requireYes, YES_FLAG } from './confirm.ts';

@@ -1,15 +1,15 @@
 /** One agent as the board, `agent list` and notifications describe it. This is also the JSON of `agent list`. */
 
-import { HANDOVER_RECORD, REQUEST_RECORD, type Source } from '../../agents/pane-status.ts';
 import type { AnswerMethod } from '../../agents/requests.ts';
-import { type AgentState, isBusy, type WaitKind } from '../../agents/state.ts';
+import { HANDOVER_RECORD, REQUEST_RECORD, type Source } from '../../agents/status/pane-status.ts';
+import { type AgentState, isBusy, type WaitKind } from '../../agents/status/state.ts';
+import type { Changes } from '../../git/change-counts.ts';
+import { withTilde } from '../../os/folders.ts';
 import { clean } from '../../ui/chrome/text.ts';
-import type { Changes } from '../fleet/changes.ts';
-import { withTilde } from '../folders.ts';
 import { paneIndex, placeOf } from '../model/places.ts';
 import type { Pane } from '../model/state.ts';
-import { type BindingFacts, bindingFacts } from '../restore/binding-facts.ts';
 import type { Server } from '../server/server.ts';
+import { type BindingFacts, bindingFacts } from '../survival/restore/binding-facts.ts';
 import type { PendingRequest } from './pending-requests.ts';
 
 export interface Subtask {

@@ -3,10 +3,10 @@
  * said when that program ends, with or without the shell's help.
  */
 
-import { hasCrashed } from '../../agents/departure.ts';
 import { agentCalled, agentRunning, readingFromTitle } from '../../agents/descriptors/detection.ts';
-import { Draft, type Edit, editOfKey } from '../../agents/draft.ts';
-import { NoticeReader } from '../../agents/notices.ts';
+import { hasCrashed } from '../../agents/status/departure.ts';
+import { Draft, type Edit, editOfKey } from '../../agents/status/draft.ts';
+import { NoticeReader } from '../../agents/status/notices.ts';
 import {
   allStatements,
   applySignal,
@@ -14,11 +14,12 @@ import {
   hasLiveAgent,
   type Statement,
   type StatusSignal,
-} from '../../agents/pane-status.ts';
-import { parseStatusReport } from '../../agents/program-status.ts';
-import { isSameSpeaker, type Speaker } from '../../agents/speaker.ts';
-import { isBusy, type Reading } from '../../agents/state.ts';
+} from '../../agents/status/pane-status.ts';
+import { parseStatusReport } from '../../agents/status/program-status.ts';
+import { isSameSpeaker, type Speaker } from '../../agents/status/speaker.ts';
+import { isBusy, type Reading } from '../../agents/status/state.ts';
 import { monotonicMs } from '../../os/clock.ts';
+import { PROCESS_TABLE } from '../../os/process-table.ts';
 import { captureLines } from '../../vt/capture.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
 import { isModifierKey, type Key, typedText } from '../../vt/input/key.ts';
@@ -26,10 +27,9 @@ import { keyName, parseKeyName } from '../../vt/input/key-names.ts';
 import { now } from '../model/clock.ts';
 import { exitStatusOf, type Pane, type PaneExit } from '../model/state.ts';
 import type { PaneHost } from '../pane/host.ts';
-import { PROCESS_TABLE } from '../pane/process-table.ts';
 import { recoverScreen } from '../pane/recovery.ts';
-import { unbind } from '../restore/bindings.ts';
 import type { Server } from '../server/server.ts';
+import { unbind } from '../survival/restore/bindings.ts';
 import { hearResumeReport } from './hook-calls.ts';
 import { isOfNestedAgent } from './nested-agents.ts';
 import { Speakers } from './speakers.ts';

@@ -1,6 +1,6 @@
 /** Passes each change in an agent's state on to everything that shows or records it. */
 
-import type { CurrentStatus } from '../../agents/pane-status.ts';
+import type { CurrentStatus } from '../../agents/status/pane-status.ts';
 import type { Pane } from '../model/state.ts';
 import type { Server } from '../server/server.ts';
 import { EventLog } from './event-log.ts';

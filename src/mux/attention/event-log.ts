@@ -1,19 +1,20 @@
 /** Writes each change of state to the event log. */
-import type { CurrentStatus } from '../../agents/pane-status.ts';
-import { clean } from '../../ui/chrome/text.ts';
-import { now } from '../model/clock.ts';
-import type { Pane } from '../model/state.ts';
-import { getOption } from '../options/store.ts';
-import { RotatingFile } from '../server/log.ts';
-import type { Server } from '../server/server.ts';
-import { agentFacts } from './agent-facts.ts';
+
 import {
   type AgentEvent,
   EVENT_FORMAT_VERSION,
   eventLogPath,
   MAX_EVENT_LOG_BYTES,
   MAX_EXCERPT_LENGTH,
-} from './event-format.ts';
+} from '../../agents/events/format.ts';
+import type { CurrentStatus } from '../../agents/status/pane-status.ts';
+import { RotatingFile } from '../../os/log.ts';
+import { clean } from '../../ui/chrome/text.ts';
+import { now } from '../model/clock.ts';
+import { getOption } from '../model/options/store.ts';
+import type { Pane } from '../model/state.ts';
+import type { Server } from '../server/server.ts';
+import { agentFacts } from './agent-facts.ts';
 
 /** Past this many changes in a second, a pane gets one more line for where it ended up. */
 const MAX_EVENTS_PER_SECOND = 50;

@@ -3,13 +3,13 @@
 import { type AgentDescriptor, LAYERS, type Layer } from '../../agents/descriptors/descriptor.ts';
 import { parsePayload } from '../../agents/descriptors/payloads.ts';
 import { AGENTS } from '../../agents/descriptors/registry.ts';
-import { isSameSecret, parseResumeReport, SESSION_ID } from '../../agents/resume-report.ts';
+import { isSameSecret, parseResumeReport, SESSION_ID } from '../../agents/resume/report.ts';
+import { ancestorsOf } from '../../os/processes.ts';
 import type { Pane } from '../model/state.ts';
-import { ancestorsOf } from '../pane/processes.ts';
 import { type HookCall, PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
-import { bind, unbind } from '../restore/bindings.ts';
 import type { Connection } from '../server/connection.ts';
 import type { Server } from '../server/server.ts';
+import { bind, unbind } from '../survival/restore/bindings.ts';
 import { HookState } from './hook-state.ts';
 
 /** The status for a call that belongs to no pane here, so that the hook tries the next server. */

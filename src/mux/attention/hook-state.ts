@@ -5,8 +5,8 @@
  */
 import type { AgentDescriptor, HookMeaning, TranscriptCheck } from '../../agents/descriptors/descriptor.ts';
 import { dialogIn, framedRows, withoutLayout } from '../../agents/descriptors/screen-dialogs.ts';
-import { MAX_MESSAGE_BYTES, reportableText } from '../../agents/program-status.ts';
-import { isBusy, type Reading } from '../../agents/state.ts';
+import { MAX_MESSAGE_BYTES, reportableText } from '../../agents/status/program-status.ts';
+import { isBusy, type Reading } from '../../agents/status/state.ts';
 import { monotonicMs } from '../../os/clock.ts';
 import { captureLines } from '../../vt/capture.ts';
 import type { Terminal } from '../../vt/terminal.ts';

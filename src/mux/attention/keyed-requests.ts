@@ -6,8 +6,8 @@
 import { dialogIn } from '../../agents/descriptors/screen-dialogs.ts';
 import type { Answer } from '../../agents/requests.ts';
 import { monotonicMs } from '../../os/clock.ts';
+import { UserError } from '../../os/errors.ts';
 import { parseKeyName } from '../../vt/input/key-names.ts';
-import { UserError } from '../errors.ts';
 import type { PaneHost } from '../pane/host.ts';
 import { screenRows } from './hook-state.ts';
 import type { PendingRequest } from './pending-requests.ts';

@@ -3,16 +3,16 @@
  * qtm or the program speaks first. A notice waits a moment, to be merged with others and dropped if it stops being true.
  */
 
-import type { NoticeEvent } from '../../agents/notices.ts';
+import type { NoticeEvent } from '../../agents/status/notices.ts';
 import { clean, clipped } from '../../ui/chrome/text.ts';
 import { STATE_MARKS } from '../../ui/theme.ts';
 import type { Client } from '../client/client.ts';
 import { latestClient } from '../commands/targets/current.ts';
-import { keysFor } from '../keys/hints.ts';
 import { attentionState, wantsUser } from '../model/attention.ts';
+import { keysFor } from '../model/keys/hints.ts';
+import { getOption } from '../model/options/store.ts';
 import type { Pane } from '../model/state.ts';
-import { getOption } from '../options/store.ts';
-import { startJob } from '../server/jobs.ts';
+import { startJob } from '../pane/jobs.ts';
 import type { Server } from '../server/server.ts';
 import { type AgentFacts, agentFacts, summaryOf } from './agent-facts.ts';
 

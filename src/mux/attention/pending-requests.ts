@@ -5,7 +5,7 @@
 import { randomBytes } from 'node:crypto';
 import type { AgentDescriptor, HookMeaning } from '../../agents/descriptors/descriptor.ts';
 import type { Answer, RequestDraft } from '../../agents/requests.ts';
-import { UserError } from '../errors.ts';
+import { UserError } from '../../os/errors.ts';
 import { agentState } from '../model/attention.ts';
 import type { Pane } from '../model/state.ts';
 import type { Server } from '../server/server.ts';

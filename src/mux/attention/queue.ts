@@ -1,8 +1,9 @@
 /** The agents that call for the user, here and on other machines, in the order in which `jump-waiting` visits them. */
-import { viewerOf } from '../hosts/viewer.ts';
+
 import { attentionQueue, byStanding, type JumpTrail, type Standing, standingOf } from '../model/attention.ts';
 import type { Pane, Session } from '../model/state.ts';
 import type { Server } from '../server/server.ts';
+import { viewerOf } from './machines/viewer.ts';
 
 interface Stop extends Standing {
   isShownIn(pane: Pane): boolean;

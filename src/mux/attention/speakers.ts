@@ -7,8 +7,8 @@
  * still credited with reports for a moment, and only then are its statements ended.
  */
 import { isInteractiveShell } from '../../agents/shells.ts';
-import { isSameSpeaker, type Speaker } from '../../agents/speaker.ts';
-import type { ProcessInfo, ProcessTable } from '../pane/process-table.ts';
+import { isSameSpeaker, type Speaker } from '../../agents/status/speaker.ts';
+import type { ProcessInfo, ProcessTable } from '../../os/process-table.ts';
 import { PaneProcesses } from './pane-processes.ts';
 
 /** Time enough for the kernel to pass on what was written to a pty. */

@@ -1,9 +1,9 @@
-import { shortDuration } from '../../agents/durations.ts';
-import { byUrgency } from '../../agents/state.ts';
+import { shortDuration } from '../../agents/status/durations.ts';
+import { byUrgency } from '../../agents/status/state.ts';
 import type { AgentMark, AgentRow } from '../../ui/scene.ts';
 import { type AgentFacts, summaryOf, whereOf } from '../attention/agent-facts.ts';
 import { everyAgent } from '../attention/listing.ts';
-import { viewerOf } from '../hosts/viewer.ts';
+import { viewerOf } from '../attention/machines/viewer.ts';
 import type { Pane } from '../model/state.ts';
 import type { Server } from '../server/server.ts';
 import type { Client } from './client.ts';

@@ -1,14 +1,14 @@
 /** A status line of the user's own design, with the agents' marks and totals added unless it shows them itself. */
 import type { StyledText } from '../../ui/scene.ts';
-import { agentMarkup, agentSummaryMarkup } from '../formats/agent-markup.ts';
-import { expandSegments } from '../formats/expand.ts';
-import { scopeOf } from '../formats/scope.ts';
+import { expandSegments } from '../language/formats/expand.ts';
+import { STATUS_LINE_OPTIONS } from '../model/options/look.ts';
+import { statusRows } from '../model/options/status-rows.ts';
+import { getOption, inheritedValue } from '../model/options/store.ts';
 import { placeIn, windowPlaces } from '../model/places.ts';
 import type { Place, Session } from '../model/state.ts';
-import { STATUS_LINE_OPTIONS } from '../options/look.ts';
-import { statusRows } from '../options/status-rows.ts';
-import { getOption, inheritedValue } from '../options/store.ts';
 import type { Client } from './client.ts';
+import { agentMarkup, agentSummaryMarkup } from './formats/agent-markup.ts';
+import { scopeOf } from './formats/scope.ts';
 
 export function hasCustomStatus(session: Session): boolean {
   const isSet = ([name, { scope }]: [string, { scope: string }]): boolean =>

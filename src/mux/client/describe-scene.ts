@@ -1,21 +1,21 @@
 /** Says what a client should see, from the state. */
-import { shortDuration } from '../../agents/durations.ts';
+import { shortDuration } from '../../agents/status/durations.ts';
 import { clipped } from '../../ui/chrome/text.ts';
 import type { CustomStatus, Message, Scene, SidebarScene, StatusScene } from '../../ui/scene.ts';
 import type { Theme } from '../../ui/theme.ts';
 import { parseColor } from '../../ui/user-style.ts';
-import { expandText } from '../formats/expand.ts';
-import { scopeOf } from '../formats/scope.ts';
-import { alertFlags } from '../formats/variables/sessions.ts';
-import { keyGuide } from '../keys/guide.ts';
-import { keyHints } from '../keys/hints.ts';
+import { expandText } from '../language/formats/expand.ts';
 import { agentTotals } from '../model/attention.ts';
+import { keyGuide } from '../model/keys/guide.ts';
+import { keyHints } from '../model/keys/hints.ts';
+import { getOption } from '../model/options/store.ts';
 import { placeIn } from '../model/places.ts';
-import { getOption } from '../options/store.ts';
 import { agentRows, markOf } from './agent-rows.ts';
 import type { Client } from './client.ts';
 import { customStatusLines, hasCustomStatus } from './custom-status.ts';
 import { describeWindow, userStyle } from './describe-window.ts';
+import { scopeOf } from './formats/scope.ts';
+import { alertFlags } from './formats/variables/sessions.ts';
 
 const SIDEBAR_TICK_MS = 15_000;
 const MAX_OUTER_TITLE_WIDTH = 200;

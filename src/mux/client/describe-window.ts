@@ -5,18 +5,18 @@ import type { TextStyle, Theme } from '../../ui/theme.ts';
 import { cellStyle, parseStyle } from '../../ui/user-style.ts';
 import type { Style } from '../../vt/grid/cell.ts';
 import type { View } from '../../vt/view.ts';
-import type { CopyMode } from '../copy-mode/copy-mode.ts';
-import { copyView } from '../copy-mode/view.ts';
-import { expandText } from '../formats/expand.ts';
-import { scopeOf } from '../formats/scope.ts';
+import { expandText } from '../language/formats/expand.ts';
+import { getOption, type Options } from '../model/options/store.ts';
+import type { OptionName } from '../model/options/table.ts';
 import { paneIndex, placeIn, visiblePanes } from '../model/places.ts';
 import type { PaneExit, Place } from '../model/state.ts';
 import { borderStatus, visibleLayout } from '../model/windows.ts';
-import { getOption, type Options } from '../options/store.ts';
-import type { OptionName } from '../options/table.ts';
+import type { CopyMode } from '../pane/copy-mode/copy-mode.ts';
+import { copyView } from '../pane/copy-mode/view.ts';
 import { markOf } from './agent-rows.ts';
 import type { Client } from './client.ts';
 import { expandFor } from './custom-status.ts';
+import { scopeOf } from './formats/scope.ts';
 
 /** Undefined unless the user has chosen one. */
 export function userStyle(

@@ -8,7 +8,7 @@ import { isModifierKey, type Key } from '../../vt/input/key.ts';
 import { keyName } from '../../vt/input/key-names.ts';
 import { PASTE_STALL_MS } from '../../vt/input/paste-markers.ts';
 import { classifyRead } from '../../vt/input/stalled-paste.ts';
-import { getOption } from '../options/store.ts';
+import { getOption } from '../model/options/store.ts';
 import type { InputProgress, SentInput } from '../protocol/messages.ts';
 import type { Client } from './client.ts';
 import { MouseRouter } from './mouse.ts';

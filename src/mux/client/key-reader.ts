@@ -1,10 +1,10 @@
 /** Follows a client's keys through the key tables, as tmux does. */
 import type { Key } from '../../vt/input/key.ts';
 import { bindingNames } from '../../vt/input/key-names.ts';
-import { type Binding, findBinding, modeTableOf } from '../keys/bindings.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
+import { type Binding, findBinding, modeTableOf } from '../model/keys/bindings.ts';
+import { getOption } from '../model/options/store.ts';
 import type { Pane } from '../model/state.ts';
-import { getOption } from '../options/store.ts';
 import type { Client } from './client.ts';
 import type { MouseEvent } from './mouse.ts';
 

@@ -1,16 +1,16 @@
 /** Turns a client's mouse reports into named keys, such as `MouseDrag1Border`, or gives them to whoever is under them. */
 
 import type { Rect } from '../../layout/tree.ts';
-import { contains } from '../../ui/frame.ts';
+import { contains } from '../../ui/render/frame.ts';
 import type { ClickTarget } from '../../ui/scene.ts';
 import { Modifier } from '../../vt/input/key.ts';
 import { isWheel, type Mouse, type MouseButton } from '../../vt/input/mouse.ts';
 import { encodeAlternateScroll, encodeMouse } from '../../vt/input/mouse-encoder.ts';
-import type { MousePlace } from '../keys/mouse-keys.ts';
+import type { MousePlace } from '../model/keys/mouse-keys.ts';
+import { getOption } from '../model/options/store.ts';
 import { placeIn, placeOf, visiblePanes } from '../model/places.ts';
 import { linkAt } from '../model/sessions.ts';
 import type { Pane, Place } from '../model/state.ts';
-import { getOption } from '../options/store.ts';
 import type { PaneHost } from '../pane/host.ts';
 import { jumpToRow } from './agent-rows.ts';
 import type { Client } from './client.ts';

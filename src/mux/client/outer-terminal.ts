@@ -8,16 +8,16 @@ import {
   factsFrom,
   guessCapabilities,
   PROBE,
-} from '../../ui/outer/capabilities.ts';
+} from '../../ui/render/outer/capabilities.ts';
 import {
   closeNotificationSequence,
   mistakesProgressForNotice,
   type NotifyProtocol,
   notificationSequence,
   notifyProtocolOf,
-} from '../../ui/outer/notifications.ts';
+} from '../../ui/render/outer/notifications.ts';
 import type { TerminalReply } from '../../vt/input/events.ts';
-import { getOption } from '../options/store.ts';
+import { getOption } from '../model/options/store.ts';
 import type { Client } from './client.ts';
 
 /** Answers that arrive after the client has left would be typed at the shell, so it waits for them, but not for ever. */

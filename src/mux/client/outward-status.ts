@@ -2,11 +2,16 @@
  * Reports the panes to the outer terminal as qtm's own OSC 7501 records and one OSC 9;4 bar. A pane's bytes are never
  * relayed: the `clear` that an agent sends on exit would wipe the other panes' records.
  */
-import { MAX_MESSAGE_BYTES, MAX_TITLE_BYTES, reportableText, statusSequence } from '../../agents/program-status.ts';
+import {
+  MAX_MESSAGE_BYTES,
+  MAX_TITLE_BYTES,
+  reportableText,
+  statusSequence,
+} from '../../agents/status/program-status.ts';
 import { agentFacts } from '../attention/agent-facts.ts';
 import { agentPanes, attentionState, byAttention } from '../model/attention.ts';
+import { getOption } from '../model/options/store.ts';
 import type { Pane } from '../model/state.ts';
-import { getOption } from '../options/store.ts';
 import type { Client } from './client.ts';
 
 /** The least that the protocol lets a terminal keep. */

@@ -1,10 +1,10 @@
 /** A paste goes, whole, to whoever had the keyboard when it began. */
 import type { PaneHost } from '../pane/host.ts';
 import { MAX_QUEUED_INPUT_BYTES } from '../pane/limits.ts';
+import { type CutReason, PanePaste, type PanePasteOptions } from '../pane/pane-paste.ts';
 import type { PanePasteState } from '../protocol/messages.ts';
 import type { Client } from './client.ts';
 import type { Dialog } from './dialogs/dialog.ts';
-import { type CutReason, PanePaste, type PanePasteOptions } from './pane-paste.ts';
 
 export const UNREAD_INPUT_NOTICE = `input dropped: the program has not read the last ${MAX_QUEUED_INPUT_BYTES / 2 ** 20} MB`;
 

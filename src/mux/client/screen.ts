@@ -3,9 +3,9 @@
  * terminal is behind, not at all, since one later frame says everything that the skipped ones would have.
  */
 
-import { Compositor } from '../../ui/compositor.ts';
-import { Encoder } from '../../ui/encoder/encoder.ts';
-import { OuterModes } from '../../ui/outer/screen-modes.ts';
+import { Compositor } from '../../ui/render/compositor.ts';
+import { Encoder } from '../../ui/render/encoder/encoder.ts';
+import { OuterModes } from '../../ui/render/outer/screen-modes.ts';
 import type { Scene } from '../../ui/scene.ts';
 import { type Theme, themeFor } from '../../ui/theme.ts';
 import { defaultInputModes } from '../../vt/input-modes.ts';

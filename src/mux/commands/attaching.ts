@@ -1,9 +1,10 @@
 /** Turns the caller of a command into a client of a session. */
-import { pointAgentLink } from '../compat/agent-socket.ts';
-import { UserError } from '../errors.ts';
+
+import { UserError } from '../../os/errors.ts';
 import { updateEnvironment } from '../model/environment.ts';
 import { placeIn } from '../model/places.ts';
 import type { Session } from '../model/state.ts';
+import { pointAgentLink } from '../pane/compat/agent-socket.ts';
 import type { Context } from './definition.ts';
 
 export const CLIENT_FLAGS = {

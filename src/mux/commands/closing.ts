@@ -1,8 +1,8 @@
 /** What the commands that end panes share. */
-import { hasWorkUnderWay } from '../../agents/pane-status.ts';
-import { UserError } from '../errors.ts';
-import { keysFor } from '../keys/hints.ts';
+import { hasWorkUnderWay } from '../../agents/status/pane-status.ts';
+import { UserError } from '../../os/errors.ts';
 import { agentState } from '../model/attention.ts';
+import { keysFor } from '../model/keys/hints.ts';
 import { sessionsWith } from '../model/places.ts';
 import type { Window } from '../model/state.ts';
 import type { Context } from './definition.ts';

@@ -1,6 +1,6 @@
 /** What could follow on a command line, for the prompt and for shells. */
 import { PRESET_NAMES } from '../../layout/presets.ts';
-import { ALL_OPTIONS, optionDefinition } from '../options/table.ts';
+import { ALL_OPTIONS, optionDefinition } from '../model/options/table.ts';
 import type { Signature } from './definition.ts';
 import { findCommand } from './lookup.ts';
 import { flagsOf } from './usage.ts';

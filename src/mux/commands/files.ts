@@ -1,6 +1,6 @@
 /** Files and standard input, as the caller of a command means them. */
 import { resolve } from 'node:path';
-import { UserError } from '../errors.ts';
+import { UserError } from '../../os/errors.ts';
 import type { Context } from './definition.ts';
 import { expand } from './formats.ts';
 

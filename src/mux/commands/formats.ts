@@ -1,9 +1,9 @@
 /** Formats as commands use them. */
 
-import { expandText, type FormatScope } from '../formats/expand.ts';
-import { type Subject, scopeOf, shellScopeOf } from '../formats/scope.ts';
+import { type Subject, scopeOf, shellScopeOf } from '../client/formats/scope.ts';
+import { expandText, type FormatScope } from '../language/formats/expand.ts';
 import type { Place } from '../model/state.ts';
-import type { ShellText } from '../server/jobs.ts';
+import type { ShellText } from '../pane/jobs.ts';
 import type { Server } from '../server/server.ts';
 import type { Caller, Context } from './definition.ts';
 import { currentClient, currentPlace } from './targets/current.ts';

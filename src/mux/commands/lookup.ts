@@ -1,5 +1,5 @@
 /** Finds the command that some words name, and checks the words against it. */
-import { UserError } from '../errors.ts';
+import { UserError } from '../../os/errors.ts';
 import { type Arguments, UsageError, UsageRequest } from '../language/flags.ts';
 import type { ParsedCommand, Word } from '../language/syntax.ts';
 import type { Command, Signature } from './definition.ts';

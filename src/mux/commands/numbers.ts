@@ -1,4 +1,4 @@
-import { parseInteger } from '../options/values.ts';
+import { parseInteger } from '../model/options/values.ts';
 import type { Context } from './definition.ts';
 
 export const INT_MAX = 2 ** 31 - 1;

@@ -1,11 +1,11 @@
 /** Runs commands in order, without leaving the current tick unless one of them has to wait. */
 
 import { homedir } from 'node:os';
-import { describeError, UserError } from '../errors.ts';
-import { expandText, isTruthy } from '../formats/expand.ts';
+import { describeError, UserError } from '../../os/errors.ts';
+import { expandText, isTruthy } from '../language/formats/expand.ts';
 import { type ParsedScript, parseScript } from '../language/script-parser.ts';
 import type { ParsedCommand, Word } from '../language/syntax.ts';
-import { getOption } from '../options/store.ts';
+import { getOption } from '../model/options/store.ts';
 import type { Server } from '../server/server.ts';
 import type { Caller, Context, Soon } from './definition.ts';
 import { callerScope } from './formats.ts';

@@ -1,5 +1,5 @@
 /** Where in a session a new or moved window goes. */
-import { UserError } from '../errors.ts';
+import { UserError } from '../../os/errors.ts';
 import { freeIndex, linkAt, openGap } from '../model/sessions.ts';
 import type { Session } from '../model/state.ts';
 import type { Context } from './definition.ts';

@@ -1,7 +1,7 @@
 /** What `split-window` and `join-pane` share. */
 import { splitPane } from '../../layout/split.ts';
 import { type LayoutNode, paneRects } from '../../layout/tree.ts';
-import { UserError } from '../errors.ts';
+import { UserError } from '../../os/errors.ts';
 import type { Place } from '../model/state.ts';
 import { borderStatus, clampSize, type Size } from '../model/windows.ts';
 import type { Context } from './definition.ts';

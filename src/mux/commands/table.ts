@@ -1,6 +1,5 @@
 /** Every command. Parsing, help and the reference page derive from this. */
 
-import { onAnyHost } from '../hosts/forwarding.ts';
 import { AGENT_COMMANDS } from './builtin/agents.ts';
 import { ATTENTION_COMMANDS } from './builtin/attention.ts';
 import { BUFFER_COMMANDS } from './builtin/buffers.ts';
@@ -31,6 +30,7 @@ import { WINDOW_MOVE_COMMANDS } from './builtin/window-moves.ts';
 import { WINDOW_COMMANDS } from './builtin/windows.ts';
 import { WORKTREE_COMMANDS } from './builtin/worktrees.ts';
 import type { Command, CommandGroup } from './definition.ts';
+import { onAnyHost } from './forwarding.ts';
 
 export const COMMAND_GROUPS: CommandGroup[] = [
   {

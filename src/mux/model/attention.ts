@@ -1,6 +1,6 @@
 /** Which panes want the user, in which order, and the way back from them. */
 
-import { hasWorkUnderWay } from '../../agents/pane-status.ts';
+import { hasWorkUnderWay } from '../../agents/status/pane-status.ts';
 import {
   AGENT_STATES,
   type AgentState,
@@ -9,7 +9,7 @@ import {
   isResult,
   mostUrgent,
   type StateCounts,
-} from '../../agents/state.ts';
+} from '../../agents/status/state.ts';
 import { now } from './clock.ts';
 import type { Pane, Place, Session, State, Window } from './state.ts';
 

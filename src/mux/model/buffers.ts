@@ -1,6 +1,7 @@
 /** Paste buffers, oldest first. Those that qtm named are dropped past `buffer-limit`; those that the user named stay. */
-import { getOption } from '../options/store.ts';
+
 import { now } from './clock.ts';
+import { getOption } from './options/store.ts';
 import type { PasteBuffer, State } from './state.ts';
 
 export function setBuffer(state: State, name: string, data: Uint8Array, isAutomatic = false): void {

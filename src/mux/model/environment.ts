@@ -1,5 +1,5 @@
-import { matches } from '../formats/patterns.ts';
-import { getOption } from '../options/store.ts';
+import { matches } from '../language/formats/patterns.ts';
+import { getOption } from './options/store.ts';
 import type { SessionDraft } from './sessions.ts';
 import type { Environment } from './state.ts';
 import { loginVariables, overriddenSettings, userVariables } from './user-variables.ts';

@@ -1,5 +1,5 @@
 /** Ways to find and list places. Nothing here changes the state. */
-import { getOption } from '../options/store.ts';
+import { getOption } from './options/store.ts';
 import type { Pane, Place, Session, State, Window, WindowLink } from './state.ts';
 
 export function placeIn(session: Session, link: WindowLink = session.current, pane: Pane = link.window.active): Place {

@@ -1,7 +1,7 @@
 /** Sessions and their links to windows. */
-import { UserError } from '../errors.ts';
-import { createOptions, getOption } from '../options/store.ts';
+import { UserError } from '../../os/errors.ts';
 import { now } from './clock.ts';
+import { createOptions, getOption } from './options/store.ts';
 import { sessionNamed, sessionsWith, stepThrough } from './places.ts';
 import type { Session, State, Window, WindowLink } from './state.ts';
 

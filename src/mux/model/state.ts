@@ -7,13 +7,13 @@
  * the epoch.
  */
 
-import type { LaunchRecord } from '../../agents/launch/record.ts';
-import type { PaneStatus } from '../../agents/pane-status.ts';
-import type { StateCounts } from '../../agents/state.ts';
+import type { LaunchRecord } from '../../agents/resume/launch/record.ts';
+import type { PaneStatus } from '../../agents/status/pane-status.ts';
+import type { StateCounts } from '../../agents/status/state.ts';
 import type { PresetName } from '../../layout/presets.ts';
 import type { LayoutNode, Rect } from '../../layout/tree.ts';
-import type { KeyTables } from '../keys/bindings.ts';
-import { createOptions, type Options } from '../options/store.ts';
+import type { KeyTables } from './keys/bindings.ts';
+import { createOptions, type Options } from './options/store.ts';
 
 /** `null` removes a variable that a wider level would pass on. */
 export type Environment = Map<string, string | null>;

@@ -1,5 +1,5 @@
 /** Windows and the panes in them. */
-import { createPaneStatus } from '../../agents/pane-status.ts';
+import { createPaneStatus } from '../../agents/status/pane-status.ts';
 import { neighborOf } from '../../layout/navigation.ts';
 import { resizeLayout } from '../../layout/resize.ts';
 import { removePane as removeFromLayout } from '../../layout/split.ts';
@@ -11,8 +11,8 @@ import {
   reassignPanes,
   singlePane,
 } from '../../layout/tree.ts';
-import { createOptions, getOption, type Options } from '../options/store.ts';
 import { now } from './clock.ts';
+import { createOptions, getOption, type Options } from './options/store.ts';
 import { removeWindow } from './sessions.ts';
 import type { Launch, Pane, State, Window } from './state.ts';
 

@@ -4,10 +4,10 @@ import { hostname } from 'node:os';
 import type { TerminalEvent } from '../../vt/events.ts';
 import { addBuffer } from '../model/buffers.ts';
 import { now } from '../model/clock.ts';
+import { getOption } from '../model/options/store.ts';
 import { linkTo, placeOf } from '../model/places.ts';
 import type { Pane, PaneExit } from '../model/state.ts';
 import { removePane } from '../model/windows.ts';
-import { getOption } from '../options/store.ts';
 import type { Server } from '../server/server.ts';
 
 function writeClipboard(server: Server, pane: Pane, selection: string, data: Uint8Array): void {

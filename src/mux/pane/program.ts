@@ -2,18 +2,18 @@
 
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
-import { agentSocketFor } from '../compat/agent-socket.ts';
-import { codexShimFolder, isNpmLauncher, preloadOption, runsCodex, withoutCodexShim } from '../compat/codex.ts';
-import { withShellStartup } from '../compat/shell-startup.ts';
-import { shimFolder, withShim } from '../compat/tmux-shim.ts';
-import { describeError, UserError } from '../errors.ts';
+import { describeError, UserError } from '../../os/errors.ts';
+import { attempt } from '../../os/processes.ts';
+import { QTM_VERSION } from '../../os/version.ts';
+import { getOption } from '../model/options/store.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, State } from '../model/state.ts';
-import { getOption } from '../options/store.ts';
 import { PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
 import { serverVariable } from '../protocol/socket-path.ts';
-import { QTM_VERSION } from '../version.ts';
-import { attempt } from './processes.ts';
+import { agentSocketFor } from './compat/agent-socket.ts';
+import { codexShimFolder, isNpmLauncher, preloadOption, runsCodex, withoutCodexShim } from './compat/codex.ts';
+import { withShellStartup } from './compat/shell-startup.ts';
+import { shimFolder, withShim } from './compat/tmux-shim.ts';
 
 export interface Program {
   file: string;

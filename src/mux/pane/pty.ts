@@ -6,11 +6,11 @@
 import { readSync, writeSync } from 'node:fs';
 import type { SocketConstructorOpts } from 'node:net';
 import { ReadStream } from 'node:tty';
-import { errorCode } from '../errors.ts';
+import { errorCode } from '../../os/errors.ts';
+import { isAlive, signalIfAlive, startTimeOf } from '../../os/processes.ts';
 import type { PaneExit } from '../model/state.ts';
 import { ByteQueue } from './byte-queue.ts';
 import { MAX_QUEUED_INPUT_BYTES } from './limits.ts';
-import { isAlive, signalIfAlive, startTimeOf } from './processes.ts';
 import type { Program } from './program.ts';
 import { nativePty, SPAWN_HELPER_PATH } from './pty-native.ts';
 

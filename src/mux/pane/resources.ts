@@ -1,6 +1,6 @@
 /** Whether the system has what one more pane needs. The pty binding says only that it failed. */
 import { closeSync, constants, openSync } from 'node:fs';
-import { describeError, errorCode } from '../errors.ts';
+import { describeError, errorCode } from '../../os/errors.ts';
 
 /** The standby, checkpoints and clients need descriptors too, and the panes that exist depend on those. */
 const RESERVED_DESCRIPTORS = 24;

@@ -2,7 +2,7 @@
  * The byte layout of a connection: one line of JSON (the hello), then frames of a kind byte, a 32-bit big-endian
  * length and a payload.
  */
-import { QTM_VERSION } from '../version.ts';
+import { QTM_VERSION } from '../../os/version.ts';
 import { type Hello, PROTOCOL_VERSION } from './messages.ts';
 
 const MESSAGE_FRAME = 1;

@@ -2,8 +2,8 @@
 
 import { lstatSync, mkdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { describeError, errorCode, UserError } from '../errors.ts';
-import { stateFolder } from '../folders.ts';
+import { describeError, errorCode, UserError } from '../../os/errors.ts';
+import { stateFolder } from '../../os/folders.ts';
 
 /** The system cuts longer paths silently, so that two names could reach one server. */
 const MAX_SOCKET_PATH_BYTES = process.platform === 'linux' ? 107 : 103;

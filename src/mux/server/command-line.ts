@@ -1,15 +1,15 @@
 /** Runs what a connection asked for, and tells it how that went. */
 
+import { describeError } from '../../os/errors.ts';
 import type { Client } from '../client/client.ts';
 import { resumeClient } from '../client/resumption.ts';
 import { splitCommands } from '../commands/argv.ts';
 import type { Caller } from '../commands/definition.ts';
 import { runChain } from '../commands/runner.ts';
-import { shouldHintAtImport } from '../compat/tmux-config.ts';
-import { describeError } from '../errors.ts';
 import { parseArgv } from '../language/argv-parser.ts';
-import { getOption } from '../options/store.ts';
-import { restoreSessions } from '../restore/restore.ts';
+import { getOption } from '../model/options/store.ts';
+import { shouldHintAtImport } from '../pane/compat/tmux-config.ts';
+import { restoreSessions } from '../survival/restore/restore.ts';
 import type { Connection } from './connection.ts';
 import type { Server } from './server.ts';
 

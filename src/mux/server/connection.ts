@@ -1,10 +1,10 @@
 /** One process on the socket. It sends one command line, and then either leaves or becomes a client. */
 
 import type { Socket } from 'node:net';
+import { UserError } from '../../os/errors.ts';
+import { terminalOf } from '../../os/processes.ts';
 import type { Client } from '../client/client.ts';
-import { ControlChannel } from '../control/channel.ts';
-import { UserError } from '../errors.ts';
-import { terminalOf } from '../pane/processes.ts';
+import { ControlChannel } from '../commands/control-mode.ts';
 import { bytesFrame, FrameReader, helloLine, messageFrame, ProtocolError } from '../protocol/framing.ts';
 import {
   type CommandRequest,

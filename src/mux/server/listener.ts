@@ -2,8 +2,8 @@
 import { lstatSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { connect, createServer, type Server as NetServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeError, errorCode, UserError } from '../errors.ts';
-import { isAlive } from '../pane/processes.ts';
+import { describeError, errorCode, UserError } from '../../os/errors.ts';
+import { isAlive } from '../../os/processes.ts';
 
 const LOCK_RETRY_MS = 10;
 /** The lock is held for milliseconds. One this old was left by a process whose id has been given out again. */

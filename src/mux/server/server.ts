@@ -4,40 +4,40 @@
  */
 
 import type { Socket } from 'node:net';
+import { ChangeCounts } from '../../git/change-counts.ts';
+import type { Log } from '../../os/log.ts';
 import { Attention } from '../attention/attention.ts';
+import { Machines } from '../attention/machines/machines.ts';
 import { Client } from '../client/client.ts';
-import { closeAbandonedPaste } from '../client/pane-paste.ts';
+import { FormatJobs } from '../client/formats/jobs.ts';
 import { offerResumption } from '../client/resumption.ts';
+import { updateWindowName } from '../client/window-names.ts';
+import { fitWindowToClients } from '../client/window-sizes.ts';
+import { Channels } from '../commands/channels.ts';
+import { ClosedPanes, UNDO_MS } from '../commands/closed-panes.ts';
 import type { Command, CommandGroup } from '../commands/definition.ts';
+import { Alerts } from '../commands/hooks/alerts.ts';
+import { Hooks } from '../commands/hooks/hooks.ts';
 import { COMMAND_GROUPS, COMMANDS } from '../commands/table.ts';
 import { latestClient } from '../commands/targets/current.ts';
-import { ChangeCounts } from '../fleet/changes.ts';
-import { FormatJobs } from '../formats/jobs.ts';
-import { Alerts } from '../hooks/alerts.ts';
-import { Hooks } from '../hooks/hooks.ts';
-import { Machines } from '../hosts/machines.ts';
 import type { JumpTrail } from '../model/attention.ts';
 import { now } from '../model/clock.ts';
+import { Faults } from '../model/faults.ts';
 import { syncGroups } from '../model/groups.ts';
+import { getOption } from '../model/options/store.ts';
 import { latestSession, sessionsByName } from '../model/places.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import { removeSession } from '../model/sessions.ts';
 import type { Pane, Session, State, Window } from '../model/state.ts';
 import { updatePaneRects } from '../model/windows.ts';
-import { getOption } from '../options/store.ts';
 import { PaneHost } from '../pane/host.ts';
+import { closeAbandonedPaste } from '../pane/pane-paste.ts';
+import { ResizeQueue } from '../pane/resize-queue.ts';
 import { parseServerVariable } from '../protocol/socket-path.ts';
 import type { CheckpointFiles } from '../survival/checkpoint-files.ts';
 import type { ServerFacts } from '../survival/structure-checkpoint.ts';
 import { Survival } from '../survival/survival.ts';
-import { Channels } from './channels.ts';
-import { ClosedPanes, UNDO_MS } from './closed-panes.ts';
 import { Connection } from './connection.ts';
-import { Faults } from './faults.ts';
-import type { Log } from './log.ts';
-import { ResizeQueue } from './resize-queue.ts';
-import { updateWindowName } from './window-names.ts';
-import { fitWindowToClients } from './window-sizes.ts';
 
 /** How long after a pane's output its foreground program is looked at. */
 const REVIEW_DELAY_MS = 150;

@@ -2,7 +2,7 @@
 import { type FSWatcher, mkdirSync, watch } from 'node:fs';
 import type { Socket } from 'node:net';
 import { dirname } from 'node:path';
-import { Chore } from '../chore.ts';
+import { Chore } from '../../os/debounced-task.ts';
 import { privateSocketFolder, socketFolder } from '../protocol/socket-path.ts';
 import { type Listener, listenOn } from './listener.ts';
 

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { describeError, UserError } from '../errors.ts';
-import { writeInBackground } from '../files.ts';
+import { describeError, UserError } from '../../os/errors.ts';
+import { writeInBackground } from '../../os/files.ts';
 import { checkpointFolder, privateSocketFolder } from '../protocol/socket-path.ts';
 
 const CHECKPOINT_VERSION = 2;

@@ -1,7 +1,7 @@
 /** Brings the `structure` file of an earlier release up to today's format. */
-import { UNREADABLE } from '../../agents/launch/command-line.ts';
-import type { LaunchRecord } from '../../agents/launch/record.ts';
-import type { Speaker } from '../../agents/speaker.ts';
+import { UNREADABLE } from '../../agents/resume/launch/command-line.ts';
+import type { LaunchRecord } from '../../agents/resume/launch/record.ts';
+import type { Speaker } from '../../agents/status/speaker.ts';
 import { monotonicMs } from '../../os/clock.ts';
 
 interface StatementOfVersion1 {

@@ -1,6 +1,6 @@
 /** `restart-server`: gives every pty and a full checkpoint to a new server, and carries on if that fails. */
-import { atMost } from '../chore.ts';
-import { describeError, UserError } from '../errors.ts';
+import { atMost } from '../../os/debounced-task.ts';
+import { describeError, UserError } from '../../os/errors.ts';
 import { SERVER_READY, type ServerArguments, startupOutcome } from '../protocol/startup.ts';
 import type { Connection } from '../server/connection.ts';
 import type { Server } from '../server/server.ts';

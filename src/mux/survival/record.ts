@@ -4,9 +4,9 @@
  */
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeIfPossible, replaceFile } from '../files.ts';
-import { stateFolder } from '../folders.ts';
-import { bootId, startTimeOf } from '../pane/processes.ts';
+import { removeIfPossible, replaceFile } from '../../os/files.ts';
+import { stateFolder } from '../../os/folders.ts';
+import { bootId, startTimeOf } from '../../os/processes.ts';
 import { checkpointFolder } from '../protocol/socket-path.ts';
 
 const FILE = 'server.json';

@@ -2,9 +2,10 @@
  * Checkpoints each pane's screen once it goes quiet. History is kept in blocks that never change, so only new ones are
  * written. Panes take turns with everything else, a file at a time.
  */
+
+import { Chore } from '../../os/debounced-task.ts';
 import type { HistoryOutline } from '../../vt/history/history.ts';
 import { serializeScreen } from '../../vt/serialize.ts';
-import { Chore } from '../chore.ts';
 import type { PaneHost } from '../pane/host.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 

@@ -6,8 +6,8 @@
 import type { ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { monotonicMs } from '../../os/clock.ts';
-import { describeError } from '../errors.ts';
-import { serverScript } from '../folders.ts';
+import { describeError } from '../../os/errors.ts';
+import { serverScript } from '../../os/folders.ts';
 import { SERVER_SCRIPT_FLAG, type ServerArguments } from '../protocol/startup.ts';
 import type { Server } from '../server/server.ts';
 import { type KeptPty, spawnWithPtys, takeVariable } from './kept-ptys.ts';

@@ -1,11 +1,11 @@
 /** The state as JSON, with ids in place of references. Fields that are plain data pass through untouched. */
 
-import type { Statement } from '../../agents/pane-status.ts';
+import type { Statement } from '../../agents/status/pane-status.ts';
+import type { Options, OptionValue } from '../model/options/store.ts';
 import { createState, type Pane, type Session, type State, type Window } from '../model/state.ts';
-import type { Options, OptionValue } from '../options/store.ts';
-import { storableLaunch } from '../restore/storable-launch.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 import { migrateStructure } from './checkpoint-migration.ts';
+import { storableLaunch } from './restore/storable-launch.ts';
 
 const STRUCTURE = 'structure';
 const SETTINGS = 'settings';

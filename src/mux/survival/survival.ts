@@ -1,14 +1,14 @@
 /** Keeps, at all times, what a next server would need: a standby with every pty, checkpoints, and the saved sessions. */
 
-import { atMost, Chore } from '../chore.ts';
-import { describeError, errorCode, UserError } from '../errors.ts';
-import { removeIfPossible } from '../files.ts';
+import { atMost, Chore } from '../../os/debounced-task.ts';
+import { describeError, errorCode, UserError } from '../../os/errors.ts';
+import { removeIfPossible } from '../../os/files.ts';
 import type { PaneHost } from '../pane/host.ts';
-import { SessionSaver } from '../restore/session-saver.ts';
 import type { Server, StopCause } from '../server/server.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 import type { KeptPty } from './kept-ptys.ts';
 import { removeRecord, writeRecord } from './record.ts';
+import { SessionSaver } from './restore/session-saver.ts';
 import { ScreenCheckpoints } from './screen-checkpoints.ts';
 import { Standby } from './standby.ts';
 import { writeStructure } from './structure-checkpoint.ts';

@@ -2,19 +2,19 @@
 
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { REQUEST_RECORD } from '../../agents/pane-status.ts';
-import { describeError } from '../errors.ts';
-import { keepPrompt } from '../fleet/kept-prompt.ts';
+import { REQUEST_RECORD } from '../../agents/status/pane-status.ts';
+import { describeError } from '../../os/errors.ts';
+import { keepPrompt } from '../attention/prompts/kept-prompt.ts';
+import { getOption } from '../model/options/store.ts';
 import { latestSession, sessionNamed } from '../model/places.ts';
 import { addSession, draftSession, freeIndex, linkWindow } from '../model/sessions.ts';
 import type { Pane, State } from '../model/state.ts';
 import { addWindow, defaultSize, draftPane, removePane } from '../model/windows.ts';
-import { getOption } from '../options/store.ts';
 import { PaneHost } from '../pane/host.ts';
-import { rebuildSession } from '../restore/rebuild.ts';
 import type { Server } from '../server/server.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 import type { KeptPty } from './kept-ptys.ts';
+import { rebuildSession } from './restore/rebuild.ts';
 import { loadScreen } from './screen-checkpoints.ts';
 import { readStructure, type ServerFacts } from './structure-checkpoint.ts';
 

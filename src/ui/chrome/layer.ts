@@ -4,7 +4,7 @@ import { renderToString } from 'ink';
 import { createElement, type FunctionComponent } from 'react';
 import { Row } from '../../vt/grid/row.ts';
 import { Terminal } from '../../vt/terminal.ts';
-import type { Picture } from '../frame.ts';
+import type { Picture } from '../render/frame.ts';
 
 // The server has no terminal for chalk to inspect. The encoder reduces colours for each client.
 chalk.level = 3;

@@ -1,7 +1,7 @@
 /** Menus, popups, large digits, and the keys that can follow the prefix. */
 import type { Rect } from '../../layout/tree.ts';
 import { textWidth } from '../../vt/unicode/width.ts';
-import { panePicture } from '../pane-colors.ts';
+import { panePicture } from '../render/pane-colors.ts';
 import type { BoxLines, DigitsLabel, KeyGuide, MenuScene, PopupScene } from '../scene.ts';
 import { scrolledTo } from './board-size.ts';
 import type { FrameLines } from './frame-box.tsx';

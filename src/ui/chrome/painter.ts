@@ -3,7 +3,7 @@
 import type { Rect } from '../../layout/tree.ts';
 import { Row } from '../../vt/grid/row.ts';
 import { textWidth } from '../../vt/unicode/width.ts';
-import type { Cursor, Picture } from '../frame.ts';
+import type { Cursor, Picture } from '../render/frame.ts';
 import type { ClickTarget } from '../scene.ts';
 import type { Theme } from '../theme.ts';
 import { FrameBox, type FrameLines } from './frame-box.tsx';

@@ -2,8 +2,8 @@
 import type { Rect } from '../../layout/tree.ts';
 import { WIDE_TAIL } from '../../vt/grid/cell.ts';
 import { Row } from '../../vt/grid/row.ts';
-import type { Cursor, Picture } from '../frame.ts';
-import { panePicture } from '../pane-colors.ts';
+import type { Cursor, Picture } from '../render/frame.ts';
+import { panePicture } from '../render/pane-colors.ts';
 import type { PreviewScene } from '../scene.ts';
 import type { Painter } from './painter.ts';
 

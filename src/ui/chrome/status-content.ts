@@ -2,7 +2,7 @@
  * Decides what the status line says in the room it has. It starts with everything, and gives up one detail after
  * another until the rest fits. What waits goes last.
  */
-import { byUrgency, type StateCounts } from '../../agents/state.ts';
+import { byUrgency, type StateCounts } from '../../agents/status/state.ts';
 import type { AgentMark, KeyHints, Message, StatusScene, Tab } from '../scene.ts';
 import { markStyle, STATE_MARKS, type Theme } from '../theme.ts';
 import { clean, clipped, highlighted, type Span, spansWidth, spelledOut } from './text.ts';

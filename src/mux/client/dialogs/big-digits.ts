@@ -1,7 +1,7 @@
 /** Pane numbers and the clock, drawn large over the panes. */
 import type { DialogScene } from '../../../ui/scene.ts';
 import { type Key, typedText } from '../../../vt/input/key.ts';
-import { strftime } from '../../formats/strftime.ts';
+import { strftime } from '../../language/formats/strftime.ts';
 import { paneIndex, visiblePanes } from '../../model/places.ts';
 import type { Client } from '../client.ts';
 import type { Dialog, Outcome } from './dialog.ts';

@@ -1,8 +1,8 @@
 /** The requests that the board can show and answer, whichever machine they are on. */
 import type { Answer, RequestDraft } from '../../../agents/requests.ts';
+import { UserError } from '../../../os/errors.ts';
 import type { RequestFacts } from '../../attention/agent-facts.ts';
-import { UserError } from '../../errors.ts';
-import { askHost } from '../../hosts/forwarding.ts';
+import { askHost } from '../../commands/forwarding.ts';
 import type { Server } from '../../server/server.ts';
 import { remoteAgentAt } from '../agent-rows.ts';
 import { resumeOfferAt } from './resume-offer.ts';

@@ -3,15 +3,15 @@
  * those above it stay where they are, so that a key never acts on something that slid into place.
  */
 
+import { repositoryOf } from '../../../git/repository.ts';
 import { boardPage, scrolledTo } from '../../../ui/chrome/board-size.ts';
 import type { AgentRow, DialogScene } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { bindingNames, keyName } from '../../../vt/input/key-names.ts';
 import type { Mouse } from '../../../vt/input/mouse.ts';
-import { repositoryOf } from '../../attention/repository.ts';
 import { agentTotals } from '../../model/attention.ts';
+import { getOption } from '../../model/options/store.ts';
 import type { Pane } from '../../model/state.ts';
-import { getOption } from '../../options/store.ts';
 import { agentRows, jumpToRow } from '../agent-rows.ts';
 import type { Client } from '../client.ts';
 import { requestsAt } from './board-requests.ts';

@@ -1,5 +1,5 @@
 import type { Rect } from '../../../layout/tree.ts';
-import { contains } from '../../../ui/frame.ts';
+import { contains } from '../../../ui/render/frame.ts';
 import type { DialogScene, MenuRow } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { bindingNames, keyName } from '../../../vt/input/key-names.ts';

@@ -1,6 +1,6 @@
 /** A pane that has no window, in a box over the others. */
 import type { Rect } from '../../../layout/tree.ts';
-import { contains } from '../../../ui/frame.ts';
+import { contains } from '../../../ui/render/frame.ts';
 import type { BoxLines, DialogScene } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';

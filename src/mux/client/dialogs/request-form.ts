@@ -1,11 +1,11 @@
 /** The board's part in answering one request: Allow, Deny with a reason, or a form of questions. */
 
 import { type Answer, visibleText } from '../../../agents/requests.ts';
+import { describeError } from '../../../os/errors.ts';
+import { withTilde } from '../../../os/folders.ts';
 import type { RequestScene } from '../../../ui/scene.ts';
 import { type Key, typedText } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
-import { describeError } from '../../errors.ts';
-import { withTilde } from '../../folders.ts';
 import type { Client } from '../client.ts';
 import type { BoardRequest } from './board-requests.ts';
 import { CANCEL_KEYS, listStep } from './dialog.ts';

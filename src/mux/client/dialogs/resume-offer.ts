@@ -1,8 +1,9 @@
 /** An agent that waits to be resumed is shown on the board like a request: the whole command, and one key to run it. */
+
+import { UserError } from '../../../os/errors.ts';
 import { agentFacts, summaryOf } from '../../attention/agent-facts.ts';
+import { askHost } from '../../commands/forwarding.ts';
 import { runChain } from '../../commands/runner.ts';
-import { UserError } from '../../errors.ts';
-import { askHost } from '../../hosts/forwarding.ts';
 import type { Server } from '../../server/server.ts';
 import { remoteAgentAt } from '../agent-rows.ts';
 import type { BoardRequest } from './board-requests.ts';

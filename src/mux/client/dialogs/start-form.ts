@@ -4,12 +4,12 @@
  */
 
 import { AGENTS } from '../../../agents/descriptors/registry.ts';
+import { programOf } from '../../../agents/installer/discovery.ts';
+import { withTilde } from '../../../os/folders.ts';
 import type { FormScene } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
 import { runChain } from '../../commands/runner.ts';
-import { withTilde } from '../../folders.ts';
-import { programOf } from '../../integrations/discovery.ts';
 import { addBuffer } from '../../model/buffers.ts';
 import type { Client } from '../client.ts';
 import { CANCEL_KEYS, listStep } from './dialog.ts';

@@ -1,5 +1,5 @@
-import { shortDuration } from '../../../agents/durations.ts';
-import { SOURCES, type Statement } from '../../../agents/pane-status.ts';
+import { shortDuration } from '../../../agents/status/durations.ts';
+import { SOURCES, type Statement } from '../../../agents/status/pane-status.ts';
 import {
   isValidId,
   MAX_MESSAGE_BYTES,
@@ -7,18 +7,18 @@ import {
   NAME,
   reportableText,
   type StatusReport,
-} from '../../../agents/program-status.ts';
-import { AGENT_STATES, isBusy, WAIT_KINDS } from '../../../agents/state.ts';
+} from '../../../agents/status/program-status.ts';
+import { AGENT_STATES, isBusy, WAIT_KINDS } from '../../../agents/status/state.ts';
+import { atMost } from '../../../os/debounced-task.ts';
+import { UserError } from '../../../os/errors.ts';
+import { commandNameOf, isAlive } from '../../../os/processes.ts';
 import { clean } from '../../../ui/chrome/text.ts';
+import { alignedColumns } from '../../../ui/columns.ts';
 import { agentFacts, summaryOf, whereOf } from '../../attention/agent-facts.ts';
 import { everyAgent } from '../../attention/listing.ts';
-import { atMost } from '../../chore.ts';
-import { alignedColumns } from '../../columns.ts';
-import { UserError } from '../../errors.ts';
-import { HOST_FLAG, onAnyHost } from '../../hosts/forwarding.ts';
 import type { Pane } from '../../model/state.ts';
-import { commandNameOf, isAlive } from '../../pane/processes.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
+import { HOST_FLAG, onAnyHost } from '../forwarding.ts';
 import { integerFlag } from '../numbers.ts';
 import { callingPane } from '../targets/current.ts';
 import { targetPane } from '../targets/find.ts';

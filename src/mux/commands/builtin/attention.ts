@@ -1,15 +1,15 @@
+import { UserError } from '../../../os/errors.ts';
 import { nextStop, stopsOf } from '../../attention/queue.ts';
 import { BoardDialog } from '../../client/dialogs/board.ts';
-import { UserError } from '../../errors.ts';
-import { openWindow } from '../../fleet/opening.ts';
-import { HOST_FLAG, includeHosts } from '../../hosts/forwarding.ts';
 import { type JumpTrail, recordJump, retraceJump } from '../../model/attention.ts';
 import { latestSession, placeIn, placeOf } from '../../model/places.ts';
 import { showPlace } from '../../model/selection.ts';
 import type { Place } from '../../model/state.ts';
 import { checkCanAttach } from '../attaching.ts';
 import type { Command, Context } from '../definition.ts';
+import { HOST_FLAG, includeHosts } from '../forwarding.ts';
 import { startDirectory } from '../launching.ts';
+import { openWindow } from '../opening.ts';
 import { callingPane } from '../targets/current.ts';
 import { findPlace, optionalClient, targetClient } from '../targets/find.ts';
 

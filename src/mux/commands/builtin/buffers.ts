@@ -1,10 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { interruptPaste } from '../../client/pane-paste.ts';
+import { describeError, UserError } from '../../../os/errors.ts';
 import { pasteInto } from '../../client/paste.ts';
-import { copyToClipboards } from '../../copy-mode/run-action.ts';
-import { describeError, UserError } from '../../errors.ts';
 import { addBuffer, newestBuffer, renameBuffer, setBuffer } from '../../model/buffers.ts';
 import type { Pane, PasteBuffer } from '../../model/state.ts';
+import { copyToClipboards } from '../../pane/copy-mode/run-action.ts';
+import { interruptPaste } from '../../pane/pane-paste.ts';
 import type { Server } from '../../server/server.ts';
 import { type Command, type Context, type Soon, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
 import { callerPath, readStandardInput } from '../files.ts';

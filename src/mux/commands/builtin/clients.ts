@@ -1,4 +1,4 @@
-import { UserError } from '../../errors.ts';
+import { UserError } from '../../../os/errors.ts';
 import { updateEnvironment } from '../../model/environment.ts';
 import { latestSession, placeIn, sessionsByName, stepThrough } from '../../model/places.ts';
 import { showPlace } from '../../model/selection.ts';

@@ -1,9 +1,9 @@
+import { UserError } from '../../../os/errors.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import type { Client } from '../../client/client.ts';
 import { PickerDialog } from '../../client/dialogs/picker.ts';
-import { type Hit, PaneSearcher } from '../../copy-mode/pane-searcher.ts';
-import { enterCopyMode, followDrag, runAction } from '../../copy-mode/run-action.ts';
-import { UserError } from '../../errors.ts';
+import { type Hit, PaneSearcher } from '../../pane/copy-mode/pane-searcher.ts';
+import { enterCopyMode, followDrag, runAction } from '../../pane/copy-mode/run-action.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { targetClient, targetPane } from '../targets/find.ts';
 

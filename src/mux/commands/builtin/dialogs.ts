@@ -1,12 +1,12 @@
+import { UserError } from '../../../os/errors.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import type { Client } from '../../client/client.ts';
 import { ConfirmDialog } from '../../client/dialogs/confirm.ts';
 import { PromptDialog, type PromptOptions } from '../../client/dialogs/prompt.ts';
-import { UserError } from '../../errors.ts';
-import { variablesOf } from '../../formats/scope.ts';
-import { strftime } from '../../formats/strftime.ts';
+import { variablesOf } from '../../client/formats/scope.ts';
+import { strftime } from '../../language/formats/strftime.ts';
 import { fillTemplate } from '../../language/template.ts';
-import { getOption } from '../../options/store.ts';
+import { getOption } from '../../model/options/store.ts';
 import { completions, listingFor } from '../completion.ts';
 import { type Caller, type Command, type Context, type Soon, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
 import { expand, expandFlag } from '../formats.ts';

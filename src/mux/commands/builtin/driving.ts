@@ -1,26 +1,26 @@
 /** Panes that an agent opens for ordinary commands, and the user's say in that. */
 
-import { hasLiveAgent } from '../../../agents/pane-status.ts';
-import { MAX_MESSAGE_BYTES, reportableText } from '../../../agents/program-status.ts';
+import { hasLiveAgent } from '../../../agents/status/pane-status.ts';
+import { MAX_MESSAGE_BYTES, reportableText } from '../../../agents/status/program-status.ts';
+import { UserError } from '../../../os/errors.ts';
 import { captureAll } from '../../../vt/capture.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
 import { agentFacts } from '../../attention/agent-facts.ts';
-import { UserError } from '../../errors.ts';
-import { failure } from '../../fleet/exit-statuses.ts';
-import { callingAgent, Guard } from '../../fleet/guard.ts';
-import { checkName, openWindow } from '../../fleet/opening.ts';
-import { Patience, TIMEOUT_FLAG } from '../../fleet/patience.ts';
-import { keyNamed, paste, pasteRead } from '../../fleet/prompting.ts';
-import { AGENT_TARGET, namedPane } from '../../fleet/targets.ts';
+import { keyNamed, paste, pasteRead } from '../../attention/prompts/prompting.ts';
+import { Patience, TIMEOUT_FLAG } from '../../attention/prompts/waiter.ts';
 import { agentState } from '../../model/attention.ts';
 import { exitStatusOf, type Pane } from '../../model/state.ts';
 import { removePane } from '../../model/windows.ts';
 import type { PaneHost } from '../../pane/host.ts';
 import { textOf } from '../../pane/screen-text.ts';
+import { failure } from '../../protocol/exit-statuses.ts';
 import { closeIn } from '../closing.ts';
 import type { Command, Context } from '../definition.ts';
+import { callingAgent, Guard } from '../guard.ts';
 import { launchFrom, operandWords } from '../launching.ts';
+import { checkName, openWindow } from '../opening.ts';
 import { ReportedFailure } from '../runner.ts';
+import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
 import { currentPlace } from '../targets/current.ts';
 import { OPENING_FLAGS, textOperand } from './scripting.ts';
 

@@ -1,4 +1,4 @@
-import { UserError } from '../../errors.ts';
+import { UserError } from '../../../os/errors.ts';
 import type { Environment } from '../../model/state.ts';
 import { type Command, type Context, TARGET_SESSION } from '../definition.ts';
 import { expand } from '../formats.ts';

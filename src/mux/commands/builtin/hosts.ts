@@ -1,9 +1,9 @@
 import { monotonicMs } from '../../../os/clock.ts';
-import { alignedColumns } from '../../columns.ts';
-import { UserError } from '../../errors.ts';
-import { HOST_FLAG, includeHosts } from '../../hosts/forwarding.ts';
-import { describeAgents, HEARTBEAT_MS } from '../../hosts/snapshot.ts';
+import { UserError } from '../../../os/errors.ts';
+import { alignedColumns } from '../../../ui/columns.ts';
+import { describeAgents, HEARTBEAT_MS } from '../../attention/machines/snapshot.ts';
 import type { Command, Context } from '../definition.ts';
+import { HOST_FLAG, includeHosts } from '../forwarding.ts';
 
 const MIN_INTERVAL_MS = 25;
 /** With more than this unsent, the reader is behind, and one later list says all that the skipped ones would have. */

@@ -1,13 +1,13 @@
 /** The installer inside qtm: a list of agents, then the diff, then a typed yes. */
 import { LAYERS } from '../../../agents/descriptors/descriptor.ts';
+import { discover, type FoundAgent, installableLayers } from '../../../agents/installer/discovery.ts';
+import { Plan } from '../../../agents/installer/plan.ts';
+import { integrationStatus, supportText } from '../../../agents/installer/status.ts';
+import { describeError } from '../../../os/errors.ts';
+import { withTilde } from '../../../os/folders.ts';
 import type { Client } from '../../client/client.ts';
 import { PickerDialog, type PickerItem } from '../../client/dialogs/picker.ts';
 import { ReviewDialog } from '../../client/dialogs/review.ts';
-import { describeError } from '../../errors.ts';
-import { withTilde } from '../../folders.ts';
-import { discover, type FoundAgent, installableLayers } from '../../integrations/discovery.ts';
-import { Plan } from '../../integrations/plan.ts';
-import { integrationStatus, supportText } from '../../integrations/status.ts';
 import { type Command, TARGET_CLIENT } from '../definition.ts';
 import { targetClient } from '../targets/find.ts';
 

@@ -1,10 +1,10 @@
+import { UserError } from '../../../os/errors.ts';
 import { textWidth } from '../../../vt/unicode/width.ts';
 import { HelpDialog } from '../../client/dialogs/help.ts';
-import { UserError } from '../../errors.ts';
-import { allBindings, type BoundKey, bindKey, canonicalKey } from '../../keys/bindings.ts';
-import { rehouse } from '../../keys/defaults.ts';
 import { printCommands, quoteWord } from '../../language/printer.ts';
-import { getOption } from '../../options/store.ts';
+import { allBindings, type BoundKey, bindKey, canonicalKey } from '../../model/keys/bindings.ts';
+import { rehouse } from '../../model/keys/defaults.ts';
+import { getOption } from '../../model/options/store.ts';
 import { splitCommands } from '../argv.ts';
 import type { Command, Context } from '../definition.ts';
 import { canonicalCommands } from '../lookup.ts';

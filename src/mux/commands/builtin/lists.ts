@@ -1,5 +1,5 @@
-import { isTruthy } from '../../formats/expand.ts';
-import { type Subject, typedVariables } from '../../formats/scope.ts';
+import { type Subject, typedVariables } from '../../client/formats/scope.ts';
+import { isTruthy } from '../../language/formats/expand.ts';
 import { panePlaces, placeIn, sessionsByName, windowPlaces } from '../../model/places.ts';
 import { type Command, type Context, TARGET_SESSION } from '../definition.ts';
 import { expand } from '../formats.ts';

@@ -1,10 +1,16 @@
-import { UserError } from '../../errors.ts';
+import { UserError } from '../../../os/errors.ts';
 import { printCommands, quoteWord } from '../../language/printer.ts';
+import type { OptionDefinition, OptionScope } from '../../model/options/definition.ts';
+import { effectiveValue, type Options, type OptionValue } from '../../model/options/store.ts';
+import { ALL_OPTIONS, optionDefinition } from '../../model/options/table.ts';
+import {
+  changedArray,
+  isUserOption,
+  parseOptionValue,
+  printOptionValue,
+  resolveOption,
+} from '../../model/options/values.ts';
 import type { Place } from '../../model/state.ts';
-import type { OptionDefinition, OptionScope } from '../../options/definition.ts';
-import { effectiveValue, type Options, type OptionValue } from '../../options/store.ts';
-import { ALL_OPTIONS, optionDefinition } from '../../options/table.ts';
-import { changedArray, isUserOption, parseOptionValue, printOptionValue, resolveOption } from '../../options/values.ts';
 import { isExecutable } from '../../pane/program.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { expand } from '../formats.ts';

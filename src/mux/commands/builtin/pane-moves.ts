@@ -1,6 +1,6 @@
 import { removePane as removeFromLayout } from '../../../layout/split.ts';
 import { reassignPanes } from '../../../layout/tree.ts';
-import { UserError } from '../../errors.ts';
+import { UserError } from '../../../os/errors.ts';
 import { placeIn, stepThrough } from '../../model/places.ts';
 import { linkWindow, selectLink, unlinkWindow } from '../../model/sessions.ts';
 import { addWindow, extractPane, insertPane, renameWindow, replacePanes, selectPane } from '../../model/windows.ts';

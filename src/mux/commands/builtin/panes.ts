@@ -1,4 +1,4 @@
-import { UserError } from '../../errors.ts';
+import { UserError } from '../../../os/errors.ts';
 import { focusPane } from '../../model/selection.ts';
 import type { Pane, Place } from '../../model/state.ts';
 import { insertPane, neighborPane, removePane, selectPane } from '../../model/windows.ts';

@@ -1,14 +1,14 @@
 import * as v from 'valibot';
 import { type Answer, type Question, visibleText } from '../../../agents/requests.ts';
+import { UserError } from '../../../os/errors.ts';
 import { requestFacts } from '../../attention/agent-facts.ts';
 import type { PendingRequest } from '../../attention/pending-requests.ts';
-import { UserError } from '../../errors.ts';
-import { Guard } from '../../fleet/guard.ts';
-import { namedPane } from '../../fleet/targets.ts';
 import { agentPanes, agentState } from '../../model/attention.ts';
 import type { Pane } from '../../model/state.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
+import { Guard } from '../guard.ts';
 import { operandWords } from '../launching.ts';
+import { namedPane } from '../targets/agents.ts';
 
 function requestText({ id, pane, agent, tool, summary, details, directory, questions }: PendingRequest): string {
   const asked = questions?.flatMap(({ text, options }) => [text, ...options.map(({ label }) => `  - ${label}`)]);

@@ -1,27 +1,27 @@
 /** Starting agents, prompting them and reading what they did. */
 
-import type { Turn } from '../../../agents/pane-status.ts';
+import { agentNamed } from '../../../agents/installer/discovery.ts';
+import type { Turn } from '../../../agents/status/pane-status.ts';
+import { worktreeFor } from '../../../git/worktrees.ts';
 import { monotonicMs } from '../../../os/clock.ts';
+import { UserError } from '../../../os/errors.ts';
 import { agentFacts } from '../../attention/agent-facts.ts';
-import { UserError } from '../../errors.ts';
-import { failure } from '../../fleet/exit-statuses.ts';
-import { Guard } from '../../fleet/guard.ts';
-import { dropKeptPrompt, keepPrompt } from '../../fleet/kept-prompt.ts';
-import { checkName, openWindow } from '../../fleet/opening.ts';
-import { Patience, TIMEOUT_FLAG } from '../../fleet/patience.ts';
-import { type PromptProgress, prompt, typeableText } from '../../fleet/prompting.ts';
-import { untilReady } from '../../fleet/readiness.ts';
-import { AGENT_TARGET, namedPane } from '../../fleet/targets.ts';
-import { worktreeFor } from '../../fleet/worktrees.ts';
-import { agentNamed } from '../../integrations/discovery.ts';
+import { dropKeptPrompt, keepPrompt } from '../../attention/prompts/kept-prompt.ts';
+import { type PromptProgress, prompt, typeableText } from '../../attention/prompts/prompting.ts';
+import { untilReady } from '../../attention/prompts/readiness.ts';
+import { Patience, TIMEOUT_FLAG } from '../../attention/prompts/waiter.ts';
 import type { Pane } from '../../model/state.ts';
 import { checkRunnable } from '../../pane/program.ts';
 import { textOf } from '../../pane/screen-text.ts';
-import { decodeText } from '../../server/config.ts';
+import { failure } from '../../protocol/exit-statuses.ts';
+import { decodeText } from '../config.ts';
 import type { Command, Context } from '../definition.ts';
 import { readStandardInput } from '../files.ts';
+import { Guard } from '../guard.ts';
 import { launchFrom, operandWords } from '../launching.ts';
 import { integerFlag } from '../numbers.ts';
+import { checkName, openWindow } from '../opening.ts';
+import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
 import { currentPlace } from '../targets/current.ts';
 
 const START_TIMEOUT_SECONDS = 60;

@@ -1,10 +1,10 @@
-import { hasWorkUnderWay } from '../../../agents/pane-status.ts';
+import { hasWorkUnderWay } from '../../../agents/status/pane-status.ts';
 import { confirmed } from '../../client/dialogs/confirm.ts';
 import { agentPanes } from '../../model/attention.ts';
-import { sourceFile } from '../../server/config.ts';
-import { expandPattern } from '../../server/file-patterns.ts';
 import { FORCE_FLAG, spareBusyAgents } from '../closing.ts';
+import { sourceFile } from '../config.ts';
 import type { Command, Context, Soon } from '../definition.ts';
+import { expandPattern } from '../file-patterns.ts';
 import { callerPath, readStandardInput } from '../files.ts';
 import { operandWords } from '../launching.ts';
 import { andThen, inOrder, ReportedFailure } from '../runner.ts';

@@ -1,10 +1,10 @@
-import { UserError } from '../../errors.ts';
+import { UserError } from '../../../os/errors.ts';
 import { takeMakerEnvironment } from '../../model/environment.ts';
 import { joinGroup } from '../../model/groups.ts';
+import { statusRows } from '../../model/options/status-rows.ts';
 import { placeIn, sessionNamed, sessionsWith } from '../../model/places.ts';
 import { addSession, cleanSessionName, draftSession, removeSession } from '../../model/sessions.ts';
 import { addWindow, clampSize, defaultSize, MAX_WINDOW_SIZE, type Size } from '../../model/windows.ts';
-import { statusRows } from '../../options/status-rows.ts';
 import { attachCaller, CLIENT_FLAGS, checkCanAttach } from '../attaching.ts';
 import { closeIn, FORCE_FLAG, spareBusyAgents } from '../closing.ts';
 import { type Command, type Context, TARGET_SESSION } from '../definition.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UserError } from '../../errors.ts';
-import { isTruthy } from '../../formats/expand.ts';
-import { type JobResult, startJob } from '../../server/jobs.ts';
+import { UserError } from '../../../os/errors.ts';
+import { isTruthy } from '../../language/formats/expand.ts';
+import { type JobResult, startJob } from '../../pane/jobs.ts';
 import { type Command, type Context, type Soon, TARGET_PANE } from '../definition.ts';
 import { callerDirectory } from '../files.ts';
 import { expand, expandFlag, expandForShell } from '../formats.ts';

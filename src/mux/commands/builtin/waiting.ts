@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { AGENT_STATES } from '../../../agents/state.ts';
-import { UserError } from '../../errors.ts';
-import { failure } from '../../fleet/exit-statuses.ts';
-import { Patience, TIMEOUT_FLAG } from '../../fleet/patience.ts';
-import { namedPane } from '../../fleet/targets.ts';
-import { askHost, HOST_FLAG, placeOfTarget } from '../../hosts/forwarding.ts';
+import { AGENT_STATES } from '../../../agents/status/state.ts';
+import { UserError } from '../../../os/errors.ts';
+import { Patience, TIMEOUT_FLAG } from '../../attention/prompts/waiter.ts';
 import { exitStatusOf, type Pane } from '../../model/state.ts';
+import { failure } from '../../protocol/exit-statuses.ts';
 import type { Command, Context } from '../definition.ts';
+import { askHost, HOST_FLAG, placeOfTarget } from '../forwarding.ts';
+import { namedPane } from '../targets/agents.ts';
 
 const EXIT = 'exit';
 /** A request is ready to be answered a moment after its agent begins to wait. */

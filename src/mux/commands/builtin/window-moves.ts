@@ -1,6 +1,6 @@
-import { UserError } from '../../errors.ts';
+import { UserError } from '../../../os/errors.ts';
+import { getOption } from '../../model/options/store.ts';
 import { linkWindow, renumberWindows, selectLink, unlinkWindow } from '../../model/sessions.ts';
-import { getOption } from '../../options/store.ts';
 import { type Command, type Context, TARGET_WINDOW } from '../definition.ts';
 import { claimSlot, SLOT_FLAGS } from '../slots.ts';
 import { sourcePlace, targetSession, targetSlot, targetWindow } from '../targets/find.ts';

@@ -1,9 +1,9 @@
-import { UserError } from '../../errors.ts';
+import { UserError } from '../../../os/errors.ts';
+import { sizeForNewWindow } from '../../client/window-sizes.ts';
 import { placeIn, stepThrough } from '../../model/places.ts';
 import { linkWindow, removeWindow, selectLink } from '../../model/sessions.ts';
 import type { Session, WindowLink } from '../../model/state.ts';
 import { addWindow, renameWindow } from '../../model/windows.ts';
-import { sizeForNewWindow } from '../../server/window-sizes.ts';
 import { closeIn } from '../closing.ts';
 import { type Command, type Context, TARGET_SESSION, TARGET_WINDOW } from '../definition.ts';
 import { announceCreation, expand, expandFlag, PRINT_FLAGS } from '../formats.ts';

@@ -1,7 +1,7 @@
+import { removeWorktree, worktreesOf } from '../../../git/worktrees.ts';
+import { withTilde } from '../../../os/folders.ts';
 import { clean } from '../../../ui/chrome/text.ts';
-import { alignedColumns } from '../../columns.ts';
-import { removeWorktree, worktreesOf } from '../../fleet/worktrees.ts';
-import { withTilde } from '../../folders.ts';
+import { alignedColumns } from '../../../ui/columns.ts';
 import type { Command, Context } from '../definition.ts';
 import { operandWords, startDirectory } from '../launching.ts';
 import { currentPlace } from '../targets/current.ts';

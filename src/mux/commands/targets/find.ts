@@ -2,8 +2,9 @@
  * Targets, by tmux's rules. A lone word is tried as what the command wants, then as whatever holds that: a pane, then
  * a window, then a session.
  */
+
+import { UserError } from '../../../os/errors.ts';
 import type { Client } from '../../client/client.ts';
-import { UserError } from '../../errors.ts';
 import { placeIn, placeOf } from '../../model/places.ts';
 import type { Place, Session } from '../../model/state.ts';
 import type { Context } from '../definition.ts';

@@ -1,6 +1,6 @@
 /** Resolves each part of a `session:window.pane` target. All give undefined for no match, or for more than one. */
 import { paneAt } from '../../../layout/navigation.ts';
-import { matches as matchesPattern } from '../../formats/patterns.ts';
+import { matches as matchesPattern } from '../../language/formats/patterns.ts';
 import { paneIndex, stepThrough } from '../../model/places.ts';
 import { linkAt } from '../../model/sessions.ts';
 import type { Pane, Session, State, Window, WindowLink } from '../../model/state.ts';

@@ -1,0 +1,98 @@
+/** Finds agents on this machine, and their settings. */
+
+import { execFile } from 'node:child_process';
+import { homedir } from 'node:os';
+import { delimiter, join, resolve } from 'node:path';
+import { withoutCodexShim } from '../../mux/pane/compat/codex.ts';
+import { isExecutable } from '../../mux/pane/program.ts';
+import { UserError } from '../../os/errors.ts';
+import { type AgentDescriptor, LAYERS, type Layer, type Patch } from '../descriptors/descriptor.ts';
+import { AGENTS } from '../descriptors/registry.ts';
+import { SKILL } from '../descriptors/skill.ts';
+import { hookCommand } from './launcher.ts';
+
+const VERSION_TIMEOUT_MS = 10_000;
+
+export interface FoundAgent {
+  agent: AgentDescriptor;
+  /** Absent if it is not on PATH. */
+  program?: string;
+  version?: string;
+}
+
+export function settingsFolder({ settings }: AgentDescriptor): string {
+  const [variable, below] = settings?.overrides?.find(([name]) => process.env[name]) ?? [];
+  return variable ? resolve(process.env[variable] as string, below ?? '') : join(homedir(), settings?.home ?? '');
+}
+
+export function installableLayers({ hooks, skillFile }: AgentDescriptor): Layer[] {
+  return LAYERS.filter((layer) => (layer === 'skill' ? skillFile : hooks?.events[layer]));
+}
+
+/** With whole paths. */
+export function patchesOf(agent: AgentDescriptor, layer: Layer): Patch[] {
+  const skill: Patch[] = agent.skillFile ? [{ kind: 'file', file: agent.skillFile, content: SKILL }] : [];
+  const patches =
+    layer === 'skill'
+      ? skill
+      : (agent.hooks?.patches(layer, agent.hooks.events[layer] ?? [], hookCommand(agent, layer)) ?? []);
+  return patches.map((patch) => ({ ...patch, file: join(settingsFolder(agent), patch.file) }));
+}
+
+export function programOf({ commands }: AgentDescriptor, path = process.env.PATH): string | undefined {
+  const folders = withoutCodexShim(path ?? '')
+    .split(delimiter)
+    .filter((folder) => folder.startsWith('/'));
+  return folders.flatMap((folder) => commands.map((command) => join(folder, command))).find(isExecutable);
+}
+
+function versionOf(
+  program: string,
+  { versionArguments = ['--version'] }: AgentDescriptor,
+  PATH: string | undefined,
+): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    execFile(program, versionArguments, { timeout: VERSION_TIMEOUT_MS, env: { ...process.env, PATH } }, (_, output) =>
+      resolve(/\d+\.\d+[\w.-]*\w|\d+\.\d+/.exec(output)?.[0]),
+    ).stdin?.end();
+  });
+}
+
+/** An agent's program is run, for its version, only with `withVersions` or where the version decides the descriptor. */
+export function discover(
+  withVersions: boolean,
+  agents: AgentDescriptor[] = AGENTS,
+  path = process.env.PATH,
+): Promise<FoundAgent[]> {
+  const versions = new Map<string, Promise<string | undefined>>();
+  const find = async (agent: AgentDescriptor): Promise<FoundAgent> => {
+    const program = programOf(agent, path);
+    if (!program || !(withVersions || agent.versions)) return { agent, program };
+    if (!versions.has(program)) versions.set(program, versionOf(program, agent, path));
+    const version = await versions.get(program);
+    return agent.versions?.test(version ?? '') === false ? { agent } : { agent, program, version };
+  };
+  return Promise.all(agents.map(find));
+}
+
+export function agentNamed(id: string): AgentDescriptor {
+  const agent = AGENTS.find((each) => each.id === id) ?? AGENTS.find(({ commands }) => commands.includes(id));
+  if (!agent) throw new UserError(`unknown agent: ${id} (qtm integrations status lists them)`);
+  return agent;
+}
+
+/** With no ids, those that are on PATH. An id that is also a command means whichever version of it is there. */
+export async function chooseAgents(ids: string[]): Promise<FoundAgent[]> {
+  const named = ids.map(agentNamed);
+  const found = await discover(
+    false,
+    AGENTS.filter(
+      (agent) => ids.length === 0 || named.includes(agent) || ids.some((id) => agent.commands.includes(id)),
+    ),
+  );
+  if (ids.length === 0) return found.filter(({ program }) => program);
+  const meant = (agent: AgentDescriptor): FoundAgent | undefined =>
+    found.find((each) => each.program && each.agent.commands.includes(agent.id)) ??
+    found.find((each) => each.agent === agent);
+  return [...new Set(named.flatMap((agent) => meant(agent) ?? []))];
+}

@@ -1,0 +1,50 @@
+/**
+ * The one script that every installed hook calls. Agents' settings name only this, so they never change when Node or
+ * qtm does; each server that starts points it at itself.
+ */
+
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { DAEMON_FLAG } from '../../mux/protocol/messages.ts';
+import { replaceFile } from '../../os/files.ts';
+import { cliScript, userStateFolder } from '../../os/folders.ts';
+import { shellQuoted } from '../../os/shell-text.ts';
+import type { AgentDescriptor, HookCommand, Layer } from '../descriptors/descriptor.ts';
+
+export function launcherPath(): string {
+  return join(userStateFolder(), 'hook');
+}
+
+function launcherText(): string {
+  const [node, cli] = [process.execPath, cliScript()].map(shellQuoted);
+  return `#!/bin/sh
+# Written by qtm. Coding agents call this from their hooks.
+[ -n "$QTM" ] || [ "$1" = ${DAEMON_FLAG} ] || exit 0
+unset NODE_OPTIONS
+exec 2>/dev/null
+if [ -f ${cli} ]; then
+  [ -x ${node} ] && exec ${node} ${cli} hook "$@"
+  command -v node >/dev/null && exec node ${cli} hook "$@"
+fi
+qtm hook "$@"
+exit 0
+`;
+}
+
+function isLauncherCurrent(): boolean {
+  return existsSync(launcherPath()) && readFileSync(launcherPath(), 'utf8') === launcherText();
+}
+
+export function writeLauncher(): void {
+  if (isLauncherCurrent()) return;
+  mkdirSync(dirname(launcherPath()), { recursive: true, mode: 0o700 });
+  replaceFile(launcherPath(), launcherText(), 0o700);
+}
+
+export function hookCommand({ id, hooks }: AgentDescriptor, layer: Layer): HookCommand {
+  const argv = [launcherPath(), ...(hooks?.runInDaemon ? [DAEMON_FLAG] : []), id, layer];
+  return {
+    argv,
+    shell: (event) => `test -x ${shellQuoted(argv[0])} && exec ${[...argv, event].map(shellQuoted).join(' ')}; exit 0`,
+  };
+}

@@ -1,0 +1,76 @@
+/** What is installed for an agent now, read from its files. */
+import { join } from 'node:path';
+import { describeError } from '../../os/errors.ts';
+import { type AgentDescriptor, LAYERS, type Layer, type Support } from '../descriptors/descriptor.ts';
+import { type FoundAgent, installableLayers, patchesOf, settingsFolder } from './discovery.ts';
+import { FileDraft, readSettings } from './file-draft.ts';
+import { about } from './plan.ts';
+
+export type LayerState = 'installed' | 'partly installed' | 'not installed' | 'built in' | 'none' | 'unreadable';
+
+export interface IntegrationStatus {
+  id: string;
+  name: string;
+  program: string | null;
+  version: string | null;
+  support: Support;
+  layers: Record<Layer, LayerState>;
+  files: string[];
+  /** What is wrong, each with how to mend it. */
+  faults: string[];
+}
+
+export function supportText(support: Support): string {
+  if (support.level === 'verified') return `verified at ${support.version}`;
+  return support.level === 'documented' ? 'documented only' : `unsupported: ${support.reason}`;
+}
+
+function layerState(agent: AgentDescriptor, layer: Layer): LayerState {
+  const absent = agent.builtIn?.includes(layer)
+    ? 'built in'
+    : installableLayers(agent).includes(layer)
+      ? 'not installed'
+      : 'none';
+  const patches = installableLayers(agent).includes(layer)
+    ? patchesOf(agent, layer).filter(({ kind }) => kind !== 'value')
+    : [];
+  const states = patches.map((patch) => about(patch.file, () => new FileDraft(patch.file, undefined).stateOf(patch)));
+  if (states.every((state) => state === 'missing')) return absent;
+  return states.every((state) => state === 'present') ? 'installed' : 'partly installed';
+}
+
+export function integrationStatus({ agent, program, version }: FoundAgent): IntegrationStatus {
+  const faults = new Set<string>();
+  const attempt = <Result>(work: () => Result): Result | undefined => {
+    try {
+      return work();
+    } catch (error) {
+      faults.add(`${describeError(error)}; mend that file`);
+      return undefined;
+    }
+  };
+  const layers = Object.fromEntries(
+    LAYERS.map((layer) => [layer, attempt(() => layerState(agent, layer)) ?? 'unreadable']),
+  ) as Record<Layer, LayerState>;
+  for (const layer of LAYERS.filter((each) => layers[each] === 'partly installed')) {
+    faults.add(
+      `part of the ${layer} layer is missing or changed; run qtm integrations install ${agent.id} --only ${layer}`,
+    );
+  }
+  const read = (file: string): string | undefined => readSettings(join(settingsFolder(agent), file)) ?? undefined;
+  const obstacle = Object.values(layers).includes('installed') && attempt(() => agent.hooks?.obstacle?.(read));
+  if (obstacle) faults.add(obstacle);
+  const files = [
+    ...new Set(installableLayers(agent).flatMap((layer) => patchesOf(agent, layer).map(({ file }) => file))),
+  ];
+  return {
+    id: agent.id,
+    name: agent.name,
+    program: program ?? null,
+    version: version ?? null,
+    support: agent.support,
+    layers,
+    files,
+    faults: [...faults],
+  };
+}

@@ -1,0 +1,138 @@
+/** Gives the format language its variables: what one is about is a subject, and the tables in `variables/` read it. */
+
+import { captureLines } from '../../../vt/capture.ts';
+import type { FormatScope, LoopKind } from '../../language/formats/expand.ts';
+import { effectiveValue } from '../../model/options/store.ts';
+import { optionDefinition } from '../../model/options/table.ts';
+import { panePlaces, placeIn, windowPlaces } from '../../model/places.ts';
+import type { PasteBuffer, Place } from '../../model/state.ts';
+import type { Server } from '../../server/server.ts';
+import type { Client } from '../client.ts';
+import type { MouseEvent } from '../mouse.ts';
+import type { Value } from './variables/definition.ts';
+import { VARIABLES } from './variables/table.ts';
+
+export interface Subject extends Partial<Place> {
+  client?: Client;
+  buffer?: PasteBuffer;
+  mouse?: MouseEvent;
+  /** What is being listed, if not panes. */
+  kind?: 'session' | 'window';
+  /** Variables that only one command has. */
+  extra?: Record<string, Value>;
+}
+
+/** The other agent variables hold only words of qtm's own, numbers, or names of letters and digits. */
+const FREE_TEXT_VARIABLES = ['pane_agent_message'];
+
+function isPlace(subject: Subject): subject is Subject & Place {
+  return subject.pane !== undefined && subject.session !== undefined;
+}
+
+function textOf(value: Value): string | undefined {
+  return typeof value === 'boolean' ? String(Number(value)) : value?.toString();
+}
+
+function optionValue({ state }: Server, { pane, session }: Subject, name: string): Value {
+  const levels = {
+    server: state.options,
+    pane: pane?.options ?? state.windowDefaults,
+    window: pane?.options ?? state.windowDefaults,
+    session: session?.options ?? state.sessionDefaults,
+  };
+  const [, base = name, index] = /^(.*)\[(\d+)\]$/.exec(name) ?? [];
+  const scope = optionDefinition(base)?.scope;
+  const value = scope && effectiveValue(levels[scope], base);
+  if (scope)
+    return Array.isArray(value) ? (index === undefined ? value.flat().join(' ') : value[Number(index)]) : value;
+  if (!name.startsWith('@')) return undefined;
+  return (effectiveValue(levels.server, name) ??
+    effectiveValue(levels.pane, name) ??
+    effectiveValue(levels.session, name)) as string | undefined;
+}
+
+function variableValue(server: Server, subject: Subject, name: string): Value {
+  if (subject.extra && Object.hasOwn(subject.extra, name)) return subject.extra[name];
+  return VARIABLES.get(name)?.read(server, subject);
+}
+
+function loopItems(server: Server, subject: Subject, kind: LoopKind): { subject: Subject; current: boolean }[] {
+  const about = (place: Place, current: boolean): { subject: Subject; current: boolean } => ({
+    subject: { ...place, client: subject.client },
+    current,
+  });
+  if (kind === 'clients')
+    return [...server.clients].map((client) => ({
+      subject: { ...subject, client },
+      current: client === subject.client,
+    }));
+  if (kind === 'sessions')
+    return [...server.state.sessions.values()].map((each) => about(placeIn(each), each === subject.client?.session));
+  if (!isPlace(subject)) return [];
+  if (kind === 'panes') return panePlaces(subject).map((place) => about(place, place.pane === place.window.active));
+  return windowPlaces(subject.session).map((place) => about(place, place.link === place.session.current));
+}
+
+/** In shell text, `#{pane_agent_message}` and its like become a reference to a variable, which is added to `environment`. */
+export function shellScopeOf(server: Server, subject: Subject, environment: Record<string, string>): FormatScope {
+  const scope = scopeOf(server, subject);
+  return {
+    ...scope,
+    each: (kind) =>
+      loopItems(server, subject, kind).map((item) => ({
+        ...item,
+        scope: shellScopeOf(server, item.subject, environment),
+      })),
+    lookup(name) {
+      const value = scope.lookup(name);
+      if (!value || !FREE_TEXT_VARIABLES.includes(name)) return value;
+      const variable = `QTM_${name.toUpperCase()}_${subject.pane?.id}`;
+      environment[variable] = value.text;
+      return { text: `\${${variable}}`, literal: true };
+    },
+  };
+}
+
+/** `runsJobs` lets `#(command)` run. That is only for formats that the user wrote and that are drawn again and again. */
+export function scopeOf(server: Server, subject: Subject, runsJobs = false): FormatScope {
+  const { pane, session } = subject;
+  const jobEnvironment = {};
+  return {
+    runJob: runsJobs ? (command) => server.formatJobs.latestOutput(command, session, jobEnvironment) : undefined,
+    forShell: () => shellScopeOf(server, subject, jobEnvironment),
+    lookup(name) {
+      const option = textOf(optionValue(server, subject, name));
+      if (option !== undefined) return { text: option, literal: false };
+      const text =
+        textOf(variableValue(server, subject, name)) ??
+        session?.environment.get(name) ??
+        server.state.environment.get(name);
+      return typeof text === 'string'
+        ? { text, literal: name !== 'agent_summary' && !name.endsWith('_flags') }
+        : undefined;
+    },
+    each: (kind) =>
+      loopItems(server, subject, kind).map((item) => ({
+        scope: scopeOf(server, item.subject, runsJobs),
+        current: item.current,
+      })),
+    paneLines() {
+      const terminal = pane && server.host(pane).terminal;
+      return terminal ? captureLines(terminal, { start: 0, end: terminal.rows - 1 }) : [];
+    },
+  };
+}
+
+/** Every variable that has a value, by name. */
+export function variablesOf(server: Server, subject: Subject): [name: string, text: string][] {
+  return [...VARIABLES.keys()].sort().flatMap((name) => {
+    const text = textOf(variableValue(server, subject, name));
+    return text === undefined ? [] : [[name, text]];
+  });
+}
+
+/** For JSON: numbers and flags keep their types, and a variable without a value is null. */
+export function typedVariables(server: Server, subject: Subject, names: RegExp): Record<string, Value | null> {
+  const wanted = [...VARIABLES.keys(), ...Object.keys(subject.extra ?? {})].filter((name) => names.test(name));
+  return Object.fromEntries(wanted.map((name) => [name, variableValue(server, subject, name) ?? null]));
+}

@@ -1,0 +1,68 @@
+import { type Position, Snapshot } from '../../../../vt/snapshot.ts';
+import { getOption } from '../../../model/options/store.ts';
+import { lineEnd, lineStart, Words } from '../../../pane/copy-mode/motions.ts';
+import { regionOf, textOf } from '../../../pane/copy-mode/selection.ts';
+import type { MouseEvent } from '../../mouse.ts';
+import { variablesFrom } from './definition.ts';
+
+function wordAt(text: Snapshot, at: Position, separators: string): string {
+  return textOf(
+    text,
+    regionOf(text, { anchor: at, unit: 'word' }, at, new Words(text, separators), false, true),
+  ).trim();
+}
+
+function lineAt(text: Snapshot, at: Position): string {
+  return textOf(text, { start: lineStart(text, at), end: lineEnd(text, at), isBlock: false });
+}
+
+const COPY_VARIABLES = variablesFrom(({ pane }, server) => pane && server.host(pane).copyMode, {
+  pane_mode: ['`copy-mode`, while in it.', () => 'copy-mode'],
+  scroll_position: ['How many lines up it is scrolled.', ({ scrollPosition }) => scrollPosition],
+  copy_cursor_x: ["The cursor's column.", ({ cursor }) => cursor.x],
+  copy_cursor_y: ["The cursor's row on the screen.", ({ cursor, top }) => cursor.y - top],
+  copy_cursor_word: ['The word under it.', ({ text, cursor, wordSeparators }) => wordAt(text, cursor, wordSeparators)],
+  copy_cursor_line: ['The row under it.', ({ text, cursor }) => text.row(cursor.y).toText()],
+  selection_present: ['Whether anything is selected.', ({ selection }) => selection !== undefined],
+  selection_active: [
+    'Whether the selection follows the cursor.',
+    ({ selection }) => selection !== undefined && !selection.fixedEnd,
+  ],
+  rectangle_toggle: ['Whether selections are blocks.', ({ isBlock }) => isBlock],
+  search_present: ['Whether matches are shown.', ({ found }) => found?.isShown === true],
+  search_count: ['How many there are.', ({ found }) => found?.starts.length],
+  search_match: [
+    'The current one.',
+    ({ found, text }) => found?.current && text.text.slice(found.current.start, found.current.end),
+  ],
+});
+
+function pointInPane({ client, mouse, place }: MouseEvent): Position {
+  const { x, y } = client.screen.compositor.onScreen(place.pane.rect);
+  return { x: mouse.x - x, y: mouse.y - y };
+}
+
+function textUnder(event: MouseEvent): [Snapshot, Position] {
+  const { terminal, copyMode } = event.client.server.host(event.place.pane);
+  const { x, y } = pointInPane(event);
+  return [copyMode?.text ?? new Snapshot(terminal), { x, y: y + (copyMode?.top ?? terminal.historySize) }];
+}
+
+const MOUSE_VARIABLES = variablesFrom(({ mouse }) => (mouse?.where === 'Pane' ? mouse : undefined), {
+  mouse_pane: ['In a mouse binding: the pane under the pointer.', ({ place }) => `%${place.pane.id}`],
+  mouse_x: ["The pointer's column in that pane.", (event) => pointInPane(event).x],
+  mouse_y: ['Its row.', (event) => pointInPane(event).y],
+  mouse_word: [
+    'The word under it.',
+    (event) => wordAt(...textUnder(event), getOption(event.place.session, 'word-separators')),
+  ],
+  mouse_line: ['The line under it.', (event) => lineAt(...textUnder(event))],
+});
+
+export const MODE_VARIABLES = [
+  ...COPY_VARIABLES,
+  ...MOUSE_VARIABLES,
+  ...variablesFrom(({ mouse }) => mouse, {
+    mouse_status_range: ['The range of the status line under it.', ({ range }) => range],
+  }),
+];

@@ -1,0 +1,88 @@
+import { quoteWord } from '../../../language/printer.ts';
+import { getOption } from '../../../model/options/store.ts';
+import { paneIndex } from '../../../model/places.ts';
+import type { Pane, Window } from '../../../model/state.ts';
+import { borderStatus, visibleLayout } from '../../../model/windows.ts';
+import { seconds, variablesFrom } from './definition.ts';
+
+const PROGRAM_VARIABLES = variablesFrom(({ pane }) => pane, {
+  pane_id: ['Such as `%0` (`#D`).', ({ id }) => `%${id}`],
+  pane_pid: ['The process id of its first program.', ({ pid }) => pid],
+  pane_tty: ['Its terminal device.', ({ tty }) => tty],
+  pane_current_command: ['The program in the foreground.', (pane, server) => server.host(pane).currentCommand()],
+  pane_current_path: ['The directory of that program.', (pane, server) => server.host(pane).currentPath()],
+  pane_path: ['The directory that it last announced (OSC 7).', ({ announcedDirectory }) => announcedDirectory ?? ''],
+  pane_start_command: [
+    'The command that it was started with.',
+    ({ launch }) => launch.command.map(quoteWord).join(' '),
+  ],
+  pane_start_path: ['The directory that it was started in.', ({ launch }) => launch.directory],
+  pane_dead: ['Whether its program has ended.', ({ exit }) => exit !== undefined],
+  pane_dead_status: ['The exit status.', ({ exit }) => (exit?.kind === 'status' ? exit.status : undefined)],
+  pane_dead_signal: ['The signal that ended it.', ({ exit }) => (exit?.kind === 'signal' ? exit.signal : undefined)],
+  pane_dead_time: ['When it ended.', ({ exitedAt }) => seconds(exitedAt)],
+  pane_input_off: ['Whether its input is turned off.', ({ inputOff }) => inputOff === true],
+  pane_synchronized: ['Whether `synchronize-panes` is on for it.', (pane) => getOption(pane, 'synchronize-panes')],
+  pane_in_mode: ['Whether it is in copy mode.', (pane, server) => server.host(pane).copyMode !== undefined],
+  pane_search_string: ['The last search in it.', ({ lastSearch }) => lastSearch ?? ''],
+  pane_marked: ['Whether it is the marked pane.', (pane, { state }) => pane === state.markedPane],
+  pane_marked_set: ['Whether any pane is marked.', (_, { state }) => state.markedPane !== undefined],
+  pane_pipe: ['Whether `pipe-pane` is on for it.', (pane, server) => server.host(pane).pipe !== undefined],
+  history_limit: ['Lines of scrollback that it keeps.', ({ historyLimit }) => historyLimit],
+});
+
+const GEOMETRY_VARIABLES = variablesFrom<{ pane: Pane; window: Window }>(
+  ({ pane }) => pane?.window && { pane, window: pane.window },
+  {
+    pane_index: ['Its index in the window (`#P`).', ({ window, pane }) => paneIndex(window, pane)],
+    pane_active: ["Whether it is the window's active pane.", ({ window, pane }) => pane === window.active],
+    pane_last: ['Whether it was active before.', ({ window, pane }) => pane === window.recent[0]],
+    pane_width: ['Its columns.', ({ pane }) => pane.rect.width],
+    pane_height: ['Its rows.', ({ pane }) => pane.rect.height],
+    pane_left: ['Its first column.', ({ pane }) => pane.rect.x],
+    pane_top: ['Its first row.', ({ pane }) => pane.rect.y],
+    pane_right: ['Its last column.', ({ pane: { rect } }) => rect.x + rect.width - 1],
+    pane_bottom: ['Its last row.', ({ pane: { rect } }) => rect.y + rect.height - 1],
+    pane_at_left: ["Whether it touches the window's left edge.", ({ pane }) => pane.rect.x === 0],
+    pane_at_top: [
+      'The same for the top.',
+      ({ window, pane }) => pane.rect.y === (borderStatus(window) === 'top' ? 1 : 0),
+    ],
+    pane_at_right: [
+      'The same for the right.',
+      ({ window, pane: { rect } }) => rect.x + rect.width === visibleLayout(window).width,
+    ],
+    pane_at_bottom: [
+      'The same for the bottom.',
+      ({ window, pane: { rect } }) =>
+        rect.y + rect.height + (borderStatus(window) === 'bottom' ? 1 : 0) === visibleLayout(window).height,
+    ],
+  },
+);
+
+const TERMINAL_VARIABLES = variablesFrom(({ pane }, server) => pane && server.host(pane).terminal, {
+  pane_title: ['The title that its program set (`#T`).', ({ title }) => title],
+  cursor_x: ["The cursor's column.", ({ cursorX }) => cursorX],
+  cursor_y: ["The cursor's row.", ({ cursorY }) => cursorY],
+  cursor_flag: ['Whether the cursor is shown.', (terminal) => terminal.view().cursorVisible],
+  cursor_character: [
+    'The character under it.',
+    (terminal) => terminal.rowAt(terminal.cursorY).textAt(terminal.cursorX),
+  ],
+  alternate_on: ['Whether it is on the alternate screen.', ({ onAlternateScreen }) => onAlternateScreen],
+  history_size: ['Lines of scrollback that it has.', ({ historySize }) => historySize],
+  history_bytes: ['The memory that they take.', ({ historyBytes }) => historyBytes],
+  keypad_flag: ['Whether the keypad is in application mode.', ({ inputModes }) => inputModes.applicationKeypad],
+  keypad_cursor_flag: ['The same for the cursor keys.', ({ inputModes }) => inputModes.applicationCursor],
+  bracket_paste_flag: ['Whether it wants pastes bracketed.', ({ inputModes }) => inputModes.bracketedPaste],
+  mouse_any_flag: ['Whether it wants the mouse.', ({ inputModes }) => inputModes.mouseTracking !== 'off'],
+  mouse_standard_flag: ['Whether it wants clicks only.', ({ inputModes }) => inputModes.mouseTracking === 'click'],
+  mouse_button_flag: ['Whether it wants drags too.', ({ inputModes }) => inputModes.mouseTracking === 'drag'],
+  mouse_all_flag: ['Whether it wants every movement.', ({ inputModes }) => inputModes.mouseTracking === 'motion'],
+  mouse_sgr_flag: [
+    'Whether it wants them in the SGR encoding.',
+    ({ inputModes }) => inputModes.mouseEncoding === 'sgr',
+  ],
+});
+
+export const PANE_VARIABLES = [...PROGRAM_VARIABLES, ...GEOMETRY_VARIABLES, ...TERMINAL_VARIABLES];

@@ -1,0 +1,125 @@
+/** Panes that were closed by a key or the mouse. They run on without a window for a while, so that the slip can be undone. */
+
+import { removePane as removeFromLayout, splitPane } from '../../layout/split.ts';
+import { paneIdsOf } from '../../layout/tree.ts';
+import { monotonicMs } from '../../os/clock.ts';
+import { UserError } from '../../os/errors.ts';
+import { placeOf, sessionNamed, sessionsWith } from '../model/places.ts';
+import { freeIndex, linkAt, linkWindow, openGap } from '../model/sessions.ts';
+import type { Pane, Place, Session, State, Window } from '../model/state.ts';
+import { borderStatus, insertPane, removePane, setLayout } from '../model/windows.ts';
+import type { Server } from '../server/server.ts';
+
+export const UNDO_MS = 10_000;
+
+/** A window as it was before it lost panes. */
+interface Closing {
+  window: Window;
+  before: Pick<Window, 'layout' | 'panes' | 'active' | 'zoomed'>;
+  links: { session: Session; index: number }[];
+}
+
+function relink(state: State, { window, links }: Closing): void {
+  state.windows.set(window.id, window);
+  for (const { session, index } of links) {
+    if (!state.sessions.has(session.id)) {
+      const link = { index, window };
+      while (sessionNamed(state, session.name)) session.name += '_';
+      state.sessions.set(session.id, Object.assign(session, { links: [link], current: link, recent: [] }));
+      continue;
+    }
+    if (linkAt(session, index)) openGap(session, index);
+    linkWindow(state, session, window, freeIndex(session, index));
+  }
+}
+
+/** Exactly as it was if the window has not changed since, and otherwise wherever there is room. */
+function putBack(state: State, closing: Closing, panes: Pane[]): void {
+  const { window, before } = closing;
+  const isGone = !state.windows.has(window.id);
+  const present = isGone ? [] : window.panes;
+  const expected = before.panes.filter((pane) => !pane.closesAt);
+  if (isGone || (present.length === expected.length && expected.every((pane) => present.includes(pane)))) {
+    const kept = before.panes.filter((pane) => present.includes(pane) || panes.includes(pane));
+    const layout = before.panes
+      .filter((pane) => !kept.includes(pane))
+      .reduce((rest, { id }) => removeFromLayout(rest, id) ?? rest, before.layout);
+    Object.assign(window, { panes: [], active: kept.includes(before.active) ? before.active : kept[0], recent: [] });
+    for (const pane of kept) insertPane(window, pane, layout, window.panes.length);
+    setLayout(window, layout);
+    window.zoomed = before.zoomed && kept.length > 1;
+    if (isGone) relink(state, closing);
+    return;
+  }
+  for (const pane of panes) {
+    const options = { before: false, full: false, status: borderStatus(window) };
+    const [layout] = (['horizontal', 'vertical'] as const).flatMap((axis) =>
+      paneIdsOf(window.layout).flatMap(
+        (id) => splitPane(structuredClone(window.layout), id, pane.id, { ...options, axis }) ?? [],
+      ),
+    );
+    if (!layout) throw new UserError('no space for the pane');
+    insertPane(window, pane, layout, window.panes.length);
+  }
+}
+
+export class ClosedPanes {
+  /** Oldest first. One key may close panes in several windows. */
+  private readonly steps: { closings: Closing[]; panes: Pane[]; timer: NodeJS.Timeout }[] = [];
+
+  constructor(private readonly server: Server) {}
+
+  get canUndo(): boolean {
+    return this.steps.length > 0;
+  }
+
+  /** Runs `close`, and keeps alive the panes that it removed from `windows`. Returns how many. */
+  keep(windows: Window[], close: () => void): number {
+    const { server } = this;
+    const { state } = server;
+    const closings = [...new Set(windows)].map((window) => ({
+      window,
+      before: {
+        layout: structuredClone(window.layout),
+        panes: [...window.panes],
+        active: window.active,
+        zoomed: window.zoomed,
+      },
+      links: sessionsWith(state, window).flatMap((session) =>
+        session.links.filter((link) => link.window === window).map(({ index }) => ({ session, index })),
+      ),
+    }));
+    close();
+    const panes = closings.flatMap(({ before }) => before.panes).filter(({ id }) => !state.panes.has(id));
+    if (panes.length === 0) return 0;
+    for (const pane of panes)
+      state.panes.set(pane.id, Object.assign(pane, { window: undefined, closesAt: monotonicMs() + UNDO_MS }));
+    const timer = setTimeout(() => {
+      this.steps.shift();
+      for (const pane of panes) removePane(state, pane);
+      server.settle();
+    }, UNDO_MS);
+    this.steps.push({ closings, panes, timer });
+    return panes.length;
+  }
+
+  /** Brings back the latest, and says where it is. */
+  undo(preferred: Session | undefined): Place {
+    const { state } = this.server;
+    const step = this.steps.at(-1);
+    if (!step)
+      throw new UserError(`nothing has been closed by a key or the mouse in the last ${UNDO_MS / 1000} seconds`);
+    const alive = step.panes.filter(({ id, window }) => state.panes.has(id) && !window);
+    for (const closing of step.closings) {
+      const panes = closing.before.panes.filter((pane) => alive.includes(pane));
+      if (panes.length > 0) putBack(state, closing, panes);
+    }
+    for (const pane of alive) pane.closesAt = undefined;
+    clearTimeout(step.timer);
+    this.steps.pop();
+    const place =
+      alive.length > 0 && placeOf(state, alive.find((pane) => pane === pane.window?.active) ?? alive[0], preferred);
+    if (!place) throw new UserError('its program has ended');
+    return place;
+  }
+}

@@ -1,0 +1,88 @@
+/**
+ * Finds what has happened by comparing the server with how it was at the last look, so that no command has to announce
+ * what it did. The names are those of tmux's hooks.
+ */
+import { formatLayout } from '../../../layout/layout-string.ts';
+import type { Client } from '../../client/client.ts';
+import type { Pane, Session, Window } from '../../model/state.ts';
+import type { Server } from '../../server/server.ts';
+
+export interface Change {
+  name: string;
+  session?: Session;
+  window?: Window;
+  pane?: Pane;
+  client?: Client;
+}
+
+/** A fact that is true of something. `changed` is the event for a new value, `began` for a new fact, `ended` for one gone. */
+interface Fact {
+  value: unknown;
+  about: Omit<Change, 'name'>;
+  began?: string;
+  changed?: string;
+  ended?: string;
+}
+
+export type Facts = Map<string, Fact>;
+
+export function factsOf(server: Server): Facts {
+  const facts: Facts = new Map();
+  const note = (key: string, about: Fact['about'], value: unknown, events: Omit<Fact, 'value' | 'about'>): unknown =>
+    facts.set(key, { value, about, ...events });
+  for (const session of server.state.sessions.values()) {
+    const key = `$${session.id}`;
+    for (const { window } of session.links)
+      note(`${key} @${window.id}`, { session, window }, 0, { began: 'window-linked', ended: 'window-unlinked' });
+    note(key, { session }, session.name, {
+      began: 'session-created',
+      changed: 'session-renamed',
+      ended: 'session-closed',
+    });
+    note(`${key} current`, { session }, session.current.window, { changed: 'session-window-changed' });
+  }
+  for (const window of server.state.windows.values()) {
+    const key = `@${window.id}`;
+    note(`${key} name`, { window }, window.name, { changed: 'window-renamed' });
+    note(`${key} active`, { window }, window.active, { changed: 'window-pane-changed' });
+    note(`${key} layout`, { window }, `${formatLayout(window.layout)} ${window.zoomed}`, {
+      changed: 'window-layout-changed',
+    });
+    note(`${key} size`, { window }, `${window.width}x${window.height}`, { changed: 'window-resized' });
+    for (const pane of window.panes) {
+      const { copyMode, terminal } = server.host(pane);
+      note(`%${pane.id} mode`, { pane }, copyMode !== undefined, { changed: 'pane-mode-changed' });
+      note(`%${pane.id} title`, { pane }, terminal.title, { changed: 'pane-title-changed' });
+      if (server.isWatched(pane))
+        note(`%${pane.id} focus`, { pane }, 0, { began: 'pane-focus-in', ended: 'pane-focus-out' });
+    }
+  }
+  for (const client of server.clients) {
+    const about = { client, session: client.session };
+    const key = `client ${client.createdAt}`;
+    const { scheme } = client.outer.capabilities;
+    note(`${key} session`, about, client.session, {
+      began: 'client-session-changed',
+      changed: 'client-session-changed',
+    });
+    note(key, about, `${client.size.cols}x${client.size.rows}`, {
+      began: 'client-attached',
+      changed: 'client-resized',
+      ended: 'client-detached',
+    });
+    note(`${key} focus`, about, client.focused, { changed: client.focused ? 'client-focus-in' : 'client-focus-out' });
+    note(`${key} scheme`, about, scheme, { changed: `client-${scheme}-theme` });
+  }
+  return facts;
+}
+
+export function changesBetween(before: Facts, after: Facts): Change[] {
+  const changes: Change[] = [];
+  for (const [key, { about, ended }] of before) if (ended && !after.has(key)) changes.push({ name: ended, ...about });
+  for (const [key, { about, value, began, changed }] of after) {
+    const old = before.get(key);
+    const name = old ? old.value !== value && changed : began;
+    if (name) changes.push({ name, ...about });
+  }
+  return changes;
+}

@@ -1,0 +1,37 @@
+/** Trouble that lasts, such as a full disk. Each is told when it begins, and to every client that attaches while it stands. */
+import type { Server } from '../server/server.ts';
+
+export class Faults {
+  private readonly standing = new Map<string, string>();
+  private readonly untold = new Set<string>();
+
+  constructor(private readonly server: Server) {}
+
+  raise(name: string, text: string): void {
+    if (this.standing.has(name)) return;
+    this.standing.set(name, text);
+    if (this.server.clients.size === 0) this.untold.add(name);
+    this.server.warn(text);
+  }
+
+  clear(name: string): void {
+    this.standing.delete(name);
+    this.untold.delete(name);
+  }
+
+  get(name: string): string | undefined {
+    return this.standing.get(name);
+  }
+
+  all(): string[] {
+    this.untold.clear();
+    return [...this.standing.values()];
+  }
+
+  /** Those that began while nobody was attached, once. */
+  takeUntold(): string[] {
+    const texts = [...this.untold].flatMap((name) => this.standing.get(name) ?? []);
+    this.untold.clear();
+    return texts;
+  }
+}

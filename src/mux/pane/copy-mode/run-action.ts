@@ -1,0 +1,119 @@
+/** Enters copy mode and runs its actions, with what they need from the server. */
+
+import { UserError } from '../../../os/errors.ts';
+import type { Client } from '../../client/client.ts';
+import type { MouseEvent } from '../../client/mouse.ts';
+import { addBuffer, appendToNewestBuffer } from '../../model/buffers.ts';
+import { getOption } from '../../model/options/store.ts';
+import type { Pane, Place } from '../../model/state.ts';
+import type { Server } from '../../server/server.ts';
+import { type ShellText, startJob } from '../jobs.ts';
+import { ACTIONS, type Delivery } from './actions.ts';
+import { CopyMode } from './copy-mode.ts';
+
+/** How often the view moves on while a drag rests on its edge. */
+const DRAG_SCROLL_MS = 50;
+
+export function enterCopyMode(server: Server, { pane, session }: Place, source: Pane = pane): CopyMode {
+  const host = server.host(pane);
+  if (!host.copyMode) {
+    host.copyMode = new CopyMode(pane, server.host(source).terminal);
+    host.copyMode.wordSeparators = getOption(session, 'word-separators');
+    host.copyMode.resize(host.terminal.cols, host.terminal.rows);
+  }
+  return host.copyMode;
+}
+
+/** Puts the cursor where the button went down, and lets the drag move it. */
+export function followDrag(server: Server, mode: CopyMode, { start, client, isDrag }: MouseEvent): void {
+  const moveTo = (point: { x: number; y: number }): number => {
+    const rect = client.screen.compositor.onScreen(mode.pane.rect);
+    const row = point.y - rect.y;
+    mode.moveTo({
+      x: Math.min(point.x - rect.x, rect.width - 1),
+      y: mode.top + Math.max(0, Math.min(row, rect.height - 1)),
+    });
+    server.scenesChanged();
+    return point.y === start.y ? 0 : row <= 0 ? -1 : Number(row >= rect.height - 1);
+  };
+  moveTo(start);
+  mode.isDragged = true;
+  if (!isDrag) return;
+  let timer: NodeJS.Timeout | undefined;
+  const update = (point: { x: number; y: number }): void => {
+    clearTimeout(timer);
+    const edge = moveTo(point);
+    if (edge === 0 || mode.top + edge < 0 || mode.top + edge > mode.bottomTop) return;
+    timer = setTimeout(() => {
+      mode.top += edge;
+      update(point);
+    }, DRAG_SCROLL_MS);
+  };
+  client.input.mouse.capture({ update, end: () => clearTimeout(timer) });
+}
+
+export function copyToClipboards(server: Server, clients: Client[], data: Uint8Array): void {
+  if (getOption(server.state, 'set-clipboard') !== 'off') for (const client of clients) client.outer.copy(data);
+}
+
+function deliver(
+  server: Server,
+  place: Place,
+  client: Client | undefined,
+  text: string,
+  delivery: Delivery,
+  pipe: ShellText | undefined,
+): void {
+  const { state } = server;
+  const data = Buffer.from(text);
+  if (delivery.appends) appendToNewestBuffer(state, data);
+  else if (delivery.toBuffer) addBuffer(state, data, delivery.bufferPrefix);
+  if (delivery.toClipboard) copyToClipboards(server, client ? [client] : server.viewersOf(place.window), data);
+  const command =
+    pipe?.command ?? (delivery.pipe !== undefined || delivery.toClipboard ? getOption(state, 'copy-command') : '');
+  if (!command) return;
+  startJob(server, command, { session: place.session, input: data, environment: pipe?.environment }).done.then(
+    ({ status }) => {
+      if (status !== 0) client?.showMessage(`'${command}' returned ${status}`, { isError: true });
+    },
+  );
+}
+
+interface ActionRequest {
+  words: string[];
+  repeats?: number;
+  client?: Client;
+  mouse?: MouseEvent;
+  /** For the shell command of a pipe. */
+  forShell?(text: string): ShellText;
+}
+
+export function runAction(
+  server: Server,
+  place: Place,
+  mode: CopyMode,
+  { words: [name, ...rest], repeats, client, mouse, forShell }: ActionRequest,
+): void {
+  const action = ACTIONS.get(name);
+  if (!action) throw new UserError(`unknown copy mode command: ${name}`);
+  const flags = new Set<string>();
+  while (/^-[CPo]+$/.test(rest[0] ?? '')) for (const flag of rest.shift() as string) flags.add(flag);
+  if (rest[0] === '--' && rest.length > 1) rest.shift();
+  const context = {
+    mode,
+    flags,
+    operands: rest,
+    followMouse: () => mouse && followDrag(server, mode, mouse),
+    deliver: (text: string, delivery: Delivery) =>
+      deliver(server, place, client, text, delivery, delivery.pipe ? forShell?.(delivery.pipe) : undefined),
+  };
+  const count = action.repeats ? (repeats ?? mode.repeats) : 1;
+  mode.repeats = 1;
+  if (!name.includes('incremental')) mode.searchOrigin = undefined;
+  for (let turn = 0; turn < count; turn++) {
+    if (action.run(context) !== 'end') continue;
+    server.host(place.pane).copyMode = undefined;
+    break;
+  }
+  if (name.startsWith('search')) place.pane.lastSearch = mode.found?.search.query ?? place.pane.lastSearch;
+}

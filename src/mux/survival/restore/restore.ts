@@ -1,0 +1,82 @@
+/** Brings back the sessions of earlier servers. A pane gets its agent or a shell, and never a saved command. */
+import { describeError, UserError } from '../../../os/errors.ts';
+import { getOption } from '../../model/options/store.ts';
+import type { AgentSession, Pane, Session, Window } from '../../model/state.ts';
+import { draftPane } from '../../model/windows.ts';
+import type { Server } from '../../server/server.ts';
+import { findPrograms, type Programs, resumeOrShell, showCrash } from './bindings.ts';
+import { rebuildSession } from './rebuild.ts';
+import type { SavedPane, SavedSession } from './saved-format.ts';
+
+function bindingOf({ agent: saved }: SavedPane): AgentSession | undefined {
+  if (!saved) return undefined;
+  const { id: agent, session: id, directory, flags, variables, secrets, doubts, crashed: hasCrashed } = saved;
+  return { agent, id, directory, launch: { flags, variables, secrets, doubts }, hasCrashed, binding: 'restoring' };
+}
+
+/** Each pane once, although its window may be in several sessions. */
+function panesIn(sessions: SavedSession[]): SavedPane[] {
+  const entries = sessions.flatMap(({ run, windows }) =>
+    windows.flatMap(({ panes }) => panes.map((pane) => [`${run} ${pane.id}`, pane] as const)),
+  );
+  return [...new Map(entries).values()];
+}
+
+function restoreOne(
+  server: Server,
+  saved: SavedSession,
+  built: Map<string, Window>,
+  programs: Programs,
+  claims: AgentSession[],
+): Session | undefined {
+  const { state } = server;
+  const started: Pane[] = [];
+  const builtBefore = new Set(built.keys());
+  try {
+    return rebuildSession(state, saved, built, (each, size, session) => {
+      const launch = { command: [], directory: each.directory, environment: {} };
+      const pane = draftPane(state, launch, size, getOption(session, 'history-limit'));
+      const bound = bindingOf(each);
+      const isContested = claims.filter(({ agent, id }) => agent === bound?.agent && id === bound.id).length > 1;
+      server.startPane(pane, session, (host) => {
+        host.replay(server.survival.saver.screens.read(saved, each.id) ?? '');
+        resumeOrShell(server, host, session, bound, programs, isContested);
+      });
+      if (![...state.panes.values()].some(({ agentName }) => agentName === each.agent?.name))
+        pane.agentName = each.agent?.name;
+      started.push(pane);
+      return pane;
+    });
+  } catch (error) {
+    for (const { id } of started) state.panes.delete(id);
+    for (const [key, { id }] of built) if (!builtBefore.has(key) && built.delete(key)) state.windows.delete(id);
+    throw new UserError(`cannot restore ${saved.name}, which stays saved: ${describeError(error)}`);
+  }
+}
+
+/** `names` picks some of them. A session stays saved until it has been restored whole. */
+export async function restoreSessions(
+  server: Server,
+  callerPath: string | undefined,
+  names: string[] = [],
+): Promise<Session[]> {
+  const { state, survival } = server;
+  const { saver } = survival;
+  if (saver.unreadable) throw new UserError(saver.unreadable);
+  const chosen = (): SavedSession[] => saver.dormant.filter(({ name }) => names.length === 0 || names.includes(name));
+  const unknown = names.find((name) => !chosen().some((saved) => saved.name === name));
+  if (unknown !== undefined) throw new UserError(`no saved session: ${unknown}`);
+  const agents = getOption(state, 'restore-agents') ? panesIn(chosen()).flatMap(({ agent }) => agent?.id ?? []) : [];
+  const programs = await findPrograms(server, agents, callerPath);
+
+  // Another command may have restored some meanwhile, so they are chosen again.
+  const live = [...state.panes.values()].flatMap(({ agentSession }) => agentSession ?? []);
+  const claims = [...live, ...panesIn(chosen()).flatMap((pane) => bindingOf(pane) ?? [])];
+  const built = new Map<string, Window>();
+  return chosen().flatMap((saved) => {
+    const session = restoreOne(server, saved, built, programs, claims);
+    saver.dormant = saver.dormant.filter((other) => other !== saved);
+    for (const pane of session?.links.flatMap(({ window }) => window.panes) ?? []) showCrash(server.host(pane));
+    return session ?? [];
+  });
+}

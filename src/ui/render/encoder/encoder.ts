@@ -1,0 +1,169 @@
+/**
+ * Turns frames into the bytes that take one terminal from the last frame to the next. `shown` is what that terminal
+ * holds. Between frames its pen is plain, its scroll region is the whole screen and autowrap is off.
+ */
+import {
+  ATTRIBUTES,
+  BACKGROUND,
+  CELL_WORDS,
+  CLUSTER,
+  CODE_POINT_MASK,
+  DEFAULT_COLOR,
+  WIDE,
+  WIDE_TAIL,
+} from '../../../vt/grid/cell.ts';
+import { Row } from '../../../vt/grid/row.ts';
+import type { Cursor, Frame } from '../frame.ts';
+import type { Capabilities } from '../outer/capabilities.ts';
+import { ByteWriter } from './byte-writer.ts';
+import { doubtfulExtent } from './doubtful-width.ts';
+import { Pen } from './pen.ts';
+import { findScroll, type Scroll, sameCell, sameRow } from './row-comparison.ts';
+
+const UNKNOWN = -1;
+const SPACE = 0x20;
+/** A shorter run of blanks is cheaper to write than to erase. */
+const MIN_ERASE_CELLS = 8;
+const MIN_ROWS_TO_SCROLL = 3;
+
+function isBlank(row: Row, x: number, background: number): boolean {
+  const at = x * CELL_WORDS;
+  const content = row.cells[at];
+  const isEmpty = content === 0 || content === SPACE;
+  return isEmpty && row.cells[at + ATTRIBUTES] === 0 && row.cells[at + BACKGROUND] === background;
+}
+
+export class Encoder {
+  private readonly out = new ByteWriter();
+  private readonly pen: Pen;
+  private shown: Row[] = [];
+  private x = UNKNOWN;
+  private y = UNKNOWN;
+  private cursorVisible: boolean | undefined;
+
+  constructor(private readonly capabilities: Capabilities) {
+    this.pen = new Pen(capabilities);
+  }
+
+  /** The next frame is drawn whole, for a terminal whose screen can no longer be trusted. */
+  forget(): void {
+    this.shown = [];
+    this.cursorVisible = undefined;
+  }
+
+  /** `preamble` goes out first. The result is good until the next call, and empty if nothing changed. */
+  encode(frame: Frame, preamble = ''): Uint8Array {
+    const { out } = this;
+    out.text(preamble);
+    const isFresh = this.shown.length !== frame.rows.length || this.shown[0].cols !== frame.cols;
+    if (isFresh) this.shown = frame.rows.map(() => new Row(frame.cols));
+    const changed = frame.takeDamage(isFresh).filter((y) => !sameRow(this.shown[y], frame.rows[y]));
+
+    // One row arrives in one piece anyway, and an echoed key should cost one byte.
+    const isLarge = isFresh || changed.length > 1;
+    const synchronized = isLarge && this.capabilities.synchronizedOutput;
+    if (synchronized) out.text('\x1b[?2026h');
+    if (isLarge && !synchronized) this.showCursor(false);
+    if (isFresh) {
+      out.text('\x1b[m\x1b[H\x1b[2J');
+      this.x = this.y = 0;
+    }
+    this.drawRows(frame, changed);
+    out.text(this.pen.changeToBlank());
+    this.placeCursor(frame.cursor);
+    if (synchronized) out.text('\x1b[?2026l');
+    return out.take();
+  }
+
+  private drawRows(frame: Frame, changed: number[]): void {
+    const scroll =
+      changed.length >= MIN_ROWS_TO_SCROLL &&
+      findScroll(this.shown, frame.rows, changed[0], changed[changed.length - 1]);
+    if (!scroll) {
+      for (const y of changed) this.drawRow(frame.rows[y], y);
+      return;
+    }
+    this.scroll(scroll);
+    for (let y = scroll.top; y <= scroll.bottom; y++) this.drawRow(frame.rows[y], y);
+  }
+
+  /** By deleting or inserting lines in a region, which every terminal can do. */
+  private scroll({ top, bottom, lines }: Scroll): void {
+    const count = Math.abs(lines);
+    this.out.text(`\x1b[${top + 1};${bottom + 1}r\x1b[${top + 1}H\x1b[${count}${lines > 0 ? 'M' : 'L'}\x1b[r`);
+    this.x = this.y = 0;
+    const recycled = this.shown.splice(lines > 0 ? top : bottom + 1 - count, count);
+    for (const row of recycled) row.clear();
+    this.shown.splice(lines > 0 ? bottom + 1 - count : top, 0, ...recycled);
+  }
+
+  private drawRow(row: Row, y: number): void {
+    const shown = this.shown[y];
+    let end = Math.max(row.used, shown.used);
+    // Cells before this are written even if unchanged, since the terminal may have drawn over them.
+    let spoiledUntil = 0;
+    for (let x = 0; x < end; ) {
+      const content = row.cells[x * CELL_WORDS];
+      if (content & WIDE_TAIL || (x >= spoiledUntil && sameCell(row, shown, x))) {
+        x++;
+        continue;
+      }
+      if (shown.cells[x * CELL_WORDS] >= 0xa0) spoiledUntil = Math.max(spoiledUntil, x + doubtfulExtent(shown, x));
+      this.moveTo(x, y);
+      const erased = content <= SPACE ? this.eraseBlanks(row, x) : 0;
+      if (erased === 0) spoiledUntil = Math.max(spoiledUntil, x + this.drawCell(row, x));
+      end = Math.min(row.cols, Math.max(end, spoiledUntil));
+      x += erased || 1;
+    }
+    shown.clear();
+    shown.copyFrom(row, 0, 0, row.used);
+  }
+
+  /** Returns how many cells it erased: none if the run of blanks at `from` is better written. */
+  private eraseBlanks(row: Row, from: number): number {
+    const background = row.cells[from * CELL_WORDS + BACKGROUND];
+    if (background !== DEFAULT_COLOR && !this.capabilities.backgroundErase) return 0;
+    let to = from;
+    while (to < row.cols && isBlank(row, to, background)) to++;
+    const count = to - from;
+    if (to < row.cols && count < MIN_ERASE_CELLS) return 0;
+    this.out.text(this.pen.changeToBlank(background));
+    this.out.text(to === row.cols ? '\x1b[K' : `\x1b[${count}X`);
+    return count;
+  }
+
+  /** Returns how many cells the terminal might have drawn on, if that is in doubt. */
+  private drawCell(row: Row, x: number): number {
+    const { out } = this;
+    const content = row.cells[x * CELL_WORDS];
+    const width = content & WIDE ? 2 : 1;
+    const extent = content < 0xa0 ? 0 : doubtfulExtent(row, x);
+    out.text(this.pen.changeToCell(row, x));
+    // Where the character turns out narrower, or too wide for the margin, its cells must not keep what they had.
+    if (extent > 0) out.text(width === 2 ? '\x1b[2X' : '\x1b[X');
+    if (content & CLUSTER) out.text(row.textAt(x));
+    else out.codePoint(content & CODE_POINT_MASK || SPACE);
+    this.x = extent > 0 || x + width >= row.cols ? UNKNOWN : x + width;
+    return extent;
+  }
+
+  private moveTo(x: number, y: number): void {
+    if (y === this.y && x === this.x) return;
+    if (y === this.y) this.out.text(x === 0 ? '\r' : `\x1b[${x + 1}G`);
+    else if (y === this.y + 1 && x === 0) this.out.text('\r\n');
+    else this.out.text(`\x1b[${y + 1};${x + 1}H`);
+    this.x = x;
+    this.y = y;
+  }
+
+  /** A hidden cursor is placed too: input methods open their window at it. */
+  private placeCursor({ x, y, visible }: Cursor): void {
+    this.moveTo(x, y);
+    this.showCursor(visible);
+  }
+
+  private showCursor(visible: boolean): void {
+    if (visible !== this.cursorVisible) this.out.text(visible ? '\x1b[?25h' : '\x1b[?25l');
+    this.cursorVisible = visible;
+  }
+}
