@@ -2,9 +2,11 @@
  * `qtm hook [--any-server] AGENT LAYER EVENT`, which installed hooks run. Whatever goes wrong, it prints nothing and
  * exits with 0, which every agent takes for no opinion.
  */
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DAEMON_FLAG, MAX_HOOK_PAYLOAD_BYTES } from '../mux/protocol/messages.ts';
+import { DAEMON_FLAG } from '../agents/installer/hook-flags.ts';
+import { MAX_HOOK_PAYLOAD_BYTES } from '../mux/protocol/messages.ts';
 import { parseServerVariable } from '../mux/protocol/socket-path.ts';
 import { SOCKET_RECORD, userStateFolder } from '../os/folders.ts';
 import { askServer } from './ask-server.ts';

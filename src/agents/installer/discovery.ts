@@ -3,12 +3,12 @@
 import { execFile } from 'node:child_process';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
-import { withoutCodexShim } from '../../mux/pane/compat/codex.ts';
-import { isExecutable } from '../../mux/pane/program.ts';
 import { UserError } from '../../os/errors.ts';
+import { isExecutable } from '../../os/paths.ts';
 import { type AgentDescriptor, LAYERS, type Layer, type Patch } from '../descriptors/descriptor.ts';
 import { AGENTS } from '../descriptors/registry.ts';
 import { SKILL } from '../descriptors/skill.ts';
+import { withoutCodexShim } from './codex-shim.ts';
 import { hookCommand } from './launcher.ts';
 
 const VERSION_TIMEOUT_MS = 10_000;

@@ -5,11 +5,11 @@
 
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DAEMON_FLAG } from '../../mux/protocol/messages.ts';
 import { replaceFile } from '../../os/files.ts';
 import { cliScript, userStateFolder } from '../../os/folders.ts';
 import { shellQuoted } from '../../os/shell-text.ts';
 import type { AgentDescriptor, HookCommand, Layer } from '../descriptors/descriptor.ts';
+import { DAEMON_FLAG } from './hook-flags.ts';
 
 export function launcherPath(): string {
   return join(userStateFolder(), 'hook');

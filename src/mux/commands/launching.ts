@@ -1,11 +1,12 @@
 /** What the commands that start a program share. */
+
 import { resolve } from 'node:path';
 import { UserError } from '../../os/errors.ts';
+import { directoryFault } from '../../os/paths.ts';
 import { getOption } from '../model/options/store.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, Place } from '../model/state.ts';
 import { draftPane, type Size } from '../model/windows.ts';
-import { directoryFault } from '../pane/program.ts';
 import type { Context } from './definition.ts';
 import { expandFlag } from './formats.ts';
 

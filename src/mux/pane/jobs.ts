@@ -4,11 +4,12 @@ import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { constants } from 'node:os';
 import { describeError } from '../../os/errors.ts';
+import { directoryFault } from '../../os/paths.ts';
 import type { Session } from '../model/state.ts';
 import { serverVariable } from '../protocol/socket-path.ts';
 import type { Server } from '../server/server.ts';
 import { shimFolder, withShim } from './compat/tmux-shim.ts';
-import { directoryFault, inheritedEnvironment } from './program.ts';
+import { inheritedEnvironment } from './program.ts';
 
 export const MAX_JOB_OUTPUT_BYTES = 16 * 1024 * 1024;
 /** A job has ended when its shell has; something that it left running may keep the pipe open for ever. */

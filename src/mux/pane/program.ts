@@ -1,8 +1,9 @@
 /** Turns a pane's launch request into the exact program, arguments, directory and environment to start. */
 
-import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
-import { describeError, UserError } from '../../os/errors.ts';
+import { withoutCodexShim } from '../../agents/installer/codex-shim.ts';
+import { UserError } from '../../os/errors.ts';
+import { directoryFault, isExecutable } from '../../os/paths.ts';
 import { attempt } from '../../os/processes.ts';
 import { QTM_VERSION } from '../../os/version.ts';
 import { getOption } from '../model/options/store.ts';
@@ -11,7 +12,7 @@ import type { Launch, Pane, State } from '../model/state.ts';
 import { PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
 import { serverVariable } from '../protocol/socket-path.ts';
 import { agentSocketFor } from './compat/agent-socket.ts';
-import { codexShimFolder, isNpmLauncher, preloadOption, runsCodex, withoutCodexShim } from './compat/codex.ts';
+import { codexShimFolder, isNpmLauncher, preloadOption, runsCodex } from './compat/codex.ts';
 import { withShellStartup } from './compat/shell-startup.ts';
 import { shimFolder, withShim } from './compat/tmux-shim.ts';
 
@@ -24,26 +25,6 @@ export interface Program {
 
 /** The pty binding cannot set argv[0] to `-bash`, so a login shell is asked for with `-l`, where that is known to work. */
 const SHELLS_WITH_LOGIN_FLAG = /^(a|ba|c|da|fi|k|mk|tc|xon|ya|z)?sh$|^nu$/;
-
-export function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** Why a program could not be started in `path`, if it could not. */
-export function directoryFault(path: string): string | undefined {
-  try {
-    if (!statSync(path).isDirectory()) return 'Not a directory';
-    accessSync(path, constants.X_OK);
-    return undefined;
-  } catch (error) {
-    return describeError(error);
-  }
-}
 
 export function inheritedEnvironment(state: State, session: SessionDraft | undefined): Record<string, string> {
   const merged = new Map([...state.environment, ...(session?.environment ?? [])]);

@@ -26,8 +26,6 @@ export interface TerminalSize {
 
 /** Not named as a token or key, since some agents keep such variables from their hooks. */
 export const PANE_PROOF_VARIABLE = 'QTM_PANE_PROOF';
-/** Tells a hook that its variables may be another pane's, or missing. */
-export const DAEMON_FLAG = '--any-server';
 /** A larger call is left to the agent's own dialog. */
 export const MAX_HOOK_PAYLOAD_BYTES = 2 * 1024 * 1024;
 

@@ -2,16 +2,18 @@
  * One request to another machine's server, through the user's `ssh` and `qtm relay` there. The command that ssh runs is
  * always the same, so no word of the request meets a shell. All that comes back is outside input.
  */
+
 import { spawn } from 'node:child_process';
 import * as v from 'valibot';
 import { describeError, UserError } from '../../../os/errors.ts';
 import { sshShellScript } from '../../../os/folders.ts';
+import { isExecutable } from '../../../os/paths.ts';
 import { QTM_VERSION } from '../../../os/version.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import { getOption } from '../../model/options/store.ts';
 import { agentSocketFor } from '../../pane/compat/agent-socket.ts';
 import { LAST_OUTPUT_MS, withMastersHidden } from '../../pane/jobs.ts';
-import { inheritedEnvironment, isExecutable } from '../../pane/program.ts';
+import { inheritedEnvironment } from '../../pane/program.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import { bytesFrame, FrameReader, helloLine, messageFrame, ProtocolError } from '../../protocol/framing.ts';
 import { type CommandRequest, PROTOCOL_VERSION } from '../../protocol/messages.ts';

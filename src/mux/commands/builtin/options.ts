@@ -1,4 +1,5 @@
 import { UserError } from '../../../os/errors.ts';
+import { isExecutable } from '../../../os/paths.ts';
 import { printCommands, quoteWord } from '../../language/printer.ts';
 import type { OptionDefinition, OptionScope } from '../../model/options/definition.ts';
 import { effectiveValue, type Options, type OptionValue } from '../../model/options/store.ts';
@@ -11,7 +12,6 @@ import {
   resolveOption,
 } from '../../model/options/values.ts';
 import type { Place } from '../../model/state.ts';
-import { isExecutable } from '../../pane/program.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { expand } from '../formats.ts';
 import { canonicalCommands } from '../lookup.ts';

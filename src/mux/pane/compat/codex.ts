@@ -5,14 +5,14 @@
  */
 
 import { closeSync, openSync, readSync } from 'node:fs';
-import { basename, delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { agentRunning } from '../../../agents/descriptors/detection.ts';
+import { CODEX_SHIM_FOLDER } from '../../../agents/installer/codex-shim.ts';
 import { stateFolder } from '../../../os/folders.ts';
 import { attempt } from '../../../os/processes.ts';
 import { shellQuoted } from '../../../os/shell-text.ts';
 import { writeScripts } from './scripts.ts';
 
-const SHIM_FOLDER = 'codex-shim';
 const PRELOAD = 'pass-token.cjs';
 const NPM_PACKAGE = '@openai/codex';
 const SCRIPT_HEAD_BYTES = 8192;
@@ -31,13 +31,6 @@ export function runsCodex(argv: string[]): boolean {
   // In `codex; bash`, the shell that follows must keep the variables.
   const text = argv[1] === '-c' ? (argv[2] ?? '').replace(/^.*(;|&&|\|\|)/s, '') : argv.join(' ');
   return agentRunning(argv)?.id === 'codex' || new RegExp(CODEX_COMMAND).test(text);
-}
-
-export function withoutCodexShim(path: string): string {
-  return path
-    .split(delimiter)
-    .filter((folder) => basename(folder) !== SHIM_FOLDER)
-    .join(delimiter);
 }
 
 /** npm's launcher, or a script that names it, as pnpm's does. */
@@ -86,7 +79,7 @@ function shimScript(folder: string): string {
 qtm_rest=$PATH:
 PATH=
 while [ -n "$qtm_rest" ]; do
-  case \${qtm_rest%%:*} in */${SHIM_FOLDER}) ;; *) PATH=\${PATH:+$PATH:}\${qtm_rest%%:*} ;; esac
+  case \${qtm_rest%%:*} in */${CODEX_SHIM_FOLDER}) ;; *) PATH=\${PATH:+$PATH:}\${qtm_rest%%:*} ;; esac
   qtm_rest=\${qtm_rest#*:}
 done
 qtm_program=$(command -v codex) || { echo 'codex: command not found' >&2; exit 127; }
@@ -99,6 +92,6 @@ exec "$qtm_program" "$@"
 }
 
 export function codexShimFolder(socketPath: string): string {
-  const folder = join(stateFolder(socketPath), SHIM_FOLDER);
+  const folder = join(stateFolder(socketPath), CODEX_SHIM_FOLDER);
   return writeScripts(folder, { codex: shimScript(folder), [PRELOAD]: preloadScript(folder) });
 }

@@ -8,6 +8,7 @@ import { PLACEHOLDER } from '../../../agents/resume/launch/secrets.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { describeError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
+import { directoryFault } from '../../../os/paths.ts';
 import { workingDirectory } from '../../../os/processes.ts';
 import { shellQuoted } from '../../../os/shell-text.ts';
 import { getOption } from '../../model/options/store.ts';
@@ -23,7 +24,7 @@ import {
 } from '../../model/state.ts';
 import type { PaneHost } from '../../pane/host.ts';
 import { startJob } from '../../pane/jobs.ts';
-import { directoryFault, inheritedEnvironment } from '../../pane/program.ts';
+import { inheritedEnvironment } from '../../pane/program.ts';
 import { recoverScreen } from '../../pane/recovery.ts';
 import type { Server } from '../../server/server.ts';
 import { observeLaunch } from './observation.ts';
