@@ -3,9 +3,8 @@
  * been active since it last ran, so idle panes cost nothing.
  */
 
-import type { Server } from '../mux/server/server.ts';
 import { monotonicMs } from '../os/clock.ts';
-import { git } from './git.ts';
+import type { Git } from './git.ts';
 import { worktreesOf } from './worktrees.ts';
 
 /** An agent that works draws all the time. */
@@ -20,34 +19,34 @@ const RAW_ENTRY = /:(\d+) (\d+) (\w+) (\w+) (?:[RC]\d*\0[^\0]*|(\w)\d*)\0([^\0]*
 const NUMSTAT_ENTRY = /([\d-]+)\t([\d-]+)\t(?:\0[^\0]*\0)?([^\0]*)\0/gy;
 const SUBMODULE_MODE = '160000';
 
-export interface Changes {
+export interface ChangeCount {
   files: number;
   insertions: number;
   deletions: number;
 }
 
 interface Entry {
-  changes?: Changes;
+  changes?: ChangeCount;
   measuredAt: number;
   isPending: boolean;
 }
 
 /** How many of the files differ from the object that each is mapped to. */
-async function countDiffering(server: Server, root: string, objects: Map<string, string>): Promise<number> {
+async function countDiffering(git: Git, root: string, objects: Map<string, string>): Promise<number> {
   const paths = [...objects.keys()];
   let count = 0;
   for (let start = 0; start < paths.length; start += PATHS_PER_CALL) {
     const batch = paths.slice(start, start + PATHS_PER_CALL);
-    const hashes = (await git(server, root, 'hash-object', '--', ...batch)).split('\n');
+    const hashes = (await git(root, 'hash-object', '--', ...batch)).split('\n');
     count += batch.filter((path, index) => hashes[index] !== objects.get(path)).length;
   }
   return count;
 }
 
 /** The index is never refreshed, so git also lists files that were only touched. Those are left out here. */
-async function trackedChanges(server: Server, root: string, base: string): Promise<Changes> {
+async function trackedChanges(git: Git, root: string, base: string): Promise<ChangeCount> {
   const flags = ['--raw', '--numstat', '-z', '--no-abbrev', '--no-ext-diff', '--no-textconv'];
-  const printed = await git(server, root, 'diff', ...flags, base, '--');
+  const printed = await git(root, 'diff', ...flags, base, '--');
   const maybeTouched = new Map<string, string>();
   let rawLength = 0;
   for (const [entry, oldMode, newMode, oldObject, newObject, status, path] of printed.matchAll(RAW_ENTRY)) {
@@ -65,16 +64,16 @@ async function trackedChanges(server: Server, root: string, base: string): Promi
     if (oldObject === undefined || insertions + deletions > 0) changes.files++;
     else if (added === '-') binaries.set(path, oldObject);
   }
-  changes.files += await countDiffering(server, root, binaries);
+  changes.files += await countDiffering(git, root, binaries);
   return changes;
 }
 
 /** Since it left the main worktree's commit, committed or not. A file that git does not track counts, and its lines do not. */
-async function measure(server: Server, root: string): Promise<Changes> {
-  const [main] = await worktreesOf(server, root);
-  const base = await git(server, root, 'merge-base', 'HEAD', main.head);
-  const tracked = await trackedChanges(server, root, base);
-  const untracked = await git(server, root, 'ls-files', '--others', '--exclude-standard', '-z');
+async function measure(git: Git, root: string): Promise<ChangeCount> {
+  const [main] = await worktreesOf(git, root);
+  const base = await git(root, 'merge-base', 'HEAD', main.head);
+  const tracked = await trackedChanges(git, root, base);
+  const untracked = await git(root, 'ls-files', '--others', '--exclude-standard', '-z');
   return { ...tracked, files: tracked.files + untracked.split('\0').length - 1 };
 }
 
@@ -84,10 +83,14 @@ export class ChangeCounts {
   private readonly entries = new Map<string, Entry>();
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly server: Server) {}
+  /** `changed` is called when asking again could give another answer. */
+  constructor(
+    private readonly git: Git,
+    private readonly changed: () => void,
+  ) {}
 
   /** What was last measured. `activeAt` is when the agent there last did anything. */
-  of(root: string, activeAt: number): Changes | undefined {
+  of(root: string, activeAt: number): ChangeCount | undefined {
     const entry = this.entries.get(root) ?? { measuredAt: 0, isPending: false };
     if (this.entries.size >= MAX_REMEMBERED) this.entries.clear();
     this.entries.set(root, entry);
@@ -107,14 +110,14 @@ export class ChangeCounts {
     entry.isPending = true;
     this.settled = this.settled.then(async () => {
       entry.measuredAt = monotonicMs();
-      entry.changes = await measure(this.server, root).catch(() => undefined);
+      entry.changes = await measure(this.git, root).catch(() => undefined);
       entry.isPending = false;
-      this.server.attention.factsChanged();
+      this.changed();
     });
   }
 
   private lookAgain(): void {
     this.timer = undefined;
-    this.server.attention.factsChanged();
+    this.changed();
   }
 }

@@ -1,5 +1,5 @@
 /** Background work that is asked for far more often than it needs doing. Runs never overlap. */
-export class Chore {
+export class DebouncedTask {
   private running: Promise<void> = Promise.resolve();
   private queued: Promise<void> | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -28,7 +28,7 @@ export class Chore {
 }
 
 /** For work that a stalled disk or peer must not turn into a hang. */
-export function atMost(milliseconds: number, work: Promise<unknown>): Promise<unknown> {
+export function withTimeout(milliseconds: number, work: Promise<unknown>): Promise<unknown> {
   let timer: NodeJS.Timeout;
   const expired = new Promise((resolve) => {
     timer = setTimeout(resolve, milliseconds);

@@ -1,75 +1,110 @@
-/** Passes each change in an agent's state on to everything that shows or records it. */
-
+/** The agents in panes: joins the parts that follow their states, take their requests, prompt them and tell of them. */
 import type { CurrentStatus } from '../../agents/status/pane-status.ts';
+import { ChangeCounts } from '../../git/change-counts.ts';
+import type { Git } from '../../git/git.ts';
+import { PROCESS_TABLE } from '../../os/process-table.ts';
 import type { Pane } from '../model/state.ts';
-import type { Server } from '../server/server.ts';
+import type { Core } from '../pane/core.ts';
+import type { LivePane } from '../pane/live-pane.ts';
 import { EventLog } from './event-log.ts';
-import { HookCalls } from './hook-calls.ts';
+import { HookCalls } from './hooks/hook-calls.ts';
+import { AgentListing } from './listing.ts';
+import { Machines } from './machines/machines.ts';
 import { Notifier } from './notifier.ts';
-import { PendingRequests } from './pending-requests.ts';
-
-/** A pane that reports more often than this in a period is shown once, at its end. */
-const REPORTS_SHOWN_AT_ONCE = 8;
-const PERIOD_MS = 250;
+import { Prompts } from './prompts/prompts.ts';
+import { PendingRequests } from './requests/pending-requests.ts';
+import { Bindings } from './sessions/bindings.ts';
+import { AgentWatch } from './watch/agent-watch.ts';
 
 export class Attention {
-  readonly notifier: Notifier;
+  readonly bindings: Bindings;
   readonly requests: PendingRequests;
   readonly hookCalls: HookCalls;
+  readonly prompts: Prompts;
+  readonly machines: Machines;
+  readonly changeCounts: ChangeCounts;
+  readonly listing: AgentListing;
+  readonly notifier: Notifier;
+  /** How many `qtm agent` commands are waiting. */
+  waitingCommands = 0;
   private readonly events: EventLog;
-  /** Reports in this period, and in the one before. */
-  private recent = new Map<Pane, number>();
-  private earlier = new Map<Pane, number>();
-  private periodTimer: NodeJS.Timeout | undefined;
+  private readonly watches = new WeakMap<Pane, AgentWatch>();
 
-  constructor(private readonly server: Server) {
-    this.notifier = new Notifier(server);
-    this.requests = new PendingRequests(server);
-    this.hookCalls = new HookCalls(server);
-    this.events = new EventLog(server);
+  /** `hostsOfCallers` gives the other machines that connected callers have asked to follow. */
+  constructor(
+    private readonly core: Core,
+    git: Git,
+    hostsOfCallers: () => string[],
+  ) {
+    const { state, socketPath, lifecycle, changes, reporter, viewers, panes, jobs } = core;
+    const watchOf = (pane: Pane): AgentWatch => this.watchOf(pane);
+    const factsOf: AgentListing['factsOf'] = (pane) => this.listing.factsOf(pane);
+    this.bindings = new Bindings({ state, panes, changes, reporter, watchOf });
+    this.requests = new PendingRequests({
+      state,
+      panes,
+      viewers,
+      changes,
+      showWait: (pane, reading) => watchOf(pane).signal({ type: 'request', reading }),
+      answered: (pane, key) => this.hookCalls.answered(pane, key),
+    });
+    this.machines = new Machines(core, hostsOfCallers);
+    this.changeCounts = new ChangeCounts(git, () => changes.agentChanged());
+    const { bindings, requests, machines, changeCounts } = this;
+    this.hookCalls = new HookCalls({ state, panes, requests, bindings, watchOf });
+    this.prompts = new Prompts({ state, panes, changes, lifecycle, reporter, watchOf });
+    this.listing = new AgentListing({ state, panes, requests, changeCounts, machines, watchOf });
+    this.notifier = new Notifier({ state, viewers, reporter, jobs, factsOf });
+    this.events = new EventLog({ state, socketPath, reporter, factsOf });
   }
 
-  statusChanged(pane: Pane, before: CurrentStatus | undefined): void {
-    this.show(pane);
-    this.server.survival.dataChanged();
-    this.server.wakeWatchers();
-    if (pane.status.current?.since !== before?.since) {
-      if (!before) this.server.host(pane).restateFocus();
-      this.events.stateChanged(pane, before);
-      this.notifier.stateChanged(pane);
-    }
-    this.requests.statusChanged(pane);
+  watchOf(pane: Pane): AgentWatch {
+    return this.watches.get(pane) ?? this.startWatching(this.core.panes.fitted(pane));
   }
 
-  /** Something that the board shows has changed, other than a state. */
-  factsChanged(): void {
-    this.server.scenesChanged(true);
-    this.server.wakeWatchers();
-  }
-
-  bindingChanged(): void {
-    this.factsChanged();
-    this.server.survival.dataChanged();
+  /** For a pane that has a new program, or has come from another server. What was known of the last program is dropped. */
+  startWatching(live: LivePane): AgentWatch {
+    const { pane } = live;
+    const { viewers, changes, reporter } = this.core;
+    this.watches.get(pane)?.dispose();
+    const watch = new AgentWatch(live, PROCESS_TABLE, {
+      isWatched: () => viewers.isWatched(pane),
+      statusChanged: (before) => this.statusChanged(live, before),
+      inputChanged: () => changes.agentChanged(),
+      keySent: () => this.requests.keyPressed(pane),
+      agentEnded: (how) => this.bindings.unbind(pane, how),
+      resumeReported: (body) => this.bindings.hearResumeReport(pane, body),
+      noticeSent: (notice) => this.notifier.hear(pane, notice),
+      screenChanged: () => changes.screenChanged(pane),
+      guard: (work) => reporter.guard(`pane %${pane.id}`, work),
+    });
+    this.watches.set(pane, watch);
+    return watch;
   }
 
   paneClosed(pane: Pane): void {
     this.events.paneClosed(pane);
     this.hookCalls.paneClosed(pane);
+    this.watches.get(pane)?.dispose();
   }
 
-  private show(pane: Pane): void {
-    const count = (this.recent.get(pane) ?? 0) + 1;
-    this.recent.set(pane, count);
-    this.periodTimer ??= setTimeout(() => this.endPeriod(), PERIOD_MS);
-    if (Math.max(count, this.earlier.get(pane) ?? 0) <= REPORTS_SHOWN_AT_ONCE) this.server.scenesChanged(true);
+  /** Panes may have closed or come into sight, and other machines may have been named. */
+  structureChanged(): void {
+    const { state, viewers } = this.core;
+    for (const pane of state.panes.values())
+      if (!pane.agent.status.seen && viewers.isWatched(pane)) pane.agent.status.seen = true;
+    this.requests.review();
+    this.machines.review();
   }
 
-  private endPeriod(): void {
-    const isNoisy = (counts: Map<Pane, number>): boolean =>
-      [...counts.values()].some((count) => count > REPORTS_SHOWN_AT_ONCE);
-    if (isNoisy(this.recent) || isNoisy(this.earlier)) this.server.scenesChanged(true);
-    this.earlier = isNoisy(this.recent) ? this.recent : new Map();
-    this.recent = new Map();
-    this.periodTimer = this.earlier.size > 0 ? setTimeout(() => this.endPeriod(), PERIOD_MS) : undefined;
+  private statusChanged(live: LivePane, before: CurrentStatus | undefined): void {
+    const { pane } = live;
+    this.core.changes.agentChanged(pane);
+    if (pane.agent.status.current?.since !== before?.since) {
+      if (!before) live.restateFocus();
+      this.events.stateChanged(pane, before);
+      this.notifier.stateChanged(pane);
+    }
+    this.requests.statusChanged(pane);
   }
 }

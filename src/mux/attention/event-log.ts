@@ -13,8 +13,10 @@ import { clean } from '../../ui/chrome/text.ts';
 import { now } from '../model/clock.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Pane } from '../model/state.ts';
-import type { Server } from '../server/server.ts';
-import { agentFacts } from './agent-facts.ts';
+import type { Core } from '../pane/core.ts';
+import type { AgentFacts } from './agent-facts.ts';
+
+type Dependencies = Pick<Core, 'state' | 'socketPath' | 'reporter'> & { factsOf(pane: Pane): AgentFacts };
 
 /** Past this many changes in a second, a pane gets one more line for where it ended up. */
 const MAX_EVENTS_PER_SECOND = 50;
@@ -40,36 +42,36 @@ export class EventLog {
   private timer: NodeJS.Timeout | undefined;
   private isFailing = false;
 
-  constructor(private readonly server: Server) {
-    this.file = new RotatingFile(eventLogPath(server.socketPath), MAX_EVENT_LOG_BYTES);
+  constructor(private readonly core: Dependencies) {
+    this.file = new RotatingFile(eventLogPath(core.socketPath), MAX_EVENT_LOG_BYTES);
   }
 
   stateChanged(pane: Pane, before: CurrentStatus | undefined): void {
     const budget = this.budgets.get(pane) ?? { written: 0, skipped: 0 };
     this.budgets.set(pane, budget);
-    this.timer ??= setTimeout(() => this.server.guard('the event log', () => this.catchUp()), 1000);
-    if (budget.written++ < MAX_EVENTS_PER_SECOND) this.write(pane, before, pane.status.current);
+    this.timer ??= setTimeout(() => this.core.reporter.guard('the event log', () => this.catchUp()), 1000);
+    if (budget.written++ < MAX_EVENTS_PER_SECOND) this.write(pane, before, pane.agent.status.current);
     else if (budget.skipped++ === 0) budget.lastWritten = before;
   }
 
   paneClosed(pane: Pane): void {
     this.budgets.delete(pane);
-    if (pane.status.current) this.write(pane, pane.status.current, undefined);
+    if (pane.agent.status.current) this.write(pane, pane.agent.status.current, undefined);
   }
 
   private catchUp(): void {
     this.timer = undefined;
     for (const [pane, { skipped, lastWritten }] of this.budgets) {
-      if (skipped > 0) this.write(pane, lastWritten, pane.status.current, skipped - 1);
+      if (skipped > 0) this.write(pane, lastWritten, pane.agent.status.current, skipped - 1);
     }
     this.budgets.clear();
   }
 
   private write(pane: Pane, from: CurrentStatus | undefined, to: CurrentStatus | undefined, skipped = 0): void {
-    const { server } = this;
-    if (!getOption(server.state, 'event-log')) return;
+    const { core } = this;
+    if (!getOption(core.state, 'event-log')) return;
     // An agent that has gone is named, and placed, as it last was.
-    const { target, agent, directory } = (to ? undefined : this.latest.get(pane)) ?? agentFacts(server, pane);
+    const { target, agent, directory } = (to ? undefined : this.latest.get(pane)) ?? core.factsOf(pane);
     const event: AgentEvent = {
       v: EVENT_FORMAT_VERSION,
       time: new Date().toISOString(),
@@ -88,7 +90,7 @@ export class EventLog {
     };
     this.latest.set(pane, event);
     const fault = this.file.append(JSON.stringify(event));
-    if (fault && !this.isFailing) server.warn(`cannot write the event log: ${fault}`);
+    if (fault && !this.isFailing) core.reporter.warn(`cannot write the event log: ${fault}`);
     this.isFailing = fault !== undefined;
   }
 }

@@ -1,20 +1,113 @@
+/** Describes the agents of this machine, and lists them with those of the others. */
+import { HANDOVER_RECORD, REQUEST_RECORD } from '../../agents/status/pane-status.ts';
+import { isBusy } from '../../agents/status/state.ts';
+import type { ChangeCounts } from '../../git/change-counts.ts';
+import { clean } from '../../ui/chrome/text.ts';
 import { attentionState, byStanding, listedAgents } from '../model/attention.ts';
-import type { Server } from '../server/server.ts';
-import { type AgentFacts, agentFacts } from './agent-facts.ts';
+import { paneIndex, placeOf } from '../model/places.ts';
+import type { Pane } from '../model/state.ts';
+import type { Core } from '../pane/core.ts';
+import type { AgentFacts, RequestFacts } from './agent-facts.ts';
+import type { Machines } from './machines/machines.ts';
+import type { PendingRequest } from './requests/pending-request.ts';
+import type { PendingRequests } from './requests/pending-requests.ts';
+import { bindingFacts } from './sessions/binding-facts.ts';
 
-/** Those of every machine, most urgent first. Stale ones, and those with only a session to resume, come last. */
-export function everyAgent(server: Server): AgentFacts[] {
-  const local = listedAgents(server.state).map((pane) => ({
-    facts: agentFacts(server, pane, true),
-    attention: attentionState(pane),
-  }));
-  return [...local, ...server.machines.agents]
-    .map(({ facts, attention }) => ({
-      facts,
-      state: attention ?? 'unknown',
-      since: Date.parse(facts.since ?? '') || 0,
-      isLast: Number(facts.stale || facts.state === null),
-    }))
-    .sort((a, b) => a.isLast - b.isLast || byStanding(a, b))
-    .map(({ facts }) => facts);
+interface ListingSources extends Pick<Core, 'state' | 'panes'> {
+  requests: Pick<PendingRequests, 'of' | 'obstacle'>;
+  changeCounts: Pick<ChangeCounts, 'of'>;
+  machines: Pick<Machines, 'agents'>;
+  watchOf(pane: Pane): { stateChangedAt: number };
+}
+
+export class AgentListing {
+  constructor(private readonly sources: ListingSources) {}
+
+  /** `withChanges` may start git. */
+  factsOf(pane: Pane, { withChanges = false } = {}): AgentFacts {
+    const { state, panes, requests, changeCounts, watchOf } = this.sources;
+    const live = panes.fitted(pane);
+    const place = placeOf(state, pane);
+    const { current, records, decoration, seen } = pane.agent.status;
+    const { directory, repository } = live.whereabouts();
+    const text = (value: string | undefined): string | null => (value ? clean(value) : null);
+    const binding = bindingFacts(state, pane);
+    // An idle agent may animate, and changes no file by that.
+    const activeAt = Math.max(watchOf(pane).stateChangedAt, isBusy(current?.state) ? live.lastOutputAt : 0);
+    return {
+      host: null,
+      stale: false,
+      pane: `%${pane.id}`,
+      name: pane.agent.name ?? null,
+      target: place ? `${place.session.name}:${place.link.index}.${paneIndex(place.window, pane)}` : `%${pane.id}`,
+      session: place?.session.name ?? '',
+      window: clean(place?.window.name ?? ''),
+      agent: current?.app ?? clean(current?.caller ?? pane.agent.session?.agent ?? live.knownCommand),
+      state: current?.state ?? null,
+      kind: current?.kind ?? null,
+      seen,
+      draft: pane.agent.hasDraft === true && current !== undefined && !current.isLeftOver,
+      queued: pane.agent.keptPrompt === undefined ? 0 : 1,
+      since: current ? new Date(current.since).toISOString() : null,
+      source: current?.source ?? null,
+      title: text(current?.title),
+      message: text(current?.message ?? decoration),
+      progress: current?.progress ?? null,
+      directory: (!current && pane.agent.session?.directory) || directory,
+      repository: text(repository?.name),
+      branch: text(repository?.branch),
+      changes: (withChanges && repository && changeCounts.of(repository.root, activeAt)) || null,
+      requests: requests.of(pane).map((request) => this.requestFacts(request)),
+      ...binding,
+      binding_note: text(binding.binding_note ?? undefined),
+      subtasks: [...records]
+        .filter(([id]) => id !== '' && id !== REQUEST_RECORD && id !== HANDOVER_RECORD)
+        .sort(([a], [b]) => (a < b ? -1 : 1))
+        .map(([id, { state, title, message, progress }]) => ({
+          id,
+          state,
+          title: text(title),
+          message: text(message),
+          progress: progress ?? null,
+        })),
+    };
+  }
+
+  requestFacts(request: PendingRequest): RequestFacts {
+    const { id, pane, agent, method, tool, summary, details, directory, questions } = request;
+    return {
+      id,
+      pane: `%${pane.id}`,
+      agent: agent.id,
+      kind: questions ? 'question' : 'permission',
+      method,
+      tool,
+      summary,
+      details: Object.fromEntries(details),
+      directory: directory ?? null,
+      questions: (questions ?? []).map(({ text, options, allowsSeveral }) => ({
+        text,
+        options: options.map(({ label }) => label),
+        multiple: allowsSeveral,
+      })),
+      obstacle: this.sources.requests.obstacle(request) ?? null,
+    };
+  }
+
+  /** Those of every machine, most urgent first. Stale ones, and those with only a session to resume, come last. */
+  everyAgent(): AgentFacts[] {
+    const local = listedAgents(this.sources.state).map((pane) => ({
+      facts: this.factsOf(pane, { withChanges: true }),
+      attention: attentionState(pane),
+    }));
+    return [...local, ...this.sources.machines.agents]
+      .map(({ facts, attention }) => ({
+        facts,
+        state: attention ?? 'unknown',
+        since: Date.parse(facts.since ?? '') || 0,
+        isLast: Number(facts.stale || facts.state === null),
+      }))
+      .sort((a, b) => a.isLast - b.isLast || byStanding(a, b))
+      .map(({ facts }) => facts);
+  }
 }

@@ -6,15 +6,15 @@
 import type { NoticeEvent } from '../../agents/status/notices.ts';
 import { clean, clipped } from '../../ui/chrome/text.ts';
 import { STATE_MARKS } from '../../ui/theme.ts';
-import type { Client } from '../client/client.ts';
-import { latestClient } from '../commands/targets/current.ts';
 import { attentionState, wantsUser } from '../model/attention.ts';
 import { keysFor } from '../model/keys/hints.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Pane } from '../model/state.ts';
-import { startJob } from '../pane/jobs.ts';
-import type { Server } from '../server/server.ts';
-import { type AgentFacts, agentFacts, summaryOf } from './agent-facts.ts';
+import type { Viewer } from '../model/viewers.ts';
+import type { Core } from '../pane/core.ts';
+import { type AgentFacts, summaryOf } from './agent-facts.ts';
+
+type Dependencies = Pick<Core, 'state' | 'viewers' | 'reporter' | 'jobs'> & { factsOf(pane: Pane): AgentFacts };
 
 const COALESCE_MS = 250;
 const MIN_NOTICE_GAP_MS = 5000;
@@ -43,7 +43,7 @@ interface PaneNotices {
   toldAt: number;
   /** The `since` of the state that was last told. */
   toldEpisode?: number;
-  shown?: { id: string | undefined; client: Client };
+  shown?: { id: string | undefined; client: Viewer };
 }
 
 const VERBS: Record<Kind, string> = { waiting: 'is waiting', error: 'failed', done: 'finished', program: 'says' };
@@ -74,12 +74,12 @@ export class Notifier {
   private timerDueAt = 0;
   private runningJobs = 0;
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly core: Dependencies) {}
 
   stateChanged(pane: Pane): void {
     const entry = this.entryFor(pane);
     if (entry.pending?.kind !== 'program' || kindOf(pane)) entry.pending = undefined;
-    if (kindOf(pane) && !this.server.isWatched(pane)) this.enqueue(pane, entry);
+    if (kindOf(pane) && !this.core.viewers.isWatched(pane)) this.enqueue(pane, entry);
     else if (!entry.pending) this.due.delete(pane);
   }
 
@@ -87,12 +87,12 @@ export class Notifier {
     const entry = this.entryFor(pane);
     if (event.type === 'close') {
       if (entry.pending?.id === event.id) entry.pending = undefined;
-      if (entry.shown?.id === event.id) entry.shown.client.outer.closeNotification(`pane-${pane.id}`);
+      if (entry.shown?.id === event.id) entry.shown.client.closeNotification(`pane-${pane.id}`);
       return;
     }
-    if (this.server.isWatched(pane) || !getOption(pane, 'notify-program') || kindOf(pane)) return;
+    if (this.core.viewers.isWatched(pane) || !getOption(pane, 'notify-program') || kindOf(pane)) return;
     const { id, title, body } = event.notice;
-    const facts = entry.pending?.facts ?? agentFacts(this.server, pane);
+    const facts = entry.pending?.facts ?? this.core.factsOf(pane);
     entry.pending = { kind: 'program', facts, text: clean([title, body].filter(Boolean).join(': ')), id };
     this.enqueue(pane, entry);
   }
@@ -102,7 +102,7 @@ export class Notifier {
     if (this.due.has(pane)) this.entryFor(pane).pending = this.noticeFor(pane, true);
   }
 
-  welcome(client: Client): void {
+  welcome(client: Viewer): void {
     const notices = [...this.missed]
       .filter(([pane, { kind }]) => kind !== 'waiting' || kindOf(pane) === 'waiting')
       .map(([, notice]) => notice);
@@ -129,19 +129,23 @@ export class Notifier {
     if (this.timer && this.timerDueAt <= time) return;
     clearTimeout(this.timer);
     this.timerDueAt = time;
-    this.timer = setTimeout(() => this.server.guard('notifications', () => this.deliver()), time - performance.now());
+    this.timer = setTimeout(
+      () => this.core.reporter.guard('notifications', () => this.deliver()),
+      time - performance.now(),
+    );
   }
 
   private noticeFor(pane: Pane, isClosing = false): Notice | undefined {
-    const { server } = this;
+    const { core } = this;
     const { pending, toldEpisode } = this.entryFor(pane);
-    if (!server.state.panes.has(pane.id)) return pending;
-    if (server.isWatched(pane)) return undefined;
+    if (!core.state.panes.has(pane.id)) return pending;
+    if (core.viewers.isWatched(pane)) return undefined;
     const kind = kindOf(pane);
     if (!kind || kind === 'program') return pending;
-    if (toldEpisode === pane.status.current?.since || !getOption(pane, `notify-${kind}`)) return undefined;
-    const facts = agentFacts(server, pane);
-    const isOfSubtask = kind !== 'waiting' && Boolean(pane.status.current?.id) && pane.status.records.has('');
+    if (toldEpisode === pane.agent.status.current?.since || !getOption(pane, `notify-${kind}`)) return undefined;
+    const facts = core.factsOf(pane);
+    const isOfSubtask =
+      kind !== 'waiting' && Boolean(pane.agent.status.current?.id) && pane.agent.status.records.has('');
     return { kind, facts, text: summaryOf(facts), isOfSubtask, hasClosed: isClosing };
   }
 
@@ -161,25 +165,25 @@ export class Notifier {
       if (!notice) continue;
       batch.set(pane, notice);
       entry.toldAt = time;
-      if (notice.kind !== 'program') entry.toldEpisode = pane.status.current?.since;
+      if (notice.kind !== 'program') entry.toldEpisode = pane.agent.status.current?.since;
     }
     if (batch.size > 0) this.tell(batch);
   }
 
   private tell(batch: Map<Pane, Notice>): void {
-    const { server } = this;
+    const { core } = this;
     const notices = [...batch.values()];
     for (const notice of notices) this.runCommand(notice);
-    const recipient = latestClient([...server.clients].filter(({ suspended, control }) => !suspended && !control));
+    const recipient = core.viewers.latestTerminal();
     for (const [pane, notice] of batch) {
       if (recipient) this.entryFor(pane).shown = { id: notice.id, client: recipient };
       else this.missed.set(pane, notice);
       if (this.missed.size > MAX_MISSED) this.missed.delete(this.missed.keys().next().value as Pane);
     }
-    for (const client of server.clients) {
+    for (const client of core.viewers) {
       const jump =
         notices.some(({ kind, hasClosed }) => kind !== 'waiting' && kind !== 'program' && !hasClosed) &&
-        keysFor(server.state, client.session, 'jump-waiting');
+        keysFor(core.state, client.session, 'jump-waiting');
       if (!client.isBoardOnly)
         client.showMessage(clipped(sentence(notices), client.size.cols - 24) + (jump ? ` · ${jump}` : ''), {
           durationMs: MESSAGE_MS,
@@ -190,12 +194,12 @@ export class Notifier {
       notices.length === 1
         ? [headline(first), first.text]
         : [`${notices.length} panes need you`, notices.map(headline).join(', ')];
-    recipient?.outer.notify(`pane-${firstPane.id}`, clean(title), clipped(body, MAX_BODY_WIDTH));
+    recipient?.notify(`pane-${firstPane.id}`, clean(title), clipped(body, MAX_BODY_WIDTH));
   }
 
   /** The facts go in variables, never into the command's text. */
   private runCommand(notice: Notice): void {
-    const command = getOption(this.server.state, 'notify-command');
+    const command = getOption(this.core.state, 'notify-command');
     if (!command || this.runningJobs >= MAX_NOTIFY_JOBS) return;
     const { kind, facts, text } = notice;
     const { pane, target, session, window, agent, state, directory, repository, branch } = facts;
@@ -218,9 +222,9 @@ export class Notifier {
       Object.entries(values).map(([name, value]) => [`QTM_NOTIFY_${name.toUpperCase()}`, value ?? '']),
     );
     this.runningJobs++;
-    startJob(this.server, command, { environment }).done.then(({ status }) => {
+    this.core.jobs.start(command, { environment }).done.then(({ status }) => {
       this.runningJobs--;
-      if (status !== 0) this.server.warn(`notify-command failed with status ${status}`);
+      if (status !== 0) this.core.reporter.warn(`notify-command failed with status ${status}`);
     });
   }
 }

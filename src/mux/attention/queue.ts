@@ -2,8 +2,8 @@
 
 import { attentionQueue, byStanding, type JumpTrail, type Standing, standingOf } from '../model/attention.ts';
 import type { Pane, Session } from '../model/state.ts';
-import type { Server } from '../server/server.ts';
-import { viewerOf } from './machines/viewer.ts';
+import type { RemoteAgent } from './machines/host-link.ts';
+import { type ViewerDependencies, viewerOf } from './machines/viewer.ts';
 
 interface Stop extends Standing {
   isShownIn(pane: Pane): boolean;
@@ -11,18 +11,18 @@ interface Stop extends Standing {
   reach(session: Session): Pane;
 }
 
-export function stopsOf(server: Server): Stop[] {
-  const local = attentionQueue(server.state).map(
+export function stopsOf(core: ViewerDependencies, remoteAgents: RemoteAgent[]): Stop[] {
+  const local = attentionQueue(core.state).map(
     (pane): Stop => ({ ...standingOf(pane), isShownIn: (other) => other === pane, reach: () => pane }),
   );
-  const remote = server.machines.agents
+  const remote = remoteAgents
     .filter(({ facts }) => !facts.stale && (facts.state === 'waiting' || !facts.seen))
     .map(
       ({ facts, attention }): Stop => ({
         state: attention ?? 'unknown',
         since: Date.parse(facts.since ?? '') || 0,
         isShownIn: ({ views, exit }) => !exit && views?.host === facts.host && views.pane === facts.pane,
-        reach: (session) => viewerOf(server, session, facts),
+        reach: (session) => viewerOf(core, session, facts),
       }),
     );
   return [...local, ...remote].sort(byStanding);

@@ -2,13 +2,13 @@ import { shortDuration } from '../../agents/status/durations.ts';
 import { byUrgency } from '../../agents/status/state.ts';
 import type { AgentMark, AgentRow } from '../../ui/scene.ts';
 import { type AgentFacts, summaryOf, whereOf } from '../attention/agent-facts.ts';
-import { everyAgent } from '../attention/listing.ts';
 import { viewerOf } from '../attention/machines/viewer.ts';
 import type { Pane } from '../model/state.ts';
 import type { Server } from '../server/server.ts';
 import type { Client } from './client.ts';
 
-export function markOf({ status: { current, seen } }: Pane): AgentMark | undefined {
+export function markOf(pane: Pane): AgentMark | undefined {
+  const { current, seen } = pane.agent.status;
   return current && { state: current.state, progress: current.progress, unseen: !seen };
 }
 
@@ -24,7 +24,7 @@ function rowIdOf({ host, pane }: AgentFacts): number {
 }
 
 export function remoteAgentAt(server: Server, rowId: number | undefined): (AgentFacts & { host: string }) | undefined {
-  return server.machines.agents.find(({ facts }) => rowIdOf(facts) === rowId)?.facts;
+  return server.attention.machines.agents.find(({ facts }) => rowIdOf(facts) === rowId)?.facts;
 }
 
 export function jumpToRow(client: Client, rowId: number): void {
@@ -36,7 +36,7 @@ export function jumpToRow(client: Client, rowId: number): void {
 
 /** Every agent, most urgent first. `ageOf` words the time in its state. */
 export function agentRows(server: Server, ageOf: (milliseconds: number) => string = shortDuration): AgentRow[] {
-  return everyAgent(server).map((facts) => {
+  return server.attention.listing.everyAgent().map((facts) => {
     const { host, state, since, target, repository } = facts;
     const window = host === null ? server.state.panes.get(rowIdOf(facts))?.window : undefined;
     const label = facts.name ?? (window?.options.values.get('automatic-rename') === false ? facts.window : '');

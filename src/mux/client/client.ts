@@ -120,7 +120,7 @@ export class Client {
     this.hasSidebar = !this.hasSidebar;
     if (this.hasSidebar && this.size.cols < MIN_COLS_FOR_SIDEBAR)
       this.showMessage(`the sidebar shows from ${MIN_COLS_FOR_SIDEBAR} columns`);
-    this.server.settle();
+    this.server.changes.structureChanged();
   }
 
   /** Goes to a pane in any session, in a way that `jump-back` can undo. */
@@ -131,7 +131,7 @@ export class Client {
       showPlace(place);
       this.switchTo(place.session);
     }
-    this.server.settle();
+    this.server.changes.structureChanged();
   }
 
   /** Acts on what the dialog made of a key or a click. */
@@ -141,7 +141,7 @@ export class Client {
     if (!outcome || outcome === 'pass') return;
     this.dialog = undefined;
     if (outcome !== 'close') outcome();
-    if (dialog?.coversWindow) this.server.settle();
+    if (dialog?.coversWindow) this.server.changes.structureChanged();
   }
 
   switchTo(session: Session): void {
@@ -157,7 +157,7 @@ export class Client {
     this.activityAt = now();
     if (this.isBoardOnly) return;
     this.session.activityAt = this.activityAt;
-    if (overtakes) this.server.settle();
+    if (overtakes) this.server.changes.structureChanged();
   }
 
   receive(message: Exclude<ClientMessage, { type: 'command' | 'input-ended' }>): void {
@@ -177,7 +177,7 @@ export class Client {
     }
     // Even at the same size: the terminal may have been smaller in between, and have lost what it showed.
     this.screen.redraw();
-    this.server.settle();
+    this.server.changes.structureChanged();
   }
 
   /**
@@ -243,10 +243,18 @@ export class Client {
     const { isError = false, durationMs = getOption(this.session, 'display-time') } = options;
     this.clearMessage();
     this.message = { text, isError };
-    this.server.recordMessage(text);
+    this.server.reporter.recordMessage(text);
     this.control?.say(`%message ${text}`);
     if (durationMs > 0) this.messageTimer = setTimeout(() => this.clearMessage(), durationMs);
     this.screen.sceneChanged();
+  }
+
+  notify(id: string, title: string, body: string): void {
+    this.outer.notify(id, title, body);
+  }
+
+  closeNotification(id: string): void {
+    this.outer.closeNotification(id);
   }
 
   clearMessage(): void {
@@ -283,13 +291,13 @@ export class Client {
   /** The connection has closed. */
   dispose(): void {
     this.server.clients.delete(this);
-    this.server.controlClients.delete(this);
+    this.server.clients.inControlMode.delete(this);
     this.screen.stop();
     if (this.connection.isReconnecting) this.input.suspend();
     this.input.stop();
     this.keys.reset();
     this.clearMessage();
     this.open(undefined);
-    this.server.settle();
+    this.server.changes.structureChanged();
   }
 }

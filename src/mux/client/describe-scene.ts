@@ -37,7 +37,9 @@ function statusScene(client: Client): StatusScene {
       marks: link.window.panes.flatMap((pane) => markOf(pane) ?? []),
     })),
     totals: agentTotals(server.state),
-    hints: client.readOnly ? {} : keyHints(server.state, session, server.host(activePane).copyMode && activePane),
+    hints: client.readOnly
+      ? {}
+      : keyHints(server.state, session, server.panes.fitted(activePane).copyMode && activePane),
   };
 }
 

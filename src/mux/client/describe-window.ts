@@ -55,8 +55,8 @@ function modeNotice(mode: CopyMode): string | undefined {
 
 function paneScene(client: Client, place: Place, theme: Theme): PaneScene {
   const { window, pane } = place;
-  const { terminal, copyMode, knownCommand } = client.server.host(pane);
-  const { current, decoration } = pane.status;
+  const { terminal, copyMode, knownCommand } = client.server.panes.fitted(pane);
+  const { current, decoration } = pane.agent.status;
   const active = pane === window.active;
   const mark = markOf(pane);
   const format = getOption(pane, 'pane-border-format');

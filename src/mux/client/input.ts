@@ -26,7 +26,9 @@ const latin1Bytes = (text: string): Uint8Array => Buffer.from(text, 'latin1');
 const latin1Text = (bytes: Uint8Array): string => Buffer.from(bytes).toString('latin1');
 
 export class ClientInput {
-  private readonly decoder = new InputDecoder((event) => this.client.server.guard('input', () => this.route(event)));
+  private readonly decoder = new InputDecoder((event) =>
+    this.client.server.reporter.guard('input', () => this.route(event)),
+  );
   readonly mouse: MouseRouter;
   /** Keys whose press qtm kept for itself. A pane that asked for releases must not get theirs. */
   private readonly withheld = new Set<Key['code']>();
@@ -186,7 +188,7 @@ export class ClientInput {
       if (!this.isPasteStalled) this.client.screen.sceneChanged();
       this.isPasteStalled = true;
       // After a crash, the next server could no longer tell that a program had stopped reading.
-      this.client.server.guard('input', () => this.paste.checkPrograms());
+      this.client.server.reporter.guard('input', () => this.paste.checkPrograms());
       this.startTimer();
       return;
     }
@@ -208,7 +210,7 @@ export class ClientInput {
       case 'focus':
         client.focused = event.focused;
         if (event.focused) client.touch();
-        client.server.settle();
+        client.server.changes.structureChanged();
         return;
       case 'paste-start':
         client.touch();
@@ -253,11 +255,12 @@ export class ClientInput {
   private sendToPane(key: Key): void {
     const { client } = this;
     const pane = client.inputPane();
-    if (client.readOnly || !pane || (client.server.host(pane).copyMode && !client.dialog)) return;
+    if (client.readOnly || !pane || (client.server.panes.fitted(pane).copyMode && !client.dialog)) return;
     if (key.action !== 'release' && !isModifierKey(key)) client.keyCount++;
-    for (const host of client.server.inputTargets(pane)) {
-      if (key.action !== 'release' && !isModifierKey(key)) host.watch.userTyped(keyName(key));
-      if (!host.sendKeys([key])) client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
+    for (const live of client.server.panes.inputTargets(pane)) {
+      if (key.action !== 'release' && !isModifierKey(key))
+        client.server.attention.watchOf(live.pane).userTyped(keyName(key));
+      if (!live.sendKeys([key])) client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
     }
   }
 }

@@ -66,7 +66,7 @@ export class KeyReader {
       this.enterTable(PREFIX);
       return true;
     }
-    return this.follow(names, activePane) || server.host(activePane).copyMode !== undefined;
+    return this.follow(names, activePane) || server.panes.fitted(activePane).copyMode !== undefined;
   }
 
   takeMouse(names: string[], event: MouseEvent): boolean {
@@ -96,7 +96,9 @@ export class KeyReader {
     if (pending && (pending.repeats || !isRepeating)) return this.run(pending, entered, mouse);
     if (entered !== undefined) this.reset();
     const inMode =
-      pane && client.server.host(pane).copyMode ? findBinding(keyTables, modeTableOf(pane), names, !mouse) : undefined;
+      pane && client.server.panes.fitted(pane).copyMode
+        ? findBinding(keyTables, modeTableOf(pane), names, !mouse)
+        : undefined;
     const binding = inMode ?? findBinding(keyTables, this.table, names, !mouse);
     return binding ? this.run(binding, undefined, mouse) : entered !== undefined && !isRepeating;
   }

@@ -11,7 +11,7 @@ import { getOption } from '../model/options/store.ts';
 import { placeIn, placeOf, visiblePanes } from '../model/places.ts';
 import { linkAt } from '../model/sessions.ts';
 import type { Pane, Place } from '../model/state.ts';
-import type { PaneHost } from '../pane/host.ts';
+import type { LivePane } from '../pane/live-pane.ts';
 import { jumpToRow } from './agent-rows.ts';
 import type { Client } from './client.ts';
 
@@ -52,14 +52,14 @@ interface Drag {
 }
 
 /** `rect` is the pane on the screen. A drag that leaves it is held at its edge. */
-export function sendMouse(host: PaneHost, rect: Rect, mouse: Mouse): void {
-  const { inputModes, onAlternateScreen } = host.terminal;
+export function sendMouse(live: LivePane, rect: Rect, mouse: Mouse): void {
+  const { inputModes, onAlternateScreen } = live.terminal;
   const x = Math.max(0, Math.min(rect.width - 1, mouse.x - rect.x));
   const y = Math.max(0, Math.min(rect.height - 1, mouse.y - rect.y));
-  if (host.pane.inputOff || host.copyMode) return;
-  if (inputModes.mouseTracking !== 'off') host.write(encodeMouse({ ...mouse, x, y }, inputModes));
+  if (live.pane.inputOff || live.copyMode) return;
+  if (inputModes.mouseTracking !== 'off') live.write(encodeMouse({ ...mouse, x, y }, inputModes));
   // A pager or editor that has not asked for the mouse still scrolls with the wheel, as in most terminals.
-  else if (onAlternateScreen) host.write(encodeAlternateScroll(mouse, { ...inputModes, alternateScroll: true }));
+  else if (onAlternateScreen) live.write(encodeAlternateScroll(mouse, { ...inputModes, alternateScroll: true }));
 }
 
 function modifierPrefix({ modifiers }: Mouse): string {
@@ -215,6 +215,6 @@ export class MouseRouter {
     if (isOn && names.length > 0 && client.keys.takeMouse(names, { ...found, client, isDrag: mouse.action === 'move' }))
       return;
     if (where !== 'Pane' || client.readOnly || (!isOn && place.pane !== client.activePane)) return;
-    sendMouse(client.server.host(place.pane), client.screen.compositor.onScreen(place.pane.rect), mouse);
+    sendMouse(client.server.panes.fitted(place.pane), client.screen.compositor.onScreen(place.pane.rect), mouse);
   }
 }

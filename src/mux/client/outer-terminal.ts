@@ -123,7 +123,7 @@ export class OuterTerminal {
   private apply(): void {
     clearTimeout(this.applyTimer);
     this.applyTimer = undefined;
-    this.client.server.adoptOuterTerminal(this.client);
+    this.client.server.panes.setOuterTerminal(this.capabilities);
     this.client.screen.capabilitiesChanged();
   }
 }

@@ -8,7 +8,6 @@ import {
   reportableText,
   statusSequence,
 } from '../../agents/status/program-status.ts';
-import { agentFacts } from '../attention/agent-facts.ts';
 import { agentPanes, attentionState, byAttention } from '../model/attention.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Pane } from '../model/state.ts';
@@ -27,7 +26,7 @@ function barFor(panes: Pane[]): string {
   if (states[0] === 'waiting' || states[0] === 'error') return `\x1b]9;4;${states[0] === 'waiting' ? 4 : 2}\x07`;
   const percents = panes
     .filter((_, position) => states[position] === 'working')
-    .map(({ status }) => status.current?.progress);
+    .map(({ agent }) => agent.status.current?.progress);
   if (percents.length === 0) return NO_BAR;
   const mean = percents.reduce<number>((sum, percent) => sum + (percent ?? Number.NaN), 0) / percents.length;
   return Number.isNaN(mean) ? '\x1b]9;4;3\x07' : `\x1b]9;4;1;${Math.round(mean)}\x07`;
@@ -48,7 +47,7 @@ export class OutwardStatus {
   update(): void {
     if (this.timer) return;
     const wait = Math.max(0, this.sentAt + MIN_INTERVAL_MS - performance.now());
-    this.timer = setTimeout(() => this.client.server.guard('reporting outward', () => this.send()), wait);
+    this.timer = setTimeout(() => this.client.server.reporter.guard('reporting outward', () => this.send()), wait);
   }
 
   /** The client has cleared everything, as it does when suspended. */
@@ -63,8 +62,8 @@ export class OutwardStatus {
   }
 
   private recordFor(pane: Pane): [id: string, sequence: string] {
-    const { target, window, message } = agentFacts(this.client.server, pane);
-    const { kind, app, progress } = pane.status.current ?? {};
+    const { target, window, message } = this.client.server.attention.listing.factsOf(pane);
+    const { kind, app, progress } = pane.agent.status.current ?? {};
     const state = attentionState(pane) ?? 'idle';
     const id = `pane-${pane.id}`;
     const texts = {

@@ -1,5 +1,3 @@
-/** A paste goes, whole, to whoever had the keyboard when it began. */
-import type { PaneHost } from '../pane/host.ts';
 import { MAX_QUEUED_INPUT_BYTES } from '../pane/limits.ts';
 import { type CutReason, PanePaste, type PanePasteOptions } from '../pane/pane-paste.ts';
 import type { PanePasteState } from '../protocol/messages.ts';
@@ -16,29 +14,6 @@ const CUT_NOTICES: Record<CutReason | 'dialog-closed', string> = {
   'dialog-closed': 'the paste was cut short: its dialog closed',
 };
 const CUT_NOTICE_MS = 10_000;
-
-export interface PasteSink {
-  write(bytes: Uint8Array): void;
-  end(): void;
-}
-
-/** For a command, which writes its whole text at once. `onOverflow` is called from `end`, and may throw. */
-export function pasteInto(host: PaneHost, onOverflow: () => void): PasteSink {
-  let hasOverflowed = false;
-  const paste = PanePaste.create(host, {
-    cut(reason) {
-      hasOverflowed ||= reason === 'overflow';
-    },
-  });
-  paste.start();
-  return {
-    write: (bytes) => paste.write(bytes),
-    end() {
-      paste.end();
-      if (hasOverflowed) onOverflow();
-    },
-  };
-}
 
 /** What became of the bytes that a client sent before it reconnected. */
 export interface PasteHistory {
@@ -79,18 +54,18 @@ export class ClientPaste {
     this.isOpen = true;
     if (!pane && dialog) this.dialog = { target: dialog, decoder: new TextDecoder() };
     if (!pane || client.readOnly) return;
-    if (server.host(pane).copyMode) {
-      server.host(pane).copyMode = undefined;
-      server.settle();
+    if (server.panes.fitted(pane).copyMode) {
+      server.panes.fitted(pane).copyMode = undefined;
+      server.changes.structureChanged();
     }
-    const hosts = server.inputTargets(pane);
-    for (const host of hosts) host.watch.userTyped();
-    const started = hosts.map((host) => PanePaste.create(host, this.paneOptions()));
+    const hosts = server.panes.inputTargets(pane);
+    for (const live of hosts) server.attention.watchOf(live.pane).userTyped();
+    const started = hosts.map((live) => PanePaste.create(live, this.paneOptions()));
     this.panes = [...this.panes.filter((each) => each.state()), ...started];
     // The client hears first, so that no crash can leave a start marker that nobody knows of.
     this.changed();
     for (const each of started) each.start();
-    server.survival.dataChanged();
+    server.changes.agentChanged();
   }
 
   write(bytes: Uint8Array): void {
@@ -109,7 +84,7 @@ export class ClientPaste {
     this.isOpen = false;
     this.dialog = undefined;
     this.showCutNotice();
-    client.server.survival.dataChanged();
+    client.server.changes.agentChanged();
   }
 
   checkPrograms(): void {
@@ -127,19 +102,19 @@ export class ClientPaste {
     const isQueueLost = hasCrashed && hadQueuedBytes;
     this.isOpen = true;
     for (const state of states) {
-      const host = server.hosts.get(state.pane);
+      const live = server.panes.find(state.pane);
       // After a crash the pane's checkpoint may be older than the paste.
-      const isUntouched = hasCrashed && host?.inputCount === 0;
-      if (host && (isUntouched || (state.isOpen && host.pane.pastingClientPid === connection.pid))) {
-        const paste = PanePaste.resume(host, { ...state, isOpen: true }, this.paneOptions());
+      const isUntouched = hasCrashed && live?.inputCount === 0;
+      if (live && (isUntouched || (state.isOpen && live.pane.pastingClientPid === connection.pid))) {
+        const paste = PanePaste.resume(live, { ...state, isOpen: true }, this.paneOptions());
         this.panes.push(paste);
         if (isQueueLost || !wasAllRead || !state.isOpen) paste.cut('server-changed');
       } else if (state.isOpen || hasCrashed) this.noteCut('server-changed');
-      else if (host && host.pane.pastingClientPid === undefined)
-        this.panes.push(PanePaste.resume(host, state, this.paneOptions()));
+      else if (live && live.pane.pastingClientPid === undefined)
+        this.panes.push(PanePaste.resume(live, state, this.paneOptions()));
     }
     // The checkpoint may also be newer than the client's knowledge, or older than the paste's end.
-    for (const { pane } of server.hosts.values()) {
+    for (const { pane } of server.panes.all()) {
       const isResumed = states.some((state) => state.pane === pane.id);
       if (pane.pastingClientPid === connection.pid && !isResumed) pane.pastingClientPid = undefined;
     }

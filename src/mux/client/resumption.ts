@@ -51,12 +51,12 @@ export function resumeClient(server: Server, connection: Connection, was: Client
     client.control.start([]);
   }
   if (client.isBoardOnly) client.open(new BoardDialog(client));
-  if (server.arrivalNote) client.showMessage(server.arrivalNote, { durationMs: NOTE_MS });
+  if (server.reporter.arrivalNote) client.showMessage(server.reporter.arrivalNote, { durationMs: NOTE_MS });
   if (!client.control) {
     client.input.resume(was.input, connection.request.sentInput);
     // What was typed meanwhile comes right behind the request, and may open a paste.
     setImmediate(() => client.outer.probeIfDue());
   }
   client.screen.redraw();
-  server.settle();
+  server.changes.structureChanged();
 }

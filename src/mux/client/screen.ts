@@ -32,7 +32,7 @@ const NO_INPUT_MODES = defaultInputModes();
 
 export class ClientScreen {
   bytesWritten = 0;
-  readonly compositor = new Compositor((error) => this.client.server.log.fault('a component', error));
+  readonly compositor = new Compositor((error) => this.client.server.reporter.log.fault('a component', error));
   readonly outward: OutwardStatus;
   private readonly encoder: Encoder;
   private readonly echoLine: EchoLine;
@@ -71,11 +71,11 @@ export class ClientScreen {
       pane.window === window &&
       (!window.zoomed || pane === window.active) &&
       !this.client.dialog?.coversWindow &&
-      !this.client.server.host(pane).copyMode;
+      !this.client.server.panes.fitted(pane).copyMode;
     if (!isInWindow && !this.compositor.hasLayerOf(pane.id)) return;
     if (this.promptFrames > 0 && pane === this.client.inputPane() && !this.isRearranged && this.canDraw()) {
       this.promptFrames--;
-      this.client.server.guard('drawing', () => this.drawPanes(new Set([pane.id])));
+      this.client.server.reporter.guard('drawing', () => this.drawPanes(new Set([pane.id])));
       return;
     }
     this.recentBytes += byteCount;
@@ -178,7 +178,7 @@ export class ClientScreen {
   private readonly draw = (): void => {
     this.cancel();
     if (!this.canDraw()) return;
-    this.client.server.guard('drawing', () => {
+    this.client.server.reporter.guard('drawing', () => {
       if (this.isRearranged || (this.isSceneStale && performance.now() >= this.nextSceneAt)) this.showScene();
       this.drawPanes(this.changedPanes);
     });
@@ -207,7 +207,7 @@ export class ClientScreen {
     this.compositor.refresh(paneIds);
     const { client } = this;
     const pane = client.dialog?.pane;
-    const { terminal } = pane ? client.server.host(pane) : this.scene.window.active;
+    const { terminal } = pane ? client.server.panes.fitted(pane) : this.scene.window.active;
     const mode = !pane && this.scene.window.active.mode;
     let preamble = this.modes.update({
       input: mode ? NO_INPUT_MODES : terminal.inputModes,

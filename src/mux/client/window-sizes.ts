@@ -1,12 +1,12 @@
 /** How large windows are, given who is attached. */
 
-import { latestClient } from '../commands/targets/current.ts';
 import { getOption } from '../model/options/store.ts';
 import { linkTo } from '../model/places.ts';
 import type { Session, Window } from '../model/state.ts';
 import { clampSize, defaultSize, resizeWindow, type Size } from '../model/windows.ts';
 import type { Server } from '../server/server.ts';
 import type { Client } from './client.ts';
+import { latestClient } from './clients.ts';
 
 type Rule = 'largest' | 'smallest' | 'latest';
 
@@ -24,7 +24,7 @@ function sizeFor(clients: Client[], rule: Rule): Size | undefined {
 }
 
 export function sizeFromClients(server: Server, window: Window, rule: Rule): Size | undefined {
-  const viewers = rule === 'latest' ? server.viewersOf(window) : [];
+  const viewers = rule === 'latest' ? server.clients.ofWindow(window) : [];
   return sizeFor(
     viewers.length > 0
       ? viewers
@@ -35,7 +35,7 @@ export function sizeFromClients(server: Server, window: Window, rule: Rule): Siz
 
 export function sizeForNewWindow(server: Server, session: Session): Size {
   const rule = getOption({ options: server.state.windowDefaults }, 'window-size');
-  return clampSize((rule !== 'manual' && sizeFor(server.clientsOf(session), rule)) || defaultSize(session));
+  return clampSize((rule !== 'manual' && sizeFor(server.clients.ofSession(session), rule)) || defaultSize(session));
 }
 
 export function fitWindowToClients(server: Server, window: Window): void {

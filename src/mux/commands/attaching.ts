@@ -33,7 +33,7 @@ export function attachCaller(context: Context, session: Session, options: Attach
   const { server, caller } = context;
   checkCanAttach(context);
   if (options.detachOthers) {
-    for (const other of server.clientsOf(session)) if (other !== caller.client) other.detach();
+    for (const other of server.clients.ofSession(session)) if (other !== caller.client) other.detach();
   }
   const isArriving = !caller.client;
   caller.client ??= caller.connection && server.attach(caller.connection, session);

@@ -97,7 +97,7 @@ export class ClosedPanes {
     const timer = setTimeout(() => {
       this.steps.shift();
       for (const pane of panes) removePane(state, pane);
-      server.settle();
+      server.changes.structureChanged();
     }, UNDO_MS);
     this.steps.push({ closings, panes, timer });
     return panes.length;

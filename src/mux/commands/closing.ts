@@ -23,7 +23,9 @@ export function closeIn({ server, state, caller }: Context, windows: Window[], c
 export function spareBusyAgents({ server, args, caller }: Context, windows: Window[]): void {
   const own = caller.client ? undefined : callingPane(server, caller);
   if (!own || args.has('force')) return;
-  const busy = windows.flatMap(({ panes }) => panes).filter((pane) => pane !== own && hasWorkUnderWay(pane.status));
+  const busy = windows
+    .flatMap(({ panes }) => panes)
+    .filter((pane) => pane !== own && hasWorkUnderWay(pane.agent.status));
   if (busy.length === 0) return;
   const listed = [...new Set(busy)]
     .map((pane) => `%${pane.id} is ${agentState(pane) === 'waiting' ? 'waiting' : 'working'}`)

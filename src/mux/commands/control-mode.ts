@@ -130,7 +130,7 @@ export class ControlChannel {
   private enqueue(work: () => unknown): void {
     this.queue = this.queue
       .then(() => this.hasEnded || work())
-      .catch((error) => this.server.log.fault('control mode', error));
+      .catch((error) => this.server.reporter.log.fault('control mode', error));
   }
 
   private write(data: string | Buffer): void {

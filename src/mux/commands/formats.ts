@@ -1,7 +1,8 @@
 /** Formats as commands use them. */
 
 import { type Subject, scopeOf, shellScopeOf } from '../client/formats/scope.ts';
-import { expandText, type FormatScope } from '../language/formats/expand.ts';
+import { expandText } from '../language/formats/expand.ts';
+import type { FormatScope } from '../language/formats/types.ts';
 import type { Place } from '../model/state.ts';
 import type { ShellText } from '../pane/jobs.ts';
 import type { Server } from '../server/server.ts';

@@ -1,22 +1,14 @@
 /** Runs `qtm agent ...` on the machine that it names. */
 
-import { setTimeout as sleep } from 'node:timers/promises';
-import { monotonicMs } from '../../os/clock.ts';
 import { UserError } from '../../os/errors.ts';
-import { callHost, checkHostName, type RemoteCall } from '../attention/machines/ssh.ts';
-import { offerProgress } from '../attention/prompts/waiter.ts';
-import type { Server } from '../server/server.ts';
+import { runOnHost } from '../attention/machines/remote-commands.ts';
+import { checkHostName } from '../attention/machines/ssh.ts';
 import type { Command, Context } from './definition.ts';
 import { readStandardInput } from './files.ts';
 import { Guard } from './guard.ts';
 import { operandWords } from './launching.ts';
 import { ReportedFailure } from './runner.ts';
-
-/** A command that can be resumed is tried again for this long after its connection is cut. */
-const RECONNECT_MS = 60_000;
-const RETRY_MS = 1000;
-/** Room for all that `agent run --wait` keeps of a pane 250 columns wide. */
-const MAX_REMOTE_OUTPUT_LENGTH = 268_435_456;
+import { offerProgress } from './waits.ts';
 
 export const HOST_FLAG = { '--host name': 'A machine to reach through ssh.' };
 
@@ -31,7 +23,7 @@ export function includeHosts(context: Context): string[] {
   const names = namedHosts(context);
   const { request } = context.caller.client?.connection ?? context.caller.connection ?? {};
   if (request) request.hosts = [...new Set([...(request.hosts ?? []), ...names])];
-  context.server.machines.review();
+  context.server.attention.machines.review();
   return names;
 }
 
@@ -39,54 +31,8 @@ export function includeHosts(context: Context): string[] {
 export function placeOfTarget(context: Context, target: string): { host?: string; text: string } {
   const named = namedHosts(context);
   const [, host, text] = /^([^/]+)\/(.+)$/s.exec(target) ?? [];
-  if (named.includes(host) || context.server.machines.links.has(host)) return { host, text };
+  if (named.includes(host) || context.server.attention.machines.links.has(host)) return { host, text };
   return { host: named.length === 1 ? named[0] : undefined, text: target };
-}
-
-/** Resolves to the status and what was printed, in which nothing can act on a terminal. */
-async function runOnHost(
-  server: Server,
-  host: string,
-  call: Omit<RemoteCall, 'print'>,
-): Promise<{ status: number; stdout: string; stderr: string }> {
-  const printed = { stdout: '', stderr: '' };
-  let { progress } = call;
-  let lostAt: number | undefined;
-  const print: RemoteCall['print'] = (stream, text) => {
-    printed[stream] += text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
-    if (printed[stream].length <= MAX_REMOTE_OUTPUT_LENGTH) return;
-    // Asking again would not help.
-    progress = undefined;
-    throw new UserError(`it printed more than ${MAX_REMOTE_OUTPUT_LENGTH} characters`);
-  };
-  const progressed = (latest: string | undefined): void => {
-    [progress, lostAt] = [latest, undefined];
-    call.progressed?.(latest);
-  };
-  for (;;) {
-    try {
-      const status = await callHost(server, host, { ...call, progress, print, progressed });
-      return { status, stdout: printed.stdout.replace(/\n$/, ''), stderr: printed.stderr.trimEnd() };
-    } catch (error) {
-      lostAt ??= monotonicMs();
-      if (call.signal.aborted || progress === undefined || monotonicMs() - lostAt > RECONNECT_MS) throw error;
-      printed.stdout = '';
-      await sleep(RETRY_MS);
-      call.signal.throwIfAborted();
-    }
-  }
-}
-
-/** Resolves to what it printed, and fails as it did. */
-export async function askHost(
-  server: Server,
-  host: string,
-  argv: string[],
-  signal = new AbortController().signal,
-): Promise<string> {
-  const { status, stdout, stderr } = await runOnHost(server, host, { argv, signal });
-  if (status !== 0) throw Object.assign(new UserError(`${host}: ${stderr}`), { exitStatus: status });
-  return stdout;
 }
 
 async function forward(context: Context, command: Command, host: string, target: string): Promise<void> {

@@ -2,9 +2,9 @@
 import { refusedInCommand, refusedInLaunch, refusedInText } from '../../agents/resume/launch/limits.ts';
 import { hasLiveAgent } from '../../agents/status/pane-status.ts';
 import { ancestorsOf } from '../../os/processes.ts';
+import type { Resumption } from '../attention/sessions/resume-command.ts';
 import type { Pane } from '../model/state.ts';
 import { failure } from '../protocol/exit-statuses.ts';
-import type { Resumption } from '../survival/restore/resume-command.ts';
 import type { Context } from './definition.ts';
 import { variablesFlag } from './launching.ts';
 import { callingPane } from './targets/current.ts';
@@ -30,7 +30,7 @@ export function callingAgent({ server, state, caller }: Context): Pane | undefin
   const pane =
     [...state.panes.values()].find(({ pid, exit }) => !exit && ancestors.includes(pid)) ??
     (caller.client ? undefined : callingPane(server, caller));
-  return pane && hasLiveAgent(pane.status) ? pane : undefined;
+  return pane && hasLiveAgent(pane.agent.status) ? pane : undefined;
 }
 
 export class Guard {
@@ -44,7 +44,7 @@ export class Guard {
   /** Refuses an agent that has no grant. `what` follows "an agent cannot". */
   forbid(what: string, granted = this.agent): void {
     const { agent } = this;
-    if (agent && !agent.isGranted)
+    if (agent && !agent.agent.isGranted)
       throw failure(
         'notAllowed',
         `pane %${agent.id} holds an agent, and an agent cannot ${what} until the user runs qtm agent grant -t %${granted?.id}`,
@@ -52,13 +52,13 @@ export class Guard {
   }
 
   checkControl(pane: Pane): void {
-    if (this.agent && pane.openedBy !== this.agent.id) this.forbid(`control %${pane.id}, which it did not open,`);
-    if (pane.isTakenOver) this.forbid(`control %${pane.id}, which is now the user's,`, pane);
+    if (this.agent && pane.agent.openedBy !== this.agent.id) this.forbid(`control %${pane.id}, which it did not open,`);
+    if (pane.agent.isTakenOver) this.forbid(`control %${pane.id}, which is now the user's,`, pane);
   }
 
   checkRoom(): void {
     const opened = [...this.context.state.panes.values()].filter(
-      ({ openedBy }) => openedBy !== undefined && openedBy === this.agent?.id,
+      ({ agent: { openedBy } }) => openedBy !== undefined && openedBy === this.agent?.id,
     );
     if (opened.length >= MAX_PANES_PER_AGENT)
       this.forbid(`have more than ${MAX_PANES_PER_AGENT} panes open (agent close frees one)`);

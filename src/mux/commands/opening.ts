@@ -15,7 +15,7 @@ export function checkName(state: State, name: string | undefined): void {
   if (name === undefined) return;
   if (!/^\p{L}[\p{L}\p{N}_-]{0,63}$/u.test(name))
     throw new UserError(`bad name: ${name} (a letter, then up to 63 letters, digits, _ and -)`);
-  const holder = [...state.panes.values()].find(({ agentName, window }) => window && agentName === name);
+  const holder = [...state.panes.values()].find(({ agent, window }) => window && agent.name === name);
   if (holder) throw new UserError(`the name ${name} is taken by %${holder.id}`);
 }
 

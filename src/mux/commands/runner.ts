@@ -38,15 +38,15 @@ export function reportFailure(server: Server, caller: Caller, error: unknown): f
     caller.complain(error.message);
     caller.exitStatus = error.exitStatus ?? caller.exitStatus;
   } else if (!(error instanceof ReportedFailure)) {
-    server.log.fault('a command', error);
-    caller.complain(`internal error: ${describeError(error)} (see ${server.log.path})`);
+    server.reporter.log.fault('a command', error);
+    caller.complain(`internal error: ${describeError(error)} (see ${server.reporter.log.path})`);
   }
   return false;
 }
 
 function runOne(server: Server, caller: Caller, { command, args, json }: PreparedCommand): Soon<boolean> {
   const finish = (ok: boolean): boolean => {
-    server.settle();
+    server.changes.structureChanged();
     if (!caller.hook && server.hooks.isInUse) {
       const place = (ok && caller.created) || currentPlace(server, caller);
       server.hooks.fire(
@@ -62,7 +62,7 @@ function runOne(server: Server, caller: Caller, { command, args, json }: Prepare
     if (depth > MAX_COMMAND_DEPTH) throw new UserError(`commands are nested more than ${MAX_COMMAND_DEPTH} deep`);
     const outcome = command.run({ server, state: server.state, caller, args, json, isLiteral: command.own });
     if (!(outcome instanceof Promise)) return finish(true);
-    server.settle();
+    server.changes.structureChanged();
     return outcome
       .then(
         () => true,
@@ -138,7 +138,7 @@ export function inBackground(context: Context, work: (context: Context) => Soon<
     complainOutright: undefined,
     write: undefined,
     print: shown?.print ?? (() => {}),
-    complain: shown?.complain ?? ((line) => server.warn(line)),
+    complain: shown?.complain ?? ((line) => server.reporter.warn(line)),
   };
   new Promise((resolve) => resolve(work({ ...context, caller }))).catch((error) =>
     reportFailure(server, caller, error),

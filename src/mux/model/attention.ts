@@ -28,7 +28,7 @@ export interface JumpTrail {
 }
 
 export function agentState(pane: Pane): AgentState | undefined {
-  return pane.status.current?.state;
+  return pane.agent.status.current?.state;
 }
 
 export function windowAgentState(window: Window): AgentState | undefined {
@@ -40,7 +40,7 @@ export function sessionAgentState(session: Session): AgentState | undefined {
 }
 
 /** The state as far as it calls for the user: a result that has been seen does not, and any unseen one is `done` or `error`. */
-export function attentionState({ status }: Pane): AgentState | undefined {
+export function attentionState({ agent: { status } }: Pane): AgentState | undefined {
   const { current, seen } = status;
   if (seen && isResult(current?.state)) return hasWorkUnderWay(status) ? 'working' : 'idle';
   if (seen) return current?.state;
@@ -48,12 +48,14 @@ export function attentionState({ status }: Pane): AgentState | undefined {
 }
 
 export function agentPanes(state: State): Pane[] {
-  return [...state.panes.values()].filter((pane) => pane.window && pane.status.current);
+  return [...state.panes.values()].filter((pane) => pane.window && pane.agent.status.current);
 }
 
 /** Most urgent first, and then those that have only a session to resume. */
 export function listedAgents(state: State): Pane[] {
-  const dormant = [...state.panes.values()].filter((pane) => pane.window && pane.agentSession && !pane.status.current);
+  const dormant = [...state.panes.values()].filter(
+    (pane) => pane.window && pane.agent.session && !pane.agent.status.current,
+  );
   return [...agentPanes(state).sort(byAttention), ...dormant];
 }
 
@@ -64,7 +66,7 @@ export function agentTotals(state: State): StateCounts {
 }
 
 export function standingOf(pane: Pane): Standing {
-  return { state: attentionState(pane) ?? 'unknown', since: pane.status.current?.since ?? 0 };
+  return { state: attentionState(pane) ?? 'unknown', since: pane.agent.status.current?.since ?? 0 };
 }
 
 export function byStanding(a: Standing, b: Standing): number {
@@ -77,7 +79,7 @@ export function byAttention(a: Pane, b: Pane): number {
 }
 
 export function wantsUser(pane: Pane): boolean {
-  return agentState(pane) === 'waiting' || !pane.status.seen;
+  return agentState(pane) === 'waiting' || !pane.agent.status.seen;
 }
 
 export function attentionQueue(state: State): Pane[] {

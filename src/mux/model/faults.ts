@@ -1,17 +1,16 @@
 /** Trouble that lasts, such as a full disk. Each is told when it begins, and to every client that attaches while it stands. */
-import type { Server } from '../server/server.ts';
 
 export class Faults {
   private readonly standing = new Map<string, string>();
   private readonly untold = new Set<string>();
 
-  constructor(private readonly server: Server) {}
+  /** `tell` returns whether anyone was there to hear it. */
+  constructor(private readonly tell: (text: string) => boolean) {}
 
   raise(name: string, text: string): void {
     if (this.standing.has(name)) return;
     this.standing.set(name, text);
-    if (this.server.clients.size === 0) this.untold.add(name);
-    this.server.warn(text);
+    if (!this.tell(text)) this.untold.add(name);
   }
 
   clear(name: string): void {

@@ -7,13 +7,12 @@
  * the epoch.
  */
 
-import type { LaunchRecord } from '../../agents/resume/launch/record.ts';
-import type { PaneStatus } from '../../agents/status/pane-status.ts';
 import type { StateCounts } from '../../agents/status/state.ts';
 import type { PresetName } from '../../layout/presets.ts';
 import type { LayoutNode, Rect } from '../../layout/tree.ts';
 import type { KeyTables } from './keys/bindings.ts';
 import { createOptions, type Options } from './options/store.ts';
+import type { PaneAgent } from './pane-agent.ts';
 
 /** `null` removes a variable that a wider level would pass on. */
 export type Environment = Map<string, string | null>;
@@ -31,31 +30,6 @@ export interface Launch {
 
 /** `unknown` is for a process that is not this server's child. */
 export type PaneExit = { kind: 'status'; status: number } | { kind: 'signal'; signal: number } | { kind: 'unknown' };
-
-/** The session of the agent in a pane, and what it takes to resume it. */
-export interface AgentSession {
-  agent: string;
-  id: string;
-  directory: string;
-  launch: LaunchRecord;
-  /** The process from which `launch` was read. Absent if it is yet to be read. */
-  observedPid?: number;
-  binding: 'active' | 'restoring' | 'unverified' | 'failed';
-  /** Why it is unverified or has failed, beyond what `launch` shows. */
-  reason?: string;
-  /** It was running and ended without being asked to. It stays failed after a reboot. */
-  hasCrashed?: boolean;
-  /** It was resumed without those of its flags and variables that bypass permissions. */
-  withholdsGrants?: boolean;
-  /** Of the OSC 7577 report that named it. */
-  pid?: number;
-  time?: number;
-}
-
-/** Its agent is not running, and waits for `agent retry`. */
-export function isDormant({ binding }: AgentSession): boolean {
-  return binding === 'unverified' || binding === 'failed';
-}
 
 export interface Pane {
   id: number;
@@ -75,24 +49,9 @@ export interface Pane {
   pastingClientPid?: number;
   /** The last local directory that the program announced (OSC 7). */
   announcedDirectory?: string;
-  status: PaneStatus;
+  agent: PaneAgent;
   /** Fresh for each start: the token of OSC 7577, and what a hook shows to prove that it runs in this pane. */
   secrets: { resume: string; hook: string };
-  agentSession?: AgentSession;
-  /** When qtm started an agent as its program, in which case a shell follows that. */
-  agentStartedAt?: number;
-  /** What a script has named its agent. */
-  agentName?: string;
-  /** Text has been sent to its agent and not yet submitted. */
-  hasDraft?: boolean;
-  /** Its agent's first prompt, until that is typed. */
-  keptPrompt?: string;
-  /** The id of the pane whose agent opened it. */
-  openedBy?: number;
-  /** A person has typed there, so that agent may not. */
-  isTakenOver?: boolean;
-  /** The user has lifted the limits on its agent. */
-  isGranted?: boolean;
   /** It shows a pane of another machine. */
   views?: { host: string; pane: string };
   /** Where its program was when it last went quiet. */

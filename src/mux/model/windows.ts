@@ -1,5 +1,5 @@
 /** Windows and the panes in them. */
-import { createPaneStatus } from '../../agents/status/pane-status.ts';
+
 import { neighborOf } from '../../layout/navigation.ts';
 import { resizeLayout } from '../../layout/resize.ts';
 import { removePane as removeFromLayout } from '../../layout/split.ts';
@@ -13,6 +13,7 @@ import {
 } from '../../layout/tree.ts';
 import { now } from './clock.ts';
 import { createOptions, getOption, type Options } from './options/store.ts';
+import { createPaneAgent } from './pane-agent.ts';
 import { removeWindow } from './sessions.ts';
 import type { Launch, Pane, State, Window } from './state.ts';
 
@@ -45,7 +46,7 @@ export function draftPane(state: State, launch: Launch, size: Size, historyLimit
     historyLimit,
     pid: 0,
     tty: '',
-    status: createPaneStatus(),
+    agent: createPaneAgent(),
     secrets: { resume: '', hook: '' },
     options,
   };

@@ -1,13 +1,13 @@
 /** Shell commands that the server runs outside any pane. */
 
-import { spawn } from 'node:child_process';
+import { type ChildProcess, type IOType, type SpawnOptions, spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { constants } from 'node:os';
 import { describeError } from '../../os/errors.ts';
 import { directoryFault } from '../../os/paths.ts';
-import type { Session } from '../model/state.ts';
+import type { Reporter } from '../model/reporter.ts';
+import type { Session, State } from '../model/state.ts';
 import { serverVariable } from '../protocol/socket-path.ts';
-import type { Server } from '../server/server.ts';
 import { shimFolder, withShim } from './compat/tmux-shim.ts';
 import { inheritedEnvironment } from './program.ts';
 
@@ -49,39 +49,49 @@ export interface Job {
   kill(signal?: NodeJS.Signals): void;
 }
 
-/** A child would inherit every pty master, and could then keep a closed pane's terminal alive. Each is covered up. */
-export function withMastersHidden<Result>(server: Server, start: (slots: ('ignore' | number)[]) => Result): Result {
-  const masters = new Set(server.masterDescriptors());
-  const nothing = openSync('/dev/null', 'r');
-  try {
-    return start(
-      Array.from({ length: Math.max(2, ...masters) - 2 }, (_, index) => (masters.has(index + 3) ? nothing : 'ignore')),
-    );
-  } finally {
-    closeSync(nothing);
+interface JobSurroundings {
+  state: State;
+  socketPath: string;
+  /** Where a job runs if it has no directory of its own. */
+  startDirectory: string;
+  panes: { masterDescriptors(): number[] };
+  reporter: Pick<Reporter, 'faults'>;
+}
+
+export class Jobs {
+  constructor(private readonly surroundings: JobSurroundings) {}
+
+  /** A child would inherit every pty master, and could then keep a closed pane's terminal alive. Each is covered up. */
+  spawn(file: string, args: string[], options: SpawnOptions & { stdio: IOType[] }): ChildProcess {
+    const masters = new Set(this.surroundings.panes.masterDescriptors());
+    const nothing = openSync('/dev/null', 'r');
+    const length = Math.max(options.stdio.length - 1, ...masters) + 1;
+    const stdio = Array.from({ length }, (_, fd) => options.stdio[fd] ?? (masters.has(fd) ? nothing : 'ignore'));
+    try {
+      return spawn(file, args, { ...options, stdio });
+    } finally {
+      closeSync(nothing);
+    }
+  }
+
+  start(command: string, options: JobOptions = {}): Job {
+    const { state, socketPath, startDirectory, reporter } = this.surroundings;
+    const { session, input, streams } = options;
+    const QTM = serverVariable(socketPath, process.pid, session?.id ?? -1);
+    let env: Record<string, string> = { ...inheritedEnvironment(state, session), QTM, ...options.environment };
+    try {
+      env = withShim(env, shimFolder(socketPath));
+    } catch (error) {
+      reporter.faults.raise('shim', `${describeError(error)}; shell commands run without it`);
+    }
+    const cwd = [options.directory, session?.directory, startDirectory].find((path) => path && !directoryFault(path));
+    const stdio: IOType[] = [input || streams ? 'pipe' : 'ignore', 'pipe', options.withErrors ? 'pipe' : 'ignore'];
+    return jobOf(this.spawn('/bin/sh', ['-c', command], { cwd, env, detached: true, stdio }), options);
   }
 }
 
-export function startJob(server: Server, command: string, options: JobOptions = {}): Job {
-  const { session, input, streams } = options;
-  const QTM = serverVariable(server.socketPath, process.pid, session?.id ?? -1);
-  let env: Record<string, string> = { ...inheritedEnvironment(server.state, session), QTM, ...options.environment };
-  try {
-    env = withShim(env, shimFolder(server.socketPath));
-  } catch (error) {
-    server.faults.raise('shim', `${describeError(error)}; shell commands run without it`);
-  }
-  const cwd = [options.directory, session?.directory, server.startDirectory].find(
-    (path) => path && !directoryFault(path),
-  );
-  const child = withMastersHidden(server, (slots) =>
-    spawn('/bin/sh', ['-c', command], {
-      cwd,
-      env,
-      detached: true,
-      stdio: [input || streams ? 'pipe' : 'ignore', 'pipe', options.withErrors ? 'pipe' : 'ignore', ...slots],
-    }),
-  );
+function jobOf(child: ChildProcess, options: JobOptions): Job {
+  const { input } = options;
   child.stdin?.on('error', () => {});
   if (input) child.stdin?.end(input);
 

@@ -11,7 +11,7 @@ import { bytesOf, textOf } from '../../vt/input/bytes.ts';
 import { PasteEncoder } from '../../vt/input/paste-encoder.ts';
 import { PASTE_END } from '../../vt/input/paste-markers.ts';
 import type { PanePasteState } from '../protocol/messages.ts';
-import type { PaneHost } from './host.ts';
+import type { LivePane } from './live-pane.ts';
 import type { Pty, QueueWatcher } from './pty.ts';
 
 export type CutReason = 'overflow' | 'program-left' | 'other-input' | 'server-changed';
@@ -24,21 +24,21 @@ export interface PanePasteOptions {
   drained?(): void;
 }
 
-const latestPastes = new WeakMap<PaneHost, PanePaste>();
+const latestPastes = new WeakMap<LivePane, PanePaste>();
 
 /** Other input is about to reach the pane, and must be neither taken for part of a paste nor followed by its rest. */
-export function interruptPaste(host: PaneHost): void {
-  const paste = latestPastes.get(host);
+export function interruptPaste(live: LivePane): void {
+  const paste = latestPastes.get(live);
   if (paste?.isOpen) paste.cut('other-input');
-  else closeAbandonedPaste(host);
+  else closeAbandonedPaste(live);
 }
 
 /** Ends a paste whose client has not come back since the server was replaced. */
-export function closeAbandonedPaste(host: PaneHost): void {
-  const { pane, terminal } = host;
-  if (pane.pastingClientPid === undefined || latestPastes.get(host)?.isOpen) return;
+export function closeAbandonedPaste(live: LivePane): void {
+  const { pane, terminal } = live;
+  if (pane.pastingClientPid === undefined || latestPastes.get(live)?.isOpen) return;
   pane.pastingClientPid = undefined;
-  if (terminal.inputModes.bracketedPaste) host.write(PASTE_END, { pastLimit: true });
+  if (terminal.inputModes.bracketedPaste) live.write(PASTE_END, { pastLimit: true });
 }
 
 export class PanePaste implements QueueWatcher {
@@ -50,19 +50,19 @@ export class PanePaste implements QueueWatcher {
   private programName: string | undefined;
 
   /** Nothing is written until `start`. */
-  static create(host: PaneHost, options: PanePasteOptions): PanePaste {
-    interruptPaste(host);
-    const { bracketedPaste: isBracketed } = host.terminal.inputModes;
-    host.terminal.state.hasLeftBracketedPaste = false;
+  static create(live: LivePane, options: PanePasteOptions): PanePaste {
+    interruptPaste(live);
+    const { bracketedPaste: isBracketed } = live.terminal.inputModes;
+    live.terminal.state.hasLeftBracketedPaste = false;
     // A script may paste ahead for the shell, while a short command is still running.
     const isForOneProgram = isBracketed || options.clientPid !== undefined;
-    const group = isForOneProgram && host.pty ? foregroundGroup(host.pane.pid) : undefined;
-    return new PanePaste(host, { group, isBracketed }, options);
+    const group = isForOneProgram && live.pty ? foregroundGroup(live.pane.pid) : undefined;
+    return new PanePaste(live, { group, isBracketed }, options);
   }
 
   /** Takes over a paste whose start marker was written before its client reconnected. */
-  static resume(host: PaneHost, state: PanePasteState, options: PanePasteOptions): PanePaste {
-    const paste = new PanePaste(host, state, options);
+  static resume(live: LivePane, state: PanePasteState, options: PanePasteOptions): PanePaste {
+    const paste = new PanePaste(live, state, options);
     paste.encoder.start();
     paste.encoder.write(bytesOf(state.heldText));
     if (!state.isOpen) paste.finish();
@@ -70,16 +70,16 @@ export class PanePaste implements QueueWatcher {
   }
 
   private constructor(
-    private readonly host: PaneHost,
+    private readonly live: LivePane,
     /** `group` is the process group that was in the foreground at the start. */
     private readonly reader: Pick<PanePasteState, 'group' | 'isBracketed'>,
     private readonly options: PanePasteOptions,
   ) {
     this.encoder = new PasteEncoder({ bracketedPaste: reader.isBracketed });
-    this.pty = host.pty;
+    this.pty = live.pty;
     if (this.pty) this.pty.queueWatcher = this;
-    host.pane.pastingClientPid = options.clientPid;
-    latestPastes.set(host, this);
+    live.pane.pastingClientPid = options.clientPid;
+    latestPastes.set(live, this);
   }
 
   get isOpen(): boolean {
@@ -96,11 +96,11 @@ export class PanePaste implements QueueWatcher {
     if (!this.isOpen && !this.hasQueuedBytes) return undefined;
     const { group, isBracketed } = this.reader;
     const heldText = textOf(this.encoder.heldBytes);
-    return { pane: this.host.pane.id, isOpen: this.isOpen, isBracketed, group, heldText };
+    return { pane: this.live.pane.id, isOpen: this.isOpen, isBracketed, group, heldText };
   }
 
   start(): void {
-    if (this.host.write(this.encoder.start())) return;
+    if (this.live.write(this.encoder.start())) return;
     this.finish();
     this.options.cut('overflow');
   }
@@ -108,8 +108,8 @@ export class PanePaste implements QueueWatcher {
   write(bytes: Uint8Array): void {
     this.checkProgram();
     if (!this.isOpen) return;
-    this.host.watch.textSent(bytes, { isBracketed: this.reader.isBracketed });
-    if (!this.host.write(this.encoder.write(bytes))) this.cut('overflow');
+    this.live.announceText(bytes, { isBracketed: this.reader.isBracketed });
+    if (!this.live.write(this.encoder.write(bytes))) this.cut('overflow');
   }
 
   checkProgram(): void {
@@ -120,7 +120,7 @@ export class PanePaste implements QueueWatcher {
     if (!this.isOpen) return;
     const rest = this.encoder.end();
     // A shell that has taken the program's place saw no start marker, and would show the end marker as text.
-    if (!this.hasProgramLeft()) this.host.write(rest, { pastLimit: true });
+    if (!this.hasProgramLeft()) this.live.write(rest, { pastLimit: true });
     this.finish();
   }
 
@@ -151,12 +151,12 @@ export class PanePaste implements QueueWatcher {
 
   private finish(): void {
     this.phase = this.hasQueuedBytes ? 'queued' : 'over';
-    this.host.pane.pastingClientPid = undefined;
+    this.live.pane.pastingClientPid = undefined;
   }
 
   private hasProgramEnded(): boolean {
     const { group } = this.reader;
-    return this.host.pty !== this.pty || (group !== undefined && !isAlive(-group));
+    return this.live.pty !== this.pty || (group !== undefined && !isAlive(-group));
   }
 
   /** Without markers the text is as good as typed, and may itself start programs. */
@@ -167,14 +167,37 @@ export class PanePaste implements QueueWatcher {
     // The name is compared first, since on macOS reading the group starts `ps`.
     const name = this.pty?.foregroundName();
     if (name === this.programName) return false;
-    if (foregroundGroup(this.host.pane.pid) !== group) return true;
+    if (foregroundGroup(this.live.pane.pid) !== group) return true;
     this.programName = name;
     return false;
   }
 
   /** Behind ssh or in a container, this is the only sign that the program has gone. */
   private hasLeftPasteMode(): boolean {
-    const { state, inputModes } = this.host.terminal;
+    const { state, inputModes } = this.live.terminal;
     return this.reader.isBracketed && (state.hasLeftBracketedPaste || !inputModes.bracketedPaste);
   }
+}
+
+export interface PasteSink {
+  write(bytes: Uint8Array): void;
+  end(): void;
+}
+
+/** For a command, which writes its whole text at once. `onOverflow` is called from `end`, and may throw. */
+export function pasteInto(live: LivePane, onOverflow: () => void): PasteSink {
+  let hasOverflowed = false;
+  const paste = PanePaste.create(live, {
+    cut(reason) {
+      hasOverflowed ||= reason === 'overflow';
+    },
+  });
+  paste.start();
+  return {
+    write: (bytes) => paste.write(bytes),
+    end() {
+      paste.end();
+      if (hasOverflowed) onOverflow();
+    },
+  };
 }

@@ -15,13 +15,7 @@ import { agentSocketFor } from './compat/agent-socket.ts';
 import { codexShimFolder, isNpmLauncher, preloadOption, runsCodex } from './compat/codex.ts';
 import { withShellStartup } from './compat/shell-startup.ts';
 import { shimFolder, withShim } from './compat/tmux-shim.ts';
-
-export interface Program {
-  file: string;
-  args: string[];
-  directory: string;
-  environment: Record<string, string>;
-}
+import type { Program } from './executable.ts';
 
 /** The pty binding cannot set argv[0] to `-bash`, so a login shell is asked for with `-l`, where that is known to work. */
 const SHELLS_WITH_LOGIN_FLAG = /^(a|ba|c|da|fi|k|mk|tc|xon|ya|z)?sh$|^nu$/;

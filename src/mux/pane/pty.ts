@@ -10,8 +10,8 @@ import { errorCode } from '../../os/errors.ts';
 import { isAlive, signalIfAlive, startTimeOf } from '../../os/processes.ts';
 import type { PaneExit } from '../model/state.ts';
 import { ByteQueue } from './byte-queue.ts';
+import type { Program } from './executable.ts';
 import { MAX_QUEUED_INPUT_BYTES } from './limits.ts';
-import type { Program } from './program.ts';
 import { nativePty, SPAWN_HELPER_PATH } from './pty-native.ts';
 
 const MAX_RETRY_MS = 50;

@@ -2,32 +2,32 @@
  * Resizing a terminal resizes every window of its session, and reflowing hundreds of panes at once would hold up keys. So
  * they take turns, and one that is drawn or asked about goes first. Until then, its pty and its screen keep the old size.
  */
-import type { PaneHost } from './host.ts';
+import type { LivePane } from './live-pane.ts';
 
 const TURN_MS = 3;
 
 export class ResizeQueue {
-  private readonly waiting = new Set<PaneHost>();
+  private readonly waiting = new Set<LivePane>();
   private nextTurn: NodeJS.Immediate | undefined;
 
   constructor(private readonly guard: (work: () => void) => void) {}
 
   /** Replaces those that wait. */
-  begin(hosts: Iterable<PaneHost>): void {
+  begin(hosts: Iterable<LivePane>): void {
     this.waiting.clear();
-    for (const host of hosts) if (!host.fitsPane) this.waiting.add(host);
+    for (const live of hosts) if (!live.fitsPane) this.waiting.add(live);
     this.takeTurn();
   }
 
-  hurry(host: PaneHost): void {
-    if (this.waiting.delete(host)) host.fit();
+  hurry(live: LivePane): void {
+    if (this.waiting.delete(live)) live.fit();
   }
 
   private takeTurn(): void {
     clearImmediate(this.nextTurn);
     const endsAt = performance.now() + TURN_MS;
-    for (const host of this.waiting) {
-      if (performance.now() < endsAt) this.guard(() => this.hurry(host));
+    for (const live of this.waiting) {
+      if (performance.now() < endsAt) this.guard(() => this.hurry(live));
       else {
         this.nextTurn = setImmediate(() => this.takeTurn());
         return;

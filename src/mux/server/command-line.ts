@@ -17,7 +17,7 @@ const HINT_MS = 15_000;
 
 function greet(server: Server, client: Client, isFirst: boolean): void {
   const faults = server.configFaults.splice(0);
-  const standing = server.faults.all();
+  const standing = server.reporter.faults.all();
   const saved = server.survival.saver.dormant.length;
   if (faults.length > 0) client.showOutput('Problems in the config; the rest of it applies', [...faults, ...standing]);
   else if (standing.length > 0) client.showOutput('Problems', standing);
@@ -49,9 +49,9 @@ export async function runCommandLine(server: Server, connection: Connection): Pr
   if (!server.isOwnJob(connection)) await server.configured;
   if (shouldRestore(server, connection, isFirst)) {
     await restoreSessions(server, connection.request.environment.PATH).catch((error) =>
-      server.faults.raise('restoring', describeError(error)),
+      server.reporter.faults.raise('restoring', describeError(error)),
     );
-    server.settle();
+    server.changes.structureChanged();
   }
   const asked = splitCommands(server.commands, connection.request.argv);
   const chain =
@@ -83,7 +83,7 @@ export async function runCommandLine(server: Server, connection: Connection): Pr
     return;
   }
   if (isFirst) for (const fault of server.configFaults) caller.complain(fault);
-  await (server.ended ?? server.survival.commit());
-  for (const fault of server.faults.takeUntold()) caller.complain(fault);
+  await (server.ended ?? server.changes.committed());
+  for (const fault of server.reporter.faults.takeUntold()) caller.complain(fault);
   connection.exit(caller.exitStatus || (ok ? 0 : 1));
 }

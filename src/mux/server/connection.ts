@@ -45,15 +45,16 @@ export class Connection {
     const reader = new FrameReader({
       hello: ({ protocol, pid }) => Object.assign(this, { protocol, pid }),
       message: (message) => this.receive(message),
-      bytes: (bytes) => server.guard('input', () => this.receiveBytes(bytes)),
+      bytes: (bytes) => server.reporter.guard('input', () => this.receiveBytes(bytes)),
     });
     socket.on('data', (chunk) => {
       try {
         if (socket.writable) reader.write(chunk);
       } catch (error) {
         // A real tmux, run by its full path, follows `TMUX` here.
-        if (this.pid === 0 && error instanceof ProtocolError) server.log.note(`refused a client: ${error.message}`);
-        else server.log.fault(`the connection of process ${this.pid}`, error);
+        if (this.pid === 0 && error instanceof ProtocolError)
+          server.reporter.log.note(`refused a client: ${error.message}`);
+        else server.reporter.log.fault(`the connection of process ${this.pid}`, error);
         socket.destroySoon();
       }
     });
@@ -147,7 +148,7 @@ export class Connection {
       return;
     }
     if (message.type !== 'command') {
-      this.server.guard('a client', () => this.client?.receive(message));
+      this.server.reporter.guard('a client', () => this.client?.receive(message));
       return;
     }
     if (this.asked) throw new ProtocolError('a second command line');
@@ -157,8 +158,8 @@ export class Connection {
     this.request = message;
     if (message.isControl) this.control = new ControlChannel(this.server, this);
     runCommandLine(this.server, this).catch((error) => {
-      this.server.log.fault('a command line', error);
-      this.exit(1, `internal error (see ${this.server.log.path})`);
+      this.server.reporter.log.fault('a command line', error);
+      this.exit(1, `internal error (see ${this.server.reporter.log.path})`);
     });
   }
 }

@@ -7,7 +7,7 @@ import { closeSync, existsSync, writeFileSync, writeSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { basename, join } from 'node:path';
 import { launcherPath, writeLauncher } from '../../agents/installer/launcher.ts';
-import { atMost } from '../../os/debounced-task.ts';
+import { withTimeout } from '../../os/debounced-task.ts';
 import { describeError, UserError } from '../../os/errors.ts';
 import { removeIfPossible } from '../../os/files.ts';
 import { defaultConfigFile, SOCKET_RECORD, stateFolder } from '../../os/folders.ts';
@@ -92,8 +92,8 @@ function giveWayToOthers(starter: number | undefined): void {
 function crashOn(server: Server, error: unknown): void {
   log.fault('the server', error);
   if (!server.survival.cover()) return;
-  for (const host of server.hosts.values()) host.pause();
-  atMost(LAST_CHECKPOINT_MS, server.survival.screens.flush()).then(() => process.exit(1));
+  for (const live of server.panes.all()) live.pause();
+  withTimeout(LAST_CHECKPOINT_MS, server.survival.screens.flush()).then(() => process.exit(1));
 }
 
 function handleSignals(server: Server, socket: SocketKeeper): void {
@@ -117,7 +117,7 @@ async function main(): Promise<void> {
     accept: (peer) => server.accept(peer),
     isWanted: () => server.survival.isActive,
     remade: () => server.survival.rewrite(),
-    failed: (error) => server.warn(`cannot make the socket again: ${describeError(error)}`),
+    failed: (error) => server.reporter.warn(`cannot make the socket again: ${describeError(error)}`),
   });
   if (!(await socket.take(after === 'restart'))) {
     if (after) throw new UserError(`another server has taken ${socketPath}; the panes wait until it ends`);
@@ -141,7 +141,7 @@ async function main(): Promise<void> {
       socket.release();
       for (const path of [socketRecord, agentLinkPath(socketPath)]) removeIfPossible(path);
     },
-    exitAfter: (work) => atMost(FAREWELL_MS, work).finally(() => process.exit(0)),
+    exitAfter: (work) => withTimeout(FAREWELL_MS, work).finally(() => process.exit(0)),
   });
   handleSignals(server, socket);
   if (takeOver) {
@@ -149,9 +149,9 @@ async function main(): Promise<void> {
     server.awaitClients();
     takeOver.adopt(server);
     const note = arrivalNote(takeOver.loss);
-    server.warn(note);
-    server.arrivalNote = note;
-    server.settle();
+    server.reporter.warn(note);
+    server.reporter.arrivalNote = note;
+    server.changes.structureChanged();
   } else removeIfPossible(files.folder);
   server.survival.isActive = true;
   if (takeOver) {

@@ -2,7 +2,7 @@
 import { type FSWatcher, mkdirSync, watch } from 'node:fs';
 import type { Socket } from 'node:net';
 import { dirname } from 'node:path';
-import { Chore } from '../../os/debounced-task.ts';
+import { DebouncedTask } from '../../os/debounced-task.ts';
 import { privateSocketFolder, socketFolder } from '../protocol/socket-path.ts';
 import { type Listener, listenOn } from './listener.ts';
 
@@ -10,7 +10,7 @@ import { type Listener, listenOn } from './listener.ts';
 const CHECK_DELAY_MS = 250;
 
 export class SocketKeeper {
-  readonly check: Chore;
+  readonly check: DebouncedTask;
   private listener: Listener | undefined;
   private watcher: FSWatcher | undefined;
 
@@ -23,7 +23,7 @@ export class SocketKeeper {
       failed(error: unknown): void;
     },
   ) {
-    this.check = new Chore(CHECK_DELAY_MS, () => this.remake(), events.failed);
+    this.check = new DebouncedTask(CHECK_DELAY_MS, () => this.remake(), events.failed);
   }
 
   /** Returns false if another server answers there. With `displaces`, that server is expecting it. */

@@ -30,6 +30,18 @@ interface PaneOfVersion1 {
   };
 }
 
+/** What version 1 kept in the pane itself, with its name in the pane's `agent`. */
+const AGENT_FIELDS = {
+  status: 'status',
+  agentSession: 'session',
+  agentStartedAt: 'startedAt',
+  agentName: 'name',
+  hasDraft: 'hasDraft',
+  openedBy: 'openedBy',
+  isTakenOver: 'isTakenOver',
+  isGranted: 'isGranted',
+};
+
 /** Version 1 recorded only some flags. The doubt makes the server look at a running agent again. */
 function migrateAgentSession(bound: AgentSessionOfVersion1): void {
   const mayHaveMore = bound.binding === 'active' && !bound.withholdsFlags;
@@ -52,6 +64,13 @@ function migratePane(pane: PaneOfVersion1): void {
   }
   delete status.departed;
   if (pane.agentStartedAt !== undefined) pane.agentStartedAt += monotonicMs() - Date.now();
+  const fields = pane as unknown as Record<string, unknown>;
+  const agent: Record<string, unknown> = {};
+  for (const [old, name] of Object.entries(AGENT_FIELDS)) {
+    agent[name] = fields[old];
+    delete fields[old];
+  }
+  fields.agent = agent;
 }
 
 /** Changes `structure` in place. */

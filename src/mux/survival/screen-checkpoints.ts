@@ -3,10 +3,11 @@
  * written. Panes take turns with everything else, a file at a time.
  */
 
-import { Chore } from '../../os/debounced-task.ts';
+import { DebouncedTask } from '../../os/debounced-task.ts';
 import type { HistoryOutline } from '../../vt/history/history.ts';
 import { serializeScreen } from '../../vt/serialize.ts';
-import type { PaneHost } from '../pane/host.ts';
+import type { LivePane } from '../pane/live-pane.ts';
+import type { Panes } from '../pane/panes.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 
 /** A pane is quiet when it has drawn nothing for one whole tick. */
@@ -24,10 +25,10 @@ interface SavedScreen {
   unreadInput?: string;
 }
 
-const prefixOf = ({ pane }: PaneHost): string => `pane-${pane.id}.`;
+const prefixOf = ({ pane }: LivePane): string => `pane-${pane.id}.`;
 
 /** Throws if the screen cannot be read. A block of history that cannot goes to `lost`, and costs only its own lines. */
-export function loadScreen(files: CheckpointFiles, host: PaneHost, lost: (error: unknown) => void): Buffer {
+export function loadScreen(files: CheckpointFiles, live: LivePane, lost: (error: unknown) => void): Buffer {
   const {
     cols,
     rows,
@@ -35,41 +36,41 @@ export function loadScreen(files: CheckpointFiles, host: PaneHost, lost: (error:
     history,
     blocks,
     unreadInput = '',
-  } = files.readJson<SavedScreen>(`${prefixOf(host)}screen`);
-  host.terminal.resize(cols, rows);
-  host.replay(sequences);
+  } = files.readJson<SavedScreen>(`${prefixOf(live)}screen`);
+  live.terminal.resize(cols, rows);
+  live.replay(sequences);
   const contents = blocks.flatMap((name) => {
     try {
-      return [{ name, bytes: files.read(prefixOf(host) + name) }];
+      return [{ name, bytes: files.read(prefixOf(live) + name) }];
     } catch (error) {
       lost(error);
       return [];
     }
   });
-  host.terminal.state.screen.history.load(history, contents);
+  live.terminal.state.screen.history.load(history, contents);
   return Buffer.from(unreadInput, 'base64');
 }
 
 export class ScreenCheckpoints {
   /** When each first differed from its checkpoint. */
-  private readonly changed = new Map<PaneHost, number>();
-  private readonly drewThisTick = new Set<PaneHost>();
-  private readonly chore: Chore;
+  private readonly changed = new Map<LivePane, number>();
+  private readonly drewThisTick = new Set<LivePane>();
+  private readonly chore: DebouncedTask;
   private isFlushing = false;
 
   constructor(
     private readonly files: CheckpointFiles,
-    private readonly hosts: ReadonlyMap<number, PaneHost>,
-    private readonly events: { mayWrite(): boolean; due(host: PaneHost): void; failed(error: unknown): void },
+    private readonly panes: Pick<Panes, 'all' | 'find'>,
+    private readonly events: { mayWrite(): boolean; due(live: LivePane): void; failed(error: unknown): void },
   ) {
-    this.chore = new Chore(TICK_MS, () => this.tick(), events.failed);
+    this.chore = new DebouncedTask(TICK_MS, () => this.tick(), events.failed);
   }
 
   /** This is on the path of every read. */
-  note(host: PaneHost): void {
-    if (this.drewThisTick.has(host)) return;
-    this.drewThisTick.add(host);
-    if (!this.changed.has(host)) this.changed.set(host, performance.now());
+  note(live: LivePane): void {
+    if (this.drewThisTick.has(live)) return;
+    this.drewThisTick.add(live);
+    if (!this.changed.has(live)) this.changed.set(live, performance.now());
     this.chore.soon();
   }
 
@@ -80,7 +81,7 @@ export class ScreenCheckpoints {
 
   async flush(): Promise<void> {
     this.isFlushing = true;
-    for (const host of this.hosts.values()) this.note(host);
+    for (const live of this.panes.all()) this.note(live);
     await this.chore.now();
     this.isFlushing = false;
   }
@@ -91,26 +92,26 @@ export class ScreenCheckpoints {
   }
 
   private async tick(): Promise<void> {
-    const { changed, files, hosts, events } = this;
-    const isDue = ([host, since]: [PaneHost, number]): boolean =>
-      this.isFlushing || !this.drewThisTick.has(host) || performance.now() - since >= MAX_CHECKPOINT_AGE_MS;
-    const due = [...changed].filter(isDue).map(([host]) => host);
+    const { changed, files, panes, events } = this;
+    const isDue = ([live, since]: [LivePane, number]): boolean =>
+      this.isFlushing || !this.drewThisTick.has(live) || performance.now() - since >= MAX_CHECKPOINT_AGE_MS;
+    const due = [...changed].filter(isDue).map(([live]) => live);
     this.drewThisTick.clear();
     if (due.length < changed.size) this.chore.soon();
-    for (const host of due) {
-      changed.delete(host);
-      this.drewThisTick.delete(host);
-      if (hosts.get(host.pane.id) !== host || !events.mayWrite()) continue;
-      events.due(host);
-      await this.save(host).catch(events.failed);
+    for (const live of due) {
+      changed.delete(live);
+      this.drewThisTick.delete(live);
+      if (panes.find(live.pane.id) !== live || !events.mayWrite()) continue;
+      events.due(live);
+      await this.save(live).catch(events.failed);
     }
     if (events.mayWrite())
-      await files.remove((name) => name.startsWith('pane-') && !hosts.has(Number.parseInt(name.slice(5), 10)));
+      await files.remove((name) => name.startsWith('pane-') && !panes.find(Number.parseInt(name.slice(5), 10)));
   }
 
-  private async save(host: PaneHost): Promise<void> {
+  private async save(live: LivePane): Promise<void> {
     const { files } = this;
-    const { terminal } = host;
+    const { terminal } = live;
     const { outline, blocks } = terminal.state.screen.history.save();
     const screen: SavedScreen = {
       cols: terminal.cols,
@@ -118,9 +119,9 @@ export class ScreenCheckpoints {
       sequences: serializeScreen(terminal),
       history: outline,
       blocks: blocks.map(({ name }) => name),
-      unreadInput: host.pty?.heldInput()?.toString('base64'),
+      unreadInput: live.pty?.heldInput()?.toString('base64'),
     };
-    const prefix = prefixOf(host);
+    const prefix = prefixOf(live);
     for (const { name, encode } of blocks) await files.write(prefix + name, encode);
     await files.write(`${prefix}screen`, () => JSON.stringify(screen), String(performance.now()));
     const needed = new Set(['screen', ...screen.blocks]);

@@ -62,10 +62,13 @@ export class Standby {
       writeRecord(server.socketPath, { server: process.pid, standby: child.pid });
       this.dismiss();
       Object.assign(this, { child, covered: wanted });
-      server.faults.clear('standby');
+      server.reporter.faults.clear('standby');
       return true;
     } catch (error) {
-      server.faults.raise('standby', `cannot start a standby, so a crash would end new panes: ${describeError(error)}`);
+      server.reporter.faults.raise(
+        'standby',
+        `cannot start a standby, so a crash would end new panes: ${describeError(error)}`,
+      );
       this.retryLater();
       return false;
     }

@@ -26,11 +26,11 @@ function structureOf(state: State) {
     nextId: state.nextId,
     markedPane: state.markedPane?.id,
     buffers: [...state.buffers.values()].map(({ data: _, ...buffer }) => buffer),
-    panes: [...state.panes.values()].map(({ window: _, options, status, ...pane }) => ({
+    panes: [...state.panes.values()].map(({ window: _, options, agent, ...pane }) => ({
       ...pane,
       launch: storableLaunch(pane.launch),
       options: [...options.values],
-      status: { ...status, records: [...status.records] as [string, Statement][] },
+      agent: { ...agent, status: { ...agent.status, records: [...agent.status.records] as [string, Statement][] } },
     })),
     windows: [...state.windows.values()].map((window) => ({
       ...window,
@@ -107,11 +107,11 @@ export function readStructure(
     promptHistory: new Map(settings.promptHistory),
     keyTables: new Map(settings.keyTables.map(([name, table]) => [name, new Map(table)])),
   };
-  for (const { options, status, ...pane } of structure.panes) {
+  for (const { options, agent, ...pane } of structure.panes) {
     state.panes.set(pane.id, {
       ...pane,
       options: optionsFrom(options, state.windowDefaults),
-      status: { ...status, records: new Map(status.records) },
+      agent: { ...agent, status: { ...agent.status, records: new Map(agent.status.records) } },
     });
   }
   const paneWith = (id: number): Pane => known(state.panes.get(id));

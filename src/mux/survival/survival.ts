@@ -1,9 +1,9 @@
 /** Keeps, at all times, what a next server would need: a standby with every pty, checkpoints, and the saved sessions. */
 
-import { atMost, Chore } from '../../os/debounced-task.ts';
+import { DebouncedTask, withTimeout } from '../../os/debounced-task.ts';
 import { describeError, errorCode, UserError } from '../../os/errors.ts';
 import { removeIfPossible } from '../../os/files.ts';
-import type { PaneHost } from '../pane/host.ts';
+import type { LivePane } from '../pane/live-pane.ts';
 import type { Server, StopCause } from '../server/server.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 import type { KeptPty } from './kept-ptys.ts';
@@ -24,7 +24,7 @@ export class Survival {
   readonly screens: ScreenCheckpoints;
   /** Off before this server owns the socket, and once another may. */
   isActive = false;
-  private readonly structure: Chore;
+  private readonly structure: DebouncedTask;
   private coverTimer: NodeJS.Immediate | undefined;
   private retryTimer: NodeJS.Timeout | undefined;
 
@@ -35,16 +35,16 @@ export class Survival {
     const failed = (error: unknown): void => this.failed(error);
     this.standby = new Standby(server, () => this.cover());
     this.saver = new SessionSaver(server);
-    this.structure = new Chore(STRUCTURE_DELAY_MS, () => this.writeStructure(), failed);
-    this.screens = new ScreenCheckpoints(files, server.hosts, {
+    this.structure = new DebouncedTask(STRUCTURE_DELAY_MS, () => this.writeStructure(), failed);
+    this.screens = new ScreenCheckpoints(files, server.panes, {
       mayWrite: () => this.isActive,
-      due: (host) => this.paneQuietened(host),
+      due: (live) => this.paneQuietened(live),
       failed,
     });
   }
 
   keptPtys(): KeptPty[] {
-    return [...this.server.hosts.values()].flatMap(({ pane, pty }) =>
+    return [...this.server.panes.all()].flatMap(({ pane, pty }) =>
       pty ? [{ paneId: pane.id, fd: pty.fd, pid: pty.pid, tty: pty.tty, secrets: pane.secrets }] : [],
     );
   }
@@ -71,7 +71,7 @@ export class Survival {
 
   commit(): Promise<unknown> {
     this.cover();
-    return atMost(MAX_COMMIT_MS, Promise.all([this.structure.now(), this.saver.chore.now()]));
+    return withTimeout(MAX_COMMIT_MS, Promise.all([this.structure.now(), this.saver.chore.now()]));
   }
 
   /** Writes everything, however recent. */
@@ -86,7 +86,7 @@ export class Survival {
     this.files.forget();
     writeRecord(this.server.socketPath, { server: process.pid, standby: this.standby.pid });
     this.structure.soon();
-    for (const host of this.server.hosts.values()) this.screens.note(host);
+    for (const live of this.server.panes.all()) this.screens.note(live);
   }
 
   /** To be called while the state is still whole. */
@@ -98,23 +98,29 @@ export class Survival {
     removeIfPossible(this.files.folder);
   }
 
-  private paneQuietened(host: PaneHost): void {
-    const directory = host.liveDirectory();
-    this.saver.screens.note(host);
-    if (directory === undefined || directory === host.pane.directory) return;
-    host.pane.directory = directory;
+  private paneQuietened(live: LivePane): void {
+    const directory = live.liveDirectory();
+    this.saver.screens.note(live);
+    if (directory === undefined || directory === live.pane.directory) return;
+    live.pane.directory = directory;
     this.dataChanged();
   }
 
   private async writeStructure(): Promise<void> {
     if (!this.isActive) return;
-    const { state, startedAt, startDirectory, hooks, messages } = this.server;
+    const {
+      state,
+      lifecycle: { startedAt },
+      startDirectory,
+      hooks,
+      reporter: { messages },
+    } = this.server;
     await writeStructure(this.files, state, { startedAt, startDirectory, usesHooks: hooks.isInUse, messages });
   }
 
   /** The fault stands until a whole round of writing has gone without one. */
   private failed(error: unknown): void {
-    const { faults, log } = this.server;
+    const { faults, log } = this.server.reporter;
     if (!errorCode(error) && !(error instanceof UserError)) log.fault('a checkpoint', error);
     faults.raise(
       'checkpoints',

@@ -4,13 +4,12 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { REQUEST_RECORD } from '../../agents/status/pane-status.ts';
 import { describeError } from '../../os/errors.ts';
-import { keepPrompt } from '../attention/prompts/kept-prompt.ts';
 import { getOption } from '../model/options/store.ts';
 import { latestSession, sessionNamed } from '../model/places.ts';
 import { addSession, draftSession, freeIndex, linkWindow } from '../model/sessions.ts';
 import type { Pane, State } from '../model/state.ts';
 import { addWindow, defaultSize, draftPane, removePane } from '../model/windows.ts';
-import { PaneHost } from '../pane/host.ts';
+import type { LivePane } from '../pane/live-pane.ts';
 import type { Server } from '../server/server.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 import type { KeptPty } from './kept-ptys.ts';
@@ -59,21 +58,23 @@ export class TakeOver {
     for (const { paneId } of this.ptys) if (!state.panes.has(paneId)) this.addPane(state, paneId);
 
     const screens = [...state.panes.values()].map((pane) => this.hostWithScreen(server, pane));
-    for (const { host, unreadInput } of screens) {
-      const { pane } = host;
+    for (const { live, unreadInput } of screens) {
+      const { pane } = live;
       const pty = ptys.get(pane.id);
-      server.hosts.set(pane.id, host);
-      if (pty) host.adopt(pty);
-      if (unreadInput?.length && this.isRestart) host.write(unreadInput, { pastLimit: true });
-      if (!unreadInput || (!this.isRestart && host.terminal.onAlternateScreen)) host.nudge();
+      server.panes.add(live);
+      if (pty) live.adopt(pty);
+      if (unreadInput?.length && this.isRestart) live.write(unreadInput, { pastLimit: true });
+      if (!unreadInput || (!this.isRestart && live.terminal.onAlternateScreen)) live.nudge();
       if ((!pty && !pane.exit) || closed.includes(pty as KeptPty)) removePane(state, pane);
       else if (!pane.window) this.house(state, pane);
     }
-    for (const { host } of screens) {
+    for (const { live } of screens) {
       // Requests are never saved. A hook that still waits asks again.
-      if (host.pane.status.records.has(REQUEST_RECORD)) host.watch.signal({ type: 'request', reading: undefined });
-      server.paneDrew(host.pane);
-      if (host.pane.keptPrompt !== undefined) keepPrompt(server, host.pane, host.pane.keptPrompt);
+      if (live.pane.agent.status.records.has(REQUEST_RECORD))
+        server.attention.watchOf(live.pane).signal({ type: 'request', reading: undefined });
+      server.changes.screenChanged(live.pane);
+      if (live.pane.agent.keptPrompt !== undefined)
+        server.attention.prompts.keep(live.pane, live.pane.agent.keptPrompt);
     }
     this.files.noteLeftOvers();
   }
@@ -98,15 +99,15 @@ export class TakeOver {
   }
 
   /** `unreadInput` is absent if the screen was lost. */
-  private hostWithScreen(server: Server, pane: Pane): { host: PaneHost; unreadInput?: Buffer } {
+  private hostWithScreen(server: Server, pane: Pane): { live: LivePane; unreadInput?: Buffer } {
     try {
       if (this.deaths >= DEATHS_BEFORE_NO_SCREENS) throw new Error(DEADLY);
-      const host = new PaneHost(server, pane);
-      return { host, unreadInput: loadScreen(this.files, host, this.lost) };
+      const live = server.panes.create(pane);
+      return { live, unreadInput: loadScreen(this.files, live, this.lost) };
     } catch (error) {
       // A pane that had only just opened has no screen to lose.
       if (this.isRestart || existsSync(join(this.files.folder, `pane-${pane.id}.screen`))) this.lost(error);
-      return { host: new PaneHost(server, pane) };
+      return { live: server.panes.create(pane) };
     }
   }
 

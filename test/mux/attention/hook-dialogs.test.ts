@@ -6,8 +6,8 @@ import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 
 import { AGENTS } from '../../../src/agents/descriptors/registry.ts';
 import { dialogIn } from '../../../src/agents/descriptors/screen-dialogs.ts';
 import { applySignal, createPaneStatus } from '../../../src/agents/status/pane-status.ts';
-import { HookState } from '../../../src/mux/attention/hook-state.ts';
-import { lastEntriesOf } from '../../../src/mux/attention/transcript.ts';
+import { HookState } from '../../../src/mux/attention/hooks/hook-state.ts';
+import { lastEntriesOf } from '../../../src/mux/attention/hooks/transcript.ts';
 import { monotonicMs } from '../../../src/os/clock.ts';
 import { Terminal } from '../../../src/vt/terminal.ts';
 import { codexDialog, copilotDialog, copilotPathDialog, drawn, geminiDialog } from '../../support/dialogs.ts';
@@ -82,20 +82,19 @@ describe('the state from hooks', () => {
     const home = temporaryFolder();
     const status = createPaneStatus();
     const signal = (each) => applySignal(status, each, { now: Date.now(), isWatched: false });
-    const host = {
-      pane: { status },
+    const live = {
+      pane: { agent: { status } },
       terminal: new Terminal({ cols: 100, rows: 30, historyLimit: 0, version: '0', listener: () => {} }),
       inputCount: 0,
       lastOutputAt: 0,
-      watch: { hearHook: (reading) => signal({ type: 'hook', reading }) },
     };
-    const hooks = new HookState(host, agent);
+    const hooks = new HookState(live, { hearHook: (reading) => signal({ type: 'hook', reading }) }, agent);
     const stateAfter = (ms) => {
       vi.advanceTimersByTime(ms);
       return status.current?.state;
     };
     return {
-      host,
+      live,
       home,
       status,
       stateAfter,
@@ -157,11 +156,11 @@ describe('the state from hooks', () => {
   });
 
   it('is waiting again when Copilot draws the dialog that was queued, and not while it erases the last', () => {
-    const { hear, host, stateAfter } = paneOf('copilot');
-    const draw = (command) => host.terminal.write(Buffer.from(drawn(copilotDialog(command))));
+    const { hear, live, stateAfter } = paneOf('copilot');
+    const draw = (command) => live.terminal.write(Buffer.from(drawn(copilotDialog(command))));
     draw('touch a');
     for (const command of ['touch a', 'touch b']) hear('notification', asks(command));
-    host.inputCount++;
+    live.inputCount++;
     expect([hear('postToolUse', ran('sleep 1')), stateAfter(3000)]).toEqual(['working', 'working']);
     draw('touch b');
     expect([stateAfter(1000), hear('postToolUse', ran('touch a'))]).toEqual(['waiting', 'waiting']);
@@ -209,9 +208,9 @@ describe('the state from hooks', () => {
   });
 
   it('is unknown while Cursor draws nothing in the middle of a turn', () => {
-    const { hear, host, stateAfter } = paneOf('cursor');
+    const { hear, live, stateAfter } = paneOf('cursor');
     expect([hear('beforeSubmitPrompt'), stateAfter(5000), stateAfter(6000)]).toEqual(['working', 'working', 'unknown']);
-    host.lastOutputAt = monotonicMs();
+    live.lastOutputAt = monotonicMs();
     expect([stateAfter(1000), hear('stop'), stateAfter(60_000)]).toEqual(['working', 'done', 'done']);
   });
 });

@@ -5,11 +5,16 @@ import type { AgentState } from '../../../agents/status/state.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { describeError, UserError } from '../../../os/errors.ts';
 import { clean } from '../../../ui/chrome/text.ts';
-import type { Server } from '../../server/server.ts';
+import type { Core } from '../../pane/core.ts';
 import type { AgentFacts } from '../agent-facts.ts';
 import { HEARTBEAT_MS, MAX_SNAPSHOT_LENGTH, parseSnapshot } from './snapshot.ts';
 import { callHost } from './ssh.ts';
 import { reviveViewer } from './viewer.ts';
+
+export type HostLinkDependencies = Pick<
+  Core,
+  'state' | 'socketPath' | 'jobs' | 'panes' | 'viewers' | 'changes' | 'reporter'
+>;
 
 const FIRST_RETRY_MS = 500;
 const MAX_RETRY_MS = 30_000;
@@ -33,7 +38,7 @@ export class HostLink {
   private retryMs = FIRST_RETRY_MS;
 
   constructor(
-    private readonly server: Server,
+    private readonly core: HostLinkDependencies,
     readonly name: string,
     private readonly changed: () => void,
   ) {
@@ -101,7 +106,7 @@ export class HostLink {
     };
     this.ending.signal.addEventListener('abort', stop);
     try {
-      await callHost(this.server, this.name, { argv: ['agent', 'watch'], signal: attempt.signal, print });
+      await callHost(this.core, this.name, { argv: ['agent', 'watch'], signal: attempt.signal, print });
       return complaint || 'its server has ended';
     } finally {
       for (const timer of [silence, pause]) clearTimeout(timer);
@@ -123,8 +128,9 @@ export class HostLink {
 
   private publish(fault: string | undefined, agents: RemoteAgent[]): void {
     const isBack = this.fault !== undefined && fault === undefined;
-    Object.assign(this, { fault, agents });
-    if (isBack) this.server.guard('a host', () => reviveViewer(this.server, this.name));
+    this.fault = fault;
+    this.agents = agents;
+    if (isBack) this.core.reporter.guard('a host', () => reviveViewer(this.core, this.name));
     this.markTried();
     this.changed();
   }

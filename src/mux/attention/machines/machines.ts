@@ -1,13 +1,18 @@
 /** The other machines whose agents count here: those of the `hosts` option, and those that a caller names while it is connected. */
+
 import { countStates } from '../../../agents/status/state.ts';
 import { getOption } from '../../model/options/store.ts';
-import type { Server } from '../../server/server.ts';
-import { HostLink, type RemoteAgent } from './host-link.ts';
+import type { Core } from '../../pane/core.ts';
+import { HostLink, type HostLinkDependencies, type RemoteAgent } from './host-link.ts';
 
 export class Machines {
   readonly links = new Map<string, HostLink>();
 
-  constructor(private readonly server: Server) {}
+  /** `namedByCallers` gives the hosts that connected callers have asked for. */
+  constructor(
+    private readonly core: HostLinkDependencies & Pick<Core, 'lifecycle'>,
+    private readonly namedByCallers: () => string[],
+  ) {}
 
   get agents(): RemoteAgent[] {
     return [...this.links.values()].flatMap(({ agents }) => agents);
@@ -20,21 +25,22 @@ export class Machines {
 
   /** After the server has settled, or a caller has come or gone. */
   review(): void {
-    const { server, links } = this;
-    const asked = [...server.connections].flatMap(({ request }) => request.hosts ?? []);
-    const wanted = new Set(server.isStopped ? [] : [...getOption(server.state, 'hosts').flat(), ...asked]);
+    const { core, links } = this;
+    const wanted = new Set(
+      core.lifecycle.isStopped ? [] : [...getOption(core.state, 'hosts').flat(), ...this.namedByCallers()],
+    );
     for (const [name, link] of links) {
       if (wanted.has(name)) continue;
       link.stop();
       links.delete(name);
       this.changed();
     }
-    for (const name of wanted) if (!links.has(name)) links.set(name, new HostLink(server, name, () => this.changed()));
+    for (const name of wanted) if (!links.has(name)) links.set(name, new HostLink(core, name, () => this.changed()));
   }
 
   private changed(): void {
     const current = this.agents.filter(({ facts }) => !facts.stale);
-    this.server.state.remoteTotals = countStates(current.map(({ attention }) => attention));
-    this.server.scenesChanged(true);
+    this.core.state.remoteTotals = countStates(current.map(({ attention }) => attention));
+    this.core.changes.viewChanged();
   }
 }

@@ -1,4 +1,5 @@
 /** What one server tells another about its agents: a line of JSON with each change. A line without `agents` is a heartbeat. */
+
 import * as v from 'valibot';
 import { MAX_OPTIONS, MAX_QUESTIONS } from '../../../agents/requests.ts';
 import { SOURCES } from '../../../agents/status/pane-status.ts';
@@ -6,8 +7,8 @@ import { AGENT_STATES, WAIT_KINDS } from '../../../agents/status/state.ts';
 import { UserError } from '../../../os/errors.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import { attentionState, listedAgents } from '../../model/attention.ts';
-import type { Server } from '../../server/server.ts';
-import { type AgentFacts, agentFacts, type RequestFacts } from '../agent-facts.ts';
+import type { Pane, State } from '../../model/state.ts';
+import type { AgentFacts, RequestFacts } from '../agent-facts.ts';
 
 export const HEARTBEAT_MS = 5000;
 export const MAX_SNAPSHOT_LENGTH = 16 * 1024 * 1024;
@@ -102,11 +103,14 @@ function sendable(request: RequestFacts): RequestFacts {
 }
 
 /** Only this server's own, so that two hosts may list each other. */
-export function describeAgents(server: Server): (AgentFacts & { attention: unknown })[] {
-  return listedAgents(server.state)
+export function describeAgents(
+  state: State,
+  factsOf: (pane: Pane) => AgentFacts,
+): (AgentFacts & { attention: unknown })[] {
+  return listedAgents(state)
     .slice(0, MAX_AGENTS_PER_HOST)
     .map((pane) => {
-      const facts = agentFacts(server, pane, true);
+      const facts = factsOf(pane);
       return {
         ...facts,
         attention: attentionState(pane) ?? null,

@@ -3,7 +3,6 @@
  * always the same, so no word of the request meets a shell. All that comes back is outside input.
  */
 
-import { spawn } from 'node:child_process';
 import * as v from 'valibot';
 import { describeError, UserError } from '../../../os/errors.ts';
 import { sshShellScript } from '../../../os/folders.ts';
@@ -12,13 +11,15 @@ import { QTM_VERSION } from '../../../os/version.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import { getOption } from '../../model/options/store.ts';
 import { agentSocketFor } from '../../pane/compat/agent-socket.ts';
-import { LAST_OUTPUT_MS, withMastersHidden } from '../../pane/jobs.ts';
+import type { Core } from '../../pane/core.ts';
+import { LAST_OUTPUT_MS } from '../../pane/jobs.ts';
 import { inheritedEnvironment } from '../../pane/program.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import { bytesFrame, FrameReader, helloLine, messageFrame, ProtocolError } from '../../protocol/framing.ts';
 import { type CommandRequest, PROTOCOL_VERSION } from '../../protocol/messages.ts';
 import { RELAY_COMMAND, RELAY_START_FLAG } from '../../protocol/startup.ts';
-import type { Server } from '../../server/server.ts';
+
+export type SshDependencies = Pick<Core, 'state' | 'socketPath' | 'jobs'>;
 
 const CONNECT_TIMEOUT_SECONDS = 10;
 /** What a login script may print before qtm speaks. */
@@ -71,17 +72,17 @@ export function checkHostName(name: string): string {
 }
 
 /** `words` follow the remote qtm as shell text, so they must come from qtm itself. */
-export function sshCommand(server: Server, host: string, mode: '-t' | '-T', words: string): string[] {
+export function sshCommand(core: SshDependencies, host: string, mode: '-t' | '-T', words: string): string[] {
   const options = [...COMMON_OPTIONS, ...(mode === '-T' ? BACKGROUND_OPTIONS : [])].flatMap((option) => ['-o', option]);
-  return ['ssh', mode, ...options, '--', host, `${getOption(server.state, 'host-command')} ${words}`];
+  return ['ssh', mode, ...options, '--', host, `${getOption(core.state, 'host-command')} ${words}`];
 }
 
 /** To add to ssh's environment, so that an ssh which it starts for a jump host does not become a master either. */
-export function sshVariables(server: Server): Record<string, string> {
+export function sshVariables(core: SshDependencies): Record<string, string> {
   const shell = sshShellScript();
   // An upgrade may have removed it, and ssh could then reach no jump host at all.
   if (!isExecutable(shell)) return {};
-  return { SHELL: shell, QTM_USER_SHELL: server.state.environment.get('SHELL') ?? '' };
+  return { SHELL: shell, QTM_USER_SHELL: core.state.environment.get('SHELL') ?? '' };
 }
 
 function reasonFrom(status: number | null, complaints: string): string {
@@ -95,19 +96,17 @@ function reasonFrom(status: number | null, complaints: string): string {
 }
 
 /** Resolves to the command's exit status. */
-export async function callHost(server: Server, host: string, call: RemoteCall): Promise<number> {
+export async function callHost(core: SshDependencies, host: string, call: RemoteCall): Promise<number> {
   const { argv, progress, signal } = call;
-  const env = { ...inheritedEnvironment(server.state, undefined), ...sshVariables(server) };
-  if (env.SSH_AUTH_SOCK) env.SSH_AUTH_SOCK = agentSocketFor(server.socketPath, env.SSH_AUTH_SOCK);
+  const env = { ...inheritedEnvironment(core.state, undefined), ...sshVariables(core) };
+  if (env.SSH_AUTH_SOCK) env.SSH_AUTH_SOCK = agentSocketFor(core.socketPath, env.SSH_AUTH_SOCK);
   const [file, ...args] = sshCommand(
-    server,
+    core,
     checkHostName(host),
     '-T',
     call.startsServer ? `${RELAY_COMMAND} ${RELAY_START_FLAG}` : RELAY_COMMAND,
   );
-  const child = withMastersHidden(server, (slots) =>
-    spawn(file, args, { env, detached: true, stdio: ['pipe', 'pipe', 'pipe', ...slots] }),
-  );
+  const child = core.jobs.spawn(file, args, { env, detached: true, stdio: ['pipe', 'pipe', 'pipe'] });
   const { stdin, stdout, stderr } = child;
   return new Promise<number>((resolve, reject) => {
     const fail = (reason: string): void => reject(failure('hostDown', `${host}: ${reason}`));

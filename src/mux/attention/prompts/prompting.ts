@@ -9,13 +9,16 @@ import { monotonicMs } from '../../../os/clock.ts';
 import { UserError } from '../../../os/errors.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { parseKeyName } from '../../../vt/input/key-names.ts';
-import { pasteInto } from '../../client/paste.ts';
 import type { Pane } from '../../model/state.ts';
-import type { PaneHost } from '../../pane/host.ts';
+import type { Core } from '../../pane/core.ts';
+import type { LivePane } from '../../pane/live-pane.ts';
+import { pasteInto } from '../../pane/pane-paste.ts';
 import { textOf } from '../../pane/screen-text.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
-import type { Server } from '../../server/server.ts';
-import type { Patience } from './waiter.ts';
+import type { AgentWatch } from '../watch/agent-watch.ts';
+import type { Waiter } from './waiter.ts';
+
+export type PromptDependencies = Pick<Core, 'panes' | 'changes' | 'lifecycle'> & { watchOf(pane: Pane): AgentWatch };
 
 const MAX_PROMPT_BYTES = 1024 * 1024;
 /** Agents take an Enter that follows a paste closely for part of it. */
@@ -38,7 +41,7 @@ export interface PromptProgress {
   hasBegun?: boolean;
 }
 
-interface PromptOptions {
+export interface PromptOptions {
   /** Resolve when the turn has ended, rather than when it has begun. */
   waits: boolean;
   /** Type it even if the agent is out of sight, behind ssh or the like. */
@@ -47,6 +50,15 @@ interface PromptOptions {
   check(pane: Pane): void;
   /** The text is about to be pasted. */
   onPaste?(): void;
+}
+
+/** The commands that wait to prompt each pane, in order. */
+const queues = new WeakMap<Pane, Waiter<PromptProgress>[]>();
+
+function queueOf(pane: Pane): Waiter<PromptProgress>[] {
+  const queue = queues.get(pane) ?? [];
+  queues.set(pane, queue);
+  return queue;
 }
 
 export function keyNamed(name: string): Key {
@@ -67,26 +79,26 @@ export function typeableText(written: string): string {
     );
 }
 
-export function paste(host: PaneHost, text: string): void {
-  const sink = pasteInto(host, () => {
-    throw new UserError(`pane %${host.pane.id} is not reading its input`);
+export function paste(live: LivePane, text: string): void {
+  const sink = pasteInto(live, () => {
+    throw new UserError(`pane %${live.pane.id} is not reading its input`);
   });
   sink.write(Buffer.from(text));
   sink.end();
 }
 
 /** Resolves once an Enter would be read apart from what was pasted. */
-export async function pasteRead(host: PaneHost): Promise<void> {
-  for (let waited = 0; host.pty?.unreadInputBytes && waited < MAX_PASTE_READ_MS; waited += PASTE_PAUSE_MS)
+export async function pasteRead(live: LivePane): Promise<void> {
+  for (let waited = 0; live.pty?.unreadInputBytes && waited < MAX_PASTE_READ_MS; waited += PASTE_PAUSE_MS)
     await sleep(PASTE_PAUSE_MS);
   await sleep(PASTE_PAUSE_MS);
 }
 
 /** To be called before the paste. What it returns resolves to whether the agent has taken the text, as far as that is in doubt. */
-function watchForEcho(host: PaneHost, text: string): () => Promise<boolean> {
-  const placeholder = agentCalled(host.pane.status.statements.process?.app)?.unreportedDialogs?.pastePlaceholder;
+function watchForEcho(live: LivePane, text: string): () => Promise<boolean> {
+  const placeholder = agentCalled(live.pane.agent.status.statements.process?.app)?.unreportedDialogs?.pastePlaceholder;
   if (placeholder === undefined) return async () => true;
-  const echoes = (): number => countEchoes(textOf(host), text, placeholder);
+  const echoes = (): number => countEchoes(textOf(live), text, placeholder);
   const before = echoes();
   return async () => {
     for (let waited = 0; echoes() <= before && waited < MAX_PASTE_ECHO_MS; waited += PASTE_PAUSE_MS)
@@ -95,7 +107,8 @@ function watchForEcho(host: PaneHost, text: string): () => Promise<boolean> {
   };
 }
 
-function checkReports({ id, status: { current }, exit }: Pane): void {
+function checkReports({ id, agent, exit }: Pane): void {
+  const { current } = agent.status;
   if (exit) throw failure('paneClosed', `the program in %${id} has ended`);
   if (!current) throw failure('noAgent', `nothing in %${id} reports a state`);
   if (current.state === 'unknown') throw failure('noAgent', `the state of %${id} is unknown`);
@@ -103,7 +116,7 @@ function checkReports({ id, status: { current }, exit }: Pane): void {
 }
 
 /** The program that reported must be the one that would read. */
-function checkReader({ pane, watch }: PaneHost, { isUnchecked }: PromptOptions): void {
+function checkReader(pane: Pane, watch: AgentWatch, { isUnchecked }: PromptOptions): void {
   const fault = watch.readerFault();
   checkReports(pane);
   if (fault?.kind === 'gone') throw failure('noAgent', `the program that reported in %${pane.id} has gone`);
@@ -125,133 +138,134 @@ function notSubmitted(id: number, cause: string): UserError {
 
 /** Pastes the text and presses Enter, even if the command times out meanwhile. Until Enter, the text counts as a draft. */
 async function type(
-  server: Server,
-  host: PaneHost,
-  patience: Patience<PromptProgress>,
+  core: PromptDependencies,
+  live: LivePane,
+  waiter: Waiter<PromptProgress>,
   text: string,
   options: PromptOptions,
 ): Promise<number> {
-  const { pane, watch } = host;
-  const turnsSoFar = (): number => pane.status.turn?.number ?? 0;
-  checkReader(host, options);
+  const { pane } = live;
+  const watch = core.watchOf(pane);
+  const turnsSoFar = (): number => pane.agent.status.turn?.number ?? 0;
+  checkReader(pane, watch, options);
   const agent = watch.agentProcess()?.pid;
   const { pid } = pane;
-  patience.remember({ pane: pane.id, after: turnsSoFar(), awaitsEnter: true });
+  waiter.remember({ pane: pane.id, after: turnsSoFar(), awaitsEnter: true });
   // A time-out is reported only after Enter, so this is what it must say.
-  patience.awaited = noTurnYet(pane.id);
+  waiter.awaited = noTurnYet(pane.id);
   options.onPaste?.();
-  const hasEchoed = watchForEcho(host, text);
-  paste(host, text);
-  const { editCount } = watch;
-  await Promise.all([server.survival.commit(), pasteRead(host)]);
+  const hasEchoed = watchForEcho(live, text);
+  paste(live, text);
+  const { editCount } = watch.input;
+  await Promise.all([core.changes.committed(), pasteRead(live)]);
   const wasIgnored = !(await hasEchoed());
   try {
-    checkReader(host, options);
+    checkReader(pane, watch, options);
     if (pane.pid !== pid || watch.agentProcess()?.pid !== agent)
       throw failure('noAgent', `another program has taken over %${pane.id}`);
   } catch (error) {
     // What the agent left unread is now on the shell's line, where a later Enter would run it.
-    if (watch.isAtShellPrompt()) host.sendKeys([keyNamed('C-c')]);
+    if (watch.isAtShellPrompt()) live.sendKeys([keyNamed('C-c')]);
     throw error;
   }
   // Enter would answer the dialog.
-  if (pane.status.current?.state === 'waiting') throw notSubmitted(pane.id, 'the agent began to wait');
+  if (pane.agent.status.current?.state === 'waiting') throw notSubmitted(pane.id, 'the agent began to wait');
   if (wasIgnored)
     throw failure(
       'noTurn',
       `%${pane.id} did not take the prompt, and may be showing a dialog, so Enter was not pressed`,
     );
-  if (watch.editCount !== editCount) throw notSubmitted(pane.id, 'something else was typed');
+  if (watch.input.editCount !== editCount) throw notSubmitted(pane.id, 'something else was typed');
   const after = turnsSoFar();
-  patience.remember({ pane: pane.id, after });
-  host.sendKeys([keyNamed('Enter')]);
+  waiter.remember({ pane: pane.id, after });
+  live.sendKeys([keyNamed('Enter')]);
   return after;
 }
 
-function obstacleIn({ pane }: PaneHost): string | undefined {
-  const state = pane.status.current?.state;
+function obstacleIn({ pane }: LivePane): string | undefined {
+  const state = pane.agent.status.current?.state;
   if (isBusy(state)) return `is ${state}`;
-  if (pane.hasDraft) return 'holds a draft (Enter or Ctrl+C there ends that)';
+  if (pane.agent.hasDraft) return 'holds a draft (Enter or Ctrl+C there ends that)';
   return pane.closesAt ? 'has been closed' : undefined;
 }
 
 /** Resolves to the number of the turn before the prompt's own. */
 async function submit(
-  server: Server,
-  host: PaneHost,
-  patience: Patience<PromptProgress>,
+  core: PromptDependencies,
+  live: LivePane,
+  waiter: Waiter<PromptProgress>,
   text: string,
   options: PromptOptions,
 ): Promise<number> {
-  const { pane, promptQueue } = host;
+  const { pane } = live;
+  const watch = core.watchOf(pane);
+  const promptQueue = queueOf(pane);
   // Behind ssh, an agent that was killed as it worked would be waited for without end.
-  if (host.watch.readerFault()?.kind === 'unseen') checkReader(host, options);
+  if (watch.readerFault()?.kind === 'unseen') checkReader(pane, watch, options);
   for (;;) {
-    await patience.until(() => {
-      options.check(patience.pane(pane.id));
+    await waiter.until(() => {
+      options.check(waiter.pane(pane.id));
       checkReports(pane);
-      const obstacle = obstacleIn(host) ?? (promptQueue[0] === patience ? undefined : 'has earlier prompts');
-      patience.awaited = `%${pane.id} ${obstacle ?? 'was just typed into'}, so nothing was typed`;
-      return obstacle || server.heldSockets ? undefined : true;
+      const obstacle = obstacleIn(live) ?? (promptQueue[0] === waiter ? undefined : 'has earlier prompts');
+      waiter.awaited = `%${pane.id} ${obstacle ?? 'was just typed into'}, so nothing was typed`;
+      return obstacle || core.lifecycle.isHandingOver ? undefined : true;
     });
-    host.watch.reviewDraft();
-    const tooSoonMs = host.lastTypedAt + AFTER_TYPING_MS - monotonicMs();
-    if (tooSoonMs <= 0 && !obstacleIn(host)) break;
-    await patience.pause(Math.max(0, tooSoonMs));
+    watch.input.reviewDraft();
+    const tooSoonMs = watch.input.lastTypedAt + AFTER_TYPING_MS - monotonicMs();
+    if (tooSoonMs <= 0 && !obstacleIn(live)) break;
+    await waiter.pause(Math.max(0, tooSoonMs));
   }
-  if (text.includes('\n') && !host.terminal.inputModes.bracketedPaste)
+  if (text.includes('\n') && !live.terminal.inputModes.bracketedPaste)
     throw new UserError(`the program in %${pane.id} does not take pastes, so each line would be submitted by itself`);
-  return server.uninterrupted(type(server, host, patience, text, options));
+  return core.lifecycle.uninterrupted(type(core, live, waiter, text, options));
 }
 
 function noTurnYet(id: number): string {
   return `the prompt was submitted, and no turn has begun in %${id}`;
 }
 
-function turnAfter(patience: Patience<PromptProgress>, pane: Pane, after: number): Promise<Turn> {
+function turnAfter(waiter: Waiter<PromptProgress>, pane: Pane, after: number): Promise<Turn> {
   const giveUpAt = monotonicMs() + TURN_START_MS;
-  patience.awaited = noTurnYet(pane.id);
-  return patience.until(() => {
-    const { turn } = pane.status;
+  waiter.awaited = noTurnYet(pane.id);
+  return waiter.until(() => {
+    const { turn } = pane.agent.status;
     if (turn && turn.number > after) return turn;
-    if (monotonicMs() >= giveUpAt) throw failure('noTurn', patience.awaited);
-    checkReports(patience.pane(pane.id));
+    if (monotonicMs() >= giveUpAt) throw failure('noTurn', waiter.awaited);
+    checkReports(waiter.pane(pane.id));
     return undefined;
   }, 1000);
 }
 
 /** Resolves to the turn that the prompt began, once it has begun or, with `waits`, ended. */
 export async function prompt(
-  server: Server,
-  patience: Patience<PromptProgress>,
+  core: PromptDependencies,
+  waiter: Waiter<PromptProgress>,
   progress: PromptProgress,
   options: PromptOptions,
 ): Promise<Turn> {
   const { pane: id, text, after = 0 } = progress;
-  patience.remember(progress);
-  const host = server.host(patience.pane(id));
-  const { pane, promptQueue } = host;
+  waiter.remember(progress);
+  const live = core.panes.fitted(waiter.pane(id));
+  const { pane } = live;
+  const watch = core.watchOf(pane);
+  const promptQueue = queueOf(pane);
   if (progress.awaitsEnter) {
-    host.watch.setDraft(true);
+    watch.input.setDraft(true);
     throw notSubmitted(id, 'the server was replaced');
   }
   let turn: Turn;
   // It keeps its place until its turn begins, or the next prompt would take that pause for its own chance.
-  promptQueue.splice(text === undefined ? 0 : promptQueue.length, 0, patience);
+  promptQueue.splice(text === undefined ? 0 : promptQueue.length, 0, waiter);
   try {
-    turn = await turnAfter(
-      patience,
-      pane,
-      text === undefined ? after : await submit(server, host, patience, text, options),
-    );
+    turn = await turnAfter(waiter, pane, text === undefined ? after : await submit(core, live, waiter, text, options));
   } finally {
-    promptQueue.splice(promptQueue.indexOf(patience), 1);
-    server.wakeWatchers();
+    promptQueue.splice(promptQueue.indexOf(waiter), 1);
+    core.changes.agentChanged();
   }
   // The last server's checkpoint may be from between the paste and Enter.
-  if (text === undefined && host.watch.editCount === 0 && !progress.hasBegun) host.watch.setDraft(false);
-  patience.awaited = `the prompt was submitted, and the turn in %${id} goes on`;
-  patience.remember({ pane: id, after: turn.number - 1, hasBegun: true });
-  if (options.waits) await patience.until(() => turn.outcome ?? void patience.pane(id));
+  if (text === undefined && watch.input.editCount === 0 && !progress.hasBegun) watch.input.setDraft(false);
+  waiter.awaited = `the prompt was submitted, and the turn in %${id} goes on`;
+  waiter.remember({ pane: id, after: turn.number - 1, hasBegun: true });
+  if (options.waits) await waiter.until(() => turn.outcome ?? void waiter.pane(id));
   return turn;
 }

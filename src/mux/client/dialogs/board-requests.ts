@@ -1,8 +1,9 @@
 /** The requests that the board can show and answer, whichever machine they are on. */
+
 import type { Answer, RequestDraft } from '../../../agents/requests.ts';
 import { UserError } from '../../../os/errors.ts';
 import type { RequestFacts } from '../../attention/agent-facts.ts';
-import { askHost } from '../../commands/forwarding.ts';
+import { askHost } from '../../attention/machines/remote-commands.ts';
 import type { Server } from '../../server/server.ts';
 import { remoteAgentAt } from '../agent-rows.ts';
 import { resumeOfferAt } from './resume-offer.ts';

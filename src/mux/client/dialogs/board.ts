@@ -39,7 +39,7 @@ export class BoardDialog implements Dialog {
   private prefersGroups = true;
 
   constructor(private readonly client: Client) {
-    client.server.changeCounts.expire();
+    client.server.attention.changeCounts.expire();
     this.arrange();
   }
 
@@ -72,14 +72,14 @@ export class BoardDialog implements Dialog {
       request: this.starting ? undefined : this.form?.scene(requests.length),
       form: this.starting?.scene(),
       isGrouped: this.isGrouped(this.rows),
-      faults: client.server.machines.faults,
+      faults: client.server.attention.machines.faults,
       rect,
       query: this.query.text,
       rows: this.rows,
       selected: this.selected,
       top: this.top,
       totals: agentTotals(client.server.state),
-      preview: pane && { paneId: pane.id, terminal: client.server.host(pane).terminal },
+      preview: pane && { paneId: pane.id, terminal: client.server.panes.fitted(pane).terminal },
       isTyping: this.isTyping,
       isAlone: client.isBoardOnly,
       leaveKey: this.leaveKey(),
@@ -156,7 +156,7 @@ export class BoardDialog implements Dialog {
 
   private openStartForm(): void {
     const { client } = this;
-    const directory = client.server.host(this.selectedPane() ?? client.activePane).currentPath();
+    const directory = client.server.panes.fitted(this.selectedPane() ?? client.activePane).currentPath();
     // A linked worktree is another agent's, to be neither shared nor branched from by default.
     this.startForm = new StartForm(client, repositoryOf(directory)?.mainRoot ?? directory);
   }
@@ -182,7 +182,7 @@ export class BoardDialog implements Dialog {
 
   private setTyping(isTyping: boolean): void {
     this.isTyping = isTyping && this.selectedPane() !== undefined;
-    this.client.server.settle();
+    this.client.server.changes.structureChanged();
   }
 
   private move(step: number): void {

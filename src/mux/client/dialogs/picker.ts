@@ -107,7 +107,11 @@ export class PickerDialog implements Dialog {
       selected: this.selected,
       count: this.rows.length,
       canRemove: item?.remove !== undefined,
-      preview: live && { paneId: live.pane.id, terminal: client.server.host(live.pane).terminal, top: live.top },
+      preview: live && {
+        paneId: live.pane.id,
+        terminal: client.server.panes.fitted(live.pane).terminal,
+        top: live.top,
+      },
       previewLines: shown && 'lines' in shown ? shown.lines : undefined,
     };
   }

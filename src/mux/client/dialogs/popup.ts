@@ -6,7 +6,7 @@ import type { Key } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
 import type { Mouse } from '../../../vt/input/mouse.ts';
 import { exitStatusOf, type Pane } from '../../model/state.ts';
-import type { PaneHost } from '../../pane/host.ts';
+import type { LivePane } from '../../pane/live-pane.ts';
 import type { Client } from '../client.ts';
 import { sendMouse } from '../mouse.ts';
 import { CANCEL_KEYS, type Dialog, type Outcome } from './dialog.ts';
@@ -34,13 +34,13 @@ export class PopupDialog implements Dialog {
 
   constructor(
     private readonly client: Client,
-    private readonly host: PaneHost,
+    private readonly live: LivePane,
     private readonly options: PopupOptions,
     private readonly done: (status: number) => void,
   ) {
-    this.pane = host.pane;
+    this.pane = live.pane;
     this.rect = options.locate();
-    host.onExit = (exit) => {
+    live.onExit = (exit) => {
       this.pane.exit = exit;
       if (options.closes === 'always' || (options.closes === 'on-success' && exitStatusOf(exit) === 0))
         client.open(undefined);
@@ -55,7 +55,7 @@ export class PopupDialog implements Dialog {
 
   scene(): DialogScene {
     const { title, lines } = this.options;
-    const { pane, rect, host } = this;
+    const { pane, rect, live } = this;
     return {
       kind: 'popup',
       title,
@@ -63,7 +63,7 @@ export class PopupDialog implements Dialog {
       rect,
       inside: PopupDialog.inside(rect, lines),
       paneId: pane.id,
-      terminal: host.terminal,
+      terminal: live.terminal,
       hasEnded: pane.exit !== undefined,
     };
   }
@@ -78,14 +78,14 @@ export class PopupDialog implements Dialog {
 
   mouse(mouse: Mouse): Outcome {
     const inside = PopupDialog.inside(this.rect, this.options.lines);
-    if (mouse.action !== 'press' || contains(inside, mouse.x, mouse.y)) sendMouse(this.host, inside, mouse);
+    if (mouse.action !== 'press' || contains(inside, mouse.x, mouse.y)) sendMouse(this.live, inside, mouse);
     return undefined;
   }
 
   cancel(): void {
     const { pane, client } = this;
     client.server.state.panes.delete(pane.id);
-    client.server.settle();
+    client.server.changes.structureChanged();
     this.done((pane.exit && exitStatusOf(pane.exit)) ?? CLOSED_STATUS);
   }
 }

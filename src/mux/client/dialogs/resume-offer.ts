@@ -1,8 +1,8 @@
 /** An agent that waits to be resumed is shown on the board like a request: the whole command, and one key to run it. */
 
 import { UserError } from '../../../os/errors.ts';
-import { agentFacts, summaryOf } from '../../attention/agent-facts.ts';
-import { askHost } from '../../commands/forwarding.ts';
+import { summaryOf } from '../../attention/agent-facts.ts';
+import { askHost } from '../../attention/machines/remote-commands.ts';
 import { runChain } from '../../commands/runner.ts';
 import type { Server } from '../../server/server.ts';
 import { remoteAgentAt } from '../agent-rows.ts';
@@ -16,7 +16,7 @@ async function runHere(server: Server, words: string[]): Promise<void> {
 
 export function resumeOfferAt(server: Server, rowId: number): BoardRequest | undefined {
   const pane = server.state.panes.get(rowId);
-  const facts = pane?.agentSession ? agentFacts(server, pane) : remoteAgentAt(server, rowId);
+  const facts = pane?.agent.session ? server.attention.listing.factsOf(pane) : remoteAgentAt(server, rowId);
   if (!facts?.resume_command) return undefined;
   const { host, resume_command: command } = facts;
   const why = summaryOf(facts);
@@ -28,7 +28,7 @@ export function resumeOfferAt(server: Server, rowId: number): BoardRequest | und
     tool: 'Resume',
     summary: `${command}\n\n${why}`,
     details: [],
-    directory: host ? `${host}:${facts.directory}` : pane?.agentSession?.directory,
+    directory: host ? `${host}:${facts.directory}` : pane?.agent.session?.directory,
     obstacle: () => undefined,
     answer: () => (host ? askHost(server, host, words) : runHere(server, words)),
   };

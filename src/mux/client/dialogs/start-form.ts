@@ -96,6 +96,6 @@ export class StartForm {
     const { server } = this.client;
     const prompt = this.fields.find(({ flag }) => flag === '--prompt')?.line.text;
     if (prompt) addBuffer(server.state, Buffer.from(prompt));
-    server.warn(`${this.fault}${prompt ? '; the prompt is now the newest paste buffer' : ''}`);
+    server.reporter.warn(`${this.fault}${prompt ? '; the prompt is now the newest paste buffer' : ''}`);
   }
 }

@@ -14,7 +14,7 @@ const STYLES: Partial<Record<AgentState, string>> = {
 export function agentMarkup({ panes }: Window): string {
   return panes
     .map((pane) => {
-      const state = pane.status.current?.state;
+      const state = pane.agent.status.current?.state;
       return state ? `#[${STYLES[attentionState(pane) ?? state] ?? 'default'}]${STATE_MARKS[state]}#[default]` : '';
     })
     .join('');

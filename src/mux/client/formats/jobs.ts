@@ -2,7 +2,7 @@
 import { monotonicMs } from '../../../os/clock.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { Session } from '../../model/state.ts';
-import { type Job, startJob } from '../../pane/jobs.ts';
+import type { Job } from '../../pane/jobs.ts';
 import type { Server } from '../../server/server.ts';
 
 /** A command that holds a changing value is a new command each time, so the least recently used are forgotten. */
@@ -61,7 +61,7 @@ export class FormatJobs {
     let hasPrinted = false;
     const show = (line: string): void => {
       hasPrinted = true;
-      if (line !== job.output) this.server.scenesChanged(true);
+      if (line !== job.output) this.server.changes.viewChanged();
       job.output = line;
     };
     const onOutput = (bytes: Buffer): void => {
@@ -70,7 +70,7 @@ export class FormatJobs {
       if (lines.length > 0) show(lines[lines.length - 1].slice(0, MAX_JOB_LINE_LENGTH));
     };
     job.startedAt = monotonicMs();
-    job.running = startJob(this.server, command, { session, environment, onOutput });
+    job.running = this.server.jobs.start(command, { session, environment, onOutput });
     job.running.done.then(() => {
       job.running = undefined;
       if (unfinished || !hasPrinted) show(unfinished);

@@ -1,7 +1,7 @@
 /** Gives the format language its variables: what one is about is a subject, and the tables in `variables/` read it. */
 
 import { captureLines } from '../../../vt/capture.ts';
-import type { FormatScope, LoopKind } from '../../language/formats/expand.ts';
+import type { FormatScope, LoopKind } from '../../language/formats/types.ts';
 import { effectiveValue } from '../../model/options/store.ts';
 import { optionDefinition } from '../../model/options/table.ts';
 import { panePlaces, placeIn, windowPlaces } from '../../model/places.ts';
@@ -117,7 +117,7 @@ export function scopeOf(server: Server, subject: Subject, runsJobs = false): For
         current: item.current,
       })),
     paneLines() {
-      const terminal = pane && server.host(pane).terminal;
+      const terminal = pane && server.panes.fitted(pane).terminal;
       return terminal ? captureLines(terminal, { start: 0, end: terminal.rows - 1 }) : [];
     },
   };

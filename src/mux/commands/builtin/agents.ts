@@ -9,13 +9,12 @@ import {
   type StatusReport,
 } from '../../../agents/status/program-status.ts';
 import { AGENT_STATES, isBusy, WAIT_KINDS } from '../../../agents/status/state.ts';
-import { atMost } from '../../../os/debounced-task.ts';
+import { withTimeout } from '../../../os/debounced-task.ts';
 import { UserError } from '../../../os/errors.ts';
 import { commandNameOf, isAlive } from '../../../os/processes.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import { alignedColumns } from '../../../ui/columns.ts';
-import { agentFacts, summaryOf, whereOf } from '../../attention/agent-facts.ts';
-import { everyAgent } from '../../attention/listing.ts';
+import { summaryOf, whereOf } from '../../attention/agent-facts.ts';
 import type { Pane } from '../../model/state.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { HOST_FLAG, onAnyHost } from '../forwarding.ts';
@@ -29,11 +28,11 @@ const MAX_GIT_WAIT_MS = 1000;
 
 async function listAgents(context: Context): Promise<void> {
   const { server, caller, json } = context;
-  server.changeCounts.expire();
-  everyAgent(server);
-  await Promise.all([reachNamedHosts(context), atMost(MAX_GIT_WAIT_MS, server.changeCounts.settled)]);
-  const agents = everyAgent(server);
-  for (const fault of server.machines.faults) caller.complain(fault);
+  server.attention.changeCounts.expire();
+  server.attention.listing.everyAgent();
+  await Promise.all([reachNamedHosts(context), withTimeout(MAX_GIT_WAIT_MS, server.attention.changeCounts.settled)]);
+  const agents = server.attention.listing.everyAgent();
+  for (const fault of server.attention.machines.faults) caller.complain(fault);
   const rows = agents.map((facts) => [
     `${facts.host ? `${facts.host}/` : ''}${facts.pane}`,
     `${facts.target} ${facts.name ?? ''}`.trimEnd(),
@@ -49,7 +48,7 @@ async function listAgents(context: Context): Promise<void> {
 }
 
 /** Every source's word, most trusted first. */
-function statementsOf({ status }: Pane): (Statement & { id?: string; decides: boolean })[] {
+function statementsOf({ agent: { status } }: Pane): (Statement & { id?: string; decides: boolean })[] {
   const { records, statements, current } = status;
   const all = [...[...records].map(([id, record]) => ({ ...record, id })), ...Object.values(statements)];
   return all
@@ -68,7 +67,7 @@ function speakerText({ speaker, isLeftOver }: Statement): string {
 function explain(context: Context): void {
   const { server, caller } = context;
   const { pane } = targetPane(context);
-  const facts = agentFacts(server, pane);
+  const facts = server.attention.listing.factsOf(pane);
   const statements = statementsOf(pane);
   if (context.json) {
     const sources = statements.map(({ source, id, state, kind, app, message, at, speaker, isLeftOver, decides }) => ({
@@ -86,7 +85,7 @@ function explain(context: Context): void {
     caller.print(JSON.stringify({ ...facts, sources }));
     return;
   }
-  const { current, seen, suspended } = pane.status;
+  const { current, seen, suspended } = pane.agent.status;
   if (!current) {
     caller.print(
       `${facts.pane} (${facts.target}) has no agent state: nothing in it reports one, and ${facts.agent} is not a known agent`,
@@ -156,7 +155,7 @@ function report(context: Context): void {
   const said = reportFrom(context);
   const pane = args.has('t') || caller.client ? targetPane(context).pane : callingPane(server, caller);
   if (!pane) throw new UserError('not inside a pane of this server: name one with -t');
-  const { watch } = server.host(pane);
+  const watch = server.attention.watchOf(pane);
   const parent = caller.client ? undefined : caller.connection?.request.parentPid;
   if (parent && !args.has('t') && watch.isFromNestedAgent(parent)) return;
   if (parent && 'reading' in said) said.reading.caller = args.has('t') ? undefined : commandNameOf(parent);

@@ -36,7 +36,7 @@ function board(context: Context): void {
     checkCanAttach(context);
     // A client takes its options from a session, so one that is there only for other machines needs one too.
     const launch = { command: [], directory: startDirectory(context, undefined, 'directory'), environment: {} };
-    const hasHosts = includeHosts(context).length + server.machines.links.size > 0;
+    const hasHosts = includeHosts(context).length + server.attention.machines.links.size > 0;
     const session =
       latestSession(state.sessions.values()) ?? (hasHosts && openWindow(context, launch, undefined).session);
     if (!session) throw new UserError('no sessions');
@@ -67,7 +67,7 @@ export const ATTENTION_COMMANDS: Command[] = [
     flags,
     run: (context) =>
       jump(context, (from, trail) => {
-        const queue = stopsOf(context.server);
+        const queue = stopsOf(context.server, context.server.attention.machines.agents);
         const next = nextStop(queue, trail, from.pane);
         const to = next && placeOf(context.state, next.reach(from.session), from.session);
         if (!to) return queue.length > 0 ? 'no other agent is waiting' : 'no agent is waiting';

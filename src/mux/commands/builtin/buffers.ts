@@ -1,11 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { describeError, UserError } from '../../../os/errors.ts';
-import { pasteInto } from '../../client/paste.ts';
 import { addBuffer, newestBuffer, renameBuffer, setBuffer } from '../../model/buffers.ts';
 import type { Pane, PasteBuffer } from '../../model/state.ts';
-import { copyToClipboards } from '../../pane/copy-mode/run-action.ts';
-import { interruptPaste } from '../../pane/pane-paste.ts';
+import { interruptPaste, pasteInto } from '../../pane/pane-paste.ts';
 import type { Server } from '../../server/server.ts';
+import { copyToClipboards } from '../copy-mode-actions.ts';
 import { type Command, type Context, type Soon, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
 import { callerPath, readStandardInput } from '../files.ts';
 import { optionalClient, targetPane } from '../targets/find.ts';
@@ -78,19 +77,19 @@ function pasteBuffer(server: Server, pane: Pane, { data }: PasteBuffer, separato
       .replaceAll('\n', () => Buffer.from(separator).toString('latin1')),
     'latin1',
   );
-  const host = server.host(pane);
+  const live = server.panes.fitted(pane);
   const refuse = (): never => {
     throw new UserError(`pane %${pane.id} is not reading its input`);
   };
   if (brackets) {
-    const sink = pasteInto(host, refuse);
+    const sink = pasteInto(live, refuse);
     sink.write(bytes);
     sink.end();
     return;
   }
-  interruptPaste(host);
-  host.watch.textSent(bytes, { isBracketed: false });
-  if (!host.write(bytes)) refuse();
+  interruptPaste(live);
+  live.announceText(bytes, { isBracketed: false });
+  if (!live.write(bytes)) refuse();
 }
 
 function paste(context: Context): void {

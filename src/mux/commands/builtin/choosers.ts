@@ -61,7 +61,7 @@ function treeItems(context: Context, client: Client, keeps: (place: Place) => bo
       commands: [{ words: [`kill-${kind ?? 'pane'}`, '-t', target], line: 1 }],
     },
   });
-  const pathOf = ({ pane }: Place): string => withTilde(server.host(pane).whereabouts().directory);
+  const pathOf = ({ pane }: Place): string => withTilde(server.panes.fitted(pane).whereabouts().directory);
   const windowItem = (place: Place): PickerItem[] => {
     const target = `=${place.session.name}:${place.link.index}.`;
     const panes = panePlaces(place).filter(keeps);
@@ -77,7 +77,7 @@ function treeItems(context: Context, client: Client, keeps: (place: Place) => bo
   return sortedSessions(context).flatMap((session) => {
     const children = windowPlaces(session).flatMap(windowItem);
     const count = session.links.length;
-    const note = `${count} window${count === 1 ? '' : 's'}${server.clientsOf(session).length > 0 ? ', attached' : ''}`;
+    const note = `${count} window${count === 1 ? '' : 's'}${server.clients.ofSession(session).length > 0 ? ', attached' : ''}`;
     const own = item(
       placeIn(session),
       'session',
@@ -120,7 +120,7 @@ function findWindow(context: Context): void {
   const fields = ['C', 'N', 'T'].filter((flag) => args.has(flag));
   const flags = `${args.has('r') ? 'r' : ''}${args.has('i') ? 'i' : ''}`;
   const keeps = ({ window, pane }: Place): boolean => {
-    const { terminal } = server.host(pane);
+    const { terminal } = server.panes.fitted(pane);
     const texts = {
       N: [window.name],
       T: [terminal.title],

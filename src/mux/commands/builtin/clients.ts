@@ -17,7 +17,9 @@ function destination(context: Context): Place {
 function attachSession(context: Context): void {
   const { server, state, args } = context;
   if (state.sessions.size === 0) throw new UserError('no sessions');
-  const attached = new Set([...state.sessions.values()].filter((session) => server.clientsOf(session).length > 0));
+  const attached = new Set(
+    [...state.sessions.values()].filter((session) => server.clients.ofSession(session).length > 0),
+  );
   const unattended = args.has('t')
     ? undefined
     : latestSession([...state.sessions.values()].filter((each) => !attached.has(each)));

@@ -3,19 +3,19 @@ import { clean } from '../../../ui/chrome/text.ts';
 import type { Client } from '../../client/client.ts';
 import { PickerDialog } from '../../client/dialogs/picker.ts';
 import { type Hit, PaneSearcher } from '../../pane/copy-mode/pane-searcher.ts';
-import { enterCopyMode, followDrag, runAction } from '../../pane/copy-mode/run-action.ts';
+import { enterCopyMode, followDrag, runAction } from '../copy-mode-actions.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { targetClient, targetPane } from '../targets/find.ts';
 
 function copyMode(context: Context): void {
   const { server, args, caller } = context;
   const place = targetPane(context);
-  const host = server.host(place.pane);
+  const live = server.panes.fitted(place.pane);
   if (args.has('q')) {
-    host.copyMode = undefined;
+    live.copyMode = undefined;
     return;
   }
-  const isNew = host.copyMode === undefined;
+  const isNew = live.copyMode === undefined;
   const mode = enterCopyMode(server, place, args.has('s') ? targetPane(context, 's').pane : undefined);
   if (isNew) Object.assign(mode, { endsAtBottom: args.has('e'), showsPosition: !args.has('H') });
   if (args.has('M') && caller.mouse) {
@@ -34,7 +34,7 @@ function showHit(client: Client, { place, match, snapshot }: Hit, query: string)
   mode.replaceText(snapshot);
   mode.startSearch(query, false, -1);
   mode.showMatch(match);
-  server.settle();
+  server.changes.structureChanged();
 }
 
 function searchPanes(context: Context): void {

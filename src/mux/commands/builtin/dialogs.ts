@@ -1,6 +1,7 @@
 import { UserError } from '../../../os/errors.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import type { Client } from '../../client/client.ts';
+import { latestClient } from '../../client/clients.ts';
 import { ConfirmDialog } from '../../client/dialogs/confirm.ts';
 import { PromptDialog, type PromptOptions } from '../../client/dialogs/prompt.ts';
 import { variablesOf } from '../../client/formats/scope.ts';
@@ -13,7 +14,7 @@ import { expand, expandFlag } from '../formats.ts';
 import { canonicalCommands } from '../lookup.ts';
 import { integerFlag } from '../numbers.ts';
 import { commandsIn, inBackground, ReportedFailure, runChain, runNested } from '../runner.ts';
-import { currentPlace, isLive, latestClient } from '../targets/current.ts';
+import { currentPlace, isLive } from '../targets/current.ts';
 import { optionalClient, optionalTarget, targetClient, targetPane } from '../targets/find.ts';
 
 const DEFAULT_MESSAGE =
@@ -27,7 +28,7 @@ function displayMessage(context: Context): void {
   const client =
     args.has('c') || named?.session === place?.session
       ? named
-      : (latestClient(server.clientsOf(place?.session)) ?? named);
+      : (latestClient(server.clients.ofSession(place?.session)) ?? named);
   const subject = { ...place, client };
   if (args.has('a')) {
     for (const [name, value] of variablesOf(server, subject)) caller.print(`${name}=${value}`);
@@ -188,7 +189,7 @@ export const DIALOG_COMMANDS: Command[] = [
     summary: 'Print the messages that clients were shown, newest first.',
     flags: TARGET_CLIENT,
     run({ server, caller }) {
-      for (const { at, text } of server.messages.toReversed())
+      for (const { at, text } of server.reporter.messages.toReversed())
         caller.print(`${strftime('%H:%M', new Date(at))}: ${clean(text)}`);
     },
   },

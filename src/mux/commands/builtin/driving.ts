@@ -5,13 +5,12 @@ import { MAX_MESSAGE_BYTES, reportableText } from '../../../agents/status/progra
 import { UserError } from '../../../os/errors.ts';
 import { captureAll } from '../../../vt/capture.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
-import { agentFacts } from '../../attention/agent-facts.ts';
 import { keyNamed, paste, pasteRead } from '../../attention/prompts/prompting.ts';
-import { Patience, TIMEOUT_FLAG } from '../../attention/prompts/waiter.ts';
+import type { Waiter } from '../../attention/prompts/waiter.ts';
 import { agentState } from '../../model/attention.ts';
 import { exitStatusOf, type Pane } from '../../model/state.ts';
 import { removePane } from '../../model/windows.ts';
-import type { PaneHost } from '../../pane/host.ts';
+import type { LivePane } from '../../pane/live-pane.ts';
 import { textOf } from '../../pane/screen-text.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import { closeIn } from '../closing.ts';
@@ -22,6 +21,7 @@ import { checkName, openWindow } from '../opening.ts';
 import { ReportedFailure } from '../runner.ts';
 import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
 import { currentPlace } from '../targets/current.ts';
+import { TIMEOUT_FLAG, withWaiter } from '../waits.ts';
 import { OPENING_FLAGS, textOperand } from './scripting.ts';
 
 /** The history of a pane of `agent run --wait`, whatever `history-limit` is. A long line takes several rows. */
@@ -29,7 +29,7 @@ const MAX_RUN_OUTPUT_ROWS = 1_000_000;
 const LEAVE_ALTERNATE_SCREEN = '\x1b[?1049l';
 
 function acknowledge({ server, caller, json }: Context, pane: Pane): void {
-  if (json) caller.print(JSON.stringify(agentFacts(server, pane)));
+  if (json) caller.print(JSON.stringify(server.attention.listing.factsOf(pane)));
 }
 
 function openFor(context: Context): Pane {
@@ -42,50 +42,51 @@ function openFor(context: Context): Pane {
   const { pane } = openWindow(context, launchFrom(context, currentPlace(server, caller)), name);
   // Its output is read after it ends.
   pane.options.values.set('remain-on-exit', 'on');
-  pane.agentName = name;
-  pane.openedBy = guard.agent?.id;
+  pane.agent.name = name;
+  pane.agent.openedBy = guard.agent?.id;
   if (args.has('wait')) {
     // One row more than the limit shows that the limit was passed, and not just reached.
     pane.historyLimit = MAX_RUN_OUTPUT_ROWS + 1;
-    server.host(pane).terminal.setHistoryLimit(pane.historyLimit);
+    server.panes.fitted(pane).terminal.setHistoryLimit(pane.historyLimit);
   }
-  server.settle();
+  server.changes.structureChanged();
   return pane;
 }
 
 /** A program that ends on the alternate screen has its earlier output behind that. */
-function outputOf(host: PaneHost): string {
-  const shown = host.terminal.onAlternateScreen ? textOf(host) : undefined;
-  if (shown !== undefined) host.replay(LEAVE_ALTERNATE_SCREEN);
-  return [captureAll(host.terminal), shown].filter(Boolean).join('\n');
+function outputOf(live: LivePane): string {
+  const shown = live.terminal.onAlternateScreen ? textOf(live) : undefined;
+  if (shown !== undefined) live.replay(LEAVE_ALTERNATE_SCREEN);
+  return [captureAll(live.terminal), shown].filter(Boolean).join('\n');
 }
 
 /** Why some of the output is missing, if it may be. */
-function outputLoss(host: PaneHost, { hasCrashed }: { hasCrashed: boolean }): string | undefined {
-  const { historyLimit } = host.pane;
-  if (host.terminal.state.screen.history.lineCount >= historyLimit)
+function outputLoss(live: LivePane, { hasCrashed }: { hasCrashed: boolean }): string | undefined {
+  const { historyLimit } = live.pane;
+  if (live.terminal.state.screen.history.lineCount >= historyLimit)
     return `the start of the output is missing: it is over ${historyLimit - 1} rows; send it to a file instead`;
   return hasCrashed ? 'some output may be missing, since the server crashed meanwhile' : undefined;
 }
 
 function run(context: Context): Promise<void> {
   const { server, args, caller, json } = context;
-  return Patience.during(context, async (patience: Patience<number>) => {
-    const id = patience.resumed ?? openFor(context).id;
-    if (!args.has('wait')) return caller.print(json ? JSON.stringify(agentFacts(server, patience.pane(id))) : `%${id}`);
-    await server.survival.commit();
-    patience.remember(id);
-    patience.awaited = `the command in %${id} goes on`;
+  return withWaiter(context, async (waiter: Waiter<number>) => {
+    const id = waiter.resumed ?? openFor(context).id;
+    if (!args.has('wait'))
+      return caller.print(json ? JSON.stringify(server.attention.listing.factsOf(waiter.pane(id))) : `%${id}`);
+    await server.changes.committed();
+    waiter.remember(id);
+    waiter.awaited = `the command in %${id} goes on`;
     // A caller that has hung up for a restart could not be told, and asks the next server.
     const isListening = (): boolean => caller.connection?.isOpen !== false;
-    const status = exitStatusOf(await patience.until(() => (isListening() ? patience.pane(id).exit : undefined)));
-    const pane = patience.pane(id);
-    const host = server.host(pane);
-    const text = outputOf(host);
-    const loss = outputLoss(host, { hasCrashed: patience.resumed !== undefined && server.setup.followsCrash });
+    const status = exitStatusOf(await waiter.until(() => (isListening() ? waiter.pane(id).exit : undefined)));
+    const pane = waiter.pane(id);
+    const live = server.panes.fitted(pane);
+    const text = outputOf(live);
+    const loss = outputLoss(live, { hasCrashed: waiter.resumed !== undefined && server.setup.followsCrash });
     caller.print(json ? JSON.stringify({ pane: `%${id}`, status: status ?? null, text, complete: !loss }) : text);
     if (loss) caller.complain(loss);
-    if (!pane.isTakenOver) removePane(context.state, pane);
+    if (!pane.agent.isTakenOver) removePane(context.state, pane);
     if (status === undefined)
       throw new UserError('its exit status is unknown, since the server was replaced meanwhile');
     caller.exitStatus = status;
@@ -96,27 +97,27 @@ function run(context: Context): Promise<void> {
 function checkTypeable(guard: Guard, pane: Pane): void {
   guard.checkControl(pane);
   if (pane.exit) throw failure('paneClosed', `the program in %${pane.id} has ended`);
-  if (agentState(pane) === 'waiting' && hasLiveAgent(pane.status)) guard.forbid('answer requests');
+  if (agentState(pane) === 'waiting' && hasLiveAgent(pane.agent.status)) guard.forbid('answer requests');
 }
 
 async function send(context: Context): Promise<void> {
   const { server, args } = context;
   const [guard, pane] = [new Guard(context), namedPane(context)];
-  const host = server.host(pane);
+  const live = server.panes.fitted(pane);
   const text = args.has('keys') ? undefined : await textOperand(context);
   checkTypeable(guard, pane);
   if (text === undefined) {
     const keys = operandWords(context).map(keyNamed);
     guard.checkKeys(pane, keys.map(keyName));
-    host.sendKeys(keys);
+    live.sendKeys(keys);
   } else {
     guard.checkTyping(pane, args.has('no-enter') ? text : `${text}\n`);
-    paste(host, text);
+    paste(live, text);
   }
   if (text !== undefined && !args.has('no-enter')) {
-    await server.uninterrupted(pasteRead(host));
+    await server.lifecycle.uninterrupted(pasteRead(live));
     checkTypeable(guard, pane);
-    host.sendKeys([keyNamed('Enter')]);
+    live.sendKeys([keyNamed('Enter')]);
   }
   if (context.state.panes.has(pane.id)) acknowledge(context, pane);
 }
@@ -132,16 +133,17 @@ function grant(context: Context): void {
   const own = callingAgent(context);
   if (own) throw failure('notAllowed', `pane %${own.id} holds an agent, and only the user can grant`);
   const pane = namedPane(context);
-  const handsBack = pane.isTakenOver && !args.has('revoke');
-  if (!handsBack && !hasLiveAgent(pane.status)) throw failure('noAgent', `%${pane.id} holds no agent`);
-  if (handsBack) context.server.host(pane).watch.signal({ type: 'handover', message: undefined });
-  Object.assign(pane, handsBack ? { isTakenOver: false } : { isGranted: !args.has('revoke') });
+  const handsBack = pane.agent.isTakenOver && !args.has('revoke');
+  if (!handsBack && !hasLiveAgent(pane.agent.status)) throw failure('noAgent', `%${pane.id} holds no agent`);
+  if (handsBack) context.server.attention.watchOf(pane).signal({ type: 'handover', message: undefined });
+  if (handsBack) pane.agent.isTakenOver = false;
+  else pane.agent.isGranted = !args.has('revoke');
   const said = handsBack
-    ? `is handed back to %${pane.openedBy}`
-    : pane.isGranted
+    ? `is handed back to %${pane.agent.openedBy}`
+    : pane.agent.isGranted
       ? 'may control any pane and answer requests, until its agent ends'
       : 'is limited again';
-  caller.print(json ? JSON.stringify(agentFacts(context.server, pane)) : `%${pane.id} ${said}`);
+  caller.print(json ? JSON.stringify(context.server.attention.listing.factsOf(pane)) : `%${pane.id} ${said}`);
 }
 
 const common = { own: true, json: true, flags: AGENT_TARGET } as const;
@@ -175,9 +177,9 @@ export const DRIVING_COMMANDS: Command[] = [
     run(context) {
       const pane = controlled(context);
       new Guard(context).checkKeys(pane, ['C-c']);
-      const host = context.server.host(pane);
-      host.sendKeys([keyNamed(pane.status.statements.process ? 'Escape' : 'C-c')]);
-      host.watch.discardInterruptedPrompt();
+      const live = context.server.panes.fitted(pane);
+      live.sendKeys([keyNamed(pane.agent.status.statements.process ? 'Escape' : 'C-c')]);
+      context.server.attention.watchOf(pane).input.discardInterruptedPrompt();
       acknowledge(context, pane);
     },
   },
@@ -199,8 +201,8 @@ export const DRIVING_COMMANDS: Command[] = [
     run(context) {
       const pane = controlled(context);
       const message = reportableText(operandWords(context).join(' ') || 'handed over to you', MAX_MESSAGE_BYTES);
-      pane.isTakenOver = pane.openedBy !== undefined;
-      context.server.host(pane).watch.signal({ type: 'handover', message });
+      pane.agent.isTakenOver = pane.agent.openedBy !== undefined;
+      context.server.attention.watchOf(pane).signal({ type: 'handover', message });
       acknowledge(context, pane);
     },
   },

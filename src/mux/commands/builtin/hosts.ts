@@ -11,7 +11,7 @@ const MAX_UNSENT_BYTES = 1024 * 1024;
 
 /** Resolves when those that the command names have answered or failed. Those of the option are never waited for. */
 export async function reachNamedHosts(context: Context): Promise<void> {
-  await Promise.all(includeHosts(context).map((name) => context.server.machines.links.get(name)?.tried));
+  await Promise.all(includeHosts(context).map((name) => context.server.attention.machines.links.get(name)?.tried));
 }
 
 async function watch({ server, caller }: Context): Promise<void> {
@@ -23,14 +23,16 @@ async function watch({ server, caller }: Context): Promise<void> {
   const send = (): void => {
     timer = undefined;
     if (connection.unsentBytes > MAX_UNSENT_BYTES) return;
-    const agents = JSON.stringify(describeAgents(server));
+    const agents = JSON.stringify(
+      describeAgents(server.state, (pane) => server.attention.listing.factsOf(pane, { withChanges: true })),
+    );
     sentAt = monotonicMs();
     if (agents !== sent) caller.print(`{"now":${Date.now()},"agents":${agents}}`);
     sent = agents;
   };
   const changed = (): void => {
     timer ??= setTimeout(
-      () => server.guard('agent watch', send),
+      () => server.reporter.guard('agent watch', send),
       Math.max(0, sentAt + MIN_INTERVAL_MS - monotonicMs()),
     );
   };
@@ -39,10 +41,10 @@ async function watch({ server, caller }: Context): Promise<void> {
     changed();
   }, HEARTBEAT_MS);
   connection.offerResumption({});
-  server.watchers.add(changed);
+  const unsubscribe = server.changes.subscribe({ structureChanged: changed, agentChanged: changed });
   send();
   await Promise.race([connection.closed, server.stopping]);
-  server.watchers.delete(changed);
+  unsubscribe();
   clearInterval(heartbeat);
   clearTimeout(timer);
 }
@@ -63,7 +65,7 @@ export const HOST_COMMANDS: Command[] = [
     flags: HOST_FLAG,
     async run(context) {
       await reachNamedHosts(context);
-      const hosts = [...context.server.machines.links.values()].map(({ name, fault, agents }) => ({
+      const hosts = [...context.server.attention.machines.links.values()].map(({ name, fault, agents }) => ({
         host: name,
         fault: fault ?? null,
         agents: agents.length,

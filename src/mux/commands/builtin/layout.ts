@@ -38,7 +38,7 @@ function dragBorder({ server }: Context, { client, start, place: { window, pane 
       if (across)
         resizePaneBy(window.layout, pane.id, across > 0 ? 'right' : 'left', Math.abs(across), borderStatus(window));
       if (down) resizePaneBy(window.layout, pane.id, down > 0 ? 'down' : 'up', Math.abs(down), borderStatus(window));
-      server.settle();
+      server.changes.structureChanged();
     },
   });
 }

@@ -97,7 +97,7 @@ export const LIST_COMMANDS: Command[] = [
     json: true,
     run(context) {
       const { server, args } = context;
-      const clients = args.has('t') ? server.clientsOf(targetSession(context).session) : [...server.clients];
+      const clients = args.has('t') ? server.clients.ofSession(targetSession(context).session) : [...server.clients];
       printList(
         context,
         clients.map((client) => ({ ...placeIn(client.session), client })),

@@ -113,7 +113,8 @@ function setOption(context: Context, variant: Variant): void {
     if (!args.has('q')) throw new UserError(`already set: ${args.text(0)}`);
   } else options.values.set(name, newValue(context, found));
   if (name === 'monitor-silence') for (const window of state.windows.values()) server.alerts.awaitSilence(window);
-  if (name.startsWith('automatic-rename')) for (const window of state.windows.values()) server.paneDrew(window.active);
+  if (name.startsWith('automatic-rename'))
+    for (const window of state.windows.values()) server.changes.screenChanged(window.active);
 }
 
 function namesAt({ options, scope }: Level, hooks: 'only' | 'too' | 'not'): string[] {

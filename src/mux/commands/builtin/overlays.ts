@@ -102,7 +102,7 @@ function displayPopup(context: Context): Soon<void> {
     client.open(
       new PopupDialog(
         client,
-        server.host(pane),
+        server.panes.fitted(pane),
         { title, lines: chosenLines, closes, closesOnAnyKey: args.has('k'), locate },
         done,
       ),

@@ -7,8 +7,8 @@ import { strftime } from '../../language/formats/strftime.ts';
 import { findBinding, modeTableOf } from '../../model/keys/bindings.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { Place } from '../../model/state.ts';
-import { runAction } from '../../pane/copy-mode/run-action.ts';
-import { type ShellText, startJob } from '../../pane/jobs.ts';
+import type { ShellText } from '../../pane/jobs.ts';
+import { runAction } from '../copy-mode-actions.ts';
 import { type Command, type Context, type Soon, TARGET_PANE } from '../definition.ts';
 import { expand, expandFlag, expandForShell } from '../formats.ts';
 import { operandWords } from '../launching.ts';
@@ -37,8 +37,8 @@ function literalKey(codePoint: number): Key {
 function pressInMode(context: Context, place: Place, keys: Key[]): Soon<unknown> {
   const { server, state, caller } = context;
   return inOrder(keys, (key) => {
-    const host = server.host(place.pane);
-    if (!host.copyMode) return host.sendKeys([key]);
+    const live = server.panes.fitted(place.pane);
+    if (!live.copyMode) return live.sendKeys([key]);
     const binding = findBinding(state.keyTables, modeTableOf(place.pane), bindingNames(key));
     return binding ? runChain(server, { ...caller, current: place }, binding.commands) : true;
   });
@@ -47,13 +47,13 @@ function pressInMode(context: Context, place: Place, keys: Key[]): Soon<unknown>
 function sendKeys(context: Context): Soon<unknown> {
   const { server, args, caller } = context;
   const place = args.has('M') ? findPlace(context, 'pane', '=') : targetPane(context);
-  const host = server.host(place.pane);
-  const { copyMode } = host;
+  const live = server.panes.fitted(place.pane);
+  const { copyMode } = live;
   const { mouse, client } = caller;
   const words = operandWords(context).map((word) => (args.has('F') ? expand(context, word, place) : word));
   const repeats = integerFlag(context, 'N', 'repeat count', 1, MAX_KEY_REPEATS);
   if (args.has('M'))
-    return mouse && sendMouse(host, mouse.client.screen.compositor.onScreen(place.pane.rect), mouse.mouse);
+    return mouse && sendMouse(live, mouse.client.screen.compositor.onScreen(place.pane.rect), mouse.mouse);
   if (copyMode && words.length === 0) return Object.assign(copyMode, { repeats: repeats ?? 1 });
   if (args.has('X')) {
     // After a click's pause, a further click may have ended the mode already.
@@ -63,7 +63,7 @@ function sendKeys(context: Context): Soon<unknown> {
   }
   const keys =
     words.length === 0 && caller.key && !args.has('R') ? [caller.key] : words.flatMap((word) => keysOf(context, word));
-  if (args.has('R')) host.resetTerminal();
+  if (args.has('R')) live.resetTerminal();
   for (let turn = 0; turn < (repeats ?? 1); turn++) {
     if (args.has('K')) for (const key of keys) targetClient(context, 'c').input.routeKey(key);
     else if (copyMode)
@@ -75,7 +75,7 @@ function sendKeys(context: Context): Soon<unknown> {
           .flat(),
       );
     else {
-      const deaf = server.inputTargets(place.pane).filter((each) => !each.sendKeys(keys));
+      const deaf = server.panes.inputTargets(place.pane).filter((each) => !each.sendKeys(keys));
       if (deaf.length > 0) throw new UserError(`pane %${deaf[0].pane.id} is not reading its input`);
     }
   }
@@ -85,33 +85,33 @@ function sendKeys(context: Context): Soon<unknown> {
 function pipePane(context: Context): void {
   const { server, args } = context;
   const place = targetPane(context);
-  const host = server.host(place.pane);
+  const live = server.panes.fitted(place.pane);
   if (place.pane.exit) throw new UserError('target pane has exited');
-  const wasPiped = host.pipe !== undefined;
-  host.pipe?.job.endInput();
-  host.pipe = undefined;
+  const wasPiped = live.pipe !== undefined;
+  live.pipe?.job.endInput();
+  live.pipe = undefined;
   const written = args.text(0);
   if (!written || (wasPiped && args.has('o'))) return;
   const { command, environment } = expandForShell(context, strftime(written, new Date()), place);
   const onOutput = (bytes: Buffer): void => {
     if (!args.has('I')) return;
-    host.watch.textSent(bytes, { isBracketed: false });
-    host.write(bytes);
+    live.announceText(bytes, { isBracketed: false });
+    live.write(bytes);
   };
   const pipe = {
-    job: startJob(server, command, { session: place.session, environment, streams: true, onOutput }),
+    job: server.jobs.start(command, { session: place.session, environment, streams: true, onOutput }),
     getsOutput: args.has('O') || !args.has('I'),
   };
-  host.pipe = pipe;
+  live.pipe = pipe;
   pipe.job.done.then(() => {
-    if (host.pipe === pipe) host.pipe = undefined;
+    if (live.pipe === pipe) live.pipe = undefined;
   });
 }
 
 function capturePane(context: Context): void {
   const { server, args, caller } = context;
   const place = targetPane(context);
-  const { terminal } = server.host(place.pane);
+  const { terminal } = server.panes.fitted(place.pane);
   const [top, bottom] = [-terminal.historySize, terminal.rows - 1];
   const line = (flag: string, extreme: number, fallback: number): number => {
     const text = expandFlag(context, flag, place) ?? '';
@@ -155,7 +155,7 @@ export const PANE_CONTENT_COMMANDS: Command[] = [
     run(context) {
       const { session, pane } = targetPane(context);
       const key = parseKeyName(getOption(session, context.args.has('2') ? 'prefix2' : 'prefix'));
-      if (key) for (const host of context.server.inputTargets(pane)) host.sendKeys([key]);
+      if (key) for (const live of context.server.panes.inputTargets(pane)) live.sendKeys([key]);
     },
   },
   {
@@ -195,6 +195,6 @@ export const PANE_CONTENT_COMMANDS: Command[] = [
     alias: 'clearhist',
     summary: "Empty a pane's scrollback.",
     flags: { ...TARGET_PANE, H: 'Its links too, as qtm always does.' },
-    run: (context) => context.server.host(targetPane(context).pane).terminal.clearHistory(),
+    run: (context) => context.server.panes.fitted(targetPane(context).pane).terminal.clearHistory(),
   },
 ];

@@ -23,7 +23,7 @@ function splitWindow(context: Context): void {
     caller.current = { ...place, pane };
   }
   if (args.has('Z')) window.zoomed = wasZoomed;
-  context.server.settle();
+  context.server.changes.structureChanged();
   announceCreation(context, { ...place, pane });
 }
 
@@ -43,7 +43,7 @@ function choosePane(context: Context, place: Place, pane: Pane | undefined): voi
   else if (args.has('P'))
     pane.options.values.set('window-style', args.value('P') ?? '').set('window-active-style', args.value('P') ?? '');
   else if (args.has('e') || args.has('d')) pane.inputOff = args.has('d');
-  else if (title !== undefined) server.host(pane).terminal.title = title.replace(/\p{Cc}/gu, ' ');
+  else if (title !== undefined) server.panes.fitted(pane).terminal.title = title.replace(/\p{Cc}/gu, ' ');
   else {
     focusPane(place.window, pane, args.has('Z'));
     caller.current = { ...place, pane };
@@ -59,7 +59,7 @@ function respawn(context: Context, place: Place): void {
     directory: args.has('c') ? asked.directory : pane.launch.directory,
     environment: asked.environment,
   };
-  server.host(pane).restart(launch, session);
+  server.panes.fitted(pane).restart(launch, session);
 }
 
 const SELECT_FLAGS = { d: 'Turn its input off instead.', e: 'Turn its input on instead.', Z: 'Keep the zoom.' };

@@ -1,8 +1,7 @@
 import * as v from 'valibot';
 import { type Answer, type Question, visibleText } from '../../../agents/requests.ts';
 import { UserError } from '../../../os/errors.ts';
-import { requestFacts } from '../../attention/agent-facts.ts';
-import type { PendingRequest } from '../../attention/pending-requests.ts';
+import type { PendingRequest } from '../../attention/requests/pending-request.ts';
 import { agentPanes, agentState } from '../../model/attention.ts';
 import type { Pane } from '../../model/state.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
@@ -42,7 +41,7 @@ function respond(context: Context, verb: string, answerFor: (request: PendingReq
       `${pending.length} requests are pending; name one with --request: ${pending.map((each) => each.id).join(', ')}`,
     );
   const [request] = pending;
-  const facts = requestFacts(server, request);
+  const facts = server.attention.listing.requestFacts(request);
   const answer = answerFor(request);
   server.attention.requests.answer(request, answer);
   caller.print(context.json ? JSON.stringify(facts) : `${verb} ${requestText(request)}`);
@@ -86,7 +85,9 @@ export const REQUEST_COMMANDS: Command[] = [
     run(context) {
       const pending = candidates(context);
       if (context.json)
-        context.caller.print(JSON.stringify(pending.map((request) => requestFacts(context.server, request))));
+        context.caller.print(
+          JSON.stringify(pending.map((request) => context.server.attention.listing.requestFacts(request))),
+        );
       else for (const request of pending) context.caller.print(requestText(request));
     },
   },

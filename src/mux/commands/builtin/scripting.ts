@@ -5,11 +5,10 @@ import type { Turn } from '../../../agents/status/pane-status.ts';
 import { worktreeFor } from '../../../git/worktrees.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { UserError } from '../../../os/errors.ts';
-import { agentFacts } from '../../attention/agent-facts.ts';
-import { dropKeptPrompt, keepPrompt } from '../../attention/prompts/kept-prompt.ts';
-import { type PromptProgress, prompt, typeableText } from '../../attention/prompts/prompting.ts';
+import { type PromptProgress, typeableText } from '../../attention/prompts/prompting.ts';
 import { untilReady } from '../../attention/prompts/readiness.ts';
-import { Patience, TIMEOUT_FLAG } from '../../attention/prompts/waiter.ts';
+import type { Waiter } from '../../attention/prompts/waiter.ts';
+import { getOption } from '../../model/options/store.ts';
 import type { Pane } from '../../model/state.ts';
 import { checkRunnable } from '../../pane/program.ts';
 import { textOf } from '../../pane/screen-text.ts';
@@ -23,6 +22,7 @@ import { integerFlag } from '../numbers.ts';
 import { checkName, openWindow } from '../opening.ts';
 import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
 import { currentPlace } from '../targets/current.ts';
+import { TIMEOUT_FLAG, withWaiter } from '../waits.ts';
 
 const START_TIMEOUT_SECONDS = 60;
 
@@ -51,12 +51,19 @@ async function launchAgent(context: Context, guard: Guard): Promise<Pane> {
   guard.checkCommand(command);
   const launch = { ...launchFrom(context, currentPlace(server, caller)), command, isDirect: true };
   checkRunnable(command[0], launch.directory, launch.environment.PATH ?? state.environment.get('PATH'));
-  if (branch !== undefined) launch.directory = await worktreeFor(server, launch.directory, branch);
+  const parentFolder = getOption(state, 'worktree-directory').replace(
+    /^~(?=\/|$)/,
+    () => state.environment.get('HOME') ?? '~',
+  );
+  if (branch !== undefined)
+    launch.directory = await worktreeFor(server.git, launch.directory, branch, { parentFolder });
   check();
   const { pane } = openWindow(context, launch, name ?? branch);
-  Object.assign(pane, { agentName: name, openedBy: guard.agent?.id, agentStartedAt: monotonicMs() });
-  server.settle();
-  await server.survival.commit();
+  pane.agent.name = name;
+  pane.agent.openedBy = guard.agent?.id;
+  pane.agent.startedAt = monotonicMs();
+  server.changes.structureChanged();
+  await server.changes.committed();
   return pane;
 }
 
@@ -65,32 +72,32 @@ function start(context: Context): Promise<void> {
   const written = args.value('prompt');
   const text = written === undefined ? undefined : nonEmpty(typeableText(written));
   const guard = new Guard(context);
-  const work = async (patience: Patience<PromptProgress>): Promise<void> => {
-    const progress = patience.resumed ?? { pane: (await launchAgent(context, guard)).id, text };
-    const pane = patience.pane(progress.pane);
+  const work = async (waiter: Waiter<PromptProgress>): Promise<void> => {
+    const progress = waiter.resumed ?? { pane: (await launchAgent(context, guard)).id, text };
+    const pane = waiter.pane(progress.pane);
     if (args.has('no-wait')) {
-      if (text !== undefined) keepPrompt(server, pane, text);
+      if (text !== undefined) server.attention.prompts.keep(pane, text);
     } else {
-      patience.remember(progress);
+      waiter.remember(progress);
       const onDialog = (): void => caller.complain(`%${pane.id} is waiting for an answer before it starts`);
       if (progress.after === undefined)
-        await untilReady(server.host(pane), patience, { hasPrompt: text !== undefined, onDialog });
+        await untilReady(server.panes.fitted(pane), waiter, { hasPrompt: text !== undefined, onDialog });
       if (text !== undefined)
-        await prompt(server, patience, progress, { waits: false, check: () => guard.checkControl(pane) });
+        await server.attention.prompts.send(waiter, progress, { waits: false, check: () => guard.checkControl(pane) });
     }
-    caller.print(json ? JSON.stringify(agentFacts(server, patience.pane(pane.id))) : `%${pane.id}`);
+    caller.print(json ? JSON.stringify(server.attention.listing.factsOf(waiter.pane(pane.id))) : `%${pane.id}`);
   };
-  return Patience.during(context, work, START_TIMEOUT_SECONDS);
+  return withWaiter(context, work, START_TIMEOUT_SECONDS);
 }
 
 function queue(context: Context): void {
   const { server, args, caller, json } = context;
   const pane = namedPane(context);
-  const prompts = pane.keptPrompt === undefined ? [] : [pane.keptPrompt];
+  const prompts = pane.agent.keptPrompt === undefined ? [] : [pane.agent.keptPrompt];
   if (args.has('drop')) {
     new Guard(context).checkControl(pane);
     if (prompts.length === 0) throw new UserError(`no prompt is kept for %${pane.id}`);
-    dropKeptPrompt(server, pane);
+    server.attention.prompts.dropKept(pane);
   }
   if (json) caller.print(JSON.stringify(prompts.map((text) => ({ text }))));
   else for (const text of prompts) caller.print(text);
@@ -115,9 +122,9 @@ function reportTurn({ caller, json }: Context, id: number, { number, outcome }: 
 function promptCommand(context: Context): Promise<void> {
   const guard = new Guard(context);
   const waits = context.args.has('wait');
-  return Patience.during(context, async (patience: Patience<PromptProgress>) => {
-    const progress = patience.resumed ?? { pane: namedPane(context).id, text: nonEmpty(await textOperand(context)) };
-    const turn = await prompt(context.server, patience, progress, {
+  return withWaiter(context, async (waiter: Waiter<PromptProgress>) => {
+    const progress = waiter.resumed ?? { pane: namedPane(context).id, text: nonEmpty(await textOperand(context)) };
+    const turn = await context.server.attention.prompts.send(waiter, progress, {
       waits,
       isUnchecked: context.args.has('unchecked'),
       check: (pane) => guard.checkControl(pane),
@@ -130,10 +137,12 @@ function read(context: Context): void {
   const { server, args, caller, json } = context;
   const pane = namedPane(context);
   const text = textOf(
-    server.host(pane),
+    server.panes.fitted(pane),
     args.has('all') ? Number.POSITIVE_INFINITY : integerFlag(context, 'lines', 'lines', 1),
   );
-  caller.print(json ? JSON.stringify({ pane: `%${pane.id}`, state: pane.status.current?.state ?? null, text }) : text);
+  caller.print(
+    json ? JSON.stringify({ pane: `%${pane.id}`, state: pane.agent.status.current?.state ?? null, text }) : text,
+  );
 }
 
 export const OPENING_FLAGS = {

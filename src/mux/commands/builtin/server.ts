@@ -61,7 +61,7 @@ export const SERVER_COMMANDS: Command[] = [
     run(context) {
       spareBusyAgents(context, [...context.state.windows.values()]);
       const { server, state, caller, args } = context;
-      const busy = agentPanes(state).filter((pane) => hasWorkUnderWay(pane.status)).length;
+      const busy = agentPanes(state).filter((pane) => hasWorkUnderWay(pane.agent.status)).length;
       const asker = busy > 0 && !caller.connection && !caller.hook && !args.has('force') ? caller.client : undefined;
       const question = `End the server, with ${busy} busy agent${busy > 1 ? 's' : ''}?`;
       return andThen(asker ? confirmed(asker, question) : true, (yes) => yes && server.stop('command'));

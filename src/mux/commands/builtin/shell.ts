@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../../os/errors.ts';
 import { isTruthy } from '../../language/formats/expand.ts';
-import { type JobResult, startJob } from '../../pane/jobs.ts';
+import type { JobResult } from '../../pane/jobs.ts';
 import { type Command, type Context, type Soon, TARGET_PANE } from '../definition.ts';
 import { callerDirectory } from '../files.ts';
 import { expand, expandFlag, expandForShell } from '../formats.ts';
@@ -16,7 +16,7 @@ function runJob(context: Context, text: string): { command: string; done: Promis
   const { command, environment } = expandForShell(context, text, place);
   const directory = expandFlag(context, 'c', place) ?? callerDirectory(context);
   const options = { session: place?.session, directory, environment, withErrors: context.args.has('E') };
-  return { command, done: startJob(context.server, command, options).done };
+  return { command, done: context.server.jobs.start(command, options).done };
 }
 
 function delayOf({ args }: Context): number | undefined {

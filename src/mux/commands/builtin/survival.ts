@@ -4,15 +4,16 @@ import { serverScript } from '../../../os/folders.ts';
 import { ancestorsOf, childrenOf } from '../../../os/processes.ts';
 import { shellWords } from '../../../os/shell-text.ts';
 import { alignedColumns } from '../../../ui/columns.ts';
+import { resumeText, resumptionOf } from '../../attention/sessions/resume-command.ts';
 import { confirmed } from '../../client/dialogs/confirm.ts';
 import { agentState } from '../../model/attention.ts';
 import { getOption } from '../../model/options/store.ts';
+import { type AgentSession, isDormant } from '../../model/pane-agent.ts';
 import { showPlace } from '../../model/selection.ts';
-import { type AgentSession, isDormant, type Pane } from '../../model/state.ts';
+import type { Pane } from '../../model/state.ts';
 import { handOver } from '../../survival/hand-over.ts';
-import { failureOf, findPrograms, resume } from '../../survival/restore/bindings.ts';
 import { restoreSessions } from '../../survival/restore/restore.ts';
-import { resumeText, resumptionOf } from '../../survival/restore/resume-command.ts';
+import { failureOf, findPrograms, resume } from '../../survival/restore/resuming.ts';
 import { UNDO_MS } from '../closed-panes.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { Guard } from '../guard.ts';
@@ -29,7 +30,7 @@ async function restore(context: Context): Promise<void> {
     return;
   }
   if (saver.unreadable) {
-    server.faults.takeUntold();
+    server.reporter.faults.takeUntold();
     throw new UserError(saver.unreadable);
   }
   if (!args.has('list') && !getOption(state, 'restore-sessions')) throw new UserError('restore-sessions is off');
@@ -48,8 +49,8 @@ async function restore(context: Context): Promise<void> {
 
 function boundSession(context: Context, pane: Pane): AgentSession {
   new Guard(context).checkControl(pane);
-  if (!pane.agentSession) throw new UserError(`pane %${pane.id} has no agent session`);
-  return pane.agentSession;
+  if (!pane.agent.session) throw new UserError(`pane %${pane.id} has no agent session`);
+  return pane.agent.session;
 }
 
 /** The agent takes the place of the pane's program, so that must be a shell with no jobs, or the same agent at rest. */
@@ -78,7 +79,7 @@ async function retry(context: Context): Promise<void> {
   const bound = boundSession(context, pane);
   const programs = await findPrograms(server, [bound.agent], caller.connection?.request.environment.PATH);
   const isContested = [...state.panes.values()].some(
-    (other) => other !== pane && other.agentSession?.id === bound.id && other.agentSession.agent === bound.agent,
+    (other) => other !== pane && other.agent.session?.id === bound.id && other.agent.session.agent === bound.agent,
   );
   const failure = failureOf(bound, programs, isContested);
   const withGrants = !args.has('plain');
@@ -89,18 +90,18 @@ async function retry(context: Context): Promise<void> {
   const command = resumeText(resumption, programs.get(bound.agent)?.program);
   const grants = withGrants ? shellWords(resumption.grants) : '';
   if (grants && !(await confirm(context, command, grants))) return;
-  if (pane.agentSession?.id !== bound.id || !state.panes.has(pane.id))
+  if (pane.agent.session?.id !== bound.id || !state.panes.has(pane.id))
     throw new UserError('the pane has changed meanwhile');
   checkReplaceable(context, pane, bound);
-  const host = server.host(pane);
+  const live = server.panes.fitted(pane);
   if (caller.client) caller.client.showMessage(command);
   else {
     for (const doubt of bound.launch.doubts ?? []) caller.complain(doubt);
     caller.print(command);
   }
-  host.resetTerminal();
-  host.replay(`\x1b[2m[qtm] ${command.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
-  resume(server, host, session, bound, resumption, programs);
+  live.resetTerminal();
+  live.replay(`\x1b[2m[qtm] ${command.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
+  resume(server, live, session, bound, resumption, programs);
 }
 
 export const SURVIVAL_COMMANDS: Command[] = [
@@ -133,7 +134,7 @@ export const SURVIVAL_COMMANDS: Command[] = [
     own: true,
     json: true,
     run({ server, caller, json }) {
-      const faults = server.faults.all();
+      const faults = server.reporter.faults.all();
       for (const line of json ? [JSON.stringify(faults)] : faults) caller.print(line);
     },
   },
@@ -167,7 +168,7 @@ export const SURVIVAL_COMMANDS: Command[] = [
     run(context) {
       const { pane, session } = targetPane(context);
       boundSession(context, pane);
-      pane.agentSession = undefined;
+      pane.agent.session = undefined;
       context.server.survival.saver.endedOnPurpose([session]);
     },
   },

@@ -1,12 +1,14 @@
 import * as v from 'valibot';
 import { AGENT_STATES } from '../../../agents/status/state.ts';
 import { UserError } from '../../../os/errors.ts';
-import { Patience, TIMEOUT_FLAG } from '../../attention/prompts/waiter.ts';
+import { askHost } from '../../attention/machines/remote-commands.ts';
+import type { Waiter } from '../../attention/prompts/waiter.ts';
 import { exitStatusOf, type Pane } from '../../model/state.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import type { Command, Context } from '../definition.ts';
-import { askHost, HOST_FLAG, placeOfTarget } from '../forwarding.ts';
+import { HOST_FLAG, placeOfTarget } from '../forwarding.ts';
 import { namedPane } from '../targets/agents.ts';
+import { TIMEOUT_FLAG, withWaiter } from '../waits.ts';
 
 const EXIT = 'exit';
 /** A request is ready to be answered a moment after its agent begins to wait. */
@@ -34,20 +36,15 @@ function wantedStates({ args }: Context): string[] {
 }
 
 /** A pane counts from the moment that it is in one of `states`, whatever it does next. */
-function waitHere(
-  context: Context,
-  patience: Patience<Progress>,
-  targets: string[],
-  states: string[],
-): Promise<Arrival[]> {
-  const progress = patience.resumed ?? {
+function waitHere(context: Context, waiter: Waiter<Progress>, targets: string[], states: string[]): Promise<Arrival[]> {
+  const progress = waiter.resumed ?? {
     panes: [...new Set(targets.map((text) => namedPane(context, text).id))],
     arrived: [],
   };
   const hadAgent = new Set<number>();
   const known = new Map(progress.panes.map((id) => [id, context.state.panes.get(id)]));
   const arrivalOf = (id: number, pane: Pane | undefined): Arrival | undefined => {
-    const state = pane?.status.current?.state;
+    const state = pane?.agent.status.current?.state;
     const common = { host: null, pane: `%${id}` };
     if (pane && states.includes(REQUEST) && context.server.attention.requests.of(pane).length > 0)
       return { ...common, state: REQUEST, status: null };
@@ -56,18 +53,18 @@ function waitHere(
     if (hasEnded && states.includes(EXIT))
       return { ...common, state: EXIT, status: (pane?.exit && exitStatusOf(pane.exit)) ?? null };
     if (hasEnded) throw failure('paneClosed', `pane %${id} has closed`);
-    if (state && !pane.status.current?.isLeftOver) hadAgent.add(id);
+    if (state && !pane.agent.status.current?.isLeftOver) hadAgent.add(id);
     else if (hadAgent.has(id) && !states.includes(EXIT)) throw failure('noAgent', `the agent in %${id} has gone`);
     return undefined;
   };
-  patience.remember(progress);
-  return patience.until(() => {
+  waiter.remember(progress);
+  return waiter.until(() => {
     const pending = [...known].filter(([id]) => !progress.arrived.some(({ pane }) => pane === `%${id}`));
     const arrivals = pending.flatMap(([id, pane]) => arrivalOf(id, pane) ?? []);
     progress.arrived.push(...arrivals);
-    if (arrivals.length > 0) patience.remember(progress);
-    patience.awaited = pending
-      .map(([id, pane]) => `%${id} is ${pane?.status.current?.state ?? 'without a state'}`)
+    if (arrivals.length > 0) waiter.remember(progress);
+    waiter.awaited = pending
+      .map(([id, pane]) => `%${id} is ${pane?.agent.status.current?.state ?? 'without a state'}`)
       .join(', ');
     return progress.arrived.length >= (context.args.has('any') ? 1 : known.size) ? progress.arrived : undefined;
   });
@@ -75,7 +72,7 @@ function waitHere(
 
 async function waitThere(
   context: Context,
-  patience: Patience<Progress>,
+  waiter: Waiter<Progress>,
   host: string,
   targets: string[],
   states: string[],
@@ -85,7 +82,7 @@ async function waitThere(
     context.server,
     host,
     [...words, ...targets.flatMap((text) => ['-t', text])],
-    patience.signal,
+    waiter.signal,
   );
   const arrivals = v.safeParse(v.pipe(v.string(), v.parseJson(), v.array(ARRIVAL)), printed);
   if (!arrivals.success) throw failure('hostDown', `${host}: its answer makes no sense`);
@@ -96,13 +93,13 @@ function wait(context: Context): Promise<void> {
   const { args, caller, json } = context;
   const states = wantedStates(context);
   const targets = (args.has('t') ? args.values('t') : ['']).map((text) => placeOfTarget(context, text));
-  return Patience.during(context, async (patience: Patience<Progress>) => {
-    if (!patience.resumed) patience.remember(undefined);
+  return withWaiter(context, async (waiter: Waiter<Progress>) => {
+    if (!waiter.resumed) waiter.remember(undefined);
     const waits = [...new Set(targets.map(({ host }) => host))].map(async (host) => {
       const texts = targets.filter((target) => target.host === host).map(({ text }) => text);
       return host === undefined
-        ? waitHere(context, patience, texts, states)
-        : waitThere(context, patience, host, texts, states);
+        ? waitHere(context, waiter, texts, states)
+        : waitThere(context, waiter, host, texts, states);
     });
     const arrived = args.has('any') ? await Promise.race(waits) : (await Promise.all(waits)).flat();
     if (json) caller.print(JSON.stringify(arrived));

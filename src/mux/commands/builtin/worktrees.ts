@@ -20,7 +20,7 @@ export const WORKTREE_COMMANDS: Command[] = [
     name: 'worktree list',
     summary: "List the repository's worktrees.",
     async run(context) {
-      const worktrees = await worktreesOf(context.server, directoryOf(context));
+      const worktrees = await worktreesOf(context.server.git, directoryOf(context));
       const rows = worktrees.map(({ branch, head, path }) => [branch ?? head.slice(0, 7), withTilde(path)].map(clean));
       context.caller.print(context.json ? JSON.stringify(worktrees) : alignedColumns(rows));
     },
@@ -32,7 +32,11 @@ export const WORKTREE_COMMANDS: Command[] = [
       "Remove a branch's worktree, unless it has uncommitted or unmerged work or a pane is in it. The branch stays.",
     operands: 'branch',
     async run(context) {
-      const removed = await removeWorktree(context.server, directoryOf(context), operandWords(context)[0]);
+      const userOf = (path: string): string | undefined => {
+        const user = [...context.server.panes.all()].find((live) => `${live.liveDirectory()}/`.startsWith(`${path}/`));
+        return user && `pane %${user.pane.id}`;
+      };
+      const removed = await removeWorktree(context.server.git, directoryOf(context), operandWords(context)[0], userOf);
       context.caller.print(context.json ? JSON.stringify(removed) : `removed ${withTilde(removed.path)}`);
     },
   },

@@ -20,7 +20,7 @@ export class Alerts {
       return;
     this.lastBells.set(window, monotonicMs());
     // A hook must not run inside the parser.
-    queueMicrotask(() => this.server.guard('a bell', () => this.raise(window, 'bell')));
+    queueMicrotask(() => this.server.reporter.guard('a bell', () => this.raise(window, 'bell')));
   }
 
   activity(window: Window): void {
@@ -43,10 +43,10 @@ export class Alerts {
     for (const session of sessionsWith(server.state, window)) {
       const link = linkTo(session, window);
       if (!link || (alert !== 'bell' && link.alerts?.[alert])) continue;
-      const clients = server.clientsOf(session);
+      const clients = server.clients.ofSession(session);
       const isCurrent = link === session.current;
       if (!isCurrent || clients.length === 0) link.alerts = { ...link.alerts, [alert]: true };
-      server.scenesChanged(true);
+      server.changes.viewChanged();
       const action = getOption(session, `${alert}-action`);
       if (action !== 'any' && action !== (isCurrent ? 'current' : 'other')) continue;
       const visual = getOption(session, `visual-${alert}`);

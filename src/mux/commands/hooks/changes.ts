@@ -50,10 +50,10 @@ export function factsOf(server: Server): Facts {
     });
     note(`${key} size`, { window }, `${window.width}x${window.height}`, { changed: 'window-resized' });
     for (const pane of window.panes) {
-      const { copyMode, terminal } = server.host(pane);
+      const { copyMode, terminal } = server.panes.fitted(pane);
       note(`%${pane.id} mode`, { pane }, copyMode !== undefined, { changed: 'pane-mode-changed' });
       note(`%${pane.id} title`, { pane }, terminal.title, { changed: 'pane-title-changed' });
-      if (server.isWatched(pane))
+      if (server.viewers.isWatched(pane))
         note(`%${pane.id} focus`, { pane }, 0, { began: 'pane-focus-in', ended: 'pane-focus-out' });
     }
   }

@@ -26,7 +26,7 @@ export class Hooks {
     this.facts = this.isInUse || server.hasControlConnections() ? factsOf(server) : undefined;
     if (!before || !this.facts) return;
     const changes = changesBetween(before, this.facts);
-    for (const change of changes) for (const client of server.controlClients) client.control?.announce(change);
+    for (const change of changes) for (const client of server.clients.inControlMode) client.control?.announce(change);
     for (const change of changes) this.fire(change);
   }
 
@@ -54,7 +54,7 @@ export class Hooks {
     const hook = Object.fromEntries(
       Object.entries(known).filter((entry): entry is [string, string] => entry[1] !== undefined),
     );
-    const tell = (line: string): void => server.warn(`${name}: ${line}`);
+    const tell = (line: string): void => server.reporter.warn(`${name}: ${line}`);
     this.isRunning = true;
     for (const text of [commands].flat()) {
       const caller: Caller = {

@@ -1,5 +1,7 @@
 /** What a command means when it names no target. */
+
 import type { Client } from '../../client/client.ts';
+import { latestClient } from '../../client/clients.ts';
 import { latestSession, placeIn, placeOf } from '../../model/places.ts';
 import type { Pane, Place, State } from '../../model/state.ts';
 import { parseServerVariable } from '../../protocol/socket-path.ts';
@@ -36,15 +38,9 @@ export function currentPlace(server: Server, caller: Caller): Place | undefined 
   return session && placeIn(session);
 }
 
-export function latestClient(clients: Iterable<Client>): Client | undefined {
-  let latest: Client | undefined;
-  for (const client of clients) if (!latest || client.activityAt > latest.activityAt) latest = client;
-  return latest;
-}
-
 export function currentClient(server: Server, caller: Caller): Client | undefined {
   if (caller.client && server.clients.has(caller.client)) return caller.client;
   const clients = [...server.clients].filter(({ isBoardOnly }) => !isBoardOnly);
   if (clients.length === 0) return undefined;
-  return latestClient(server.clientsOf(currentPlace(server, caller)?.session)) ?? latestClient(clients);
+  return latestClient(server.clients.ofSession(currentPlace(server, caller)?.session)) ?? latestClient(clients);
 }

@@ -5,10 +5,11 @@
 
 import { UserError } from '../../../os/errors.ts';
 import type { Client } from '../../client/client.ts';
+import { latestClient } from '../../client/clients.ts';
 import { placeIn, placeOf } from '../../model/places.ts';
 import type { Place, Session } from '../../model/state.ts';
 import type { Context } from '../definition.ts';
-import { currentClient, currentPlace, isLive, latestClient } from './current.ts';
+import { currentClient, currentPlace, isLive } from './current.ts';
 import { idIn, offsetIn, panePart, sessionPart, windowPart, windowWord } from './parts.ts';
 
 type TargetKind = 'session' | 'window' | 'pane';
@@ -60,7 +61,7 @@ function markedPlace({ state }: Context): Place | undefined {
 }
 
 function agentPlace({ state }: Context, name: string): Place | undefined {
-  const pane = [...state.panes.values()].find(({ agentName, window }) => window && agentName === name);
+  const pane = [...state.panes.values()].find(({ agent, window }) => window && agent.name === name);
   return pane && placeOf(state, pane);
 }
 
@@ -166,7 +167,7 @@ export function targetClient(context: Context, flag = 't'): Client {
 /** For a command that names a pane and shows something: the caller's client, or else one that has that pane's session. */
 export function chooserClient(context: Context): Client {
   const { server, caller } = context;
-  const client = caller.client ?? latestClient(server.clientsOf(targetPane(context).session));
+  const client = caller.client ?? latestClient(server.clients.ofSession(targetPane(context).session));
   if (!client) throw new UserError('no current client');
   return client;
 }

@@ -3,8 +3,8 @@
  * and `##[` are left for drawing. All text in here is concealed (see `literal.ts`), and is revealed only to be
  * compared, measured or handed to the scope.
  */
+
 import { colorHex } from './color-hex.ts';
-import type { FormatScope } from './expand.ts';
 import { admit, conceal, reveal } from './literal.ts';
 import { LOOPS, loopItems, nameExists } from './loops.ts';
 import { doubleHashes, formatTime, Modifiers, pathPart, quoteForShell, reshape } from './modifiers.ts';
@@ -12,6 +12,7 @@ import { COMPARISONS, calculate, compareText, isTruthy, parseInteger, truthText 
 import { matches } from './patterns.ts';
 import { strftime } from './strftime.ts';
 import { findUnnested, splitArguments, splitModifiers, unescapeOutermost } from './syntax.ts';
+import type { FormatScope } from './types.ts';
 
 /** A template nested deeper than this expands to nothing. */
 export const MAX_FORMAT_DEPTH = 100;

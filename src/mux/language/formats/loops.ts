@@ -1,6 +1,7 @@
 /** What `S:`, `W:`, `P:` and `L:` loop over, and in which order. */
-import type { FormatScope, LoopKind } from './expand.ts';
+
 import { compareText, truthText } from './operators.ts';
+import type { FormatScope, LoopKind } from './types.ts';
 
 interface Loop {
   readonly kind: LoopKind;

@@ -2,10 +2,11 @@
  * Expanded text as it is drawn: `#[...]` is a style and takes no room, and `##` is one `#`.
  * All text here is still concealed, so a literal value neither starts a style nor ends one.
  */
+
 import { type Cluster, clustersOf, textWidth } from '../../../vt/unicode/width.ts';
-import type { Segment } from './expand.ts';
 import { reveal } from './literal.ts';
 import { findUnnested } from './syntax.ts';
+import type { Segment } from './types.ts';
 
 /** A piece of markup, with what it draws. A style draws nothing. */
 interface Piece {

@@ -3,8 +3,7 @@
 import { UserError } from '../../../os/errors.ts';
 import { keyName, parseKeyName } from '../../../vt/input/key-names.ts';
 import type { ParsedCommand } from '../../language/syntax.ts';
-import { getOption } from '../options/store.ts';
-import type { Pane } from '../state.ts';
+import { getOption, type Options } from '../options/store.ts';
 import { canonicalMouseKey } from './mouse-keys.ts';
 
 export interface Binding {
@@ -52,6 +51,6 @@ export function findBinding(tables: KeyTables, tableName: string, names: string[
   return table?.get(names.find((name) => table.has(name)) ?? (orAny ? ANY_KEY : ''));
 }
 
-export function modeTableOf(pane: Pane): string {
+export function modeTableOf(pane: { options: Options }): string {
   return getOption(pane, 'mode-keys') === 'vi' ? 'copy-mode-vi' : 'copy-mode';
 }

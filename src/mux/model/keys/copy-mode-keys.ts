@@ -1,5 +1,5 @@
 /** The default keys of copy mode. */
-import type { DefaultKey } from './defaults.ts';
+import type { DefaultKey } from './default-key.ts';
 
 /** Pairs of a key and an action, with spaces between. */
 function actions(pairs: string): DefaultKey[] {

@@ -3,9 +3,8 @@
 import { parseScript } from '../../language/script-parser.ts';
 import { allBindings, type Binding, bindKey, canonicalKey, type KeyTables } from './bindings.ts';
 import { EMACS_KEYS, VI_KEYS } from './copy-mode-keys.ts';
+import type { DefaultKey } from './default-key.ts';
 import { MOUSE_KEYS, PANE_MENU, WINDOW_MENU } from './mouse-keys.ts';
-
-export type DefaultKey = [key: string, note: string, commands: string, repeats?: true];
 
 const DIRECTIONS = [
   ['Up', 'up', 'above'],

@@ -1,6 +1,7 @@
 /** tmux's names for mouse events, such as `MouseDown1Pane`, and what they do by default. */
+
 import { CLICK_SELECTIONS } from './copy-mode-keys.ts';
-import type { DefaultKey } from './defaults.ts';
+import type { DefaultKey } from './default-key.ts';
 
 const EVENTS = ['MouseDown', 'MouseUp', 'MouseDrag', 'MouseDragEnd', 'SecondClick', 'DoubleClick', 'TripleClick'];
 const PLACES = ['Pane', 'Border', 'Status', 'StatusLeft', 'StatusRight', 'StatusDefault'] as const;

@@ -5,7 +5,7 @@
 
 import { basename, join } from 'node:path';
 import { shellQuoted } from '../../../os/shell-text.ts';
-import type { Program } from '../program.ts';
+import type { Program } from '../executable.ts';
 import { CODEX_COMMAND } from './codex.ts';
 import { writeScripts } from './scripts.ts';
 

@@ -1,9 +1,12 @@
 /** Searches every pane as it was when first asked. */
+
 import { Snapshot } from '../../../vt/snapshot.ts';
 import { paneIndex, placeOf } from '../../model/places.ts';
 import type { Pane, Place } from '../../model/state.ts';
-import type { Server } from '../../server/server.ts';
+import type { Core } from '../core.ts';
 import { type Match, Search } from './search.ts';
+
+type Dependencies = Pick<Core, 'state' | 'panes'>;
 
 /** For the list on screen. A command line prints every hit. */
 const MAX_HITS_PER_PANE = 100;
@@ -25,11 +28,11 @@ export interface Hit {
 export class PaneSearcher {
   private readonly snapshots = new Map<Pane, Snapshot>();
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly core: Dependencies) {}
 
   /** One hit for each line: the newest lines first, of the most recently active windows first. */
   find(query: string, limit = MAX_HITS_PER_PANE): Hit[] {
-    const { state } = this.server;
+    const { state } = this.core;
     const search = new Search(query, false);
     const places = query === '' ? [] : [...state.panes.values()].flatMap((pane) => placeOf(state, pane) ?? []);
     return places
@@ -39,7 +42,7 @@ export class PaneSearcher {
 
   private hitsIn(place: Place, search: Search, limit: number): Hit[] {
     const { session, link, window, pane } = place;
-    const { terminal } = this.server.host(pane);
+    const { terminal } = this.core.panes.fitted(pane);
     const snapshot = this.snapshots.get(pane) ?? new Snapshot(terminal);
     this.snapshots.set(pane, snapshot);
     const { text: all } = snapshot;

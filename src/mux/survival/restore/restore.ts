@@ -1,11 +1,13 @@
 /** Brings back the sessions of earlier servers. A pane gets its agent or a shell, and never a saved command. */
+
 import { describeError, UserError } from '../../../os/errors.ts';
 import { getOption } from '../../model/options/store.ts';
-import type { AgentSession, Pane, Session, Window } from '../../model/state.ts';
+import type { AgentSession } from '../../model/pane-agent.ts';
+import type { Pane, Session, Window } from '../../model/state.ts';
 import { draftPane } from '../../model/windows.ts';
 import type { Server } from '../../server/server.ts';
-import { findPrograms, type Programs, resumeOrShell, showCrash } from './bindings.ts';
 import { rebuildSession } from './rebuild.ts';
+import { findPrograms, type Programs, resumeOrShell } from './resuming.ts';
 import type { SavedPane, SavedSession } from './saved-format.ts';
 
 function bindingOf({ agent: saved }: SavedPane): AgentSession | undefined {
@@ -38,12 +40,12 @@ function restoreOne(
       const pane = draftPane(state, launch, size, getOption(session, 'history-limit'));
       const bound = bindingOf(each);
       const isContested = claims.filter(({ agent, id }) => agent === bound?.agent && id === bound.id).length > 1;
-      server.startPane(pane, session, (host) => {
-        host.replay(server.survival.saver.screens.read(saved, each.id) ?? '');
-        resumeOrShell(server, host, session, bound, programs, isContested);
+      server.panes.start(pane, session, (live) => {
+        live.replay(server.survival.saver.screens.read(saved, each.id) ?? '');
+        resumeOrShell(server, live, session, bound, programs, isContested);
       });
-      if (![...state.panes.values()].some(({ agentName }) => agentName === each.agent?.name))
-        pane.agentName = each.agent?.name;
+      if (![...state.panes.values()].some(({ agent }) => agent.name === each.agent?.name))
+        pane.agent.name = each.agent?.name;
       started.push(pane);
       return pane;
     });
@@ -70,13 +72,14 @@ export async function restoreSessions(
   const programs = await findPrograms(server, agents, callerPath);
 
   // Another command may have restored some meanwhile, so they are chosen again.
-  const live = [...state.panes.values()].flatMap(({ agentSession }) => agentSession ?? []);
+  const live = [...state.panes.values()].flatMap(({ agent }) => agent.session ?? []);
   const claims = [...live, ...panesIn(chosen()).flatMap((pane) => bindingOf(pane) ?? [])];
   const built = new Map<string, Window>();
   return chosen().flatMap((saved) => {
     const session = restoreOne(server, saved, built, programs, claims);
     saver.dormant = saver.dormant.filter((other) => other !== saved);
-    for (const pane of session?.links.flatMap(({ window }) => window.panes) ?? []) showCrash(server.host(pane));
+    for (const pane of session?.links.flatMap(({ window }) => window.panes) ?? [])
+      server.attention.bindings.showCrash(pane);
     return session ?? [];
   });
 }

@@ -64,7 +64,7 @@ function describeWindow(window: Window, index: number): SavedWindow {
     layout: formatLayout(window.layout),
     zoomed: window.zoomed,
     active: window.active.id,
-    panes: window.panes.map(({ id, directory, launch, agentSession: bound, agentName }) => ({
+    panes: window.panes.map(({ id, directory, launch, agent: { session: bound, name } }) => ({
       id,
       place: order.indexOf(id),
       directory: directory ?? launch.directory,
@@ -74,7 +74,7 @@ function describeWindow(window: Window, index: number): SavedWindow {
         directory: bound.directory,
         ...bound.launch,
         crashed: bound.hasCrashed,
-        name: agentName,
+        name,
       },
     })),
   };

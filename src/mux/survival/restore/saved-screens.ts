@@ -2,12 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Chore } from '../../../os/debounced-task.ts';
+import { DebouncedTask } from '../../../os/debounced-task.ts';
 import { writeInBackground } from '../../../os/files.ts';
 import { stateFolder } from '../../../os/folders.ts';
 import { captureLines } from '../../../vt/capture.ts';
 import { getOption } from '../../model/options/store.ts';
-import type { PaneHost } from '../../pane/host.ts';
+import type { LivePane } from '../../pane/live-pane.ts';
 import type { Server } from '../../server/server.ts';
 import type { SavedSession } from './saved-format.ts';
 
@@ -18,8 +18,8 @@ const nameOf = (run: number, paneId: number): string => `${run}-${paneId}`;
 
 export class SavedScreens {
   private readonly folder: string;
-  private readonly changed = new Set<PaneHost>();
-  private readonly chore: Chore;
+  private readonly changed = new Set<LivePane>();
+  private readonly chore: DebouncedTask;
   private keptNames: string | undefined;
 
   constructor(
@@ -27,17 +27,17 @@ export class SavedScreens {
     failed: (error: unknown) => void,
   ) {
     this.folder = join(stateFolder(server.socketPath), 'screens');
-    this.chore = new Chore(SAVE_DELAY_MS, () => this.save(), failed);
+    this.chore = new DebouncedTask(SAVE_DELAY_MS, () => this.save(), failed);
   }
 
-  note(host: PaneHost): void {
+  note(live: LivePane): void {
     if (!this.isOn) return;
-    this.changed.add(host);
+    this.changed.add(live);
     this.chore.soon();
   }
 
   flush(): Promise<void> {
-    for (const host of this.server.hosts.values()) this.note(host);
+    for (const live of this.server.panes.all()) this.note(live);
     return this.chore.now();
   }
 
@@ -56,7 +56,7 @@ export class SavedScreens {
     );
     if (names.sort().join() === this.keptNames) return;
     // The option has just been turned on.
-    if (!this.keptNames) for (const host of this.server.hosts.values()) this.note(host);
+    if (!this.keptNames) for (const live of this.server.panes.all()) this.note(live);
     this.keptNames = names.join();
     for (const name of await readdir(this.folder).catch(() => []))
       if (!names.includes(name) && !name.endsWith('.new')) await rm(join(this.folder, name), { force: true });
@@ -67,14 +67,14 @@ export class SavedScreens {
   }
 
   private async save(): Promise<void> {
-    for (const host of this.changed) {
-      const { terminal, pane } = host;
-      this.changed.delete(host);
+    for (const live of this.changed) {
+      const { terminal, pane } = live;
+      this.changed.delete(live);
       if (!this.isOn || !pane.window) continue;
       const start = -Math.min(terminal.historySize, MAX_SAVED_HISTORY_LINES);
       const lines = captureLines(terminal, { start, end: terminal.rows - 1, escapes: true, joinWrapped: true });
       const text = `${lines.join('\r\n').trimEnd()}\r\n`;
-      await writeInBackground(join(this.folder, nameOf(this.server.startedAt, pane.id)), [Buffer.from(text)]);
+      await writeInBackground(join(this.folder, nameOf(this.server.lifecycle.startedAt, pane.id)), [Buffer.from(text)]);
     }
   }
 }

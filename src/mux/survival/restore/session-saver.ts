@@ -10,7 +10,7 @@ import { constants } from 'node:os';
 import { join } from 'node:path';
 import { isInteractiveShell } from '../../../agents/shells.ts';
 import { monotonicMs } from '../../../os/clock.ts';
-import { Chore } from '../../../os/debounced-task.ts';
+import { DebouncedTask } from '../../../os/debounced-task.ts';
 import { describeError } from '../../../os/errors.ts';
 import { writeInBackground } from '../../../os/files.ts';
 import { stateFolder, withTilde } from '../../../os/folders.ts';
@@ -31,7 +31,7 @@ const { SIGHUP, SIGTERM, SIGKILL } = constants.signals;
 const SHUTDOWN_STATUSES = [SIGHUP, SIGTERM, SIGKILL].map((signal) => 128 + signal);
 
 export class SessionSaver {
-  readonly chore: Chore;
+  readonly chore: DebouncedTask;
   readonly screens: SavedScreens;
   /** Saved by earlier servers, least recently used first. */
   dormant: SavedSession[] = [];
@@ -46,7 +46,7 @@ export class SessionSaver {
 
   constructor(private readonly server: Server) {
     this.path = join(stateFolder(server.socketPath), 'sessions.json');
-    this.chore = new Chore(
+    this.chore = new DebouncedTask(
       SAVE_DELAY_MS,
       () => this.save(),
       (error) => this.failed(error),
@@ -55,7 +55,7 @@ export class SessionSaver {
     try {
       const saved = readSaved(this.path);
       this.written = savedText(saved);
-      this.dormant = saved.filter(({ run }) => run !== server.startedAt).slice(-MAX_DORMANT_SESSIONS);
+      this.dormant = saved.filter(({ run }) => run !== server.lifecycle.startedAt).slice(-MAX_DORMANT_SESSIONS);
     } catch (error) {
       this.unreadable = `${withTilde(this.path)} ${describeError(error)}, so it is left alone and sessions are not saved; qtm restore --discard sets it aside`;
     }
@@ -64,7 +64,7 @@ export class SessionSaver {
   /** The config has been read, so the options are known. */
   begin(): void {
     if (this.phase === 'starting') this.phase = 'running';
-    if (this.unreadable) this.server.faults.raise('saving', this.unreadable);
+    if (this.unreadable) this.server.reporter.faults.raise('saving', this.unreadable);
     this.chore.soon();
   }
 
@@ -83,7 +83,7 @@ export class SessionSaver {
     const aside = `${this.path}.${Date.now()}.old`;
     if (existsSync(this.path)) renameSync(this.path, aside);
     this.unreadable = undefined;
-    this.server.faults.clear('saving');
+    this.server.reporter.faults.clear('saving');
     return aside;
   }
 
@@ -91,7 +91,7 @@ export class SessionSaver {
   noteLoss(pane: Pane, exit?: PaneExit): void {
     const { server } = this;
     const sessions = pane.window ? sessionsWith(server.state, pane.window) : [];
-    const wasTyped = monotonicMs() - server.host(pane).lastInputAt < TYPED_MS;
+    const wasTyped = monotonicMs() - server.panes.fitted(pane).lastInputAt < TYPED_MS;
     const status = exit && exitStatusOf(exit);
     // The command that shuts the machine down is typed too, and then its shell does not end well.
     if (wasTyped && !status) {
@@ -100,7 +100,7 @@ export class SessionSaver {
     }
     // Shells and agents never end by themselves, and their statuses after a signal differ: zsh gives 1.
     const [command = 'sh', ...args] = pane.launch.command;
-    const isLasting = pane.agentSession !== undefined || isInteractiveShell([...command.split(' '), ...args]);
+    const isLasting = pane.agent.session !== undefined || isInteractiveShell([...command.split(' '), ...args]);
     const wasSignalled = SHUTDOWN_STATUSES.includes(status ?? 0) && (!wasTyped || exit?.kind === 'signal');
     const looksKilled = exit !== undefined && (wasSignalled || (!wasTyped && (isLasting || status === undefined)));
     this.hold(sessions, { looksKilled });
@@ -136,13 +136,14 @@ export class SessionSaver {
     if (!isShutdown) for (const kept of [this.latest, held]) kept.clear();
     this.phase = 'ended';
     // If the last write fails, whoever ends the server hears of it.
-    this.server.faults.clear('saving');
+    this.server.reporter.faults.clear('saving');
     if (isShutdown) await this.screens.flush();
     await this.chore.now();
   }
 
   private describeSessions(): void {
-    const { state, startedAt } = this.server;
+    const { state } = this.server;
+    const { startedAt } = this.server.lifecycle;
     const sessions = [...state.sessions.values()].sort((a, b) => a.activityAt - b.activityAt);
     this.latest = new Map(sessions.map((session) => [session.id, describeSession(session, startedAt)]));
   }
@@ -160,7 +161,7 @@ export class SessionSaver {
     const text = savedText(sessions);
     if (text !== this.written) await writeInBackground(this.path, [Buffer.from(text)], true);
     this.written = text;
-    server.faults.clear('saving');
+    server.reporter.faults.clear('saving');
     await this.screens.keepOnly(sessions);
   }
 
@@ -171,7 +172,7 @@ export class SessionSaver {
 
   private failed(error: unknown): void {
     const folder = withTilde(stateFolder(this.server.socketPath));
-    this.server.faults.raise('saving', `sessions are not being saved: ${describeError(error)} in ${folder}`);
+    this.server.reporter.faults.raise('saving', `sessions are not being saved: ${describeError(error)} in ${folder}`);
     this.saveAgainIn(RETRY_MS);
   }
 }

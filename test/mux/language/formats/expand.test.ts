@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { expandSegments, expandText, isTruthy, type Segment } from '../../../../src/mux/language/formats/expand.ts';
+import { expandSegments, expandText, isTruthy } from '../../../../src/mux/language/formats/expand.ts';
 import { MAX_FORMAT_DEPTH, MAX_FORMAT_LENGTH } from '../../../../src/mux/language/formats/expansion.ts';
+import type { Segment } from '../../../../src/mux/language/formats/types.ts';
 import { fakeScope } from './fake-scope.ts';
 
 const text = (value: string): Segment => ({ kind: 'text', text: value });

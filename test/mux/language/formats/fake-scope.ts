@@ -1,4 +1,4 @@
-import type { FormatScope } from '../../../../src/mux/language/formats/expand.ts';
+import type { FormatScope } from '../../../../src/mux/language/formats/types.ts';
 
 type Values = Readonly<Record<string, string>>;
 

@@ -3,7 +3,7 @@ import { agentSummaryMarkup } from '../agent-markup.ts';
 import { placeOfSubject, seconds, variablesFrom } from './definition.ts';
 
 export const AGENT_VARIABLES = [
-  ...variablesFrom(({ pane }) => pane?.status.current, {
+  ...variablesFrom(({ pane }) => pane?.agent.status.current, {
     pane_agent_state: [
       '`waiting`, `error`, `done`, `working`, `idle` or `unknown`; empty for a plain pane.',
       ({ state }) => state,
@@ -16,7 +16,7 @@ export const AGENT_VARIABLES = [
     pane_agent_running: ['0 once the agent has ended, and left only its result.', ({ isLeftOver }) => !isLeftOver],
     pane_agent_since: ['When it entered this state.', ({ since }) => seconds(since)],
   }),
-  ...variablesFrom(({ pane }) => (pane?.status.current ? pane.status : undefined), {
+  ...variablesFrom(({ pane }) => (pane?.agent.status.current ? pane.agent.status : undefined), {
     pane_agent_seen: ['0 while a result has not been looked at.', ({ seen }) => seen],
   }),
   ...variablesFrom((subject) => subject, {

@@ -16,7 +16,7 @@ function lineAt(text: Snapshot, at: Position): string {
   return textOf(text, { start: lineStart(text, at), end: lineEnd(text, at), isBlock: false });
 }
 
-const COPY_VARIABLES = variablesFrom(({ pane }, server) => pane && server.host(pane).copyMode, {
+const COPY_VARIABLES = variablesFrom(({ pane }, server) => pane && server.panes.fitted(pane).copyMode, {
   pane_mode: ['`copy-mode`, while in it.', () => 'copy-mode'],
   scroll_position: ['How many lines up it is scrolled.', ({ scrollPosition }) => scrollPosition],
   copy_cursor_x: ["The cursor's column.", ({ cursor }) => cursor.x],
@@ -43,7 +43,7 @@ function pointInPane({ client, mouse, place }: MouseEvent): Position {
 }
 
 function textUnder(event: MouseEvent): [Snapshot, Position] {
-  const { terminal, copyMode } = event.client.server.host(event.place.pane);
+  const { terminal, copyMode } = event.client.server.panes.fitted(event.place.pane);
   const { x, y } = pointInPane(event);
   return [copyMode?.text ?? new Snapshot(terminal), { x, y: y + (copyMode?.top ?? terminal.historySize) }];
 }

@@ -11,16 +11,19 @@ export const SESSION_VARIABLES = variablesFrom(({ session }) => session, {
   session_name: ['Its name (`#S`).', ({ name }) => name],
   session_path: ['The directory in which it was started.', ({ directory }) => directory],
   session_windows: ['How many windows it has.', ({ links }) => links.length],
-  session_attached: ['How many clients it has.', (session, server) => server.clientsOf(session).length],
+  session_attached: ['How many clients it has.', (session, server) => server.clients.ofSession(session).length],
   session_attached_list: [
     'Their names.',
     (session, server) =>
-      server
-        .clientsOf(session)
+      server.clients
+        .ofSession(session)
         .map(({ name }) => name)
         .join(','),
   ],
-  session_many_attached: ['Whether it has more than one.', (session, server) => server.clientsOf(session).length > 1],
+  session_many_attached: [
+    'Whether it has more than one.',
+    (session, server) => server.clients.ofSession(session).length > 1,
+  ],
   session_group: ['The name of its group.', ({ group }) => group],
   session_grouped: ['Whether it is in one.', ({ group }) => group !== undefined],
   session_group_list: [
@@ -94,5 +97,5 @@ export const WINDOW_VARIABLES = variablesFrom(placeOfSubject, {
     ({ window }, { state }) => sessionsWith(state, window).length > 1,
   ],
   window_linked_sessions: ['How many sessions hold it.', ({ window }, { state }) => sessionsWith(state, window).length],
-  window_active_clients: ['How many clients show it.', ({ window }, server) => server.viewersOf(window).length],
+  window_active_clients: ['How many clients show it.', ({ window }, server) => server.clients.ofWindow(window).length],
 });

@@ -3,14 +3,15 @@
  * fires for calls that get no dialog, or whose dialog waits behind another. So a request is listed only while its pane
  * waits and the screen agrees with it, and is answered only if nothing else could be the dialog.
  */
-import { dialogIn } from '../../agents/descriptors/screen-dialogs.ts';
-import type { Answer } from '../../agents/requests.ts';
-import { monotonicMs } from '../../os/clock.ts';
-import { UserError } from '../../os/errors.ts';
-import { parseKeyName } from '../../vt/input/key-names.ts';
-import type { PaneHost } from '../pane/host.ts';
-import { screenRows } from './hook-state.ts';
-import type { PendingRequest } from './pending-requests.ts';
+
+import { dialogIn } from '../../../agents/descriptors/screen-dialogs.ts';
+import type { Answer } from '../../../agents/requests.ts';
+import { monotonicMs } from '../../../os/clock.ts';
+import { UserError } from '../../../os/errors.ts';
+import { parseKeyName } from '../../../vt/input/key-names.ts';
+import type { LivePane } from '../../pane/live-pane.ts';
+import { screenRows } from '../hooks/hook-state.ts';
+import type { PendingRequest } from './pending-request.ts';
 
 /** A hook can fire for a call that a rule then allows. With no dialog by now, there will be none. */
 const DIALOG_DEADLINE_MS = 10_000;
@@ -36,7 +37,7 @@ export class KeyedRequests {
   private lastListing = '';
 
   constructor(
-    private readonly host: Pick<PaneHost, 'pane' | 'terminal' | 'inputCount' | 'sendKeys'>,
+    private readonly live: Pick<LivePane, 'pane' | 'terminal' | 'inputCount' | 'sendKeys'>,
     private readonly listingChanged: () => void,
   ) {}
 
@@ -55,7 +56,7 @@ export class KeyedRequests {
   }
 
   add(request: PendingRequest): void {
-    const { current } = this.host.pane.status;
+    const { current } = this.live.pane.agent.status;
     // A hook comes before its dialog, so a wait that the agent has already reported is for something else.
     if (current?.state === 'waiting' && current.source === 'osc7501' && this.size === 0) this.push('', 'open');
     this.push(request.key, request.agent.hooks?.keys?.awaitsOpening ? 'reported' : 'expected', request);
@@ -86,19 +87,19 @@ export class KeyedRequests {
     if (!this.listed().includes(request)) return 'that request is no longer pending';
     if (this.entries.filter(({ possibleSince }) => possibleSince !== undefined).length > 1)
       return 'more than one request is pending, and a key could answer either; answer in the pane';
-    return this.entries.some((entry) => entry.request === request && entry.inputCount === this.host.inputCount)
+    return this.entries.some((entry) => entry.request === request && entry.inputCount === this.live.inputCount)
       ? undefined
       : 'a key has reached the pane since; answer it there';
   }
 
   /** Call `refresh` and `obstacle` first. `beforeKey` runs once the request has left the list. */
   press(request: PendingRequest, answer: Answer, beforeKey: () => void): void {
-    const { host } = this;
+    const { live } = this;
     const name = request.agent.hooks?.keys?.[answer.kind === 'allow' ? 'allow' : 'deny'];
     const key = name === undefined ? undefined : parseKeyName(name);
     if (!key) throw new UserError(`${request.agent.name} has no key for that answer`);
     // After an approval the agent goes on to its next dialog, and this key has not touched that one.
-    const untouched = this.entries.filter(({ inputCount }) => inputCount === host.inputCount);
+    const untouched = this.entries.filter(({ inputCount }) => inputCount === live.inputCount);
     this.entries = this.entries.filter((entry) => entry.request !== request);
     for (const entry of this.entries) {
       if (answer.kind !== 'allow' || entry.stage !== 'open') continue;
@@ -106,15 +107,15 @@ export class KeyedRequests {
       entry.deadline = monotonicMs() + DIALOG_DEADLINE_MS;
     }
     beforeKey();
-    host.sendKeys([key]);
-    if (answer.kind === 'allow') for (const entry of untouched) entry.inputCount = host.inputCount;
+    live.sendKeys([key]);
+    if (answer.kind === 'allow') for (const entry of untouched) entry.inputCount = live.inputCount;
     this.refresh();
   }
 
   /** Compares the requests with the pane as it is now. */
   refresh(): void {
     const now = monotonicMs();
-    const { current } = this.host.pane.status;
+    const { current } = this.live.pane.agent.status;
     // The key that allows a call would pick the first answer to a question.
     const isWaiting = current?.state === 'waiting' && current.kind !== 'question';
     for (const entry of this.entries) if (isWaiting && entry.stage === 'expected') entry.stage = 'open';
@@ -134,11 +135,11 @@ export class KeyedRequests {
 
   private push(key: string, stage: Entry['stage'], request?: PendingRequest): void {
     const deadline = monotonicMs() + DIALOG_DEADLINE_MS;
-    this.entries.push({ key, request, stage, deadline, inputCount: this.host.inputCount });
+    this.entries.push({ key, request, stage, deadline, inputCount: this.live.inputCount });
   }
 
   private screenAgreesWith(request: PendingRequest): boolean {
-    const { terminal } = this.host;
+    const { terminal } = this.live;
     const shows = request.agent.hooks?.keys?.shows;
     if (!shows) return true;
     const screen = screenRows(terminal);

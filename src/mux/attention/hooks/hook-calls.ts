@@ -1,32 +1,32 @@
 /** Takes the calls of installed hooks: checks each, ties it to its pane, and acts on what it means. */
 
-import { type AgentDescriptor, LAYERS, type Layer } from '../../agents/descriptors/descriptor.ts';
-import { parsePayload } from '../../agents/descriptors/payloads.ts';
-import { AGENTS } from '../../agents/descriptors/registry.ts';
-import { isSameSecret, parseResumeReport, SESSION_ID } from '../../agents/resume/report.ts';
-import { ancestorsOf } from '../../os/processes.ts';
-import type { Pane } from '../model/state.ts';
-import { type HookCall, PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
-import type { Connection } from '../server/connection.ts';
-import type { Server } from '../server/server.ts';
-import { bind, unbind } from '../survival/restore/bindings.ts';
+import { type AgentDescriptor, LAYERS, type Layer } from '../../../agents/descriptors/descriptor.ts';
+import { parsePayload } from '../../../agents/descriptors/payloads.ts';
+import { AGENTS } from '../../../agents/descriptors/registry.ts';
+import { isSameSecret, SESSION_ID } from '../../../agents/resume/report.ts';
+import type { Pane } from '../../model/state.ts';
+import type { Core } from '../../pane/core.ts';
+import { type HookCall, PANE_PROOF_VARIABLE } from '../../protocol/messages.ts';
+import type { PendingRequests } from '../requests/pending-requests.ts';
+import type { Bindings } from '../sessions/bindings.ts';
+import type { AgentWatch } from '../watch/agent-watch.ts';
 import { HookState } from './hook-state.ts';
+
+type Dependencies = Pick<Core, 'state' | 'panes'> & {
+  requests: PendingRequests;
+  bindings: Pick<Bindings, 'bind'>;
+  watchOf(pane: Pane): AgentWatch;
+};
 
 /** The status for a call that belongs to no pane here, so that the hook tries the next server. */
 const NOT_MINE = 1;
 
-export function hearResumeReport(server: Server, pane: Pane, body: string): void {
-  const report = parseResumeReport(body, pane.secrets.resume, Date.now() / 1000);
-  const known = pane.agentSession;
-  if (
-    !report ||
-    !ancestorsOf(report.pid).includes(pane.pid) ||
-    server.host(pane).watch.isFromNestedAgent(report.pid) ||
-    (known?.pid === report.pid && report.time < (known.time ?? 0))
-  )
-    return;
-  if (report.session) bind(server, server.host(pane), { ...report.session, pid: report.pid, time: report.time });
-  else if (known?.pid === report.pid) unbind(server, pane);
+/** The process that a hook runs, as its connection shows it. */
+interface HookProcess {
+  pid: number;
+  request: { environment: Record<string, string> };
+  closed: Promise<void>;
+  offerResumption(request: object): void;
 }
 
 /** Approvals need to know when the agent waits, also without the status layer, unless something else says so. */
@@ -39,11 +39,11 @@ export class HookCalls {
   readonly latest = new Map<string, { event: string; at: number; pane: number }>();
   private readonly states = new Map<Pane, HookState>();
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly core: Dependencies) {}
 
   /** Resolves to what the hook should print, or to a status if the call is refused. */
-  async take(connection: Connection, call: HookCall): Promise<string | number> {
-    const { server } = this;
+  async take(connection: HookProcess, call: HookCall): Promise<string | number> {
+    const { core } = this;
     const { environment } = connection.request;
     const agent = AGENTS.find(({ id }) => id === call.agent);
     const layer = LAYERS.find((each) => each === call.layer);
@@ -54,23 +54,23 @@ export class HookCalls {
 
     const meaning = hooks.read(call.event, payload, agent.tools ?? {}, environment);
     const { sessionId, request, opens, settles } = meaning;
-    const isOwner = ({ agentSession, secrets, exit, window }: Pane): boolean =>
+    const isOwner = ({ agent: { session }, secrets, exit, window }: Pane): boolean =>
       !exit &&
       window !== undefined &&
       (hooks.runInDaemon
-        ? agentSession?.agent === agent.id && agentSession.id === sessionId && agentSession.binding === 'active'
+        ? session?.agent === agent.id && session.id === sessionId && session.binding === 'active'
         : isSameSecret(environment[PANE_PROOF_VARIABLE] ?? '', secrets.hook));
-    const owners = [...server.state.panes.values()].filter(isOwner);
+    const owners = [...core.state.panes.values()].filter(isOwner);
     // With one session open in two panes, there is no telling which dialog a key would answer.
     if (owners.length !== 1) return NOT_MINE;
     const [pane] = owners;
-    const { watch } = server.host(pane);
+    const watch = core.watchOf(pane);
     if (!hooks.runInDaemon && watch.isFromNestedAgent(connection.pid)) return '';
     this.latest.set(agent.id, { event: call.event, at: Date.now(), pane: pane.id });
 
     if (layer === 'resume' && sessionId && SESSION_ID.test(sessionId))
-      bind(server, server.host(pane), { agent: agent.id, id: sessionId });
-    const { requests } = server.attention;
+      core.bindings.bind(pane, { agent: agent.id, id: sessionId });
+    const { requests } = core;
     if (layer === 'approvals' && settles) requests.settle(pane, settles);
     if (givesState(agent, layer)) this.stateOf(pane, agent).hear(meaning);
     if (layer !== 'approvals' || !(request || opens) || watch.runsWithAny(hooks.unattendedFlags ?? [])) return '';
@@ -95,7 +95,8 @@ export class HookCalls {
     const known = this.states.get(pane);
     if (known?.agent === agent) return known;
     known?.dispose();
-    const state = new HookState(this.server.host(pane), agent);
+    const { panes, watchOf } = this.core;
+    const state = new HookState(panes.fitted(pane), { hearHook: (reading) => watchOf(pane).hearHook(reading) }, agent);
     this.states.set(pane, state);
     return state;
   }

@@ -3,14 +3,14 @@
  * or an error is retried. So this remembers the open dialogs, and checks the transcript and the screen where the
  * agent's descriptor asks for that.
  */
-import type { AgentDescriptor, HookMeaning, TranscriptCheck } from '../../agents/descriptors/descriptor.ts';
-import { dialogIn, framedRows, withoutLayout } from '../../agents/descriptors/screen-dialogs.ts';
-import { MAX_MESSAGE_BYTES, reportableText } from '../../agents/status/program-status.ts';
-import { isBusy, type Reading } from '../../agents/status/state.ts';
-import { monotonicMs } from '../../os/clock.ts';
-import { captureLines } from '../../vt/capture.ts';
-import type { Terminal } from '../../vt/terminal.ts';
-import type { PaneHost } from '../pane/host.ts';
+import type { AgentDescriptor, HookMeaning, TranscriptCheck } from '../../../agents/descriptors/descriptor.ts';
+import { dialogIn, framedRows, withoutLayout } from '../../../agents/descriptors/screen-dialogs.ts';
+import { MAX_MESSAGE_BYTES, reportableText } from '../../../agents/status/program-status.ts';
+import { isBusy, type Reading } from '../../../agents/status/state.ts';
+import { monotonicMs } from '../../../os/clock.ts';
+import { captureLines } from '../../../vt/capture.ts';
+import type { Terminal } from '../../../vt/terminal.ts';
+import type { LivePane } from '../../pane/live-pane.ts';
 import { lastEntriesOf } from './transcript.ts';
 
 const POLL_MS = 250;
@@ -21,9 +21,7 @@ const ERASE_MS = 5000;
 /** An agent that works draws its spinner far more often, and writes its transcript far sooner. */
 const SILENCE_MS = 10_000;
 
-type Host = Pick<PaneHost, 'pane' | 'terminal' | 'inputCount' | 'lastOutputAt'> & {
-  watch: Pick<PaneHost['watch'], 'hearHook'>;
-};
+type Screen = Pick<LivePane, 'pane' | 'terminal' | 'inputCount' | 'lastOutputAt'>;
 
 export function screenRows(terminal: Terminal): string[] {
   return captureLines(terminal, { start: 0, end: terminal.rows - 1 });
@@ -42,7 +40,8 @@ export class HookState {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly host: Host,
+    private readonly live: Screen,
+    private readonly watch: { hearHook(reading: Reading | undefined): void },
     readonly agent: AgentDescriptor,
   ) {}
 
@@ -58,7 +57,7 @@ export class HookState {
     this.calledAt = monotonicMs();
     this.isSilent = false;
     if (!isBusy(reading?.state)) this.dialogs.clear();
-    else if (reading && opens) this.dialogs.set(opens.key, { reading, inputCount: this.host.inputCount });
+    else if (reading && opens) this.dialogs.set(opens.key, { reading, inputCount: this.live.inputCount });
     this.report((reading?.state === 'working' && this.unansweredDialog()) || reading);
     this.schedulePoll();
   }
@@ -74,20 +73,20 @@ export class HookState {
   }
 
   private get state(): Reading['state'] | undefined {
-    const { hook } = this.host.pane.status.statements;
+    const { hook } = this.live.pane.agent.status.statements;
     return hook?.isLeftOver ? undefined : hook?.state;
   }
 
   private unansweredDialog(): Reading | undefined {
     const reportsAnswers = this.agent.hooks?.reportsAnswers;
-    return [...this.dialogs.values()].find(({ inputCount }) => reportsAnswers || inputCount === this.host.inputCount)
+    return [...this.dialogs.values()].find(({ inputCount }) => reportsAnswers || inputCount === this.live.inputCount)
       ?.reading;
   }
 
   private report(reading: Reading | undefined): void {
     if (reading?.state === 'waiting') this.lastWait = { at: monotonicMs(), dialog: this.dialogText() };
     const message = reading?.message && reportableText(reading.message, MAX_MESSAGE_BYTES);
-    this.host.watch.hearHook(reading && { ...reading, message, app: this.agent.commands[0] });
+    this.watch.hearHook(reading && { ...reading, message, app: this.agent.commands[0] });
   }
 
   private schedulePoll(): void {
@@ -126,7 +125,7 @@ export class HookState {
   }
 
   private dialogText(): string | undefined {
-    const dialog = dialogIn(screenRows(this.host.terminal));
+    const dialog = dialogIn(screenRows(this.live.terminal));
     return dialog && withoutLayout(framedRows(dialog));
   }
 
@@ -139,12 +138,12 @@ export class HookState {
     this.sawDialogAt = now;
     if (dialog === this.lastWait.dialog && now - this.lastWait.at < ERASE_MS) return;
     // No key has reached this dialog, so the end of another call must not end its wait.
-    for (const open of this.dialogs.values()) open.inputCount = this.host.inputCount;
+    for (const open of this.dialogs.values()) open.inputCount = this.live.inputCount;
     this.report({ state: 'waiting', kind: 'permission' });
   }
 
   private checkSilence(): void {
-    const isSilent = monotonicMs() - Math.max(this.host.lastOutputAt, this.calledAt) >= SILENCE_MS;
+    const isSilent = monotonicMs() - Math.max(this.live.lastOutputAt, this.calledAt) >= SILENCE_MS;
     if (isSilent === this.isSilent) return;
     this.isSilent = isSilent;
     this.report(isSilent ? { state: 'unknown', message: 'silent, and may be waiting for you' } : { state: 'working' });

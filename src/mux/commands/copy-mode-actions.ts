@@ -1,27 +1,27 @@
 /** Enters copy mode and runs its actions, with what they need from the server. */
 
-import { UserError } from '../../../os/errors.ts';
-import type { Client } from '../../client/client.ts';
-import type { MouseEvent } from '../../client/mouse.ts';
-import { addBuffer, appendToNewestBuffer } from '../../model/buffers.ts';
-import { getOption } from '../../model/options/store.ts';
-import type { Pane, Place } from '../../model/state.ts';
-import type { Server } from '../../server/server.ts';
-import { type ShellText, startJob } from '../jobs.ts';
-import { ACTIONS, type Delivery } from './actions.ts';
-import { CopyMode } from './copy-mode.ts';
+import { UserError } from '../../os/errors.ts';
+import type { Client } from '../client/client.ts';
+import type { MouseEvent } from '../client/mouse.ts';
+import { addBuffer, appendToNewestBuffer } from '../model/buffers.ts';
+import { getOption } from '../model/options/store.ts';
+import type { Pane, Place } from '../model/state.ts';
+import { ACTIONS, type Delivery } from '../pane/copy-mode/actions.ts';
+import { CopyMode } from '../pane/copy-mode/copy-mode.ts';
+import type { ShellText } from '../pane/jobs.ts';
+import type { Server } from '../server/server.ts';
 
 /** How often the view moves on while a drag rests on its edge. */
 const DRAG_SCROLL_MS = 50;
 
 export function enterCopyMode(server: Server, { pane, session }: Place, source: Pane = pane): CopyMode {
-  const host = server.host(pane);
-  if (!host.copyMode) {
-    host.copyMode = new CopyMode(pane, server.host(source).terminal);
-    host.copyMode.wordSeparators = getOption(session, 'word-separators');
-    host.copyMode.resize(host.terminal.cols, host.terminal.rows);
+  const live = server.panes.fitted(pane);
+  if (!live.copyMode) {
+    live.copyMode = new CopyMode(pane, server.panes.fitted(source).terminal);
+    live.copyMode.wordSeparators = getOption(session, 'word-separators');
+    live.copyMode.resize(live.terminal.cols, live.terminal.rows);
   }
-  return host.copyMode;
+  return live.copyMode;
 }
 
 /** Puts the cursor where the button went down, and lets the drag move it. */
@@ -33,7 +33,7 @@ export function followDrag(server: Server, mode: CopyMode, { start, client, isDr
       x: Math.min(point.x - rect.x, rect.width - 1),
       y: mode.top + Math.max(0, Math.min(row, rect.height - 1)),
     });
-    server.scenesChanged();
+    server.clients.sceneChanged();
     return point.y === start.y ? 0 : row <= 0 ? -1 : Number(row >= rect.height - 1);
   };
   moveTo(start);
@@ -68,15 +68,15 @@ function deliver(
   const data = Buffer.from(text);
   if (delivery.appends) appendToNewestBuffer(state, data);
   else if (delivery.toBuffer) addBuffer(state, data, delivery.bufferPrefix);
-  if (delivery.toClipboard) copyToClipboards(server, client ? [client] : server.viewersOf(place.window), data);
+  if (delivery.toClipboard) copyToClipboards(server, client ? [client] : server.clients.ofWindow(place.window), data);
   const command =
     pipe?.command ?? (delivery.pipe !== undefined || delivery.toClipboard ? getOption(state, 'copy-command') : '');
   if (!command) return;
-  startJob(server, command, { session: place.session, input: data, environment: pipe?.environment }).done.then(
-    ({ status }) => {
+  server.jobs
+    .start(command, { session: place.session, input: data, environment: pipe?.environment })
+    .done.then(({ status }) => {
       if (status !== 0) client?.showMessage(`'${command}' returned ${status}`, { isError: true });
-    },
-  );
+    });
 }
 
 interface ActionRequest {
@@ -112,7 +112,7 @@ export function runAction(
   if (!name.includes('incremental')) mode.searchOrigin = undefined;
   for (let turn = 0; turn < count; turn++) {
     if (action.run(context) !== 'end') continue;
-    server.host(place.pane).copyMode = undefined;
+    server.panes.fitted(place.pane).copyMode = undefined;
     break;
   }
   if (name.startsWith('search')) place.pane.lastSearch = mode.found?.search.query ?? place.pane.lastSearch;

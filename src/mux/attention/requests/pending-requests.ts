@@ -2,14 +2,24 @@
  * The requests that wait for an answer. They are kept in memory only, and each can be answered once. Those whose hook
  * waits for the answer are kept here, and those that a key answers are in `keyed-requests.ts`.
  */
+
 import { randomBytes } from 'node:crypto';
-import type { AgentDescriptor, HookMeaning } from '../../agents/descriptors/descriptor.ts';
-import type { Answer, RequestDraft } from '../../agents/requests.ts';
-import { UserError } from '../../os/errors.ts';
-import { agentState } from '../model/attention.ts';
-import type { Pane } from '../model/state.ts';
-import type { Server } from '../server/server.ts';
+import type { AgentDescriptor, HookMeaning } from '../../../agents/descriptors/descriptor.ts';
+import type { Answer, RequestDraft } from '../../../agents/requests.ts';
+import type { Reading } from '../../../agents/status/state.ts';
+import { UserError } from '../../../os/errors.ts';
+import { agentState } from '../../model/attention.ts';
+import type { Pane } from '../../model/state.ts';
+import type { Core } from '../../pane/core.ts';
 import { KeyedRequests } from './keyed-requests.ts';
+import type { PendingRequest } from './pending-request.ts';
+
+type Dependencies = Pick<Core, 'state' | 'panes' | 'viewers' | 'changes'> & {
+  /** Shows the pane as waiting for a request that its agent does not report, or with undefined ends that. */
+  showWait(pane: Pane, reading: Reading | undefined): void;
+  /** The call with this key has been answered in a way that lets the turn go on. */
+  answered(pane: Pane, key: string): void;
+};
 
 /** A held request hides the agent's own dialog, so it is let go after this. */
 const MAX_HOLD_MS = 60_000;
@@ -17,15 +27,9 @@ const MAX_HOLD_MS = 60_000;
 const LATE_HOOK_MS = 5000;
 const MAX_REQUESTS_PER_PANE = 32;
 
-export interface PendingRequest extends RequestDraft {
-  id: string;
-  pane: Pane;
-  agent: AgentDescriptor;
-}
-
 interface WaitingHook extends PendingRequest {
   /** The pane has been seen to wait since it came. It leaves as soon as that ends. */
-  isAwaited: boolean;
+  hasSeenWait: boolean;
   /** What the agent last said that it waits for. */
   waitMessage?: string;
   /** The pane's count of input when it came, or when the agent last named it. */
@@ -38,9 +42,9 @@ export class PendingRequests {
   private readonly hooks = new Set<WaitingHook>();
   private readonly keyed = new Map<Pane, KeyedRequests>();
   /** Calls that were allowed here while an identical request was pending. */
-  private readonly answered = new Set<string>();
+  private readonly answeredTwins = new Set<string>();
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly core: Dependencies) {}
 
   /** Oldest first, except that those which a key answers come last. */
   of(pane: Pane): PendingRequest[] {
@@ -54,19 +58,24 @@ export class PendingRequests {
     draft: RequestDraft,
     gone: Promise<void>,
   ): Promise<Answer | undefined> | undefined {
-    const { server } = this;
-    if (this.isFull(pane) || (draft.method === 'hold' && server.isWatched(pane))) return undefined;
+    const { core } = this;
+    if (this.isFull(pane) || (draft.method === 'hold' && core.viewers.isWatched(pane))) return undefined;
     const request = { ...draft, id: randomBytes(4).toString('hex'), pane, agent };
     if (draft.method === 'type') {
       this.keyedOf(pane).add(request);
       return undefined;
     }
     return new Promise((resolve) => {
-      const hook: WaitingHook = { ...request, inputCount: server.host(pane).inputCount, isAwaited: false, resolve };
+      const hook: WaitingHook = {
+        ...request,
+        inputCount: core.panes.fitted(pane).inputCount,
+        hasSeenWait: false,
+        resolve,
+      };
       this.hooks.add(hook);
       hook.timer = setTimeout(() => this.close(hook), draft.method === 'hold' ? MAX_HOLD_MS : LATE_HOOK_MS);
       this.showWait(pane);
-      if (pane.status.current) this.statusChanged(pane);
+      if (pane.agent.status.current) this.statusChanged(pane);
       gone.then(() => this.close(hook));
     });
   }
@@ -86,36 +95,36 @@ export class PendingRequests {
     }
     this.keyed.get(pane)?.settle(which.key);
     // A call that was answered here ends too, and must not take an identical one with it.
-    if (this.answered.delete(`${pane.id} ${which.key}`)) return;
+    if (this.answeredTwins.delete(`${pane.id} ${which.key}`)) return;
     const oldest = this.hooksOf(pane).find(({ key }) => key === which.key);
     if (oldest) this.close(oldest);
   }
 
   /** The pane's state has changed, or only its message. */
   statusChanged(pane: Pane): void {
-    const { current } = pane.status;
+    const { current } = pane.agent.status;
     if (current) this.keyed.get(pane)?.refresh();
     else this.keyed.get(pane)?.clear();
     const isWaiting = agentState(pane) === 'waiting' && !pane.exit;
     for (const hook of this.hooksOf(pane)) {
       if (isWaiting) this.followWait(hook, current?.message);
-      else if (hook.isAwaited || !current) this.close(hook);
+      else if (hook.hasSeenWait || !current) this.close(hook);
     }
   }
 
   /** A key has gone to the pane. Without a state of its own, an agent may not say that the key answered its dialog. */
   keyPressed(pane: Pane): void {
-    if (pane.status.ignoresProgress) return;
+    if (pane.agent.status.ignoresProgress) return;
     for (const hook of this.hooksOf(pane))
       if (hook.method === 'race' && !hook.agent.hooks?.reportsAnswers) this.close(hook);
   }
 
   /** After the server has settled: panes may have closed, or come into sight. */
   review(): void {
-    const { server } = this;
-    const hasEnded = (pane: Pane): boolean => !server.state.panes.has(pane.id) || Boolean(pane.exit);
+    const { core } = this;
+    const hasEnded = (pane: Pane): boolean => !core.state.panes.has(pane.id) || Boolean(pane.exit);
     for (const hook of this.hooks)
-      if (hasEnded(hook.pane) || (hook.method === 'hold' && server.isWatched(hook.pane))) this.close(hook);
+      if (hasEnded(hook.pane) || (hook.method === 'hold' && core.viewers.isWatched(hook.pane))) this.close(hook);
     for (const [pane, keyed] of this.keyed) {
       if (hasEnded(pane)) keyed.clear();
       if (keyed.size === 0) this.keyed.delete(pane);
@@ -140,7 +149,7 @@ export class PendingRequests {
           : 'that request is not a question: use agent approve or deny',
       );
     }
-    const turnGoesOn = (): void => this.server.attention.hookCalls.answered(pane, key);
+    const turnGoesOn = (): void => this.core.answered(pane, key);
     const hook = this.hooksOf(pane).find((each) => each === request);
     if (!hook) {
       // A title is more exact than this guess, and the key that denies ends the turn.
@@ -149,7 +158,7 @@ export class PendingRequests {
       return;
     }
     const hasTwin = this.hooksOf(pane).some((other) => other !== hook && other.key === key);
-    if (hasTwin && answer.kind !== 'deny') this.answered.add(`${pane.id} ${key}`);
+    if (hasTwin && answer.kind !== 'deny') this.answeredTwins.add(`${pane.id} ${key}`);
     turnGoesOn();
     this.close(hook, answer);
   }
@@ -159,8 +168,8 @@ export class PendingRequests {
   }
 
   private keyedOf(pane: Pane): KeyedRequests {
-    const { server } = this;
-    const keyed = this.keyed.get(pane) ?? new KeyedRequests(server.host(pane), () => server.attention.factsChanged());
+    const { core } = this;
+    const keyed = this.keyed.get(pane) ?? new KeyedRequests(core.panes.fitted(pane), () => core.changes.agentChanged());
     this.keyed.set(pane, keyed);
     return keyed;
   }
@@ -174,13 +183,13 @@ export class PendingRequests {
    * That does not say which request was answered, so only the one that the new message names is kept.
    */
   private followWait(hook: WaitingHook, message: string | undefined): void {
-    const hasMovedOn = hook.isAwaited && hook.waitMessage !== message;
-    hook.isAwaited = true;
+    const hasMovedOn = hook.hasSeenWait && hook.waitMessage !== message;
+    hook.hasSeenWait = true;
     hook.waitMessage = message;
     if (hook.method !== 'race') return;
     clearTimeout(hook.timer);
     if (!hasMovedOn || hook.agent.hooks?.reportsAnswers) return;
-    const { inputCount } = this.server.host(hook.pane);
+    const { inputCount } = this.core.panes.fitted(hook.pane);
     if (message?.endsWith(`: ${hook.summary}`)) hook.inputCount = inputCount;
     else if (hook.inputCount !== inputCount) this.close(hook);
   }
@@ -189,24 +198,18 @@ export class PendingRequests {
     if (!this.hooks.delete(hook)) return;
     clearTimeout(hook.timer);
     hook.resolve(answer);
-    if (this.hooks.size === 0) this.answered.clear();
+    if (this.hooks.size === 0) this.answeredTwins.clear();
     this.showWait(hook.pane);
   }
 
   /** A held hook leaves its agent saying that it works, and an agent may say nothing at all. The user is waited for even so. */
   private showWait(pane: Pane): void {
-    const { server } = this;
-    server.attention.factsChanged();
-    if (!server.state.panes.has(pane.id)) return;
-    const speaksForItself = pane.status.ignoresProgress;
+    const { core } = this;
+    core.changes.agentChanged();
+    if (!core.state.panes.has(pane.id)) return;
+    const speaksForItself = pane.agent.status.ignoresProgress;
     const unshown = this.hooksOf(pane).find(({ method }) => method === 'hold' || !speaksForItself);
-    const reading =
-      unshown &&
-      ({
-        state: 'waiting',
-        kind: unshown.questions ? 'question' : 'permission',
-        app: unshown.agent.commands[0],
-      } as const);
-    server.host(pane).watch.signal({ type: 'request', reading });
+    const kind = unshown?.questions ? 'question' : 'permission';
+    core.showWait(pane, unshown && { state: 'waiting', kind, app: unshown.agent.commands[0] });
   }
 }

@@ -45,7 +45,7 @@ export function observeLaunch(
 ): Observation {
   const { launch } = pane;
   // qtm knows exactly what it ran, and a launcher script will add its own flags and variables again.
-  if (pane.agentStartedAt !== undefined && agent.commands.includes(basename(launch.command[0] ?? ''))) {
+  if (pane.agent.startedAt !== undefined && agent.commands.includes(basename(launch.command[0] ?? ''))) {
     const environment = { ...inherited, ...launch.environment };
     for (const name of launch.unset ?? []) delete environment[name];
     const resolvePath = pathResolver(launch.directory, directory);

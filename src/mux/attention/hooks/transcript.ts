@@ -1,7 +1,7 @@
 /** Reads the end of an agent's transcript, which has one JSON object on each line. */
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import type { Payload } from '../../agents/descriptors/descriptor.ts';
-import { parsePayload } from '../../agents/descriptors/payloads.ts';
+import type { Payload } from '../../../agents/descriptors/descriptor.ts';
+import { parsePayload } from '../../../agents/descriptors/payloads.ts';
 
 const MAX_TRANSCRIPT_TAIL_BYTES = 256 * 1024;
 

@@ -1,9 +1,9 @@
 /** An agent may run another as a tool. That one inherits the pane's variables and calls the same hooks, but does not speak for the pane. */
-import { agentCalled, agentRunning, isSameProgram } from '../../agents/descriptors/detection.ts';
-import { isShell } from '../../agents/shells.ts';
-import type { Statement } from '../../agents/status/pane-status.ts';
-import type { ProcessInfo, ProcessTable } from '../../os/process-table.ts';
-import { MAX_ANCESTORS } from '../../os/processes.ts';
+import { agentCalled, agentRunning, isSameProgram } from '../../../agents/descriptors/detection.ts';
+import { isShell } from '../../../agents/shells.ts';
+import type { Statement } from '../../../agents/status/pane-status.ts';
+import type { ProcessInfo, ProcessTable } from '../../../os/process-table.ts';
+import { MAX_ANCESTORS } from '../../../os/processes.ts';
 
 /** With one of these, an agent runs one prompt and draws nothing. */
 const HEADLESS_WORDS = ['-p', '--print', '--prompt', 'exec', 'run'];

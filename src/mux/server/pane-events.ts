@@ -8,7 +8,7 @@ import { getOption } from '../model/options/store.ts';
 import { linkTo, placeOf } from '../model/places.ts';
 import type { Pane, PaneExit } from '../model/state.ts';
 import { removePane } from '../model/windows.ts';
-import type { Server } from '../server/server.ts';
+import type { Server } from './server.ts';
 
 function writeClipboard(server: Server, pane: Pane, selection: string, data: Uint8Array): void {
   if (getOption(server.state, 'set-clipboard') !== 'on') return;
@@ -22,7 +22,7 @@ function writeClipboard(server: Server, pane: Pane, selection: string, data: Uin
 export function handlePaneEvent(server: Server, pane: Pane, event: TerminalEvent): void {
   switch (event.type) {
     case 'title':
-      for (const client of server.viewersOf(pane.window)) client.screen.sceneChanged(true);
+      for (const client of server.clients.ofWindow(pane.window)) client.screen.sceneChanged(true);
       return;
     case 'directory':
       if (['', 'localhost', hostname()].includes(event.host)) pane.announcedDirectory = event.path;
@@ -42,15 +42,15 @@ export function handlePaneExit(server: Server, pane: Pane, exit: PaneExit): void
   const succeeded = exit.kind === 'status' && exit.status === 0;
   if (remain === 'off' || (remain === 'failed' && succeeded)) {
     // What it wrote last may not have been drawn yet.
-    for (const client of server.viewersOf(pane.window)) client.screen.drawNow();
+    for (const client of server.clients.ofWindow(pane.window)) client.screen.drawNow();
     server.attention.notifier.paneEnding(pane);
     const place = placeOf(server.state, pane);
     removePane(server.state, pane);
-    server.settle();
+    server.changes.structureChanged();
     server.hooks.fire({ name: 'pane-exited', pane, window: place?.window });
     return;
   }
-  server.paneDrew(pane);
-  server.settle();
+  server.changes.screenChanged(pane);
+  server.changes.structureChanged();
   server.hooks.fire({ name: 'pane-died', pane });
 }

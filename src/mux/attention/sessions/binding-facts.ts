@@ -1,7 +1,9 @@
 /** What the board and `agent list` say about a pane's agent session. Nothing here holds the session's id. */
+
 import { hasLiveAgent } from '../../../agents/status/pane-status.ts';
+import { type AgentSession, isDormant } from '../../model/pane-agent.ts';
 import { placeOf } from '../../model/places.ts';
-import { type AgentSession, isDormant, type Pane, type State } from '../../model/state.ts';
+import type { Pane, State } from '../../model/state.ts';
 import { resumeText, resumptionOf } from './resume-command.ts';
 
 const ID_PLACEHOLDER = 'SESSION';
@@ -15,7 +17,7 @@ export interface BindingFacts {
 }
 
 export function bindingFacts(state: State, pane: Pane): BindingFacts {
-  const bound = pane.agentSession;
+  const bound = pane.agent.session;
   if (!bound || !(isDormant(bound) || bound.withholdsGrants))
     return { binding: bound?.binding ?? null, binding_note: null, resume_command: null };
   const resumption = resumptionOf(state, placeOf(state, pane)?.session, bound, { withGrants: false });
@@ -33,6 +35,7 @@ export function bindingFacts(state: State, pane: Pane): BindingFacts {
     binding: bound.binding,
     binding_note: notes.filter(Boolean).join('; ') || null,
     // Another agent may have been started there since.
-    resume_command: resumption && !hasLiveAgent(pane.status) ? resumeText({ ...resumption, id: ID_PLACEHOLDER }) : null,
+    resume_command:
+      resumption && !hasLiveAgent(pane.agent.status) ? resumeText({ ...resumption, id: ID_PLACEHOLDER }) : null,
   };
 }

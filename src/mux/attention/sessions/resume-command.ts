@@ -1,10 +1,12 @@
 /** The command that would resume a pane's agent, as of now. */
+
 import type { AgentDescriptor } from '../../../agents/descriptors/descriptor.ts';
 import { AGENTS } from '../../../agents/descriptors/registry.ts';
 import { planResume, type ResumePlan, type Variables } from '../../../agents/resume/launch/record.ts';
 import { shellQuoted, shellWords } from '../../../os/shell-text.ts';
+import type { AgentSession } from '../../model/pane-agent.ts';
 import type { SessionDraft } from '../../model/sessions.ts';
-import type { AgentSession, State } from '../../model/state.ts';
+import type { State } from '../../model/state.ts';
 import { inheritedEnvironment } from '../../pane/program.ts';
 
 export interface Resumption extends ResumePlan {

@@ -9,23 +9,18 @@ import { UserError } from '../../os/errors.ts';
 import { foregroundGroup, workingDirectory } from '../../os/processes.ts';
 import { QTM_VERSION } from '../../os/version.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
-import { isModifierKey, type Key } from '../../vt/input/key.ts';
+import type { Key } from '../../vt/input/key.ts';
 import { encodeKey } from '../../vt/input/key-encoder.ts';
 import { keyName } from '../../vt/input/key-names.ts';
 import { encodeFocus } from '../../vt/input/mouse-encoder.ts';
 import { Terminal } from '../../vt/terminal.ts';
-import { AgentWatch } from '../attention/agent-watch.ts';
+import { resetAgent } from '../model/pane-agent.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, PaneExit } from '../model/state.ts';
-import type { Server } from '../server/server.ts';
-import type { KeptPty } from '../survival/kept-ptys.ts';
-import { adoptBinding, dropToShell, endBinding } from '../survival/restore/bindings.ts';
 import type { CopyMode } from './copy-mode/copy-mode.ts';
-import { handlePaneEvent, handlePaneExit } from './events.ts';
+import type { Program } from './executable.ts';
 import type { Job } from './jobs.ts';
-import { interruptPaste } from './pane-paste.ts';
-import { programFor } from './program.ts';
-import { Pty, type PtyListener } from './pty.ts';
+import { Pty, type PtyHandle, type PtyListener } from './pty.ts';
 import { descriptorShortage, whyForkFailed } from './resources.ts';
 
 /** A program that dies in the middle of a synchronized frame must not freeze its pane. */
@@ -37,9 +32,35 @@ const WHEREABOUTS_CACHE_MS = 1000;
 const NUDGE_MS = 150;
 const CONTINUE_MS = 500;
 
-export class PaneHost {
+/** Hears what happens in a pane, so that the pane need know nothing of agents, clients or restoring. */
+export interface PaneListener {
+  /** It has a new program. */
+  started(live: LivePane): void;
+  /** It has taken over the program of an earlier server. */
+  adopted(live: LivePane): void;
+  /** Output has been read and is about to be parsed. `bytes` is reused after the call. */
+  beforeOutput(live: LivePane, bytes: Uint8Array): void;
+  /** Its cells have changed, by `byteCount` bytes of output. */
+  drew(live: LivePane, byteCount: number): void;
+  /** Its program has said something other than text. */
+  event(live: LivePane, event: TerminalEvent): void;
+  /** Another program is in its foreground. */
+  commandChanged(live: LivePane): void;
+  /** Keys are about to be sent to it. */
+  keysSent(live: LivePane, keys: Key[]): void;
+  /** Text is about to be sent to it, with or without the markers of a paste. */
+  textSent(live: LivePane, bytes: Uint8Array, options: { isBracketed: boolean }): void;
+  exited(live: LivePane, exit: PaneExit): void;
+  /** It has left the state, and is about to be hung up. */
+  closed(live: LivePane): void;
+  fault(live: LivePane, error: unknown): void;
+}
+
+/** Says what a pane is to run. */
+export type ProgramSource = (pane: Pane, session: SessionDraft) => Program;
+
+export class LivePane {
   readonly terminal: Terminal;
-  readonly watch: AgentWatch;
   copyMode: CopyMode | undefined;
   /** The command of `pipe-pane`. */
   pipe: { job: Job; getsOutput: boolean } | undefined;
@@ -50,11 +71,7 @@ export class PaneHost {
   /** Goes up with every key, paste or mouse report that the program is sent. */
   inputCount = 0;
   lastInputAt = 0;
-  /** By a person. */
-  lastTypedAt = 0;
   lastOutputAt = 0;
-  /** The commands that wait to prompt it, in order. */
-  readonly promptQueue: object[] = [];
   pty: Pty | undefined;
   private isReplaying = false;
   private launchedName = '';
@@ -64,22 +81,28 @@ export class PaneHost {
   private releaseTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly server: Server,
     readonly pane: Pane,
+    private readonly listener: PaneListener,
+    private readonly programFor: ProgramSource,
   ) {
     const { rect, historyLimit } = pane;
-    const listener = (event: TerminalEvent): void => this.handle(event);
-    this.terminal = new Terminal({ cols: rect.width, rows: rect.height, historyLimit, version: QTM_VERSION, listener });
+    const onEvent = (event: TerminalEvent): void => this.handle(event);
+    this.terminal = new Terminal({
+      cols: rect.width,
+      rows: rect.height,
+      historyLimit,
+      version: QTM_VERSION,
+      listener: onEvent,
+    });
     this.terminal.title = hostname();
-    this.watch = new AgentWatch(server, this);
   }
 
   /** Whatever ran before is ended only once the new program has started. */
   start(launch: Launch, session: SessionDraft): void {
-    const { server, pane, terminal } = this;
+    const { pane, terminal } = this;
     const secret = (): string => randomBytes(24).toString('base64url');
     const secrets = { resume: secret(), hook: secret() };
-    const program = programFor(server.state, session, { ...pane, launch, secrets }, server.socketPath);
+    const program = this.programFor({ ...pane, launch, secrets }, session);
     const previous = this.pty;
     const shortage = descriptorShortage();
     if (shortage) throw new UserError(`cannot open a terminal for the pane: ${shortage}`);
@@ -89,37 +112,29 @@ export class PaneHost {
       throw new UserError(`cannot open a terminal for the pane: ${whyForkFailed(error)}`);
     }
     previous?.hangUp();
-    Object.assign(pane, {
-      launch,
-      secrets,
-      agentSession: undefined,
-      agentStartedAt: undefined,
-      directory: undefined,
-      views: undefined,
-      isGranted: undefined,
-      hasDraft: undefined,
-      pid: this.pty.pid,
-      tty: this.pty.tty,
-      exit: undefined,
-      exitedAt: undefined,
-    });
-    this.watch.programStarted();
+    pane.launch = launch;
+    pane.secrets = secrets;
+    pane.pid = this.pty.pid;
+    pane.tty = this.pty.tty;
+    pane.agent = resetAgent(pane.agent);
+    pane.directory = pane.views = pane.exit = pane.exitedAt = undefined;
+    this.listener.started(this);
     this.launchedName = pane.launch.command[0] || program.file;
     this.knownCommand = this.currentCommand();
   }
 
   /** Takes over the program of an earlier server. */
-  adopt(kept: KeptPty): void {
+  adopt(kept: PtyHandle & Pick<Pane, 'secrets'>): void {
     const { pane } = this;
     this.pty = Pty.adopt(kept, this.ptyListener());
-    Object.assign(pane, { pid: kept.pid, tty: kept.tty, secrets: kept.secrets, exit: undefined });
+    pane.pid = kept.pid;
+    pane.tty = kept.tty;
+    pane.secrets = kept.secrets;
+    pane.exit = undefined;
     // The pty may have been resized after the screen was saved.
     this.pty.resize(this.terminal.cols, this.terminal.rows);
     this.launchedName = pane.launch.command[0] ?? '';
-    // A prompt that the last server was typing has a moment to come back and say so.
-    this.lastTypedAt = monotonicMs();
-    this.watch.adopted();
-    adoptBinding(this.server, this);
+    this.listener.adopted(this);
   }
 
   /** Draws something that no program has said, so nothing in it is answered or changes a state. */
@@ -151,7 +166,7 @@ export class PaneHost {
 
   resetTerminal(): void {
     this.terminal.reset();
-    this.server.paneDrew(this.pane);
+    this.listener.drew(this, 0);
   }
 
   /** Returns false if the program has too much unread input to take this. */
@@ -165,13 +180,17 @@ export class PaneHost {
   sendKeys(keys: Key[]): boolean {
     const { inputModes } = this.terminal;
     // An agent that qtm started has no shell beneath it in which to type `fg`.
-    if (this.pane.agentStartedAt && keys.some((key) => keyName(key) === 'C-z'))
+    if (this.pane.agent.startedAt && keys.some((key) => keyName(key) === 'C-z'))
       setTimeout(() => this.pty?.continueJob(), CONTINUE_MS);
-    if (keys.some((key) => key.action !== 'release' && !isModifierKey(key))) interruptPaste(this);
-    this.watch.keysSent(keys);
+    this.listener.keysSent(this, keys);
     return this.write(
       keys.length === 1 ? encodeKey(keys[0], inputModes) : Buffer.concat(keys.map((key) => encodeKey(key, inputModes))),
     );
+  }
+
+  /** To be called before text is written, since the text may be left as a draft. */
+  announceText(bytes: Uint8Array, options: { isBracketed: boolean }): void {
+    this.listener.textSent(this, bytes, options);
   }
 
   setFocused(focused: boolean): void {
@@ -219,7 +238,7 @@ export class PaneHost {
   reviewCommand(): void {
     const before = this.knownCommand;
     this.knownCommand = this.currentCommand();
-    if (this.knownCommand !== before) this.server.scenesChanged(true);
+    if (this.knownCommand !== before) this.listener.commandChanged(this);
   }
 
   /** Undefined once its program has gone. */
@@ -234,35 +253,33 @@ export class PaneHost {
   }
 
   dispose(): void {
+    this.listener.closed(this);
     this.pipe?.job.endInput();
-    this.watch.dispose();
     clearTimeout(this.releaseTimer);
     this.pty?.hangUp();
     this.pty = undefined;
   }
 
   private ptyListener(): PtyListener {
-    const { server, pane } = this;
     return {
       output: (buffer, length) => this.receive(buffer, length),
-      exit: (exit) => server.guard(`pane %${pane.id}`, () => this.ended(exit)),
+      exit: (exit) => this.ended(exit),
     };
   }
 
   private receive(buffer: Uint8Array, length: number): void {
-    const { server, pane } = this;
+    const bytes = buffer.subarray(0, length);
     try {
-      if (this.pipe?.getsOutput) this.pipe.job.write(buffer.subarray(0, length));
-      for (const client of server.controlClients) client.control?.paneOutput(pane, buffer.subarray(0, length));
+      if (this.pipe?.getsOutput) this.pipe.job.write(bytes);
       this.lastOutputAt = monotonicMs();
-      this.watch.beforeOutput();
+      this.listener.beforeOutput(this, bytes);
       this.terminal.write(buffer, length);
     } catch (error) {
-      server.log.fault(`pane %${pane.id}`, error);
+      this.listener.fault(this, error);
       this.terminal.reset();
     }
     this.flushReplies();
-    server.paneDrew(pane, length);
+    this.listener.drew(this, length);
   }
 
   /** In one write, so that a program which reads once gets all the answers to what it sent at once. */
@@ -276,10 +293,7 @@ export class PaneHost {
     if (this.isReplaying) return;
     if (event.type === 'reply') this.replies += event.data;
     else if (event.type === 'synchronized') this.watchSynchronized(event.active);
-    else {
-      this.watch.hear(event);
-      handlePaneEvent(this.server, this.pane, event);
-    }
+    else this.listener.event(this, event);
   }
 
   private watchSynchronized(active: boolean): void {
@@ -287,20 +301,18 @@ export class PaneHost {
     if (!active) return;
     this.releaseTimer = setTimeout(() => {
       this.terminal.releaseSynchronized();
-      this.server.paneDrew(this.pane);
+      this.listener.drew(this, 0);
     }, MAX_SYNCHRONIZED_MS);
   }
 
   private ended(exit: PaneExit): void {
     this.pty = undefined;
-    this.terminal.releaseSynchronized();
-    this.terminal.resetInputModes();
-    if (!this.pane.agentStartedAt) this.pane.exit = exit;
-    this.watch.paneEnded(exit);
-    this.server.survival.saver.noteLoss(this.pane, exit);
-    if (this.pane.agentStartedAt && dropToShell(this.server, this, exit)) return;
-    endBinding(this, exit);
-    if (this.onExit) this.onExit(exit);
-    else handlePaneExit(this.server, this.pane, exit);
+    try {
+      this.terminal.releaseSynchronized();
+      this.terminal.resetInputModes();
+      this.listener.exited(this, exit);
+    } catch (error) {
+      this.listener.fault(this, error);
+    }
   }
 }

@@ -1,9 +1,9 @@
 /** One look at the processes of a pane: which job has the keyboard, where the agent is, and who can have written a report. */
-import type { AgentDescriptor } from '../../agents/descriptors/descriptor.ts';
-import { agentCalled, agentRunning, isSameProgram, programName } from '../../agents/descriptors/detection.ts';
-import { isInteractiveShell, isShell } from '../../agents/shells.ts';
-import type { Speaker } from '../../agents/status/speaker.ts';
-import type { ProcessInfo, ProcessTable } from '../../os/process-table.ts';
+import type { AgentDescriptor } from '../../../agents/descriptors/descriptor.ts';
+import { agentCalled, agentRunning, isSameProgram, programName } from '../../../agents/descriptors/detection.ts';
+import { isInteractiveShell, isShell } from '../../../agents/shells.ts';
+import type { Speaker } from '../../../agents/status/speaker.ts';
+import type { ProcessInfo, ProcessTable } from '../../../os/process-table.ts';
 
 /** Programs that pass their terminal on to processes which are not their descendants. */
 const RELAYS = new Set(

@@ -6,9 +6,9 @@
  * A process is gone before qtm has read what it wrote last, and that may be its result. So a speaker that has gone is
  * still credited with reports for a moment, and only then are its statements ended.
  */
-import { isInteractiveShell } from '../../agents/shells.ts';
-import { isSameSpeaker, type Speaker } from '../../agents/status/speaker.ts';
-import type { ProcessInfo, ProcessTable } from '../../os/process-table.ts';
+import { isInteractiveShell } from '../../../agents/shells.ts';
+import { isSameSpeaker, type Speaker } from '../../../agents/status/speaker.ts';
+import type { ProcessInfo, ProcessTable } from '../../../os/process-table.ts';
 import { PaneProcesses } from './pane-processes.ts';
 
 /** Time enough for the kernel to pass on what was written to a pty. */
@@ -23,7 +23,7 @@ interface Followed {
   isShell: boolean;
 }
 
-export interface SpeakersHost {
+export interface SpeakersListener {
   /** The pane's first process. The pane's exit says when that one ends. */
   rootPid(): number;
   /** Something that changes whenever the pane prints text. */
@@ -59,11 +59,11 @@ export class Speakers {
 
   constructor(
     private readonly table: ProcessTable,
-    private readonly host: SpeakersHost,
+    private readonly listener: SpeakersListener,
   ) {}
 
   get isEmpty(): boolean {
-    return this.followed.every(({ speaker }) => speaker.pid === this.host.rootPid());
+    return this.followed.every(({ speaker }) => speaker.pid === this.listener.rootPid());
   }
 
   /** One may end with no shell to print a prompt afterwards. */
@@ -71,14 +71,14 @@ export class Speakers {
     return this.followed.some(
       ({ speaker, holdsTerminal }) =>
         speaker.kind === 'process' &&
-        speaker.pid !== this.host.rootPid() &&
+        speaker.pid !== this.listener.rootPid() &&
         (!holdsTerminal || speaker.pid !== this.latest?.foreground),
     );
   }
 
   /** As they are now, or were earlier in this read of output. */
   processes(): PaneProcesses {
-    this.cached.processes ??= new PaneProcesses(this.table, this.host.rootPid());
+    this.cached.processes ??= new PaneProcesses(this.table, this.listener.rootPid());
     return this.cached.processes;
   }
 
@@ -112,7 +112,7 @@ export class Speakers {
 
   inputSent({ endsLine }: { endsLine: boolean }): void {
     if (this.inputCount === 0 && !this.restingShell)
-      this.restingShell = this.describeShell(this.table.info(this.host.rootPid()));
+      this.restingShell = this.describeShell(this.table.info(this.listener.rootPid()));
     this.inputCount++;
     this.doubted = undefined;
     if (endsLine && this.promptMark) this.promptMark.lines++;
@@ -160,9 +160,9 @@ export class Speakers {
       this.narrow(each, processes);
     }
     const { doubted } = this;
-    if (doubted && doubted.cursor !== this.host.cursor()) {
+    if (doubted && doubted.cursor !== this.listener.cursor()) {
       this.doubted = undefined;
-      this.host.ended(doubted.speaker);
+      this.listener.ended(doubted.speaker);
     }
     this.noteRestingShell(processes.promptingShell);
   }
@@ -184,7 +184,7 @@ export class Speakers {
 
   private foreground(): number | undefined {
     this.cached.foreground ??=
-      this.cached.processes?.foregrounds[0] ?? this.table.info(this.host.rootPid())?.foreground;
+      this.cached.processes?.foregrounds[0] ?? this.table.info(this.listener.rootPid())?.foreground;
     return this.cached.foreground;
   }
 
@@ -199,7 +199,7 @@ export class Speakers {
     if (draining && (shell || group === this.latest?.foreground || !processes.hasWritten(group))) return draining;
     if (!shell) return { kind: 'job', pid: group };
     const speaker: Speaker = { kind: 'job', pid: processes.backgroundWriter()?.group ?? group };
-    if (this.mayHaveCollectedJob(shell)) this.doubted = { speaker, cursor: this.host.cursor() };
+    if (this.mayHaveCollectedJob(shell)) this.doubted = { speaker, cursor: this.listener.cursor() };
     return speaker;
   }
 
@@ -224,7 +224,7 @@ export class Speakers {
 
   /** This runs for every read, so it asks nothing dearer than `kill`. */
   private hasExited({ kind, pid }: Speaker): boolean {
-    if (pid === this.host.rootPid() || this.table.exists(pid)) return false;
+    if (pid === this.listener.rootPid() || this.table.exists(pid)) return false;
     // A pipeline goes on without its first command. A job's helpers may outlive it too, but then the terminal has moved on.
     return kind === 'process' || !this.table.exists(-pid) || !this.processes().foregrounds.includes(pid);
   }
@@ -232,7 +232,7 @@ export class Speakers {
   private hasGone({ speaker, isShell }: Followed, processes: PaneProcesses): boolean {
     if (this.hasExited(speaker)) return true;
     const process = processes.find(speaker) ?? this.table.info(speaker.pid);
-    if (process?.state === 'zombie') return speaker.pid !== this.host.rootPid();
+    if (process?.state === 'zombie') return speaker.pid !== this.listener.rootPid();
     if (isShell) return false;
     // In `sh -c 'agent; exec sh'` the job lives on as a shell.
     return speaker.kind === 'job'
@@ -245,16 +245,16 @@ export class Speakers {
     const job = followed.speaker;
     if (job.kind !== 'job' || followed.isShell) return;
     const writer = processes.soleWriter(job.pid, {
-      isInteractive: followed.holdsTerminal && this.host.isInteractive(),
+      isInteractive: followed.holdsTerminal && this.listener.isInteractive(),
     });
     if (!writer) return;
     followed.speaker = { ...job, kind: 'process', pid: writer.pid };
-    this.host.narrowed(job, followed.speaker);
+    this.listener.narrowed(job, followed.speaker);
   }
 
   private drain(followed: Followed, options: { mayHaveSuccessor: boolean }): void {
     followed.phase = 'draining';
-    if (followed.holdsTerminal) this.host.terminalAbandoned(options);
+    if (followed.holdsTerminal) this.listener.terminalAbandoned(options);
     afterDraining(() => this.finish(followed));
   }
 
@@ -262,6 +262,6 @@ export class Speakers {
     if (!this.followed.includes(followed)) return;
     this.followed = this.followed.filter((each) => each !== followed);
     if (this.latest?.followed === followed) this.latest = undefined;
-    this.host.ended(followed.speaker);
+    this.listener.ended(followed.speaker);
   }
 }

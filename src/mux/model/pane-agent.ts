@@ -1,0 +1,56 @@
+/** All that qtm knows about the agent in one pane, as plain data. */
+import type { LaunchRecord } from '../../agents/resume/launch/record.ts';
+import { createPaneStatus, type PaneStatus } from '../../agents/status/pane-status.ts';
+
+/** The session of the agent in a pane, and what it takes to resume it. */
+export interface AgentSession {
+  agent: string;
+  id: string;
+  directory: string;
+  launch: LaunchRecord;
+  /** The process from which `launch` was read. Absent if it is yet to be read. */
+  observedPid?: number;
+  binding: 'active' | 'restoring' | 'unverified' | 'failed';
+  /** Why it is unverified or has failed, beyond what `launch` shows. */
+  reason?: string;
+  /** It was running and ended without being asked to. It stays failed after a reboot. */
+  hasCrashed?: boolean;
+  /** It was resumed without those of its flags and variables that bypass permissions. */
+  withholdsGrants?: boolean;
+  /** Of the OSC 7577 report that named it. */
+  pid?: number;
+  time?: number;
+}
+
+/** Its agent is not running, and waits for `agent retry`. */
+export function isDormant({ binding }: AgentSession): boolean {
+  return binding === 'unverified' || binding === 'failed';
+}
+
+export interface PaneAgent {
+  status: PaneStatus;
+  /** What a script has named it. */
+  name?: string;
+  /** The id of the pane whose agent opened this one. */
+  openedBy?: number;
+  /** A person has typed here, so that other agent may not. */
+  isTakenOver?: boolean;
+  /** Its first prompt, until that is typed. */
+  keptPrompt?: string;
+  session?: AgentSession;
+  /** When qtm started it as the pane's program, in which case a shell follows it. On the monotonic clock. */
+  startedAt?: number;
+  /** Text has been sent to it and not yet submitted. */
+  hasDraft?: boolean;
+  /** The user has lifted its limits. */
+  isGranted?: boolean;
+}
+
+export function createPaneAgent(): PaneAgent {
+  return { status: createPaneStatus() };
+}
+
+/** For a pane that gets a new program. Only what is named here belongs to the pane; the rest was the last program's. */
+export function resetAgent({ status, name, openedBy, isTakenOver, keptPrompt }: PaneAgent): PaneAgent {
+  return { status, name, openedBy, isTakenOver, keptPrompt };
+}

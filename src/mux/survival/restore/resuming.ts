@@ -1,0 +1,168 @@
+/** Starts agents' sessions again, or a shell in their place. No reason given here holds a session's id. */
+
+import { AGENTS } from '../../../agents/descriptors/registry.ts';
+import { discover, type FoundAgent, programOf } from '../../../agents/installer/discovery.ts';
+import { monotonicMs } from '../../../os/clock.ts';
+import { describeError } from '../../../os/errors.ts';
+import { withTilde } from '../../../os/folders.ts';
+import { directoryFault } from '../../../os/paths.ts';
+import { shellQuoted } from '../../../os/shell-text.ts';
+import { crashed } from '../../attention/sessions/bindings.ts';
+import { descriptorOf, type Resumption, resumeWords, resumptionOf } from '../../attention/sessions/resume-command.ts';
+import { getOption } from '../../model/options/store.ts';
+import { type AgentSession, isDormant } from '../../model/pane-agent.ts';
+import { placeOf } from '../../model/places.ts';
+import type { SessionDraft } from '../../model/sessions.ts';
+import { exitStatusOf, type Launch, type PaneExit } from '../../model/state.ts';
+import type { LivePane } from '../../pane/live-pane.ts';
+import { recoverScreen } from '../../pane/recovery.ts';
+import type { Server } from '../../server/server.ts';
+
+/** A failing exit this soon, with nothing typed, means that it could not open the session. */
+const FAILED_WITHIN_MS = 60_000;
+const LOGIN_TIMEOUT_MS = 5000;
+/** An agent that ends this soon after a key, with a status that is not known, was told to. */
+const TYPED_MS = 5000;
+const INTERRUPTED_STATUS = 130;
+
+/** Each with the PATH on which it was found, which it may need for its own interpreter. */
+export type Programs = Map<string, FoundAgent & { path: string }>;
+type Refusal = Pick<AgentSession, 'binding' | 'reason'>;
+/** The user may add to PATH in a profile, which the server never read. */
+async function loginPath(server: Server): Promise<string> {
+  const shell = shellQuoted(getOption({ options: server.state.sessionDefaults }, 'default-shell'));
+  const job = server.jobs.start(`exec ${shell} -l -i -c env`);
+  const timer = setTimeout(() => job.kill('SIGKILL'), LOGIN_TIMEOUT_MS);
+  const { output } = await job.done.finally(() => clearTimeout(timer));
+  return /^PATH=(.*)/m.exec(output)?.[1] ?? '';
+}
+
+export async function findPrograms(server: Server, ids: string[], callerPath: string | undefined): Promise<Programs> {
+  const agents = AGENTS.filter(({ id }) => ids.includes(id));
+  let path = callerPath ?? server.state.environment.get('PATH') ?? '';
+  if (agents.some((agent) => !programOf(agent, path)))
+    path = `${path}:${await loginPath(server)}`.replace(/^:|:$/g, '');
+  return new Map((await discover(true, agents, path)).map((each) => [each.agent.id, { ...each, path }]));
+}
+
+/** Why it cannot be resumed at all, if it cannot. */
+export function failureOf(bound: AgentSession, programs: Programs, isContested: boolean): string | undefined {
+  const agent = descriptorOf(bound.agent);
+  const fault = directoryFault(bound.directory);
+  if (!agent?.resume) return `this qtm cannot resume ${bound.agent}`;
+  if (isContested) return 'another pane claims the same session';
+  if (!programs.get(agent.id)?.program) return `${agent.commands[0]} is not on PATH`;
+  return fault && `${withTilde(bound.directory)}: ${fault}`;
+}
+
+function refusalOf(server: Server, bound: AgentSession, programs: Programs, isContested: boolean): Refusal | undefined {
+  const unverified = (reason: string): Refusal => ({ binding: 'unverified', reason });
+  if (bound.hasCrashed) return crashed(bound);
+  if (!getOption(server.state, 'restore-agents')) return unverified('restore-agents is off');
+  const failure = failureOf(bound, programs, isContested);
+  if (failure) return { binding: 'failed', reason: failure };
+  const { agent, version } = programs.get(bound.agent) as FoundAgent;
+  const { name, support, minimumVersion = '0' } = agent;
+  if (support.level !== 'verified') return unverified(`resuming ${name} is known only from its documentation`);
+  if (!version) return unverified(`${name} does not say its version`);
+  const isOlder = version.localeCompare(minimumVersion, 'en', { numeric: true }) < 0;
+  return isOlder ? unverified(`${name} ${version} is older than ${minimumVersion}`) : undefined;
+}
+
+export function resume(
+  server: Server,
+  live: LivePane,
+  session: SessionDraft,
+  bound: AgentSession,
+  resumption: Resumption,
+  programs: Programs,
+): void {
+  const { pane } = live;
+  const { agent, id, launch, directory } = bound;
+  const { program, path = '' } = programs.get(agent) ?? {};
+  const { variables, unset, withholdsGrants } = resumption;
+  const environment = { ...server.attention.bindings.secretValuesOf(pane), ...variables, PATH: path };
+  live.start({ command: resumeWords(resumption, program), isDirect: true, directory, environment, unset }, session);
+  pane.agent.session = { agent, id, launch, directory, withholdsGrants, binding: 'restoring' };
+  pane.agent.startedAt = monotonicMs();
+  server.attention.bindings.confirmLater(pane);
+}
+
+function dormantNote(server: Server, session: SessionDraft, bound: AgentSession): string {
+  const name = descriptorOf(bound.agent)?.name ?? bound.agent;
+  const objections = resumptionOf(server.state, session, bound, { withGrants: false })?.objections ?? [];
+  const reasons = [bound.reason, ...objections].filter(Boolean).join('; ');
+  return `${name} ${bound.hasCrashed ? 'crashed' : `was not resumed: ${reasons}`}. Run qtm agent retry, or qtm agent forget.`;
+}
+
+/** In the pane's own directory, or else the nearest that there is. It says why, if the pane was to have an agent. */
+function startShell(server: Server, live: LivePane, session: SessionDraft, bound: AgentSession | undefined): void {
+  const wanted = live.pane.directory ?? live.pane.launch.directory;
+  const directory =
+    [wanted, session.directory, server.state.environment.get('HOME')].find((path) => path && !directoryFault(path)) ??
+    '/';
+  const launch: Launch = { command: [], directory, environment: {} };
+  const note = bound
+    ? dormantNote(server, session, bound)
+    : directory !== wanted && `${withTilde(wanted)}: ${directoryFault(wanted)}`;
+  if (note)
+    live.replay(`${live.terminal.cursorX > 0 ? '\r\n' : ''}\x1b[0;2m[qtm] ${note.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
+  live.start(launch, session);
+  live.pane.agent.session = bound;
+}
+
+export function resumeOrShell(
+  server: Server,
+  live: LivePane,
+  session: SessionDraft,
+  bound: AgentSession | undefined,
+  programs: Programs,
+  isContested: boolean,
+): void {
+  const refusal = bound && refusalOf(server, bound, programs, isContested);
+  const resumption = bound && !refusal && resumptionOf(server.state, session, bound, { withGrants: false });
+  if (resumption && resumption.objections.length === 0) resume(server, live, session, bound, resumption, programs);
+  else startShell(server, live, session, bound && { ...bound, binding: 'unverified', ...refusal });
+}
+
+function isCrash(live: LivePane, exit: PaneExit): boolean {
+  const status = exitStatusOf(exit);
+  if (status === undefined) return monotonicMs() - live.lastInputAt >= TYPED_MS;
+  return status !== 0 && status !== INTERRUPTED_STATUS;
+}
+
+/** What is left of the session of the agent that was the pane's own program. */
+function bindingAfter(live: LivePane, exit: PaneExit): AgentSession | undefined {
+  const { session: bound, startedAt } = live.pane.agent;
+  if (!bound) return undefined;
+  const isEarly =
+    startedAt !== undefined && monotonicMs() - startedAt < FAILED_WITHIN_MS && live.lastInputAt < startedAt;
+  if (isEarly && exit.kind === 'status' && isCrash(live, exit))
+    return { ...bound, binding: 'failed', reason: `it exited with status ${exit.status}`, hasCrashed: undefined };
+  if (isDormant(bound)) return bound;
+  return isCrash(live, exit) ? crashed(bound) : undefined;
+}
+
+/** The pane's program has ended and no shell follows. Under `remain-on-exit` the pane stays, and can be retried. */
+export function endBinding(server: Server, live: LivePane, exit: PaneExit): void {
+  live.pane.agent.session = bindingAfter(live, exit);
+  server.attention.bindings.showCrash(live.pane);
+}
+
+/** The agent that qtm started in the pane has ended. Returns false if no shell could take its place. */
+export function dropToShell(server: Server, live: LivePane, exit: PaneExit): boolean {
+  const { pane } = live;
+  const session = placeOf(server.state, pane)?.session;
+  if (!session) return false;
+  try {
+    recoverScreen(live.terminal);
+    startShell(server, live, session, bindingAfter(live, exit));
+  } catch (error) {
+    server.reporter.warn(`pane %${pane.id}: ${describeError(error)}`);
+    return false;
+  }
+  server.attention.bindings.showCrash(live.pane);
+  server.changes.screenChanged(pane);
+  server.changes.structureChanged();
+  return true;
+}
