@@ -9,7 +9,6 @@ import { runChain } from '../commands/runner.ts';
 import { parseArgv } from '../language/argv-parser.ts';
 import { getOption } from '../model/options/store.ts';
 import { shouldHintAtImport } from '../pane/compat/tmux-config.ts';
-import { restoreSessions } from '../survival/restore/restore.ts';
 import type { Connection } from './connection.ts';
 import type { Server } from './server.ts';
 
@@ -48,9 +47,9 @@ export async function runCommandLine(server: Server, connection: Connection): Pr
   const isFirst = server.commandLinesRun++ === 0;
   if (!server.isOwnJob(connection)) await server.configured;
   if (shouldRestore(server, connection, isFirst)) {
-    await restoreSessions(server, connection.request.environment.PATH).catch((error) =>
-      server.reporter.faults.raise('restoring', describeError(error)),
-    );
+    await server.survival
+      .restoreSessions(connection.request.environment.PATH)
+      .catch((error) => server.reporter.faults.raise('restoring', describeError(error)));
     server.changes.structureChanged();
   }
   const asked = splitCommands(server.commands, connection.request.argv);

@@ -147,7 +147,7 @@ async function main(): Promise<void> {
   if (takeOver) {
     server.commandLinesRun = 1;
     server.awaitClients();
-    takeOver.adopt(server);
+    takeOver.adopt(server, server.survival.saver);
     const note = arrivalNote(takeOver.loss);
     server.reporter.warn(note);
     server.reporter.arrivalNote = note;

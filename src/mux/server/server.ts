@@ -39,9 +39,11 @@ import { Panes } from '../pane/panes.ts';
 import { inheritedEnvironment, programFor } from '../pane/program.ts';
 import { parseServerVariable } from '../protocol/socket-path.ts';
 import type { CheckpointFiles } from '../survival/checkpoint-files.ts';
+import type { StopCause } from '../survival/restore/session-saver.ts';
 import type { ServerFacts } from '../survival/structure-checkpoint.ts';
 import { Survival } from '../survival/survival.ts';
 import { Connection } from './connection.ts';
+import { handOverConnectionsOf } from './hand-over-connections.ts';
 import { paneListenerFor } from './pane-listener.ts';
 
 /** How long after a pane's output its foreground program is looked at. */
@@ -64,9 +66,6 @@ interface ServerSetup {
   release(): void;
   exitAfter(work: Promise<unknown>): void;
 }
-
-/** `signal` may be a shutdown, so it keeps the sessions saved. */
-export type StopCause = 'command' | 'signal' | 'empty';
 
 export class Server implements Core {
   private markStopping = (): void => {};
@@ -132,26 +131,22 @@ export class Server implements Core {
     this.attention = new Attention(this, this.git, () =>
       [...this.connections].flatMap(({ request }) => request.hosts ?? []),
     );
-    this.survival = new Survival(this, setup.files);
+    this.survival = new Survival(this, {
+      files: setup.files,
+      configFiles: this.configFiles,
+      startDirectory: this.startDirectory,
+      usesHooks: () => this.hooks.isInUse,
+      connections: handOverConnectionsOf(this),
+    });
     this.subscribe();
   }
 
   /** The order matters: the living parts are made to match the state before anything else looks at them. */
   private subscribe(): void {
-    const { changes, survival, panes } = this;
+    const { changes } = this;
     changes.subscribe({ structureChanged: () => this.settle(), screenChanged: (pane) => this.reviewSoon(pane) });
     changes.subscribe({ structureChanged: () => this.attention.structureChanged() });
     this.clients.drawOn(changes);
-    changes.subscribe({
-      structureChanged: () => survival.changed(),
-      agentChanged: () => survival.dataChanged(),
-      agentLeaving: (pane, how) => (how === 'crashed' ? survival.saver.noteCrash(pane) : survival.saver.noteLoss(pane)),
-      screenChanged(pane) {
-        const live = panes.find(pane.id);
-        if (live) survival.screens.note(live);
-      },
-      commit: () => survival.commit(),
-    });
     changes.subscribe({
       structureChanged: () => {
         this.hooks.look();

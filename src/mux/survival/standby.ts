@@ -8,8 +8,8 @@ import type { Socket } from 'node:net';
 import { monotonicMs } from '../../os/clock.ts';
 import { describeError } from '../../os/errors.ts';
 import { serverScript } from '../../os/folders.ts';
+import type { Core } from '../pane/core.ts';
 import { SERVER_SCRIPT_FLAG, type ServerArguments } from '../protocol/startup.ts';
-import type { Server } from '../server/server.ts';
 import { type KeptPty, spawnWithPtys, takeVariable } from './kept-ptys.ts';
 import { writeRecord } from './record.ts';
 
@@ -44,7 +44,8 @@ export class Standby {
   private retryTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly server: Server,
+    private readonly core: Pick<Core, 'socketPath' | 'reporter'>,
+    private readonly configFiles: string[],
     private readonly retry: () => void,
   ) {}
 
@@ -54,18 +55,18 @@ export class Standby {
 
   /** If the ptys have changed, arms a new one and only then dismisses the old. Returns whether one holds them all. */
   cover(ptys: KeptPty[]): boolean {
-    const { server } = this;
+    const { core } = this;
     const wanted = ptys.map(({ pid }) => pid).join();
     if (wanted === this.covered) return true;
     try {
       const child = this.arm(ptys);
-      writeRecord(server.socketPath, { server: process.pid, standby: child.pid });
+      writeRecord(core.socketPath, { server: process.pid, standby: child.pid });
       this.dismiss();
       Object.assign(this, { child, covered: wanted });
-      server.reporter.faults.clear('standby');
+      core.reporter.faults.clear('standby');
       return true;
     } catch (error) {
-      server.reporter.faults.raise(
+      core.reporter.faults.raise(
         'standby',
         `cannot start a standby, so a crash would end new panes: ${describeError(error)}`,
       );
@@ -80,7 +81,8 @@ export class Standby {
   }
 
   private arm(ptys: KeptPty[]): ChildProcess {
-    const { socketPath, configFiles } = this.server;
+    const { socketPath } = this.core;
+    const { configFiles } = this;
     const next: ServerArguments = { socketPath, configFiles, after: 'crash' };
     const words = [process.execPath, serverScript(), JSON.stringify(next), ...ptys.map(({ pid }) => String(pid))];
     // The script is in a variable so that `ps` shows a short line.

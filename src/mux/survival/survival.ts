@@ -3,12 +3,20 @@
 import { DebouncedTask, withTimeout } from '../../os/debounced-task.ts';
 import { describeError, errorCode, UserError } from '../../os/errors.ts';
 import { removeIfPossible } from '../../os/files.ts';
+import type { Attention } from '../attention/attention.ts';
+import type { Resumption } from '../attention/sessions/resume-command.ts';
+import type { AgentSession } from '../model/pane-agent.ts';
+import type { SessionDraft } from '../model/sessions.ts';
+import type { Session } from '../model/state.ts';
+import type { Core } from '../pane/core.ts';
 import type { LivePane } from '../pane/live-pane.ts';
-import type { Server, StopCause } from '../server/server.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
+import { type HandOverConnections, handOver, type Peer } from './hand-over.ts';
 import type { KeptPty } from './kept-ptys.ts';
 import { removeRecord, writeRecord } from './record.ts';
-import { SessionSaver } from './restore/session-saver.ts';
+import { restoreSessions } from './restore/restore.ts';
+import { findPrograms, type Programs, resume } from './restore/resuming.ts';
+import { SessionSaver, type StopCause } from './restore/session-saver.ts';
 import { ScreenCheckpoints } from './screen-checkpoints.ts';
 import { Standby } from './standby.ts';
 import { writeStructure } from './structure-checkpoint.ts';
@@ -17,6 +25,17 @@ const STRUCTURE_DELAY_MS = 30;
 const RETRY_MS = 5000;
 /** A command is answered once its change would survive, unless the disk takes longer than this. */
 const MAX_COMMIT_MS = 500;
+
+type SurvivalCore = Omit<Core, 'viewers'> & { attention: Pick<Attention, 'bindings'> };
+
+interface SurvivalSetup {
+  files: CheckpointFiles;
+  /** The next server is started with these. */
+  configFiles: string[];
+  startDirectory: string;
+  usesHooks(): boolean;
+  connections: HandOverConnections;
+}
 
 export class Survival {
   readonly standby: Standby;
@@ -29,22 +48,59 @@ export class Survival {
   private retryTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly server: Server,
-    readonly files: CheckpointFiles,
+    private readonly core: SurvivalCore,
+    private readonly setup: SurvivalSetup,
   ) {
     const failed = (error: unknown): void => this.failed(error);
-    this.standby = new Standby(server, () => this.cover());
-    this.saver = new SessionSaver(server);
+    this.standby = new Standby(core, setup.configFiles, () => this.cover());
+    this.saver = new SessionSaver(core, () => this.isActive);
     this.structure = new DebouncedTask(STRUCTURE_DELAY_MS, () => this.writeStructure(), failed);
-    this.screens = new ScreenCheckpoints(files, server.panes, {
+    this.screens = new ScreenCheckpoints(setup.files, core.panes, {
       mayWrite: () => this.isActive,
       due: (live) => this.paneQuietened(live),
       failed,
     });
+    core.changes.subscribe({
+      structureChanged: () => this.changed(),
+      agentChanged: () => this.dataChanged(),
+      agentLeaving: (pane, how) => (how === 'crashed' ? this.saver.noteCrash(pane) : this.saver.noteLoss(pane)),
+      screenChanged: (pane) => {
+        const live = core.panes.find(pane.id);
+        if (live) this.screens.note(live);
+      },
+      commit: () => this.commit(),
+    });
+  }
+
+  /** Brings back the saved sessions with these names, or all of them. Agents are looked for on `callerPath`. */
+  restoreSessions(callerPath: string | undefined, names: string[] = []): Promise<Session[]> {
+    return restoreSessions(this.core, this.saver, callerPath, names);
+  }
+
+  /** Finds the programs of the agents with these ids. */
+  findPrograms(agentIds: string[], callerPath: string | undefined): Promise<Programs> {
+    return findPrograms(this.core, agentIds, callerPath);
+  }
+
+  /** Starts the agent in place of the pane's program. */
+  resumeAgent(
+    live: LivePane,
+    session: SessionDraft,
+    bound: AgentSession,
+    resumption: Resumption,
+    programs: Programs,
+  ): void {
+    resume(this.core, live, session, bound, resumption, programs);
+  }
+
+  /** Gives the panes to a new server. `program` is Node and its script. `asker` stays connected, to hear how it went. */
+  handOver(program: string[], asker: Peer | undefined): Promise<void> {
+    const { connections, configFiles } = this.setup;
+    return handOver(this.core, this, connections, { program, configFiles, asker });
   }
 
   keptPtys(): KeptPty[] {
-    return [...this.server.panes.all()].flatMap(({ pane, pty }) =>
+    return [...this.core.panes.all()].flatMap(({ pane, pty }) =>
       pty ? [{ paneId: pane.id, fd: pty.fd, pid: pty.pid, tty: pty.tty, secrets: pane.secrets }] : [],
     );
   }
@@ -83,10 +139,10 @@ export class Survival {
   /** The folder of the checkpoints has been deleted, or could not be written. */
   rewrite(): void {
     if (!this.isActive) return;
-    this.files.forget();
-    writeRecord(this.server.socketPath, { server: process.pid, standby: this.standby.pid });
+    this.setup.files.forget();
+    writeRecord(this.core.socketPath, { server: process.pid, standby: this.standby.pid });
     this.structure.soon();
-    for (const live of this.server.panes.all()) this.screens.note(live);
+    for (const live of this.core.panes.all()) this.screens.note(live);
   }
 
   /** To be called while the state is still whole. */
@@ -94,8 +150,8 @@ export class Survival {
     this.isActive = false;
     this.standby.dismiss();
     await Promise.all([this.saver.end(cause), this.structure.now(), this.screens.settled()]);
-    removeRecord(this.server.socketPath);
-    removeIfPossible(this.files.folder);
+    removeRecord(this.core.socketPath);
+    removeIfPossible(this.setup.files.folder);
   }
 
   private paneQuietened(live: LivePane): void {
@@ -111,20 +167,23 @@ export class Survival {
     const {
       state,
       lifecycle: { startedAt },
-      startDirectory,
-      hooks,
       reporter: { messages },
-    } = this.server;
-    await writeStructure(this.files, state, { startedAt, startDirectory, usesHooks: hooks.isInUse, messages });
+    } = this.core;
+    await writeStructure(this.setup.files, state, {
+      startedAt,
+      startDirectory: this.setup.startDirectory,
+      usesHooks: this.setup.usesHooks(),
+      messages,
+    });
   }
 
   /** The fault stands until a whole round of writing has gone without one. */
   private failed(error: unknown): void {
-    const { faults, log } = this.server.reporter;
+    const { faults, log } = this.core.reporter;
     if (!errorCode(error) && !(error instanceof UserError)) log.fault('a checkpoint', error);
     faults.raise(
       'checkpoints',
-      `a crash would cost screens and layout: ${describeError(error)} in ${this.files.folder}`,
+      `a crash would cost screens and layout: ${describeError(error)} in ${this.setup.files.folder}`,
     );
     this.retryTimer ??= setTimeout(async () => {
       this.retryTimer = undefined;

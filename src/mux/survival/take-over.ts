@@ -4,16 +4,18 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { REQUEST_RECORD } from '../../agents/status/pane-status.ts';
 import { describeError } from '../../os/errors.ts';
+import type { Attention } from '../attention/attention.ts';
 import { getOption } from '../model/options/store.ts';
 import { latestSession, sessionNamed } from '../model/places.ts';
 import { addSession, draftSession, freeIndex, linkWindow } from '../model/sessions.ts';
 import type { Pane, State } from '../model/state.ts';
 import { addWindow, defaultSize, draftPane, removePane } from '../model/windows.ts';
+import type { Core } from '../pane/core.ts';
 import type { LivePane } from '../pane/live-pane.ts';
-import type { Server } from '../server/server.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 import type { KeptPty } from './kept-ptys.ts';
 import { rebuildSession } from './restore/rebuild.ts';
+import type { SessionSaver } from './restore/session-saver.ts';
 import { loadScreen } from './screen-checkpoints.ts';
 import { readStructure, type ServerFacts } from './structure-checkpoint.ts';
 
@@ -48,20 +50,23 @@ export class TakeOver {
     }
   }
 
-  adopt(server: Server): void {
-    const { state } = server;
-    if (!this.checkpoint) this.rebuildFromSaved(server);
+  adopt(
+    core: Pick<Core, 'state' | 'panes' | 'changes'> & { attention: Pick<Attention, 'watchOf' | 'prompts'> },
+    saver: Pick<SessionSaver, 'claimLatestRun'>,
+  ): void {
+    const { state } = core;
+    if (!this.checkpoint) this.rebuildFromSaved(state, saver);
     const firstUnknownId = this.checkpoint ? state.nextId.pane : 0;
     const ptys = new Map(this.ptys.map((pty) => [pty.paneId, pty]));
     // One that the checkpoint has dropped was being closed. It gets a host only to be hung up.
     const closed = this.ptys.filter(({ paneId }) => paneId < firstUnknownId && !state.panes.has(paneId));
     for (const { paneId } of this.ptys) if (!state.panes.has(paneId)) this.addPane(state, paneId);
 
-    const screens = [...state.panes.values()].map((pane) => this.hostWithScreen(server, pane));
+    const screens = [...state.panes.values()].map((pane) => this.hostWithScreen(core, pane));
     for (const { live, unreadInput } of screens) {
       const { pane } = live;
       const pty = ptys.get(pane.id);
-      server.panes.add(live);
+      core.panes.add(live);
       if (pty) live.adopt(pty);
       if (unreadInput?.length && this.isRestart) live.write(unreadInput, { pastLimit: true });
       if (!unreadInput || (!this.isRestart && live.terminal.onAlternateScreen)) live.nudge();
@@ -71,10 +76,9 @@ export class TakeOver {
     for (const { live } of screens) {
       // Requests are never saved. A hook that still waits asks again.
       if (live.pane.agent.status.records.has(REQUEST_RECORD))
-        server.attention.watchOf(live.pane).signal({ type: 'request', reading: undefined });
-      server.changes.screenChanged(live.pane);
-      if (live.pane.agent.keptPrompt !== undefined)
-        server.attention.prompts.keep(live.pane, live.pane.agent.keptPrompt);
+        core.attention.watchOf(live.pane).signal({ type: 'request', reading: undefined });
+      core.changes.screenChanged(live.pane);
+      if (live.pane.agent.keptPrompt !== undefined) core.attention.prompts.keep(live.pane, live.pane.agent.keptPrompt);
     }
     this.files.noteLeftOvers();
   }
@@ -99,15 +103,15 @@ export class TakeOver {
   }
 
   /** `unreadInput` is absent if the screen was lost. */
-  private hostWithScreen(server: Server, pane: Pane): { live: LivePane; unreadInput?: Buffer } {
+  private hostWithScreen(core: Pick<Core, 'panes'>, pane: Pane): { live: LivePane; unreadInput?: Buffer } {
     try {
       if (this.deaths >= DEATHS_BEFORE_NO_SCREENS) throw new Error(DEADLY);
-      const live = server.panes.create(pane);
+      const live = core.panes.create(pane);
       return { live, unreadInput: loadScreen(this.files, live, this.lost) };
     } catch (error) {
       // A pane that had only just opened has no screen to lose.
       if (this.isRestart || existsSync(join(this.files.folder, `pane-${pane.id}.screen`))) this.lost(error);
-      return { live: server.panes.create(pane) };
+      return { live: core.panes.create(pane) };
     }
   }
 
@@ -121,11 +125,10 @@ export class TakeOver {
   }
 
   /** The sessions that were saved for a reboot know the layout too. */
-  private rebuildFromSaved(server: Server): void {
-    const { state } = server;
+  private rebuildFromSaved(state: State, saver: Pick<SessionSaver, 'claimLatestRun'>): void {
     const windows = new Map();
     const isKept = (id: number): boolean => this.ptys.some(({ paneId }) => paneId === id);
-    for (const saved of server.survival.saver.claimLatestRun()) {
+    for (const saved of saver.claimLatestRun()) {
       rebuildSession(state, saved, windows, ({ id }) => (isKept(id) ? this.addPane(state, id) : undefined));
     }
   }

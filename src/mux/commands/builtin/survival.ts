@@ -11,9 +11,7 @@ import { getOption } from '../../model/options/store.ts';
 import { type AgentSession, isDormant } from '../../model/pane-agent.ts';
 import { showPlace } from '../../model/selection.ts';
 import type { Pane } from '../../model/state.ts';
-import { handOver } from '../../survival/hand-over.ts';
-import { restoreSessions } from '../../survival/restore/restore.ts';
-import { failureOf, findPrograms, resume } from '../../survival/restore/resuming.ts';
+import { failureOf } from '../../survival/restore/resuming.ts';
 import { UNDO_MS } from '../closed-panes.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { Guard } from '../guard.ts';
@@ -36,7 +34,7 @@ async function restore(context: Context): Promise<void> {
   if (!args.has('list') && !getOption(state, 'restore-sessions')) throw new UserError('restore-sessions is off');
   const sessions = args.has('list')
     ? saver.dormant.map(({ name, windows }) => ({ session: name, windows: windows.length }))
-    : (await restoreSessions(server, caller.connection?.request.environment.PATH, operandWords(context))).map(
+    : (await server.survival.restoreSessions(caller.connection?.request.environment.PATH, operandWords(context))).map(
         ({ name, links }) => ({
           session: name,
           windows: links.length,
@@ -77,7 +75,7 @@ async function retry(context: Context): Promise<void> {
   const { server, state, args, caller } = context;
   const { pane, session } = targetPane(context);
   const bound = boundSession(context, pane);
-  const programs = await findPrograms(server, [bound.agent], caller.connection?.request.environment.PATH);
+  const programs = await server.survival.findPrograms([bound.agent], caller.connection?.request.environment.PATH);
   const isContested = [...state.panes.values()].some(
     (other) => other !== pane && other.agent.session?.id === bound.id && other.agent.session.agent === bound.agent,
   );
@@ -101,7 +99,7 @@ async function retry(context: Context): Promise<void> {
   }
   live.resetTerminal();
   live.replay(`\x1b[2m[qtm] ${command.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
-  resume(server, live, session, bound, resumption, programs);
+  server.survival.resumeAgent(live, session, bound, resumption, programs);
 }
 
 export const SURVIVAL_COMMANDS: Command[] = [
@@ -112,7 +110,7 @@ export const SURVIVAL_COMMANDS: Command[] = [
     own: true,
     run({ server, caller: { client, connection } }) {
       const program = connection?.request.serverProgram ?? [process.execPath, serverScript()];
-      return handOver(server, program, client ? undefined : connection);
+      return server.survival.handOver(program, client ? undefined : connection);
     },
   },
   {

@@ -5,10 +5,12 @@ import { getOption } from '../../model/options/store.ts';
 import type { AgentSession } from '../../model/pane-agent.ts';
 import type { Pane, Session, Window } from '../../model/state.ts';
 import { draftPane } from '../../model/windows.ts';
-import type { Server } from '../../server/server.ts';
+import type { Core } from '../../pane/core.ts';
 import { rebuildSession } from './rebuild.ts';
-import { findPrograms, type Programs, resumeOrShell } from './resuming.ts';
+import { findPrograms, type Programs, resumeOrShell, type WithBindings } from './resuming.ts';
 import type { SavedPane, SavedSession } from './saved-format.ts';
+import type { SavedScreens } from './saved-screens.ts';
+import type { SessionSaver } from './session-saver.ts';
 
 function bindingOf({ agent: saved }: SavedPane): AgentSession | undefined {
   if (!saved) return undefined;
@@ -25,13 +27,14 @@ function panesIn(sessions: SavedSession[]): SavedPane[] {
 }
 
 function restoreOne(
-  server: Server,
+  core: Pick<Core, 'state' | 'panes'> & WithBindings,
+  screens: Pick<SavedScreens, 'read'>,
   saved: SavedSession,
   built: Map<string, Window>,
   programs: Programs,
   claims: AgentSession[],
 ): Session | undefined {
-  const { state } = server;
+  const { state } = core;
   const started: Pane[] = [];
   const builtBefore = new Set(built.keys());
   try {
@@ -40,9 +43,9 @@ function restoreOne(
       const pane = draftPane(state, launch, size, getOption(session, 'history-limit'));
       const bound = bindingOf(each);
       const isContested = claims.filter(({ agent, id }) => agent === bound?.agent && id === bound.id).length > 1;
-      server.panes.start(pane, session, (live) => {
-        live.replay(server.survival.saver.screens.read(saved, each.id) ?? '');
-        resumeOrShell(server, live, session, bound, programs, isContested);
+      core.panes.start(pane, session, (live) => {
+        live.replay(screens.read(saved, each.id) ?? '');
+        resumeOrShell(core, live, session, bound, programs, isContested);
       });
       if (![...state.panes.values()].some(({ agent }) => agent.name === each.agent?.name))
         pane.agent.name = each.agent?.name;
@@ -58,28 +61,28 @@ function restoreOne(
 
 /** `names` picks some of them. A session stays saved until it has been restored whole. */
 export async function restoreSessions(
-  server: Server,
+  core: Pick<Core, 'state' | 'panes' | 'jobs'> & WithBindings,
+  saver: SessionSaver,
   callerPath: string | undefined,
   names: string[] = [],
 ): Promise<Session[]> {
-  const { state, survival } = server;
-  const { saver } = survival;
+  const { state } = core;
   if (saver.unreadable) throw new UserError(saver.unreadable);
   const chosen = (): SavedSession[] => saver.dormant.filter(({ name }) => names.length === 0 || names.includes(name));
   const unknown = names.find((name) => !chosen().some((saved) => saved.name === name));
   if (unknown !== undefined) throw new UserError(`no saved session: ${unknown}`);
   const agents = getOption(state, 'restore-agents') ? panesIn(chosen()).flatMap(({ agent }) => agent?.id ?? []) : [];
-  const programs = await findPrograms(server, agents, callerPath);
+  const programs = await findPrograms(core, agents, callerPath);
 
   // Another command may have restored some meanwhile, so they are chosen again.
   const live = [...state.panes.values()].flatMap(({ agent }) => agent.session ?? []);
   const claims = [...live, ...panesIn(chosen()).flatMap((pane) => bindingOf(pane) ?? [])];
   const built = new Map<string, Window>();
   return chosen().flatMap((saved) => {
-    const session = restoreOne(server, saved, built, programs, claims);
+    const session = restoreOne(core, saver.screens, saved, built, programs, claims);
     saver.dormant = saver.dormant.filter((other) => other !== saved);
     for (const pane of session?.links.flatMap(({ window }) => window.panes) ?? [])
-      server.attention.bindings.showCrash(pane);
+      core.attention.bindings.showCrash(pane);
     return session ?? [];
   });
 }

@@ -7,6 +7,7 @@ import { describeError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
 import { directoryFault } from '../../../os/paths.ts';
 import { shellQuoted } from '../../../os/shell-text.ts';
+import type { Attention } from '../../attention/attention.ts';
 import { crashed } from '../../attention/sessions/bindings.ts';
 import { descriptorOf, type Resumption, resumeWords, resumptionOf } from '../../attention/sessions/resume-command.ts';
 import { getOption } from '../../model/options/store.ts';
@@ -14,9 +15,9 @@ import { type AgentSession, isDormant } from '../../model/pane-agent.ts';
 import { placeOf } from '../../model/places.ts';
 import type { SessionDraft } from '../../model/sessions.ts';
 import { exitStatusOf, type Launch, type PaneExit } from '../../model/state.ts';
+import type { Core } from '../../pane/core.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
 import { recoverScreen } from '../../pane/recovery.ts';
-import type { Server } from '../../server/server.ts';
 
 /** A failing exit this soon, with nothing typed, means that it could not open the session. */
 const FAILED_WITHIN_MS = 60_000;
@@ -27,21 +28,27 @@ const INTERRUPTED_STATUS = 130;
 
 /** Each with the PATH on which it was found, which it may need for its own interpreter. */
 export type Programs = Map<string, FoundAgent & { path: string }>;
+export interface WithBindings {
+  attention: { bindings: Pick<Attention['bindings'], 'secretValuesOf' | 'confirmLater' | 'showCrash'> };
+}
 type Refusal = Pick<AgentSession, 'binding' | 'reason'>;
 /** The user may add to PATH in a profile, which the server never read. */
-async function loginPath(server: Server): Promise<string> {
-  const shell = shellQuoted(getOption({ options: server.state.sessionDefaults }, 'default-shell'));
-  const job = server.jobs.start(`exec ${shell} -l -i -c env`);
+async function loginPath(core: Pick<Core, 'state' | 'jobs'>): Promise<string> {
+  const shell = shellQuoted(getOption({ options: core.state.sessionDefaults }, 'default-shell'));
+  const job = core.jobs.start(`exec ${shell} -l -i -c env`);
   const timer = setTimeout(() => job.kill('SIGKILL'), LOGIN_TIMEOUT_MS);
   const { output } = await job.done.finally(() => clearTimeout(timer));
   return /^PATH=(.*)/m.exec(output)?.[1] ?? '';
 }
 
-export async function findPrograms(server: Server, ids: string[], callerPath: string | undefined): Promise<Programs> {
+export async function findPrograms(
+  core: Pick<Core, 'state' | 'jobs'>,
+  ids: string[],
+  callerPath: string | undefined,
+): Promise<Programs> {
   const agents = AGENTS.filter(({ id }) => ids.includes(id));
-  let path = callerPath ?? server.state.environment.get('PATH') ?? '';
-  if (agents.some((agent) => !programOf(agent, path)))
-    path = `${path}:${await loginPath(server)}`.replace(/^:|:$/g, '');
+  let path = callerPath ?? core.state.environment.get('PATH') ?? '';
+  if (agents.some((agent) => !programOf(agent, path))) path = `${path}:${await loginPath(core)}`.replace(/^:|:$/g, '');
   return new Map((await discover(true, agents, path)).map((each) => [each.agent.id, { ...each, path }]));
 }
 
@@ -55,10 +62,15 @@ export function failureOf(bound: AgentSession, programs: Programs, isContested: 
   return fault && `${withTilde(bound.directory)}: ${fault}`;
 }
 
-function refusalOf(server: Server, bound: AgentSession, programs: Programs, isContested: boolean): Refusal | undefined {
+function refusalOf(
+  core: Pick<Core, 'state'>,
+  bound: AgentSession,
+  programs: Programs,
+  isContested: boolean,
+): Refusal | undefined {
   const unverified = (reason: string): Refusal => ({ binding: 'unverified', reason });
   if (bound.hasCrashed) return crashed(bound);
-  if (!getOption(server.state, 'restore-agents')) return unverified('restore-agents is off');
+  if (!getOption(core.state, 'restore-agents')) return unverified('restore-agents is off');
   const failure = failureOf(bound, programs, isContested);
   if (failure) return { binding: 'failed', reason: failure };
   const { agent, version } = programs.get(bound.agent) as FoundAgent;
@@ -70,7 +82,7 @@ function refusalOf(server: Server, bound: AgentSession, programs: Programs, isCo
 }
 
 export function resume(
-  server: Server,
+  core: WithBindings,
   live: LivePane,
   session: SessionDraft,
   bound: AgentSession,
@@ -81,29 +93,34 @@ export function resume(
   const { agent, id, launch, directory } = bound;
   const { program, path = '' } = programs.get(agent) ?? {};
   const { variables, unset, withholdsGrants } = resumption;
-  const environment = { ...server.attention.bindings.secretValuesOf(pane), ...variables, PATH: path };
+  const environment = { ...core.attention.bindings.secretValuesOf(pane), ...variables, PATH: path };
   live.start({ command: resumeWords(resumption, program), isDirect: true, directory, environment, unset }, session);
   pane.agent.session = { agent, id, launch, directory, withholdsGrants, binding: 'restoring' };
   pane.agent.startedAt = monotonicMs();
-  server.attention.bindings.confirmLater(pane);
+  core.attention.bindings.confirmLater(pane);
 }
 
-function dormantNote(server: Server, session: SessionDraft, bound: AgentSession): string {
+function dormantNote(core: Pick<Core, 'state'>, session: SessionDraft, bound: AgentSession): string {
   const name = descriptorOf(bound.agent)?.name ?? bound.agent;
-  const objections = resumptionOf(server.state, session, bound, { withGrants: false })?.objections ?? [];
+  const objections = resumptionOf(core.state, session, bound, { withGrants: false })?.objections ?? [];
   const reasons = [bound.reason, ...objections].filter(Boolean).join('; ');
   return `${name} ${bound.hasCrashed ? 'crashed' : `was not resumed: ${reasons}`}. Run qtm agent retry, or qtm agent forget.`;
 }
 
 /** In the pane's own directory, or else the nearest that there is. It says why, if the pane was to have an agent. */
-function startShell(server: Server, live: LivePane, session: SessionDraft, bound: AgentSession | undefined): void {
+function startShell(
+  core: Pick<Core, 'state'>,
+  live: LivePane,
+  session: SessionDraft,
+  bound: AgentSession | undefined,
+): void {
   const wanted = live.pane.directory ?? live.pane.launch.directory;
   const directory =
-    [wanted, session.directory, server.state.environment.get('HOME')].find((path) => path && !directoryFault(path)) ??
+    [wanted, session.directory, core.state.environment.get('HOME')].find((path) => path && !directoryFault(path)) ??
     '/';
   const launch: Launch = { command: [], directory, environment: {} };
   const note = bound
-    ? dormantNote(server, session, bound)
+    ? dormantNote(core, session, bound)
     : directory !== wanted && `${withTilde(wanted)}: ${directoryFault(wanted)}`;
   if (note)
     live.replay(`${live.terminal.cursorX > 0 ? '\r\n' : ''}\x1b[0;2m[qtm] ${note.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
@@ -112,17 +129,17 @@ function startShell(server: Server, live: LivePane, session: SessionDraft, bound
 }
 
 export function resumeOrShell(
-  server: Server,
+  core: Pick<Core, 'state'> & WithBindings,
   live: LivePane,
   session: SessionDraft,
   bound: AgentSession | undefined,
   programs: Programs,
   isContested: boolean,
 ): void {
-  const refusal = bound && refusalOf(server, bound, programs, isContested);
-  const resumption = bound && !refusal && resumptionOf(server.state, session, bound, { withGrants: false });
-  if (resumption && resumption.objections.length === 0) resume(server, live, session, bound, resumption, programs);
-  else startShell(server, live, session, bound && { ...bound, binding: 'unverified', ...refusal });
+  const refusal = bound && refusalOf(core, bound, programs, isContested);
+  const resumption = bound && !refusal && resumptionOf(core.state, session, bound, { withGrants: false });
+  if (resumption && resumption.objections.length === 0) resume(core, live, session, bound, resumption, programs);
+  else startShell(core, live, session, bound && { ...bound, binding: 'unverified', ...refusal });
 }
 
 function isCrash(live: LivePane, exit: PaneExit): boolean {
@@ -144,25 +161,29 @@ function bindingAfter(live: LivePane, exit: PaneExit): AgentSession | undefined 
 }
 
 /** The pane's program has ended and no shell follows. Under `remain-on-exit` the pane stays, and can be retried. */
-export function endBinding(server: Server, live: LivePane, exit: PaneExit): void {
+export function endBinding(core: WithBindings, live: LivePane, exit: PaneExit): void {
   live.pane.agent.session = bindingAfter(live, exit);
-  server.attention.bindings.showCrash(live.pane);
+  core.attention.bindings.showCrash(live.pane);
 }
 
 /** The agent that qtm started in the pane has ended. Returns false if no shell could take its place. */
-export function dropToShell(server: Server, live: LivePane, exit: PaneExit): boolean {
+export function dropToShell(
+  core: Pick<Core, 'state' | 'changes' | 'reporter'> & WithBindings,
+  live: LivePane,
+  exit: PaneExit,
+): boolean {
   const { pane } = live;
-  const session = placeOf(server.state, pane)?.session;
+  const session = placeOf(core.state, pane)?.session;
   if (!session) return false;
   try {
     recoverScreen(live.terminal);
-    startShell(server, live, session, bindingAfter(live, exit));
+    startShell(core, live, session, bindingAfter(live, exit));
   } catch (error) {
-    server.reporter.warn(`pane %${pane.id}: ${describeError(error)}`);
+    core.reporter.warn(`pane %${pane.id}: ${describeError(error)}`);
     return false;
   }
-  server.attention.bindings.showCrash(live.pane);
-  server.changes.screenChanged(pane);
-  server.changes.structureChanged();
+  core.attention.bindings.showCrash(live.pane);
+  core.changes.screenChanged(pane);
+  core.changes.structureChanged();
   return true;
 }

@@ -7,8 +7,8 @@ import { writeInBackground } from '../../../os/files.ts';
 import { stateFolder } from '../../../os/folders.ts';
 import { captureLines } from '../../../vt/capture.ts';
 import { getOption } from '../../model/options/store.ts';
+import type { Core } from '../../pane/core.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
-import type { Server } from '../../server/server.ts';
 import type { SavedSession } from './saved-format.ts';
 
 const MAX_SAVED_HISTORY_LINES = 1000;
@@ -23,10 +23,10 @@ export class SavedScreens {
   private keptNames: string | undefined;
 
   constructor(
-    private readonly server: Server,
+    private readonly core: Pick<Core, 'state' | 'socketPath' | 'lifecycle' | 'panes'>,
     failed: (error: unknown) => void,
   ) {
-    this.folder = join(stateFolder(server.socketPath), 'screens');
+    this.folder = join(stateFolder(core.socketPath), 'screens');
     this.chore = new DebouncedTask(SAVE_DELAY_MS, () => this.save(), failed);
   }
 
@@ -37,7 +37,7 @@ export class SavedScreens {
   }
 
   flush(): Promise<void> {
-    for (const live of this.server.panes.all()) this.note(live);
+    for (const live of this.core.panes.all()) this.note(live);
     return this.chore.now();
   }
 
@@ -56,14 +56,14 @@ export class SavedScreens {
     );
     if (names.sort().join() === this.keptNames) return;
     // The option has just been turned on.
-    if (!this.keptNames) for (const live of this.server.panes.all()) this.note(live);
+    if (!this.keptNames) for (const live of this.core.panes.all()) this.note(live);
     this.keptNames = names.join();
     for (const name of await readdir(this.folder).catch(() => []))
       if (!names.includes(name) && !name.endsWith('.new')) await rm(join(this.folder, name), { force: true });
   }
 
   private get isOn(): boolean {
-    return getOption(this.server.state, 'restore-screens');
+    return getOption(this.core.state, 'restore-screens');
   }
 
   private async save(): Promise<void> {
@@ -74,7 +74,7 @@ export class SavedScreens {
       const start = -Math.min(terminal.historySize, MAX_SAVED_HISTORY_LINES);
       const lines = captureLines(terminal, { start, end: terminal.rows - 1, escapes: true, joinWrapped: true });
       const text = `${lines.join('\r\n').trimEnd()}\r\n`;
-      await writeInBackground(join(this.folder, nameOf(this.server.lifecycle.startedAt, pane.id)), [Buffer.from(text)]);
+      await writeInBackground(join(this.folder, nameOf(this.core.lifecycle.startedAt, pane.id)), [Buffer.from(text)]);
     }
   }
 }

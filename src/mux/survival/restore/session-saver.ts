@@ -17,7 +17,7 @@ import { stateFolder, withTilde } from '../../../os/folders.ts';
 import { getOption } from '../../model/options/store.ts';
 import { sessionsWith } from '../../model/places.ts';
 import { exitStatusOf, type Pane, type PaneExit, type Session } from '../../model/state.ts';
-import type { Server, StopCause } from '../../server/server.ts';
+import type { Core } from '../../pane/core.ts';
 import { describeSession, readSaved, type SavedSession, savedText } from './saved-format.ts';
 import { SavedScreens } from './saved-screens.ts';
 
@@ -29,6 +29,9 @@ const TYPED_MS = 5000;
 const MAX_DORMANT_SESSIONS = 1000;
 const { SIGHUP, SIGTERM, SIGKILL } = constants.signals;
 const SHUTDOWN_STATUSES = [SIGHUP, SIGTERM, SIGKILL].map((signal) => 128 + signal);
+
+/** `signal` may be a shutdown, so it keeps the sessions saved. */
+export type StopCause = 'command' | 'signal' | 'empty';
 
 export class SessionSaver {
   readonly chore: DebouncedTask;
@@ -44,18 +47,21 @@ export class SessionSaver {
   private phase: 'starting' | 'running' | 'ended' = 'starting';
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly server: Server) {
-    this.path = join(stateFolder(server.socketPath), 'sessions.json');
+  constructor(
+    private readonly core: Pick<Core, 'state' | 'socketPath' | 'lifecycle' | 'panes' | 'reporter'>,
+    private readonly mayWrite: () => boolean,
+  ) {
+    this.path = join(stateFolder(core.socketPath), 'sessions.json');
     this.chore = new DebouncedTask(
       SAVE_DELAY_MS,
       () => this.save(),
       (error) => this.failed(error),
     );
-    this.screens = new SavedScreens(server, (error) => this.failed(error));
+    this.screens = new SavedScreens(core, (error) => this.failed(error));
     try {
       const saved = readSaved(this.path);
       this.written = savedText(saved);
-      this.dormant = saved.filter(({ run }) => run !== server.lifecycle.startedAt).slice(-MAX_DORMANT_SESSIONS);
+      this.dormant = saved.filter(({ run }) => run !== core.lifecycle.startedAt).slice(-MAX_DORMANT_SESSIONS);
     } catch (error) {
       this.unreadable = `${withTilde(this.path)} ${describeError(error)}, so it is left alone and sessions are not saved; qtm restore --discard sets it aside`;
     }
@@ -64,7 +70,7 @@ export class SessionSaver {
   /** The config has been read, so the options are known. */
   begin(): void {
     if (this.phase === 'starting') this.phase = 'running';
-    if (this.unreadable) this.server.reporter.faults.raise('saving', this.unreadable);
+    if (this.unreadable) this.core.reporter.faults.raise('saving', this.unreadable);
     this.chore.soon();
   }
 
@@ -83,15 +89,15 @@ export class SessionSaver {
     const aside = `${this.path}.${Date.now()}.old`;
     if (existsSync(this.path)) renameSync(this.path, aside);
     this.unreadable = undefined;
-    this.server.reporter.faults.clear('saving');
+    this.core.reporter.faults.clear('saving');
     return aside;
   }
 
   /** To be called before the state changes. Without `exit`, it is the pane's agent that has gone. */
   noteLoss(pane: Pane, exit?: PaneExit): void {
-    const { server } = this;
-    const sessions = pane.window ? sessionsWith(server.state, pane.window) : [];
-    const wasTyped = monotonicMs() - server.panes.fitted(pane).lastInputAt < TYPED_MS;
+    const { core } = this;
+    const sessions = pane.window ? sessionsWith(core.state, pane.window) : [];
+    const wasTyped = monotonicMs() - core.panes.fitted(pane).lastInputAt < TYPED_MS;
     const status = exit && exitStatusOf(exit);
     // The command that shuts the machine down is typed too, and then its shell does not end well.
     if (wasTyped && !status) {
@@ -108,7 +114,7 @@ export class SessionSaver {
 
   /** A shutdown looks like a crash to each agent, and whoever ordered it may have just typed in that pane. */
   noteCrash({ window }: Pane): void {
-    this.hold(window ? sessionsWith(this.server.state, window) : [], { looksKilled: false });
+    this.hold(window ? sessionsWith(this.core.state, window) : [], { looksKilled: false });
   }
 
   private hold(sessions: Session[], { looksKilled }: { looksKilled: boolean }): void {
@@ -136,32 +142,32 @@ export class SessionSaver {
     if (!isShutdown) for (const kept of [this.latest, held]) kept.clear();
     this.phase = 'ended';
     // If the last write fails, whoever ends the server hears of it.
-    this.server.reporter.faults.clear('saving');
+    this.core.reporter.faults.clear('saving');
     if (isShutdown) await this.screens.flush();
     await this.chore.now();
   }
 
   private describeSessions(): void {
-    const { state } = this.server;
-    const { startedAt } = this.server.lifecycle;
+    const { state } = this.core;
+    const { startedAt } = this.core.lifecycle;
     const sessions = [...state.sessions.values()].sort((a, b) => a.activityAt - b.activityAt);
     this.latest = new Map(sessions.map((session) => [session.id, describeSession(session, startedAt)]));
   }
 
   private async save(): Promise<void> {
-    const { server, held } = this;
-    if (this.unreadable || this.phase === 'starting' || (this.phase === 'running' && !server.survival.isActive)) return;
+    const { core, held } = this;
+    if (this.unreadable || this.phase === 'starting' || (this.phase === 'running' && !this.mayWrite())) return;
     if (this.phase === 'running') {
       this.describeSessions();
       for (const [id, { until }] of held) if (until <= monotonicMs()) held.delete(id);
       if (held.size > 0) this.saveAgainIn(Math.min(...[...held.values()].map(({ until }) => until)) - monotonicMs());
     }
     const own = new Map([...this.latest, ...[...held].map(([id, { saved }]) => [id, saved] as const)]);
-    const sessions = [...this.dormant, ...(getOption(server.state, 'restore-sessions') ? own.values() : [])];
+    const sessions = [...this.dormant, ...(getOption(core.state, 'restore-sessions') ? own.values() : [])];
     const text = savedText(sessions);
     if (text !== this.written) await writeInBackground(this.path, [Buffer.from(text)], true);
     this.written = text;
-    server.reporter.faults.clear('saving');
+    core.reporter.faults.clear('saving');
     await this.screens.keepOnly(sessions);
   }
 
@@ -171,8 +177,8 @@ export class SessionSaver {
   }
 
   private failed(error: unknown): void {
-    const folder = withTilde(stateFolder(this.server.socketPath));
-    this.server.reporter.faults.raise('saving', `sessions are not being saved: ${describeError(error)} in ${folder}`);
+    const folder = withTilde(stateFolder(this.core.socketPath));
+    this.core.reporter.faults.raise('saving', `sessions are not being saved: ${describeError(error)} in ${folder}`);
     this.saveAgainIn(RETRY_MS);
   }
 }
