@@ -1,13 +1,15 @@
 /** Bundles src into dist. The command starts often, so what it seldom needs is kept in files of their own. */
 
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
+import { compileFunction, Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
 import { build } from 'esbuild';
 import { inkForServers } from './ink-for-servers.mjs';
+import { yargsOnDemand } from './yargs-on-demand.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -38,6 +40,26 @@ const lazyModules = {
       const name = basename(path, '.ts');
       if (!LAZY_MODULES.includes(name)) throw new Error(`${path} is imported lazily: add it to LAZY_MODULES`);
       return { path: `./${name}.cjs`, external: true };
+    });
+  },
+};
+
+/** Runs src/cli/first-words.ts now, and bundles the values that it exports in place of the tables that they come from. */
+const precomputedFirstWords = {
+  name: 'precomputed-first-words',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\/cli\/first-words\.ts$/ }, async ({ path }) => {
+      const { outputFiles } = await build({
+        ...common,
+        entryPoints: [path],
+        format: 'cjs',
+        write: false,
+        plugins: [yargsOnDemand({ printsHelp: false })],
+      });
+      const module = {};
+      compileFunction(outputFiles[0].text, ['module', 'require'])(module, createRequire(import.meta.url));
+      const values = Object.entries(module.exports);
+      return { contents: values.map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`).join('\n') };
     });
   },
 };
@@ -79,7 +101,7 @@ const results = await Promise.all([
     // Node starts CommonJS several milliseconds sooner, as long as nothing wakes its module loader.
     format: 'cjs',
     supported: { 'dynamic-import': false },
-    plugins: [lazyModules],
+    plugins: [lazyModules, precomputedFirstWords, yargsOnDemand({ printsHelp: true })],
   }),
   build({
     ...common,
@@ -89,7 +111,7 @@ const results = await Promise.all([
     supported: { 'dynamic-import': false },
     banner: { js: '(function (require) {' },
     footer: { js: '})' },
-    plugins: [inkForServers],
+    plugins: [inkForServers, yargsOnDemand({ printsHelp: false })],
   }),
 ]);
 writeCodeCache(serverBundle);

@@ -1,6 +1,7 @@
 /** qtm(1), in roff. */
 import { ALL_COMMAND_GROUPS, GLOBAL_FLAGS, SUMMARY, SYNOPSIS } from '../src/cli/overview.ts';
 import { VARIABLE_GROUPS } from '../src/mux/client/formats/variables/table.ts';
+import type { Signature } from '../src/mux/commands/definition.ts';
 import { flagsOf, usageOf } from '../src/mux/commands/usage.ts';
 import { INTRODUCTIONS, KEY_TABLES, OPTION_GROUPS } from './reference-tables.ts';
 
@@ -41,6 +42,15 @@ const prose = (text: string): string =>
 
 const list = (entries: Entry[]): string[] => entries.flatMap(([term, meaning]) => ['.TP', bold(term), prose(meaning)]);
 
+function flagList(command: Signature): string[] {
+  const entries = flagsOf(command).map(({ usage, meaning }): Entry => [usage, meaning]);
+  return entries.length > 0 ? ['.RS', '.PD 0', ...list(entries), '.PD', '.RE'] : [];
+}
+
+function exampleList({ examples }: Signature): string[] {
+  return examples ? ['.IP', '.nf', ...examples.map((example) => literal(`qtm ${example}`)), '.fi'] : [];
+}
+
 const commands = (): string[] =>
   ALL_COMMAND_GROUPS.flatMap((group) => [
     `.SS ${group.title}`,
@@ -48,7 +58,8 @@ const commands = (): string[] =>
       '.TP',
       `${bold(command.name)} ${literal(usageOf(command))}`.trimEnd(),
       prose(command.summary + (command.alias ? ` Alias: \`${command.alias}\`.` : '')),
-      ...(flagsOf(command).length > 0 ? ['.RS', '.PD 0', ...list(flagsOf(command)), '.PD', '.RE'] : []),
+      ...flagList(command),
+      ...exampleList(command),
     ]),
   ]);
 

@@ -30,8 +30,9 @@ function commandsPage(): string {
       `    ${command.name} ${usageOf(command)}`.trimEnd(),
       command.summary + (command.alias ? ` Alias: ${code(command.alias)}.` : ''),
       flagsOf(command)
-        .map(([flag, meaning]) => `- ${code(flag)}: ${meaning}`)
+        .map(({ usage, meaning }) => `- ${code(usage)}: ${meaning}`)
         .join('\n'),
+      command.examples ? ['```sh', ...command.examples.map((example) => `qtm ${example}`), '```'].join('\n') : '',
     ]),
   ]);
   return page(

@@ -92,7 +92,8 @@ export class Attachment {
     }, WAIT_NOTICE_MS);
   }
 
-  carryOn(): void {
+  /** The next server has taken the client over. */
+  reattach(): void {
     clearTimeout(this.waitTimer);
     this.waitTimer = undefined;
     this.showsWait = false;

@@ -9,13 +9,13 @@ import { stateFolder } from '../os/folders.ts';
 import { signalIfAlive } from '../os/processes.ts';
 import { type ConnectOptions, connectToServer, type ServerLink } from './connect.ts';
 
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 const MAX_RETRY_MS = 200;
 
 /** Resolves to undefined when there is no server, and none is on its way. */
 export async function awaitServer(socketPath: string, options: ConnectOptions = {}): Promise<ServerLink | undefined> {
   const start = monotonicMs();
-  const { deadline = start + PATIENCE_MS } = options;
+  const { deadline = start + TIMEOUT_MS } = options;
   for (;;) {
     const link = await connectToServer(socketPath, options);
     const keepers = link ? undefined : livingKeepers(socketPath);
@@ -27,6 +27,8 @@ export async function awaitServer(socketPath: string, options: ConnectOptions = 
       );
     }
     if (keepers.server) signalIfAlive(keepers.server, CHECK_SOCKET_SIGNAL);
-    await new Promise((wake) => setTimeout(wake, Math.min(10 + (monotonicMs() - start) / 20, MAX_RETRY_MS)));
+    // Backs off: the longer it has waited, the less often it tries.
+    const retryMs = Math.min(10 + (monotonicMs() - start) / 20, MAX_RETRY_MS);
+    await new Promise((wake) => setTimeout(wake, retryMs));
   }
 }

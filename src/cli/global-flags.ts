@@ -12,33 +12,35 @@ export interface CommandLine {
   argv: string[];
 }
 
-const VALUE_FLAGS: Record<string, (line: CommandLine, value: string) => unknown> = {
-  S: (line, path) => Object.assign(line.socket, { path }),
-  L: (line, name) => Object.assign(line.socket, { name }),
-  // tmux is told the terminal's features with this, and qtm asks.
-  T: () => {},
-  f: (line, file) => line.configFiles.push(resolve(file)),
-};
+/** tmux is told with these that the terminal has UTF-8 and 256 colours. qtm assumes UTF-8, and asks about colours. */
+const IGNORED_SWITCHES = 'u2';
+/** tmux is told the terminal's features with `-T`. qtm asks the terminal, so it ignores the value. */
+const FLAGS_WITH_VALUES = 'SLfT';
 
-/** With these tmux is told that the terminal has UTF-8 and 256 colours. qtm assumes the one and asks about the other. */
-const TMUX_HABIT_FLAGS = 'u2';
+function applyValue(line: CommandLine, flag: string, value: string): void {
+  if (flag === 'S') line.socket.path = value;
+  else if (flag === 'L') line.socket.name = value;
+  else if (flag === 'f') line.configFiles.push(resolve(value));
+}
 
-/** Elsewhere a later `--help` may belong to the program that a pane is to run. */
-const TWO_WORD_FAMILIES = ['agent', 'worktree', 'events', 'integrations'];
+function applySwitch(line: CommandLine, flag: string): void {
+  if (flag === 'h') line.action = 'help';
+  else if (flag === 'V') line.action = 'version';
+  else if (flag === 'C') line.control++;
+  else if (!IGNORED_SWITCHES.includes(flag)) throw new UserError(`unknown flag -${flag} (see qtm --help)`);
+}
 
-function readCluster(line: CommandLine, cluster: string): void {
-  for (let at = 1; at < cluster.length; at++) {
-    const flag = cluster[at];
-    if (flag in VALUE_FLAGS) {
-      const value = cluster.slice(at + 1) || line.argv.shift();
+/** Reads a word such as `-CLname`. A flag with a value ends it, and may take the next word of `line.argv`. */
+function readShortFlags(line: CommandLine, word: string): void {
+  for (let at = 1; at < word.length; at++) {
+    const flag = word[at];
+    if (FLAGS_WITH_VALUES.includes(flag)) {
+      const value = word.slice(at + 1) || line.argv.shift();
       if (value === undefined) throw new UserError(`-${flag} expects an argument (see qtm --help)`);
-      VALUE_FLAGS[flag](line, value);
+      applyValue(line, flag, value);
       return;
     }
-    if (flag === 'h') line.action = 'help';
-    else if (flag === 'C') line.control++;
-    else if (flag === 'V') line.action = 'version';
-    else if (!TMUX_HABIT_FLAGS.includes(flag)) throw new UserError(`unknown flag -${flag} (see qtm --help)`);
+    applySwitch(line, flag);
   }
 }
 
@@ -51,10 +53,7 @@ export function parseCommandLine(words: string[]): CommandLine {
     else if (word === '--version') line.action = 'version';
     else if (/^--host(=|$)/.test(word)) line.hosts.push(word.slice('--host='.length) || (line.argv.shift() ?? ''));
     else if (word.startsWith('--')) throw new UserError(`unknown flag ${word} (see qtm --help)`);
-    else readCluster(line, word);
+    else readShortFlags(line, word);
   }
-  if (line.argv[0] === 'help') return { ...line, action: 'help', argv: line.argv.slice(1) };
-  const helpAt = line.argv.indexOf('--help');
-  const asksForHelp = helpAt === 1 || (helpAt === 2 && TWO_WORD_FAMILIES.includes(line.argv[0]));
-  return asksForHelp ? { ...line, action: 'help', argv: line.argv.slice(0, helpAt) } : line;
+  return line.argv[0] === 'help' ? { ...line, action: 'help', argv: line.argv.slice(1) } : line;
 }

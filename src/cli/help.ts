@@ -1,69 +1,118 @@
-/** `qtm --help` and `qtm COMMAND --help`, from the command table. */
+/** `qtm --help`, the help of a command or a family, and the advice after a mistake. yargs lays the pages out. */
 
+import type { Argv } from 'yargs';
 import type { Signature } from '../mux/commands/definition.ts';
 import { findCommand } from '../mux/commands/lookup.ts';
-import { COMMANDS } from '../mux/commands/table.ts';
-import { flagsOf, usageOf } from '../mux/commands/usage.ts';
+import { familyNamed, flagsOf, nameWords, usageParts } from '../mux/commands/usage.ts';
+import { plainYargs } from '../mux/commands/yargs.ts';
 import { ALL_COMMAND_GROUPS, GLOBAL_FLAGS, SUMMARY, SYNOPSIS } from './overview.ts';
-import { VERBS } from './verbs/table.ts';
+import { suggestName } from './suggestion.ts';
 
 const WIDTH = 80;
 
-/** `pieces` are never broken. The first line starts with `lead`, and the rest are indented as far. */
-function filled(lead: string, pieces: string[]): string {
-  const lines = [lead];
-  for (const piece of pieces) {
-    const line = lines[lines.length - 1];
-    if (line.length > lead.length && line.length + piece.length >= WIDTH)
-      lines.push(`${' '.repeat(lead.length)} ${piece}`);
-    else lines[lines.length - 1] = line ? `${line} ${piece}` : piece;
-  }
-  return lines.map((line) => (lead ? line : line.trim())).join('\n');
-}
+const ALL_COMMANDS: Signature[] = ALL_COMMAND_GROUPS.flatMap(({ commands }): Signature[] => commands).sort((a, b) =>
+  a.name < b.name ? -1 : 1,
+);
 
-function paragraph(lead: string, text: string): string {
-  return filled(lead, text.replaceAll('`', '').split(' '));
-}
-
-function flagList(flags: [flag: string, meaning: string][]): string {
-  const width = Math.max(...flags.map(([flag]) => flag.length));
-  return flags.map(([flag, meaning]) => paragraph(`  ${flag.padEnd(width)} `, meaning)).join('\n');
-}
-
-function commandHelp(command: Signature): string[] {
-  return [
-    filled(`usage: qtm ${command.name}`, usageOf(command).match(/\[[^[\]]*\]+|\S+/g) ?? []),
-    paragraph('', command.summary + (command.alias ? ` Also called ${command.alias}.` : '')),
-    flagList(flagsOf(command)),
-  ];
-}
-
-const OVERVIEW = `usage: qtm ${SYNOPSIS}
-
-${SUMMARY.join('\n')}
-
-${flagList(GLOBAL_FLAGS)}
-
-Inside, press Ctrl+b and then:
+const FIRST_KEYS = `Inside, press Ctrl+b and then:
   a  go to the agent that waits     %  split left and right    c  new window
   b  go back                        "  split top and bottom    d  detach
   A  the board of every agent       ?  every key`;
 
-function topicHelp(words: string[]): string[] {
-  const all = [...COMMANDS, ...VERBS];
-  const family = words.length === 1 ? all.filter(({ name }) => name.startsWith(`${words[0]} `)) : [];
-  return (family.length > 0 ? family : [findCommand(all, words)]).flatMap(commandHelp);
+/** Wraps between `pieces`, never inside one. The first line starts with `lead`, and the rest are indented as far. */
+function wrapPieces(lead: string, pieces: string[]): string {
+  const lines: string[] = [];
+  let line = lead;
+  for (const piece of pieces) {
+    if (line.length > lead.length && line.length + 1 + piece.length > WIDTH) {
+      lines.push(line);
+      line = ' '.repeat(lead.length);
+    }
+    line += ` ${piece}`;
+  }
+  return [...lines, line].join('\n');
 }
 
-export function helpText(words: string[]): string {
-  const groups = ALL_COMMAND_GROUPS.map(
-    ({ title, commands }) =>
-      `${title}\n${filled(
-        ' ',
-        commands.map(({ name }, position) => name + (position < commands.length - 1 ? ',' : '')),
-      )}`,
-  );
-  const parts =
-    words.length > 0 ? topicHelp(words) : [OVERVIEW, groups.join('\n'), 'qtm COMMAND --help explains a command.'];
-  return `${parts.filter(Boolean).join('\n\n')}\n`;
+function withoutBackticks(text: string): string {
+  return text.replaceAll('`', '');
+}
+
+function usageLine(command: Signature): string {
+  return wrapPieces(`usage: qtm ${command.name}`, usageParts(command));
+}
+
+function newPage(): Argv {
+  return plainYargs().wrap(WIDTH);
+}
+
+/** yargs shows an option by its name alone. It shows a positional as it is written, so flags are listed as those. */
+function listFlags(page: Argv, flags: { usage: string; meaning: string }[]): Argv {
+  page.updateStrings({ 'Positionals:': 'Flags:' });
+  for (const { usage, meaning } of flags) page.option(usage, { describe: withoutBackticks(meaning), group: 'Flags:' });
+  return page;
+}
+
+function render(page: Argv): string {
+  let text = '';
+  page.showHelp((help) => {
+    text = help;
+  });
+  return text;
+}
+
+function commandHelp(command: Signature): string[] {
+  const alias = command.alias ? ` Also called ${command.alias}.` : '';
+  const page = listFlags(newPage(), flagsOf(command)).usage(withoutBackticks(command.summary) + alias);
+  for (const example of command.examples ?? []) page.example(`qtm ${example}`, '');
+  return [usageLine(command), render(page)];
+}
+
+function familyHelp(word: string, family: Signature[]): string[] {
+  const page = newPage().usage(`usage: qtm ${word} COMMAND ...`).scriptName(word);
+  for (const command of family) page.command(nameWords(command)[1], withoutBackticks(command.summary));
+  return [render(page), `qtm ${word} COMMAND --help gives a command's flags, with examples.`];
+}
+
+function overview(): string[] {
+  const flags = GLOBAL_FLAGS.map(([usage, meaning]) => ({ usage, meaning }));
+  const groups = ALL_COMMAND_GROUPS.map(({ title, commands }) => {
+    const names = commands.map(({ name }, index) => (index < commands.length - 1 ? `${name},` : name));
+    return `${title}\n${wrapPieces(' ', names)}`;
+  });
+  return [
+    `usage: qtm ${SYNOPSIS}`,
+    render(listFlags(newPage(), flags).usage(SUMMARY.join('\n'))),
+    FIRST_KEYS,
+    groups.join('\n'),
+    'qtm COMMAND --help explains a command, and qtm agent --help a family of them.',
+  ];
+}
+
+function helpParagraphs(topic: string[]): string[] {
+  if (topic.length === 0) return overview();
+  const family = topic.length === 1 ? familyNamed(ALL_COMMANDS, topic[0]) : [];
+  return family.length > 0 ? familyHelp(topic[0], family) : commandHelp(findCommand(ALL_COMMANDS, topic));
+}
+
+/** `topic` is the name of a command or a family, or empty. */
+export function helpText(topic: string[]): string {
+  return `${helpParagraphs(topic).join('\n\n')}\n`;
+}
+
+/** What to print under the error, for a command that could not be parsed. `words` are its first one or two. */
+export function adviceFor(words: string[]): string | undefined {
+  const [first, second] = words;
+  const command = ALL_COMMANDS.find(({ name }) => name === first || name === `${first} ${second}`);
+  if (command) return usageLine(command);
+
+  const family = familyNamed(ALL_COMMANDS, first);
+  if (family.length > 0) {
+    const members = family.map((member) => nameWords(member)[1]);
+    const member = second && suggestName(second, members);
+    return member ? `Did you mean qtm ${first} ${member}?` : `qtm ${first} --help says what each does.`;
+  }
+  const name = suggestName(first, [...new Set(ALL_COMMANDS.map((each) => nameWords(each)[0]))]);
+  if (!name) return undefined;
+  const isWholeName = ALL_COMMANDS.some((each) => each.name === `${name} ${second}`);
+  return `Did you mean qtm ${isWholeName ? `${name} ${second}` : name}?`;
 }

@@ -6,21 +6,27 @@ import { RELAY_COMMAND, RELAY_START_FLAG, SERVER_SCRIPT_FLAG } from '../mux/prot
 import { describeError, UserError } from '../os/errors.ts';
 import { serverScript } from '../os/folders.ts';
 import { QTM_VERSION, TMUX_VERSION } from '../os/version.ts';
+import { printAdvice } from './advice.ts';
+import { IS_TMUX, runRealTmuxIfForeign } from './as-tmux.ts';
 import { awaitServer } from './await-server.ts';
 import { connectToServer, type ServerLink } from './connect.ts';
+import { FAMILY_WORDS, VERB_WORDS } from './first-words.ts';
 import { type CommandLine, parseCommandLine } from './global-flags.ts';
 import { runHook } from './hook.ts';
 import { PROGRESS, runProgress } from './progress.ts';
 import { relay } from './relay.ts';
 import { runRemotely } from './run.ts';
 import { startServer } from './start-server.ts';
-import { IS_TMUX, passOnIfForeign } from './tmux-guise.ts';
 
 /** A server that is just exiting can still take one connection, so starting gets more than one try. */
 const START_ATTEMPTS = 3;
 
-/** The first words of the verbs, so that their table is loaded only for them. */
-const VERB_FAMILIES = ['events', 'import-tmux', 'completion', 'integrations', 'doctor'];
+/** `--help` counts only right after a command's name. A later one may belong to the program that a pane is to run. */
+function withHelpFlag(line: CommandLine): CommandLine {
+  const helpAt = line.argv.indexOf('--help');
+  const followsName = helpAt === 1 || (helpAt === 2 && FAMILY_WORDS.includes(line.argv[0]));
+  return followsName ? { ...line, action: 'help', argv: line.argv.slice(0, helpAt) } : line;
+}
 
 /** Loading the command table takes as long as starting Node, so the usual first commands do without it. */
 async function startsServer({ argv, hosts }: CommandLine): Promise<boolean> {
@@ -58,8 +64,8 @@ async function main(): Promise<number> {
     process.stdout.write(`${serverScript()}\n`);
     return 0;
   }
-  const line = parseCommandLine(process.argv.slice(2));
-  const foreignStatus = passOnIfForeign(line);
+  const line = withHelpFlag(parseCommandLine(process.argv.slice(2)));
+  const foreignStatus = runRealTmuxIfForeign(line);
   if (foreignStatus !== undefined) return foreignStatus;
   if (IS_TMUX && line.action === 'run' && line.argv.length === 0) line.argv = ['new-session'];
   if (line.action === 'version') {
@@ -75,7 +81,7 @@ async function main(): Promise<number> {
     process.stdout.write(`${runProgress(line.argv.slice(1))}\n`);
     return 0;
   }
-  if (VERB_FAMILIES.includes(line.argv[0])) {
+  if (VERB_WORDS.includes(line.argv[0])) {
     const { runVerb } = await import('./run-verb.ts');
     await runVerb(line);
     return Number(process.exitCode ?? 0);
@@ -88,8 +94,10 @@ main().then(
   (status) => {
     process.exitCode = status;
   },
-  (error: unknown) => {
+  async (error: unknown) => {
     process.stderr.write(`${describeError(error)}\n`);
     process.exitCode = 1;
+    // Each bundle has its own `UserError`, so `instanceof` would miss those of the lazy modules.
+    await printAdvice((error as UserError | undefined)?.misusedCommand);
   },
 );

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import type { Signature } from '../mux/commands/definition.ts';
 import { UserError } from '../os/errors.ts';
 
+/** The states of OSC 9;4. */
 const VALUES = new Map([
   ['working', 3],
   ['waiting', 4],
@@ -16,6 +17,7 @@ export const PROGRESS: Signature = {
   own: true,
   operands: 'agent state',
   choices: ['claude', 'codex'],
+  examples: ['progress claude working'],
 };
 
 /** Returns what to print. */

@@ -4,11 +4,12 @@ import { spawnSync } from 'node:child_process';
 import { isatty } from 'node:tty';
 import type { CommandRequest, Parting, TerminalSize } from '../mux/protocol/messages.ts';
 import { serverScript } from '../os/folders.ts';
+import { printAdvice } from './advice.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
 import type { CommandLine } from './global-flags.ts';
 import { terminalDevice, terminalSize } from './outer-tty.ts';
-import { print } from './print.ts';
+import { print, showsColor } from './print.ts';
 import { type ChannelListener, ServerChannel } from './server-channel.ts';
 
 /** The directory may have been deleted under the shell. */
@@ -29,11 +30,11 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
     // With -CC a terminal reads the stream itself: it is wrapped in a DCS, and nothing is echoed.
     const isWrapped = control > 1;
 
-    const exit = (status: number, reason: string | undefined, { hangsUp, thenRun }: Parting): void => {
+    const exit = (status: number, reason: string | undefined, { hangsUp, thenRun, misusedCommand }: Parting): void => {
       if (readsInput) process.stdin.destroy();
       if (isWrapped) print(process.stdout, '\x1b\\');
       if (reason) print(attachment ? process.stdout : process.stderr, attachment ? `[${reason}]\n` : `${reason}\n`);
-      resolve(status);
+      resolve(printAdvice(misusedCommand).then(() => status));
       if (hangsUp) process.kill(process.ppid, 'SIGHUP');
       if (thenRun) spawnSync(process.env.SHELL ?? '/bin/sh', ['-c', thenRun], { stdio: 'inherit' });
     };
@@ -57,14 +58,14 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
         .on('error', ended);
     };
 
-    const obey: ChannelListener['message'] = (message) => {
-      if (message.type === 'attach' && attachment) attachment.carryOn();
+    const handleMessage: ChannelListener['message'] = (message) => {
+      if (message.type === 'attach' && attachment) attachment.reattach();
       else if (message.type === 'attach') attachment = new Attachment(channel, terminal, finish);
       else if (message.type === 'suspend') attachment?.suspend();
       else if (message.type === 'farewell') attachment?.setFarewell(message.text);
       else if (message.type === 'read-input') forwardInput();
-      else if (message.type !== 'exit') print(process[message.type], message.text);
-      else finish(message.status, message.reason, message);
+      else if (message.type === 'exit') finish(message.status, message.reason, message);
+      else print(process[message.type], message.text);
     };
 
     const request = (): CommandRequest => {
@@ -77,13 +78,14 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
         environment: process.env as Record<string, string>,
         terminal,
         device: terminal && terminalDevice(),
+        showsColor: !control && showsColor(),
         isControl: control > 0,
         hosts: hosts.length > 0 ? hosts : undefined,
         serverProgram: argv.includes('restart-server') ? [process.execPath, serverScript()] : undefined,
       };
     };
     const channel = new ServerChannel(link, request, {
-      message: obey,
+      message: handleMessage,
       bytes: (bytes) => (attachment ? attachment.draw(bytes) : print(process.stdout, bytes)),
       interrupted: () => attachment?.interrupt(),
       lost: (reason) => finish(1, reason),

@@ -1,5 +1,5 @@
 /**
- * One request's line to the server. Once the server has said how to resume the request, the line outlives that server:
+ * One request's connection. Once the server has said how to resume the request, the channel outlives that server:
  * it finds the next one, asks again, and passes on what was sent meanwhile.
  */
 
@@ -35,7 +35,7 @@ export class ServerChannel {
     private readonly request: () => CommandRequest,
     private readonly listener: ChannelListener,
   ) {
-    this.use(link);
+    this.sendRequestOn(link);
   }
 
   /** A message is about this server, so it is not kept for the next. */
@@ -61,7 +61,7 @@ export class ServerChannel {
     this.link?.socket.destroy();
   }
 
-  private use(link: ServerLink): void {
+  private sendRequestOn(link: ServerLink): void {
     const { socket } = link;
     this.link = link;
     link.listener = {
@@ -100,7 +100,7 @@ export class ServerChannel {
       const link = await awaitServer(socketPath, options).catch((error) => {
         reason = describeError(error);
       });
-      if (link && !this.isClosed) return this.use(link);
+      if (link && !this.isClosed) return this.sendRequestOn(link);
       link?.socket.destroy();
     }
     if (!this.isClosed) this.listener.lost(reason);

@@ -2,6 +2,8 @@
 export class UserError extends Error {
   /** What a command line exits with, if not 1. */
   exitStatus?: number;
+  /** The name of a command that could not be parsed. A command line adds its usage, or a suggestion. */
+  misusedCommand?: string[];
 }
 
 export function errorCode(error: unknown): string | undefined {

@@ -149,7 +149,9 @@ describe('qtm report', () => {
   ])('refuses %s', async (words, line) => {
     const qtm = new Qtm();
     await qtm.ok('new', '-d');
-    expect(await qtm.run('report', ...words.split(' '))).toEqual({ status: 1, stdout: '', stderr: `${line}\n` });
+    const usage = line.startsWith('command report') ? `${(await qtm.ok('report', '--help')).split('\n\n')[0]}\n` : '';
+    const stderr = `${line}\n${usage}`;
+    expect(await qtm.run('report', ...words.split(' '))).toEqual({ status: 1, stdout: '', stderr });
   });
 });
 

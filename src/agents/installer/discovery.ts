@@ -29,14 +29,15 @@ export function installableLayers({ hooks, skillFile }: AgentDescriptor): Layer[
   return LAYERS.filter((layer) => (layer === 'skill' ? skillFile : hooks?.events[layer]));
 }
 
-/** With whole paths. */
+function relativePatches(agent: AgentDescriptor, layer: Layer): Patch[] {
+  const { skillFile, hooks } = agent;
+  if (layer === 'skill') return skillFile ? [{ kind: 'file', file: skillFile, content: SKILL }] : [];
+  return hooks?.patches(layer, hooks.events[layer] ?? [], hookCommand(agent, layer)) ?? [];
+}
+
+/** The edits that install a layer, each with the absolute path of its file. */
 export function patchesOf(agent: AgentDescriptor, layer: Layer): Patch[] {
-  const skill: Patch[] = agent.skillFile ? [{ kind: 'file', file: agent.skillFile, content: SKILL }] : [];
-  const patches =
-    layer === 'skill'
-      ? skill
-      : (agent.hooks?.patches(layer, agent.hooks.events[layer] ?? [], hookCommand(agent, layer)) ?? []);
-  return patches.map((patch) => ({ ...patch, file: join(settingsFolder(agent), patch.file) }));
+  return relativePatches(agent, layer).map((patch) => ({ ...patch, file: join(settingsFolder(agent), patch.file) }));
 }
 
 export function programOf({ commands }: AgentDescriptor, path = process.env.PATH): string | undefined {
@@ -58,19 +59,27 @@ function versionOf(
   });
 }
 
-/** An agent's program is run, for its version, only with `withVersions` or where the version decides the descriptor. */
-export function discover(
-  withVersions: boolean,
-  agents: AgentDescriptor[] = AGENTS,
+interface DiscoveryOptions {
+  /** Run each program for its version. Without this, one is run only if its version decides which descriptor fits. */
+  withVersions?: boolean;
+  agents?: AgentDescriptor[];
+  /** In place of `PATH`. */
+  path?: string;
+}
+
+export function discover({
+  withVersions = false,
+  agents = AGENTS,
   path = process.env.PATH,
-): Promise<FoundAgent[]> {
+}: DiscoveryOptions = {}): Promise<FoundAgent[]> {
   const versions = new Map<string, Promise<string | undefined>>();
   const find = async (agent: AgentDescriptor): Promise<FoundAgent> => {
     const program = programOf(agent, path);
     if (!program || !(withVersions || agent.versions)) return { agent, program };
     if (!versions.has(program)) versions.set(program, versionOf(program, agent, path));
     const version = await versions.get(program);
-    return agent.versions?.test(version ?? '') === false ? { agent } : { agent, program, version };
+    const isOtherVersion = agent.versions !== undefined && !agent.versions.test(version ?? '');
+    return isOtherVersion ? { agent } : { agent, program, version };
   };
   return Promise.all(agents.map(find));
 }
@@ -83,16 +92,13 @@ export function agentNamed(id: string): AgentDescriptor {
 
 /** With no ids, those that are on PATH. An id that is also a command means whichever version of it is there. */
 export async function chooseAgents(ids: string[]): Promise<FoundAgent[]> {
+  if (ids.length === 0) return (await discover()).filter(({ program }) => program);
   const named = ids.map(agentNamed);
-  const found = await discover(
-    false,
-    AGENTS.filter(
-      (agent) => ids.length === 0 || named.includes(agent) || ids.some((id) => agent.commands.includes(id)),
-    ),
-  );
-  if (ids.length === 0) return found.filter(({ program }) => program);
-  const meant = (agent: AgentDescriptor): FoundAgent | undefined =>
-    found.find((each) => each.program && each.agent.commands.includes(agent.id)) ??
-    found.find((each) => each.agent === agent);
-  return [...new Set(named.flatMap((agent) => meant(agent) ?? []))];
+  const candidates = AGENTS.filter((agent) => named.includes(agent) || ids.some((id) => agent.commands.includes(id)));
+  const found = await discover({ agents: candidates });
+  const chosen = named.flatMap((agent) => {
+    const versionOnPath = found.find((each) => each.program && each.agent.commands.includes(agent.id));
+    return versionOnPath ?? found.find((each) => each.agent === agent) ?? [];
+  });
+  return [...new Set(chosen)];
 }

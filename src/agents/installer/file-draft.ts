@@ -1,37 +1,35 @@
-/** One of an agent's files with the record of qtm's edits to it, both changed in memory only. */
-import { readFileSync, statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Node } from 'jsonc-parser';
 import { UserError } from '../../os/errors.ts';
 import type { Layer, Patch } from '../descriptors/descriptor.ts';
 import { JsonText, lineEndOf } from './json-text.ts';
 import type { FileRecord, RecordedEdit } from './records.ts';
+import { readSettings } from './settings-file.ts';
 
-const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
-
+/** `changed` means that something is in the patch's place, and is not what qtm would write. */
 type PatchState = 'present' | 'changed' | 'missing';
 
-/** Null if there is no such file. */
-export function readSettings(path: string): string | null {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) return null;
-  if (!stats.isFile()) throw new UserError('not a regular file');
-  if (stats.size > MAX_SETTINGS_BYTES) throw new UserError(`larger than ${MAX_SETTINGS_BYTES} bytes`);
-  const bytes = readFileSync(path);
-  if (!Buffer.from(bytes.toString()).equals(bytes)) throw new UserError('not UTF-8');
-  return bytes.toString();
-}
-
-const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
-const holds = (node: Node, value: unknown): boolean => isDeepStrictEqual(JsonText.plainValue(node), plain(value));
+/** As it would be after writing and reading it. */
+const asJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
+const holds = (node: Node, value: unknown): boolean => isDeepStrictEqual(JsonText.plainValue(node), asJson(value));
+/** Nothing but white space and comments. */
 const isBlank = (text: string): boolean => text.replace(/\/\/.*|\/\*[\s\S]*?\*\//g, '').trim() === '';
 
-function seeded(blank: string | null): string {
+/** A blank or missing file with `{}` added, on a line of its own. */
+function withEmptyObject(blank: string | null): string {
   const text = blank ?? '';
   return `${text}${/\S[ \t]*$/.test(text) ? lineEndOf(text) : ''}{}${lineEndOf(text)}`;
 }
 
+/** Where the edit's value is, if it is still as qtm wrote it. */
+function writtenNode(json: JsonText, { kind, path, written }: RecordedEdit): Node | undefined {
+  const node = json.nodeAt(path);
+  if (kind === 'item') return node?.children?.findLast((item) => holds(item, written));
+  return node && holds(node, written) ? node : undefined;
+}
+
 export class FileDraft {
+  /** The file as it is on disk, and as it will be. Null stands for no file. */
   readonly before: string | null;
   text: string | null;
   readonly record: FileRecord;
@@ -40,7 +38,8 @@ export class FileDraft {
     readonly path: string,
     recorded: FileRecord | undefined,
   ) {
-    this.text = this.before = readSettings(path);
+    this.before = readSettings(path);
+    this.text = this.before;
     this.record = structuredClone(recorded) ?? { edits: [], created: [], filled: [], folders: [] };
   }
 
@@ -58,7 +57,8 @@ export class FileDraft {
   /** Returns false if something of the user's is in its place, which is then left alone. */
   apply(patch: Patch, agent: string, layer: Layer): boolean {
     const { record } = this;
-    const [path, written] = patch.kind === 'file' ? [[], patch.content] : [patch.path, plain(patch.value)];
+    const path = patch.kind === 'file' ? [] : patch.path;
+    const written = patch.kind === 'file' ? patch.content : asJson(patch.value);
     const isSamePlace = (edit: RecordedEdit): boolean => edit.kind === patch.kind && isDeepStrictEqual(edit.path, path);
     const earlier = record.edits.find((edit) => edit.agent === agent && edit.layer === layer && isSamePlace(edit));
     // An earlier qtm wrote something else here.
@@ -66,9 +66,9 @@ export class FileDraft {
     const state = this.stateOf(patch);
     if (state === 'changed') return false;
     // A value that was right already is the user's, unless another layer put it there.
-    const sharer = patch.kind === 'value' ? record.edits.find(isSamePlace) : undefined;
-    if (state === 'present' && patch.kind === 'value' && !sharer) return true;
-    const prior = state === 'present' ? (sharer?.prior ?? null) : this.write(patch);
+    const otherLayersEdit = patch.kind === 'value' ? record.edits.find(isSamePlace) : undefined;
+    if (state === 'present' && patch.kind === 'value' && !otherLayersEdit) return true;
+    const prior = state === 'present' ? (otherLayersEdit?.prior ?? null) : this.write(patch);
     if (!earlier || !record.edits.includes(earlier))
       record.edits.push({ agent, layer, kind: patch.kind, path, written, prior });
     return true;
@@ -83,18 +83,15 @@ export class FileDraft {
       if (text === edit.written) this.text = null;
       return this.text === null;
     }
-    if (
+    const isNeededByOtherLayer =
       edit.kind === 'value' &&
-      record.edits.some(({ kind, path }) => kind === 'value' && isDeepStrictEqual(path, edit.path))
-    )
-      return true;
-    if (isBlank(text)) return true;
+      record.edits.some(({ kind, path }) => kind === 'value' && isDeepStrictEqual(path, edit.path));
+    if (isNeededByOtherLayer || isBlank(text)) return true;
     const json = new JsonText(text);
-    const at = json.nodeAt(edit.path);
-    const node = (edit.kind === 'item' ? at?.children : at && [at])?.findLast((each) => holds(each, edit.written));
+    const node = writtenNode(json, edit);
     if (node && edit.prior !== null) json.replace(node, edit.prior);
     else if (node) json.remove(node);
-    this.tidy(json);
+    this.removeEmptyContainers(json);
     return node !== undefined;
   }
 
@@ -107,7 +104,7 @@ export class FileDraft {
     const { record } = this;
     if (this.text === null || isBlank(this.text)) {
       record.blank = this.text;
-      this.text = seeded(this.text);
+      this.text = withEmptyObject(this.text);
     }
     const json = new JsonText(this.text);
     const add = (path: string[], key: string | undefined, value: unknown): void => {
@@ -133,7 +130,7 @@ export class FileDraft {
   }
 
   /** Takes away what qtm made only to hold its entries, once that is empty. */
-  private tidy(json: JsonText): void {
+  private removeEmptyContainers(json: JsonText): void {
     const { record } = this;
     for (const path of record.created.toReversed()) {
       const node = json.nodeAt(path);
@@ -147,6 +144,6 @@ export class FileDraft {
     }
     record.created = record.created.filter((path) => json.nodeAt(path));
     record.filled = record.filled.filter(({ path }) => json.nodeAt(path)?.children?.length);
-    this.text = record.blank !== undefined && json.text === seeded(record.blank) ? record.blank : json.text;
+    this.text = record.blank !== undefined && json.text === withEmptyObject(record.blank) ? record.blank : json.text;
   }
 }

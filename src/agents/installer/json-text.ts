@@ -7,6 +7,8 @@ import { UserError } from '../../os/errors.ts';
 
 const COMMENTS = /\/\/.*|\/\*[\s\S]*?\*\//g;
 
+const STRINGS_AND_COMMENTS = /"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\//g;
+
 const endOf = (node: Node): number => node.offset + node.length;
 
 export const lineEndOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n';
@@ -20,13 +22,14 @@ export class JsonText {
 
   /** Of two keys with one name the last counts, as for every JSON reader. */
   nodeAt(path: string[]): Node | undefined {
-    return path.reduce<Node | undefined>(
-      (node, key) =>
-        node?.type === 'object'
-          ? node.children?.findLast(({ children }) => children?.[0].value === key)?.children?.[1]
-          : undefined,
-      this.root,
-    );
+    let node: Node | undefined = this.root;
+    for (const key of path) {
+      if (node?.type !== 'object') return undefined;
+      // A property's children are its key and its value.
+      const property: Node | undefined = node.children?.findLast(({ children }) => children?.[0].value === key);
+      node = property?.children?.[1];
+    }
+    return node;
   }
 
   /** As plain data, whatever its comments and spacing. */
@@ -51,16 +54,17 @@ export class JsonText {
   append(container: Node, key: string | undefined, value: unknown): void {
     const { text } = this;
     const lineEnd = lineEndOf(text);
-    const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+    const indentStep = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
     const indentAt = (offset: number): string =>
       /^[ \t]*/.exec(text.slice(0, offset).split(/\r|\n/).at(-1) ?? '')?.[0] ?? '';
     const isOneLine = !/[\r\n]/.test(this.sourceOf(this.root)) && (this.root.children?.length ?? 0) > 0;
     const last = container.children?.at(-1);
     const outer = indentAt(container.offset);
     const indent =
-      last && /[\r\n]/.test(text.slice(container.offset, last.offset)) ? indentAt(last.offset) : outer + unit;
+      last && /[\r\n]/.test(text.slice(container.offset, last.offset)) ? indentAt(last.offset) : outer + indentStep;
     const written =
-      (key === undefined ? '' : `${JSON.stringify(key)}: `) + JSON.stringify(value, undefined, isOneLine ? 0 : unit);
+      (key === undefined ? '' : `${JSON.stringify(key)}: `) +
+      JSON.stringify(value, undefined, isOneLine ? 0 : indentStep);
     const item = isOneLine ? written : `\n${written}`.replaceAll('\n', lineEnd + indent);
     if (!last) {
       const kept = this.insideOf(container).trimEnd();
@@ -79,20 +83,29 @@ export class JsonText {
     const entry = node.parent?.type === 'property' ? node.parent : node;
     const siblings = entry.parent?.children ?? [];
     const previous = siblings[siblings.indexOf(entry) - 1];
-    const masked = this.text.replace(/"(?:\\.|[^"\\])*"|\/\/.*|\/\*[\s\S]*?\*\//g, (token) => 'x'.repeat(token.length));
     const next = siblings[siblings.indexOf(entry) + 1];
-    const [from, to] =
-      previous && !next ? [endOf(previous), entry.offset] : [endOf(entry), next?.offset ?? endOf(entry.parent as Node)];
-    const comma = masked.slice(0, to).indexOf(',', from);
-    const start = this.text.slice(0, entry.offset).trimEnd().length;
-    // The line end before the entry may be what ends a comment.
-    const endsComment =
-      /\/\/[^\r\n"]*$/.test(this.text.slice(0, start)) && !/^[ \t,]*[\r\n]/.test(this.text.slice(endOf(entry)));
-    const cuts = [[endsComment ? entry.offset : start, endOf(entry)], ...(comma < 0 ? [] : [[comma, comma + 1]])].sort(
-      (a, b) => b[0] - a[0],
-    );
-    this.text = cuts.reduce((text, [cutFrom, cutTo]) => text.slice(0, cutFrom) + text.slice(cutTo), this.text);
+    // The last of several entries takes the comma before it. Any other takes the one after it, if there is one.
+    const comma =
+      previous && !next
+        ? this.commaBetween(endOf(previous), entry.offset)
+        : this.commaBetween(endOf(entry), next?.offset ?? endOf(entry.parent as Node));
+    // The white space before the entry goes too, unless its line end is what ends a comment.
+    const textBefore = this.text.slice(0, entry.offset).trimEnd();
+    const followsComment = /\/\/[^\r\n"]*$/.test(textBefore);
+    const endsItsLine = /^[ \t,]*[\r\n]/.test(this.text.slice(endOf(entry)));
+    const cuts = [{ from: followsComment && !endsItsLine ? entry.offset : textBefore.length, to: endOf(entry) }];
+    if (comma !== undefined) cuts.push({ from: comma, to: comma + 1 });
+    // The later cut comes first, so that the offsets of the other stay right.
+    for (const { from, to } of cuts.sort((a, b) => b.from - a.from))
+      this.text = this.text.slice(0, from) + this.text.slice(to);
     this.root = this.parse();
+  }
+
+  /** The offset of the first comma in that range which is outside strings and comments. */
+  private commaBetween(from: number, to: number): number | undefined {
+    const masked = this.text.replace(STRINGS_AND_COMMENTS, (token) => 'x'.repeat(token.length));
+    const offset = masked.slice(0, to).indexOf(',', from);
+    return offset < 0 ? undefined : offset;
   }
 
   private splice(from: number, to: number, inserted: string): void {
@@ -106,11 +119,11 @@ export class JsonText {
     const root = parseTree(this.text.replace(/^\ufeff/, ' '), errors, { allowTrailingComma: true });
     if (errors.length > 0) {
       const line = this.text.slice(0, errors[0].offset).split(/\r\n?|\n/).length;
-      throw new UserError(
-        `not valid JSON: ${printParseErrorCode(errors[0].error)
-          .replace(/\B[A-Z]/g, ' $&')
-          .toLowerCase()} on line ${line}`,
-      );
+      // `CommaExpected` becomes "comma expected".
+      const cause = printParseErrorCode(errors[0].error)
+        .replace(/\B[A-Z]/g, ' $&')
+        .toLowerCase();
+      throw new UserError(`not valid JSON: ${cause} on line ${line}`);
     }
     if (root?.type !== 'object') throw new UserError('not a JSON object');
     return root;

@@ -4,24 +4,16 @@ import { accessSync, constants, existsSync, mkdirSync, rmdirSync, rmSync, writeF
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { structuredPatch } from 'diff';
-import { describeError, UserError } from '../../os/errors.ts';
+import { UserError } from '../../os/errors.ts';
 import { replaceFile, resolvedPath } from '../../os/files.ts';
 import { userStateFolder, withTilde } from '../../os/folders.ts';
-import type { Layer } from '../descriptors/descriptor.ts';
+import type { AgentDescriptor, Layer } from '../descriptors/descriptor.ts';
 import { visibleText } from '../requests.ts';
 import { type FoundAgent, installableLayers, patchesOf } from './discovery.ts';
-import { FileDraft, readSettings } from './file-draft.ts';
+import { FileDraft } from './file-draft.ts';
 import { launcherPath, writeLauncher } from './launcher.ts';
-import { type Records, readRecords, writeRecords } from './records.ts';
-
-/** Names the file in whatever goes wrong with it. */
-export function about<Result>(path: string, work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    throw new UserError(`${withTilde(path)}: ${describeError(error)}`);
-  }
-}
+import { type RecordedEdit, type Records, readRecords, writeRecords } from './records.ts';
+import { namingFile, readSettings } from './settings-file.ts';
 
 function missingFolders(folder: string): string[] {
   return existsSync(folder) ? [] : [folder, ...missingFolders(dirname(folder))];
@@ -36,8 +28,9 @@ function backUp(path: string, text: string): string {
 }
 
 function diffOf({ path, before, text }: FileDraft): string[] {
-  const lined = (content: string | null): string => (content ?? '').replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
-  const { hunks } = structuredPatch('', '', lined(before), lined(text));
+  const withPlainLineEnds = (content: string | null): string =>
+    (content ?? '').replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  const { hunks } = structuredPatch('', '', withPlainLineEnds(before), withPlainLineEnds(text));
   const name = (content: string | null): string => (content === null ? '/dev/null' : withTilde(path));
   const body = hunks.flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
@@ -46,31 +39,42 @@ function diffOf({ path, before, text }: FileDraft): string[] {
   return [`--- ${name(before)}`, `+++ ${name(text)}`, ...body].map(visibleText);
 }
 
+function whyNothingToInstall({ support, builtIn = [] }: AgentDescriptor, only: Layer[] | undefined): string {
+  if (support.level === 'unsupported') return support.reason;
+  const wanted = builtIn.filter((layer) => !only || only.includes(layer));
+  return wanted.length > 0 ? `${wanted.join(' and ')} built in` : 'it has no such hooks';
+}
+
+function removeEmptyFolders(folders: string[]): void {
+  for (const folder of folders) {
+    try {
+      rmdirSync(folder);
+    } catch {
+      // It holds something else by now.
+    }
+  }
+}
+
 export class Plan {
   /** What it will do for each agent, and what it will leave. */
   readonly notes: string[] = [];
   private readonly records: Records = readRecords();
   private readonly drafts = new Map<string, FileDraft>();
 
+  /** `only` limits it to those layers. */
   install({ agent, program }: FoundAgent, only: Layer[] | undefined): void {
     const layers = installableLayers(agent).filter((layer) => !only || only.includes(layer));
-    const { support, builtIn = [] } = agent;
-    const needless = builtIn.filter((layer) => !layers.includes(layer) && (!only || only.includes(layer)));
-    const reason =
-      support.level === 'unsupported'
-        ? support.reason
-        : needless.length > 0
-          ? `${needless.join(' and ')} built in`
-          : 'it has no such hooks';
-    this.notes.push(`${agent.name}: ${layers.length > 0 ? layers.join(', ') : `nothing to install (${reason})`}`);
-    if (layers.length > 0 && !program)
-      this.notes.push(`  ${agent.commands[0]} is not on PATH; this takes effect once it is installed`);
-    if (layers.length > 0 && support.level === 'documented')
-      this.notes.push('  made from its documentation, and never run');
+    if (layers.length === 0) {
+      this.notes.push(`${agent.name}: nothing to install (${whyNothingToInstall(agent, only)})`);
+      return;
+    }
+    this.notes.push(`${agent.name}: ${layers.join(', ')}`);
+    if (!program) this.notes.push(`  ${agent.commands[0]} is not on PATH; this takes effect once it is installed`);
+    if (agent.support.level === 'documented') this.notes.push('  made from its documentation, and never run');
     for (const layer of layers) {
       for (const patch of patchesOf(agent, layer)) {
-        if (!about(patch.file, () => this.draft(patch.file).apply(patch, agent.id, layer)))
-          this.leave(patch.file, patch.kind === 'file' ? [] : patch.path);
+        const isApplied = namingFile(patch.file, () => this.draft(patch.file).apply(patch, agent.id, layer));
+        if (!isApplied) this.noteLeftAlone(patch.file, patch.kind === 'file' ? [] : patch.path);
       }
     }
   }
@@ -79,13 +83,13 @@ export class Plan {
   uninstall(ids: string[], only: Layer[] | undefined): void {
     const removed = new Map<string, Set<Layer>>();
     for (const [path, { edits }] of Object.entries(this.records)) {
-      const isWanted = ({ agent, layer }: (typeof edits)[number]): boolean =>
+      const isWanted = ({ agent, layer }: RecordedEdit): boolean =>
         (ids.length === 0 || ids.includes(agent)) && (!only || only.includes(layer));
       if (!edits.some(isWanted)) continue;
-      const draft = about(path, () => this.draft(path));
+      const draft = namingFile(path, () => this.draft(path));
       for (const edit of draft.record.edits.filter(isWanted).reverse()) {
         removed.set(edit.agent, new Set([edit.layer, ...(removed.get(edit.agent) ?? [])]));
-        if (!about(path, () => draft.revert(edit))) this.leave(path, edit.path);
+        if (!namingFile(path, () => draft.revert(edit))) this.noteLeftAlone(path, edit.path);
       }
     }
     this.notes.unshift(...[...removed].map(([agent, layers]) => `${agent}: remove ${[...layers].join(', ')}`));
@@ -104,18 +108,19 @@ export class Plan {
     if (!isDeepStrictEqual(readRecords(), this.records))
       throw new UserError('another install has run since the preview; nothing was changed');
     for (const { path, before } of this.changed()) {
-      about(path, () => {
+      namingFile(path, () => {
         if (readSettings(path) !== before) throw new UserError('it has changed since the preview; nothing was changed');
         if (before !== null) accessSync(path, constants.W_OK);
       });
     }
-    if ([...this.drafts.values()].some(({ record }) => record.edits.length > 0)) about(launcherPath(), writeLauncher);
-    const done = [...this.drafts.values()].flatMap((draft) => about(draft.path, () => this.commit(draft)));
+    if ([...this.drafts.values()].some(({ record }) => record.edits.length > 0))
+      namingFile(launcherPath(), writeLauncher);
+    const done = [...this.drafts.values()].flatMap((draft) => namingFile(draft.path, () => this.commit(draft)));
     if (this.drafts.size > 0 && Object.keys(this.records).length === 0) rmSync(launcherPath(), { force: true });
     return done;
   }
 
-  private leave(file: string, path: string[]): void {
+  private noteLeftAlone(file: string, path: string[]): void {
     this.notes.push(
       `  left as it is, since it is not what qtm wrote: ${withTilde(file)}${path.length > 0 ? ` at ${path.join('.')}` : ''}`,
     );
@@ -149,21 +154,17 @@ export class Plan {
     const madeEarlier = Object.values(records).flatMap(({ folders }) =>
       folders.filter((folder) => path.startsWith(`${folder}/`)),
     );
+    // Longest first, so that a folder is removed before its parent.
     record.folders = [...new Set([...record.folders, ...missingFolders(dirname(path)), ...madeEarlier])].sort(
       (a, b) => b.length - a.length,
     );
     if (record.edits.length > (earlier?.edits.length ?? 0)) save();
-    if (text === null) rmSync(resolvedPath(path));
-    else {
+    if (text === null) {
+      rmSync(resolvedPath(path));
+      removeEmptyFolders(record.folders);
+    } else {
       mkdirSync(dirname(path), { recursive: true });
       replaceFile(path, text);
-    }
-    for (const folder of text === null ? record.folders : []) {
-      try {
-        rmdirSync(folder);
-      } catch {
-        // It holds something else by now.
-      }
     }
     save();
     return [

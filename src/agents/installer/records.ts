@@ -42,9 +42,9 @@ export function readRecords(): Records {
   try {
     const { version, files } = JSON.parse(readFileSync(path, 'utf8'));
     if (version > RECORDS_VERSION) throw new UserError(`it is from a newer qtm (format ${version})`);
-    const isSound = (record: FileRecord): boolean =>
+    const isWellFormed = (record: FileRecord): boolean =>
       [record.edits, record.created, record.filled, record.folders].every(Array.isArray);
-    if (version !== RECORDS_VERSION || !Object.values<FileRecord>(files).every(isSound))
+    if (version !== RECORDS_VERSION || !Object.values<FileRecord>(files).every(isWellFormed))
       throw new UserError('it is not a record of installs');
     return files;
   } catch (error) {

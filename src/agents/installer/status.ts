@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describeError } from '../../os/errors.ts';
 import { type AgentDescriptor, LAYERS, type Layer, type Support } from '../descriptors/descriptor.ts';
 import { type FoundAgent, installableLayers, patchesOf, settingsFolder } from './discovery.ts';
-import { FileDraft, readSettings } from './file-draft.ts';
-import { about } from './plan.ts';
+import { FileDraft } from './file-draft.ts';
+import { namingFile, readSettings } from './settings-file.ts';
 
 export type LayerState = 'installed' | 'partly installed' | 'not installed' | 'built in' | 'none' | 'unreadable';
 
@@ -20,28 +20,30 @@ export interface IntegrationStatus {
   faults: string[];
 }
 
+export function isAnyInstalled(state: LayerState): boolean {
+  return state === 'installed' || state === 'partly installed';
+}
+
 export function supportText(support: Support): string {
   if (support.level === 'verified') return `verified at ${support.version}`;
   return support.level === 'documented' ? 'documented only' : `unsupported: ${support.reason}`;
 }
 
 function layerState(agent: AgentDescriptor, layer: Layer): LayerState {
-  const absent = agent.builtIn?.includes(layer)
-    ? 'built in'
-    : installableLayers(agent).includes(layer)
-      ? 'not installed'
-      : 'none';
-  const patches = installableLayers(agent).includes(layer)
-    ? patchesOf(agent, layer).filter(({ kind }) => kind !== 'value')
-    : [];
-  const states = patches.map((patch) => about(patch.file, () => new FileDraft(patch.file, undefined).stateOf(patch)));
-  if (states.every((state) => state === 'missing')) return absent;
+  const isBuiltIn = agent.builtIn?.includes(layer);
+  if (!installableLayers(agent).includes(layer)) return isBuiltIn ? 'built in' : 'none';
+  // A plain value may be the user's own, so it is no sign of an install.
+  const patches = patchesOf(agent, layer).filter(({ kind }) => kind !== 'value');
+  const states = patches.map((patch) =>
+    namingFile(patch.file, () => new FileDraft(patch.file, undefined).stateOf(patch)),
+  );
+  if (states.every((state) => state === 'missing')) return isBuiltIn ? 'built in' : 'not installed';
   return states.every((state) => state === 'present') ? 'installed' : 'partly installed';
 }
 
 export function integrationStatus({ agent, program, version }: FoundAgent): IntegrationStatus {
   const faults = new Set<string>();
-  const attempt = <Result>(work: () => Result): Result | undefined => {
+  const orNoteFault = <Result>(work: () => Result): Result | undefined => {
     try {
       return work();
     } catch (error) {
@@ -50,7 +52,7 @@ export function integrationStatus({ agent, program, version }: FoundAgent): Inte
     }
   };
   const layers = Object.fromEntries(
-    LAYERS.map((layer) => [layer, attempt(() => layerState(agent, layer)) ?? 'unreadable']),
+    LAYERS.map((layer) => [layer, orNoteFault(() => layerState(agent, layer)) ?? 'unreadable']),
   ) as Record<Layer, LayerState>;
   for (const layer of LAYERS.filter((each) => layers[each] === 'partly installed')) {
     faults.add(
@@ -58,7 +60,7 @@ export function integrationStatus({ agent, program, version }: FoundAgent): Inte
     );
   }
   const read = (file: string): string | undefined => readSettings(join(settingsFolder(agent), file)) ?? undefined;
-  const obstacle = Object.values(layers).includes('installed') && attempt(() => agent.hooks?.obstacle?.(read));
+  const obstacle = Object.values(layers).includes('installed') && orNoteFault(() => agent.hooks?.obstacle?.(read));
   if (obstacle) faults.add(obstacle);
   const files = [
     ...new Set(installableLayers(agent).flatMap((layer) => patchesOf(agent, layer).map(({ file }) => file))),

@@ -34,7 +34,9 @@ complete -c qtm -F -n '__fish_seen_subcommand_from source source-file load-buffe
 async function candidatesFor(text: string, commands: Signature[]): Promise<string[]> {
   const words = text.replace(/^\s*\S+\s*/, '').split(/\s+/);
   const partial = words.pop() ?? '';
-  if (/^-[SLf]$/.test(words.at(-1) ?? '') && words.every((word, at) => at % 2 === 1 || word.startsWith('-'))) return [];
+  // The value of a global flag is a path or a name, which the shell completes.
+  const hasOnlyGlobalFlags = words.every((word, at) => at % 2 === 1 || word.startsWith('-'));
+  if (hasOnlyGlobalFlags && /^-[SLf]$/.test(words.at(-1) ?? '')) return [];
   const { socket, argv } = parseCommandLine(words);
   const current = [...argv.slice(argv.findLastIndex((word) => word.endsWith(';')) + 1), partial];
   // The first pass finds out what has to be asked of the server.
@@ -58,8 +60,10 @@ export function completionVerb(verbs: () => Signature[]): Verb {
     flags: { '--for line': 'Print what could end this command line instead.' },
     operands: '[shell]',
     choices: Object.keys(SCRIPTS),
+    examples: ['completion bash', "completion --for 'qtm agent l'"],
     async run({ args, print }: VerbContext) {
-      const [line, shell = ''] = [args.value('for'), args.text(0)];
+      const line = args.value('for');
+      const shell = args.text(0) ?? '';
       if (line !== undefined)
         for (const candidate of await candidatesFor(line, [...COMMANDS, ...verbs()])) print(candidate);
       else if (Object.hasOwn(SCRIPTS, shell)) print(SCRIPTS[shell]);

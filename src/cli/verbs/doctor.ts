@@ -1,8 +1,16 @@
+/** `qtm doctor`. Each subject gives findings, and each finding is one line. */
 import { existsSync } from 'node:fs';
+import { LAYERS, type Layer } from '../../agents/descriptors/descriptor.ts';
 import { agentNamed, discover } from '../../agents/installer/discovery.ts';
 import { launcherPath } from '../../agents/installer/launcher.ts';
 import { readRecords } from '../../agents/installer/records.ts';
-import { type IntegrationStatus, integrationStatus, supportText } from '../../agents/installer/status.ts';
+import {
+  type IntegrationStatus,
+  integrationStatus,
+  isAnyInstalled,
+  type LayerState,
+  supportText,
+} from '../../agents/installer/status.ts';
 import { shortDuration } from '../../agents/status/durations.ts';
 import { chooseSocketPath } from '../../mux/protocol/socket-path.ts';
 import { describeError } from '../../os/errors.ts';
@@ -10,11 +18,12 @@ import { defaultConfigFile, withTilde } from '../../os/folders.ts';
 import { isExecutable } from '../../os/paths.ts';
 import { QTM_VERSION } from '../../os/version.ts';
 import { clean } from '../../ui/chrome/text.ts';
+import { type CellStyle, cellText } from '../../ui/columns.ts';
 import { guessCapabilities } from '../../ui/render/outer/capabilities.ts';
 import { askServer } from '../ask-server.ts';
 import { silentCodexFaults } from './codex-sessions.ts';
 import { ConfigReview } from './config-review.ts';
-import { type LatestCall, latestCalls } from './integrations.ts';
+import { type LatestCall, latestCalls } from './event-hooks.ts';
 import type { Verb, VerbContext } from './verb.ts';
 
 interface Check {
@@ -24,6 +33,8 @@ interface Check {
 }
 
 type Finding = [verdict: Check['verdict'], text: string];
+
+const VERDICT_STYLES: Record<Check['verdict'], CellStyle> = { ok: 'green', note: 'yellow', fault: 'red' };
 
 function terminalFindings(): Finding[] {
   const { TERM = '', LC_ALL, LC_CTYPE, LANG } = process.env;
@@ -65,7 +76,7 @@ function configFindings({ line }: VerbContext): Finding[] {
   return (line.configFiles.length > 0 ? line.configFiles : [defaultConfigFile()]).flatMap((path): Finding[] => {
     if (!existsSync(path)) return [['ok', `there is no ${withTilde(path)}, so the defaults apply`]];
     const review = new ConfigReview();
-    review.file(path);
+    review.reviewFile(path);
     const faults = review.findings.filter(({ verdict }) => verdict === 'fails');
     return faults.length > 0
       ? faults.map(({ file, line: number, text }) => [
@@ -76,74 +87,85 @@ function configFindings({ line }: VerbContext): Finding[] {
   });
 }
 
-function agentFindings(
-  { id, version, support, layers, faults }: IntegrationStatus,
-  calls: LatestCall[] | undefined,
-): Finding[] {
-  const withState = (state: string): string[] =>
-    Object.entries(layers).flatMap(([layer, each]) => (each === state ? [layer] : []));
-  const [installed, missing] = [withState('installed'), withState('not installed')];
-  const recorded = Object.values(readRecords()).flatMap(({ edits }) =>
-    edits.filter(({ agent }) => agent === id).map(({ layer }) => layer),
-  );
-  const lost = [...new Set(recorded)].filter(
-    (layer) => layers[layer] === 'not installed' || layers[layer] === 'built in',
-  );
+/** Layers that qtm's records say it installed, and that the agent's settings no longer have. */
+function lostLayers({ id, layers }: IntegrationStatus): Layer[] {
+  const edits = Object.values(readRecords()).flatMap((record) => record.edits);
+  const recorded = new Set(edits.filter(({ agent }) => agent === id).map(({ layer }) => layer));
+  return [...recorded].filter((layer) => layers[layer] === 'not installed' || layers[layer] === 'built in');
+}
+
+function agentFindings(status: IntegrationStatus, calls: LatestCall[] | undefined): Finding[] {
+  const { id, version, support, layers, faults } = status;
+  const layersThatAre = (state: LayerState): Layer[] => LAYERS.filter((layer) => layers[layer] === state);
+  const installed = layersThatAre('installed');
+  const missing = layersThatAre('not installed');
+  const lost = lostLayers(status);
+  const install = `qtm integrations install ${id}`;
+  const findings: Finding[] = [];
+
+  if (version || faults.length === 0) {
+    const installedText = installed.length > 0 ? `; ${installed.join(', ')} installed` : '';
+    findings.push(['ok', `${version ?? 'version unknown'}; ${supportText(support)}${installedText}`]);
+  }
+  for (const fault of faults) findings.push(['fault', fault]);
+  if (lost.length > 0)
+    findings.push(['fault', `the ${lost.join(', ')} hooks have gone from its settings; run ${install}`]);
+  else if (missing.length > 0) findings.push(['note', `${missing.join(', ')} not installed; ${install} adds that`]);
+  if (installed.length > 0 && !isExecutable(launcherPath()))
+    findings.push(['fault', `${withTilde(launcherPath())} is missing; run ${install}`]);
+
+  const { oldNodeNote } = agentNamed(id);
+  if (oldNodeNote !== undefined && !('execve' in process)) findings.push(['note', oldNodeNote]);
+
   const call = calls?.find(({ agent }) => agent === id);
-  const note = agentNamed(id).oldNodeNote;
-  const findings: (Finding | false)[] = [
-    (Boolean(version) || faults.length === 0) && [
-      'ok',
-      `${version ?? 'version unknown'}; ${supportText(support)}${installed.length > 0 ? `; ${installed.join(', ')} installed` : ''}`,
-    ],
-    ...faults.map((fault): Finding => ['fault', fault]),
-    lost.length > 0 && [
-      'fault',
-      `the ${lost.join(', ')} hooks have gone from its settings; run qtm integrations install ${id}`,
-    ],
-    lost.length === 0 &&
-      missing.length > 0 && ['note', `${missing.join(', ')} not installed; qtm integrations install ${id} adds that`],
-    installed.length > 0 &&
-      !isExecutable(launcherPath()) && [
-        'fault',
-        `${withTilde(launcherPath())} is missing; run qtm integrations install ${id}`,
-      ],
-    !('execve' in process) && note !== undefined && ['note', note],
-    call
-      ? ['ok', `latest event: ${call.event} in ${call.pane}, ${shortDuration(Date.now() - Date.parse(call.time))} ago`]
-      : installed.length > 0 && [
-          'note',
-          'no hook has called this server yet; start the agent in a pane and give it a task',
-        ],
+  if (call) {
+    const age = shortDuration(Date.now() - Date.parse(call.time));
+    findings.push(['ok', `latest event: ${call.event} in ${call.pane}, ${age} ago`]);
+  } else if (installed.length > 0) {
+    findings.push(['note', 'no hook has called this server yet; start the agent in a pane and give it a task']);
+  }
+  return findings;
+}
+
+/** A check that throws is reported as a fault, and the others still run. */
+async function check(subject: string, find: () => Finding[] | Promise<Finding[]>): Promise<Check[]> {
+  let findings: Finding[];
+  try {
+    findings = await find();
+  } catch (error) {
+    findings = [['fault', describeError(error)]];
+  }
+  return findings.map(([verdict, text]) => ({ subject, verdict, text: clean(text) }));
+}
+
+async function codexFindings({ line }: VerbContext): Promise<Finding[]> {
+  const faults = await silentCodexFaults(chooseSocketPath(line.socket, process.env));
+  return faults.map((fault) => ['fault', fault]);
+}
+
+async function runChecks(context: VerbContext): Promise<Check[]> {
+  const checks = [
+    ...(await check('terminal', terminalFindings)),
+    ...(await check('server', () => serverFindings(context))),
+    ...(await check('config', () => configFindings(context))),
   ];
-  return findings.filter((finding) => finding !== false);
+  const calls = await latestCalls(context).catch(() => undefined);
+  for (const status of (await discover({ withVersions: true })).map(integrationStatus)) {
+    const isInUse = status.program || Object.values(status.layers).some(isAnyInstalled) || status.faults.length > 0;
+    if (isInUse) checks.push(...(await check(status.id, () => agentFindings(status, calls))));
+  }
+  return [...checks, ...(await check('codex', () => codexFindings(context)))];
 }
 
 async function doctor(context: VerbContext): Promise<void> {
-  const checks: Check[] = [];
-  const examine = async (subject: string, look: () => Finding[] | Promise<Finding[]>): Promise<void> => {
-    const findings = await (async () => look())().catch((error): Finding[] => [['fault', describeError(error)]]);
-    checks.push(...findings.map(([verdict, text]) => ({ subject, verdict, text: clean(text) })));
-  };
-  await examine('terminal', terminalFindings);
-  await examine('server', () => serverFindings(context));
-  await examine('config', () => configFindings(context));
-  const calls = await latestCalls(context).catch(() => undefined);
-  for (const status of (await discover(true)).map(integrationStatus)) {
-    const hasHooks = Object.values(status.layers).some((state) => /^(partly )?installed$/.test(state));
-    if (status.program || hasHooks || status.faults.length > 0)
-      await examine(status.id, () => agentFindings(status, calls));
-  }
-  await examine('codex', async () => {
-    const faults = await silentCodexFaults(chooseSocketPath(context.line.socket, process.env));
-    return faults.map((fault): Finding => ['fault', fault]);
+  const { json, color, print } = context;
+  const checks = await runChecks(context);
+  const lines = checks.map(({ verdict, subject, text }) => {
+    const label = cellText({ text: verdict.padEnd('fault'.length), style: VERDICT_STYLES[verdict] }, { color });
+    return `${label}  ${cellText({ text: subject, style: 'bold' }, { color })}: ${text}`;
   });
-  context.print(
-    context.json
-      ? JSON.stringify(checks)
-      : checks.map(({ verdict, subject, text }) => `${verdict.padEnd(5)}  ${subject}: ${text}`).join('\n'),
-  );
   if (checks.some(({ verdict }) => verdict === 'fault')) process.exitCode = 1;
+  print(json ? JSON.stringify(checks) : lines.join('\n'));
 }
 
 export const DOCTOR: Verb = {
@@ -152,5 +174,6 @@ export const DOCTOR: Verb = {
     "Check the terminal, the server, the config and each agent's hooks, and say how to mend each fault. Exits with 1 if there is one.",
   own: true,
   json: true,
+  examples: ['doctor', 'doctor --json'],
   run: doctor,
 };

@@ -14,7 +14,7 @@ import type { Verb, VerbContext } from './verb.ts';
 
 const FOLLOW_INTERVAL_MS = 200;
 
-function locate({ line }: VerbContext): { socketPath: string; path: string; reader: EventReader } {
+function openLog({ line }: VerbContext): { socketPath: string; path: string; reader: EventReader } {
   const socketPath = chooseSocketPath(line.socket, process.env);
   const path = eventLogPath(socketPath);
   return { socketPath, path, reader: new EventReader(path) };
@@ -31,18 +31,21 @@ function eventLine({ time, pane, target, agent, from, to, kind, source, excerpt 
 
 async function tail(context: VerbContext): Promise<void> {
   const { args, json, print } = context;
-  const { reader } = locate(context);
+  const { reader } = openLog(context);
   const count = parseInteger(args.value('n') ?? '20', 0, Number.MAX_SAFE_INTEGER, (fault) => `-n is ${fault}`);
   const show = (events: AgentEvent[]): void => {
     for (const event of events) print(json ? JSON.stringify(event) : eventLine(event));
   };
   const past = reader.read();
   show(past.slice(Math.max(0, past.length - count)));
-  while (args.has('f')) show(await sleep(FOLLOW_INTERVAL_MS).then(() => reader.read()));
+  while (args.has('f')) {
+    await sleep(FOLLOW_INTERVAL_MS);
+    show(reader.read());
+  }
 }
 
 async function status(context: VerbContext): Promise<void> {
-  const { socketPath, path, reader } = locate(context);
+  const { socketPath, path, reader } = openLog(context);
   const events = reader.read();
   const option = await askServer(socketPath, ['show-options', '-sv', 'event-log']);
   const bytes = [path, `${path}.old`].reduce(
@@ -79,21 +82,21 @@ interface Totals {
 }
 
 async function summary(context: VerbContext): Promise<void> {
-  const { socketPath, reader } = locate(context);
+  const { socketPath, reader } = openLog(context);
   const agents = new Map<string, Totals>();
   const totalsOf = (agent: string): Totals => {
     const totals = agents.get(agent) ?? { agent, working_ms: 0, waiting_ms: 0, waits: 0, results: 0, errors: 0 };
     agents.set(agent, totals);
     return totals;
   };
-  const spend = (agent: string, state: string | null, milliseconds: number): void => {
+  const addTime = (agent: string, state: string | null, milliseconds: number): void => {
     if (state === 'working' || state === 'waiting')
       totalsOf(agent)[`${state}_ms`] += Math.max(0, Math.round(milliseconds)) || 0;
   };
-  // A span belongs to whoever was in the pane when it began.
+  // The time in a state belongs to the agent that was in the pane when that state began.
   const occupants = new Map<string, string>();
   for (const { server, pane, agent, from, to, duration_ms } of reader.read()) {
-    spend(occupants.get(`${server} ${pane}`) ?? agent, from, duration_ms ?? 0);
+    addTime(occupants.get(`${server} ${pane}`) ?? agent, from, duration_ms ?? 0);
     occupants.set(`${server} ${pane}`, agent);
     const totals = totalsOf(agent);
     if (to === 'waiting') totals.waits++;
@@ -103,7 +106,7 @@ async function summary(context: VerbContext): Promise<void> {
   const live: AgentFacts[] = JSON.parse((await askServer(socketPath, ['agent', 'list', '--json'])) ?? '[]');
   for (const { agent, state, since } of live) {
     const name = canonicalAgentName(agent);
-    if (agents.has(name)) spend(name, state, Date.now() - Date.parse(since ?? ''));
+    if (agents.has(name)) addTime(name, state, Date.now() - Date.parse(since ?? ''));
   }
 
   const sorted = [...agents.values()].sort((a, b) => b.working_ms - a.working_ms);
@@ -127,6 +130,7 @@ export const EVENT_VERBS: Verb[] = [
     own: true,
     json: true,
     flags: { f: 'Go on printing new ones.', 'n count': 'How many; by default 20.' },
+    examples: ['events tail -n 50', 'events tail -f --json'],
     run: tail,
   },
   {
@@ -134,6 +138,7 @@ export const EVENT_VERBS: Verb[] = [
     summary: 'Say where the event log is and what it holds.',
     own: true,
     json: true,
+    examples: ['events status'],
     run: status,
   },
   {
@@ -141,6 +146,7 @@ export const EVENT_VERBS: Verb[] = [
     summary: 'Total the time that each agent worked, and waited for you.',
     own: true,
     json: true,
+    examples: ['events summary --json'],
     run: summary,
   },
 ];

@@ -41,7 +41,7 @@ async function importTmux(context: VerbContext): Promise<void> {
   const review = new ConfigReview();
   for (const file of files) {
     try {
-      review.file(file);
+      review.reviewFile(file);
     } catch (error) {
       throw new UserError(`${file}: ${describeError(error)}`);
     }
@@ -77,5 +77,6 @@ export const IMPORT_TMUX: Verb = {
   own: true,
   flags: YES_FLAG,
   operands: '[path]',
+  examples: ['import-tmux', 'import-tmux dotfiles/tmux.conf --yes'],
   run: importTmux,
 };

@@ -1,18 +1,30 @@
 import { LAYERS, type Layer } from '../../agents/descriptors/descriptor.ts';
 import { AGENTS } from '../../agents/descriptors/registry.ts';
-import { agentNamed, chooseAgents, discover, installableLayers } from '../../agents/installer/discovery.ts';
+import { agentNamed, chooseAgents, discover } from '../../agents/installer/discovery.ts';
 import { Plan } from '../../agents/installer/plan.ts';
-import { readRecords, recordsPath } from '../../agents/installer/records.ts';
-import { integrationStatus, supportText } from '../../agents/installer/status.ts';
-import { chooseSocketPath } from '../../mux/protocol/socket-path.ts';
+import {
+  type IntegrationStatus,
+  integrationStatus,
+  type LayerState,
+  supportText,
+} from '../../agents/installer/status.ts';
 import { UserError } from '../../os/errors.ts';
-import { withTilde } from '../../os/folders.ts';
-import { alignedColumns } from '../../ui/columns.ts';
-import { askServer } from '../ask-server.ts';
+import { alignedColumns, type Cell, type CellStyle, headingRow } from '../../ui/columns.ts';
 import { requireYes, YES_FLAG } from './confirm.ts';
 import type { Verb, VerbContext } from './verb.ts';
 
-const idsOf = ({ args }: VerbContext): string[] => args.positional.map((word) => agentNamed(String(word)).id);
+const LAYER_STYLES: Record<LayerState, CellStyle | undefined> = {
+  installed: 'green',
+  'built in': 'green',
+  'partly installed': 'red',
+  unreadable: 'red',
+  'not installed': undefined,
+  none: 'dim',
+};
+
+function namedAgentIds({ args }: VerbContext): string[] {
+  return args.positional.map((word) => agentNamed(String(word)).id);
+}
 
 function chosenLayers({ args }: VerbContext): Layer[] | undefined {
   if (!args.has('only')) return undefined;
@@ -27,18 +39,24 @@ function chosenLayers({ args }: VerbContext): Layer[] | undefined {
     });
 }
 
-async function status(context: VerbContext): Promise<void> {
-  const ids = idsOf(context);
-  const all = (await discover(true, ids.length > 0 ? ids.map(agentNamed) : AGENTS)).map(integrationStatus);
-  const rows = all.map(({ id, program, version, layers, support }) => [
+function statusRow({ id, program, version, layers, support }: IntegrationStatus): Cell[] {
+  return [
     id,
-    program ? (version ?? 'yes') : 'no',
-    ...LAYERS.map((layer) => layers[layer]),
-    supportText(support),
-  ]);
-  const faults = all.flatMap(({ id, faults }) => faults.map((fault) => `${id}: ${fault}`));
-  const heading = ['AGENT', 'FOUND', ...LAYERS.map((layer) => layer.toUpperCase()), 'SUPPORT'];
-  context.print(context.json ? JSON.stringify(all) : [alignedColumns([heading, ...rows]), ...faults].join('\n'));
+    program ? { text: version ?? 'yes', style: 'green' } : { text: 'no', style: 'dim' },
+    ...LAYERS.map((layer) => ({ text: layers[layer], style: LAYER_STYLES[layers[layer]] })),
+    { text: supportText(support), style: support.level === 'verified' ? undefined : 'dim' },
+  ];
+}
+
+async function status(context: VerbContext): Promise<void> {
+  const { json, color, print } = context;
+  const ids = namedAgentIds(context);
+  const found = await discover({ withVersions: true, agents: ids.length > 0 ? ids.map(agentNamed) : AGENTS });
+  const statuses = found.map(integrationStatus);
+  if (json) return print(JSON.stringify(statuses));
+  const heading = headingRow(['AGENT', 'FOUND', ...LAYERS.map((layer) => layer.toUpperCase()), 'SUPPORT']);
+  print(alignedColumns([heading, ...statuses.map(statusRow)], { color }));
+  for (const { id, faults } of statuses) for (const fault of faults) print(`${id}: ${fault}`);
 }
 
 async function carryOut(context: VerbContext, plan: Plan): Promise<void> {
@@ -53,7 +71,7 @@ async function carryOut(context: VerbContext, plan: Plan): Promise<void> {
 
 async function install(context: VerbContext): Promise<void> {
   const only = chosenLayers(context);
-  const agents = await chooseAgents(idsOf(context));
+  const agents = await chooseAgents(namedAgentIds(context));
   if (agents.length === 0)
     throw new UserError('no agent was found on PATH; name one (qtm integrations status lists them)');
   const plan = new Plan();
@@ -63,74 +81,12 @@ async function install(context: VerbContext): Promise<void> {
 }
 
 function uninstall(context: VerbContext): Promise<void> {
-  const ids = idsOf(context);
+  const ids = namedAgentIds(context);
+  // An id that is also a command, such as `opencode`, means every version of that agent.
+  const otherVersions = AGENTS.filter(({ commands }) => ids.includes(commands[0])).map(({ id }) => id);
   const plan = new Plan();
-  plan.uninstall(
-    [...ids, ...AGENTS.filter(({ commands }) => ids.includes(commands[0])).map(({ id }) => id)],
-    chosenLayers(context),
-  );
+  plan.uninstall([...ids, ...otherVersions], chosenLayers(context));
   return carryOut(context, plan);
-}
-
-export interface LatestCall {
-  agent: string;
-  event: string;
-  time: string;
-  pane: string;
-}
-
-/** Undefined if no server is running. */
-export async function latestCalls({ line }: VerbContext): Promise<LatestCall[] | undefined> {
-  const printed = await askServer(chooseSocketPath(line.socket, process.env), ['agent', 'hooks', '--json']);
-  return printed === undefined ? undefined : JSON.parse(printed);
-}
-
-const RECORDED =
-  'The event log gets changes of state only. Prompts, commands, answers and session ids are never written to it.';
-
-async function listHooks(context: VerbContext): Promise<void> {
-  const calls = await latestCalls(context);
-  const records = Object.entries(readRecords());
-  const hooks = AGENTS.flatMap((agent) => {
-    const { layers } = integrationStatus({ agent });
-    return installableLayers(agent)
-      .filter((layer) => layer !== 'skill')
-      .flatMap((layer) => {
-        const file = records.find(([, { edits }]) =>
-          edits.some((edit) => edit.agent === agent.id && edit.layer === layer),
-        )?.[0];
-        if (!file && !/^(partly )?installed$/.test(layers[layer])) return [];
-        const events = agent.hooks?.events[layer]?.map(({ name }) => name) ?? [];
-        return [
-          {
-            agent: agent.id,
-            layer,
-            registered: layers[layer].replace('built in', 'not installed'),
-            recorded: file ?? null,
-            events,
-            latest: calls?.find((call) => call.agent === agent.id) ?? null,
-          },
-        ];
-      });
-  });
-  const rows = hooks.map(({ agent, layer, registered, recorded, events }) => [
-    agent,
-    layer,
-    registered,
-    recorded ? withTilde(recorded) : 'no',
-    events.join(' '),
-  ]);
-  const table =
-    rows.length > 0
-      ? alignedColumns([['AGENT', 'LAYER', 'REGISTERED', 'RECORDED', 'EVENTS'], ...rows])
-      : 'No hooks are installed.';
-  const latest =
-    calls?.map(({ agent, event, time, pane }) => `Latest from ${agent}: ${event} in ${pane} at ${time}`) ?? [];
-  context.print(
-    context.json
-      ? JSON.stringify(hooks)
-      : [table, ...latest, `Installs are recorded in ${withTilde(recordsPath())}.`, RECORDED].join('\n'),
-  );
 }
 
 const common = { own: true, operands: '[agent ...]', choices: AGENTS.map(({ id }) => id) } as const;
@@ -142,6 +98,7 @@ export const INTEGRATION_VERBS: Verb[] = [
     name: 'integrations status',
     summary: 'Say which agents are found, what is installed for each, and how far each is verified.',
     json: true,
+    examples: ['integrations status', 'integrations status claude codex --json'],
     run: status,
   },
   {
@@ -149,6 +106,7 @@ export const INTEGRATION_VERBS: Verb[] = [
     name: 'integrations install',
     summary: "Add qtm's hooks to the agents named, or to those found, after showing the diff.",
     flags,
+    examples: ['integrations install', 'integrations install claude --only approvals --yes'],
     run: install,
   },
   {
@@ -156,13 +114,7 @@ export const INTEGRATION_VERBS: Verb[] = [
     name: 'integrations uninstall',
     summary: 'Remove what qtm wrote and is still unchanged, after showing the diff.',
     flags,
+    examples: ['integrations uninstall claude'],
     run: uninstall,
-  },
-  {
-    name: 'events hooks',
-    summary: 'Show which hooks are registered, and what is recorded.',
-    own: true,
-    json: true,
-    run: listHooks,
   },
 ];

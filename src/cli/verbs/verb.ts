@@ -6,6 +6,8 @@ export interface VerbContext {
   line: CommandLine;
   args: Arguments;
   json: boolean;
+  /** Whether tables may be coloured. */
+  color: boolean;
   print(text: string): void;
 }
 

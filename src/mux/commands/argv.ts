@@ -3,7 +3,7 @@ import { parseArgv } from '../language/argv-parser.ts';
 import type { ParsedCommand, Word } from '../language/syntax.ts';
 import type { Signature } from './definition.ts';
 import { type PreparedCommand, prepareCommand } from './lookup.ts';
-import { flagsOf } from './usage.ts';
+import { flagsOf, nameWords, passesOperandsOn } from './usage.ts';
 
 export function splitCommands(commands: Signature[], argv: Word[]): ParsedCommand[] {
   return parseArgv(argv, (before, word) => isText(commands, before, word));
@@ -15,19 +15,23 @@ function isText(commands: Signature[], before: Word[], word: string): boolean {
   const names = [first, `${first} ${second}`];
   const own = commands.find(({ own, name, alias }) => own && (names.includes(name) || names.includes(alias ?? name)));
   if (!own) return isTextOfBinding(commands, before, word);
-  const given = before.slice(own.name.split(' ').length);
+  const given = before.slice(nameWords(own).length);
   const place = placeAfter(own, given);
   if (place === 'value') return true;
-  if (word === ';') return place === 'operands' && first === 'agent';
-  return place === 'operands' || !flagsOf(own).some(([flag]) => `${flag};` === word);
+  if (word === ';') return place === 'operands' && passesOperandsOn(own);
+  // A switch that ends in `;`, such as `--json;`, ends its command.
+  return place === 'operands' || !flagsOf(own).some(({ usage }) => `${usage};` === word);
 }
 
 /** What the word after `given` is: a flag's value, an operand behind `--`, or either a flag or an operand. */
 function placeAfter(command: Signature, given: Word[]): 'value' | 'operands' | 'any' {
-  const valued = flagsOf(command).flatMap(([flag]) => (flag.includes(' ') ? flag.split(' ', 1) : []));
+  const valued = flagsOf(command).flatMap(({ word, placeholder }) => (placeholder ? [word] : []));
   for (let index = 0; index < given.length; index++) {
     if (given[index] === '--') return 'operands';
-    if (valued.includes(String(given[index])) && ++index === given.length) return 'value';
+    if (!valued.includes(String(given[index]))) continue;
+    const valueIndex = index + 1;
+    if (valueIndex === given.length) return 'value';
+    index = valueIndex;
   }
   return 'any';
 }

@@ -3,7 +3,7 @@ import { PRESET_NAMES } from '../../layout/presets.ts';
 import { ALL_OPTIONS, optionDefinition } from '../model/options/table.ts';
 import type { Signature } from './definition.ts';
 import { findCommand } from './lookup.ts';
-import { flagsOf } from './usage.ts';
+import { flagsOf, nameWords } from './usage.ts';
 
 /** Lists things that only a running server knows, by the name that a usage line gives them. */
 type LiveNames = (placeholder: string) => string[];
@@ -25,7 +25,8 @@ function operandCandidates(command: Signature, given: string[]): string[] {
   const first = /[\w-]+/.exec(command.operands ?? '')?.[0];
   if (first === 'option' && given.length === 1) {
     const option = optionDefinition(given[0]);
-    return option?.type === 'choice' ? [...option.choices] : option?.type === 'flag' ? ['on', 'off'] : [];
+    if (option?.type === 'choice') return [...option.choices];
+    return option?.type === 'flag' ? ['on', 'off'] : [];
   }
   if (given.length > 0) return [];
   if (first === 'layout-name') return [...PRESET_NAMES];
@@ -36,19 +37,18 @@ function operandCandidates(command: Signature, given: string[]): string[] {
 }
 
 function candidatesFor(commands: Signature[], earlier: string[], partial: string, live: LiveNames): string[] {
-  const family = commands
-    .map(({ name }) => name.split(' '))
-    .filter((name) => earlier.every((word, at) => name[at] === word));
+  const family = commands.map(nameWords).filter((name) => earlier.every((word, at) => name[at] === word));
   const names = family.flatMap((name) => name[earlier.length] ?? []);
   if (names.length > 0) return names;
   const command = findCommand(commands, earlier);
-  const flags = new Map(flagsOf(command).map(([flag]) => flag.split(' ') as [string, string | undefined]));
+  const flags = new Map(flagsOf(command).map(({ word, placeholder }) => [word, placeholder]));
   if (partial.startsWith('-')) return [...flags.keys()];
+  // In a group of letters, such as `-dt`, the last one may take a value.
   const valueNameOf = (word = ''): string | undefined =>
     flags.get(word) ?? (/^-\w+$/.test(word) ? flags.get(`-${word.at(-1)}`) : undefined);
   const placeholder = valueNameOf(earlier.at(-1));
   if (placeholder) return live(placeholder);
-  const words = earlier.slice(command.name.split(' ').length);
+  const words = earlier.slice(nameWords(command).length);
   return operandCandidates(
     command,
     words.filter((word, at) => !word.startsWith('-') && !valueNameOf(words[at - 1])),

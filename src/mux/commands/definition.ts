@@ -29,6 +29,8 @@ export interface Caller {
   hasMovedOn?(): boolean;
   /** What a command line exits with if it fails. */
   exitStatus?: number;
+  /** As in `UserError`, for the last failure. */
+  misusedCommand?: string[];
   /** Prints bytes as they are. Only a command line can. */
   write?(bytes: Uint8Array): void;
   /** The files being sourced, outermost first. */
@@ -63,6 +65,10 @@ export interface Signature {
   own?: true;
   /** Takes `--json`. */
   json?: true;
+  /** Changes nothing, so an agent may run it on another machine. */
+  readOnly?: true;
+  /** Command lines for its help, as they are typed in a shell after `qtm`. */
+  examples?: string[];
 }
 
 export interface Command extends Signature {

@@ -58,8 +58,6 @@ async function forward(context: Context, command: Command, host: string, target:
   if (status !== 0) throw new ReportedFailure();
 }
 
-const ONLY_LOOK = ['agent read', 'agent explain', 'agent requests', 'agent hooks', 'worktree list'];
-
 /** Gives a command that acts in one place `--host` and targets on other machines. */
 export function onAnyHost(command: Command): Command {
   return {
@@ -70,7 +68,7 @@ export function onAnyHost(command: Command): Command {
       if (host === undefined && text === '' && namedHosts(context).length > 1)
         throw new UserError(`${command.name} takes one host`);
       if (host === undefined) return command.run(context);
-      if (!ONLY_LOOK.includes(command.name)) new Guard(context).forbid('control another machine');
+      if (!command.readOnly) new Guard(context).forbid('control another machine');
       return forward(context, command, host, text);
     },
   };

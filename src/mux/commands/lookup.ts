@@ -1,9 +1,11 @@
 /** Finds the command that some words name, and checks the words against it. */
 import { UserError } from '../../os/errors.ts';
-import { type Arguments, UsageError, UsageRequest } from '../language/flags.ts';
+import { type Arguments, TooFewOperands, UsageError, UsageRequest } from '../language/flags.ts';
 import type { ParsedCommand, Word } from '../language/syntax.ts';
 import type { Command, Signature } from './definition.ts';
-import { parseArguments, usageOf } from './usage.ts';
+import { parseOwnArguments } from './own-arguments.ts';
+import { parseTmuxArguments } from './tmux-arguments.ts';
+import { familyNamed, nameWords, usageOf } from './usage.ts';
 
 export interface PreparedCommand<Entry = Command> {
   command: Entry;
@@ -13,26 +15,39 @@ export interface PreparedCommand<Entry = Command> {
 
 const ONLY_IN_TMUX = ['customize-mode', 'lock-client', 'lock-server', 'lock-session', 'server-access', 'new-pane'];
 
-/** A name may be of two words, such as `agent list`. */
-export function findCommand<Entry extends Signature>(commands: Entry[], [name, second]: Word[]): Entry {
-  if (typeof name !== 'string') throw new UserError('no command name');
-  const exact = commands.find(
-    (command) => [name, `${name} ${second}`].includes(command.name) || command.alias === name,
-  );
+/** `words` are the name of the command, as far as it is known. */
+function misuse(message: string, words: string[]): UserError {
+  const error = new UserError(message);
+  error.misusedCommand = words;
+  return error;
+}
+
+/** A name may be of two words, such as `agent list`. One of tmux's may be cut short, as long as only it matches. */
+export function findCommand<Entry extends Signature>(commands: Entry[], [first, second]: Word[]): Entry {
+  if (typeof first !== 'string') throw new UserError('no command name');
+  const twoWords = `${first} ${second}`;
+  const exact = commands.find(({ name, alias }) => name === first || name === twoWords || alias === first);
   if (exact) return exact;
-  const family = commands
-    .filter((command) => command.name.startsWith(`${name} `))
-    .map((command) => command.name.split(' ')[1]);
-  if (family.length > 0) {
-    throw new UserError(
-      `${second === undefined ? name : `unknown command: ${name} ${second}; it`} takes one of: ${family.join(', ')}`,
-    );
+
+  const words = typeof second === 'string' ? [first, second] : [first];
+  const members = familyNamed(commands, first).map((command) => nameWords(command)[1]);
+  if (members.length > 0) {
+    const subject = second === undefined ? first : `unknown command: ${twoWords}; it`;
+    throw misuse(`${subject} takes one of: ${members.join(', ')}`, words);
   }
-  const matches = commands.filter((command) => name !== '' && !command.own && command.name.startsWith(name));
+
+  const matches = commands.filter(({ name, own }) => first !== '' && !own && name.startsWith(first));
   if (matches.length === 1) return matches[0];
-  if (matches.length === 0)
-    throw new UserError(`unknown command: ${name}${ONLY_IN_TMUX.includes(name) ? ' (only tmux has it)' : ''}`);
-  throw new UserError(`ambiguous command: ${name}, could be: ${matches.map((command) => command.name).join(', ')}`);
+  if (matches.length > 1)
+    throw new UserError(`ambiguous command: ${first}, could be: ${matches.map(({ name }) => name).join(', ')}`);
+  if (ONLY_IN_TMUX.includes(first)) throw new UserError(`unknown command: ${first} (only tmux has it)`);
+  throw misuse(`unknown command: ${first}`, words);
+}
+
+function parseArguments(command: Signature, words: Word[]): Arguments {
+  // Only tmux's parser knows a block in braces.
+  const isAllText = words.every((word) => typeof word === 'string');
+  return command.own && isAllText ? parseOwnArguments(command, words) : parseTmuxArguments(command, words);
 }
 
 export function prepareCommand<Entry extends Signature>(
@@ -40,16 +55,16 @@ export function prepareCommand<Entry extends Signature>(
   { words }: ParsedCommand,
 ): PreparedCommand<Entry> {
   const command = findCommand(commands, words);
-  const rest = words.slice(command.name.split(' ').length);
   try {
-    return { command, ...parseArguments(command, rest) };
+    const args = parseArguments(command, words.slice(nameWords(command).length));
+    return { command, args, json: args.has('json') };
   } catch (error) {
     if (error instanceof UsageRequest) throw new UserError(`usage: ${command.name} ${usageOf(command)}`);
     if (!(error instanceof UsageError)) throw error;
-    const long =
-      error.message === 'invalid flag --' && rest.find((word) => /^--./.test(String(word)) && word !== '--json');
-    const choices = command.choices && error.message.startsWith('too few') ? `: ${command.choices.join(', ')}` : '';
-    throw new UserError(`command ${command.name}: ${long ? `unknown flag ${long}` : error.message}${choices}`);
+    const choices = command.choices && error instanceof TooFewOperands ? `: ${command.choices.join(', ')}` : '';
+    const message = `command ${command.name}: ${error.message}${choices}`;
+    // Scripts read the errors of tmux's commands, so those get no advice.
+    throw command.own ? misuse(message, nameWords(command)) : new UserError(message);
   }
 }
 
@@ -71,6 +86,6 @@ export function canonicalCommands(commands: Command[], parsed: ParsedCommand[]):
     // A `--` may guard a placeholder that a prompt fills in later.
     const isLiteral = command.own || args.has('json') || args.has('force') || each.words.includes('--');
     const rest = isLiteral ? inner(each.words.slice(1)) : [...flagWords(prepared), ...inner(args.positional)];
-    return { ...each, words: [command.name.split(' ')[0], ...rest] };
+    return { ...each, words: [nameWords(command)[0], ...rest] };
   });
 }

@@ -37,6 +37,7 @@ export function reportFailure(server: Server, caller: Caller, error: unknown): f
   if (error instanceof UserError) {
     caller.complain(error.message);
     caller.exitStatus = error.exitStatus ?? caller.exitStatus;
+    caller.misusedCommand = error.misusedCommand;
   } else if (!(error instanceof ReportedFailure)) {
     server.reporter.log.fault('a command', error);
     caller.complain(`internal error: ${describeError(error)} (see ${server.reporter.log.path})`);

@@ -1,78 +1,79 @@
-/** Reads a command's table entry as a usage line and as rules for its arguments. */
-import { parseArgs } from 'node:util';
-import { Arguments, type FlagSpec, parseFlags, UsageError } from '../language/flags.ts';
-import type { Word } from '../language/syntax.ts';
+/** Reads a command's table entry: which flags it takes, how many operands, and how its usage line is written. */
+import type { OperandLimits } from '../language/flags.ts';
 import type { Signature } from './definition.ts';
 
-function byLetter(a: string, b: string): number {
-  if (a[0] === '-' || b[0] === '-') return Number(a[0] === '-') - Number(b[0] === '-') || a.localeCompare(b);
-  return a[0].toLowerCase().localeCompare(b[0].toLowerCase()) || (a < b ? 1 : -1);
+export interface Flag {
+  /** What `Arguments` knows it by: `t` or `json`. */
+  name: string;
+  /** `-t` or `--json`. */
+  word: string;
+  /** What its value is called, in brackets if the value is optional. A switch has none. */
+  placeholder?: string;
+  /** The word with its placeholder: `-t target-pane`. */
+  usage: string;
+  meaning: string;
 }
 
-/** Each as it is written, such as `-t target-pane` or `--json`. */
-export function flagsOf(command: Signature): [flag: string, meaning: string][] {
-  const flags = Object.entries({ ...command.flags, ...(command.json && { '--json': 'Print JSON.' }) });
-  return flags
-    .sort(([a], [b]) => byLetter(a, b))
-    .map(([flag, meaning]) => [flag[0] === '-' ? flag : `-${flag}`, meaning]);
+export function isLong({ word }: Flag): boolean {
+  return word.startsWith('--');
 }
 
-/** What follows the command's name. */
+/** `key` is as in `Signature.flags`. */
+function readFlag(key: string, meaning: string): Flag {
+  const usage = key.startsWith('--') ? key : `-${key}`;
+  const [word, ...placeholder] = usage.split(' ');
+  return { name: word.replace(/^--?/, ''), word, placeholder: placeholder.join(' ') || undefined, usage, meaning };
+}
+
+/** Short flags come before long ones. Each kind is in alphabetical order, with `-a` before `-A`. */
+function compareFlags(a: Flag, b: Flag): number {
+  if (isLong(a) !== isLong(b)) return isLong(a) ? 1 : -1;
+  const [first, second] = [a.name.toLowerCase(), b.name.toLowerCase()];
+  if (first !== second) return first < second ? -1 : 1;
+  return a.name === first ? -1 : 1;
+}
+
+export function flagsOf(command: Signature): Flag[] {
+  const flags = Object.entries(command.flags ?? {}).map(([key, meaning]) => readFlag(key, meaning));
+  if (command.json) flags.push(readFlag('--json', 'Print JSON.'));
+  return flags.sort(compareFlags);
+}
+
+/** The parts of the usage line after the command's name. Short switches share one part, such as `[-dP]`. */
+export function usageParts(command: Signature): string[] {
+  const flags = flagsOf(command);
+  const switches = flags.filter((flag) => !isLong(flag) && !flag.placeholder);
+  const parts = flags.filter((flag) => !switches.includes(flag)).map(({ usage }) => `[${usage}]`);
+  if (switches.length > 0) parts.unshift(`[-${switches.map(({ name }) => name).join('')}]`);
+  if (command.operands) parts.push(command.operands);
+  return parts;
+}
+
 export function usageOf(command: Signature): string {
-  const flags = flagsOf(command).map(([flag]) => flag);
-  const switches = flags
-    .filter((flag) => flag.length === 2)
-    .map((flag) => flag[1])
-    .join('');
-  const others = flags.filter((flag) => flag.length > 2).map((flag) => `[${flag}]`);
-  return [switches && `[-${switches}]`, ...others, command.operands].filter(Boolean).join(' ');
+  return usageParts(command).join(' ');
 }
 
-function flagSpecOf({ flags = {}, operands = '' }: Signature): FlagSpec {
-  const letters = Object.keys(flags)
-    .filter((flag) => flag[0] !== '-')
-    .map((flag) => flag[0] + (flag.length === 1 ? '' : flag.includes('[') ? '::' : ':'));
-  const count = (text: string): number => text.match(/[a-z][\w-]*/gi)?.length ?? 0;
+/** Operands before the first bracket are required, and `...` allows any number. */
+export function operandLimits({ operands = '' }: Signature): OperandLimits {
+  const countNames = (text: string): number => text.match(/[a-z][\w-]*/gi)?.length ?? 0;
+  const [required] = operands.split('[');
   return {
-    flags: letters.join(''),
-    min: count(operands.split('[')[0]),
-    max: operands.includes('...') ? Number.POSITIVE_INFINITY : count(operands),
+    min: countNames(required),
+    max: operands.includes('...') ? Number.POSITIVE_INFINITY : countNames(operands),
   };
 }
 
-/** qtm's own commands take long flags, and take them before or after their operands. */
-function parseOwnArguments(command: Signature, words: string[]): Arguments {
-  const entries = flagsOf(command).map(([flag]) => [
-    /[^- ][^ ]*/.exec(flag)?.[0],
-    { type: flag.includes(' ') ? 'string' : 'boolean' },
-  ]);
-  const options: Record<string, { type: 'string' | 'boolean' }> = Object.fromEntries(entries);
-  const { tokens, positionals } = parseArgs({ args: words, options, strict: false, tokens: true });
-  const uses = tokens.flatMap((token) => {
-    if (token.kind !== 'option') return [];
-    const { name, rawName, value } = token;
-    if (!Object.hasOwn(options, name))
-      throw new UsageError(
-        `unknown flag ${rawName}${command.operands?.includes('...') && command.name.startsWith('agent ') ? '; put -- before words that are not flags' : ''}`,
-      );
-    if ((options[name].type === 'string') === (value === undefined)) {
-      throw new UsageError(`${rawName} ${value === undefined ? 'expects an' : 'takes no'} argument`);
-    }
-    return [{ flag: name, value }];
-  });
-  return new Arguments(uses, parseFlags(['--', ...positionals], flagSpecOf(command)).positional);
+/** `['agent', 'list']` for a member of a family, and one word for any other command. */
+export function nameWords({ name }: Signature): string[] {
+  return name.split(' ');
 }
 
-export function parseArguments(command: Signature, words: Word[]): { args: Arguments; json: boolean } {
-  if (command.own && words.every((word) => typeof word === 'string')) {
-    const args = parseOwnArguments(command, words);
-    return { args, json: args.has('json') };
-  }
-  // One of tmux's commands may have a long switch of qtm's, which goes anywhere.
-  const switches = flagsOf(command).flatMap(([flag]) => (flag.startsWith('--') && words.includes(flag) ? [flag] : []));
-  const args = parseFlags(
-    words.filter((word) => !switches.includes(word as string)),
-    flagSpecOf(command),
-  );
-  return { args: args.with(switches.map((flag) => flag.slice(2))), json: switches.includes('--json') };
+/** The commands whose names have two words and start with `word`. */
+export function familyNamed<Entry extends Signature>(commands: Entry[], word: string): Entry[] {
+  return commands.filter(({ name }) => name.startsWith(`${word} `));
+}
+
+/** The `agent` commands pass their operands on to a program, so an operand may look like a flag or be `;`. */
+export function passesOperandsOn(command: Signature): boolean {
+  return nameWords(command)[0] === 'agent';
 }

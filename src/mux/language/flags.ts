@@ -3,12 +3,15 @@
 import { printCommands } from './printer.ts';
 import type { Word } from './syntax.ts';
 
-export interface FlagSpec {
-  /** As for getopt: in `dt:C::`, `-d` is a switch, `-t` needs a value and `-C` may have one. */
-  flags: string;
-  /** The least and the most positional arguments. A `max` of -1 or Infinity sets no limit. */
+/** The least and the most positional arguments. A `max` of -1 or Infinity sets no limit. */
+export interface OperandLimits {
   min: number;
   max: number;
+}
+
+export interface FlagSpec extends OperandLimits {
+  /** As for getopt: in `dt:C::`, `-d` is a switch, `-t` needs a value and `-C` may have one. */
+  flags: string;
 }
 
 /** The words do not fit the command. The message is tmux's, without the command's name. */
@@ -19,8 +22,10 @@ export class UsageError extends Error {
 /** `-?` was given, which tmux answers with the command's usage line. */
 export class UsageRequest extends UsageError {}
 
+export class TooFewOperands extends UsageError {}
+
 /** One use of a flag on the command line. */
-interface FlagUse {
+export interface FlagUse {
   flag: string;
   value?: string;
 }
@@ -71,9 +76,13 @@ export function parseFlags(words: Word[], spec: FlagSpec): Arguments {
     if (word === '--') break;
     uses.push(...readCluster(word.slice(1), rest, spec.flags));
   }
-  if (rest.length < spec.min) throw new UsageError(`too few arguments (need at least ${spec.min})`);
-  if (spec.max >= 0 && rest.length > spec.max) throw new UsageError(`too many arguments (need at most ${spec.max})`);
+  checkOperandCount(rest.length, spec);
   return new Arguments(uses, rest);
+}
+
+export function checkOperandCount(count: number, { min, max }: OperandLimits): void {
+  if (count < min) throw new TooFewOperands(`too few arguments (need at least ${min})`);
+  if (max >= 0 && count > max) throw new UsageError(`too many arguments (need at most ${max})`);
 }
 
 /** Reads flags such as the `dt` of `-dt`. One with a value ends the cluster, and may take the next of `rest`. */

@@ -103,6 +103,8 @@ export interface CommandRequest {
   hosts?: string[];
   /** For `restart-server`: the caller's own Node and server script. */
   serverProgram?: string[];
+  /** Its standard output is a terminal, and colour is not turned off. */
+  showsColor?: boolean;
   /** Absent when standard input is not a terminal. */
   terminal?: TerminalSize;
   /** The terminal that it draws on, as `deviceName` gives it. */
@@ -141,6 +143,8 @@ export type ServerMessage =
 export interface Parting {
   hangsUp?: boolean;
   thenRun?: string;
+  /** The name of a command that could not be parsed, for the client to print advice about. */
+  misusedCommand?: string[];
 }
 
 /** The client reports progress in steps of this size, and before it sends a key. */

@@ -84,5 +84,5 @@ export async function runCommandLine(server: Server, connection: Connection): Pr
   if (isFirst) for (const fault of server.configFaults) caller.complain(fault);
   await (server.ended ?? server.changes.committed());
   for (const fault of server.reporter.faults.takeUntold()) caller.complain(fault);
-  connection.exit(caller.exitStatus || (ok ? 0 : 1));
+  connection.exit(caller.exitStatus || (ok ? 0 : 1), undefined, { misusedCommand: caller.misusedCommand });
 }

@@ -31,9 +31,7 @@ it.each([
 it("keeps a ; at the end of any value or operand of qtm's own commands", () => {
   const lines = COMMANDS.filter(({ own }) => own).flatMap((command) => [
     `${command.name} text; more`,
-    ...flagsOf(command).flatMap(([flag]) =>
-      flag.includes(' ') ? `${command.name} ${flag.split(' ')[0]} text; x` : [],
-    ),
+    ...flagsOf(command).flatMap(({ word, placeholder }) => (placeholder ? `${command.name} ${word} text; x` : [])),
   ]);
   expect(lines.length).toBeGreaterThan(50);
   expect(lines.map(split)).toEqual(lines);

@@ -14,8 +14,8 @@ import { UserError } from '../../../os/errors.ts';
 import { commandNameOf, isAlive } from '../../../os/processes.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import { alignedColumns } from '../../../ui/columns.ts';
-import { summaryOf, whereOf } from '../../attention/agent-facts.ts';
 import type { Pane } from '../../model/state.ts';
+import { agentTable, printsInColor } from '../agent-table.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { HOST_FLAG, onAnyHost } from '../forwarding.ts';
 import { integerFlag } from '../numbers.ts';
@@ -33,18 +33,8 @@ async function listAgents(context: Context): Promise<void> {
   await Promise.all([reachNamedHosts(context), withTimeout(MAX_GIT_WAIT_MS, server.attention.changeCounts.settled)]);
   const agents = server.attention.listing.everyAgent();
   for (const fault of server.attention.machines.faults) caller.complain(fault);
-  const rows = agents.map((facts) => [
-    `${facts.host ? `${facts.host}/` : ''}${facts.pane}`,
-    `${facts.target} ${facts.name ?? ''}`.trimEnd(),
-    `${facts.state ?? facts.binding}${facts.seen ? '' : '*'}${facts.progress === null ? '' : ` ${facts.progress}%`}${facts.stale ? ' (stale)' : facts.draft ? ' (draft)' : ''}`,
-    facts.since ? shortDuration(Date.now() - Date.parse(facts.since)) : '',
-    facts.agent,
-    whereOf(facts),
-    summaryOf(facts),
-  ]);
   if (json) caller.print(JSON.stringify(agents));
-  else if (rows.length > 0)
-    caller.print(alignedColumns([['PANE', 'TARGET', 'STATE', 'FOR', 'AGENT', 'WHERE', 'MESSAGE'], ...rows]));
+  else if (agents.length > 0) caller.print(agentTable(agents, { color: printsInColor(caller) }));
 }
 
 /** Every source's word, most trusted first. */
@@ -172,6 +162,7 @@ export const AGENT_COMMANDS: Command[] = [
     own: true,
     json: true,
     flags: HOST_FLAG,
+    examples: ['agent list', 'agent list --host build --json'],
     run: listAgents,
   },
   onAnyHost({
@@ -180,6 +171,8 @@ export const AGENT_COMMANDS: Command[] = [
     own: true,
     json: true,
     flags: TARGET_PANE,
+    readOnly: true,
+    examples: ['agent explain -t api'],
     run: explain,
   }),
   {
@@ -197,6 +190,11 @@ export const AGENT_COMMANDS: Command[] = [
     },
     operands: 'state',
     choices: REPORTABLE,
+    examples: [
+      'report working --message Building --progress 40',
+      "report waiting --kind question --message 'Deploy?'",
+      'report done',
+    ],
     run: report,
   },
 ];

@@ -57,6 +57,7 @@ export const ATTENTION_COMMANDS: Command[] = [
       'Show every agent, most urgent first. From outside qtm this is a client of its own, which never resizes a pane.',
     own: true,
     flags: { ...HOST_FLAG, p: 'Pin it as a sidebar, or unpin it.', 'c target-client': 'The client that shows it.' },
+    examples: ['board', 'board --host build --host gpu'],
     run: board,
   },
   {
@@ -65,6 +66,7 @@ export const ATTENTION_COMMANDS: Command[] = [
       'Go to the pane that has waited longest, in any session; again for the next, then unseen errors and results.',
     own: true,
     flags,
+    examples: ['jump-waiting'],
     run: (context) =>
       jump(context, (from, trail) => {
         const queue = stopsOf(context.server, context.server.attention.machines.agents);
@@ -80,6 +82,7 @@ export const ATTENTION_COMMANDS: Command[] = [
     summary: 'Go back to where the last jump started.',
     own: true,
     flags,
+    examples: ['jump-back'],
     run: (context) =>
       jump(context, (from, trail) => {
         const origin = retraceJump(context.state, trail, from.pane);

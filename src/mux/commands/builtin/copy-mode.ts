@@ -90,6 +90,7 @@ export const COPY_MODE_COMMANDS: Command[] = [
     own: true,
     json: true,
     operands: '[text]',
+    examples: ["search-panes 'connection refused'"],
     run: searchPanes,
   },
 ];

@@ -160,6 +160,7 @@ export const DRIVING_COMMANDS: Command[] = [
       '--wait': 'Wait for it, print its output instead, close the pane, and exit with its status.',
     },
     operands: '[shell-command [argument ...]]',
+    examples: ['agent run --wait --timeout 600 -- npm test', 'agent run --name web -e PORT=8080 -- npm start'],
     run,
   },
   {
@@ -168,12 +169,14 @@ export const DRIVING_COMMANDS: Command[] = [
     summary: 'Type the text, or standard input, and Enter into any program. For an agent, use `agent prompt`.',
     flags: { ...AGENT_TARGET, '--no-enter': 'Leave out Enter.', '--keys': 'Each word is the name of a key.' },
     operands: '[text ...]',
+    examples: ["agent send -t web 'git status'", 'agent send -t web --keys Up Enter'],
     run: send,
   },
   {
     ...common,
     name: 'agent interrupt',
     summary: "Press Ctrl+C in a pane, or Escape for a known agent's turn.",
+    examples: ['agent interrupt -t api'],
     run(context) {
       const pane = controlled(context);
       new Guard(context).checkKeys(pane, ['C-c']);
@@ -187,6 +190,7 @@ export const DRIVING_COMMANDS: Command[] = [
     ...common,
     name: 'agent close',
     summary: 'Close a pane. Any worktree stays.',
+    examples: ['agent close -t api'],
     run(context) {
       const pane = controlled(context);
       acknowledge(context, pane);
@@ -198,6 +202,7 @@ export const DRIVING_COMMANDS: Command[] = [
     name: 'agent handover',
     summary: 'Give a pane to the user, as for a password. It shows as waiting until they type there.',
     operands: '[message ...]',
+    examples: ["agent handover -t api 'Please log in'"],
     run(context) {
       const pane = controlled(context);
       const message = reportableText(operandWords(context).join(' ') || 'handed over to you', MAX_MESSAGE_BYTES);
@@ -212,6 +217,7 @@ export const DRIVING_COMMANDS: Command[] = [
     summary:
       "Lift the limits on a pane's agent until it ends. For a pane that you have taken over, hand it back instead.",
     flags: { ...AGENT_TARGET, '--revoke': 'Limit it again.' },
+    examples: ['agent grant -t api', 'agent grant -t api --revoke'],
     run: grant,
   },
 ];

@@ -55,6 +55,7 @@ export const HOST_COMMANDS: Command[] = [
     summary: `Print a line of JSON with this server's agents whenever they change, and one with only the time every ${HEARTBEAT_MS / 1000} s.`,
     own: true,
     json: true,
+    examples: ['agent watch'],
     run: watch,
   },
   {
@@ -63,6 +64,7 @@ export const HOST_COMMANDS: Command[] = [
     own: true,
     json: true,
     flags: HOST_FLAG,
+    examples: ['list-hosts --host build'],
     async run(context) {
       await reachNamedHosts(context);
       const hosts = [...context.server.attention.machines.links.values()].map(({ name, fault, agents }) => ({

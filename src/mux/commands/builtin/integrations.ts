@@ -79,9 +79,10 @@ export const INTEGRATION_COMMANDS: Command[] = [
     summary: "Install or remove an agent's hooks, after seeing the diff.",
     own: true,
     flags: TARGET_CLIENT,
+    examples: ['choose-integration'],
     async run(context) {
       const client = targetClient(context);
-      const found = (await discover(false)).sort((a, b) => Number(!a.program) - Number(!b.program));
+      const found = (await discover()).sort((a, b) => Number(!a.program) - Number(!b.program));
       if (context.caller.hasMovedOn?.()) return;
       const all = found.map((each) => itemFor(client, each));
       const items = (query: string): PickerItem[] =>

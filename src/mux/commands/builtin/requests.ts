@@ -82,6 +82,8 @@ export const REQUEST_COMMANDS: Command[] = [
     own: true,
     json: true,
     flags: { 't target-pane': 'Only those of this pane.' },
+    readOnly: true,
+    examples: ['agent requests -t api --json'],
     run(context) {
       const pending = candidates(context);
       if (context.json)
@@ -97,6 +99,7 @@ export const REQUEST_COMMANDS: Command[] = [
     own: true,
     json: true,
     flags,
+    examples: ['agent approve -t api'],
     run: (context) => respond(context, 'approved', () => ({ kind: 'allow' })),
   },
   {
@@ -105,6 +108,7 @@ export const REQUEST_COMMANDS: Command[] = [
     own: true,
     json: true,
     flags: { ...flags, '--reason text': 'What to tell the agent.' },
+    examples: ["agent deny -t api --reason 'Use the staging database'"],
     run: (context) =>
       respond(context, 'denied', () => ({ kind: 'deny', reason: context.args.value('reason') || undefined })),
   },
@@ -116,6 +120,7 @@ export const REQUEST_COMMANDS: Command[] = [
     json: true,
     flags,
     operands: 'answer ...',
+    examples: ['agent answer -t api Blue', "agent answer -t api Red,Green 'my own words'"],
     run: (context) => respond(context, 'answered', (request) => answersFrom(context, request)),
   },
   {
@@ -123,6 +128,8 @@ export const REQUEST_COMMANDS: Command[] = [
     summary: 'Print the latest hook call that this server has taken from each agent.',
     own: true,
     json: true,
+    readOnly: true,
+    examples: ['agent hooks --json'],
     run({ server, caller, json }) {
       const calls = [...server.attention.hookCalls.latest].map(([agent, { event, at, pane }]) => ({
         agent,

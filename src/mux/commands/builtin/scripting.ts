@@ -167,6 +167,10 @@ export const SCRIPTING_COMMANDS: Command[] = [
       '--no-wait': 'Return once its pane is open. The prompt is kept until the agent is ready.',
     },
     operands: 'agent [argument ...]',
+    examples: [
+      'agent start claude --name api --worktree fix-login -- --model opus',
+      "agent start codex --no-wait --prompt 'Update the docs'",
+    ],
     run: start,
   },
   {
@@ -181,6 +185,7 @@ export const SCRIPTING_COMMANDS: Command[] = [
       '--unchecked': 'Type it even where qtm cannot see that the agent still runs, as behind ssh.',
     },
     operands: '[text ...]',
+    examples: ["agent prompt -t api --wait 'Make the login test pass'"],
     run: promptCommand,
   },
   {
@@ -189,6 +194,7 @@ export const SCRIPTING_COMMANDS: Command[] = [
     own: true,
     json: true,
     flags: { ...AGENT_TARGET, '--drop': 'Drop it too.' },
+    examples: ['agent queue -t api --drop'],
     run: queue,
   },
   {
@@ -201,6 +207,8 @@ export const SCRIPTING_COMMANDS: Command[] = [
       '--lines count': 'The last lines instead, with history.',
       '--all': 'With all the history.',
     },
+    readOnly: true,
+    examples: ['agent read -t api --lines 100'],
     run: read,
   },
 ];

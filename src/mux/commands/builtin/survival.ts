@@ -108,6 +108,7 @@ export const SURVIVAL_COMMANDS: Command[] = [
     summary:
       'Hand every pane to a new server, of the version that runs this command. If it cannot start, this one stays.',
     own: true,
+    examples: ['restart-server'],
     run({ server, caller: { client, connection } }) {
       const program = connection?.request.serverProgram ?? [process.execPath, serverScript()];
       return server.survival.handOver(program, client ? undefined : connection);
@@ -124,6 +125,7 @@ export const SURVIVAL_COMMANDS: Command[] = [
       '--discard': 'Forget them instead, or set aside a file that cannot be read.',
     },
     operands: '[session ...]',
+    examples: ['restore --list', 'restore shop'],
     run: restore,
   },
   {
@@ -131,6 +133,7 @@ export const SURVIVAL_COMMANDS: Command[] = [
     summary: 'Print what now keeps the server from saving its state, such as a full disk.',
     own: true,
     json: true,
+    examples: ['list-faults --json'],
     run({ server, caller, json }) {
       const faults = server.reporter.faults.all();
       for (const line of json ? [JSON.stringify(faults)] : faults) caller.print(line);
@@ -140,6 +143,7 @@ export const SURVIVAL_COMMANDS: Command[] = [
     name: 'undo-close',
     summary: `Bring back what a key or the mouse closed in the last ${UNDO_MS / 1000} seconds, with its program still running.`,
     own: true,
+    examples: ['undo-close'],
     run({ server, caller }) {
       const client = currentClient(server, caller);
       caller.current = server.closed.undo(client?.session);
@@ -156,6 +160,7 @@ export const SURVIVAL_COMMANDS: Command[] = [
       '--yes': 'Confirm the flags and variables that bypass permissions.',
       '--plain': 'Leave out the flags and variables that bypass permissions.',
     },
+    examples: ['agent retry -t %3 --plain'],
     run: retry,
   },
   {
@@ -163,6 +168,7 @@ export const SURVIVAL_COMMANDS: Command[] = [
     summary: "Forget a pane's agent session, so that it is not resumed.",
     own: true,
     flags: TARGET_PANE,
+    examples: ['agent forget -t api'],
     run(context) {
       const { pane, session } = targetPane(context);
       boundSession(context, pane);

@@ -120,5 +120,6 @@ export const WAIT_COMMAND: Command = {
     '--any': 'Return when one pane is.',
     '--all': 'Return when each has been (the default).',
   },
+  examples: ['agent wait -t api -t web --any --until waiting,error --timeout 600'],
   run: wait,
 };

@@ -19,6 +19,8 @@ export const WORKTREE_COMMANDS: Command[] = [
     ...common,
     name: 'worktree list',
     summary: "List the repository's worktrees.",
+    readOnly: true,
+    examples: ['worktree list --json'],
     async run(context) {
       const worktrees = await worktreesOf(context.server.git, directoryOf(context));
       const rows = worktrees.map(({ branch, head, path }) => [branch ?? head.slice(0, 7), withTilde(path)].map(clean));
@@ -31,6 +33,7 @@ export const WORKTREE_COMMANDS: Command[] = [
     summary:
       "Remove a branch's worktree, unless it has uncommitted or unmerged work or a pane is in it. The branch stays.",
     operands: 'branch',
+    examples: ['worktree remove fix-login'],
     async run(context) {
       const userOf = (path: string): string | undefined => {
         const user = [...context.server.panes.all()].find((live) => `${live.liveDirectory()}/`.startsWith(`${path}/`));

@@ -49,7 +49,9 @@ export async function findPrograms(
   const agents = AGENTS.filter(({ id }) => ids.includes(id));
   let path = callerPath ?? core.state.environment.get('PATH') ?? '';
   if (agents.some((agent) => !programOf(agent, path))) path = `${path}:${await loginPath(core)}`.replace(/^:|:$/g, '');
-  return new Map((await discover(true, agents, path)).map((each) => [each.agent.id, { ...each, path }]));
+  return new Map(
+    (await discover({ withVersions: true, agents, path })).map((each) => [each.agent.id, { ...each, path }]),
+  );
 }
 
 /** Why it cannot be resumed at all, if it cannot. */

@@ -27,10 +27,12 @@ function realTmux(): string | undefined {
 }
 
 /** A shim serves its own socket. For any other it runs the real tmux, and returns that one's exit status. */
-export function passOnIfForeign(line: CommandLine): number | undefined {
+export function runRealTmuxIfForeign(line: CommandLine): number | undefined {
   if (shimSocket === undefined) return undefined;
   const { path, name } = line.socket;
-  const asked = path ?? (name === undefined ? process.env.TMUX?.replace(/,\d+,-?\d+$/, '') || shimSocket : undefined);
+  // `$TMUX` is a socket's path, a pid and a session. A name given with `-L` is always a real tmux's.
+  const inherited = process.env.TMUX?.replace(/,\d+,-?\d+$/, '') || shimSocket;
+  const asked = path ?? (name === undefined ? inherited : undefined);
   if (asked !== undefined && resolve(asked) === shimSocket) {
     line.socket = { path: shimSocket };
     return undefined;
