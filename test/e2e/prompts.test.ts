@@ -144,18 +144,18 @@ describe('between the paste and Enter', () => {
     expect(promptsOf(qtm, '%0')).toEqual(['three']);
   });
 
-  it('an agent whose dialogs are not reported gets Enter only if the prompt shows', async () => {
+  it('an agent with an input box gets Enter only if the prompt shows', async () => {
     const qtm = qtmWithoutAgents();
-    const echoUnlessSwallowed = `process.stdin.on('data', (text) => process.stdout.write(text.includes('swallowed') ? '.' : text.replace(/\\x1b.{5}/g, '')));`;
-    installStandIn(qtm, 'gemini', echoUnlessSwallowed);
-    await qtm.ok('agent', 'start', 'gemini');
+    const echoUnlessSwallowed = `process.stdout.write('\\x1b[?1004h'); process.stdin.on('data', (text) => process.stdout.write(text.includes('swallowed') ? '.' : text.replace(/\\x1b.{5}/g, '')));`;
+    installStandIn(qtm, 'claude', echoUnlessSwallowed);
+    await qtm.ok('agent', 'start', 'claude');
     const { prompt } = driving(qtm);
     expect((await prompt('--wait', 'shown')).stdout).toBe('done\n');
     expect(await prompt('swallowed')).toMatchObject({
       status: 8,
       stderr: expect.stringContaining('Enter was not pressed'),
     });
-    expect(promptsOf(qtm, '%0')).toEqual(['shown']);
+    expect(promptsOf(qtm, '%0')).toEqual([expect.stringMatching(/shown$/)]);
   });
 
   it('a crash is told as that, and the next prompt is not joined to that half', async () => {

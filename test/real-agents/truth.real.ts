@@ -70,3 +70,30 @@ it('a claude -p that Claude Code runs as a tool does not take over the session',
   expect(model.resultOf(order)).toContain('FINISHED:inner');
   expect(session()).toBe(own);
 });
+
+it.each(['claude', 'codex'])("a prompt picks nothing in %s's open menu", async (agent) => {
+  const world = await World.create();
+  const { qtm } = world;
+  const pane = await world.start(agent);
+  await world.say(pane, '/model');
+  await world.untilShown(pane, /Select [Mm]odel/);
+  expect(await qtm.run('agent', 'prompt', '-t', pane, 'SAY:hello')).toMatchObject({
+    status: 8,
+    stderr: expect.stringContaining('Enter was not pressed'),
+  });
+  expect(await qtm.capture(pane)).toMatch(/Select [Mm]odel/);
+});
+
+it.each(['claude', 'codex', 'pi', 'opencode'])('%s gets each prompt by itself, however that ends', async (agent) => {
+  const world = await World.create();
+  const pane = await world.qtm.ok('agent', 'start', agent, '-c', world.project);
+  const prompts = [
+    'SAY:a in C:\\dir\\',
+    'SAY:b look at @',
+    `${'A line of a long prompt.\n'.repeat(60)}SAY:c`,
+    'SAY:d 漢字',
+  ];
+  for (const text of [...prompts, prompts[2]]) await world.qtm.ok('agent', 'prompt', '-t', pane, '--wait', text);
+  const latestOrders = world.model.calls.map(({ orders }) => orders.at(-1));
+  expect(latestOrders).toEqual(['SAY:a', 'SAY:b', 'SAY:c', 'SAY:d', 'SAY:c']);
+});

@@ -125,8 +125,6 @@ export interface AgentDescriptor {
   builtIn?: Layer[];
   /** When a turn is interrupted early, it puts that turn's prompt back in its input box. */
   restoresInterruptedPrompt?: boolean;
-  /** It says that it is idle while a dialog has its keyboard, so Enter is pressed only once a pasted prompt shows. */
-  unreportedDialogs?: { pastePlaceholder: string };
   /** For an agent whose terminal title states what it is doing. The first that matches counts. */
   titles?: [pattern: RegExp, reading: Reading][];
   /** Its settings folder: below the first of `overrides` that is set, or else at `home` below the home folder. */

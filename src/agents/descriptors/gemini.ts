@@ -38,7 +38,6 @@ export const GEMINI: AgentDescriptor = {
   support: { level: 'verified', version: '0.72.0' },
   commands: ['gemini'],
   packages: ['@google/gemini-cli'],
-  unreportedDialogs: { pastePlaceholder: '[Pasted Text' },
   builtIn: ['status'],
   titles: [
     [/^✋ {2}Action Required/, { state: 'waiting' }],

@@ -1,15 +1,30 @@
-/** Tells whether a pasted prompt has appeared in an agent's input box, rather than been swallowed by a dialog. */
+/** Tells whether a pasted prompt has appeared in an agent's input box, rather than been swallowed by a menu or a dialog. */
 
 const COMPARED_CHARACTERS = 16;
+/** What agents show in place of a long paste, or of an image's path. */
+const PLACEHOLDER = /\[(paste|image)[^\]]*\]/gi;
 
 /** The box wraps the text, and draws its border between the lines. */
 function withoutLayout(text: string): string {
   return text.replace(/[\s\u2500-\u259f]/g, '');
 }
 
-/** How often the end of `prompt` is on the screen, or the `placeholder` that the agent shows for a long paste. */
-export function countEchoes(screen: string, prompt: string, placeholder: string): number {
-  const shown = withoutLayout(screen);
-  const count = (text: string): number => (text === '' ? 0 : shown.split(text).length - 1);
-  return count(withoutLayout(prompt).slice(-COMPARED_CHARACTERS)) + count(withoutLayout(placeholder));
+export interface ScreenText {
+  whole: string;
+  beforeCursor: string;
+}
+
+/** Whether the end of `prompt`, or a placeholder, is on the screen more often than before, or has come to stand at the cursor. */
+export function hasEchoed(prompt: string, before: ScreenText, after: ScreenText): boolean {
+  const end = withoutLayout(prompt).slice(-COMPARED_CHARACTERS);
+  const marked = (text: string): string => withoutLayout(text).replaceAll(end, '\0').replace(PLACEHOLDER, '\0');
+  const count = ({ whole }: ScreenText): number => marked(whole).split('\0').length;
+  // A box that grows can push an earlier, identical prompt off the screen.
+  const isAtCursor = ({ beforeCursor }: ScreenText): boolean => marked(beforeCursor).endsWith('\0');
+  return count(after) > count(before) || (isAtCursor(after) && !isAtCursor(before));
+}
+
+/** After a backslash Enter adds a line, and after `@name` or `$name` it picks a completion. A space, which agents trim, prevents both. */
+export function submittable(prompt: string): string {
+  return /(\\|(^|\s)[@$]\S*)$/.test(prompt) ? `${prompt} ` : prompt;
 }

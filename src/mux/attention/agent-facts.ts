@@ -80,7 +80,8 @@ export function summaryOf({
   binding_note: note,
   resume_command: command,
 }: AgentFacts): string {
-  if (command && message) return `${message}; not resumed: ${note}`;
+  if (command && message)
+    return note === 'it crashed' ? `${message}; agent retry resumes it` : `${message}; not resumed: ${note}`;
   if ((binding === 'failed' || binding === 'unverified') && (command || state === null)) return `not resumed: ${note}`;
   // A request with an obstacle may not be the one on screen.
   const request = state === 'waiting' ? requests.find(({ obstacle }) => obstacle === null) : undefined;

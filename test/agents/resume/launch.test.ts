@@ -85,6 +85,9 @@ describe('resuming with flags', () => {
     `claude --settings '{"env":{"ANYTHING":"hunter2"}}'`,
     `claude --mcp-config '{"mcpServers":{"a":{"headers":{"X":"hunter2"}}}}'`,
     'codex -c model_providers.a.experimental_bearer_token=hunter2',
+    `claude --mcp-config '{"mcpServers":{"a":{"args":["--api-key","hunter2"]}}}'`,
+    `claude --settings '{"apiKeyHelper":"echo hunter2"}'`,
+    'codex -c note=sk-hunter2hunter2',
     'codex -c mcp_servers.a.env.ANYTHING=hunter2',
     'codex --remote wss://me:hunter2@example.invalid',
   ])('%s stores no secret, and so waits', (line) => {
@@ -197,6 +200,11 @@ describe('resuming with variables', () => {
     expect(resumed('claude', { environment: both }, key).objections).toEqual([
       expect.stringContaining('ANTHROPIC_BASE_URL went with'),
     ]);
+  });
+
+  it('keeps a proxy that only its own pane had', () => {
+    const environment = { HTTPS_PROXY: 'http://localhost:3128' };
+    expect(resumed('claude', { environment })).toMatchObject({ variables: environment, objections: [] });
   });
 
   it('waits if settings were left out for the secret in them', () => {

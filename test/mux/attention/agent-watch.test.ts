@@ -183,6 +183,19 @@ describe('a hook is from a nested agent', () => {
   });
 });
 
+it.each([
+  [5000, false],
+  [1000, true],
+])('a prompt whose turn is due within %i ms, and begins after 4 s, has left a draft: %s', (withinMs, isDraft) => {
+  const { processes, report, settle, watch, pane } = watchedPane();
+  processes.start(200, 'codex');
+  report('idle');
+  watch.input.keepDraftUntilTurn(withinMs);
+  settle();
+  report('working');
+  expect(pane.agent.hasDraft).toBe(isDraft);
+});
+
 describe('a prompt that Claude Code puts back', () => {
   function interrupted() {
     const made = watchedPane();

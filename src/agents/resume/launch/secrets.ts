@@ -7,6 +7,10 @@ const SECRET_FIELD = new RegExp(
   `(${SECRET_WORD}|headers?|\\benv)(["']\\s*:|["']?\\s*=)|\\b(env|\\w*headers)\\.[\\w-]+\\s*=|\\bBearer\\s+\\S{8}`,
   'i',
 );
+/** A flag for another program inside a value, as in an MCP server's `args`, or a command that prints a key. */
+const SECRET_ARGUMENT = new RegExp(`["'\\s]--?[\\w-]*(${SECRET_WORD})["'\\s=]|(${SECRET_WORD})_?helper`, 'i');
+/** How the keys of well-known services begin. */
+const KEY_SHAPE = /\b(sk-|gh[opsu]_|github_pat_|glpat-|xox[bp]-|AIza|AKIA)[\w-]{12}/;
 const URL_WITH_LOGIN = /:\/\/[^/\s]+@/;
 
 /** What a stored copy has in place of a secret. */
@@ -17,5 +21,8 @@ export function isSecretName(name: string): boolean {
 }
 
 export function holdsSecret(value: string): boolean {
-  return value === PLACEHOLDER || SECRET_FIELD.test(value) || URL_WITH_LOGIN.test(value);
+  return (
+    value === PLACEHOLDER ||
+    [SECRET_FIELD, SECRET_ARGUMENT, KEY_SHAPE, URL_WITH_LOGIN].some((shape) => shape.test(value))
+  );
 }

@@ -3,10 +3,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentCalled } from '../../../agents/descriptors/detection.ts';
 import type { Turn } from '../../../agents/status/pane-status.ts';
-import { countEchoes } from '../../../agents/status/paste-echo.ts';
+import { hasEchoed, type ScreenText, submittable } from '../../../agents/status/paste-echo.ts';
 import { isBusy } from '../../../agents/status/state.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { UserError } from '../../../os/errors.ts';
+import { captureLines } from '../../../vt/capture.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { parseKeyName } from '../../../vt/input/key-names.ts';
 import type { Pane } from '../../model/state.ts';
@@ -94,16 +95,35 @@ export async function pasteRead(live: LivePane): Promise<void> {
   await sleep(PASTE_PAUSE_MS);
 }
 
-/** To be called before the paste. What it returns resolves to whether the agent has taken the text, as far as that is in doubt. */
+/**
+ * A known agent that draws an input box, as all that ask for focus events do. Such an agent stays `idle` while a menu or a
+ * dialog has its keyboard, and there Enter would pick something.
+ */
+function hasInputBox({ pane, terminal }: LivePane): boolean {
+  const { current, statements } = pane.agent.status;
+  return (
+    terminal.inputModes.focusEvents && (statements.process !== undefined || agentCalled(current?.app) !== undefined)
+  );
+}
+
+function screenTextOf(live: LivePane): ScreenText {
+  const { terminal } = live;
+  const rows = captureLines(terminal, { start: 0, end: terminal.cursorY });
+  const cursorRow = rows.pop() ?? '';
+  return { whole: textOf(live), beforeCursor: rows.join('') + cursorRow.slice(0, terminal.cursorX) };
+}
+
+/** To be called before the paste. What it returns resolves to whether the text has appeared in the input box. */
 function watchForEcho(live: LivePane, text: string): () => Promise<boolean> {
-  const placeholder = agentCalled(live.pane.agent.status.statements.process?.app)?.unreportedDialogs?.pastePlaceholder;
-  if (placeholder === undefined) return async () => true;
-  const echoes = (): number => countEchoes(textOf(live), text, placeholder);
-  const before = echoes();
+  const before = screenTextOf(live);
   return async () => {
-    for (let waited = 0; echoes() <= before && waited < MAX_PASTE_ECHO_MS; waited += PASTE_PAUSE_MS)
+    for (let waited = 0; !hasEchoed(text, before, screenTextOf(live)); waited += PASTE_PAUSE_MS) {
+      if (waited >= MAX_PASTE_ECHO_MS) return false;
       await sleep(PASTE_PAUSE_MS);
-    return echoes() > before;
+    }
+    // The agent may have read the paste only just now.
+    await sleep(PASTE_PAUSE_MS / 2);
+    return true;
   };
 }
 
@@ -154,11 +174,12 @@ async function type(
   // A time-out is reported only after Enter, so this is what it must say.
   waiter.awaited = noTurnYet(pane.id);
   options.onPaste?.();
-  const hasEchoed = watchForEcho(live, text);
-  paste(live, text);
+  const isBoxed = hasInputBox(live);
+  const hasAppeared = isBoxed ? watchForEcho(live, text) : undefined;
+  paste(live, isBoxed ? submittable(text) : text);
   const { editCount } = watch.input;
   await Promise.all([core.changes.committed(), pasteRead(live)]);
-  const wasIgnored = !(await hasEchoed());
+  const wasIgnored = (await hasAppeared?.()) === false;
   try {
     checkReader(pane, watch, options);
     if (pane.pid !== pid || watch.agentProcess()?.pid !== agent)
@@ -173,12 +194,15 @@ async function type(
   if (wasIgnored)
     throw failure(
       'noTurn',
-      `%${pane.id} did not take the prompt, and may be showing a dialog, so Enter was not pressed`,
+      `%${pane.id} did not take the prompt, and may be showing a menu or a dialog, so Enter was not pressed`,
     );
   if (watch.input.editCount !== editCount) throw notSubmitted(pane.id, 'something else was typed');
   const after = turnsSoFar();
   waiter.remember({ pane: pane.id, after });
   live.sendKeys([keyNamed('Enter')]);
+  // The agent's own commands begin no turn.
+  if (isBoxed && !/^[/!]/.test(text) && !isBusy(pane.agent.status.current?.state))
+    watch.input.keepDraftUntilTurn(TURN_START_MS);
   return after;
 }
 

@@ -26,6 +26,7 @@ export class InputWatch {
   /** When a person last typed, or something else happened whose effect a prompt must wait for. On the monotonic clock. */
   lastTypedAt = 0;
   private draft: Draft;
+  private turnExpectedUntil = 0;
   /** `duringTurn` if the agent was working or waiting when the key was sent. */
   private lastKey = { name: '', at: Number.NEGATIVE_INFINITY, duringTurn: false };
   /**
@@ -61,7 +62,15 @@ export class InputWatch {
     this.publishDraft();
   }
 
+  /** Enter may not have submitted the text. Only a turn that begins in time shows that it did. */
+  keepDraftUntilTurn(withinMs: number): void {
+    this.setDraft(true);
+    this.turnExpectedUntil = monotonicMs() + withinMs;
+  }
+
   turnBegan(): void {
+    if (monotonicMs() < this.turnExpectedUntil) this.setDraft(false);
+    this.turnExpectedUntil = 0;
     if (!this.followsKey()) return;
     this.draft.turnFollowedKey();
     this.publishDraft();
@@ -125,6 +134,7 @@ export class InputWatch {
     // A dialog takes keys for itself, and during a turn Ctrl+C may only interrupt it.
     if (edit.type === 'none' || state === 'waiting' || (edit.type === 'clear' && state === 'working')) return;
     this.editCount++;
+    this.turnExpectedUntil = 0;
     this.interruption = undefined;
     this.draft.apply(edit);
     this.publishDraft();
