@@ -2,10 +2,9 @@ import { shortDuration } from '../../agents/status/durations.ts';
 import { byUrgency } from '../../agents/status/state.ts';
 import type { AgentMark, AgentRow } from '../../ui/scene.ts';
 import { type AgentFacts, summaryOf, whereOf } from '../attention/agent-facts.ts';
-import { viewerOf } from '../attention/machines/viewer.ts';
-import type { Pane } from '../model/state.ts';
-import type { Server } from '../server/server.ts';
-import type { Client } from './client.ts';
+import type { Attention } from '../attention/attention.ts';
+import { type ViewerDependencies, viewerOf } from '../attention/machines/viewer.ts';
+import type { Pane, Session, State } from '../model/state.ts';
 
 export function markOf(pane: Pane): AgentMark | undefined {
   const { current, seen } = pane.agent.status;
@@ -23,19 +22,29 @@ function rowIdOf({ host, pane }: AgentFacts): number {
   return -1 - (hostNames.indexOf(host) * IDS_PER_HOST + (id % IDS_PER_HOST));
 }
 
-export function remoteAgentAt(server: Server, rowId: number | undefined): (AgentFacts & { host: string }) | undefined {
+export function remoteAgentAt(
+  server: { attention: Pick<Attention, 'machines'> },
+  rowId: number | undefined,
+): (AgentFacts & { host: string }) | undefined {
   return server.attention.machines.agents.find(({ facts }) => rowIdOf(facts) === rowId)?.facts;
 }
 
-export function jumpToRow(client: Client, rowId: number): void {
-  const { server, session } = client;
+export function jumpToRow(
+  server: ViewerDependencies & { attention: Pick<Attention, 'machines'> },
+  client: { session: Session; jumpTo(pane: Pane): void },
+  rowId: number,
+): void {
+  const { session } = client;
   const remote = remoteAgentAt(server, rowId);
   const pane = remote ? viewerOf(server, session, remote) : server.state.panes.get(rowId);
   if (pane) client.jumpTo(pane);
 }
 
 /** Every agent, most urgent first. `ageOf` words the time in its state. */
-export function agentRows(server: Server, ageOf: (milliseconds: number) => string = shortDuration): AgentRow[] {
+export function agentRows(
+  server: { state: State; attention: Pick<Attention, 'listing'> },
+  ageOf: (milliseconds: number) => string = shortDuration,
+): AgentRow[] {
   return server.attention.listing.everyAgent().map((facts) => {
     const { host, state, since, target, repository } = facts;
     const window = host === null ? server.state.panes.get(rowIdOf(facts))?.window : undefined;

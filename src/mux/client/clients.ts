@@ -16,7 +16,7 @@ export function latestClient(clients: Iterable<Client>): Client | undefined {
 }
 
 export class Clients implements Viewers {
-  /** Those of them that are in control mode. */
+  /** A client in control mode stays in this set until its connection closes. */
   readonly inControlMode = new Set<Client>();
   private readonly all = new Set<Client>();
   /** Each pane's reports in this period, and in the one before. */
@@ -29,7 +29,7 @@ export class Clients implements Viewers {
   drawOn(changes: Changes): void {
     changes.subscribe({
       structureChanged: () => this.sceneChanged(),
-      viewChanged: () => this.chromeChanged(),
+      viewChanged: (window) => this.chromeChanged(window),
       agentChanged: (reportingPane) => (reportingPane ? this.showReport(reportingPane) : this.chromeChanged()),
       screenChanged: (pane, byteCount) => {
         for (const client of this.all) client.screen.paneChanged(pane, byteCount);
@@ -58,6 +58,11 @@ export class Clients implements Viewers {
     this.all.delete(client);
   }
 
+  connectionClosed(client: Client): void {
+    this.inControlMode.delete(client);
+    client.dispose();
+  }
+
   ofSession(session: Session | undefined): Client[] {
     return [...this.all].filter((client) => client.session === session && !client.isBoardOnly);
   }
@@ -75,13 +80,12 @@ export class Clients implements Viewers {
     return latestClient([...this.all].filter(({ suspended, control }) => !suspended && !control));
   }
 
-  /** Anything may have moved. */
-  sceneChanged(): void {
+  private sceneChanged(): void {
     for (const client of this.all) client.screen.sceneChanged();
   }
 
-  private chromeChanged(): void {
-    for (const client of this.all) client.screen.sceneChanged(true);
+  private chromeChanged(window?: Window): void {
+    for (const client of window ? this.ofWindow(window) : this.all) client.screen.chromeChanged();
   }
 
   private showReport(pane: Pane): void {

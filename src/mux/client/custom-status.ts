@@ -6,9 +6,9 @@ import { statusRows } from '../model/options/status-rows.ts';
 import { getOption, inheritedValue } from '../model/options/store.ts';
 import { placeIn, windowPlaces } from '../model/places.ts';
 import type { Place, Session } from '../model/state.ts';
-import type { Client } from './client.ts';
 import { agentMarkup, agentSummaryMarkup } from './formats/agent-markup.ts';
 import { scopeOf } from './formats/scope.ts';
+import type { FormatClient, FormatSources } from './formats/subject.ts';
 
 export function hasCustomStatus(session: Session): boolean {
   const isSet = ([name, { scope }]: [string, { scope: string }]): boolean =>
@@ -18,8 +18,16 @@ export function hasCustomStatus(session: Session): boolean {
   return Object.entries(STATUS_LINE_OPTIONS).some(isSet);
 }
 
-export function expandFor(client: Client, place: Place, template: string, kind?: 'window'): StyledText {
-  return expandSegments(template, scopeOf(client.server, { ...place, client, kind }, true), { time: new Date() });
+export function expandFor(
+  sources: FormatSources,
+  client: FormatClient,
+  place: Place,
+  template: string,
+  kind?: 'window',
+): StyledText {
+  return expandSegments(template, scopeOf(sources, { ...place, client, kind }, { runsJobs: true }), {
+    time: new Date(),
+  });
 }
 
 function side(name: 'left' | 'right'): string {
@@ -28,7 +36,7 @@ function side(name: 'left' | 'right'): string {
 }
 
 /** Later styles are added to earlier ones, except that `default` would undo them. */
-function tabTemplate({ session, link, window }: Place, withMarks: boolean): string {
+function tabTemplate({ session, link, window }: Place, { withMarks }: { withMarks: boolean }): string {
   const isCurrent = link === session.current;
   const styles = (
     [
@@ -46,24 +54,30 @@ function tabTemplate({ session, link, window }: Place, withMarks: boolean): stri
   return `${opening}#{T:${format}}#[pop-default]#[default]${marks}#[norange list=on default]${separator}`;
 }
 
-export function customStatusLines(client: Client): StyledText[] {
-  const { server, session } = client;
+export function customStatusLines(sources: FormatSources, client: FormatClient): StyledText[] {
+  const { session } = client;
   const here = placeIn(session);
   const formats = getOption(session, 'status-format');
   const addsAgents = getOption(session, 'status-agents');
   const written = [getOption(session, 'status-left'), getOption(session, 'status-right'), ...formats].join();
   const summary =
-    addsAgents && !/agent_summary|agents_waiting/.test(written) ? agentSummaryMarkup(server.state, session) : '';
+    addsAgents && !/agent_summary|agents_waiting/.test(written) ? agentSummaryMarkup(sources.state, session) : '';
   const standard = (): StyledText => [
-    ...expandFor(client, here, `${side('left')}#[list=on align=#{status-justify}]`),
-    ...windowPlaces(session).flatMap((place) => expandFor(client, place, tabTemplate(place, addsAgents), 'window')),
-    ...expandFor(client, here, side('right')),
+    ...expandFor(sources, client, here, `${side('left')}#[list=on align=#{status-justify}]`),
+    ...windowPlaces(session).flatMap((place) =>
+      expandFor(sources, client, place, tabTemplate(place, { withMarks: addsAgents }), 'window'),
+    ),
+    ...expandFor(sources, client, here, side('right')),
   ];
+  const lineAt = (row: number): StyledText => {
+    if (formats[row] !== undefined) return expandFor(sources, client, here, formats[row]);
+    return row === 0 ? standard() : [];
+  };
   return Array.from({ length: statusRows(session, client.size.rows) }, (_, row) => {
-    const line = formats[row] === undefined ? (row === 0 ? standard() : []) : expandFor(client, here, formats[row]);
+    const line = lineAt(row);
     // Last on the right, which is the end that a narrow line keeps.
     return row === 0 && summary
-      ? [...line, ...expandFor(client, here, `#[nolist align=right default] ${summary}`)]
+      ? [...line, ...expandFor(sources, client, here, `#[nolist align=right default] ${summary}`)]
       : line;
   });
 }

@@ -4,6 +4,7 @@ import { clipped } from '../../ui/chrome/text.ts';
 import type { CustomStatus, Message, Scene, SidebarScene, StatusScene } from '../../ui/scene.ts';
 import type { Theme } from '../../ui/theme.ts';
 import { parseColor } from '../../ui/user-style.ts';
+import type { Attention } from '../attention/attention.ts';
 import { expandText } from '../language/formats/expand.ts';
 import { agentTotals } from '../model/attention.ts';
 import { keyGuide } from '../model/keys/guide.ts';
@@ -11,18 +12,34 @@ import { keyHints } from '../model/keys/hints.ts';
 import { getOption } from '../model/options/store.ts';
 import { placeIn } from '../model/places.ts';
 import { agentRows, markOf } from './agent-rows.ts';
-import type { Client } from './client.ts';
+import type { ClientView } from './client-view.ts';
 import { customStatusLines, hasCustomStatus } from './custom-status.ts';
 import { describeWindow, userStyle } from './describe-window.ts';
 import { scopeOf } from './formats/scope.ts';
+import type { FormatClient, FormatSources } from './formats/subject.ts';
 import { alertFlags } from './formats/variables/sessions.ts';
+import type { ClientInput } from './input.ts';
+import type { KeyReader } from './key-reader.ts';
+import type { OuterTerminal } from './outer-terminal.ts';
 
 const SIDEBAR_TICK_MS = 15_000;
 const MAX_OUTER_TITLE_WIDTH = 200;
 const OPEN_PASTE_NOTICE: Message = { text: 'A paste is open. Ctrl+C ends it.', isError: false, coversPrompt: true };
 
-function statusScene(client: Client): StatusScene {
-  const { server, session, keys, activePane } = client;
+interface SceneSources extends FormatSources {
+  readonly attention: Pick<Attention, 'waitingCommands' | 'listing'>;
+}
+
+interface SceneClient
+  extends FormatClient,
+    Pick<ClientView, 'activePane' | 'isBoardOnly' | 'dialog' | 'message' | 'fullArea' | 'windowArea'> {
+  readonly outer: FormatClient['outer'] & Pick<OuterTerminal, 'takesStrings'>;
+  readonly keys: FormatClient['keys'] & Pick<KeyReader, 'showsKeyGuide'>;
+  readonly input: Pick<ClientInput, 'isPasteStalled'>;
+}
+
+function statusScene(sources: SceneSources, client: SceneClient): StatusScene {
+  const { session, keys, activePane } = client;
   const notes = [client.readOnly && 'read-only', getOption(activePane, 'synchronize-panes') && 'typing in all panes'];
   return {
     session: session.name,
@@ -36,43 +53,45 @@ function statusScene(client: Client): StatusScene {
       alerts: alertFlags(link),
       marks: link.window.panes.flatMap((pane) => markOf(pane) ?? []),
     })),
-    totals: agentTotals(server.state),
+    totals: agentTotals(sources.state),
     hints: client.readOnly
       ? {}
-      : keyHints(server.state, session, server.panes.fitted(activePane).copyMode && activePane),
+      : keyHints(sources.state, session, sources.panes.fitted(activePane).copyMode && activePane),
   };
 }
 
-function customStatus(client: Client, theme: Theme): CustomStatus {
+function customStatus(sources: SceneSources, client: SceneClient, theme: Theme): CustomStatus {
   const { session } = client;
-  const style = userStyle(client, placeIn(session), session, 'status-style') ?? { backgroundColor: theme.surface };
+  const style = userStyle(sources, client, placeIn(session), session, 'status-style') ?? {
+    backgroundColor: theme.surface,
+  };
   const color = parseColor(getOption(session, 'status-fg')) || style.color;
   const backgroundColor = parseColor(getOption(session, 'status-bg')) || style.backgroundColor;
-  return { style: { ...style, color, backgroundColor }, lines: customStatusLines(client) };
+  return { style: { ...style, color, backgroundColor }, lines: customStatusLines(sources, client) };
 }
 
-function outerTitle(client: Client): string | undefined {
-  const { server, session } = client;
+function outerTitle(sources: SceneSources, client: SceneClient): string | undefined {
+  const { session } = client;
   if (!getOption(session, 'set-titles') || !client.outer.takesStrings) return undefined;
   if (client.isBoardOnly) return 'qtm board';
-  const scope = scopeOf(server, { ...placeIn(session), client }, true);
+  const scope = scopeOf(sources, { ...placeIn(session), client }, { runsJobs: true });
   return clipped(
     expandText(getOption(session, 'set-titles-string'), scope, { time: new Date() }),
     MAX_OUTER_TITLE_WIDTH,
   );
 }
 
-function sidebarScene(client: Client): SidebarScene | undefined {
+function sidebarScene(sources: SceneSources, client: SceneClient): SidebarScene | undefined {
   const [full, { width }] = [client.fullArea(), client.windowArea()];
   if (width === full.width) return undefined;
   // Without seconds, the sidebar need not wake the server for them.
-  const rows = agentRows(client.server, (age) => (age < 60_000 ? 'now' : shortDuration(age)));
+  const rows = agentRows(sources, (age) => (age < 60_000 ? 'now' : shortDuration(age)));
   return { rect: { ...full, x: width, width: full.width - width }, rows, activePaneId: client.activePane.id };
 }
 
-export function describeScene(client: Client, theme: Theme): Scene {
-  const { server, session, size, dialog, keys } = client;
-  const sidebar = sidebarScene(client);
+export function describeScene(sources: SceneSources, client: SceneClient, theme: Theme): Scene {
+  const { session, size, dialog, keys } = client;
+  const sidebar = sidebarScene(sources, client);
   const { y, height } = client.fullArea();
   const hasStatus = height < size.rows;
   const isCustom = hasStatus && hasCustomStatus(session);
@@ -86,16 +105,16 @@ export function describeScene(client: Client, theme: Theme): Scene {
   return {
     ...size,
     area: client.windowArea(),
-    window: describeWindow(client, theme),
+    window: describeWindow(sources, client, theme),
     statusRow: isOnTop ? 0 : Math.min(y + height, size.rows - 1),
-    status: hasStatus ? statusScene(client) : undefined,
-    customStatus: isCustom ? customStatus(client, theme) : undefined,
+    status: hasStatus ? statusScene(sources, client) : undefined,
+    customStatus: isCustom ? customStatus(sources, client, theme) : undefined,
     sidebar,
     message: client.input.isPasteStalled ? OPEN_PASTE_NOTICE : client.message,
-    messageStyle: userStyle(client, placeIn(session), session, 'message-style'),
+    messageStyle: userStyle(sources, client, placeIn(session), session, 'message-style'),
     dialog: dialogScene,
-    keyGuide: keys.isHesitating ? keyGuide(server.state, keys.table) : undefined,
-    outerTitle: outerTitle(client),
+    keyGuide: keys.showsKeyGuide ? keyGuide(sources.state, keys.table) : undefined,
+    outerTitle: outerTitle(sources, client),
     takesMouse: getOption(session, 'mouse'),
     tickMs: ticks.length > 0 ? Math.min(...ticks.map(Number)) : undefined,
   };

@@ -14,19 +14,20 @@ import { borderStatus, visibleLayout } from '../model/windows.ts';
 import type { CopyMode } from '../pane/copy-mode/copy-mode.ts';
 import { copyView } from '../pane/copy-mode/view.ts';
 import { markOf } from './agent-rows.ts';
-import type { Client } from './client.ts';
 import { expandFor } from './custom-status.ts';
 import { scopeOf } from './formats/scope.ts';
+import type { FormatClient, FormatSources } from './formats/subject.ts';
 
 /** Undefined unless the user has chosen one. */
 export function userStyle(
-  client: Client,
+  sources: FormatSources,
+  client: FormatClient,
   place: Place,
   owner: { options: Options },
   name: OptionName & `${string}-style`,
 ): TextStyle | undefined {
   const text = getOption(owner, name);
-  return text === 'default' ? undefined : parseStyle(expandText(text, scopeOf(client.server, { ...place, client })));
+  return text === 'default' ? undefined : parseStyle(expandText(text, scopeOf(sources, { ...place, client })));
 }
 
 function exitNotice(exit: PaneExit): string {
@@ -36,9 +37,9 @@ function exitNotice(exit: PaneExit): string {
   return `Pane is dead (${name ?? `signal ${exit.signal}`})`;
 }
 
-function modeView(client: Client, place: Place, mode: CopyMode, theme: Theme): View {
-  const style = (name: Parameters<typeof userStyle>[3], own: TextStyle): Style =>
-    cellStyle(userStyle(client, place, place.window, name) ?? own);
+function modeView(sources: FormatSources, client: FormatClient, place: Place, mode: CopyMode, theme: Theme): View {
+  const style = (name: Parameters<typeof userStyle>[4], own: TextStyle): Style =>
+    cellStyle(userStyle(sources, client, place, place.window, name) ?? own);
   return copyView(mode, {
     selection: style('mode-style', theme.selection),
     match: style('copy-mode-match-style', theme.match),
@@ -53,20 +54,21 @@ function modeNotice(mode: CopyMode): string | undefined {
     : undefined;
 }
 
-function paneScene(client: Client, place: Place, theme: Theme): PaneScene {
+function paneScene(sources: FormatSources, client: FormatClient, place: Place, theme: Theme): PaneScene {
   const { window, pane } = place;
-  const { terminal, copyMode, knownCommand } = client.server.panes.fitted(pane);
+  const { terminal, copyMode, knownCommand } = sources.panes.fitted(pane);
   const { current, decoration } = pane.agent.status;
   const active = pane === window.active;
   const mark = markOf(pane);
   const format = getOption(pane, 'pane-border-format');
-  const style = (name: Parameters<typeof userStyle>[3]): TextStyle | undefined => userStyle(client, place, pane, name);
+  const style = (name: Parameters<typeof userStyle>[4]): TextStyle | undefined =>
+    userStyle(sources, client, place, pane, name);
   const [colors, activeColors] = [style('window-style'), active ? style('window-active-style') : undefined];
   return {
     id: pane.id,
     rect: pane.rect,
     terminal,
-    mode: copyMode && modeView(client, place, copyMode, theme),
+    mode: copyMode && modeView(sources, client, place, copyMode, theme),
     modeNotice: copyMode && modeNotice(copyMode),
     colors: (colors || activeColors) && cellStyle({ ...colors, ...activeColors }),
     label: {
@@ -74,18 +76,18 @@ function paneScene(client: Client, place: Place, theme: Theme): PaneScene {
       name: (terminal.title !== hostname() && terminal.title) || (!current?.isLeftOver && current?.app) || knownCommand,
       active,
       agent: mark && { ...mark, message: current?.message ?? decoration },
-      custom: format && borderStatus(window) !== 'off' ? expandFor(client, place, format) : undefined,
+      custom: format && borderStatus(window) !== 'off' ? expandFor(sources, client, place, format) : undefined,
       borderStyle: style(active ? 'pane-active-border-style' : 'pane-border-style'),
     },
     exitNotice: pane.exit && exitNotice(pane.exit),
   };
 }
 
-export function describeWindow(client: Client, theme: Theme): WindowScene {
+export function describeWindow(sources: FormatSources, client: FormatClient, theme: Theme): WindowScene {
   const { session } = client;
   const { window } = session.current;
   const shown = visiblePanes(window);
-  const panes = shown.map((pane) => paneScene(client, placeIn(session, session.current, pane), theme));
+  const panes = shown.map((pane) => paneScene(sources, client, placeIn(session, session.current, pane), theme));
   return {
     layout: visibleLayout(window),
     borderStatus: borderStatus(window),

@@ -9,11 +9,15 @@ import { keyName } from '../../vt/input/key-names.ts';
 import { PASTE_STALL_MS } from '../../vt/input/paste-markers.ts';
 import { classifyRead } from '../../vt/input/stalled-paste.ts';
 import { getOption } from '../model/options/store.ts';
+import type { Core } from '../pane/core.ts';
 import type { InputProgress, SentInput } from '../protocol/messages.ts';
-import type { Client } from './client.ts';
-import { MouseRouter } from './mouse.ts';
-import { ClientPaste, UNREAD_INPUT_NOTICE } from './paste.ts';
-import { offerResumption } from './resumption.ts';
+import type { ClientView } from './client-view.ts';
+import type { Outcome } from './dialogs/dialog.ts';
+import type { KeyReader } from './key-reader.ts';
+import type { MouseRouter } from './mouse.ts';
+import type { OuterTerminal } from './outer-terminal.ts';
+import { ClientPaste, type PasteClient, type PasteParts, UNREAD_INPUT_NOTICE } from './paste.ts';
+import type { ClientScreen } from './screen.ts';
 
 /** More keys than a keyboard can hold down. A terminal that reports no releases would otherwise fill the set. */
 const MAX_WITHHELD_KEYS = 64;
@@ -25,11 +29,25 @@ const UNPROVEN_KITTY_ESCAPE_MS = 250;
 const latin1Bytes = (text: string): Uint8Array => Buffer.from(text, 'latin1');
 const latin1Text = (bytes: Uint8Array): string => Buffer.from(bytes).toString('latin1');
 
+interface InputParts extends PasteParts, Pick<Core, 'state' | 'reporter'> {
+  readonly followsCrash: boolean;
+}
+
+interface InputClient
+  extends PasteClient,
+    Pick<ClientView, 'focused' | 'keyCount' | 'isBoardOnly' | 'hasLeft' | 'offerResumption'> {
+  readonly screen: Pick<ClientScreen, 'sceneChanged' | 'keyWasPressed'>;
+  readonly outer: Pick<OuterTerminal, 'capabilities' | 'learn' | 'probeIfDue'>;
+  readonly keys: Pick<KeyReader, 'take' | 'reset' | 'isPrefix' | 'isPastPrefix'>;
+  readonly mouse: Pick<MouseRouter, 'route' | 'stop'>;
+  touch(): void;
+  clearMessage(): void;
+  open(dialog: undefined): void;
+  follow(outcome: Outcome): void;
+}
+
 export class ClientInput {
-  private readonly decoder = new InputDecoder((event) =>
-    this.client.server.reporter.guard('input', () => this.route(event)),
-  );
-  readonly mouse: MouseRouter;
+  private readonly decoder = new InputDecoder((event) => this.parts.reporter.guard('input', () => this.route(event)));
   /** Keys whose press qtm kept for itself. A pane that asked for releases must not get theirs. */
   private readonly withheld = new Set<Key['code']>();
   private readonly paste: ClientPaste;
@@ -47,9 +65,11 @@ export class ClientInput {
   /** What the client was last told, for the next server. Ordinary keys do not change it. */
   progress: InputProgress;
 
-  constructor(private readonly client: Client) {
-    this.mouse = new MouseRouter(client);
-    this.paste = new ClientPaste(client, () => this.reportProgress());
+  constructor(
+    private readonly parts: InputParts,
+    private readonly client: InputClient,
+  ) {
+    this.paste = new ClientPaste(parts, client, () => this.reportProgress());
     this.progress = this.currentProgress();
   }
 
@@ -80,8 +100,8 @@ export class ClientInput {
    * only the client knows what that server never read.
    */
   resume(earlier: InputProgress | undefined, sent: SentInput | undefined): void {
-    const { decoder, paste, client } = this;
-    const hasCrashed = client.server.setup.followsCrash && earlier?.serverPid !== process.pid;
+    const { decoder, paste } = this;
+    const hasCrashed = this.parts.followsCrash && earlier?.serverPid !== process.pid;
     const wasAllRead = sent ? sent.byteCount === earlier?.byteCount : !hasCrashed;
     const { lastMarker } = sent ?? {};
     const unreadMarker = lastMarker && lastMarker.byteCount > (earlier?.byteCount ?? 0) ? lastMarker : undefined;
@@ -112,7 +132,7 @@ export class ClientInput {
   }
 
   stop(): void {
-    this.mouse.stop();
+    this.client.mouse.stop();
     this.paste.end();
     this.suspend();
   }
@@ -122,7 +142,7 @@ export class ClientInput {
     const { kittyKeyboard } = client.outer.capabilities;
     decoder.kittyConfirmed ||= kittyKeyboard && bytes.includes(0x1b) && KITTY_KEY.test(bytes.toString('latin1'));
     decoder.escapeTimeoutMs = Math.max(
-      getOption(client.server.state, 'escape-time'),
+      getOption(this.parts.state, 'escape-time'),
       kittyKeyboard ? UNPROVEN_KITTY_ESCAPE_MS : 0,
     );
     decoder.write(bytes);
@@ -169,7 +189,7 @@ export class ClientInput {
   private reportProgress(): void {
     if (this.isStopped) return;
     this.progress = this.currentProgress();
-    offerResumption(this.client);
+    this.client.offerResumption(this.progress);
   }
 
   private startTimer(): void {
@@ -188,7 +208,7 @@ export class ClientInput {
       if (!this.isPasteStalled) this.client.screen.sceneChanged();
       this.isPasteStalled = true;
       // After a crash, the next server could no longer tell that a program had stopped reading.
-      this.client.server.reporter.guard('input', () => this.paste.checkPrograms());
+      this.parts.reporter.guard('input', () => this.paste.checkPrograms());
       this.startTimer();
       return;
     }
@@ -199,18 +219,18 @@ export class ClientInput {
   private route(event: InputEvent): void {
     const { client } = this;
     if (event.type === 'reply') client.outer.learn(event.reply);
-    if (!client.server.clients.has(client)) return;
+    if (client.hasLeft) return;
     switch (event.type) {
       case 'key':
         this.routeKey(event.key);
         return;
       case 'mouse':
-        this.mouse.route(event.mouse);
+        this.client.mouse.route(event.mouse);
         return;
       case 'focus':
         client.focused = event.focused;
         if (event.focused) client.touch();
-        client.server.changes.structureChanged();
+        this.parts.changes.structureChanged();
         return;
       case 'paste-start':
         client.touch();
@@ -255,11 +275,11 @@ export class ClientInput {
   private sendToPane(key: Key): void {
     const { client } = this;
     const pane = client.inputPane();
-    if (client.readOnly || !pane || (client.server.panes.fitted(pane).copyMode && !client.dialog)) return;
+    if (client.readOnly || !pane || (this.parts.panes.fitted(pane).copyMode && !client.dialog)) return;
     if (key.action !== 'release' && !isModifierKey(key)) client.keyCount++;
-    for (const live of client.server.panes.inputTargets(pane)) {
+    for (const live of this.parts.panes.inputTargets(pane)) {
       if (key.action !== 'release' && !isModifierKey(key))
-        client.server.attention.watchOf(live.pane).userTyped(keyName(key));
+        this.parts.attention.watchOf(live.pane).userTyped(keyName(key));
       if (!live.sendKeys([key])) client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
     }
   }

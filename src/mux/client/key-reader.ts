@@ -5,23 +5,43 @@ import type { ParsedCommand } from '../language/syntax.ts';
 import { type Binding, findBinding, modeTableOf } from '../model/keys/bindings.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Pane } from '../model/state.ts';
-import type { Client } from './client.ts';
-import type { MouseEvent } from './mouse.ts';
+import type { Viewer } from '../model/viewers.ts';
+import type { Core } from '../pane/core.ts';
+import type { ClientView } from './client-view.ts';
+import type { MouseEvent } from './mouse-event.ts';
+import type { ClientScreen } from './screen.ts';
 
 const PREFIX = 'prefix';
 /** What a client that only watches may still do. */
-const WATCHER_COMMANDS: unknown[] = ['detach-client', 'switch-client', 'list-keys', 'refresh-client'];
+const READ_ONLY_COMMANDS: unknown[] = ['detach-client', 'switch-client', 'list-keys', 'refresh-client'];
+
+/** The key or mouse event that ran a binding. */
+export interface Trigger {
+  key?: Key;
+  mouse?: MouseEvent;
+}
+
+interface KeyClient
+  extends Pick<ClientView, 'session' | 'activePane' | 'isBoardOnly' | 'readOnly'>,
+    Pick<Viewer, 'showMessage'> {
+  readonly screen: Pick<ClientScreen, 'sceneChanged'>;
+  run(commands: ParsedCommand[], trigger: Trigger): void;
+  leave(reason: undefined): void;
+}
 
 export class KeyReader {
-  /** A key is awaited and has not come, so the screen shows which there are. */
-  isHesitating = false;
+  /** The key after the prefix has not come for a while, so the screen lists the keys. */
+  showsKeyGuide = false;
   private lastKey: Key | undefined;
   private entered: string | undefined;
   /** Runs while a key that repeats can be pressed again. */
   private repeatTimer: NodeJS.Timeout | undefined;
-  private pauseTimer: NodeJS.Timeout | undefined;
+  private guideTimer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly client: Client) {}
+  constructor(
+    private readonly parts: Pick<Core, 'state' | 'panes'>,
+    private readonly client: KeyClient,
+  ) {}
 
   get table(): string {
     return this.entered ?? getOption(this.client.session, 'key-table');
@@ -34,18 +54,18 @@ export class KeyReader {
   enterTable(table: string | undefined, repeatMs = 0): void {
     const { client } = this;
     clearTimeout(this.repeatTimer);
-    clearTimeout(this.pauseTimer);
-    if (table !== this.entered || this.isHesitating) client.screen.sceneChanged();
+    clearTimeout(this.guideTimer);
+    if (table !== this.entered || this.showsKeyGuide) client.screen.sceneChanged();
     this.entered = table;
-    this.isHesitating = false;
+    this.showsKeyGuide = false;
     this.repeatTimer = repeatMs > 0 ? setTimeout(() => this.reset(), repeatMs) : undefined;
-    const pauseMs =
+    const guideDelayMs =
       table === undefined || repeatMs > 0 || client.isBoardOnly ? 0 : getOption(client.session, 'prefix-help-time');
-    if (pauseMs === 0) return;
-    this.pauseTimer = setTimeout(() => {
-      this.isHesitating = true;
+    if (guideDelayMs === 0) return;
+    this.guideTimer = setTimeout(() => {
+      this.showsKeyGuide = true;
       client.screen.sceneChanged();
-    }, pauseMs);
+    }, guideDelayMs);
   }
 
   reset(): void {
@@ -59,44 +79,38 @@ export class KeyReader {
 
   /** Returns false for a key that belongs to the pane. */
   take(key: Key): boolean {
-    const { activePane, server } = this.client;
+    const { activePane } = this.client;
     const names = bindingNames(key);
     this.lastKey = key;
     if (this.isPrefix(key, names) && (this.entered !== PREFIX || this.repeatTimer)) {
       this.enterTable(PREFIX);
       return true;
     }
-    return this.follow(names, activePane) || server.panes.fitted(activePane).copyMode !== undefined;
+    return this.runBindingFor(names, activePane) || this.parts.panes.fitted(activePane).copyMode !== undefined;
   }
 
   takeMouse(names: string[], event: MouseEvent): boolean {
-    return this.follow(names, event.where === 'Pane' ? event.place.pane : undefined, event);
+    return this.runBindingFor(names, event.where === 'Pane' ? event.place.pane : undefined, event);
   }
 
   runCommands(commands: ParsedCommand[], mouse?: MouseEvent): void {
     const { client } = this;
     if (client.isBoardOnly) {
       if (commands[0]?.words[0] === 'detach-client') client.leave(undefined);
-    } else if (client.readOnly && !commands.every(({ words }) => WATCHER_COMMANDS.includes(words[0]))) {
+    } else if (client.readOnly && !commands.every(({ words }) => READ_ONLY_COMMANDS.includes(words[0]))) {
       if (!mouse) client.showMessage('client is read-only', { isError: true });
-    } else
-      client.run(commands, {
-        ...client.asCaller(),
-        key: mouse ? undefined : this.lastKey,
-        mouse,
-        current: mouse?.place,
-      });
+    } else client.run(commands, mouse ? { mouse } : { key: this.lastKey });
   }
 
-  private follow(names: string[], pane: Pane | undefined, mouse?: MouseEvent): boolean {
-    const { client, entered } = this;
-    const { keyTables } = client.server.state;
+  private runBindingFor(names: string[], pane: Pane | undefined, mouse?: MouseEvent): boolean {
+    const { entered } = this;
+    const { keyTables } = this.parts.state;
     const isRepeating = this.repeatTimer !== undefined;
     const pending = entered === undefined ? undefined : findBinding(keyTables, entered, names, !mouse);
     if (pending && (pending.repeats || !isRepeating)) return this.run(pending, entered, mouse);
     if (entered !== undefined) this.reset();
     const inMode =
-      pane && client.server.panes.fitted(pane).copyMode
+      pane && this.parts.panes.fitted(pane).copyMode
         ? findBinding(keyTables, modeTableOf(pane), names, !mouse)
         : undefined;
     const binding = inMode ?? findBinding(keyTables, this.table, names, !mouse);

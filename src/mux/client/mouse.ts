@@ -1,19 +1,20 @@
 /** Turns a client's mouse reports into named keys, such as `MouseDrag1Border`, or gives them to whoever is under them. */
 
-import type { Rect } from '../../layout/tree.ts';
 import { contains } from '../../ui/render/frame.ts';
 import type { ClickTarget } from '../../ui/scene.ts';
 import { Modifier } from '../../vt/input/key.ts';
 import { isWheel, type Mouse, type MouseButton } from '../../vt/input/mouse.ts';
-import { encodeAlternateScroll, encodeMouse } from '../../vt/input/mouse-encoder.ts';
 import type { MousePlace } from '../model/keys/mouse-keys.ts';
 import { getOption } from '../model/options/store.ts';
 import { placeIn, placeOf, visiblePanes } from '../model/places.ts';
 import { linkAt } from '../model/sessions.ts';
 import type { Pane, Place } from '../model/state.ts';
-import type { LivePane } from '../pane/live-pane.ts';
-import { jumpToRow } from './agent-rows.ts';
-import type { Client } from './client.ts';
+import type { Core } from '../pane/core.ts';
+import type { ClientView } from './client-view.ts';
+import type { Outcome } from './dialogs/dialog.ts';
+import type { KeyReader } from './key-reader.ts';
+import { type Drag, type MouseEvent, type Point, sendMouse } from './mouse-event.ts';
+import type { ClientScreen } from './screen.ts';
 
 const MULTIPLE_CLICK_MS = 300;
 const BUTTON_NUMBERS: Partial<Record<MouseButton, number>> = {
@@ -25,42 +26,9 @@ const BUTTON_NUMBERS: Partial<Record<MouseButton, number>> = {
   'button-10': 10,
   'button-11': 11,
 };
+const WHEEL_EVENTS: Partial<Record<MouseButton, string[]>> = { 'wheel-up': ['WheelUp'], 'wheel-down': ['WheelDown'] };
+const STATUS_SIDES: Partial<Record<ClickTarget['kind'], MousePlace>> = { left: 'StatusLeft', right: 'StatusRight' };
 const CHROME_COMMANDS: Partial<Record<ClickTarget['kind'], string>> = { queue: 'jump-waiting', board: 'board' };
-
-interface Point {
-  x: number;
-  y: number;
-}
-
-/** What a binding's commands know of the event behind them. */
-export interface MouseEvent {
-  client: Client;
-  mouse: Mouse;
-  /** Where the button went down. */
-  start: Point;
-  isDrag: boolean;
-  where: MousePlace;
-  /** On the status line: what the range there is called. */
-  range?: string;
-  /** The pane or tab there. For a border, the pane before it. */
-  place: Place;
-}
-
-interface Drag {
-  update(point: Point): void;
-  end?(): void;
-}
-
-/** `rect` is the pane on the screen. A drag that leaves it is held at its edge. */
-export function sendMouse(live: LivePane, rect: Rect, mouse: Mouse): void {
-  const { inputModes, onAlternateScreen } = live.terminal;
-  const x = Math.max(0, Math.min(rect.width - 1, mouse.x - rect.x));
-  const y = Math.max(0, Math.min(rect.height - 1, mouse.y - rect.y));
-  if (live.pane.inputOff || live.copyMode) return;
-  if (inputModes.mouseTracking !== 'off') live.write(encodeMouse({ ...mouse, x, y }, inputModes));
-  // A pager or editor that has not asked for the mouse still scrolls with the wheel, as in most terminals.
-  else if (onAlternateScreen) live.write(encodeAlternateScroll(mouse, { ...inputModes, alternateScroll: true }));
-}
 
 function modifierPrefix({ modifiers }: Mouse): string {
   return (
@@ -70,6 +38,17 @@ function modifierPrefix({ modifiers }: Mouse): string {
   );
 }
 
+type Location = Pick<MouseEvent, 'where' | 'place' | 'range'>;
+
+interface MouseClient
+  extends Pick<ClientView, 'session' | 'activePane' | 'dialog' | 'readOnly' | 'fullArea' | 'windowArea'> {
+  readonly screen: Pick<ClientScreen, 'compositor' | 'keyWasPressed'>;
+  readonly keys: Pick<KeyReader, 'runCommands' | 'takeMouse'>;
+  touch(): void;
+  follow(outcome: Outcome): void;
+  jumpToRow(rowId: number): void;
+}
+
 export class MouseRouter {
   private held:
     | (Pick<MouseEvent, 'start' | 'where' | 'place' | 'range'> & { button: MouseButton; hasMoved: boolean })
@@ -77,10 +56,12 @@ export class MouseRouter {
   private lastPress: (Point & { button: MouseButton; at: number; count: number }) | undefined;
   private drag: Drag | undefined;
 
-  constructor(private readonly client: Client) {}
+  constructor(
+    private readonly parts: Pick<Core, 'state' | 'panes'>,
+    private readonly client: MouseClient,
+  ) {}
 
-  /** Called by a binding's command, to get the rest of the drag. */
-  capture(drag: Drag): void {
+  private capture(drag: Drag): void {
     this.stop();
     this.drag = drag;
   }
@@ -110,10 +91,7 @@ export class MouseRouter {
     if (!found) return;
     const start = { x: mouse.x, y: mouse.y };
     if (isWheel(mouse.button)) {
-      this.dispatch(
-        { ...found, start, mouse },
-        mouse.button === 'wheel-up' ? ['WheelUp'] : mouse.button === 'wheel-down' ? ['WheelDown'] : [],
-      );
+      this.dispatch({ ...found, start, mouse }, WHEEL_EVENTS[mouse.button] ?? []);
       return;
     }
     const last = this.lastPress;
@@ -162,39 +140,33 @@ export class MouseRouter {
     const { client } = this;
     const command = CHROME_COMMANDS[target.kind];
     if (command) client.keys.runCommands([{ words: [command], line: 1 }]);
-    else if (target.kind === 'pane' && !client.readOnly) jumpToRow(client, target.id);
+    else if (target.kind === 'pane' && !client.readOnly) client.jumpToRow(target.id);
     return command !== undefined || target.kind === 'pane';
   }
 
-  private locate(
-    { x, y }: Point,
-    target: ClickTarget | undefined,
-  ): Pick<MouseEvent, 'where' | 'place' | 'range'> | undefined {
-    const { client } = this;
-    const { session } = client;
-    if (!contains(client.fullArea(), x, y)) {
-      const link = target?.kind === 'window' ? linkAt(session, target.index) : undefined;
-      const where = link
-        ? 'Status'
-        : target?.kind === 'left'
-          ? 'StatusLeft'
-          : target?.kind === 'right'
-            ? 'StatusRight'
-            : 'StatusDefault';
-      if (target?.kind !== 'range') return { where, place: placeIn(session, link), range: target?.kind };
-      const { state } = client.server;
-      const id = Number(target.name.slice(1));
-      const pane =
-        target.type === 'pane'
-          ? state.panes.get(id)
-          : target.type === 'session'
-            ? state.sessions.get(id)?.current.window.active
-            : undefined;
-      const place =
-        (pane && placeOf(state, pane, target.type === 'session' ? state.sessions.get(id) : session)) ??
-        placeIn(session);
+  private locateOnStatusLine(target: ClickTarget | undefined): Location {
+    const { session } = this.client;
+    if (target?.kind === 'range') {
+      const place = this.placeOfRange(target.type, Number(target.name.slice(1))) ?? placeIn(session);
       return { where: 'Status', place, range: target.type === 'user' ? target.name : target.type };
     }
+    const link = target?.kind === 'window' ? linkAt(session, target.index) : undefined;
+    const side = target && STATUS_SIDES[target.kind];
+    return { where: link ? 'Status' : (side ?? 'StatusDefault'), place: placeIn(session, link), range: target?.kind };
+  }
+
+  private placeOfRange(type: string, id: number): Place | undefined {
+    const { state } = this.parts;
+    const session = type === 'session' ? state.sessions.get(id) : undefined;
+    if (session) return placeOf(state, session.current.window.active, session);
+    const pane = type === 'pane' ? state.panes.get(id) : undefined;
+    return pane && placeOf(state, pane, this.client.session);
+  }
+
+  private locate({ x, y }: Point, target: ClickTarget | undefined): Location | undefined {
+    const { client } = this;
+    const { session } = client;
+    if (!contains(client.fullArea(), x, y)) return this.locateOnStatusLine(target);
     if (!contains(client.windowArea(), x, y)) return undefined;
     const paneAt = (column: number, row: number): Pane | undefined =>
       visiblePanes(session.current.window).find(({ rect }) =>
@@ -206,15 +178,20 @@ export class MouseRouter {
   }
 
   /** Runs the binding of the first of `events` that has one. Without any, a pane gets the report. */
-  private dispatch(found: Omit<MouseEvent, 'client' | 'isDrag'>, events: string[]): void {
+  private dispatch(found: Location & Pick<MouseEvent, 'mouse' | 'start'>, events: string[]): void {
     const { client } = this;
     const { mouse, where, place } = found;
-    if (!client.server.state.panes.has(place.pane.id)) return;
+    if (!this.parts.state.panes.has(place.pane.id)) return;
     const isOn = getOption(client.session, 'mouse');
     const names = events.map((event) => modifierPrefix(mouse) + event + where);
-    if (isOn && names.length > 0 && client.keys.takeMouse(names, { ...found, client, isDrag: mouse.action === 'move' }))
-      return;
+    const event: MouseEvent = {
+      ...found,
+      isDrag: mouse.action === 'move',
+      onScreen: (rect) => client.screen.compositor.onScreen(rect),
+      capture: (drag) => this.capture(drag),
+    };
+    if (isOn && names.length > 0 && client.keys.takeMouse(names, event)) return;
     if (where !== 'Pane' || client.readOnly || (!isOn && place.pane !== client.activePane)) return;
-    sendMouse(client.server.panes.fitted(place.pane), client.screen.compositor.onScreen(place.pane.rect), mouse);
+    sendMouse(this.parts.panes.fitted(place.pane), event.onScreen(place.pane.rect), mouse);
   }
 }

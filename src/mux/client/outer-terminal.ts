@@ -18,13 +18,26 @@ import {
 } from '../../ui/render/outer/notifications.ts';
 import type { TerminalReply } from '../../vt/input/events.ts';
 import { getOption } from '../model/options/store.ts';
-import type { Client } from './client.ts';
+import type { Core } from '../pane/core.ts';
+import type { ClientView } from './client-view.ts';
 
 /** Answers that arrive after the client has left would be typed at the shell, so it waits for them, but not for ever. */
 const REPLY_WAIT_MS = 500;
 const REPLY_BATCH_MS = 10;
 /** How long the probe waits for the rest of a paste's start marker, which may only have been the Escape key. */
 const MARKER_WAIT_MS = 5000;
+
+/** Where sequences for the outer terminal go. */
+export interface SequenceOutput {
+  /** With the next frame. Of each `kind`, only the latest waits for a slow terminal. */
+  announce(kind: string, sequence: string): void;
+  sendNow(sequence: string): void;
+}
+
+interface OuterClient extends Pick<ClientView, 'connection'> {
+  readonly screen: SequenceOutput & { capabilitiesChanged(): void };
+  readonly input: { readonly isPasting: boolean; readonly mayBeStartingPaste: boolean };
+}
 
 export class OuterTerminal {
   /** The encoder holds this object, so it is changed in place. */
@@ -35,11 +48,14 @@ export class OuterTerminal {
   private whenAnswered: (() => void) | undefined;
   private applyTimer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly client: Client) {
+  constructor(
+    private readonly parts: Pick<Core, 'state' | 'panes'>,
+    private readonly client: OuterClient,
+  ) {
     this.capabilities = guessCapabilities(client.connection.request.environment);
   }
 
-  /** It ignores an OSC that it does not know, rather than printing it. */
+  /** The terminal ignores an OSC that it does not know, rather than printing it. */
   get takesStrings(): boolean {
     return canBeProbed(this.client.connection.request.environment);
   }
@@ -59,8 +75,8 @@ export class OuterTerminal {
   }
 
   notifyProtocol(): NotifyProtocol | 'off' {
-    const { server, connection } = this.client;
-    const chosen = getOption(server.state, 'notify-protocol');
+    const { connection } = this.client;
+    const chosen = getOption(this.parts.state, 'notify-protocol');
     return chosen === 'auto' ? notifyProtocolOf(this.capabilities, connection.request.environment) : chosen;
   }
 
@@ -123,7 +139,7 @@ export class OuterTerminal {
   private apply(): void {
     clearTimeout(this.applyTimer);
     this.applyTimer = undefined;
-    this.client.server.panes.setOuterTerminal(this.capabilities);
+    this.parts.panes.setOuterTerminal(this.capabilities);
     this.client.screen.capabilitiesChanged();
   }
 }

@@ -8,10 +8,13 @@ import {
   reportableText,
   statusSequence,
 } from '../../agents/status/program-status.ts';
+import type { Attention } from '../attention/attention.ts';
 import { agentPanes, attentionState, byAttention } from '../model/attention.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Pane } from '../model/state.ts';
-import type { Client } from './client.ts';
+import type { Core } from '../pane/core.ts';
+import type { ClientView } from './client-view.ts';
+import type { OuterTerminal, SequenceOutput } from './outer-terminal.ts';
 
 /** The least that the protocol lets a terminal keep. */
 const MAX_OUTWARD_RECORDS = 64;
@@ -32,6 +35,14 @@ function barFor(panes: Pane[]): string {
   return Number.isNaN(mean) ? '\x1b]9;4;3\x07' : `\x1b]9;4;1;${Math.round(mean)}\x07`;
 }
 
+export interface OutwardParts extends Pick<Core, 'state' | 'reporter'> {
+  readonly attention: Pick<Attention, 'listing'>;
+}
+
+export interface OutwardClient extends Pick<ClientView, 'connection' | 'suspended'> {
+  readonly outer: Pick<OuterTerminal, 'takesStrings' | 'takesProgress'>;
+}
+
 export class OutwardStatus {
   /** What the terminal was last told of each record. */
   private records = new Map<string, string>();
@@ -41,13 +52,17 @@ export class OutwardStatus {
   private timer: NodeJS.Timeout | undefined;
   private refreshTimer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly client: Client) {}
+  constructor(
+    private readonly parts: OutwardParts,
+    private readonly client: OutwardClient,
+    private readonly output: SequenceOutput,
+  ) {}
 
   /** Called with each scene, so a terminal that is behind gets none of this either. */
   update(): void {
     if (this.timer) return;
     const wait = Math.max(0, this.sentAt + MIN_INTERVAL_MS - performance.now());
-    this.timer = setTimeout(() => this.client.server.reporter.guard('reporting outward', () => this.send()), wait);
+    this.timer = setTimeout(() => this.parts.reporter.guard('reporting outward', () => this.send()), wait);
   }
 
   /** The client has cleared everything, as it does when suspended. */
@@ -62,7 +77,7 @@ export class OutwardStatus {
   }
 
   private recordFor(pane: Pane): [id: string, sequence: string] {
-    const { target, window, message } = this.client.server.attention.listing.factsOf(pane);
+    const { target, window, message } = this.parts.attention.listing.factsOf(pane);
     const { kind, app, progress } = pane.agent.status.current ?? {};
     const state = attentionState(pane) ?? 'idle';
     const id = `pane-${pane.id}`;
@@ -75,7 +90,7 @@ export class OutwardStatus {
 
   private send(): void {
     const { client } = this;
-    const { state } = client.server;
+    const { state } = this.parts;
     this.timer = undefined;
     if (client.suspended) return;
     const isOn = getOption(state, 'report-outward') && client.outer.takesStrings;
@@ -97,9 +112,12 @@ export class OutwardStatus {
       cleared([...new Set([...this.records.keys(), ...records.keys()])].sort()) +
       (bar === NO_BAR && this.bar === NO_BAR ? '' : NO_BAR);
     if (farewell !== this.farewell) client.connection.send({ type: 'farewell', text: farewell });
-    client.screen.sendNow(changes);
-    Object.assign(this, { records, bar, farewell, sentAt: performance.now() });
+    this.output.sendNow(changes);
+    this.records = records;
+    this.bar = bar;
+    this.farewell = farewell;
+    this.sentAt = performance.now();
     clearInterval(this.refreshTimer);
-    if (bar !== NO_BAR) this.refreshTimer = setInterval(() => client.screen.announce('bar', bar), BAR_REFRESH_MS);
+    if (bar !== NO_BAR) this.refreshTimer = setInterval(() => this.output.announce('bar', bar), BAR_REFRESH_MS);
   }
 }

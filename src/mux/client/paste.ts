@@ -1,8 +1,12 @@
+import type { Attention } from '../attention/attention.ts';
+import type { Viewer } from '../model/viewers.ts';
+import type { Core } from '../pane/core.ts';
 import { MAX_QUEUED_INPUT_BYTES } from '../pane/limits.ts';
 import { type CutReason, PanePaste, type PanePasteOptions } from '../pane/pane-paste.ts';
 import type { PanePasteState } from '../protocol/messages.ts';
-import type { Client } from './client.ts';
+import type { ClientView } from './client-view.ts';
 import type { Dialog } from './dialogs/dialog.ts';
+import type { ClientScreen } from './screen.ts';
 
 export const UNREAD_INPUT_NOTICE = `input dropped: the program has not read the last ${MAX_QUEUED_INPUT_BYTES / 2 ** 20} MB`;
 
@@ -24,6 +28,16 @@ export interface PasteHistory {
   hadQueuedBytes: boolean;
 }
 
+export interface PasteParts extends Pick<Core, 'panes' | 'changes'> {
+  readonly attention: Pick<Attention, 'watchOf'>;
+}
+
+export interface PasteClient
+  extends Pick<ClientView, 'connection' | 'dialog' | 'inputPane' | 'readOnly'>,
+    Pick<Viewer, 'showMessage'> {
+  readonly screen: Pick<ClientScreen, 'sceneChanged'>;
+}
+
 /** The pastes that come from one client's terminal, one after another. */
 export class ClientPaste {
   /** The latest paste's, and those of earlier ones that a program has not finished reading. */
@@ -35,7 +49,8 @@ export class ClientPaste {
 
   /** `changed` is called when `paneStates` or `hasQueuedBytes` has changed other than by a read. */
   constructor(
-    private readonly client: Client,
+    private readonly parts: PasteParts,
+    private readonly client: PasteClient,
     private readonly changed: () => void,
   ) {}
 
@@ -49,23 +64,24 @@ export class ClientPaste {
 
   start(): void {
     const { client } = this;
-    const { server, dialog } = client;
+    const { dialog } = client;
+    const { panes, changes, attention } = this.parts;
     const pane = client.inputPane();
     this.isOpen = true;
     if (!pane && dialog) this.dialog = { target: dialog, decoder: new TextDecoder() };
     if (!pane || client.readOnly) return;
-    if (server.panes.fitted(pane).copyMode) {
-      server.panes.fitted(pane).copyMode = undefined;
-      server.changes.structureChanged();
+    if (panes.fitted(pane).copyMode) {
+      panes.fitted(pane).copyMode = undefined;
+      changes.structureChanged();
     }
-    const hosts = server.panes.inputTargets(pane);
-    for (const live of hosts) server.attention.watchOf(live.pane).userTyped();
-    const started = hosts.map((live) => PanePaste.create(live, this.paneOptions()));
+    const targets = panes.inputTargets(pane);
+    for (const live of targets) attention.watchOf(live.pane).userTyped();
+    const started = targets.map((live) => PanePaste.create(live, this.paneOptions()));
     this.panes = [...this.panes.filter((each) => each.state()), ...started];
     // The client hears first, so that no crash can leave a start marker that nobody knows of.
     this.changed();
     for (const each of started) each.start();
-    server.changes.agentChanged();
+    changes.agentChanged();
   }
 
   write(bytes: Uint8Array): void {
@@ -84,7 +100,7 @@ export class ClientPaste {
     this.isOpen = false;
     this.dialog = undefined;
     this.showCutNotice();
-    client.server.changes.agentChanged();
+    this.parts.changes.agentChanged();
   }
 
   checkPrograms(): void {
@@ -98,11 +114,12 @@ export class ClientPaste {
 
   /** Each pane's paste goes on if no byte of it is missing, and is otherwise ended there. */
   resume(states: PanePasteState[], { wasAllRead, hasCrashed, hadQueuedBytes }: PasteHistory): void {
-    const { server, connection } = this.client;
+    const { panes } = this.parts;
+    const { connection } = this.client;
     const isQueueLost = hasCrashed && hadQueuedBytes;
     this.isOpen = true;
     for (const state of states) {
-      const live = server.panes.find(state.pane);
+      const live = panes.find(state.pane);
       // After a crash the pane's checkpoint may be older than the paste.
       const isUntouched = hasCrashed && live?.inputCount === 0;
       if (live && (isUntouched || (state.isOpen && live.pane.pastingClientPid === connection.pid))) {
@@ -114,7 +131,7 @@ export class ClientPaste {
         this.panes.push(PanePaste.resume(live, state, this.paneOptions()));
     }
     // The checkpoint may also be newer than the client's knowledge, or older than the paste's end.
-    for (const { pane } of server.panes.all()) {
+    for (const { pane } of panes.all()) {
       const isResumed = states.some((state) => state.pane === pane.id);
       if (pane.pastingClientPid === connection.pid && !isResumed) pane.pastingClientPid = undefined;
     }

@@ -10,16 +10,17 @@ import type { Scene } from '../../ui/scene.ts';
 import { type Theme, themeFor } from '../../ui/theme.ts';
 import { defaultInputModes } from '../../vt/input-modes.ts';
 import type { Pane } from '../model/state.ts';
+import type { Core } from '../pane/core.ts';
 import { MAX_UNDRAWN_BYTES } from '../protocol/messages.ts';
-import type { Client } from './client.ts';
-import { describeScene } from './describe-scene.ts';
+import type { ClientView } from './client-view.ts';
 import { EchoLine } from './echo-line.ts';
-import { OutwardStatus } from './outward-status.ts';
+import type { OuterTerminal } from './outer-terminal.ts';
+import { type OutwardClient, type OutwardParts, OutwardStatus } from './outward-status.ts';
 
 const FRAME_INTERVAL_MS = 8;
-/** While more than a screenful of text comes between two frames, nobody can read it, and they are drawn only this often. */
-const TORRENT_INTERVAL_MS = 50;
-const TORRENT_BYTES = 48 * 1024;
+/** While more than a screenful of text comes between two frames, nobody can read it, so frames are drawn only this often. */
+const FLOOD_INTERVAL_MS = 50;
+const FLOOD_BYTES = 48 * 1024;
 /** Chrome costs more than cells, and a program can change it thousands of times a second. */
 const SCENE_INTERVAL_MS = 25;
 /** A scene that takes long is followed by this many times as long without one. */
@@ -30,9 +31,13 @@ const FRAMES_PER_KEY = 3;
 
 const NO_INPUT_MODES = defaultInputModes();
 
+interface ScreenClient extends OutwardClient, Pick<ClientView, 'session' | 'dialog' | 'inputPane'> {
+  readonly outer: OutwardClient['outer'] & Pick<OuterTerminal, 'capabilities'>;
+}
+
 export class ClientScreen {
   bytesWritten = 0;
-  readonly compositor = new Compositor((error) => this.client.server.reporter.log.fault('a component', error));
+  readonly compositor = new Compositor((error) => this.parts.reporter.log.fault('a component', error));
   readonly outward: OutwardStatus;
   private readonly encoder: Encoder;
   private readonly echoLine: EchoLine;
@@ -51,14 +56,18 @@ export class ClientScreen {
   private lastFrameAt = 0;
   private nextSceneAt = 0;
   private tickTimer: NodeJS.Timeout | undefined;
-  private promptFrames = 0;
+  private echoFramesLeft = 0;
   private timer: NodeJS.Timeout | undefined;
   private timerDueAt = 0;
   private immediate: NodeJS.Immediate | undefined;
   private stopped = false;
 
-  constructor(private readonly client: Client) {
-    this.outward = new OutwardStatus(client);
+  constructor(
+    private readonly parts: OutwardParts & Pick<Core, 'panes'>,
+    private readonly client: ScreenClient,
+    private readonly describeScene: (theme: Theme) => Scene,
+  ) {
+    this.outward = new OutwardStatus(parts, client, this);
     this.echoLine = new EchoLine(client.connection.tty(), client.connection.request.device);
     this.encoder = new Encoder(client.outer.capabilities);
     this.theme = themeFor(client.outer.capabilities);
@@ -71,11 +80,11 @@ export class ClientScreen {
       pane.window === window &&
       (!window.zoomed || pane === window.active) &&
       !this.client.dialog?.coversWindow &&
-      !this.client.server.panes.fitted(pane).copyMode;
+      !this.parts.panes.fitted(pane).copyMode;
     if (!isInWindow && !this.compositor.hasLayerOf(pane.id)) return;
-    if (this.promptFrames > 0 && pane === this.client.inputPane() && !this.isRearranged && this.canDraw()) {
-      this.promptFrames--;
-      this.client.server.reporter.guard('drawing', () => this.drawPanes(new Set([pane.id])));
+    if (this.echoFramesLeft > 0 && pane === this.client.inputPane() && !this.isRearranged && this.canDraw()) {
+      this.echoFramesLeft--;
+      this.parts.reporter.guard('drawing', () => this.drawPanes(new Set([pane.id])));
       return;
     }
     this.recentBytes += byteCount;
@@ -84,15 +93,20 @@ export class ClientScreen {
     this.schedule();
   }
 
-  /** `onlyStates` if nothing has moved, so that the last scene can go on showing the panes until the next is due. */
-  sceneChanged(onlyStates = false): void {
+  /** Anything may have moved. */
+  sceneChanged(): void {
+    this.isRearranged = true;
+    this.chromeChanged();
+  }
+
+  /** Nothing has moved, so the last scene can go on showing the panes until the next scene is due. */
+  chromeChanged(): void {
     this.isSceneStale = true;
-    this.isRearranged ||= !onlyStates;
     this.schedule();
   }
 
   keyWasPressed(): void {
-    this.promptFrames = FRAMES_PER_KEY;
+    this.echoFramesLeft = FRAMES_PER_KEY;
     this.echoLine.keyWasPressed();
     if (!this.isRearranged) return;
     this.lastFrameAt = this.nextSceneAt = 0;
@@ -163,22 +177,22 @@ export class ClientScreen {
     this.cancel();
     const wait = dueAt - performance.now();
     this.timerDueAt = dueAt;
-    if (wait > 0) this.timer = setTimeout(this.drawUnlessRushing, wait);
+    if (wait > 0) this.timer = setTimeout(this.drawUnlessFlooded, wait);
     else this.immediate = setImmediate(this.draw);
   }
 
-  private readonly drawUnlessRushing = (): void => {
-    const isRushing = this.recentBytes > TORRENT_BYTES && !this.isRearranged;
+  private readonly drawUnlessFlooded = (): void => {
+    const isFlooded = this.recentBytes > FLOOD_BYTES && !this.isRearranged;
     this.recentBytes = 0;
-    if (isRushing && performance.now() - this.lastFrameAt < TORRENT_INTERVAL_MS)
-      this.timer = setTimeout(this.drawUnlessRushing, FRAME_INTERVAL_MS / 2);
+    if (isFlooded && performance.now() - this.lastFrameAt < FLOOD_INTERVAL_MS)
+      this.timer = setTimeout(this.drawUnlessFlooded, FRAME_INTERVAL_MS / 2);
     else this.draw();
   };
 
   private readonly draw = (): void => {
     this.cancel();
     if (!this.canDraw()) return;
-    this.client.server.reporter.guard('drawing', () => {
+    this.parts.reporter.guard('drawing', () => {
       if (this.isRearranged || (this.isSceneStale && performance.now() >= this.nextSceneAt)) this.showScene();
       this.drawPanes(this.changedPanes);
     });
@@ -190,7 +204,7 @@ export class ClientScreen {
   private showScene(): void {
     const startedAt = performance.now();
     this.isSceneStale = this.isRearranged = false;
-    this.scene = describeScene(this.client, this.theme);
+    this.scene = this.describeScene(this.theme);
     this.compositor.show(this.scene, this.theme);
     this.changedPanes.clear();
     this.outward.update();
@@ -199,7 +213,7 @@ export class ClientScreen {
       time + Math.min(Math.max(SCENE_INTERVAL_MS, SCENE_REST_FACTOR * (time - startedAt)), MAX_SCENE_INTERVAL_MS);
     clearTimeout(this.tickTimer);
     const { tickMs } = this.scene;
-    if (tickMs) this.tickTimer = setTimeout(() => this.sceneChanged(true), tickMs - (Date.now() % tickMs));
+    if (tickMs) this.tickTimer = setTimeout(() => this.chromeChanged(), tickMs - (Date.now() % tickMs));
   }
 
   private drawPanes(paneIds: ReadonlySet<number>): void {
@@ -207,7 +221,7 @@ export class ClientScreen {
     this.compositor.refresh(paneIds);
     const { client } = this;
     const pane = client.dialog?.pane;
-    const { terminal } = pane ? client.server.panes.fitted(pane) : this.scene.window.active;
+    const { terminal } = pane ? this.parts.panes.fitted(pane) : this.scene.window.active;
     const mode = !pane && this.scene.window.active.mode;
     let preamble = this.modes.update({
       input: mode ? NO_INPUT_MODES : terminal.inputModes,

@@ -2,11 +2,10 @@
 
 import { getOption } from '../model/options/store.ts';
 import { linkTo } from '../model/places.ts';
-import type { Session, Window } from '../model/state.ts';
+import type { Session, State, Window } from '../model/state.ts';
 import { clampSize, defaultSize, resizeWindow, type Size } from '../model/windows.ts';
-import type { Server } from '../server/server.ts';
 import type { Client } from './client.ts';
-import { latestClient } from './clients.ts';
+import { type Clients, latestClient } from './clients.ts';
 
 type Rule = 'largest' | 'smallest' | 'latest';
 
@@ -23,23 +22,23 @@ function sizeFor(clients: Client[], rule: Rule): Size | undefined {
   return { width: pick(...areas.map(({ width }) => width)), height: pick(...areas.map(({ height }) => height)) };
 }
 
-export function sizeFromClients(server: Server, window: Window, rule: Rule): Size | undefined {
-  const viewers = rule === 'latest' ? server.clients.ofWindow(window) : [];
+export function sizeFromClients(clients: Clients, window: Window, rule: Rule): Size | undefined {
+  const viewers = rule === 'latest' ? clients.ofWindow(window) : [];
   return sizeFor(
     viewers.length > 0
       ? viewers
-      : [...server.clients].filter(({ session, isBoardOnly }) => !isBoardOnly && linkTo(session, window)),
+      : [...clients].filter(({ session, isBoardOnly }) => !isBoardOnly && linkTo(session, window)),
     rule,
   );
 }
 
-export function sizeForNewWindow(server: Server, session: Session): Size {
-  const rule = getOption({ options: server.state.windowDefaults }, 'window-size');
-  return clampSize((rule !== 'manual' && sizeFor(server.clients.ofSession(session), rule)) || defaultSize(session));
+export function sizeForNewWindow({ state, clients }: { state: State; clients: Clients }, session: Session): Size {
+  const rule = getOption({ options: state.windowDefaults }, 'window-size');
+  return clampSize((rule !== 'manual' && sizeFor(clients.ofSession(session), rule)) || defaultSize(session));
 }
 
-export function fitWindowToClients(server: Server, window: Window): void {
+export function fitWindowToClients(clients: Clients, window: Window): void {
   const rule = getOption(window, 'window-size');
-  const size = rule === 'manual' ? undefined : sizeFromClients(server, window, rule);
+  const size = rule === 'manual' ? undefined : sizeFromClients(clients, window, rule);
   if (size) resizeWindow(window, size);
 }

@@ -15,8 +15,8 @@ const STATE_STYLES: Record<AgentState, CellStyle | undefined> = {
 };
 
 /** Only a command line's own standard output gets colour. What an attached client is shown is plain text. */
-export function printsInColor({ connection, write }: Caller): boolean {
-  const isCommandLine = write !== undefined && connection !== undefined && !connection.client;
+export function printsInColor({ connection, client, write }: Caller): boolean {
+  const isCommandLine = write !== undefined && connection !== undefined && !client;
   return isCommandLine && connection.request.showsColor === true;
 }
 

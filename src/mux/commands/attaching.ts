@@ -12,12 +12,12 @@ export const CLIENT_FLAGS = {
     'With commas between: `read-only`, `ignore-size`, `no-output`, `nested` (no status line); `!` turns one off.',
 };
 
-export function checkCanAttach({ server, state, caller: { client, connection } }: Context): void {
-  if (client || connection?.control) return;
+export function checkCanAttach({ clients, state, caller: { client, connection } }: Context): void {
+  if (client || connection?.request.isControl) return;
   if (!connection?.request.terminal) throw new UserError('open terminal failed: not a terminal');
   const tty = connection.tty();
   if ([...state.panes.values()].some((pane) => pane.window && !pane.exit && pane.tty === tty)) {
-    const others = server.clients.size > 0 ? 'switch-client -t NAME changes session, and ' : '';
+    const others = clients.size > 0 ? 'switch-client -t NAME changes session, and ' : '';
     throw new UserError(`already inside this qtm: ${others}new-session -d creates one`);
   }
   if (connection.request.environment.TERM === 'dumb') throw new UserError('open terminal failed: TERM is dumb');
@@ -30,20 +30,20 @@ interface AttachOptions {
 }
 
 export function attachCaller(context: Context, session: Session, options: AttachOptions): void {
-  const { server, caller } = context;
+  const { clients, attach, socketPath, attention, caller } = context;
   checkCanAttach(context);
   if (options.detachOthers) {
-    for (const other of server.clients.ofSession(session)) if (other !== caller.client) other.detach();
+    for (const other of clients.ofSession(session)) if (other !== caller.client) other.detach();
   }
   const isArriving = !caller.client;
-  caller.client ??= caller.connection && server.attach(caller.connection, session);
+  caller.client ??= caller.connection && attach(caller.connection, session);
   const { client } = caller;
   if (!client) return;
   const { environment } = client.connection.request;
   if (!options.keepEnvironment) updateEnvironment(session, environment);
-  pointAgentLink(server.socketPath, environment.SSH_AUTH_SOCK);
+  pointAgentLink(socketPath, environment.SSH_AUTH_SOCK);
   client.setFlags(context.args.value('f') ?? '');
-  if (isArriving && !client.control && !client.isNested) server.attention.notifier.welcome(client);
+  if (isArriving && !client.control && !client.isNested) attention.notifier.welcome(client);
   if (options.readOnly) client.readOnly = true;
   client.switchTo(session);
   caller.current = placeIn(session);

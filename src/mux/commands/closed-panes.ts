@@ -8,7 +8,7 @@ import { placeOf, sessionNamed, sessionsWith } from '../model/places.ts';
 import { freeIndex, linkAt, linkWindow, openGap } from '../model/sessions.ts';
 import type { Pane, Place, Session, State, Window } from '../model/state.ts';
 import { borderStatus, insertPane, removePane, setLayout } from '../model/windows.ts';
-import type { Server } from '../server/server.ts';
+import type { Core } from '../pane/core.ts';
 
 export const UNDO_MS = 10_000;
 
@@ -25,7 +25,10 @@ function relink(state: State, { window, links }: Closing): void {
     if (!state.sessions.has(session.id)) {
       const link = { index, window };
       while (sessionNamed(state, session.name)) session.name += '_';
-      state.sessions.set(session.id, Object.assign(session, { links: [link], current: link, recent: [] }));
+      session.links = [link];
+      session.current = link;
+      session.recent = [];
+      state.sessions.set(session.id, session);
       continue;
     }
     if (linkAt(session, index)) openGap(session, index);
@@ -44,7 +47,9 @@ function putBack(state: State, closing: Closing, panes: Pane[]): void {
     const layout = before.panes
       .filter((pane) => !kept.includes(pane))
       .reduce((rest, { id }) => removeFromLayout(rest, id) ?? rest, before.layout);
-    Object.assign(window, { panes: [], active: kept.includes(before.active) ? before.active : kept[0], recent: [] });
+    window.panes = [];
+    window.active = kept.includes(before.active) ? before.active : kept[0];
+    window.recent = [];
     for (const pane of kept) insertPane(window, pane, layout, window.panes.length);
     setLayout(window, layout);
     window.zoomed = before.zoomed && kept.length > 1;
@@ -67,7 +72,7 @@ export class ClosedPanes {
   /** Oldest first. One key may close panes in several windows. */
   private readonly steps: { closings: Closing[]; panes: Pane[]; timer: NodeJS.Timeout }[] = [];
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly parts: Pick<Core, 'state' | 'changes'>) {}
 
   get canUndo(): boolean {
     return this.steps.length > 0;
@@ -75,8 +80,7 @@ export class ClosedPanes {
 
   /** Runs `close`, and keeps alive the panes that it removed from `windows`. Returns how many. */
   keep(windows: Window[], close: () => void): number {
-    const { server } = this;
-    const { state } = server;
+    const { state, changes } = this.parts;
     const closings = [...new Set(windows)].map((window) => ({
       window,
       before: {
@@ -92,20 +96,23 @@ export class ClosedPanes {
     close();
     const panes = closings.flatMap(({ before }) => before.panes).filter(({ id }) => !state.panes.has(id));
     if (panes.length === 0) return 0;
-    for (const pane of panes)
-      state.panes.set(pane.id, Object.assign(pane, { window: undefined, closesAt: monotonicMs() + UNDO_MS }));
+    for (const pane of panes) {
+      pane.window = undefined;
+      pane.closesAt = monotonicMs() + UNDO_MS;
+      state.panes.set(pane.id, pane);
+    }
     const timer = setTimeout(() => {
       this.steps.shift();
       for (const pane of panes) removePane(state, pane);
-      server.changes.structureChanged();
+      changes.structureChanged();
     }, UNDO_MS);
     this.steps.push({ closings, panes, timer });
     return panes.length;
   }
 
-  /** Brings back the latest, and says where it is. */
+  /** Brings back what was closed last, and returns its place. */
   undo(preferred: Session | undefined): Place {
-    const { state } = this.server;
+    const { state } = this.parts;
     const step = this.steps.at(-1);
     if (!step)
       throw new UserError(`nothing has been closed by a key or the mouse in the last ${UNDO_MS / 1000} seconds`);

@@ -11,17 +11,18 @@ import { callingPane } from './targets/current.ts';
 export const FORCE_FLAG = { '--force': 'Even from inside a pane while other agents are working or waiting.' };
 
 /** A script's panes end at once. Those that a person closed can be brought back for a while. */
-export function closeIn({ server, state, caller }: Context, windows: Window[], close: () => void): void {
-  server.survival.saver.endedOnPurpose(windows.flatMap((window) => sessionsWith(state, window)));
+export function closeIn({ survival, closedPanes, state, caller }: Context, windows: Window[], close: () => void): void {
+  survival.saver.endedOnPurpose(windows.flatMap((window) => sessionsWith(state, window)));
   const { client } = caller;
   if (!client || caller.connection || caller.hook) close();
-  else if (server.closed.keep(windows, close) > 0)
+  else if (closedPanes.keep(windows, close) > 0)
     client.showMessage(`closed; ${keysFor(state, client.session, 'undo-close') ?? 'undo-close'} brings it back`);
 }
 
 /** An agent that means to tidy up after itself must not take the others with it. */
-export function spareBusyAgents({ server, args, caller }: Context, windows: Window[]): void {
-  const own = caller.client ? undefined : callingPane(server, caller);
+export function spareBusyAgents(context: Context, windows: Window[]): void {
+  const { args, caller } = context;
+  const own = caller.client ? undefined : callingPane(context, caller);
   if (!own || args.has('force')) return;
   const busy = windows
     .flatMap(({ panes }) => panes)

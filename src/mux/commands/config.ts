@@ -1,11 +1,11 @@
 /** Runs files of commands. Every fault names its file and line, and costs only that line. */
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { describeError, errorCode, UserError } from '../../os/errors.ts';
+import { andThen, inOrder, type MaybePromise } from '../../os/maybe-promise.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
-import type { Server } from '../server/server.ts';
-import type { Caller, Soon } from './definition.ts';
+import type { Caller, CommandParts } from './definition.ts';
 import { prepareCommand } from './lookup.ts';
-import { andThen, inOrder, parseText, runChain } from './runner.ts';
+import { parseText, runChain } from './runner.ts';
 
 const MAX_CONFIG_BYTES = 8 * 1024 * 1024;
 
@@ -39,9 +39,9 @@ export function readConfig(path: string): string {
   return decodeText(readFileSync(path));
 }
 
-function check(server: Server, caller: Caller, chain: ParsedCommand[]): boolean {
+function check({ commands }: Pick<CommandParts, 'commands'>, caller: Caller, chain: ParsedCommand[]): boolean {
   try {
-    for (const parsed of chain) prepareCommand(server.commands, parsed);
+    for (const parsed of chain) prepareCommand(commands, parsed);
     return true;
   } catch (error) {
     caller.complain(describeError(error));
@@ -50,7 +50,12 @@ function check(server: Server, caller: Caller, chain: ParsedCommand[]): boolean 
 }
 
 /** Says whether every line worked. */
-export function sourceFile(server: Server, caller: Caller, path: string, options: SourceOptions): Soon<boolean> {
+export function sourceFile(
+  parts: CommandParts,
+  caller: Caller,
+  path: string,
+  options: SourceOptions,
+): MaybePromise<boolean> {
   let text: string;
   let sourcing: string[];
   try {
@@ -63,7 +68,7 @@ export function sourceFile(server: Server, caller: Caller, path: string, options
     return false;
   }
 
-  const { lines, errors } = parseText(server, caller, text);
+  const { lines, errors } = parseText(parts, caller, text);
   // A fault in a nested file names its own line, and needs no second place in front.
   const complainOutright = caller.complainOutright ?? caller.complain;
   const faults = [...errors];
@@ -76,7 +81,7 @@ export function sourceFile(server: Server, caller: Caller, path: string, options
   const done = inOrder(lines, (chain) => {
     reportUpTo(chain[0].line);
     inFile.complain = (message) => complainOutright(`${path}:${chain[0].line}: ${message}`);
-    return andThen((options.parseOnly ? check : runChain)(server, inFile, chain), (ok) => {
+    return andThen((options.parseOnly ? check : runChain)(parts, inFile, chain), (ok) => {
       failed ||= !ok;
       return true;
     });

@@ -1,23 +1,26 @@
-/** Enters copy mode and runs its actions, with what they need from the server. */
+/** Enters copy mode and runs its actions. */
 
 import { UserError } from '../../os/errors.ts';
 import type { Client } from '../client/client.ts';
-import type { MouseEvent } from '../client/mouse.ts';
+import type { Clients } from '../client/clients.ts';
+import type { MouseEvent } from '../client/mouse-event.ts';
 import { addBuffer, appendToNewestBuffer } from '../model/buffers.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Pane, Place } from '../model/state.ts';
 import { ACTIONS, type Delivery } from '../pane/copy-mode/actions.ts';
 import { CopyMode } from '../pane/copy-mode/copy-mode.ts';
+import type { Core } from '../pane/core.ts';
 import type { ShellText } from '../pane/jobs.ts';
-import type { Server } from '../server/server.ts';
 
 /** How often the view moves on while a drag rests on its edge. */
 const DRAG_SCROLL_MS = 50;
 
-export function enterCopyMode(server: Server, { pane, session }: Place, source: Pane = pane): CopyMode {
-  const live = server.panes.fitted(pane);
+type ActionParts = Pick<Core, 'state' | 'panes' | 'jobs' | 'changes'> & { clients: Pick<Clients, 'ofWindow'> };
+
+export function enterCopyMode({ panes }: Pick<Core, 'panes'>, { pane, session }: Place, source: Pane = pane): CopyMode {
+  const live = panes.fitted(pane);
   if (!live.copyMode) {
-    live.copyMode = new CopyMode(pane, server.panes.fitted(source).terminal);
+    live.copyMode = new CopyMode(pane, panes.fitted(source).terminal);
     live.copyMode.wordSeparators = getOption(session, 'word-separators');
     live.copyMode.resize(live.terminal.cols, live.terminal.rows);
   }
@@ -25,16 +28,22 @@ export function enterCopyMode(server: Server, { pane, session }: Place, source: 
 }
 
 /** Puts the cursor where the button went down, and lets the drag move it. */
-export function followDrag(server: Server, mode: CopyMode, { start, client, isDrag }: MouseEvent): void {
+export function followDrag(
+  { changes }: Pick<Core, 'changes'>,
+  mode: CopyMode,
+  { start, isDrag, onScreen, capture }: MouseEvent,
+): void {
+  /** Returns which way the view should scroll: -1 at the top edge, 1 at the bottom, and otherwise 0. */
   const moveTo = (point: { x: number; y: number }): number => {
-    const rect = client.screen.compositor.onScreen(mode.pane.rect);
+    const rect = onScreen(mode.pane.rect);
     const row = point.y - rect.y;
     mode.moveTo({
       x: Math.min(point.x - rect.x, rect.width - 1),
       y: mode.top + Math.max(0, Math.min(row, rect.height - 1)),
     });
-    server.clients.sceneChanged();
-    return point.y === start.y ? 0 : row <= 0 ? -1 : Number(row >= rect.height - 1);
+    changes.structureChanged();
+    if (point.y === start.y) return 0;
+    return row <= 0 ? -1 : Number(row >= rect.height - 1);
   };
   moveTo(start);
   mode.isDragged = true;
@@ -49,30 +58,30 @@ export function followDrag(server: Server, mode: CopyMode, { start, client, isDr
       update(point);
     }, DRAG_SCROLL_MS);
   };
-  client.input.mouse.capture({ update, end: () => clearTimeout(timer) });
+  capture({ update, end: () => clearTimeout(timer) });
 }
 
-export function copyToClipboards(server: Server, clients: Client[], data: Uint8Array): void {
-  if (getOption(server.state, 'set-clipboard') !== 'off') for (const client of clients) client.outer.copy(data);
+export function copyToClipboards({ state }: Pick<Core, 'state'>, clients: Client[], data: Uint8Array): void {
+  if (getOption(state, 'set-clipboard') !== 'off') for (const client of clients) client.outer.copy(data);
 }
 
 function deliver(
-  server: Server,
+  parts: ActionParts,
   place: Place,
   client: Client | undefined,
   text: string,
   delivery: Delivery,
   pipe: ShellText | undefined,
 ): void {
-  const { state } = server;
+  const { state } = parts;
   const data = Buffer.from(text);
   if (delivery.appends) appendToNewestBuffer(state, data);
   else if (delivery.toBuffer) addBuffer(state, data, delivery.bufferPrefix);
-  if (delivery.toClipboard) copyToClipboards(server, client ? [client] : server.clients.ofWindow(place.window), data);
+  if (delivery.toClipboard) copyToClipboards(parts, client ? [client] : parts.clients.ofWindow(place.window), data);
   const command =
     pipe?.command ?? (delivery.pipe !== undefined || delivery.toClipboard ? getOption(state, 'copy-command') : '');
   if (!command) return;
-  server.jobs
+  parts.jobs
     .start(command, { session: place.session, input: data, environment: pipe?.environment })
     .done.then(({ status }) => {
       if (status !== 0) client?.showMessage(`'${command}' returned ${status}`, { isError: true });
@@ -89,7 +98,7 @@ interface ActionRequest {
 }
 
 export function runAction(
-  server: Server,
+  parts: ActionParts,
   place: Place,
   mode: CopyMode,
   { words: [name, ...rest], repeats, client, mouse, forShell }: ActionRequest,
@@ -103,16 +112,16 @@ export function runAction(
     mode,
     flags,
     operands: rest,
-    followMouse: () => mouse && followDrag(server, mode, mouse),
+    followMouse: () => mouse && followDrag(parts, mode, mouse),
     deliver: (text: string, delivery: Delivery) =>
-      deliver(server, place, client, text, delivery, delivery.pipe ? forShell?.(delivery.pipe) : undefined),
+      deliver(parts, place, client, text, delivery, delivery.pipe ? forShell?.(delivery.pipe) : undefined),
   };
   const count = action.repeats ? (repeats ?? mode.repeats) : 1;
   mode.repeats = 1;
   if (!name.includes('incremental')) mode.searchOrigin = undefined;
   for (let turn = 0; turn < count; turn++) {
     if (action.run(context) !== 'end') continue;
-    server.panes.fitted(place.pane).copyMode = undefined;
+    parts.panes.fitted(place.pane).copyMode = undefined;
     break;
   }
   if (name.startsWith('search')) place.pane.lastSearch = mode.found?.search.query ?? place.pane.lastSearch;

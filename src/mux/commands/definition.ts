@@ -1,14 +1,23 @@
 /** What a command is, and what it is given when it runs. */
-import type { Key } from '../../vt/input/key.ts';
-import type { Client } from '../client/client.ts';
-import type { MouseEvent } from '../client/mouse.ts';
-import type { Arguments } from '../language/flags.ts';
-import type { Place, State } from '../model/state.ts';
-import type { Connection } from '../server/connection.ts';
-import type { Server } from '../server/server.ts';
 
-/** A value now if it can be had now. Keys that follow a binding must find its work done, so nothing waits needlessly. */
-export type Soon<Value> = Value | Promise<Value>;
+import type { Git } from '../../git/git.ts';
+import type { MaybePromise } from '../../os/maybe-promise.ts';
+import type { Key } from '../../vt/input/key.ts';
+import type { Attention } from '../attention/attention.ts';
+import type { Client } from '../client/client.ts';
+import type { Clients } from '../client/clients.ts';
+import type { FormatJobs } from '../client/formats/jobs.ts';
+import type { MouseEvent } from '../client/mouse-event.ts';
+import type { Arguments } from '../language/flags.ts';
+import type { JumpTrail } from '../model/attention.ts';
+import type { Place, Session } from '../model/state.ts';
+import type { Core } from '../pane/core.ts';
+import type { Connection } from '../protocol/connection.ts';
+import type { Survival } from '../survival/survival.ts';
+import type { Channels } from './channels.ts';
+import type { ClosedPanes } from './closed-panes.ts';
+import type { Alerts } from './hooks/alerts.ts';
+import type { Hooks } from './hooks/hooks.ts';
 
 /** Whoever asked for a run of commands: a command line, a key, or the config file. */
 export interface Caller {
@@ -41,9 +50,32 @@ export interface Caller {
   complainOutright?(line: string): void;
 }
 
-export interface Context {
-  server: Server;
-  state: State;
+/** The parts that commands work on, by name. A command destructures those that it uses. */
+export interface CommandParts extends Core {
+  readonly clients: Clients;
+  readonly attention: Attention;
+  readonly survival: Survival;
+  readonly git: Git;
+  readonly hooks: Hooks;
+  readonly alerts: Alerts;
+  readonly channels: Channels;
+  readonly closedPanes: ClosedPanes;
+  readonly formatJobs: FormatJobs;
+  readonly commands: Command[];
+  readonly configFiles: string[];
+  readonly startDirectory: string;
+  /** This server took over from one that crashed. */
+  readonly followsCrash: boolean;
+  /** For jumps made while no client is attached. */
+  readonly detachedTrail: JumpTrail;
+  /** Resolves when the server is told to end. */
+  readonly stopping: Promise<void>;
+  /** Makes a client of the process on a connection. */
+  attach(connection: Connection, session: Session, options?: { isBoardOnly?: boolean }): Client;
+  stopServer(): void;
+}
+
+export interface Context extends CommandParts {
   caller: Caller;
   args: Arguments;
   json: boolean;
@@ -75,7 +107,7 @@ export interface Command extends Signature {
   /** The command whose `after-` hook it shares. */
   hookName?: string;
   startsServer?: true;
-  run(context: Context): Soon<unknown>;
+  run(context: Context): MaybePromise<unknown>;
 }
 
 export interface CommandGroup {

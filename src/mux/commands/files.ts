@@ -4,8 +4,8 @@ import { UserError } from '../../os/errors.ts';
 import type { Context } from './definition.ts';
 import { expand } from './formats.ts';
 
-export function callerDirectory({ server, caller }: Context): string {
-  return caller.client?.session.directory ?? caller.connection?.request.cwd ?? server.startDirectory;
+export function callerDirectory({ startDirectory, caller }: Context): string {
+  return caller.client?.session.directory ?? caller.connection?.request.cwd ?? startDirectory;
 }
 
 /** `-` stays as it is. */

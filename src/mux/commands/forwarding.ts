@@ -23,7 +23,7 @@ export function includeHosts(context: Context): string[] {
   const names = namedHosts(context);
   const { request } = context.caller.client?.connection ?? context.caller.connection ?? {};
   if (request) request.hosts = [...new Set([...(request.hosts ?? []), ...names])];
-  context.server.attention.machines.review();
+  context.attention.machines.review();
   return names;
 }
 
@@ -31,12 +31,12 @@ export function includeHosts(context: Context): string[] {
 export function placeOfTarget(context: Context, target: string): { host?: string; text: string } {
   const named = namedHosts(context);
   const [, host, text] = /^([^/]+)\/(.+)$/s.exec(target) ?? [];
-  if (named.includes(host) || context.server.attention.machines.links.has(host)) return { host, text };
+  if (named.includes(host) || context.attention.machines.links.has(host)) return { host, text };
   return { host: named.length === 1 ? named[0] : undefined, text: target };
 }
 
 async function forward(context: Context, command: Command, host: string, target: string): Promise<void> {
-  const { server, args, caller } = context;
+  const { args, caller } = context;
   const flags = args.uses.flatMap(({ flag, value }) => {
     if (flag === 'host') return [];
     const given = flag === 't' ? target : value;
@@ -44,7 +44,7 @@ async function forward(context: Context, command: Command, host: string, target:
   });
   const gone = new AbortController();
   caller.connection?.closed.then(() => gone.abort(new ReportedFailure()));
-  const { status, stdout, stderr } = await runOnHost(server, host, {
+  const { status, stdout, stderr } = await runOnHost(context, host, {
     argv: [...command.name.split(' '), ...flags, '--', ...operandWords(context)],
     progress: caller.connection?.request.progress,
     startsServer: command.startsServer,

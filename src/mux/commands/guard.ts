@@ -25,11 +25,12 @@ const KEY_TEXT: Record<string, string> = {
 };
 
 /** The pane is known by descent, and otherwise by its variables. */
-export function callingAgent({ server, state, caller }: Context): Pane | undefined {
+export function callingAgent(context: Context): Pane | undefined {
+  const { state, caller } = context;
   const ancestors = caller.connection && !caller.client ? ancestorsOf(caller.connection.pid) : [];
   const pane =
     [...state.panes.values()].find(({ pid, exit }) => !exit && ancestors.includes(pid)) ??
-    (caller.client ? undefined : callingPane(server, caller));
+    (caller.client ? undefined : callingPane(context, caller));
   return pane && hasLiveAgent(pane.agent.status) ? pane : undefined;
 }
 

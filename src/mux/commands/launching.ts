@@ -32,8 +32,8 @@ export function operandWords({ args }: Context): string[] {
 
 /** A command line works where it was typed, and a key where the current pane is. A deleted directory is passed over. */
 export function startDirectory(context: Context, near: Place | undefined, flag = 'c'): string {
-  const { server, state, caller } = context;
-  const paneDirectory = near && server.panes.fitted(near.pane).currentPath();
+  const { panes, state, caller } = context;
+  const paneDirectory = near && panes.fitted(near.pane).currentPath();
   const typedIn = caller.client ? undefined : caller.connection?.request.cwd;
   const candidates = [typedIn, paneDirectory, near?.session.directory, state.environment.get('HOME')];
   const base = candidates.find((path) => path && !directoryFault(path)) ?? '/';
@@ -54,8 +54,8 @@ export function launchFrom(context: Context, near: Place | undefined, directoryF
 }
 
 /** Nothing has changed if this throws. The caller gives the pane a window. */
-export function startPane({ server, state }: Context, session: SessionDraft, launch: Launch, size: Size): Pane {
+export function startPane({ panes, state }: Context, session: SessionDraft, launch: Launch, size: Size): Pane {
   const pane = draftPane(state, launch, size, getOption(session, 'history-limit'));
-  server.panes.start(pane, session);
+  panes.start(pane, session);
   return pane;
 }

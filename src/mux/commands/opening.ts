@@ -21,12 +21,12 @@ export function checkName(state: State, name: string | undefined): void {
 
 /** In the current session, or in a new one if there is none. */
 export function openWindow(context: Context, launch: Launch, title: string | undefined): Place {
-  const { server, state, caller } = context;
-  const existing = currentPlace(server, caller)?.session;
+  const { state, caller } = context;
+  const existing = currentPlace(context, caller)?.session;
   const draft = existing ?? draftSession(state, undefined, launch.directory);
   if (!existing && caller.connection)
     takeMakerEnvironment(draft, state.environment, caller.connection.request.environment);
-  const size = existing ? sizeForNewWindow(server, existing) : defaultSize(draft);
+  const size = existing ? sizeForNewWindow(context, existing) : defaultSize(draft);
   const window = addWindow(state, startPane(context, draft, launch, size), size, title);
   return existing
     ? placeIn(existing, linkWindow(state, existing, window, freeIndex(existing)))

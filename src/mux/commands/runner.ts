@@ -1,14 +1,18 @@
-/** Runs commands in order, without leaving the current tick unless one of them has to wait. */
+/**
+ * Runs commands in order, without leaving the current tick unless one of them has to wait. A change of structure is
+ * announced after each. A command announces only what it changes in the middle of waiting, or from a timer.
+ */
 
 import { homedir } from 'node:os';
 import { describeError, UserError } from '../../os/errors.ts';
+import { andThen, inOrder, type MaybePromise } from '../../os/maybe-promise.ts';
 import { expandText, isTruthy } from '../language/formats/expand.ts';
 import { type ParsedScript, parseScript } from '../language/script-parser.ts';
 import type { ParsedCommand, Word } from '../language/syntax.ts';
 import { getOption } from '../model/options/store.ts';
-import type { Server } from '../server/server.ts';
-import type { Caller, Context, Soon } from './definition.ts';
-import { callerScope } from './formats.ts';
+import type { Core } from '../pane/core.ts';
+import type { Caller, CommandParts, Context } from './definition.ts';
+import { callerScope, type ScopeParts } from './formats.ts';
 import { type PreparedCommand, prepareCommand } from './lookup.ts';
 import { currentClient, currentPlace } from './targets/current.ts';
 
@@ -19,38 +23,24 @@ let depth = 0;
 /** A command has failed and has already said why. */
 export class ReportedFailure extends Error {}
 
-export function andThen<Value, Next>(value: Soon<Value>, next: (value: Value) => Soon<Next>): Soon<Next> {
-  return value instanceof Promise ? value.then(next) : next(value);
-}
-
-/** Stops at the first step that gives false, and says whether none did. */
-export function inOrder<Item>(items: Item[], step: (item: Item) => Soon<boolean>, from = 0): Soon<boolean> {
-  for (let at = from; at < items.length; at++) {
-    const outcome = step(items[at]);
-    if (outcome instanceof Promise) return outcome.then((ok) => ok && inOrder(items, step, at + 1));
-    if (!outcome) return false;
-  }
-  return true;
-}
-
-export function reportFailure(server: Server, caller: Caller, error: unknown): false {
+export function reportFailure({ reporter }: Pick<Core, 'reporter'>, caller: Caller, error: unknown): false {
   if (error instanceof UserError) {
     caller.complain(error.message);
     caller.exitStatus = error.exitStatus ?? caller.exitStatus;
     caller.misusedCommand = error.misusedCommand;
   } else if (!(error instanceof ReportedFailure)) {
-    server.reporter.log.fault('a command', error);
-    caller.complain(`internal error: ${describeError(error)} (see ${server.reporter.log.path})`);
+    reporter.log.fault('a command', error);
+    caller.complain(`internal error: ${describeError(error)} (see ${reporter.log.path})`);
   }
   return false;
 }
 
-function runOne(server: Server, caller: Caller, { command, args, json }: PreparedCommand): Soon<boolean> {
+function runOne(parts: CommandParts, caller: Caller, { command, args, json }: PreparedCommand): MaybePromise<boolean> {
   const finish = (ok: boolean): boolean => {
-    server.changes.structureChanged();
-    if (!caller.hook && server.hooks.isInUse) {
-      const place = (ok && caller.created) || currentPlace(server, caller);
-      server.hooks.fire(
+    parts.changes.structureChanged();
+    if (!caller.hook && parts.hooks.isInUse) {
+      const place = (ok && caller.created) || currentPlace(parts, caller);
+      parts.hooks.fire(
         { name: ok ? `after-${command.hookName ?? command.name}` : 'command-error', client: caller.client },
         place,
       );
@@ -61,30 +51,30 @@ function runOne(server: Server, caller: Caller, { command, args, json }: Prepare
   depth++;
   try {
     if (depth > MAX_COMMAND_DEPTH) throw new UserError(`commands are nested more than ${MAX_COMMAND_DEPTH} deep`);
-    const outcome = command.run({ server, state: server.state, caller, args, json, isLiteral: command.own });
+    const outcome = command.run({ ...parts, caller, args, json, isLiteral: command.own });
     if (!(outcome instanceof Promise)) return finish(true);
-    server.changes.structureChanged();
+    parts.changes.structureChanged();
     return outcome
       .then(
         () => true,
-        (error) => reportFailure(server, caller, error),
+        (error) => reportFailure(parts, caller, error),
       )
       .then(finish);
   } catch (error) {
-    return finish(reportFailure(server, caller, error));
+    return finish(reportFailure(parts, caller, error));
   } finally {
     depth--;
   }
 }
 
 /** The arguments of an alias go to the last command that it stands for. */
-export function withoutAliases(server: Server, caller: Caller, chain: ParsedCommand[]): ParsedCommand[] {
-  const aliases = getOption(server.state, 'command-alias').flat();
+export function withoutAliases(parts: ScopeParts, caller: Caller, chain: ParsedCommand[]): ParsedCommand[] {
+  const aliases = getOption(parts.state, 'command-alias').flat();
   return chain.flatMap((parsed) => {
     const [name, ...rest] = parsed.words;
     const text = aliases.find((alias) => alias.startsWith(`${name}=`))?.slice(name.length + 1);
     if (text === undefined) return [parsed];
-    return commandsIn(server, caller, text).map(({ words }, at, all) => ({
+    return commandsIn(parts, caller, text).map(({ words }, at, all) => ({
       ...parsed,
       words: at === all.length - 1 ? [...words, ...rest] : words,
     }));
@@ -92,56 +82,65 @@ export function withoutAliases(server: Server, caller: Caller, chain: ParsedComm
 }
 
 /** One `;` chain. None of it runs if any of it is misspelled, and a failure skips the rest. */
-export function runChain(server: Server, caller: Caller, chain: ParsedCommand[]): Soon<boolean> {
+export function runChain(parts: CommandParts, caller: Caller, chain: ParsedCommand[]): MaybePromise<boolean> {
   let prepared: PreparedCommand[];
   try {
-    prepared = withoutAliases(server, caller, chain).map((parsed) => prepareCommand(server.commands, parsed));
+    prepared = withoutAliases(parts, caller, chain).map((parsed) => prepareCommand(parts.commands, parsed));
   } catch (error) {
-    return reportFailure(server, caller, error);
+    return reportFailure(parts, caller, error);
   }
-  return inOrder(prepared, (each) => runOne(server, caller, each));
+  return inOrder(prepared, (each) => runOne(parts, caller, each));
 }
 
-export function parseText(server: Server, caller: Caller, text: string): ParsedScript {
-  const { environment } = server.state;
+export function parseText(parts: ScopeParts, caller: Caller, text: string): ParsedScript {
+  const { environment } = parts.state;
   return parseScript(text, {
     variable: (name) => environment.get(name) ?? undefined,
     assign(name, value, hidden) {
       environment.set(name, value);
-      if (hidden) server.state.hiddenVariables.add(name);
+      if (hidden) parts.state.hiddenVariables.add(name);
     },
-    isTrue: (format) => isTruthy(expandText(format, callerScope(server, caller))),
+    isTrue: (format) => isTruthy(expandText(format, callerScope(parts, caller))),
     home: environment.get('HOME') ?? homedir(),
   });
 }
 
 /** The commands of an argument that is a block or a string. */
-export function commandsIn(server: Server, caller: Caller, word: Word): ParsedCommand[] {
+export function commandsIn(parts: ScopeParts, caller: Caller, word: Word): ParsedCommand[] {
   if (Array.isArray(word)) return word;
-  const { lines, errors } = parseText(server, caller, word);
+  const { lines, errors } = parseText(parts, caller, word);
   if (errors.length > 0) throw new UserError(errors[0].message);
   return lines.flat();
 }
 
+/** Runs commands that are still text. Any failure, of parsing too, goes to the caller. */
+export function runText(parts: CommandParts, caller: Caller, text: string): MaybePromise<boolean> {
+  try {
+    return runChain(parts, caller, commandsIn(parts, caller, text));
+  } catch (error) {
+    return reportFailure(parts, caller, error);
+  }
+}
+
 /** For a command that runs others and fails if they do. */
-export function runNested(server: Server, caller: Caller, word: Word): Soon<void> {
-  return andThen(runChain(server, caller, commandsIn(server, caller, word)), (ok) => {
+export function runNested(parts: CommandParts, caller: Caller, word: Word): MaybePromise<void> {
+  return andThen(runChain(parts, caller, commandsIn(parts, caller, word)), (ok) => {
     if (!ok) throw new ReportedFailure();
   });
 }
 
 /** Nobody waits for `work`. What it prints, and any failure, goes to the client that is in use. */
-export function inBackground(context: Context, work: (context: Context) => Soon<void>): void {
-  const { server, caller: asker } = context;
-  const shown = currentClient(server, asker)?.asCaller();
+export function inBackground(context: Context, work: (context: Context) => MaybePromise<void>): void {
+  const { reporter, caller: asker } = context;
+  const shown = currentClient(context, asker)?.asCaller();
   const caller: Caller = {
     ...asker,
     complainOutright: undefined,
     write: undefined,
     print: shown?.print ?? (() => {}),
-    complain: shown?.complain ?? ((line) => server.reporter.warn(line)),
+    complain: shown?.complain ?? ((line) => reporter.warn(line)),
   };
   new Promise((resolve) => resolve(work({ ...context, caller }))).catch((error) =>
-    reportFailure(server, caller, error),
+    reportFailure(context, caller, error),
   );
 }

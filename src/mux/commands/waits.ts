@@ -23,8 +23,8 @@ interface Handover<Progress> {
 }
 
 /** Only a command that is the whole of its line can be asked again without repeating anything. */
-export function offerProgress({ server, caller: { connection, client, sourcing } }: Context, progress: string): void {
-  if (connection && !client && !sourcing && splitCommands(server.commands, connection.request.argv).length === 1)
+export function offerProgress({ commands, caller: { connection, client, sourcing } }: Context, progress: string): void {
+  if (connection && !client && !sourcing && splitCommands(commands, connection.request.argv).length === 1)
     connection.offerResumption({ progress });
 }
 
@@ -47,23 +47,23 @@ export async function withWaiter<Progress, Result>(
   work: (waiter: Waiter<Progress>) => Promise<Result>,
   defaultSeconds?: number,
 ): Promise<Result> {
-  const { server, caller } = context;
-  const run = server.lifecycle.startedAt;
+  const { lifecycle, attention, caller } = context;
+  const run = lifecycle.startedAt;
   const seconds = timeoutSeconds(context) ?? defaultSeconds;
   const earlier: Handover<Progress> = JSON.parse(caller.connection?.request.progress ?? '{}');
   if (earlier.run !== undefined && earlier.run !== run) throw failure('paneClosed', 'the server has ended');
   const endsAt = endOf(earlier, seconds);
-  const waiter = new Waiter<Progress>(server, {
+  const waiter = new Waiter<Progress>(context, {
     timeout: endsAt === undefined ? undefined : { endsAt, seconds },
     resumed: earlier.progress,
     remember: (progress) => offerProgress(context, JSON.stringify({ run, endsAt, progress })),
   });
   caller.connection?.closed.then(() => waiter.end(new ReportedFailure()));
-  server.attention.waitingCommands++;
+  attention.waitingCommands++;
   try {
     return await work(waiter);
   } finally {
-    server.attention.waitingCommands--;
+    attention.waitingCommands--;
     waiter.end(new ReportedFailure());
   }
 }

@@ -3,7 +3,7 @@
  * nothing of who cares. Drawing, checkpoints, hooks and waiting commands subscribe. The command runner announces a change
  * of structure after every command, so no command has to.
  */
-import type { Pane } from './state.ts';
+import type { Pane, Window } from './state.ts';
 
 /** Subscribers are called at once, in the order in which they subscribed. */
 export interface ChangeSubscriber {
@@ -11,7 +11,7 @@ export interface ChangeSubscriber {
   agentChanged?(reportingPane: Pane | undefined): void;
   agentLeaving?(pane: Pane, how: 'quit' | 'crashed'): void;
   screenChanged?(pane: Pane, byteCount: number): void;
-  viewChanged?(): void;
+  viewChanged?(window: Window | undefined): void;
   /** Resolves once every change so far would survive a crash. */
   commit?(): Promise<unknown>;
 }
@@ -45,9 +45,9 @@ export class Changes {
     for (const subscriber of this.subscribers) subscriber.screenChanged?.(pane, byteCount);
   }
 
-  /** Only what is shown around the panes has changed, and nothing has moved. */
-  viewChanged(): void {
-    for (const subscriber of this.subscribers) subscriber.viewChanged?.();
+  /** Only what is shown around the panes has changed, and nothing has moved. With `window`, only around that one. */
+  viewChanged(window?: Window): void {
+    for (const subscriber of this.subscribers) subscriber.viewChanged?.(window);
   }
 
   /** Resolves once every change so far would survive a crash. */

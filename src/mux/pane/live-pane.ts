@@ -235,7 +235,7 @@ export class LivePane {
     return basename(((this.hasStarted(running) && running) || this.launchedName).split(' ')[0]).replace(/^-/, '');
   }
 
-  reviewCommand(): void {
+  updateCommand(): void {
     const before = this.knownCommand;
     this.knownCommand = this.currentCommand();
     if (this.knownCommand !== before) this.listener.commandChanged(this);

@@ -1,28 +1,45 @@
 /** What the server does with its connections while it hands its panes to another. */
+import type { Clients } from '../client/clients.ts';
+import type { Hooks } from '../commands/hooks/hooks.ts';
 import type { HandOverConnections } from '../survival/hand-over.ts';
-import type { Server } from './server.ts';
+import type { Connections } from './connections.ts';
 
-export function handOverConnectionsOf(server: Server): HandOverConnections {
+interface HandOverParts {
+  connections: Connections;
+  clients: Clients;
+  hooks: Pick<Hooks, 'isMuted'>;
+  awaitClients(): void;
+  reclaimSocket(): Promise<void>;
+  leave: HandOverConnections['leave'];
+}
+
+export function handOverConnectionsOf({
+  connections,
+  clients,
+  hooks,
+  awaitClients,
+  reclaimSocket,
+  leave,
+}: HandOverParts): HandOverConnections {
   return {
     suspend(asker) {
-      server.heldSockets = [];
-      server.awaitClients();
-      server.hooks.isMuted = true;
-      const leaving = [...server.connections].filter((connection) => connection !== asker);
+      connections.hold();
+      awaitClients();
+      hooks.isMuted = true;
+      const leaving = connections.all().filter((connection) => connection !== asker);
       for (const connection of leaving) connection.askToReconnect();
       return leaving;
     },
     stopPastes() {
-      for (const client of server.clients) if (client.input.isPasting) client.input.suspend();
+      for (const client of clients) if (client.input.isPasting) client.input.suspend();
     },
     async resume() {
-      const waiting = server.heldSockets ?? [];
-      server.heldSockets = undefined;
-      server.hooks.isMuted = false;
-      await server.setup.reclaimSocket();
-      server.awaitClients();
-      for (const socket of waiting) server.accept(socket);
+      const waiting = connections.release();
+      hooks.isMuted = false;
+      await reclaimSocket();
+      awaitClients();
+      for (const socket of waiting) connections.accept(socket);
     },
-    leave: (after) => server.leave(after),
+    leave,
   };
 }

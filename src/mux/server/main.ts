@@ -15,8 +15,6 @@ import { Log } from '../../os/log.ts';
 import { isExecutable } from '../../os/paths.ts';
 import { attempt } from '../../os/processes.ts';
 import { QTM_VERSION } from '../../os/version.ts';
-import { sourceFile } from '../commands/config.ts';
-import type { Caller } from '../commands/definition.ts';
 import { dropStarterVariables } from '../model/environment.ts';
 import { bindDefaultKeys } from '../model/keys/defaults.ts';
 import { createState, type State } from '../model/state.ts';
@@ -64,13 +62,6 @@ function announce(outcome: string): void {
   }
 }
 
-async function readConfig(server: Server): Promise<void> {
-  const keep = (line: string): number => server.configFaults.push(line);
-  const caller: Caller = { print: keep, complain: keep };
-  for (const path of server.configFiles)
-    await sourceFile(server, caller, path, { optional: path === defaultConfigFile() });
-}
-
 /** The directory may have been deleted. The server leaves it, so as never to hold a file system busy. */
 function leaveStartDirectory(): string {
   let directory = '/';
@@ -114,7 +105,7 @@ async function main(): Promise<void> {
   const [ptys, starter] = [takeKeptPtys(), takeStarter()];
   if (after === 'crash') giveWayToOthers(starter);
   const socket = new SocketKeeper(socketPath, {
-    accept: (peer) => server.accept(peer),
+    accept: (peer) => server.connections.accept(peer),
     isWanted: () => server.survival.isActive,
     remade: () => server.survival.rewrite(),
     failed: (error) => server.reporter.warn(`cannot make the socket again: ${describeError(error)}`),
@@ -145,7 +136,7 @@ async function main(): Promise<void> {
   });
   handleSignals(server, socket);
   if (takeOver) {
-    server.commandLinesRun = 1;
+    server.commandLines.hasRunAny = true;
     server.awaitClients();
     takeOver.adopt(server, server.survival.saver);
     const note = arrivalNote(takeOver.loss);
@@ -168,10 +159,10 @@ async function main(): Promise<void> {
   } catch (error) {
     log.note(`cannot prepare for hooks: ${describeError(error)}`);
   }
-  if (!takeOver?.checkpoint) server.configured = readConfig(server);
-  server.configured.then(() => server.survival.saver.begin());
+  if (!takeOver?.checkpoint) server.commandLines.readConfig(defaultConfigFile());
+  server.commandLines.configured.then(() => server.survival.saver.begin());
   setTimeout(
-    () => server.commandLinesRun === 0 && server.state.sessions.size === 0 && server.stop('empty'),
+    () => !server.commandLines.hasRunAny && server.state.sessions.size === 0 && server.stop('empty'),
     FIRST_COMMAND_MS,
   ).unref();
 }

@@ -2,55 +2,66 @@
 
 import { hostname } from 'node:os';
 import type { TerminalEvent } from '../../vt/events.ts';
+import type { Attention } from '../attention/attention.ts';
+import type { Clients } from '../client/clients.ts';
+import type { Alerts } from '../commands/hooks/alerts.ts';
+import type { Hooks } from '../commands/hooks/hooks.ts';
 import { addBuffer } from '../model/buffers.ts';
 import { now } from '../model/clock.ts';
 import { getOption } from '../model/options/store.ts';
 import { linkTo, placeOf } from '../model/places.ts';
 import type { Pane, PaneExit } from '../model/state.ts';
 import { removePane } from '../model/windows.ts';
-import type { Server } from './server.ts';
+import type { Core } from '../pane/core.ts';
 
-function writeClipboard(server: Server, pane: Pane, selection: string, data: Uint8Array): void {
-  if (getOption(server.state, 'set-clipboard') !== 'on') return;
+export interface PaneEventParts extends Pick<Core, 'state' | 'changes'> {
+  readonly clients: Clients;
+  readonly attention: Pick<Attention, 'notifier'>;
+  readonly alerts: Pick<Alerts, 'bell'>;
+  readonly hooks: Pick<Hooks, 'fire'>;
+}
+
+function writeClipboard(parts: PaneEventParts, pane: Pane, selection: string, data: Uint8Array): void {
+  if (getOption(parts.state, 'set-clipboard') !== 'on') return;
   const { window } = pane;
-  if (data.length > 0) addBuffer(server.state, data);
-  queueMicrotask(() => server.hooks.fire({ name: 'pane-set-clipboard', pane }));
-  for (const client of server.clients)
+  if (data.length > 0) addBuffer(parts.state, data);
+  queueMicrotask(() => parts.hooks.fire({ name: 'pane-set-clipboard', pane }));
+  for (const client of parts.clients)
     if (window ? linkTo(client.session, window) : client.dialog?.pane === pane) client.outer.copy(data, selection);
 }
 
-export function handlePaneEvent(server: Server, pane: Pane, event: TerminalEvent): void {
+export function handlePaneEvent(parts: PaneEventParts, pane: Pane, event: TerminalEvent): void {
   switch (event.type) {
     case 'title':
-      for (const client of server.clients.ofWindow(pane.window)) client.screen.sceneChanged(true);
+      if (pane.window) parts.changes.viewChanged(pane.window);
       return;
     case 'directory':
       if (['', 'localhost', hostname()].includes(event.host)) pane.announcedDirectory = event.path;
       return;
     case 'bell':
-      if (pane.window) server.alerts.bell(pane.window);
+      if (pane.window) parts.alerts.bell(pane.window);
       return;
     case 'clipboard':
-      writeClipboard(server, pane, event.selection, event.data);
+      writeClipboard(parts, pane, event.selection, event.data);
   }
 }
 
-export function handlePaneExit(server: Server, pane: Pane, exit: PaneExit): void {
+export function handlePaneExit(parts: PaneEventParts, pane: Pane, exit: PaneExit): void {
   pane.exit = exit;
   pane.exitedAt = now();
   const remain = getOption(pane, 'remain-on-exit');
   const succeeded = exit.kind === 'status' && exit.status === 0;
   if (remain === 'off' || (remain === 'failed' && succeeded)) {
-    // What it wrote last may not have been drawn yet.
-    for (const client of server.clients.ofWindow(pane.window)) client.screen.drawNow();
-    server.attention.notifier.paneEnding(pane);
-    const place = placeOf(server.state, pane);
-    removePane(server.state, pane);
-    server.changes.structureChanged();
-    server.hooks.fire({ name: 'pane-exited', pane, window: place?.window });
+    // What the program wrote last may not have been drawn yet.
+    for (const client of parts.clients.ofWindow(pane.window)) client.screen.drawNow();
+    parts.attention.notifier.paneEnding(pane);
+    const place = placeOf(parts.state, pane);
+    removePane(parts.state, pane);
+    parts.changes.structureChanged();
+    parts.hooks.fire({ name: 'pane-exited', pane, window: place?.window });
     return;
   }
-  server.changes.screenChanged(pane);
-  server.changes.structureChanged();
-  server.hooks.fire({ name: 'pane-died', pane });
+  parts.changes.screenChanged(pane);
+  parts.changes.structureChanged();
+  parts.hooks.fire({ name: 'pane-died', pane });
 }

@@ -1,55 +1,63 @@
 /** Passes what happens in a pane on to the parts that care. */
 import { isModifierKey } from '../../vt/input/key.ts';
+import type { Attention } from '../attention/attention.ts';
 import { latestClient } from '../client/clients.ts';
 import type { PaneExit } from '../model/state.ts';
+import type { Core } from '../pane/core.ts';
 import type { LivePane, PaneListener } from '../pane/live-pane.ts';
 import { interruptPaste } from '../pane/pane-paste.ts';
 import { dropToShell, endBinding } from '../survival/restore/resuming.ts';
-import { handlePaneEvent, handlePaneExit } from './pane-events.ts';
-import type { Server } from './server.ts';
+import type { Survival } from '../survival/survival.ts';
+import { handlePaneEvent, handlePaneExit, type PaneEventParts } from './pane-events.ts';
 
-function paneExited(server: Server, live: LivePane, exit: PaneExit): void {
+interface ListenerParts extends PaneEventParts, Pick<Core, 'reporter'> {
+  readonly attention: Attention;
+  readonly survival: Pick<Survival, 'saver' | 'screens'>;
+}
+
+function paneExited(parts: ListenerParts, live: LivePane, exit: PaneExit): void {
   const { pane } = live;
   // A shell takes the place of an agent that qtm started, so that pane has not ended.
   if (!pane.agent.startedAt) pane.exit = exit;
-  server.attention.watchOf(pane).paneEnded(exit);
-  server.survival.saver.noteLoss(pane, exit);
-  if (pane.agent.startedAt && dropToShell(server, live, exit)) return;
-  endBinding(server, live, exit);
+  parts.attention.watchOf(pane).paneEnded(exit);
+  parts.survival.saver.noteLoss(pane, exit);
+  if (pane.agent.startedAt && dropToShell(parts, live, exit)) return;
+  endBinding(parts, live, exit);
   if (live.onExit) live.onExit(exit);
-  else handlePaneExit(server, pane, exit);
+  else handlePaneExit(parts, pane, exit);
 }
 
-export function paneListenerFor(server: Server): PaneListener {
+/** The panes are built before attention and survival, so `parts` is read only when something happens. */
+export function paneListenerFor(parts: ListenerParts): PaneListener {
   return {
     started(live) {
-      server.attention.startWatching(live);
-      live.terminal.setOuterTerminal(latestClient(server.clients)?.outer.capabilities ?? {});
+      parts.attention.startWatching(live);
+      live.terminal.setOuterTerminal(latestClient(parts.clients)?.outer.capabilities ?? {});
     },
     adopted(live) {
-      server.attention.startWatching(live).adopted();
-      server.attention.bindings.adopt(live.pane);
+      parts.attention.startWatching(live).adopted();
+      parts.attention.bindings.adopt(live.pane);
     },
     beforeOutput({ pane }, bytes) {
-      for (const client of server.clients.inControlMode) client.control?.paneOutput(pane, bytes);
-      server.attention.watchOf(pane).beforeOutput();
+      for (const client of parts.clients.inControlMode) client.control?.paneOutput(client.session, pane, bytes);
+      parts.attention.watchOf(pane).beforeOutput();
     },
-    drew: ({ pane }, byteCount) => server.changes.screenChanged(pane, byteCount),
+    drew: ({ pane }, byteCount) => parts.changes.screenChanged(pane, byteCount),
     event({ pane }, event) {
-      server.attention.watchOf(pane).hear(event);
-      handlePaneEvent(server, pane, event);
+      parts.attention.watchOf(pane).hear(event);
+      handlePaneEvent(parts, pane, event);
     },
-    commandChanged: () => server.changes.viewChanged(),
+    commandChanged: () => parts.changes.viewChanged(),
     keysSent(live, keys) {
       if (keys.some((key) => key.action !== 'release' && !isModifierKey(key))) interruptPaste(live);
-      server.attention.watchOf(live.pane).keysSent(keys);
+      parts.attention.watchOf(live.pane).keysSent(keys);
     },
-    textSent: ({ pane }, bytes, options) => server.attention.watchOf(pane).input.textSent(bytes, options),
-    exited: (live, exit) => paneExited(server, live, exit),
+    textSent: ({ pane }, bytes, options) => parts.attention.watchOf(pane).input.textSent(bytes, options),
+    exited: (live, exit) => paneExited(parts, live, exit),
     closed({ pane }) {
-      server.attention.paneClosed(pane);
-      server.survival.screens.tidy();
+      parts.attention.paneClosed(pane);
+      parts.survival.screens.tidy();
     },
-    fault: ({ pane }, error) => server.reporter.log.fault(`pane %${pane.id}`, error),
+    fault: ({ pane }, error) => parts.reporter.log.fault(`pane %${pane.id}`, error),
   };
 }

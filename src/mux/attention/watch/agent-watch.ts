@@ -133,7 +133,7 @@ export class AgentWatch {
         const notice = this.notices.read(event.protocol, event.body);
         if (!notice) return;
         // The notice is named after its sender, which may have printed nothing before.
-        this.live.reviewCommand();
+        this.live.updateCommand();
         this.listener.noticeSent(notice);
       }
     }

@@ -4,8 +4,8 @@ import type { Answer, RequestDraft } from '../../../agents/requests.ts';
 import { UserError } from '../../../os/errors.ts';
 import type { RequestFacts } from '../../attention/agent-facts.ts';
 import { askHost } from '../../attention/machines/remote-commands.ts';
-import type { Server } from '../../server/server.ts';
 import { remoteAgentAt } from '../agent-rows.ts';
+import type { ClientParts } from '../client.ts';
 import { resumeOfferAt } from './resume-offer.ts';
 
 export interface BoardRequest extends Omit<RequestDraft, 'key'> {
@@ -26,7 +26,7 @@ function answerWords(answer: Answer, id: string): string[] {
   return ['agent', 'answer', `--request=${id}`, '--', ...words];
 }
 
-function remoteRequest(server: Server, host: string, rowId: number, facts: RequestFacts): BoardRequest {
+function remoteRequest(server: ClientParts, host: string, rowId: number, facts: RequestFacts): BoardRequest {
   const { id, method, tool, summary, details, directory, questions } = facts;
   const obstacle = (): string | undefined => {
     const latest = remoteAgentAt(server, rowId)?.requests.find((each) => each.id === id);
@@ -56,13 +56,13 @@ function remoteRequest(server: Server, host: string, rowId: number, facts: Reque
   };
 }
 
-export function requestsAt(server: Server, rowId: number): BoardRequest[] {
+export function requestsAt(server: ClientParts, rowId: number): BoardRequest[] {
   const requests = pendingAt(server, rowId);
   const offer = requests.length === 0 && resumeOfferAt(server, rowId);
   return offer ? [offer] : requests;
 }
 
-function pendingAt(server: Server, rowId: number): BoardRequest[] {
+function pendingAt(server: ClientParts, rowId: number): BoardRequest[] {
   const remote = remoteAgentAt(server, rowId);
   if (remote) return remote.requests.map((facts) => remoteRequest(server, remote.host, rowId, facts));
   const { requests } = server.attention;

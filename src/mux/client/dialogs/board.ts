@@ -12,7 +12,7 @@ import type { Mouse } from '../../../vt/input/mouse.ts';
 import { agentTotals } from '../../model/attention.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { Pane } from '../../model/state.ts';
-import { agentRows, jumpToRow } from '../agent-rows.ts';
+import { agentRows } from '../agent-rows.ts';
 import type { Client } from '../client.ts';
 import { requestsAt } from './board-requests.ts';
 import { CANCEL_KEYS, type Dialog, listStep, matchesQuery, type Outcome, wheelStep } from './dialog.ts';
@@ -39,7 +39,7 @@ export class BoardDialog implements Dialog {
   private prefersGroups = true;
 
   constructor(private readonly client: Client) {
-    client.server.attention.changeCounts.expire();
+    client.parts.attention.changeCounts.expire();
     this.arrange();
   }
 
@@ -64,7 +64,7 @@ export class BoardDialog implements Dialog {
     const pane = this.selectedPane();
     this.top = scrolledTo(this.top, this.selected, boardPage(rect));
     this.formRow = this.selectedId();
-    const requests = this.formRow === undefined ? [] : requestsAt(client.server, this.formRow);
+    const requests = this.formRow === undefined ? [] : requestsAt(client.parts, this.formRow);
     if (requests[0]?.identity !== this.form?.request.identity)
       this.form = requests[0] && new RequestForm(client, requests[0]);
     return {
@@ -72,14 +72,14 @@ export class BoardDialog implements Dialog {
       request: this.starting ? undefined : this.form?.scene(requests.length),
       form: this.starting?.scene(),
       isGrouped: this.isGrouped(this.rows),
-      faults: client.server.attention.machines.faults,
+      faults: client.parts.attention.machines.faults,
       rect,
       query: this.query.text,
       rows: this.rows,
       selected: this.selected,
       top: this.top,
-      totals: agentTotals(client.server.state),
-      preview: pane && { paneId: pane.id, terminal: client.server.panes.fitted(pane).terminal },
+      totals: agentTotals(client.parts.state),
+      preview: pane && { paneId: pane.id, terminal: client.parts.panes.fitted(pane).terminal },
       isTyping: this.isTyping,
       isAlone: client.isBoardOnly,
       leaveKey: this.leaveKey(),
@@ -143,7 +143,7 @@ export class BoardDialog implements Dialog {
   }
 
   private selectedPane(): Pane | undefined {
-    return this.client.server.state.panes.get(this.selectedId() ?? -1);
+    return this.client.parts.state.panes.get(this.selectedId() ?? -1);
   }
 
   private selectedId(): number | undefined {
@@ -156,7 +156,7 @@ export class BoardDialog implements Dialog {
 
   private openStartForm(): void {
     const { client } = this;
-    const directory = client.server.panes.fitted(this.selectedPane() ?? client.activePane).currentPath();
+    const directory = client.parts.panes.fitted(this.selectedPane() ?? client.activePane).currentPath();
     // A linked worktree is another agent's, to be neither shared nor branched from by default.
     this.startForm = new StartForm(client, repositoryOf(directory)?.mainRoot ?? directory);
   }
@@ -175,14 +175,14 @@ export class BoardDialog implements Dialog {
   /** A board of its own has no window to jump to, and must not move anyone else's. */
   private choose(): Outcome {
     const id = this.selectedId();
-    if (id !== undefined && !this.client.isBoardOnly) return () => jumpToRow(this.client, id);
+    if (id !== undefined && !this.client.isBoardOnly) return () => this.client.jumpToRow(id);
     this.setTyping(true);
     return undefined;
   }
 
   private setTyping(isTyping: boolean): void {
     this.isTyping = isTyping && this.selectedPane() !== undefined;
-    this.client.server.changes.structureChanged();
+    this.client.parts.changes.structureChanged();
   }
 
   private move(step: number): void {
@@ -196,7 +196,7 @@ export class BoardDialog implements Dialog {
   }
 
   private arrange(): void {
-    const live = new Map(agentRows(this.client.server).map((row) => [row.paneId, row]));
+    const live = new Map(agentRows(this.client.parts).map((row) => [row.paneId, row]));
     const held = this.rows
       .slice(0, this.selected + 1)
       .map(

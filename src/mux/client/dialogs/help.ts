@@ -5,7 +5,6 @@ import type { DialogScene, HelpEntry } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
 import type { Mouse } from '../../../vt/input/mouse.ts';
-import type { Command } from '../../commands/definition.ts';
 import { printCommands } from '../../language/printer.ts';
 import type { ParsedCommand } from '../../language/syntax.ts';
 import { canonicalMouseKey } from '../../model/keys/mouse-keys.ts';
@@ -26,13 +25,13 @@ function mainCommand({ words }: ParsedCommand): unknown {
 }
 
 /** One that needs arguments, or that ends something, opens at the prompt instead of running. */
-function commandChoice({ name, summary, operands = '' }: Command): Choice {
+function commandChoice({ name, summary, operands = '' }: { name: string; summary: string; operands?: string }): Choice {
   const runsAtOnce = !/^\w/.test(operands) && !/^(kill|respawn|unlink|clear|delete|restart)-/.test(name);
   const words = runsAtOnce ? name.split(' ') : ['command-prompt', '-I', `${name} `];
   return { section: 'Commands', keys: name, note: summary.replaceAll('`', ''), commands: [{ words, line: 1 }] };
 }
 
-function choicesFor({ server, session }: Client): Choice[] {
+function choicesFor({ parts: server, session }: Client): Choice[] {
   const titles = server.commandGroups.map(({ title }) => title);
   const choices = ['root', 'prefix'].flatMap((table) =>
     [...(server.state.keyTables.get(table) ?? [])]
@@ -45,7 +44,10 @@ function choicesFor({ server, session }: Client): Choice[] {
       }),
   );
   const position = ({ section }: Choice): number => (titles.indexOf(section) + titles.length + 1) % (titles.length + 1);
-  return [...choices.sort((a, b) => position(a) - position(b)), ...server.commands.map(commandChoice)];
+  return [
+    ...choices.sort((a, b) => position(a) - position(b)),
+    ...server.commandGroups.flatMap(({ commands }) => commands).map(commandChoice),
+  ];
 }
 
 export class HelpDialog implements Dialog {

@@ -87,7 +87,7 @@ export class PickerDialog implements Dialog {
     this.top = scrolledTo(this.top, this.selected, page);
     const item = this.rows.at(this.selected)?.item;
     const shown = options.hasPreview === false ? undefined : item?.preview();
-    const live = shown && 'pane' in shown && client.server.state.panes.has(shown.pane.id) ? shown : undefined;
+    const live = shown && 'pane' in shown && client.parts.state.panes.has(shown.pane.id) ? shown : undefined;
     return {
       kind: 'picker',
       rect,
@@ -109,7 +109,7 @@ export class PickerDialog implements Dialog {
       canRemove: item?.remove !== undefined,
       preview: live && {
         paneId: live.pane.id,
-        terminal: client.server.panes.fitted(live.pane).terminal,
+        terminal: client.parts.panes.fitted(live.pane).terminal,
         top: live.top,
       },
       previewLines: shown && 'lines' in shown ? shown.lines : undefined,

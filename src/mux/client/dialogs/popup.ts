@@ -8,7 +8,7 @@ import type { Mouse } from '../../../vt/input/mouse.ts';
 import { exitStatusOf, type Pane } from '../../model/state.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
 import type { Client } from '../client.ts';
-import { sendMouse } from '../mouse.ts';
+import { sendMouse } from '../mouse-event.ts';
 import { CANCEL_KEYS, type Dialog, type Outcome } from './dialog.ts';
 
 /** As for a program that was hung up. */
@@ -84,8 +84,8 @@ export class PopupDialog implements Dialog {
 
   cancel(): void {
     const { pane, client } = this;
-    client.server.state.panes.delete(pane.id);
-    client.server.changes.structureChanged();
+    client.parts.state.panes.delete(pane.id);
+    client.parts.changes.structureChanged();
     this.done((pane.exit && exitStatusOf(pane.exit)) ?? CLOSED_STATUS);
   }
 }

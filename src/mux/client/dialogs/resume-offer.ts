@@ -3,18 +3,17 @@
 import { UserError } from '../../../os/errors.ts';
 import { summaryOf } from '../../attention/agent-facts.ts';
 import { askHost } from '../../attention/machines/remote-commands.ts';
-import { runChain } from '../../commands/runner.ts';
-import type { Server } from '../../server/server.ts';
 import { remoteAgentAt } from '../agent-rows.ts';
+import type { ClientParts } from '../client.ts';
 import type { BoardRequest } from './board-requests.ts';
 
-async function runHere(server: Server, words: string[]): Promise<void> {
+async function runHere(server: ClientParts, words: string[]): Promise<void> {
   const complaints: string[] = [];
   const caller = { print: () => {}, complain: (line: string) => complaints.push(line) };
-  if (!(await runChain(server, caller, [{ words, line: 1 }]))) throw new UserError(complaints.join(' '));
+  if (!(await server.runCommands(caller, [{ words, line: 1 }]))) throw new UserError(complaints.join(' '));
 }
 
-export function resumeOfferAt(server: Server, rowId: number): BoardRequest | undefined {
+export function resumeOfferAt(server: ClientParts, rowId: number): BoardRequest | undefined {
   const pane = server.state.panes.get(rowId);
   const facts = pane?.agent.session ? server.attention.listing.factsOf(pane) : remoteAgentAt(server, rowId);
   if (!facts?.resume_command) return undefined;

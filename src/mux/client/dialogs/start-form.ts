@@ -9,7 +9,6 @@ import { withTilde } from '../../../os/folders.ts';
 import type { FormScene } from '../../../ui/scene.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
-import { runChain } from '../../commands/runner.ts';
 import { addBuffer } from '../../model/buffers.ts';
 import type { Client } from '../client.ts';
 import { CANCEL_KEYS, listStep } from './dialog.ts';
@@ -85,7 +84,7 @@ export class StartForm {
     this.phase = 'starting';
     this.fault = undefined;
     // Output would open a pager over the board, where the new row says as much.
-    const hasStarted = await runChain(client.server, { client, print: () => {}, complain }, [{ words, line: 1 }]);
+    const hasStarted = await client.parts.runCommands({ client, print: () => {}, complain }, [{ words, line: 1 }]);
     const isShown = !this.isClosed && client.dialog === board;
     this.phase = hasStarted || !isShown ? 'closed' : 'editing';
     if (!hasStarted && !isShown) this.reportLateFault();
@@ -93,7 +92,7 @@ export class StartForm {
   }
 
   private reportLateFault(): void {
-    const { server } = this.client;
+    const { parts: server } = this.client;
     const prompt = this.fields.find(({ flag }) => flag === '--prompt')?.line.text;
     if (prompt) addBuffer(server.state, Buffer.from(prompt));
     server.reporter.warn(`${this.fault}${prompt ? '; the prompt is now the newest paste buffer' : ''}`);

@@ -2,8 +2,8 @@
 import { monotonicMs } from '../../../os/clock.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { Session } from '../../model/state.ts';
+import type { Core } from '../../pane/core.ts';
 import type { Job } from '../../pane/jobs.ts';
-import type { Server } from '../../server/server.ts';
 
 /** A command that holds a changing value is a new command each time, so the least recently used are forgotten. */
 const MAX_FORMAT_JOBS = 256;
@@ -19,10 +19,10 @@ interface FormatJob {
 export class FormatJobs {
   private readonly jobs = new Map<string, FormatJob>();
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly parts: Pick<Core, 'state' | 'changes' | 'jobs'>) {}
 
   latestOutput(command: string, session: Session | undefined, environment: Record<string, string>): string {
-    const { jobs, server } = this;
+    const { jobs } = this;
     const key = `${session?.id} ${command}`;
     const job = jobs.get(key) ?? { output: '', startedAt: 0 };
     jobs.delete(key);
@@ -32,7 +32,7 @@ export class FormatJobs {
       oldest.running?.kill();
       jobs.delete(oldestKey);
     }
-    const seconds = getOption(session ?? { options: server.state.sessionDefaults }, 'status-interval');
+    const seconds = getOption(session ?? { options: this.parts.state.sessionDefaults }, 'status-interval');
     // A little early, so that the tick which is meant for it never just misses.
     const isDue =
       job.startedAt === 0 ||
@@ -41,7 +41,7 @@ export class FormatJobs {
     return job.output;
   }
 
-  /** They are run again when next needed. */
+  /** Makes every job run again when it is next needed. */
   expire(): void {
     for (const job of this.jobs.values()) job.startedAt = 0;
   }
@@ -61,7 +61,7 @@ export class FormatJobs {
     let hasPrinted = false;
     const show = (line: string): void => {
       hasPrinted = true;
-      if (line !== job.output) this.server.changes.viewChanged();
+      if (line !== job.output) this.parts.changes.viewChanged();
       job.output = line;
     };
     const onOutput = (bytes: Buffer): void => {
@@ -70,7 +70,7 @@ export class FormatJobs {
       if (lines.length > 0) show(lines[lines.length - 1].slice(0, MAX_JOB_LINE_LENGTH));
     };
     job.startedAt = monotonicMs();
-    job.running = this.server.jobs.start(command, { session, environment, onOutput });
+    job.running = this.parts.jobs.start(command, { session, environment, onOutput });
     job.running.done.then(() => {
       job.running = undefined;
       if (unfinished || !hasPrinted) show(unfinished);

@@ -1,26 +1,13 @@
-/** Gives the format language its variables: what one is about is a subject, and the tables in `variables/` read it. */
+/** Gives the format language its variables: the tables in `variables/` read them from the format's subject. */
 
 import { captureLines } from '../../../vt/capture.ts';
 import type { FormatScope, LoopKind } from '../../language/formats/types.ts';
 import { effectiveValue } from '../../model/options/store.ts';
 import { optionDefinition } from '../../model/options/table.ts';
 import { panePlaces, placeIn, windowPlaces } from '../../model/places.ts';
-import type { PasteBuffer, Place } from '../../model/state.ts';
-import type { Server } from '../../server/server.ts';
-import type { Client } from '../client.ts';
-import type { MouseEvent } from '../mouse.ts';
-import type { Value } from './variables/definition.ts';
+import type { Place } from '../../model/state.ts';
+import type { FormatSources, Subject, Value } from './subject.ts';
 import { VARIABLES } from './variables/table.ts';
-
-export interface Subject extends Partial<Place> {
-  client?: Client;
-  buffer?: PasteBuffer;
-  mouse?: MouseEvent;
-  /** What is being listed, if not panes. */
-  kind?: 'session' | 'window';
-  /** Variables that only one command has. */
-  extra?: Record<string, Value>;
-}
 
 /** The other agent variables hold only words of qtm's own, numbers, or names of letters and digits. */
 const FREE_TEXT_VARIABLES = ['pane_agent_message'];
@@ -33,7 +20,7 @@ function textOf(value: Value): string | undefined {
   return typeof value === 'boolean' ? String(Number(value)) : value?.toString();
 }
 
-function optionValue({ state }: Server, { pane, session }: Subject, name: string): Value {
+function optionValue({ state }: FormatSources, { pane, session }: Subject, name: string): Value {
   const levels = {
     server: state.options,
     pane: pane?.options ?? state.windowDefaults,
@@ -43,45 +30,49 @@ function optionValue({ state }: Server, { pane, session }: Subject, name: string
   const [, base = name, index] = /^(.*)\[(\d+)\]$/.exec(name) ?? [];
   const scope = optionDefinition(base)?.scope;
   const value = scope && effectiveValue(levels[scope], base);
-  if (scope)
-    return Array.isArray(value) ? (index === undefined ? value.flat().join(' ') : value[Number(index)]) : value;
+  if (Array.isArray(value)) return index === undefined ? value.flat().join(' ') : value[Number(index)];
+  if (scope) return value;
   if (!name.startsWith('@')) return undefined;
   return (effectiveValue(levels.server, name) ??
     effectiveValue(levels.pane, name) ??
     effectiveValue(levels.session, name)) as string | undefined;
 }
 
-function variableValue(server: Server, subject: Subject, name: string): Value {
+function variableValue(sources: FormatSources, subject: Subject, name: string): Value {
   if (subject.extra && Object.hasOwn(subject.extra, name)) return subject.extra[name];
-  return VARIABLES.get(name)?.read(server, subject);
+  return VARIABLES.get(name)?.read(sources, subject);
 }
 
-function loopItems(server: Server, subject: Subject, kind: LoopKind): { subject: Subject; current: boolean }[] {
+function loopItems(sources: FormatSources, subject: Subject, kind: LoopKind): { subject: Subject; current: boolean }[] {
   const about = (place: Place, current: boolean): { subject: Subject; current: boolean } => ({
     subject: { ...place, client: subject.client },
     current,
   });
   if (kind === 'clients')
-    return [...server.clients].map((client) => ({
+    return [...sources.clients].map((client) => ({
       subject: { ...subject, client },
       current: client === subject.client,
     }));
   if (kind === 'sessions')
-    return [...server.state.sessions.values()].map((each) => about(placeIn(each), each === subject.client?.session));
+    return [...sources.state.sessions.values()].map((each) => about(placeIn(each), each === subject.client?.session));
   if (!isPlace(subject)) return [];
   if (kind === 'panes') return panePlaces(subject).map((place) => about(place, place.pane === place.window.active));
   return windowPlaces(subject.session).map((place) => about(place, place.link === place.session.current));
 }
 
 /** In shell text, `#{pane_agent_message}` and its like become a reference to a variable, which is added to `environment`. */
-export function shellScopeOf(server: Server, subject: Subject, environment: Record<string, string>): FormatScope {
-  const scope = scopeOf(server, subject);
+export function shellScopeOf(
+  sources: FormatSources,
+  subject: Subject,
+  environment: Record<string, string>,
+): FormatScope {
+  const scope = scopeOf(sources, subject);
   return {
     ...scope,
     each: (kind) =>
-      loopItems(server, subject, kind).map((item) => ({
+      loopItems(sources, subject, kind).map((item) => ({
         ...item,
-        scope: shellScopeOf(server, item.subject, environment),
+        scope: shellScopeOf(sources, item.subject, environment),
       })),
     lookup(name) {
       const value = scope.lookup(name);
@@ -93,46 +84,50 @@ export function shellScopeOf(server: Server, subject: Subject, environment: Reco
   };
 }
 
-/** `runsJobs` lets `#(command)` run. That is only for formats that the user wrote and that are drawn again and again. */
-export function scopeOf(server: Server, subject: Subject, runsJobs = false): FormatScope {
+interface ScopeOptions {
+  /** Lets `#(command)` run. That is only for formats that the user wrote and that are drawn again and again. */
+  runsJobs?: boolean;
+}
+
+export function scopeOf(sources: FormatSources, subject: Subject, { runsJobs }: ScopeOptions = {}): FormatScope {
   const { pane, session } = subject;
   const jobEnvironment = {};
   return {
-    runJob: runsJobs ? (command) => server.formatJobs.latestOutput(command, session, jobEnvironment) : undefined,
-    forShell: () => shellScopeOf(server, subject, jobEnvironment),
+    runJob: runsJobs ? (command) => sources.formatJobs.latestOutput(command, session, jobEnvironment) : undefined,
+    forShell: () => shellScopeOf(sources, subject, jobEnvironment),
     lookup(name) {
-      const option = textOf(optionValue(server, subject, name));
+      const option = textOf(optionValue(sources, subject, name));
       if (option !== undefined) return { text: option, literal: false };
       const text =
-        textOf(variableValue(server, subject, name)) ??
+        textOf(variableValue(sources, subject, name)) ??
         session?.environment.get(name) ??
-        server.state.environment.get(name);
+        sources.state.environment.get(name);
       return typeof text === 'string'
         ? { text, literal: name !== 'agent_summary' && !name.endsWith('_flags') }
         : undefined;
     },
     each: (kind) =>
-      loopItems(server, subject, kind).map((item) => ({
-        scope: scopeOf(server, item.subject, runsJobs),
+      loopItems(sources, subject, kind).map((item) => ({
+        scope: scopeOf(sources, item.subject, { runsJobs }),
         current: item.current,
       })),
     paneLines() {
-      const terminal = pane && server.panes.fitted(pane).terminal;
+      const terminal = pane && sources.panes.fitted(pane).terminal;
       return terminal ? captureLines(terminal, { start: 0, end: terminal.rows - 1 }) : [];
     },
   };
 }
 
 /** Every variable that has a value, by name. */
-export function variablesOf(server: Server, subject: Subject): [name: string, text: string][] {
+export function variablesOf(sources: FormatSources, subject: Subject): [name: string, text: string][] {
   return [...VARIABLES.keys()].sort().flatMap((name) => {
-    const text = textOf(variableValue(server, subject, name));
+    const text = textOf(variableValue(sources, subject, name));
     return text === undefined ? [] : [[name, text]];
   });
 }
 
 /** For JSON: numbers and flags keep their types, and a variable without a value is null. */
-export function typedVariables(server: Server, subject: Subject, names: RegExp): Record<string, Value | null> {
+export function typedVariables(sources: FormatSources, subject: Subject, names: RegExp): Record<string, Value | null> {
   const wanted = [...VARIABLES.keys(), ...Object.keys(subject.extra ?? {})].filter((name) => names.test(name));
-  return Object.fromEntries(wanted.map((name) => [name, variableValue(server, subject, name) ?? null]));
+  return Object.fromEntries(wanted.map((name) => [name, variableValue(sources, subject, name) ?? null]));
 }

@@ -27,12 +27,12 @@ import { reachNamedHosts } from './hosts.ts';
 const MAX_GIT_WAIT_MS = 1000;
 
 async function listAgents(context: Context): Promise<void> {
-  const { server, caller, json } = context;
-  server.attention.changeCounts.expire();
-  server.attention.listing.everyAgent();
-  await Promise.all([reachNamedHosts(context), withTimeout(MAX_GIT_WAIT_MS, server.attention.changeCounts.settled)]);
-  const agents = server.attention.listing.everyAgent();
-  for (const fault of server.attention.machines.faults) caller.complain(fault);
+  const { attention, caller, json } = context;
+  attention.changeCounts.expire();
+  attention.listing.everyAgent();
+  await Promise.all([reachNamedHosts(context), withTimeout(MAX_GIT_WAIT_MS, attention.changeCounts.settled)]);
+  const agents = attention.listing.everyAgent();
+  for (const fault of attention.machines.faults) caller.complain(fault);
   if (json) caller.print(JSON.stringify(agents));
   else if (agents.length > 0) caller.print(agentTable(agents, { color: printsInColor(caller) }));
 }
@@ -55,9 +55,9 @@ function speakerText({ speaker, isLeftOver }: Statement): string {
 }
 
 function explain(context: Context): void {
-  const { server, caller } = context;
+  const { attention, caller } = context;
   const { pane } = targetPane(context);
-  const facts = server.attention.listing.factsOf(pane);
+  const facts = attention.listing.factsOf(pane);
   const statements = statementsOf(pane);
   if (context.json) {
     const sources = statements.map(({ source, id, state, kind, app, message, at, speaker, isLeftOver, decides }) => ({
@@ -141,11 +141,11 @@ function reportFrom(context: Context): StatusReport {
 }
 
 function report(context: Context): void {
-  const { server, args, caller } = context;
+  const { attention, args, caller } = context;
   const said = reportFrom(context);
-  const pane = args.has('t') || caller.client ? targetPane(context).pane : callingPane(server, caller);
+  const pane = args.has('t') || caller.client ? targetPane(context).pane : callingPane(context, caller);
   if (!pane) throw new UserError('not inside a pane of this server: name one with -t');
-  const watch = server.attention.watchOf(pane);
+  const watch = attention.watchOf(pane);
   const parent = caller.client ? undefined : caller.connection?.request.parentPid;
   if (parent && !args.has('t') && watch.isFromNestedAgent(parent)) return;
   if (parent && 'reading' in said) said.reading.caller = args.has('t') ? undefined : commandNameOf(parent);

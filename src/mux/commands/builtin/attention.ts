@@ -15,10 +15,10 @@ import { findPlace, optionalClient, targetClient } from '../targets/find.ts';
 
 /** `choose` gets where the user is and their trail. With no client, the jump decides what the next attach shows. */
 function jump(context: Context, choose: (from: Place, trail: JumpTrail) => Place | string): void {
-  const { server, caller } = context;
+  const { detachedTrail, caller } = context;
   const client = optionalClient(context, 'c');
   const from = client ? placeIn(client.session) : findPlace(context, 'pane', undefined);
-  const to = choose(from, client?.trail ?? server.detachedTrail);
+  const to = choose(from, client?.trail ?? detachedTrail);
   if (typeof to === 'string') {
     if (!caller.client) throw new UserError(to);
     caller.client.showMessage(to);
@@ -30,17 +30,17 @@ function jump(context: Context, choose: (from: Place, trail: JumpTrail) => Place
 }
 
 function board(context: Context): void {
-  const { server, state, args, caller } = context;
-  const isOutside = !caller.client && !args.has('c') && !args.has('p') && !callingPane(server, caller);
+  const { attention, attach, state, args, caller } = context;
+  const isOutside = !caller.client && !args.has('c') && !args.has('p') && !callingPane(context, caller);
   if (isOutside && caller.connection) {
     checkCanAttach(context);
     // A client takes its options from a session, so one that is there only for other machines needs one too.
     const launch = { command: [], directory: startDirectory(context, undefined, 'directory'), environment: {} };
-    const hasHosts = includeHosts(context).length + server.attention.machines.links.size > 0;
+    const hasHosts = includeHosts(context).length + attention.machines.links.size > 0;
     const session =
       latestSession(state.sessions.values()) ?? (hasHosts && openWindow(context, launch, undefined).session);
     if (!session) throw new UserError('no sessions');
-    caller.client = server.attach(caller.connection, session, true);
+    caller.client = attach(caller.connection, session, { isBoardOnly: true });
   }
   const client = targetClient(context, 'c');
   includeHosts({ ...context, caller: { ...caller, client } });
@@ -69,7 +69,7 @@ export const ATTENTION_COMMANDS: Command[] = [
     examples: ['jump-waiting'],
     run: (context) =>
       jump(context, (from, trail) => {
-        const queue = stopsOf(context.server, context.server.attention.machines.agents);
+        const queue = stopsOf(context, context.attention.machines.agents);
         const next = nextStop(queue, trail, from.pane);
         const to = next && placeOf(context.state, next.reach(from.session), from.session);
         if (!to) return queue.length > 0 ? 'no other agent is waiting' : 'no agent is waiting';

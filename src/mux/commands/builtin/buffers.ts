@@ -1,11 +1,12 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { describeError, UserError } from '../../../os/errors.ts';
+import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import { addBuffer, newestBuffer, renameBuffer, setBuffer } from '../../model/buffers.ts';
 import type { Pane, PasteBuffer } from '../../model/state.ts';
+import type { Core } from '../../pane/core.ts';
 import { interruptPaste, pasteInto } from '../../pane/pane-paste.ts';
-import type { Server } from '../../server/server.ts';
 import { copyToClipboards } from '../copy-mode-actions.ts';
-import { type Command, type Context, type Soon, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
+import { type Command, type Context, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
 import { callerPath, readStandardInput } from '../files.ts';
 import { optionalClient, targetPane } from '../targets/find.ts';
 import { LIST_FLAGS, printList } from './lists.ts';
@@ -21,14 +22,14 @@ function chosenBuffer({ state, args }: Context, missing = 'no buffer'): PasteBuf
 }
 
 export function store(context: Context, data: Uint8Array): void {
-  const { server, state, args } = context;
+  const { state, args } = context;
   const name = args.value('b');
   if (name === '') throw new UserError('empty buffer name');
   if (data.length === 0) return;
   if (name === undefined) addBuffer(state, data);
   else setBuffer(state, name, data);
   const client = args.has('w') ? optionalClient(context, 't') : undefined;
-  if (client) copyToClipboards(server, [client], data);
+  if (client) copyToClipboards(context, [client], data);
 }
 
 function set(context: Context): void {
@@ -60,7 +61,7 @@ function show(context: Context): void {
   else caller.print(Buffer.from(data).toString());
 }
 
-function save(context: Context): Soon<void> {
+function save(context: Context): MaybePromise<void> {
   const path = callerPath(context, context.args.text(0) as string);
   if (path === '-') return show(context);
   return writeFile(path, chosenBuffer(context).data, { flag: context.args.has('a') ? 'a' : 'w' }).catch((error) => {
@@ -68,7 +69,13 @@ function save(context: Context): Soon<void> {
   });
 }
 
-function pasteBuffer(server: Server, pane: Pane, { data }: PasteBuffer, separator = '\r', brackets = true): void {
+function pasteBuffer(
+  { panes }: Pick<Core, 'panes'>,
+  pane: Pane,
+  { data }: PasteBuffer,
+  separator = '\r',
+  brackets = true,
+): void {
   if (pane.exit) throw new UserError('target pane has exited');
   if (pane.inputOff) return;
   const bytes = Buffer.from(
@@ -77,7 +84,7 @@ function pasteBuffer(server: Server, pane: Pane, { data }: PasteBuffer, separato
       .replaceAll('\n', () => Buffer.from(separator).toString('latin1')),
     'latin1',
   );
-  const live = server.panes.fitted(pane);
+  const live = panes.fitted(pane);
   const refuse = (): never => {
     throw new UserError(`pane %${pane.id} is not reading its input`);
   };
@@ -93,11 +100,11 @@ function pasteBuffer(server: Server, pane: Pane, { data }: PasteBuffer, separato
 }
 
 function paste(context: Context): void {
-  const { server, state, args } = context;
+  const { state, args } = context;
   const { pane } = targetPane(context);
   if (!args.has('b') && !newestBuffer(state)) return;
   const buffer = chosenBuffer(context);
-  pasteBuffer(server, pane, buffer, args.value('s') ?? (args.has('r') ? '\n' : '\r'), args.has('p'));
+  pasteBuffer(context, pane, buffer, args.value('s') ?? (args.has('r') ? '\n' : '\r'), args.has('p'));
   if (args.has('d')) state.buffers.delete(buffer.name);
 }
 

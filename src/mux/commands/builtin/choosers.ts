@@ -4,7 +4,7 @@ import { markOf } from '../../client/agent-rows.ts';
 import type { Client } from '../../client/client.ts';
 import { matchesQuery } from '../../client/dialogs/dialog.ts';
 import { PickerDialog, type PickerItem } from '../../client/dialogs/picker.ts';
-import type { Subject } from '../../client/formats/scope.ts';
+import type { Subject } from '../../client/formats/subject.ts';
 import { sampleOf } from '../../client/formats/variables/buffers.ts';
 import { parseArgv } from '../../language/argv-parser.ts';
 import { Arguments } from '../../language/flags.ts';
@@ -22,8 +22,8 @@ import { chooserClient } from '../targets/find.ts';
 function choosing(context: Context, client: Client, words: string[], choice: string): () => void {
   const template = context.args.positional.at(0) ?? parseArgv(words);
   return () =>
-    inBackground({ ...context, caller: client.asCaller() }, ({ server, caller }) =>
-      runNested(server, caller, fillTemplate(template, [choice])),
+    inBackground({ ...context, caller: client.asCaller() }, (inner) =>
+      runNested(inner, inner.caller, fillTemplate(template, [choice])),
     );
 }
 
@@ -40,7 +40,7 @@ function sortedSessions({ state, args }: Context): Session[] {
 }
 
 function treeItems(context: Context, client: Client, keeps: (place: Place) => boolean): PickerItem[] {
-  const { server, args } = context;
+  const { clients, args } = context;
   const here = placeIn(client.session);
   const item = (
     place: Place,
@@ -61,7 +61,7 @@ function treeItems(context: Context, client: Client, keeps: (place: Place) => bo
       commands: [{ words: [`kill-${kind ?? 'pane'}`, '-t', target], line: 1 }],
     },
   });
-  const pathOf = ({ pane }: Place): string => withTilde(server.panes.fitted(pane).whereabouts().directory);
+  const pathOf = ({ pane }: Place): string => withTilde(context.panes.fitted(pane).whereabouts().directory);
   const windowItem = (place: Place): PickerItem[] => {
     const target = `=${place.session.name}:${place.link.index}.`;
     const panes = panePlaces(place).filter(keeps);
@@ -77,7 +77,7 @@ function treeItems(context: Context, client: Client, keeps: (place: Place) => bo
   return sortedSessions(context).flatMap((session) => {
     const children = windowPlaces(session).flatMap(windowItem);
     const count = session.links.length;
-    const note = `${count} window${count === 1 ? '' : 's'}${server.clients.ofSession(session).length > 0 ? ', attached' : ''}`;
+    const note = `${count} window${count === 1 ? '' : 's'}${clients.ofSession(session).length > 0 ? ', attached' : ''}`;
     const own = item(
       placeIn(session),
       'session',
@@ -115,12 +115,12 @@ function openChooser(context: Context, title: string, items: (client: Client) =>
 }
 
 function findWindow(context: Context): void {
-  const { server, args } = context;
+  const { panes, args } = context;
   const wanted = args.text(0) as string;
   const fields = ['C', 'N', 'T'].filter((flag) => args.has(flag));
   const flags = `${args.has('r') ? 'r' : ''}${args.has('i') ? 'i' : ''}`;
   const keeps = ({ window, pane }: Place): boolean => {
-    const { terminal } = server.panes.fitted(pane);
+    const { terminal } = panes.fitted(pane);
     const texts = {
       N: [window.name],
       T: [terminal.title],
@@ -207,7 +207,7 @@ export const CHOOSER_COMMANDS: Command[] = [
     operands: '[template]',
     run: (context) =>
       openChooser(context, 'Detach', (client) => {
-        const subjects = [...context.server.clients].map((each) => ({ ...placeIn(each.session), client: each }));
+        const subjects = [...context.clients].map((each) => ({ ...placeIn(each.session), client: each }));
         const items = subjects
           .filter((subject) => isKept(context, subject))
           .map((subject) => ({

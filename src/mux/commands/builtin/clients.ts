@@ -15,11 +15,9 @@ function destination(context: Context): Place {
 }
 
 function attachSession(context: Context): void {
-  const { server, state, args } = context;
+  const { clients, state, args } = context;
   if (state.sessions.size === 0) throw new UserError('no sessions');
-  const attached = new Set(
-    [...state.sessions.values()].filter((session) => server.clients.ofSession(session).length > 0),
-  );
+  const attached = new Set([...state.sessions.values()].filter((session) => clients.ofSession(session).length > 0));
   const unattended = args.has('t')
     ? undefined
     : latestSession([...state.sessions.values()].filter((each) => !attached.has(each)));
@@ -59,7 +57,7 @@ function switchClient(context: Context): void {
 }
 
 function refreshClient(context: Context): void {
-  const { server, args } = context;
+  const { formatJobs, args } = context;
   const client = targetClient(context);
   const { control } = client;
   const size = args.value('C');
@@ -75,7 +73,7 @@ function refreshClient(context: Context): void {
     control.hasSize = true;
     client.receive({ type: 'resize', cols: Number(cols), rows: Number(rows) });
   }
-  server.formatJobs.expire();
+  formatJobs.expire();
   if (!args.has('S')) client.screen.redraw();
 }
 
@@ -108,10 +106,10 @@ export const CLIENT_COMMANDS: Command[] = [
       's target-session': 'Detach every client of this session.',
     },
     run(context) {
-      const { server, args } = context;
+      const { clients, args } = context;
       const session = args.has('s') ? targetSession(context, 's').session : undefined;
       const client = session ? undefined : targetClient(context);
-      for (const each of server.clients) {
+      for (const each of clients) {
         if (session ? each.session === session : (each === client) !== args.has('a'))
           each.detach({ hangsUp: args.has('P'), thenRun: args.value('E') });
       }

@@ -3,43 +3,51 @@ import { clean } from '../../../ui/chrome/text.ts';
 import type { Client } from '../../client/client.ts';
 import { PickerDialog } from '../../client/dialogs/picker.ts';
 import { type Hit, PaneSearcher } from '../../pane/copy-mode/pane-searcher.ts';
+import type { Core } from '../../pane/core.ts';
 import { enterCopyMode, followDrag, runAction } from '../copy-mode-actions.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { targetClient, targetPane } from '../targets/find.ts';
 
 function copyMode(context: Context): void {
-  const { server, args, caller } = context;
+  const { panes, args, caller } = context;
   const place = targetPane(context);
-  const live = server.panes.fitted(place.pane);
+  const live = panes.fitted(place.pane);
   if (args.has('q')) {
     live.copyMode = undefined;
     return;
   }
   const isNew = live.copyMode === undefined;
-  const mode = enterCopyMode(server, place, args.has('s') ? targetPane(context, 's').pane : undefined);
-  if (isNew) Object.assign(mode, { endsAtBottom: args.has('e'), showsPosition: !args.has('H') });
+  const mode = enterCopyMode(context, place, args.has('s') ? targetPane(context, 's').pane : undefined);
+  if (isNew) {
+    mode.endsAtBottom = args.has('e');
+    mode.showsPosition = !args.has('H');
+  }
   if (args.has('M') && caller.mouse) {
-    followDrag(server, mode, caller.mouse);
+    followDrag(context, mode, caller.mouse);
     mode.selection = { anchor: mode.cursor, unit: 'character' };
   }
   if (args.has('u') || args.has('d'))
-    runAction(server, place, mode, { words: [args.has('u') ? 'page-up' : 'page-down'] });
+    runAction(context, place, mode, { words: [args.has('u') ? 'page-up' : 'page-down'] });
 }
 
-function showHit(client: Client, { place, match, snapshot }: Hit, query: string): void {
-  const { server } = client;
-  if (!server.state.panes.has(place.pane.id)) return;
+function showHit(
+  parts: Pick<Core, 'state' | 'panes' | 'changes'>,
+  client: Client,
+  { place, match, snapshot }: Hit,
+  query: string,
+): void {
+  if (!parts.state.panes.has(place.pane.id)) return;
   client.jumpTo(place.pane);
-  const mode = enterCopyMode(server, place);
+  const mode = enterCopyMode(parts, place);
   mode.replaceText(snapshot);
   mode.startSearch(query, false, -1);
   mode.showMatch(match);
-  server.changes.structureChanged();
+  parts.changes.structureChanged();
 }
 
 function searchPanes(context: Context): void {
-  const { server, args, caller } = context;
-  const searcher = new PaneSearcher(server);
+  const { args, caller } = context;
+  const searcher = new PaneSearcher(context);
   const query = args.text(0);
   if (query !== undefined && !caller.client) {
     const hits = searcher.find(query, Number.POSITIVE_INFINITY).reverse();
@@ -60,7 +68,7 @@ function searchPanes(context: Context): void {
       label: hit.target,
       note: hit.excerpt,
       preview: () => ({ pane: hit.place.pane, top: hit.row() - 2 }),
-      choose: () => showHit(client, hit, text),
+      choose: () => showHit(context, client, hit, text),
     }));
   client.open(
     new PickerDialog(client, { title: 'Search', placeholder: 'text in any pane, newest first', query, items }),

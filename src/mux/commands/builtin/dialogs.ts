@@ -1,4 +1,5 @@
 import { UserError } from '../../../os/errors.ts';
+import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import type { Client } from '../../client/client.ts';
 import { latestClient } from '../../client/clients.ts';
@@ -9,7 +10,7 @@ import { strftime } from '../../language/formats/strftime.ts';
 import { fillTemplate } from '../../language/template.ts';
 import { getOption } from '../../model/options/store.ts';
 import { completions, listingFor } from '../completion.ts';
-import { type Caller, type Command, type Context, type Soon, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
+import { type Caller, type Command, type Context, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
 import { expand, expandFlag } from '../formats.ts';
 import { canonicalCommands } from '../lookup.ts';
 import { integerFlag } from '../numbers.ts';
@@ -21,17 +22,17 @@ const DEFAULT_MESSAGE =
   '[#{session_name}] #{window_index}:#{window_name}, current pane #{pane_index} - (%H:%M %d-%b-%y)';
 
 function displayMessage(context: Context): void {
-  const { server, args, caller } = context;
+  const { clients, args, caller } = context;
   if (args.has('F') && args.positional.length > 0) throw new UserError('only one of -F or argument must be given');
   const place = args.has('t') && !context.caller.hook ? targetPane(context) : optionalTarget(context, 'pane');
   const named = optionalClient(context, 'c');
   const client =
     args.has('c') || named?.session === place?.session
       ? named
-      : (latestClient(server.clients.ofSession(place?.session)) ?? named);
+      : (latestClient(clients.ofSession(place?.session)) ?? named);
   const subject = { ...place, client };
   if (args.has('a')) {
-    for (const [name, value] of variablesOf(server, subject)) caller.print(`${name}=${value}`);
+    for (const [name, value] of variablesOf(context, subject)) caller.print(`${name}=${value}`);
     return;
   }
   const template = args.text(0) ?? args.value('F') ?? DEFAULT_MESSAGE;
@@ -47,8 +48,8 @@ function displayMessage(context: Context): void {
 export function ask(
   context: Context,
   client: Client,
-  open: (finish: (work: (caller: Caller) => Soon<void>) => void) => void,
-): Soon<void> {
+  open: (finish: (work: (caller: Caller) => MaybePromise<void>) => void) => void,
+): MaybePromise<void> {
   const asking = ({ caller }: Context): Promise<void> =>
     new Promise((resolve, reject) =>
       open((work) => {
@@ -65,11 +66,11 @@ export function ask(
     : asking(context);
 }
 
-function liveNames({ server }: Context, placeholder: string): string[] {
+function liveNames(context: Context, placeholder: string): string[] {
   const listing = listingFor(placeholder);
   const names: string[] = [];
   const collector = { print: (line: string) => names.push(line), complain: () => {}, hook: {} };
-  if (listing) runChain(server, collector, [{ words: [...listing.command, '-F', listing.format], line: 1 }]);
+  if (listing) runChain(context, collector, [{ words: [...listing.command, '-F', listing.format], line: 1 }]);
   return names;
 }
 
@@ -78,8 +79,8 @@ function remember({ state }: Context, type: string, answer: string): void {
   state.promptHistory.set(type, history.slice(Math.max(0, history.length - getOption(state, 'prompt-history-limit'))));
 }
 
-function commandPrompt(context: Context): Soon<void> {
-  const { server, state, args } = context;
+function commandPrompt(context: Context): MaybePromise<void> {
+  const { commands, state, args } = context;
   const client = targetClient(context);
   const template = args.has('F') ? expand(context, args.text(0) ?? '%1') : (args.positional[0] ?? '%1');
   const split = (text: string | undefined): string[] | undefined =>
@@ -91,14 +92,14 @@ function commandPrompt(context: Context): Soon<void> {
   const initial = split(args.value('I'))?.map((text) => expand(context, text)) ?? [];
   const takes = args.has('1') ? 'character' : args.has('k') ? 'key' : args.has('N') ? 'number' : undefined;
   const type = args.value('T') ?? (firstCommand ? 'text' : 'command');
-  const runWith = (caller: Caller, answers: string[]): Soon<void> =>
-    runNested(server, caller, fillTemplate(template, answers));
+  const runWith = (caller: Caller, answers: string[]): MaybePromise<void> =>
+    runNested(context, caller, fillTemplate(template, answers));
   const options: Omit<PromptOptions, 'label' | 'text'> = {
     takes,
     history: state.promptHistory.get(type),
     complete:
       type === 'command'
-        ? (words) => completions(server.commands, words, (placeholder) => liveNames(context, placeholder))
+        ? (words) => completions(commands, words, (placeholder) => liveNames(context, placeholder))
         : undefined,
     changed: args.has('i')
       ? (how, text) => inBackground(context, ({ caller }) => runWith(caller, [how + text]))
@@ -125,18 +126,18 @@ function commandPrompt(context: Context): Soon<void> {
   });
 }
 
-function confirmBefore(context: Context): Soon<void> {
-  const { server, args } = context;
-  const commands = canonicalCommands(server.commands, commandsIn(server, context.caller, args.positional[0]));
+function confirmBefore(context: Context): MaybePromise<void> {
+  const { state, args } = context;
+  const commands = canonicalCommands(context.commands, commandsIn(context, context.caller, args.positional[0]));
   const yesKey = args.value('c') ?? 'y';
   if (!/^[!-~]$/.test(yesKey)) throw new UserError('invalid confirm key');
   const question = expandFlag(context, 'p') ?? `Confirm '${commands[0]?.words[0]}'? (${yesKey}/n)`;
   // The answer is about what the question named, whatever is current by then.
-  const current = currentPlace(server, context.caller);
-  const act = (caller: Caller, confirmed: boolean): Soon<void> => {
+  const current = currentPlace(context, context.caller);
+  const act = (caller: Caller, confirmed: boolean): MaybePromise<void> => {
     if (!confirmed) throw new ReportedFailure();
-    if (current && !isLive(server.state, current)) throw new UserError('that pane has closed meanwhile');
-    return runNested(server, { ...caller, current }, commands);
+    if (current && !isLive(state, current)) throw new UserError('that pane has closed meanwhile');
+    return runNested(context, { ...caller, current }, commands);
   };
   const client = targetClient(context);
   return ask(context, client, (finish) => {
@@ -188,8 +189,8 @@ export const DIALOG_COMMANDS: Command[] = [
     alias: 'showmsgs',
     summary: 'Print the messages that clients were shown, newest first.',
     flags: TARGET_CLIENT,
-    run({ server, caller }) {
-      for (const { at, text } of server.reporter.messages.toReversed())
+    run({ reporter, caller }) {
+      for (const { at, text } of reporter.messages.toReversed())
         caller.print(`${strftime('%H:%M', new Date(at))}: ${clean(text)}`);
     },
   },

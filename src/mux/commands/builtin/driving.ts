@@ -28,18 +28,18 @@ import { OPENING_FLAGS, textOperand } from './scripting.ts';
 const MAX_RUN_OUTPUT_ROWS = 1_000_000;
 const LEAVE_ALTERNATE_SCREEN = '\x1b[?1049l';
 
-function acknowledge({ server, caller, json }: Context, pane: Pane): void {
-  if (json) caller.print(JSON.stringify(server.attention.listing.factsOf(pane)));
+function acknowledge({ attention, caller, json }: Context, pane: Pane): void {
+  if (json) caller.print(JSON.stringify(attention.listing.factsOf(pane)));
 }
 
 function openFor(context: Context): Pane {
-  const { server, state, args, caller } = context;
+  const { panes, changes, state, args, caller } = context;
   const guard = new Guard(context);
   const name = args.value('name');
   checkName(state, name);
   guard.checkRoom();
   guard.checkCommand(operandWords(context));
-  const { pane } = openWindow(context, launchFrom(context, currentPlace(server, caller)), name);
+  const { pane } = openWindow(context, launchFrom(context, currentPlace(context, caller)), name);
   // Its output is read after it ends.
   pane.options.values.set('remain-on-exit', 'on');
   pane.agent.name = name;
@@ -47,9 +47,9 @@ function openFor(context: Context): Pane {
   if (args.has('wait')) {
     // One row more than the limit shows that the limit was passed, and not just reached.
     pane.historyLimit = MAX_RUN_OUTPUT_ROWS + 1;
-    server.panes.fitted(pane).terminal.setHistoryLimit(pane.historyLimit);
+    panes.fitted(pane).terminal.setHistoryLimit(pane.historyLimit);
   }
-  server.changes.structureChanged();
+  changes.structureChanged();
   return pane;
 }
 
@@ -69,21 +69,21 @@ function outputLoss(live: LivePane, { hasCrashed }: { hasCrashed: boolean }): st
 }
 
 function run(context: Context): Promise<void> {
-  const { server, args, caller, json } = context;
+  const { attention, changes, panes, followsCrash, args, caller, json } = context;
   return withWaiter(context, async (waiter: Waiter<number>) => {
     const id = waiter.resumed ?? openFor(context).id;
     if (!args.has('wait'))
-      return caller.print(json ? JSON.stringify(server.attention.listing.factsOf(waiter.pane(id))) : `%${id}`);
-    await server.changes.committed();
+      return caller.print(json ? JSON.stringify(attention.listing.factsOf(waiter.pane(id))) : `%${id}`);
+    await changes.committed();
     waiter.remember(id);
     waiter.awaited = `the command in %${id} goes on`;
     // A caller that has hung up for a restart could not be told, and asks the next server.
     const isListening = (): boolean => caller.connection?.isOpen !== false;
     const status = exitStatusOf(await waiter.until(() => (isListening() ? waiter.pane(id).exit : undefined)));
     const pane = waiter.pane(id);
-    const live = server.panes.fitted(pane);
+    const live = panes.fitted(pane);
     const text = outputOf(live);
-    const loss = outputLoss(live, { hasCrashed: waiter.resumed !== undefined && server.setup.followsCrash });
+    const loss = outputLoss(live, { hasCrashed: waiter.resumed !== undefined && followsCrash });
     caller.print(json ? JSON.stringify({ pane: `%${id}`, status: status ?? null, text, complete: !loss }) : text);
     if (loss) caller.complain(loss);
     if (!pane.agent.isTakenOver) removePane(context.state, pane);
@@ -101,9 +101,9 @@ function checkTypeable(guard: Guard, pane: Pane): void {
 }
 
 async function send(context: Context): Promise<void> {
-  const { server, args } = context;
+  const { panes, lifecycle, args } = context;
   const [guard, pane] = [new Guard(context), namedPane(context)];
-  const live = server.panes.fitted(pane);
+  const live = panes.fitted(pane);
   const text = args.has('keys') ? undefined : await textOperand(context);
   checkTypeable(guard, pane);
   if (text === undefined) {
@@ -115,7 +115,7 @@ async function send(context: Context): Promise<void> {
     paste(live, text);
   }
   if (text !== undefined && !args.has('no-enter')) {
-    await server.lifecycle.uninterrupted(pasteRead(live));
+    await lifecycle.uninterrupted(pasteRead(live));
     checkTypeable(guard, pane);
     live.sendKeys([keyNamed('Enter')]);
   }
@@ -135,7 +135,7 @@ function grant(context: Context): void {
   const pane = namedPane(context);
   const handsBack = pane.agent.isTakenOver && !args.has('revoke');
   if (!handsBack && !hasLiveAgent(pane.agent.status)) throw failure('noAgent', `%${pane.id} holds no agent`);
-  if (handsBack) context.server.attention.watchOf(pane).signal({ type: 'handover', message: undefined });
+  if (handsBack) context.attention.watchOf(pane).signal({ type: 'handover', message: undefined });
   if (handsBack) pane.agent.isTakenOver = false;
   else pane.agent.isGranted = !args.has('revoke');
   const said = handsBack
@@ -143,7 +143,7 @@ function grant(context: Context): void {
     : pane.agent.isGranted
       ? 'may control any pane and answer requests, until its agent ends'
       : 'is limited again';
-  caller.print(json ? JSON.stringify(context.server.attention.listing.factsOf(pane)) : `%${pane.id} ${said}`);
+  caller.print(json ? JSON.stringify(context.attention.listing.factsOf(pane)) : `%${pane.id} ${said}`);
 }
 
 const common = { own: true, json: true, flags: AGENT_TARGET } as const;
@@ -180,9 +180,9 @@ export const DRIVING_COMMANDS: Command[] = [
     run(context) {
       const pane = controlled(context);
       new Guard(context).checkKeys(pane, ['C-c']);
-      const live = context.server.panes.fitted(pane);
+      const live = context.panes.fitted(pane);
       live.sendKeys([keyNamed(pane.agent.status.statements.process ? 'Escape' : 'C-c')]);
-      context.server.attention.watchOf(pane).input.discardInterruptedPrompt();
+      context.attention.watchOf(pane).input.discardInterruptedPrompt();
       acknowledge(context, pane);
     },
   },
@@ -207,7 +207,7 @@ export const DRIVING_COMMANDS: Command[] = [
       const pane = controlled(context);
       const message = reportableText(operandWords(context).join(' ') || 'handed over to you', MAX_MESSAGE_BYTES);
       pane.agent.isTakenOver = pane.agent.openedBy !== undefined;
-      context.server.attention.watchOf(pane).signal({ type: 'handover', message });
+      context.attention.watchOf(pane).signal({ type: 'handover', message });
       acknowledge(context, pane);
     },
   },

@@ -11,10 +11,10 @@ const MAX_UNSENT_BYTES = 1024 * 1024;
 
 /** Resolves when those that the command names have answered or failed. Those of the option are never waited for. */
 export async function reachNamedHosts(context: Context): Promise<void> {
-  await Promise.all(includeHosts(context).map((name) => context.server.attention.machines.links.get(name)?.tried));
+  await Promise.all(includeHosts(context).map((name) => context.attention.machines.links.get(name)?.tried));
 }
 
-async function watch({ server, caller }: Context): Promise<void> {
+async function watch({ state, attention, reporter, changes, stopping, caller }: Context): Promise<void> {
   const { connection } = caller;
   if (!connection || caller.client) throw new UserError('agent watch is for a command line');
   let sent = '';
@@ -24,7 +24,7 @@ async function watch({ server, caller }: Context): Promise<void> {
     timer = undefined;
     if (connection.unsentBytes > MAX_UNSENT_BYTES) return;
     const agents = JSON.stringify(
-      describeAgents(server.state, (pane) => server.attention.listing.factsOf(pane, { withChanges: true })),
+      describeAgents(state, (pane) => attention.listing.factsOf(pane, { withChanges: true })),
     );
     sentAt = monotonicMs();
     if (agents !== sent) caller.print(`{"now":${Date.now()},"agents":${agents}}`);
@@ -32,7 +32,7 @@ async function watch({ server, caller }: Context): Promise<void> {
   };
   const changed = (): void => {
     timer ??= setTimeout(
-      () => server.reporter.guard('agent watch', send),
+      () => reporter.guard('agent watch', send),
       Math.max(0, sentAt + MIN_INTERVAL_MS - monotonicMs()),
     );
   };
@@ -41,9 +41,9 @@ async function watch({ server, caller }: Context): Promise<void> {
     changed();
   }, HEARTBEAT_MS);
   connection.offerResumption({});
-  const unsubscribe = server.changes.subscribe({ structureChanged: changed, agentChanged: changed });
+  const unsubscribe = changes.subscribe({ structureChanged: changed, agentChanged: changed });
   send();
-  await Promise.race([connection.closed, server.stopping]);
+  await Promise.race([connection.closed, stopping]);
   unsubscribe();
   clearInterval(heartbeat);
   clearTimeout(timer);
@@ -67,7 +67,7 @@ export const HOST_COMMANDS: Command[] = [
     examples: ['list-hosts --host build'],
     async run(context) {
       await reachNamedHosts(context);
-      const hosts = [...context.server.attention.machines.links.values()].map(({ name, fault, agents }) => ({
+      const hosts = [...context.attention.machines.links.values()].map(({ name, fault, agents }) => ({
         host: name,
         fault: fault ?? null,
         agents: agents.length,

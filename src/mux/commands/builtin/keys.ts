@@ -15,7 +15,7 @@ function tableName({ args }: Context): string {
 }
 
 function bind(context: Context): void {
-  const { server, state, args, caller } = context;
+  const { state, args, caller } = context;
   const key = canonicalKey(args.text(0) as string);
   const words = args.positional.slice(1);
   const table = tableName(context);
@@ -31,9 +31,9 @@ function bind(context: Context): void {
     return;
   }
   const displaced = state.keyTables.get(table)?.get(key);
-  const parsed = words.length === 1 ? commandsIn(server, caller, words[0]) : splitCommands(server.commands, words);
+  const parsed = words.length === 1 ? commandsIn(context, caller, words[0]) : splitCommands(context.commands, words);
   bindKey(state.keyTables, table, key, {
-    commands: canonicalCommands(server.commands, withoutAliases(server, caller, parsed)),
+    commands: canonicalCommands(context.commands, withoutAliases(context, caller, parsed)),
     repeats: args.has('r'),
     note,
   });

@@ -3,7 +3,7 @@ import { PRESET_NAMES, type PresetName, presetLayout } from '../../../layout/pre
 import { resizePaneBy, resizePaneTo, spreadEvenly } from '../../../layout/resize.ts';
 import type { Direction, LayoutNode } from '../../../layout/tree.ts';
 import { describeError, UserError } from '../../../os/errors.ts';
-import type { MouseEvent } from '../../client/mouse.ts';
+import type { MouseEvent } from '../../client/mouse-event.ts';
 import { sizeFromClients } from '../../client/window-sizes.ts';
 import { getOption } from '../../model/options/store.ts';
 import { parseInteger } from '../../model/options/values.ts';
@@ -25,20 +25,20 @@ function adjustment({ args }: Context): number {
 }
 
 /** The event's pane lies before the border: left of it, above it, or both at a junction. */
-function dragBorder({ server }: Context, { client, start, place: { window, pane } }: MouseEvent): void {
+function dragBorder({ changes }: Context, { onScreen, capture, start, place: { window, pane } }: MouseEvent): void {
   const edges = (): { x: number; y: number } => {
-    const { x, y, width, height } = client.screen.compositor.onScreen(pane.rect);
+    const { x, y, width, height } = onScreen(pane.rect);
     return { x: x + width, y: y + height };
   };
   const held = { x: start.x === edges().x, y: start.y === edges().y };
-  client.input.mouse.capture({
+  capture({
     update({ x, y }) {
       if (pane.window !== window || window.zoomed) return;
       const [across, down] = [held.x ? x - edges().x : 0, held.y ? y - edges().y : 0];
       if (across)
         resizePaneBy(window.layout, pane.id, across > 0 ? 'right' : 'left', Math.abs(across), borderStatus(window));
       if (down) resizePaneBy(window.layout, pane.id, down > 0 ? 'down' : 'up', Math.abs(down), borderStatus(window));
-      server.changes.structureChanged();
+      changes.structureChanged();
     },
   });
 }
@@ -115,7 +115,7 @@ function selectLayout(context: Context): void {
 }
 
 function resizeWindowByHand(context: Context): void {
-  const { server, args } = context;
+  const { clients, args } = context;
   const { window } = targetWindow(context);
   const amount = adjustment(context);
   const change = (less: string, more: string): number => (args.has(less) ? -amount : args.has(more) ? amount : 0);
@@ -125,7 +125,7 @@ function resizeWindowByHand(context: Context): void {
   };
   const rule = args.has('A') ? 'largest' : args.has('a') ? 'smallest' : undefined;
   window.options.values.set('window-size', 'manual');
-  resizeWindow(window, (rule && sizeFromClients(server, window, rule)) ?? size);
+  resizeWindow(window, (rule && sizeFromClients(clients, window, rule)) ?? size);
 }
 
 const SIZE_FLAGS = { ...DIRECTION_FLAGS, 'x width': 'Set the width.', 'y height': 'Set the height.' };

@@ -1,4 +1,5 @@
-import { type Subject, typedVariables } from '../../client/formats/scope.ts';
+import { typedVariables } from '../../client/formats/scope.ts';
+import type { Subject } from '../../client/formats/subject.ts';
 import { isTruthy } from '../../language/formats/expand.ts';
 import { panePlaces, placeIn, sessionsByName, windowPlaces } from '../../model/places.ts';
 import { type Command, type Context, TARGET_SESSION } from '../definition.ts';
@@ -14,12 +15,12 @@ export const LIST_FLAGS = {
 
 /** In JSON, each item has the variables whose names match `fields`. */
 export function printList(context: Context, subjects: Subject[], defaultFormat: string, fields: RegExp): void {
-  const { server, args, caller } = context;
+  const { args, caller } = context;
   const filter = args.value('f');
   const kept = subjects
     .map((subject, line) => ({ ...subject, extra: { line, ...subject.extra } }))
     .filter((subject) => filter === undefined || isTruthy(expand(context, filter, subject)));
-  if (context.json) caller.print(JSON.stringify(kept.map((subject) => typedVariables(server, subject, fields))));
+  if (context.json) caller.print(JSON.stringify(kept.map((subject) => typedVariables(context, subject, fields))));
   else for (const subject of kept) caller.print(expand(context, args.value('F') ?? defaultFormat, subject));
 }
 
@@ -96,8 +97,8 @@ export const LIST_COMMANDS: Command[] = [
     flags: { ...LIST_FLAGS, 't target-session': 'Only those of this session.' },
     json: true,
     run(context) {
-      const { server, args } = context;
-      const clients = args.has('t') ? server.clients.ofSession(targetSession(context).session) : [...server.clients];
+      const { args } = context;
+      const clients = args.has('t') ? context.clients.ofSession(targetSession(context).session) : [...context.clients];
       printList(
         context,
         clients.map((client) => ({ ...placeIn(client.session), client })),
@@ -115,7 +116,7 @@ export const LIST_COMMANDS: Command[] = [
     startsServer: true,
     json: true,
     run(context) {
-      const { commands } = context.server;
+      const { commands } = context;
       const name = context.args.text(0);
       const subjects = (name === undefined ? commands : [findCommand(commands, name.split(' '))]).map((command) => ({
         extra: {

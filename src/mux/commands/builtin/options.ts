@@ -71,11 +71,11 @@ function givenText(
   definition: OptionDefinition | undefined,
   place: Place | undefined,
 ): string | undefined {
-  const { server, args, caller } = context;
+  const { commands, args, caller } = context;
   const written = args.text(1);
   if (written === undefined) return undefined;
   if (definition?.isHook)
-    return printCommands(canonicalCommands(server.commands, commandsIn(server, caller, args.positional[1])));
+    return printCommands(canonicalCommands(commands, commandsIn(context, caller, args.positional[1])));
   return args.has('F') ? expand(context, written, place) : written;
 }
 
@@ -98,13 +98,13 @@ function newValue(context: Context, { name, index, options, place, scope }: Foun
 }
 
 function setOption(context: Context, variant: Variant): void {
-  const { server, state, args } = context;
+  const { hooks, alerts, changes, state, args } = context;
   const found = findOption(context, variant);
   if (!found) return;
   const { name, index, options, place, scope } = found;
   const own = ownValue(options, name);
-  if (variant === 'hook' || optionDefinition(name)?.isHook) server.hooks.isInUse = true;
-  if (args.has('R')) server.hooks.fire({ name, session: place?.session }, place);
+  if (variant === 'hook' || optionDefinition(name)?.isHook) hooks.isInUse = true;
+  if (args.has('R')) hooks.fire({ name, session: place?.session }, place);
   else if ((args.has('u') && index === undefined) || args.has('U')) {
     options.values.delete(name);
     if (args.has('U') && scope === 'window')
@@ -112,9 +112,9 @@ function setOption(context: Context, variant: Variant): void {
   } else if (args.has('o') && (index === undefined || !Array.isArray(own) ? own : own[index]) !== undefined) {
     if (!args.has('q')) throw new UserError(`already set: ${args.text(0)}`);
   } else options.values.set(name, newValue(context, found));
-  if (name === 'monitor-silence') for (const window of state.windows.values()) server.alerts.awaitSilence(window);
+  if (name === 'monitor-silence') for (const window of state.windows.values()) alerts.awaitSilence(window);
   if (name.startsWith('automatic-rename'))
-    for (const window of state.windows.values()) server.changes.screenChanged(window.active);
+    for (const window of state.windows.values()) changes.screenChanged(window.active);
 }
 
 function namesAt({ options, scope }: Level, hooks: 'only' | 'too' | 'not'): string[] {

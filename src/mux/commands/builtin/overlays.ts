@@ -1,5 +1,6 @@
 import type { Rect } from '../../../layout/tree.ts';
 import { UserError } from '../../../os/errors.ts';
+import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import { menuSize } from '../../../ui/chrome/panel-size.ts';
 import type { Client } from '../../client/client.ts';
 import { ClockDialog, PaneNumbersDialog } from '../../client/dialogs/big-digits.ts';
@@ -15,7 +16,7 @@ import { OPTIONS } from '../../model/options/table.ts';
 import { placeIn } from '../../model/places.ts';
 import type { Place } from '../../model/state.ts';
 import type { Size } from '../../model/windows.ts';
-import { type Command, type Context, type Soon, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
+import { type Command, type Context, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
 import { expand, expandFlag } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
 import { integerFlag, parseSize } from '../numbers.ts';
@@ -24,8 +25,9 @@ import { chooserClient, targetClient, targetPane } from '../targets/find.ts';
 import { ask } from './dialogs.ts';
 
 /** Titles and items may hold styles. qtm draws them in its own. */
-function plainText({ server, caller }: Context, template: string, place: Place, client: Client): string {
-  const segments = expandSegments(template, scopeOf(server, { ...place, client, mouse: caller.mouse }));
+function plainText(context: Context, template: string, place: Place, client: Client): string {
+  const { caller } = context;
+  const segments = expandSegments(template, scopeOf(context, { ...place, client, mouse: caller.mouse }));
   return segments.map((segment) => (segment.kind === 'text' ? segment.text : '')).join('');
 }
 
@@ -71,8 +73,8 @@ function placeFor(context: Context, client: Client): Place {
   return context.args.has('t') || context.caller.client ? targetPane(context) : placeIn(client.session);
 }
 
-function displayPopup(context: Context): Soon<void> {
-  const { server, args, caller } = context;
+function displayPopup(context: Context): MaybePromise<void> {
+  const { panes, args, caller } = context;
   const client = targetClient(context, 'c');
   const isOpen = client.dialog instanceof PopupDialog;
   if (args.has('C') && isOpen) client.open(undefined);
@@ -102,7 +104,7 @@ function displayPopup(context: Context): Soon<void> {
     client.open(
       new PopupDialog(
         client,
-        server.panes.fitted(pane),
+        panes.fitted(pane),
         { title, lines: chosenLines, closes, closesOnAnyKey: args.has('k'), locate },
         done,
       ),
@@ -110,8 +112,8 @@ function displayPopup(context: Context): Soon<void> {
   });
 }
 
-function displayMenu(context: Context): Soon<void> {
-  const { server, args } = context;
+function displayMenu(context: Context): MaybePromise<void> {
+  const { args } = context;
   const client = targetClient(context, 'c');
   const place = placeFor(context, client);
   const words = [...args.positional];
@@ -139,7 +141,7 @@ function displayMenu(context: Context): Soon<void> {
         const command = index === undefined ? undefined : items[index].command;
         if (command === undefined) return undefined;
         return runNested(
-          server,
+          context,
           { ...caller, current: place },
           Array.isArray(command) ? command : expand(context, command, place),
         );
@@ -148,15 +150,15 @@ function displayMenu(context: Context): Soon<void> {
   });
 }
 
-function displayPanes(context: Context): Soon<void> {
-  const { server, args } = context;
+function displayPanes(context: Context): MaybePromise<void> {
+  const { args } = context;
   const client = targetClient(context);
   const template = args.positional.at(0) ?? parseArgv(['select-pane', '-t', '%%']);
   const durationMs = integerFlag(context, 'd', 'delay') ?? getOption(client.session, 'display-panes-time');
   return ask(context, client, (finish) => {
     const chosen = (id: number | undefined): void =>
       finish((caller) =>
-        id === undefined ? undefined : runNested(server, caller, fillTemplate(template, [`%${id}`])),
+        id === undefined ? undefined : runNested(context, caller, fillTemplate(template, [`%${id}`])),
       );
     client.open(new PaneNumbersDialog(client, durationMs, chosen));
   });

@@ -1,19 +1,20 @@
 import { UserError } from '../../../os/errors.ts';
+import { inOrder, type MaybePromise } from '../../../os/maybe-promise.ts';
 import { captureLines } from '../../../vt/capture.ts';
 import { type Key, textKey } from '../../../vt/input/key.ts';
 import { bindingNames, parseKeyName } from '../../../vt/input/key-names.ts';
-import { sendMouse } from '../../client/mouse.ts';
+import { sendMouse } from '../../client/mouse-event.ts';
 import { strftime } from '../../language/formats/strftime.ts';
 import { findBinding, modeTableOf } from '../../model/keys/bindings.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { Place } from '../../model/state.ts';
 import type { ShellText } from '../../pane/jobs.ts';
 import { runAction } from '../copy-mode-actions.ts';
-import { type Command, type Context, type Soon, TARGET_PANE } from '../definition.ts';
+import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { expand, expandFlag, expandForShell } from '../formats.ts';
 import { operandWords } from '../launching.ts';
 import { integerFlag } from '../numbers.ts';
-import { inOrder, runChain } from '../runner.ts';
+import { runChain } from '../runner.ts';
 import { findPlace, targetClient, targetPane } from '../targets/find.ts';
 import { store } from './buffers.ts';
 
@@ -34,32 +35,34 @@ function literalKey(codePoint: number): Key {
 }
 
 /** Keys for a pane in copy mode go through that mode's bindings. */
-function pressInMode(context: Context, place: Place, keys: Key[]): Soon<unknown> {
-  const { server, state, caller } = context;
+function pressInMode(context: Context, place: Place, keys: Key[]): MaybePromise<unknown> {
+  const { panes, state, caller } = context;
   return inOrder(keys, (key) => {
-    const live = server.panes.fitted(place.pane);
+    const live = panes.fitted(place.pane);
     if (!live.copyMode) return live.sendKeys([key]);
     const binding = findBinding(state.keyTables, modeTableOf(place.pane), bindingNames(key));
-    return binding ? runChain(server, { ...caller, current: place }, binding.commands) : true;
+    return binding ? runChain(context, { ...caller, current: place }, binding.commands) : true;
   });
 }
 
-function sendKeys(context: Context): Soon<unknown> {
-  const { server, args, caller } = context;
+function sendKeys(context: Context): MaybePromise<unknown> {
+  const { panes, args, caller } = context;
   const place = args.has('M') ? findPlace(context, 'pane', '=') : targetPane(context);
-  const live = server.panes.fitted(place.pane);
+  const live = panes.fitted(place.pane);
   const { copyMode } = live;
   const { mouse, client } = caller;
   const words = operandWords(context).map((word) => (args.has('F') ? expand(context, word, place) : word));
   const repeats = integerFlag(context, 'N', 'repeat count', 1, MAX_KEY_REPEATS);
-  if (args.has('M'))
-    return mouse && sendMouse(live, mouse.client.screen.compositor.onScreen(place.pane.rect), mouse.mouse);
-  if (copyMode && words.length === 0) return Object.assign(copyMode, { repeats: repeats ?? 1 });
+  if (args.has('M')) return mouse && sendMouse(live, mouse.onScreen(place.pane.rect), mouse.mouse);
+  if (copyMode && words.length === 0) {
+    copyMode.repeats = repeats ?? 1;
+    return undefined;
+  }
   if (args.has('X')) {
     // After a click's pause, a further click may have ended the mode already.
     if (!copyMode && !mouse) throw new UserError('not in a mode');
     const forShell = (text: string): ShellText => expandForShell(context, text, place);
-    return copyMode && runAction(server, place, copyMode, { words, repeats, client, mouse, forShell });
+    return copyMode && runAction(context, place, copyMode, { words, repeats, client, mouse, forShell });
   }
   const keys =
     words.length === 0 && caller.key && !args.has('R') ? [caller.key] : words.flatMap((word) => keysOf(context, word));
@@ -75,7 +78,7 @@ function sendKeys(context: Context): Soon<unknown> {
           .flat(),
       );
     else {
-      const deaf = server.panes.inputTargets(place.pane).filter((each) => !each.sendKeys(keys));
+      const deaf = panes.inputTargets(place.pane).filter((each) => !each.sendKeys(keys));
       if (deaf.length > 0) throw new UserError(`pane %${deaf[0].pane.id} is not reading its input`);
     }
   }
@@ -83,9 +86,9 @@ function sendKeys(context: Context): Soon<unknown> {
 }
 
 function pipePane(context: Context): void {
-  const { server, args } = context;
+  const { panes, jobs, args } = context;
   const place = targetPane(context);
-  const live = server.panes.fitted(place.pane);
+  const live = panes.fitted(place.pane);
   if (place.pane.exit) throw new UserError('target pane has exited');
   const wasPiped = live.pipe !== undefined;
   live.pipe?.job.endInput();
@@ -99,7 +102,7 @@ function pipePane(context: Context): void {
     live.write(bytes);
   };
   const pipe = {
-    job: server.jobs.start(command, { session: place.session, environment, streams: true, onOutput }),
+    job: jobs.start(command, { session: place.session, environment, streams: true, onOutput }),
     getsOutput: args.has('O') || !args.has('I'),
   };
   live.pipe = pipe;
@@ -109,9 +112,9 @@ function pipePane(context: Context): void {
 }
 
 function capturePane(context: Context): void {
-  const { server, args, caller } = context;
+  const { panes, args, caller } = context;
   const place = targetPane(context);
-  const { terminal } = server.panes.fitted(place.pane);
+  const { terminal } = panes.fitted(place.pane);
   const [top, bottom] = [-terminal.historySize, terminal.rows - 1];
   const line = (flag: string, extreme: number, fallback: number): number => {
     const text = expandFlag(context, flag, place) ?? '';
@@ -155,7 +158,7 @@ export const PANE_CONTENT_COMMANDS: Command[] = [
     run(context) {
       const { session, pane } = targetPane(context);
       const key = parseKeyName(getOption(session, context.args.has('2') ? 'prefix2' : 'prefix'));
-      if (key) for (const live of context.server.panes.inputTargets(pane)) live.sendKeys([key]);
+      if (key) for (const live of context.panes.inputTargets(pane)) live.sendKeys([key]);
     },
   },
   {
@@ -195,6 +198,6 @@ export const PANE_CONTENT_COMMANDS: Command[] = [
     alias: 'clearhist',
     summary: "Empty a pane's scrollback.",
     flags: { ...TARGET_PANE, H: 'Its links too, as qtm always does.' },
-    run: (context) => context.server.panes.fitted(targetPane(context).pane).terminal.clearHistory(),
+    run: (context) => context.panes.fitted(targetPane(context).pane).terminal.clearHistory(),
   },
 ];

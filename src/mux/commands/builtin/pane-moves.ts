@@ -5,7 +5,7 @@ import { placeIn, stepThrough } from '../../model/places.ts';
 import { linkWindow, selectLink, unlinkWindow } from '../../model/sessions.ts';
 import { addWindow, extractPane, insertPane, renameWindow, replacePanes, selectPane } from '../../model/windows.ts';
 import { type Command, type Context, TARGET_WINDOW } from '../definition.ts';
-import { announceCreation, PRINT_FLAGS } from '../formats.ts';
+import { PRINT_FLAGS, reportCreation } from '../formats.ts';
 import { claimSlot, INSERT_FLAGS } from '../slots.ts';
 import { planSplit, SPLIT_FLAGS } from '../splitting.ts';
 import { sourcePlace, targetPane, targetSlot, targetWindow } from '../targets/find.ts';
@@ -51,7 +51,7 @@ function breakPane(context: Context): void {
     caller.current = placeIn(slot.session);
   }
   if (isAlone) unlinkWindow(state, source.session, source.link);
-  announceCreation(context, placeIn(slot.session, link));
+  reportCreation(context, placeIn(slot.session, link));
 }
 
 /** Holds the new cell while the pane still has its old one. */

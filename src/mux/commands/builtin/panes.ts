@@ -4,7 +4,7 @@ import type { Pane, Place } from '../../model/state.ts';
 import { insertPane, neighborPane, removePane, selectPane } from '../../model/windows.ts';
 import { closeIn } from '../closing.ts';
 import { type Command, type Context, TARGET_PANE, TARGET_WINDOW } from '../definition.ts';
-import { announceCreation, expand, expandFlag, PRINT_FLAGS } from '../formats.ts';
+import { expand, expandFlag, PRINT_FLAGS, reportCreation } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
 import { planSplit, SPLIT_FLAGS } from '../splitting.ts';
 import { targetPane, targetWindow } from '../targets/find.ts';
@@ -23,8 +23,7 @@ function splitWindow(context: Context): void {
     caller.current = { ...place, pane };
   }
   if (args.has('Z')) window.zoomed = wasZoomed;
-  context.server.changes.structureChanged();
-  announceCreation(context, { ...place, pane });
+  reportCreation(context, { ...place, pane });
 }
 
 function lastPane({ window }: Place): Pane {
@@ -35,15 +34,14 @@ function lastPane({ window }: Place): Pane {
 }
 
 function choosePane(context: Context, place: Place, pane: Pane | undefined): void {
-  const { server, args, caller } = context;
+  const { state, panes, args, caller } = context;
   if (!pane) return;
   const title = expandFlag(context, 'T', place);
-  if (args.has('m') || args.has('M'))
-    server.state.markedPane = args.has('M') || server.state.markedPane === pane ? undefined : pane;
+  if (args.has('m') || args.has('M')) state.markedPane = args.has('M') || state.markedPane === pane ? undefined : pane;
   else if (args.has('P'))
     pane.options.values.set('window-style', args.value('P') ?? '').set('window-active-style', args.value('P') ?? '');
   else if (args.has('e') || args.has('d')) pane.inputOff = args.has('d');
-  else if (title !== undefined) server.panes.fitted(pane).terminal.title = title.replace(/\p{Cc}/gu, ' ');
+  else if (title !== undefined) panes.fitted(pane).terminal.title = title.replace(/\p{Cc}/gu, ' ');
   else {
     focusPane(place.window, pane, args.has('Z'));
     caller.current = { ...place, pane };
@@ -51,7 +49,7 @@ function choosePane(context: Context, place: Place, pane: Pane | undefined): voi
 }
 
 function respawn(context: Context, place: Place): void {
-  const { server, args } = context;
+  const { panes, args } = context;
   const { pane, session } = place;
   const asked = launchFrom(context, place);
   const launch = {
@@ -59,7 +57,7 @@ function respawn(context: Context, place: Place): void {
     directory: args.has('c') ? asked.directory : pane.launch.directory,
     environment: asked.environment,
   };
-  server.panes.fitted(pane).restart(launch, session);
+  panes.fitted(pane).restart(launch, session);
 }
 
 const SELECT_FLAGS = { d: 'Turn its input off instead.', e: 'Turn its input on instead.', Z: 'Keep the zoom.' };

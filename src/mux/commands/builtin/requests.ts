@@ -18,7 +18,7 @@ function requestText({ id, pane, agent, tool, summary, details, directory, quest
 
 function candidates(context: Context): PendingRequest[] {
   const panes = context.args.has('t') ? [namedPane(context)] : agentPanes(context.state);
-  return panes.flatMap((pane) => context.server.attention.requests.of(pane));
+  return panes.flatMap((pane) => context.attention.requests.of(pane));
 }
 
 function whyNoRequest(pane: Pane): string {
@@ -28,7 +28,7 @@ function whyNoRequest(pane: Pane): string {
 }
 
 function respond(context: Context, verb: string, answerFor: (request: PendingRequest) => Answer): void {
-  const { server, args, caller } = context;
+  const { attention, args, caller } = context;
   new Guard(context).forbid('answer requests');
   const id = args.value('request');
   if (id === undefined && !args.has('t')) throw new UserError('name a pane with -t, or a request with --request');
@@ -36,14 +36,14 @@ function respond(context: Context, verb: string, answerFor: (request: PendingReq
   if (pending.length === 0)
     throw new UserError(id === undefined ? whyNoRequest(namedPane(context)) : `request ${id} is no longer pending`);
   // Naming one is no help where a key could answer either.
-  if (pending.length > 1 && pending.some((each) => !server.attention.requests.obstacle(each)))
+  if (pending.length > 1 && pending.some((each) => !attention.requests.obstacle(each)))
     throw new UserError(
       `${pending.length} requests are pending; name one with --request: ${pending.map((each) => each.id).join(', ')}`,
     );
   const [request] = pending;
-  const facts = server.attention.listing.requestFacts(request);
+  const facts = attention.listing.requestFacts(request);
   const answer = answerFor(request);
-  server.attention.requests.answer(request, answer);
+  attention.requests.answer(request, answer);
   caller.print(context.json ? JSON.stringify(facts) : `${verb} ${requestText(request)}`);
   if (answer.kind === 'deny' && answer.reason && request.method === 'type')
     caller.complain(`${request.agent.name} is denied by a key, so it was not given the reason`);
@@ -87,9 +87,7 @@ export const REQUEST_COMMANDS: Command[] = [
     run(context) {
       const pending = candidates(context);
       if (context.json)
-        context.caller.print(
-          JSON.stringify(pending.map((request) => context.server.attention.listing.requestFacts(request))),
-        );
+        context.caller.print(JSON.stringify(pending.map((request) => context.attention.listing.requestFacts(request))));
       else for (const request of pending) context.caller.print(requestText(request));
     },
   },
@@ -130,8 +128,8 @@ export const REQUEST_COMMANDS: Command[] = [
     json: true,
     readOnly: true,
     examples: ['agent hooks --json'],
-    run({ server, caller, json }) {
-      const calls = [...server.attention.hookCalls.latest].map(([agent, { event, at, pane }]) => ({
+    run({ attention, caller, json }) {
+      const calls = [...attention.hookCalls.latest].map(([agent, { event, at, pane }]) => ({
         agent,
         event,
         time: new Date(at).toISOString(),

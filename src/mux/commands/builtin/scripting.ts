@@ -39,7 +39,7 @@ function nonEmpty(text: string): string {
 }
 
 async function launchAgent(context: Context, guard: Guard): Promise<Pane> {
-  const { server, state, args, caller } = context;
+  const { git, changes, state, args, caller } = context;
   const [id, ...flags] = operandWords(context);
   const command = [agentNamed(id).commands[0], ...flags];
   const [name, branch] = [args.value('name'), args.value('worktree')];
@@ -49,26 +49,25 @@ async function launchAgent(context: Context, guard: Guard): Promise<Pane> {
   };
   check();
   guard.checkCommand(command);
-  const launch = { ...launchFrom(context, currentPlace(server, caller)), command, isDirect: true };
+  const launch = { ...launchFrom(context, currentPlace(context, caller)), command, isDirect: true };
   checkRunnable(command[0], launch.directory, launch.environment.PATH ?? state.environment.get('PATH'));
   const parentFolder = getOption(state, 'worktree-directory').replace(
     /^~(?=\/|$)/,
     () => state.environment.get('HOME') ?? '~',
   );
-  if (branch !== undefined)
-    launch.directory = await worktreeFor(server.git, launch.directory, branch, { parentFolder });
+  if (branch !== undefined) launch.directory = await worktreeFor(git, launch.directory, branch, { parentFolder });
   check();
   const { pane } = openWindow(context, launch, name ?? branch);
   pane.agent.name = name;
   pane.agent.openedBy = guard.agent?.id;
   pane.agent.startedAt = monotonicMs();
-  server.changes.structureChanged();
-  await server.changes.committed();
+  changes.structureChanged();
+  await changes.committed();
   return pane;
 }
 
 function start(context: Context): Promise<void> {
-  const { server, args, caller, json } = context;
+  const { attention, panes, args, caller, json } = context;
   const written = args.value('prompt');
   const text = written === undefined ? undefined : nonEmpty(typeableText(written));
   const guard = new Guard(context);
@@ -76,28 +75,28 @@ function start(context: Context): Promise<void> {
     const progress = waiter.resumed ?? { pane: (await launchAgent(context, guard)).id, text };
     const pane = waiter.pane(progress.pane);
     if (args.has('no-wait')) {
-      if (text !== undefined) server.attention.prompts.keep(pane, text);
+      if (text !== undefined) attention.prompts.keep(pane, text);
     } else {
       waiter.remember(progress);
       const onDialog = (): void => caller.complain(`%${pane.id} is waiting for an answer before it starts`);
       if (progress.after === undefined)
-        await untilReady(server.panes.fitted(pane), waiter, { hasPrompt: text !== undefined, onDialog });
+        await untilReady(panes.fitted(pane), waiter, { hasPrompt: text !== undefined, onDialog });
       if (text !== undefined)
-        await server.attention.prompts.send(waiter, progress, { waits: false, check: () => guard.checkControl(pane) });
+        await attention.prompts.send(waiter, progress, { waits: false, check: () => guard.checkControl(pane) });
     }
-    caller.print(json ? JSON.stringify(server.attention.listing.factsOf(waiter.pane(pane.id))) : `%${pane.id}`);
+    caller.print(json ? JSON.stringify(attention.listing.factsOf(waiter.pane(pane.id))) : `%${pane.id}`);
   };
   return withWaiter(context, work, START_TIMEOUT_SECONDS);
 }
 
 function queue(context: Context): void {
-  const { server, args, caller, json } = context;
+  const { attention, args, caller, json } = context;
   const pane = namedPane(context);
   const prompts = pane.agent.keptPrompt === undefined ? [] : [pane.agent.keptPrompt];
   if (args.has('drop')) {
     new Guard(context).checkControl(pane);
     if (prompts.length === 0) throw new UserError(`no prompt is kept for %${pane.id}`);
-    server.attention.prompts.dropKept(pane);
+    attention.prompts.dropKept(pane);
   }
   if (json) caller.print(JSON.stringify(prompts.map((text) => ({ text }))));
   else for (const text of prompts) caller.print(text);
@@ -124,7 +123,7 @@ function promptCommand(context: Context): Promise<void> {
   const waits = context.args.has('wait');
   return withWaiter(context, async (waiter: Waiter<PromptProgress>) => {
     const progress = waiter.resumed ?? { pane: namedPane(context).id, text: nonEmpty(await textOperand(context)) };
-    const turn = await context.server.attention.prompts.send(waiter, progress, {
+    const turn = await context.attention.prompts.send(waiter, progress, {
       waits,
       isUnchecked: context.args.has('unchecked'),
       check: (pane) => guard.checkControl(pane),
@@ -134,10 +133,10 @@ function promptCommand(context: Context): Promise<void> {
 }
 
 function read(context: Context): void {
-  const { server, args, caller, json } = context;
+  const { panes, args, caller, json } = context;
   const pane = namedPane(context);
   const text = textOf(
-    server.panes.fitted(pane),
+    panes.fitted(pane),
     args.has('all') ? Number.POSITIVE_INFINITY : integerFlag(context, 'lines', 'lines', 1),
   );
   caller.print(

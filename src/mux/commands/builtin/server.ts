@@ -1,17 +1,18 @@
 import { hasWorkUnderWay } from '../../../agents/status/pane-status.ts';
+import { andThen, inOrder, type MaybePromise } from '../../../os/maybe-promise.ts';
 import { confirmed } from '../../client/dialogs/confirm.ts';
 import { agentPanes } from '../../model/attention.ts';
 import { FORCE_FLAG, spareBusyAgents } from '../closing.ts';
 import { sourceFile } from '../config.ts';
-import type { Command, Context, Soon } from '../definition.ts';
+import type { Command, Context } from '../definition.ts';
 import { expandPattern } from '../file-patterns.ts';
 import { callerPath, readStandardInput } from '../files.ts';
 import { operandWords } from '../launching.ts';
-import { andThen, inOrder, ReportedFailure } from '../runner.ts';
+import { ReportedFailure } from '../runner.ts';
 import { targetPane } from '../targets/find.ts';
 
-function source(context: Context): Soon<void> {
-  const { server, args, caller } = context;
+function source(context: Context): MaybePromise<void> {
+  const { args, caller } = context;
   const paths = operandWords(context).flatMap((word) => expandPattern(callerPath(context, word, args.has('F'))));
   const options = { optional: args.has('q'), parseOnly: args.has('n') };
   if (args.has('t')) caller.current = targetPane(context);
@@ -19,8 +20,8 @@ function source(context: Context): Soon<void> {
   const done = inOrder(paths, (path) =>
     andThen(
       path === '-'
-        ? readStandardInput(context).then((input) => sourceFile(server, caller, path, { ...options, input }))
-        : sourceFile(server, caller, path, options),
+        ? readStandardInput(context).then((input) => sourceFile(context, caller, path, { ...options, input }))
+        : sourceFile(context, caller, path, options),
       (ok) => {
         failed ||= !ok;
         return true;
@@ -60,11 +61,11 @@ export const SERVER_COMMANDS: Command[] = [
     flags: FORCE_FLAG,
     run(context) {
       spareBusyAgents(context, [...context.state.windows.values()]);
-      const { server, state, caller, args } = context;
+      const { stopServer, state, caller, args } = context;
       const busy = agentPanes(state).filter((pane) => hasWorkUnderWay(pane.agent.status)).length;
       const asker = busy > 0 && !caller.connection && !caller.hook && !args.has('force') ? caller.client : undefined;
       const question = `End the server, with ${busy} busy agent${busy > 1 ? 's' : ''}?`;
-      return andThen(asker ? confirmed(asker, question) : true, (yes) => yes && server.stop('command'));
+      return andThen(asker ? confirmed(asker, question) : true, (yes) => yes && stopServer());
     },
   },
 ];

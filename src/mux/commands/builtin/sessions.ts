@@ -8,7 +8,7 @@ import { addWindow, clampSize, defaultSize, MAX_WINDOW_SIZE, type Size } from '.
 import { attachCaller, CLIENT_FLAGS, checkCanAttach } from '../attaching.ts';
 import { closeIn, FORCE_FLAG, spareBusyAgents } from '../closing.ts';
 import { type Command, type Context, TARGET_SESSION } from '../definition.ts';
-import { announceCreation, expand, expandFlag, PRINT_FLAGS } from '../formats.ts';
+import { expand, expandFlag, PRINT_FLAGS, reportCreation } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane, variablesFlag } from '../launching.ts';
 import { integerFlag } from '../numbers.ts';
 import { targetSession } from '../targets/find.ts';
@@ -67,7 +67,7 @@ function newSession(context: Context): void {
     state.nextId.window++;
     state.nextId.pane++;
   }
-  announceCreation(context, placeIn(session), '#{session_name}:');
+  reportCreation(context, placeIn(session), '#{session_name}:');
   if (attaches) attachCaller(context, session, { keepEnvironment: true });
 }
 
@@ -132,7 +132,7 @@ export const SESSION_COMMANDS: Command[] = [
         .flatMap(({ links }) => links.map((link) => link.window))
         .filter((window) => sessionsWith(state, window).every((each) => doomed.includes(each)));
       spareBusyAgents(context, windows);
-      context.server.survival.saver.endedOnPurpose(doomed);
+      context.survival.saver.endedOnPurpose(doomed);
       closeIn(context, windows, () => {
         for (const each of doomed) removeSession(state, each);
       });

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../../os/errors.ts';
+import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import { isTruthy } from '../../language/formats/expand.ts';
 import type { JobResult } from '../../pane/jobs.ts';
-import { type Command, type Context, type Soon, TARGET_PANE } from '../definition.ts';
+import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { callerDirectory } from '../files.ts';
 import { expand, expandFlag, expandForShell } from '../formats.ts';
 import { inBackground, ReportedFailure, runNested } from '../runner.ts';
@@ -16,7 +17,7 @@ function runJob(context: Context, text: string): { command: string; done: Promis
   const { command, environment } = expandForShell(context, text, place);
   const directory = expandFlag(context, 'c', place) ?? callerDirectory(context);
   const options = { session: place?.session, directory, environment, withErrors: context.args.has('E') };
-  return { command, done: context.server.jobs.start(command, options).done };
+  return { command, done: context.jobs.start(command, options).done };
 }
 
 function delayOf({ args }: Context): number | undefined {
@@ -36,14 +37,14 @@ async function runAndReport(context: Context, text: string): Promise<void> {
   caller.exitStatus = status;
 }
 
-function runShell(context: Context): Soon<void> {
-  const { server, args, caller } = context;
+function runShell(context: Context): MaybePromise<void> {
+  const { args, caller } = context;
   const [word] = args.positional;
-  const act = (): Soon<void> => {
+  const act = (): MaybePromise<void> => {
     if (word === undefined) return undefined;
     if (!args.has('C')) return runAndReport(context, args.text(0) as string);
     return runNested(
-      server,
+      context,
       caller,
       Array.isArray(word) ? word : expand(context, word, optionalTarget(context, 'pane')),
     );
@@ -52,19 +53,18 @@ function runShell(context: Context): Soon<void> {
   return delayMs === undefined ? act() : sleep(delayMs).then(act);
 }
 
-function ifShell(context: Context): Soon<void> {
-  const { server, args, caller } = context;
-  const branch = (holds: boolean): Soon<void> => {
+function ifShell(context: Context): MaybePromise<void> {
+  const { args, caller } = context;
+  const branch = (holds: boolean): MaybePromise<void> => {
     const word = args.positional.at(holds ? 1 : 2);
-    return word === undefined ? undefined : runNested(server, caller, word);
+    return word === undefined ? undefined : runNested(context, caller, word);
   };
   const condition = args.text(0) as string;
   if (args.has('F')) return branch(isTruthy(expand(context, condition, optionalTarget(context, 'pane'))));
   return runJob(context, condition).done.then(({ status }) => branch(status === 0));
 }
 
-function waitFor({ server, args, caller }: Context): Soon<void> {
-  const { channels } = server;
+function waitFor({ channels, args, caller }: Context): MaybePromise<void> {
   const name = args.text(0) as string;
   if (args.has('S')) return channels.signal(name);
   if (args.has('U')) return channels.unlock(name);

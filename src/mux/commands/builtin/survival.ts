@@ -20,21 +20,21 @@ import { currentClient } from '../targets/current.ts';
 import { targetPane } from '../targets/find.ts';
 
 async function restore(context: Context): Promise<void> {
-  const { server, state, args, caller, json } = context;
-  const { saver } = server.survival;
+  const { survival, reporter, state, args, caller, json } = context;
+  const { saver } = survival;
   if (args.has('discard')) {
     const aside = saver.discard();
     if (aside) caller.print(`set aside as ${aside}`);
     return;
   }
   if (saver.unreadable) {
-    server.reporter.faults.takeUntold();
+    reporter.faults.takeUntold();
     throw new UserError(saver.unreadable);
   }
   if (!args.has('list') && !getOption(state, 'restore-sessions')) throw new UserError('restore-sessions is off');
   const sessions = args.has('list')
     ? saver.dormant.map(({ name, windows }) => ({ session: name, windows: windows.length }))
-    : (await server.survival.restoreSessions(caller.connection?.request.environment.PATH, operandWords(context))).map(
+    : (await survival.restoreSessions(caller.connection?.request.environment.PATH, operandWords(context))).map(
         ({ name, links }) => ({
           session: name,
           windows: links.length,
@@ -72,10 +72,10 @@ function confirm({ caller, args }: Context, command: string, flags: string): Pro
 }
 
 async function retry(context: Context): Promise<void> {
-  const { server, state, args, caller } = context;
+  const { survival, panes, state, args, caller } = context;
   const { pane, session } = targetPane(context);
   const bound = boundSession(context, pane);
-  const programs = await server.survival.findPrograms([bound.agent], caller.connection?.request.environment.PATH);
+  const programs = await survival.findPrograms([bound.agent], caller.connection?.request.environment.PATH);
   const isContested = [...state.panes.values()].some(
     (other) => other !== pane && other.agent.session?.id === bound.id && other.agent.session.agent === bound.agent,
   );
@@ -91,7 +91,7 @@ async function retry(context: Context): Promise<void> {
   if (pane.agent.session?.id !== bound.id || !state.panes.has(pane.id))
     throw new UserError('the pane has changed meanwhile');
   checkReplaceable(context, pane, bound);
-  const live = server.panes.fitted(pane);
+  const live = panes.fitted(pane);
   if (caller.client) caller.client.showMessage(command);
   else {
     for (const doubt of bound.launch.doubts ?? []) caller.complain(doubt);
@@ -99,7 +99,7 @@ async function retry(context: Context): Promise<void> {
   }
   live.resetTerminal();
   live.replay(`\x1b[2m[qtm] ${command.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
-  server.survival.resumeAgent(live, session, bound, resumption, programs);
+  survival.resumeAgent(live, session, bound, resumption, programs);
 }
 
 export const SURVIVAL_COMMANDS: Command[] = [
@@ -109,9 +109,9 @@ export const SURVIVAL_COMMANDS: Command[] = [
       'Hand every pane to a new server, of the version that runs this command. If it cannot start, this one stays.',
     own: true,
     examples: ['restart-server'],
-    run({ server, caller: { client, connection } }) {
+    run({ survival, caller: { client, connection } }) {
       const program = connection?.request.serverProgram ?? [process.execPath, serverScript()];
-      return server.survival.handOver(program, client ? undefined : connection);
+      return survival.handOver(program, client ? undefined : connection);
     },
   },
   {
@@ -134,8 +134,8 @@ export const SURVIVAL_COMMANDS: Command[] = [
     own: true,
     json: true,
     examples: ['list-faults --json'],
-    run({ server, caller, json }) {
-      const faults = server.reporter.faults.all();
+    run({ reporter, caller, json }) {
+      const faults = reporter.faults.all();
       for (const line of json ? [JSON.stringify(faults)] : faults) caller.print(line);
     },
   },
@@ -144,9 +144,10 @@ export const SURVIVAL_COMMANDS: Command[] = [
     summary: `Bring back what a key or the mouse closed in the last ${UNDO_MS / 1000} seconds, with its program still running.`,
     own: true,
     examples: ['undo-close'],
-    run({ server, caller }) {
-      const client = currentClient(server, caller);
-      caller.current = server.closed.undo(client?.session);
+    run(context) {
+      const { closedPanes, caller } = context;
+      const client = currentClient(context, caller);
+      caller.current = closedPanes.undo(client?.session);
       showPlace(caller.current);
       client?.switchTo(caller.current.session);
     },
@@ -173,7 +174,7 @@ export const SURVIVAL_COMMANDS: Command[] = [
       const { pane, session } = targetPane(context);
       boundSession(context, pane);
       pane.agent.session = undefined;
-      context.server.survival.saver.endedOnPurpose([session]);
+      context.survival.saver.endedOnPurpose([session]);
     },
   },
 ];

@@ -46,7 +46,7 @@ function waitHere(context: Context, waiter: Waiter<Progress>, targets: string[],
   const arrivalOf = (id: number, pane: Pane | undefined): Arrival | undefined => {
     const state = pane?.agent.status.current?.state;
     const common = { host: null, pane: `%${id}` };
-    if (pane && states.includes(REQUEST) && context.server.attention.requests.of(pane).length > 0)
+    if (pane && states.includes(REQUEST) && context.attention.requests.of(pane).length > 0)
       return { ...common, state: REQUEST, status: null };
     if (state && states.includes(state)) return { ...common, state, status: null };
     const hasEnded = !pane || pane.exit || !context.state.panes.has(id);
@@ -78,12 +78,7 @@ async function waitThere(
   states: string[],
 ): Promise<Arrival[]> {
   const words = ['agent', 'wait', '--json', `--until=${states}`, ...(context.args.has('any') ? ['--any'] : [])];
-  const printed = await askHost(
-    context.server,
-    host,
-    [...words, ...targets.flatMap((text) => ['-t', text])],
-    waiter.signal,
-  );
+  const printed = await askHost(context, host, [...words, ...targets.flatMap((text) => ['-t', text])], waiter.signal);
   const arrivals = v.safeParse(v.pipe(v.string(), v.parseJson(), v.array(ARRIVAL)), printed);
   if (!arrivals.success) throw failure('hostDown', `${host}: its answer makes no sense`);
   return arrivals.output.map((arrival) => ({ host, ...arrival }));

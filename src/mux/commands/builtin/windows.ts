@@ -6,7 +6,7 @@ import type { Session, WindowLink } from '../../model/state.ts';
 import { addWindow, renameWindow } from '../../model/windows.ts';
 import { closeIn } from '../closing.ts';
 import { type Command, type Context, TARGET_SESSION, TARGET_WINDOW } from '../definition.ts';
-import { announceCreation, expand, expandFlag, PRINT_FLAGS } from '../formats.ts';
+import { expand, expandFlag, PRINT_FLAGS, reportCreation } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
 import { claimSlot, SLOT_FLAGS } from '../slots.ts';
 import { targetSession, targetSlot, targetWindow } from '../targets/find.ts';
@@ -17,7 +17,7 @@ function select({ caller }: Context, session: Session, link: WindowLink): void {
 }
 
 function newWindow(context: Context): void {
-  const { server, state, args } = context;
+  const { state, args } = context;
   const slot = targetSlot(context);
   const { session } = slot;
   const name = expandFlag(context, 'n', placeIn(session));
@@ -29,11 +29,11 @@ function newWindow(context: Context): void {
     return;
   }
   const takeIndex = claimSlot(context, slot, (index) => `create window failed: index ${index} in use`);
-  const size = sizeForNewWindow(server, session);
+  const size = sizeForNewWindow(context, session);
   const pane = startPane(context, session, launchFrom(context, placeIn(session)), size);
   const link = linkWindow(state, session, addWindow(state, pane, size, name), takeIndex());
   if (!args.has('d')) select(context, session, link);
-  announceCreation(context, placeIn(session, link));
+  reportCreation(context, placeIn(session, link));
 }
 
 function step(context: Context, session: Session, steps: 1 | -1): void {

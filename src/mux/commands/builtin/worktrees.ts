@@ -6,7 +6,7 @@ import type { Command, Context } from '../definition.ts';
 import { operandWords, startDirectory } from '../launching.ts';
 import { currentPlace } from '../targets/current.ts';
 
-const directoryOf = (context: Context): string => startDirectory(context, currentPlace(context.server, context.caller));
+const directoryOf = (context: Context): string => startDirectory(context, currentPlace(context, context.caller));
 const common = {
   own: true,
   json: true,
@@ -22,7 +22,7 @@ export const WORKTREE_COMMANDS: Command[] = [
     readOnly: true,
     examples: ['worktree list --json'],
     async run(context) {
-      const worktrees = await worktreesOf(context.server.git, directoryOf(context));
+      const worktrees = await worktreesOf(context.git, directoryOf(context));
       const rows = worktrees.map(({ branch, head, path }) => [branch ?? head.slice(0, 7), withTilde(path)].map(clean));
       context.caller.print(context.json ? JSON.stringify(worktrees) : alignedColumns(rows));
     },
@@ -36,10 +36,10 @@ export const WORKTREE_COMMANDS: Command[] = [
     examples: ['worktree remove fix-login'],
     async run(context) {
       const userOf = (path: string): string | undefined => {
-        const user = [...context.server.panes.all()].find((live) => `${live.liveDirectory()}/`.startsWith(`${path}/`));
+        const user = [...context.panes.all()].find((live) => `${live.liveDirectory()}/`.startsWith(`${path}/`));
         return user && `pane %${user.pane.id}`;
       };
-      const removed = await removeWorktree(context.server.git, directoryOf(context), operandWords(context)[0], userOf);
+      const removed = await removeWorktree(context.git, directoryOf(context), operandWords(context)[0], userOf);
       context.caller.print(context.json ? JSON.stringify(removed) : `removed ${withTilde(removed.path)}`);
     },
   },

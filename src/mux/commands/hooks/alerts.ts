@@ -1,9 +1,11 @@
 /** tmux's alerts: a bell, activity or silence in a window. */
 import { monotonicMs } from '../../../os/clock.ts';
+import type { Clients } from '../../client/clients.ts';
 import { getOption } from '../../model/options/store.ts';
 import { linkTo, sessionsWith } from '../../model/places.ts';
 import type { Alert, Window } from '../../model/state.ts';
-import type { Server } from '../../server/server.ts';
+import type { Core } from '../../pane/core.ts';
+import type { Hooks } from './hooks.ts';
 
 const WORDS: Record<Alert, string> = { activity: 'Activity', bell: 'Bell', silence: 'Silence' };
 /** A program can ring thousands of times a second, and each would run a hook. */
@@ -13,14 +15,19 @@ export class Alerts {
   private readonly silenceTimers = new WeakMap<Window, NodeJS.Timeout>();
   private readonly lastBells = new WeakMap<Window, number>();
 
-  constructor(private readonly server: Server) {}
+  constructor(
+    private readonly parts: Pick<Core, 'state' | 'changes' | 'reporter'> & {
+      clients: Clients;
+      hooks: Pick<Hooks, 'fire'>;
+    },
+  ) {}
 
   bell(window: Window): void {
     if (!getOption(window, 'monitor-bell') || monotonicMs() - (this.lastBells.get(window) ?? 0) < MIN_BELL_GAP_MS)
       return;
     this.lastBells.set(window, monotonicMs());
     // A hook must not run inside the parser.
-    queueMicrotask(() => this.server.reporter.guard('a bell', () => this.raise(window, 'bell')));
+    queueMicrotask(() => this.parts.reporter.guard('a bell', () => this.raise(window, 'bell')));
   }
 
   activity(window: Window): void {
@@ -39,14 +46,14 @@ export class Alerts {
   }
 
   private raise(window: Window, alert: Alert): void {
-    const { server } = this;
-    for (const session of sessionsWith(server.state, window)) {
+    const { state, changes, hooks } = this.parts;
+    for (const session of sessionsWith(state, window)) {
       const link = linkTo(session, window);
       if (!link || (alert !== 'bell' && link.alerts?.[alert])) continue;
-      const clients = server.clients.ofSession(session);
+      const clients = this.parts.clients.ofSession(session);
       const isCurrent = link === session.current;
       if (!isCurrent || clients.length === 0) link.alerts = { ...link.alerts, [alert]: true };
-      server.changes.viewChanged();
+      changes.viewChanged();
       const action = getOption(session, `${alert}-action`);
       if (action !== 'any' && action !== (isCurrent ? 'current' : 'other')) continue;
       const visual = getOption(session, `visual-${alert}`);
@@ -55,7 +62,7 @@ export class Alerts {
         if (visual !== 'off')
           client.showMessage(`${WORDS[alert]} in ${isCurrent ? 'current window' : `window ${link.index}`}`);
       }
-      server.hooks.fire({ name: `alert-${alert}`, session, window });
+      hooks.fire({ name: `alert-${alert}`, session, window });
     }
   }
 }

@@ -16,7 +16,7 @@ export function namedPane(context: Context, text = context.args.value('t')): Pan
     return named ?? findPlace(context, 'pane', isName ? `=${text}` : text).pane;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const remote = context.server.attention.machines.agents.find(({ facts }) => facts.name === text)?.facts;
+    const remote = context.attention.machines.agents.find(({ facts }) => facts.name === text)?.facts;
     throw failure('noTarget', `can't find pane: ${text}${remote ? ` (there is ${remote.host}/${text})` : ''}`);
   }
 }

@@ -27,8 +27,9 @@ function missing(kind: TargetKind, text: string): never {
   throw new UserError(`can't find ${kind}: ${text.replace(/^=/, '')}`);
 }
 
-function current({ server, caller }: Context): Place {
-  const place = currentPlace(server, caller);
+function current(context: Context): Place {
+  const { caller } = context;
+  const place = currentPlace(context, caller);
   if (!place) throw new UserError('no current target');
   return place;
 }
@@ -145,14 +146,14 @@ export function targetSlot(context: Context): { session: Session; index?: number
   return { session: other.session, index: parts.window[0] === '@' ? other.link.index : undefined };
 }
 
-function clientNamed({ server }: Context, text: string): Client | undefined {
+function clientNamed({ clients }: Context, text: string): Client | undefined {
   const wanted = text.replace(/:$/, '');
-  return [...server.clients].find(({ name }) => name === wanted || name === `/dev/${wanted}`);
+  return [...clients].find(({ name }) => name === wanted || name === `/dev/${wanted}`);
 }
 
 export function optionalClient(context: Context, flag: string): Client | undefined {
   const text = context.args.value(flag);
-  if (text === undefined) return currentClient(context.server, context.caller);
+  if (text === undefined) return currentClient(context, context.caller);
   const client = clientNamed(context, text);
   if (!client) throw new UserError(`can't find client: ${text}`);
   return client;
@@ -166,8 +167,8 @@ export function targetClient(context: Context, flag = 't'): Client {
 
 /** For a command that names a pane and shows something: the caller's client, or else one that has that pane's session. */
 export function chooserClient(context: Context): Client {
-  const { server, caller } = context;
-  const client = caller.client ?? latestClient(server.clients.ofSession(targetPane(context).session));
+  const { clients, caller } = context;
+  const client = caller.client ?? latestClient(clients.ofSession(targetPane(context).session));
   if (!client) throw new UserError('no current client');
   return client;
 }

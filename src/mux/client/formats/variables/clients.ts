@@ -1,7 +1,7 @@
-import type { Client } from '../../client.ts';
+import type { FormatClient } from '../subject.ts';
 import { clientOfSubject, seconds, variablesFrom } from './definition.ts';
 
-function flagsOf({ focused, readOnly, suspended, control }: Client): string {
+function flagsOf({ focused, readOnly, suspended, control }: FormatClient): string {
   return [
     'attached',
     focused && 'focused',

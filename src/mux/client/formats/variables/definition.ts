@@ -1,27 +1,23 @@
 import type { Place } from '../../../model/state.ts';
-import type { Server } from '../../../server/server.ts';
-import type { Client } from '../../client.ts';
-import type { Subject } from '../scope.ts';
-
-export type Value = string | number | boolean | undefined;
+import type { FormatClient, FormatSources, Subject, Value } from '../subject.ts';
 
 export interface Variable {
   description: string;
-  read(server: Server, subject: Subject): Value;
+  read(sources: FormatSources, subject: Subject): Value;
 }
 
-/** Variables by name, each a description and a way to read it from a `Source`. */
-type VariableTable<Source> = Record<string, [description: string, read: (source: Source, server: Server) => Value]>;
+/** Variables by name, each a description and a way to read it from an `Item`. */
+type VariableTable<Item> = Record<string, [description: string, read: (item: Item, sources: FormatSources) => Value]>;
 
 /** A variable has no value for a subject in which `pick` finds nothing. */
-export function variablesFrom<Source>(
-  pick: (subject: Subject, server: Server) => Source | undefined,
-  table: VariableTable<Source>,
+export function variablesFrom<Item>(
+  pick: (subject: Subject, sources: FormatSources) => Item | undefined,
+  table: VariableTable<Item>,
 ): [string, Variable][] {
   return Object.entries(table).map(([name, [description, readFrom]]) => {
-    const read = (server: Server, subject: Subject): Value => {
-      const source = pick(subject, server);
-      return source === undefined ? undefined : readFrom(source, server);
+    const read = (sources: FormatSources, subject: Subject): Value => {
+      const item = pick(subject, sources);
+      return item === undefined ? undefined : readFrom(item, sources);
     };
     return [name, { description, read }];
   });
@@ -31,7 +27,7 @@ export function placeOfSubject(subject: Subject): Place | undefined {
   return subject.session && subject.link ? (subject as Place) : undefined;
 }
 
-export function clientOfSubject({ client }: Subject): Client | undefined {
+export function clientOfSubject({ client }: Subject): FormatClient | undefined {
   return client;
 }
 

@@ -2,7 +2,8 @@ import { type Position, Snapshot } from '../../../../vt/snapshot.ts';
 import { getOption } from '../../../model/options/store.ts';
 import { lineEnd, lineStart, Words } from '../../../pane/copy-mode/motions.ts';
 import { regionOf, textOf } from '../../../pane/copy-mode/selection.ts';
-import type { MouseEvent } from '../../mouse.ts';
+import type { Panes } from '../../../pane/panes.ts';
+import type { MouseEvent } from '../../mouse-event.ts';
 import { variablesFrom } from './definition.ts';
 
 function wordAt(text: Snapshot, at: Position, separators: string): string {
@@ -16,7 +17,7 @@ function lineAt(text: Snapshot, at: Position): string {
   return textOf(text, { start: lineStart(text, at), end: lineEnd(text, at), isBlock: false });
 }
 
-const COPY_VARIABLES = variablesFrom(({ pane }, server) => pane && server.panes.fitted(pane).copyMode, {
+const COPY_VARIABLES = variablesFrom(({ pane }, { panes }) => pane && panes.fitted(pane).copyMode, {
   pane_mode: ['`copy-mode`, while in it.', () => 'copy-mode'],
   scroll_position: ['How many lines up it is scrolled.', ({ scrollPosition }) => scrollPosition],
   copy_cursor_x: ["The cursor's column.", ({ cursor }) => cursor.x],
@@ -37,13 +38,13 @@ const COPY_VARIABLES = variablesFrom(({ pane }, server) => pane && server.panes.
   ],
 });
 
-function pointInPane({ client, mouse, place }: MouseEvent): Position {
-  const { x, y } = client.screen.compositor.onScreen(place.pane.rect);
+function pointInPane({ onScreen, mouse, place }: MouseEvent): Position {
+  const { x, y } = onScreen(place.pane.rect);
   return { x: mouse.x - x, y: mouse.y - y };
 }
 
-function textUnder(event: MouseEvent): [Snapshot, Position] {
-  const { terminal, copyMode } = event.client.server.panes.fitted(event.place.pane);
+function textUnder(panes: Panes, event: MouseEvent): [Snapshot, Position] {
+  const { terminal, copyMode } = panes.fitted(event.place.pane);
   const { x, y } = pointInPane(event);
   return [copyMode?.text ?? new Snapshot(terminal), { x, y: y + (copyMode?.top ?? terminal.historySize) }];
 }
@@ -54,9 +55,9 @@ const MOUSE_VARIABLES = variablesFrom(({ mouse }) => (mouse?.where === 'Pane' ? 
   mouse_y: ['Its row.', (event) => pointInPane(event).y],
   mouse_word: [
     'The word under it.',
-    (event) => wordAt(...textUnder(event), getOption(event.place.session, 'word-separators')),
+    (event, { panes }) => wordAt(...textUnder(panes, event), getOption(event.place.session, 'word-separators')),
   ],
-  mouse_line: ['The line under it.', (event) => lineAt(...textUnder(event))],
+  mouse_line: ['The line under it.', (event, { panes }) => lineAt(...textUnder(panes, event))],
 });
 
 export const MODE_VARIABLES = [

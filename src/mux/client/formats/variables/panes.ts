@@ -9,11 +9,8 @@ const PROGRAM_VARIABLES = variablesFrom(({ pane }) => pane, {
   pane_id: ['Such as `%0` (`#D`).', ({ id }) => `%${id}`],
   pane_pid: ['The process id of its first program.', ({ pid }) => pid],
   pane_tty: ['Its terminal device.', ({ tty }) => tty],
-  pane_current_command: [
-    'The program in the foreground.',
-    (pane, server) => server.panes.fitted(pane).currentCommand(),
-  ],
-  pane_current_path: ['The directory of that program.', (pane, server) => server.panes.fitted(pane).currentPath()],
+  pane_current_command: ['The program in the foreground.', (pane, { panes }) => panes.fitted(pane).currentCommand()],
+  pane_current_path: ['The directory of that program.', (pane, { panes }) => panes.fitted(pane).currentPath()],
   pane_path: ['The directory that it last announced (OSC 7).', ({ announcedDirectory }) => announcedDirectory ?? ''],
   pane_start_command: [
     'The command that it was started with.',
@@ -26,11 +23,11 @@ const PROGRAM_VARIABLES = variablesFrom(({ pane }) => pane, {
   pane_dead_time: ['When it ended.', ({ exitedAt }) => seconds(exitedAt)],
   pane_input_off: ['Whether its input is turned off.', ({ inputOff }) => inputOff === true],
   pane_synchronized: ['Whether `synchronize-panes` is on for it.', (pane) => getOption(pane, 'synchronize-panes')],
-  pane_in_mode: ['Whether it is in copy mode.', (pane, server) => server.panes.fitted(pane).copyMode !== undefined],
+  pane_in_mode: ['Whether it is in copy mode.', (pane, { panes }) => panes.fitted(pane).copyMode !== undefined],
   pane_search_string: ['The last search in it.', ({ lastSearch }) => lastSearch ?? ''],
   pane_marked: ['Whether it is the marked pane.', (pane, { state }) => pane === state.markedPane],
   pane_marked_set: ['Whether any pane is marked.', (_, { state }) => state.markedPane !== undefined],
-  pane_pipe: ['Whether `pipe-pane` is on for it.', (pane, server) => server.panes.fitted(pane).pipe !== undefined],
+  pane_pipe: ['Whether `pipe-pane` is on for it.', (pane, { panes }) => panes.fitted(pane).pipe !== undefined],
   history_limit: ['Lines of scrollback that it keeps.', ({ historyLimit }) => historyLimit],
 });
 
@@ -63,7 +60,7 @@ const GEOMETRY_VARIABLES = variablesFrom<{ pane: Pane; window: Window }>(
   },
 );
 
-const TERMINAL_VARIABLES = variablesFrom(({ pane }, server) => pane && server.panes.fitted(pane).terminal, {
+const TERMINAL_VARIABLES = variablesFrom(({ pane }, { panes }) => pane && panes.fitted(pane).terminal, {
   pane_title: ['The title that its program set (`#T`).', ({ title }) => title],
   cursor_x: ["The cursor's column.", ({ cursorX }) => cursorX],
   cursor_y: ["The cursor's row.", ({ cursorY }) => cursorY],

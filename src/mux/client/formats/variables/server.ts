@@ -1,6 +1,6 @@
 import { hostname, userInfo } from 'node:os';
 import { QTM_VERSION, TMUX_VERSION } from '../../../../os/version.ts';
-import type { Subject } from '../scope.ts';
+import type { Subject } from '../subject.ts';
 import { seconds, variablesFrom } from './definition.ts';
 
 /** A container may run as a user who has no name. */
@@ -20,11 +20,11 @@ export const SERVER_VARIABLES = variablesFrom<Subject>((subject) => subject, {
   host_short: ['The host name without its domain (`#h`).', () => hostname().split('.')[0]],
   user: ["The user's name.", userName],
   uid: ["The user's id.", () => process.getuid?.()],
-  socket_path: ["The server's socket.", (_, server) => server.socketPath],
-  start_time: ['When the server started.', (_, server) => seconds(server.lifecycle.startedAt)],
-  config_files: ['The config files read at the start.', (_, server) => server.configFiles.join(',')],
+  socket_path: ["The server's socket.", (_, { socketPath }) => socketPath],
+  start_time: ['When the server started.', (_, { lifecycle }) => seconds(lifecycle.startedAt)],
+  config_files: ['The config files read at the start.', (_, { configFiles }) => configFiles.join(',')],
   server_sessions: ['How many sessions there are.', (_, { state }) => state.sessions.size],
-  agent_waits: ['How many `qtm agent` commands are waiting.', (_, server) => server.attention.waitingCommands],
+  agent_waits: ['How many `qtm agent` commands are waiting.', (_, { attention }) => attention.waitingCommands],
   next_session_id: ['The id that the next session will get.', (_, { state }) => `$${state.nextId.session}`],
   session_format: ['Whether the format is about a session.', ({ kind }) => kind === 'session'],
   window_format: ['Whether the format is about a window.', ({ kind }) => kind === 'window'],

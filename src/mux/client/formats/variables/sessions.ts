@@ -3,7 +3,7 @@ import { groupOf } from '../../../model/groups.ts';
 import { sessionsWith } from '../../../model/places.ts';
 import type { Place, WindowLink } from '../../../model/state.ts';
 import { visibleLayout } from '../../../model/windows.ts';
-import type { Server } from '../../../server/server.ts';
+import type { Core } from '../../../pane/core.ts';
 import { placeOfSubject, seconds, variablesFrom } from './definition.ts';
 
 export const SESSION_VARIABLES = variablesFrom(({ session }) => session, {
@@ -11,18 +11,18 @@ export const SESSION_VARIABLES = variablesFrom(({ session }) => session, {
   session_name: ['Its name (`#S`).', ({ name }) => name],
   session_path: ['The directory in which it was started.', ({ directory }) => directory],
   session_windows: ['How many windows it has.', ({ links }) => links.length],
-  session_attached: ['How many clients it has.', (session, server) => server.clients.ofSession(session).length],
+  session_attached: ['How many clients it has.', (session, { clients }) => clients.ofSession(session).length],
   session_attached_list: [
     'Their names.',
-    (session, server) =>
-      server.clients
+    (session, { clients }) =>
+      clients
         .ofSession(session)
         .map(({ name }) => name)
         .join(','),
   ],
   session_many_attached: [
     'Whether it has more than one.',
-    (session, server) => server.clients.ofSession(session).length > 1,
+    (session, { clients }) => clients.ofSession(session).length > 1,
   ],
   session_group: ['The name of its group.', ({ group }) => group],
   session_grouped: ['Whether it is in one.', ({ group }) => group !== undefined],
@@ -56,8 +56,9 @@ export function alertFlags({ alerts }: WindowLink): string {
   return (alerts?.activity ? '#' : '') + (alerts?.bell ? '!' : '') + (alerts?.silence ? '~' : '');
 }
 
-function windowFlags({ session, link, window }: Place, { state }: Server): string {
-  const position = link === session.current ? '*' : link === session.recent[0] ? '-' : '';
+export function windowFlags({ session, link, window }: Place, { state }: Pick<Core, 'state'>): string {
+  const lastMark = link === session.recent[0] ? '-' : '';
+  const position = link === session.current ? '*' : lastMark;
   return alertFlags(link) + position + (state.markedPane?.window === window ? 'M' : '') + (window.zoomed ? 'Z' : '');
 }
 
@@ -72,7 +73,7 @@ export const WINDOW_VARIABLES = variablesFrom(placeOfSubject, {
   window_zoomed_flag: ['Whether a pane is zoomed.', ({ window }) => window.zoomed],
   window_flags: [
     '`#` activity, `!` bell, `~` silence, `*` current, `-` last, `M` marked, `Z` zoomed (`#F`).',
-    (place, server) => windowFlags(place, server).replaceAll('#', '##'),
+    (place, sources) => windowFlags(place, sources).replaceAll('#', '##'),
   ],
   window_raw_flags: ['The same, with `#` not doubled.', windowFlags],
   window_activity_flag: ['Whether it has an alert for activity.', ({ link }) => link.alerts?.activity === true],
@@ -97,5 +98,5 @@ export const WINDOW_VARIABLES = variablesFrom(placeOfSubject, {
     ({ window }, { state }) => sessionsWith(state, window).length > 1,
   ],
   window_linked_sessions: ['How many sessions hold it.', ({ window }, { state }) => sessionsWith(state, window).length],
-  window_active_clients: ['How many clients show it.', ({ window }, server) => server.clients.ofWindow(window).length],
+  window_active_clients: ['How many clients show it.', ({ window }, { clients }) => clients.ofWindow(window).length],
 });

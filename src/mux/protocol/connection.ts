@@ -2,20 +2,18 @@
 
 import type { Socket } from 'node:net';
 import { UserError } from '../../os/errors.ts';
+import type { Log } from '../../os/log.ts';
 import { terminalOf } from '../../os/processes.ts';
-import type { Client } from '../client/client.ts';
-import { ControlChannel } from '../commands/control-mode.ts';
-import { bytesFrame, FrameReader, helloLine, messageFrame, ProtocolError } from '../protocol/framing.ts';
+import { bytesFrame, FrameReader, helloLine, messageFrame, ProtocolError } from './framing.ts';
 import {
+  type ClientMessage,
   type CommandRequest,
   crossesVersions,
   isClientMessage,
   type Parting,
   PROTOCOL_VERSION,
   type ServerMessage,
-} from '../protocol/messages.ts';
-import { runCommandLine } from './command-line.ts';
-import type { Server } from './server.ts';
+} from './messages.ts';
 
 /** Long output goes in pieces, each well under the largest frame even when every character needs escaping. */
 const OUTPUT_PIECE_LENGTH = 1024 * 1024;
@@ -23,38 +21,52 @@ const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 /** A peer that has stopped reading is not waited for longer than this once it has nothing left to print. */
 const FAREWELL_MS = 2000;
 
+/** What an attached terminal says besides its input. */
+export type TerminalMessage = Exclude<ClientMessage, { type: 'command' | 'input-ended' }>;
+
+export interface ConnectionListener {
+  /** The command line has come, and is in `request`. */
+  requested(): void;
+  /** Returns false if nothing takes the bytes, which makes them standard input for `readInput`. */
+  bytes(bytes: Buffer): boolean;
+  inputEnded(): void;
+  message(message: TerminalMessage): void;
+}
+
 export class Connection {
   request: CommandRequest = { type: 'command', argv: [], cwd: '/', environment: {} };
   pid = 0;
-  client: Client | undefined;
-  control: ControlChannel | undefined;
   /** The peer has been told to come back on a new connection. */
   isReconnecting = false;
   /** Resolves when the peer has gone. */
   readonly closed: Promise<void>;
   private protocol = PROTOCOL_VERSION;
-  private asked = false;
+  private hasRequest = false;
+  private isAttached = false;
   private offered = '';
   private input: { chunks: Buffer[]; size: number; ended(): void } | undefined;
   private device: string | undefined;
 
   constructor(
-    private readonly server: Server,
     private readonly socket: Socket,
+    private readonly listener: ConnectionListener,
+    log: Pick<Log, 'note' | 'fault'>,
   ) {
     const reader = new FrameReader({
-      hello: ({ protocol, pid }) => Object.assign(this, { protocol, pid }),
+      hello: ({ protocol, pid }) => {
+        this.protocol = protocol;
+        this.pid = pid;
+      },
       message: (message) => this.receive(message),
-      bytes: (bytes) => server.reporter.guard('input', () => this.receiveBytes(bytes)),
+      bytes: (bytes) => this.receiveBytes(bytes),
     });
     socket.on('data', (chunk) => {
       try {
         if (socket.writable) reader.write(chunk);
       } catch (error) {
         // A real tmux, run by its full path, follows `TMUX` here.
-        if (this.pid === 0 && error instanceof ProtocolError)
-          server.reporter.log.note(`refused a client: ${error.message}`);
-        else server.reporter.log.fault(`the connection of process ${this.pid}`, error);
+        if (this.pid === 0 && error instanceof ProtocolError) log.note(`refused a client: ${error.message}`);
+        else log.fault(`the connection of process ${this.pid}`, error);
         socket.destroySoon();
       }
     });
@@ -76,6 +88,12 @@ export class Connection {
 
   send(message: ServerMessage): void {
     if (this.isOpen) this.socket.write(messageFrame(message));
+  }
+
+  /** Has the peer give its terminal over to this connection. */
+  attach(): void {
+    this.isAttached = true;
+    this.send({ type: 'attach' });
   }
 
   askToReconnect(): void {
@@ -108,7 +126,10 @@ export class Connection {
     const input = { chunks: [], size: 0, ended: () => {} };
     this.input = input;
     this.send({ type: 'read-input' });
-    await Promise.race([new Promise<void>((ended) => Object.assign(input, { ended })), this.closed]);
+    const ended = new Promise<void>((resolve) => {
+      input.ended = resolve;
+    });
+    await Promise.race([ended, this.closed]);
     if (!this.isOpen) throw new UserError('standard input was cut short');
     if (input.size > MAX_INPUT_BYTES) throw new UserError(`standard input is over ${MAX_INPUT_BYTES} bytes`);
     return Buffer.concat(input.chunks);
@@ -126,40 +147,33 @@ export class Connection {
   exit(status: number, reason?: string, parting?: Parting): void {
     this.send({ type: 'exit', status, reason, ...parting });
     this.socket.end();
-    if (this.client && !this.control) setTimeout(() => this.socket.destroy(), FAREWELL_MS).unref();
+    if (this.isAttached) setTimeout(() => this.socket.destroy(), FAREWELL_MS).unref();
   }
 
   private receiveBytes(bytes: Buffer): void {
-    const { control, input, client } = this;
-    if (control) control.receive(bytes);
-    else if (client) client.input.receive(bytes);
-    else if (input) {
-      input.size += bytes.length;
-      if (input.size > MAX_INPUT_BYTES) input.ended();
-      else input.chunks.push(bytes);
-    }
+    const { input } = this;
+    if (this.listener.bytes(bytes) || !input) return;
+    input.size += bytes.length;
+    if (input.size > MAX_INPUT_BYTES) input.ended();
+    else input.chunks.push(bytes);
   }
 
   private receive(message: unknown): void {
     if (!isClientMessage(message)) throw new ProtocolError('a message is malformed');
     if (message.type === 'input-ended') {
       this.input?.ended();
-      this.control?.inputEnded();
+      this.listener.inputEnded();
       return;
     }
     if (message.type !== 'command') {
-      this.server.reporter.guard('a client', () => this.client?.receive(message));
+      this.listener.message(message);
       return;
     }
-    if (this.asked) throw new ProtocolError('a second command line');
+    if (this.hasRequest) throw new ProtocolError('a second command line');
     if (this.protocol !== PROTOCOL_VERSION && !crossesVersions(message.argv))
       throw new ProtocolError(`it speaks protocol ${this.protocol}`);
-    this.asked = true;
+    this.hasRequest = true;
     this.request = message;
-    if (message.isControl) this.control = new ControlChannel(this.server, this);
-    runCommandLine(this.server, this).catch((error) => {
-      this.server.reporter.log.fault('a command line', error);
-      this.exit(1, `internal error (see ${this.server.reporter.log.path})`);
-    });
+    this.listener.requested();
   }
 }

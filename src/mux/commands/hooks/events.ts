@@ -1,13 +1,14 @@
 /**
- * Finds what has happened by comparing the server with how it was at the last look, so that no command has to announce
+ * Finds what has happened by comparing the state with how it was at the last check, so that no command has to say
  * what it did. The names are those of tmux's hooks.
  */
 import { formatLayout } from '../../../layout/layout-string.ts';
 import type { Client } from '../../client/client.ts';
+import type { Clients } from '../../client/clients.ts';
 import type { Pane, Session, Window } from '../../model/state.ts';
-import type { Server } from '../../server/server.ts';
+import type { Core } from '../../pane/core.ts';
 
-export interface Change {
+export interface HookEvent {
   name: string;
   session?: Session;
   window?: Window;
@@ -18,19 +19,21 @@ export interface Change {
 /** A fact that is true of something. `changed` is the event for a new value, `began` for a new fact, `ended` for one gone. */
 interface Fact {
   value: unknown;
-  about: Omit<Change, 'name'>;
+  about: Omit<HookEvent, 'name'>;
   began?: string;
   changed?: string;
   ended?: string;
 }
 
+export type FactSources = Pick<Core, 'state' | 'panes'> & { clients: Clients };
+
 export type Facts = Map<string, Fact>;
 
-export function factsOf(server: Server): Facts {
+export function factsOf({ state, panes, clients }: FactSources): Facts {
   const facts: Facts = new Map();
   const note = (key: string, about: Fact['about'], value: unknown, events: Omit<Fact, 'value' | 'about'>): unknown =>
     facts.set(key, { value, about, ...events });
-  for (const session of server.state.sessions.values()) {
+  for (const session of state.sessions.values()) {
     const key = `$${session.id}`;
     for (const { window } of session.links)
       note(`${key} @${window.id}`, { session, window }, 0, { began: 'window-linked', ended: 'window-unlinked' });
@@ -41,7 +44,7 @@ export function factsOf(server: Server): Facts {
     });
     note(`${key} current`, { session }, session.current.window, { changed: 'session-window-changed' });
   }
-  for (const window of server.state.windows.values()) {
+  for (const window of state.windows.values()) {
     const key = `@${window.id}`;
     note(`${key} name`, { window }, window.name, { changed: 'window-renamed' });
     note(`${key} active`, { window }, window.active, { changed: 'window-pane-changed' });
@@ -50,14 +53,14 @@ export function factsOf(server: Server): Facts {
     });
     note(`${key} size`, { window }, `${window.width}x${window.height}`, { changed: 'window-resized' });
     for (const pane of window.panes) {
-      const { copyMode, terminal } = server.panes.fitted(pane);
+      const { copyMode, terminal } = panes.fitted(pane);
       note(`%${pane.id} mode`, { pane }, copyMode !== undefined, { changed: 'pane-mode-changed' });
       note(`%${pane.id} title`, { pane }, terminal.title, { changed: 'pane-title-changed' });
-      if (server.viewers.isWatched(pane))
+      if (clients.isWatched(pane))
         note(`%${pane.id} focus`, { pane }, 0, { began: 'pane-focus-in', ended: 'pane-focus-out' });
     }
   }
-  for (const client of server.clients) {
+  for (const client of clients) {
     const about = { client, session: client.session };
     const key = `client ${client.createdAt}`;
     const { scheme } = client.outer.capabilities;
@@ -76,13 +79,13 @@ export function factsOf(server: Server): Facts {
   return facts;
 }
 
-export function changesBetween(before: Facts, after: Facts): Change[] {
-  const changes: Change[] = [];
-  for (const [key, { about, ended }] of before) if (ended && !after.has(key)) changes.push({ name: ended, ...about });
+export function eventsBetween(before: Facts, after: Facts): HookEvent[] {
+  const events: HookEvent[] = [];
+  for (const [key, { about, ended }] of before) if (ended && !after.has(key)) events.push({ name: ended, ...about });
   for (const [key, { about, value, began, changed }] of after) {
     const old = before.get(key);
     const name = old ? old.value !== value && changed : began;
-    if (name) changes.push({ name, ...about });
+    if (name) events.push({ name, ...about });
   }
-  return changes;
+  return events;
 }

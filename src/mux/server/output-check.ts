@@ -1,0 +1,55 @@
+/** A little after a pane has written, checks what runs in it. Output is the only sign of that, so an idle server never checks. */
+
+import type { Attention } from '../attention/attention.ts';
+import type { FormatSources } from '../client/formats/subject.ts';
+import { updateWindowName } from '../client/window-names.ts';
+import type { Alerts } from '../commands/hooks/alerts.ts';
+import type { Hooks } from '../commands/hooks/hooks.ts';
+import { now } from '../model/clock.ts';
+import type { Pane } from '../model/state.ts';
+import type { Core } from '../pane/core.ts';
+
+const CHECK_DELAY_MS = 150;
+
+interface CheckParts extends FormatSources, Pick<Core, 'changes' | 'reporter'> {
+  readonly attention: Pick<Attention, 'waitingCommands' | 'watchOf'>;
+  readonly alerts: Pick<Alerts, 'activity'>;
+  readonly hooks: Pick<Hooks, 'check'>;
+}
+
+export class OutputCheck {
+  private readonly pending = new Set<Pane>();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly parts: CheckParts) {}
+
+  /** This is on the path of every read. */
+  schedule(pane: Pane): void {
+    this.pending.add(pane);
+    this.timer ??= setTimeout(
+      () => this.parts.reporter.guard('a check of panes', () => this.checkPending()),
+      CHECK_DELAY_MS,
+    );
+  }
+
+  private checkPending(): void {
+    const { panes, hooks } = this.parts;
+    const due = [...this.pending];
+    this.timer = undefined;
+    this.pending.clear();
+    // A hook for an earlier pane may have closed a later one.
+    for (const pane of due) if (panes.find(pane.id)) this.check(pane);
+    hooks.check();
+  }
+
+  private check(pane: Pane): void {
+    const { panes, attention, alerts, changes } = this.parts;
+    panes.fitted(pane).updateCommand();
+    attention.watchOf(pane).review();
+    const { window } = pane;
+    if (!window) return;
+    window.activityAt = now();
+    alerts.activity(window);
+    if (pane === window.active && updateWindowName(this.parts, window)) changes.viewChanged();
+  }
+}
