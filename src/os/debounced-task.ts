@@ -1,6 +1,7 @@
 /** Background work that is asked for far more often than it needs doing. Runs never overlap. */
 export class DebouncedTask {
   private running: Promise<void> = Promise.resolve();
+  /** The run that waits for the current one to end. */
   private queued: Promise<void> | undefined;
   private timer: NodeJS.Timeout | undefined;
 
@@ -10,6 +11,7 @@ export class DebouncedTask {
     private readonly failed: (error: unknown) => void,
   ) {}
 
+  /** Runs it after the delay. Further calls meanwhile do not put that off. */
   soon(): void {
     this.timer ??= setTimeout(() => this.now(), this.delayMs).unref();
   }
@@ -27,7 +29,7 @@ export class DebouncedTask {
   }
 }
 
-/** For work that a stalled disk or peer must not turn into a hang. */
+/** Resolves to undefined if `work` takes too long, as it may with a stalled disk or peer. The work itself goes on. */
 export function withTimeout(milliseconds: number, work: Promise<unknown>): Promise<unknown> {
   let timer: NodeJS.Timeout;
   const expired = new Promise((resolve) => {

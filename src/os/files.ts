@@ -1,3 +1,4 @@
+/** Writing and removing files so that no reader ever sees half of one. */
 import {
   closeSync,
   existsSync,
@@ -25,8 +26,15 @@ export function resolvedPath(path: string): string {
     : path;
 }
 
-/** All or nothing. A symbolic link stays one, and an existing file keeps its mode and owner. */
-export function replaceFile(path: string, content: string | Uint8Array, newMode = 0o600, isDurable = true): void {
+/**
+ * Writes all of the content or none of it. A symbolic link stays a link, and an existing file keeps its mode and owner.
+ * `newMode` is for a file that does not exist yet. `isDurable` waits until the content would survive a power cut.
+ */
+export function replaceFile(
+  path: string,
+  content: string | Uint8Array,
+  { newMode = 0o600, isDurable = true } = {},
+): void {
   const target = resolvedPath(path);
   const existing = statSync(target, { throwIfNoEntry: false });
   const temporary = `${target}.${process.pid}.new`;
@@ -45,10 +53,14 @@ export function replaceFile(path: string, content: string | Uint8Array, newMode 
   }
 }
 
-/** All or nothing, for one of qtm's own files, without holding up the server. It makes the folder if need be. */
-export async function writeInBackground(path: string, parts: Uint8Array[], isDurable = false): Promise<void> {
+/** As `replaceFile`, for one of qtm's own files, without blocking. It makes the folder if that is missing. */
+export async function writeInBackground(
+  path: string,
+  content: string | Uint8Array,
+  { isDurable = false } = {},
+): Promise<void> {
   const temporary = `${path}.${process.pid}.new`;
-  const write = (): Promise<void> => writeFile(temporary, Buffer.concat(parts), { mode: 0o600, flush: isDurable });
+  const write = (): Promise<void> => writeFile(temporary, content, { mode: 0o600, flush: isDurable });
   try {
     await write().catch(async (error) => {
       if (errorCode(error) !== 'ENOENT') throw error;

@@ -6,7 +6,7 @@ import { describeError } from './errors.ts';
 const MAX_LOG_BYTES = 512 * 1024;
 const MAX_ENTRY_LENGTH = 4096;
 
-/** A line that was torn must not spoil the next. */
+/** A write may have been cut short, and the next line must not join what it left. */
 function endsMidLine(fd: number): boolean {
   const { size } = fstatSync(fd);
   const last = Buffer.alloc(1);
@@ -38,7 +38,7 @@ export class RotatingFile {
   }
 }
 
-/** What the server did and what went wrong in it. Never what was typed or shown. */
+/** Records what the server did and what went wrong in it, and never a pane's input or output. */
 export class Log extends RotatingFile {
   constructor(path: string) {
     super(path, MAX_LOG_BYTES);

@@ -39,6 +39,8 @@ export class Terminal {
   private readonly bypass: Bypass;
   private readonly parser: Parser;
   private scratchRow: Row | undefined = undefined;
+  /** Goes up by one with each call that changes the content, the title or the modes. A resize is not counted. */
+  changeCount = 0;
 
   constructor({ cols, rows, historyLimit, version, listener = () => {} }: TerminalOptions) {
     const history = new History(clampSize(cols), clampHistoryLimit(historyLimit));
@@ -75,6 +77,7 @@ export class Terminal {
 
   /** Sends no event. */
   set title(title: string) {
+    this.changeCount++;
     this.state.title = title;
   }
 
@@ -120,6 +123,7 @@ export class Terminal {
 
   /** Keeps no reference to the bytes. */
   write(bytes: Uint8Array, length: number = bytes.length): void {
+    this.changeCount++;
     this.bypass.write(bytes, length);
   }
 
@@ -152,20 +156,24 @@ export class Terminal {
   }
 
   setHistoryLimit(lines: number): void {
+    this.changeCount++;
     this.state.screen.history.setLimit(clampHistoryLimit(lines));
   }
 
   clearHistory(): void {
+    this.changeCount++;
     this.state.screen.history.clear();
   }
 
   /** Turns off what a program that died has left on: mouse, keyboard, paste, focus and colour-scheme modes. */
   resetInputModes(): void {
+    this.changeCount++;
     this.state.resetInputModes();
   }
 
   /** As RIS, and forgets any sequence in progress. */
   reset(): void {
+    this.changeCount++;
     this.bypass.end();
     this.parser.reset();
     this.state.fullReset();

@@ -80,6 +80,21 @@ describe('after the server is killed', () => {
     expect(await qtm.ok('neww', '-PF', '#D')).toBe('%3');
   });
 
+  it.each([
+    [['clear-history'], '#{history_size}', '0'],
+    [['select-pane', '-T', 'mine'], '#T', 'mine'],
+    [['select-pane', '-T', ''], '[#T]', '[]'],
+    [['send-keys', '-R'], '#{cursor_x},#{cursor_y}', '0,0'],
+  ])('what %j did to a quiet pane holds', async (command, format, expected) => {
+    const qtm = new Qtm();
+    await qtm.ok('new', '-d', 'seq 200; printf end; exec cat');
+    await untilCheckpointed(qtm, 0, 'end');
+    const { server } = qtm.keepers();
+    await qtm.ok(...command, '-t', '%0');
+    await ended(server, 'SIGKILL');
+    expect(await qtm.format(format, '%0')).toBe(expected);
+  });
+
   it('a client carries on, says so, and passes on what was typed meanwhile', async () => {
     const qtm = new Qtm('set -g destroy-unattached on');
     const terminal = await qtm.attach();
@@ -129,8 +144,20 @@ describe('after the server is killed', () => {
   it.each([
     ['a damaged screen', 'pane-0.screen', 'qtm-checkpoint 1 5\n{}', 'is damaged'],
     ['a cut structure', 'structure', 'qtm-chec', 'is damaged'],
-    ['a structure that makes no sense', 'structure', reframed('{"panes":[null]}'), 'not all was restored'],
-    ['a newer format', 'structure', reframed('{}', 2), 'from a newer qtm'],
+    ['a structure that makes no sense', 'structure', reframed('{"panes":[null]}'), 'structure is damaged at nextId'],
+    [
+      'settings that make no sense',
+      'settings',
+      reframed('{"facts":{"startedAt":"x"}}', 2),
+      'settings is damaged at facts.startedAt',
+    ],
+    [
+      'a screen that makes no sense',
+      'pane-0.screen',
+      reframed('{"cols":80,"rows":null}', 2),
+      'pane-0.screen is damaged at rows',
+    ],
+    ['a newer format', 'structure', reframed('{}', 999), 'from a newer qtm'],
     ['a checkpoint that has killed four servers', 'loading', '....', 'ended each server'],
   ])('%s costs no program and no layout', async (_, file, content, said) => {
     const qtm = await furnished();

@@ -38,7 +38,7 @@ function isLauncherCurrent(): boolean {
 export function writeLauncher(): void {
   if (isLauncherCurrent()) return;
   mkdirSync(dirname(launcherPath()), { recursive: true, mode: 0o700 });
-  replaceFile(launcherPath(), launcherText(), 0o700);
+  replaceFile(launcherPath(), launcherText(), { newMode: 0o700 });
 }
 
 export function hookCommand({ id, hooks }: AgentDescriptor, layer: Layer): HookCommand {

@@ -63,7 +63,7 @@ async function importTmux(context: VerbContext): Promise<void> {
   const lineEnd = /\r\n?|\n/.exec(existing)?.[0] ?? '\n';
   try {
     mkdirSync(dirname(target), { recursive: true });
-    replaceFile(target, added.map((line) => line + lineEnd).join('') + existing, 0o644);
+    replaceFile(target, added.map((line) => line + lineEnd).join('') + existing, { newMode: 0o644 });
   } catch (error) {
     throw new UserError(`cannot write ${target}: ${describeError(error)}`);
   }

@@ -74,6 +74,8 @@ export class LivePane {
   lastOutputAt = 0;
   pty: Pty | undefined;
   private isReplaying = false;
+  /** The terminal's `changeCount` if nothing but output has changed it since `takeEdited`. */
+  private expectedChangeCount: number;
   private launchedName = '';
   private replies = '';
   private focused = false;
@@ -95,6 +97,14 @@ export class LivePane {
       listener: onEvent,
     });
     this.terminal.title = hostname();
+    this.expectedChangeCount = this.terminal.changeCount;
+  }
+
+  /** Whether anything but its program's output has changed the terminal since the last call. */
+  takeEdited(): boolean {
+    const wasEdited = this.terminal.changeCount !== this.expectedChangeCount;
+    this.expectedChangeCount = this.terminal.changeCount;
+    return wasEdited;
   }
 
   /** Whatever ran before is ended only once the new program has started. */
@@ -273,6 +283,7 @@ export class LivePane {
       if (this.pipe?.getsOutput) this.pipe.job.write(bytes);
       this.lastOutputAt = monotonicMs();
       this.listener.beforeOutput(this, bytes);
+      this.expectedChangeCount++;
       this.terminal.write(buffer, length);
     } catch (error) {
       this.listener.fault(this, error);

@@ -26,7 +26,7 @@ function greet(
   { faults, isFirst }: { faults: string[]; isFirst: boolean },
 ): void {
   const standing = reporter.faults.all();
-  const saved = survival.saver.dormant.length;
+  const saved = survival.saver.unrestored.length;
   if (faults.length > 0) client.showOutput('Problems in the config; the rest of it applies', [...faults, ...standing]);
   else if (standing.length > 0) client.showOutput('Problems', standing);
   else if (saved > 0 && isFirst && getOption(state, 'restore-sessions'))
@@ -45,7 +45,7 @@ function shouldRestore(
 ): boolean {
   const attaches =
     'attach-session'.startsWith(request.argv[0] ?? '') && request.terminal !== undefined && !request.isControl;
-  const hasSaved = survival.saver.dormant.length > 0 && getOption(state, 'restore-sessions');
+  const hasSaved = survival.saver.unrestored.length > 0 && getOption(state, 'restore-sessions');
   return attaches && hasSaved && (isFirst || state.sessions.size === 0);
 }
 

@@ -82,7 +82,7 @@ function giveWayToOthers(starter: number | undefined): void {
 /** The state may be half changed, so a new server takes over from the last checkpoint, with the screens as they are. */
 function crashOn(server: Server, error: unknown): void {
   log.fault('the server', error);
-  if (!server.survival.cover()) return;
+  if (!server.survival.armStandby()) return;
   for (const live of server.panes.all()) live.pause();
   withTimeout(LAST_CHECKPOINT_MS, server.survival.screens.flush()).then(() => process.exit(1));
 }
@@ -116,7 +116,7 @@ async function main(): Promise<void> {
   }
 
   const files = new CheckpointFiles(socketPath);
-  const takeOver = after && new TakeOver(files, ptys, after === 'restart');
+  const takeOver = after && new TakeOver(files, ptys, after);
   if (takeOver?.checkpoint) dropStarterVariables(takeOver.checkpoint.state.environment, process.env);
   const server: Server = new Server({
     state: takeOver?.checkpoint?.state ?? initialState(),
@@ -146,7 +146,7 @@ async function main(): Promise<void> {
   } else removeIfPossible(files.folder);
   server.survival.isActive = true;
   if (takeOver) {
-    if (!server.survival.cover()) throw new UserError('cannot start a standby');
+    if (!server.survival.armStandby()) throw new UserError('cannot start a standby');
     takeOver.finish();
     if (starter === process.ppid) process.kill(starter, 'SIGKILL');
   }

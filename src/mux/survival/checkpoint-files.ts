@@ -3,32 +3,40 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import * as v from 'valibot';
 import { describeError, UserError } from '../../os/errors.ts';
 import { writeInBackground } from '../../os/files.ts';
 import { checkpointFolder, privateSocketFolder } from '../protocol/socket-path.ts';
 
-const CHECKPOINT_VERSION = 2;
+const VERSIONS = [1, 2] as const;
+type Version = (typeof VERSIONS)[number];
+const CHECKPOINT_VERSION: Version = 2;
 
 export class CheckpointFiles {
   readonly folder: string;
-  /** For each file that is known to be there, what stands for its content. */
-  private readonly written = new Map<string, string>();
+  /** For each file that is known to be there, the stamp with which it was written. */
+  private readonly stamps = new Map<string, string>();
 
   constructor(socketPath: string) {
     this.folder = checkpointFolder(socketPath);
   }
 
-  /** Does nothing if the file was last written with this `stamp`. A file that never changes needs none. */
-  async write(name: string, content: () => string | Uint8Array, stamp = ''): Promise<void> {
-    if (this.written.get(name) === stamp) return;
-    const made = content();
-    const body = typeof made === 'string' ? Buffer.from(made) : made;
-    if (this.written.size === 0) privateSocketFolder(process.env);
-    const heading = Buffer.from(`qtm-checkpoint ${CHECKPOINT_VERSION} ${crc32(body)}\n`);
-    await writeInBackground(join(this.folder, name), [heading, body]);
-    this.written.set(name, stamp);
+  pathOf(name: string): string {
+    return join(this.folder, name);
   }
 
+  /** Does nothing if the file was last written with this `stamp`. A file that never changes needs none. */
+  async write(name: string, content: () => string | Uint8Array, stamp = ''): Promise<void> {
+    if (this.stamps.get(name) === stamp) return;
+    const made = content();
+    const body = typeof made === 'string' ? Buffer.from(made) : made;
+    this.checkFolderOnFirstUse();
+    const heading = Buffer.from(`qtm-checkpoint ${CHECKPOINT_VERSION} ${crc32(body)}\n`);
+    await writeInBackground(this.pathOf(name), Buffer.concat([heading, body]));
+    this.stamps.set(name, stamp);
+  }
+
+  /** Does nothing if the file already holds this value. */
   writeJson(name: string, value: unknown): Promise<void> {
     const text = JSON.stringify(value);
     return this.write(name, () => text, text);
@@ -38,44 +46,62 @@ export class CheckpointFiles {
     return this.readVersioned(name).body;
   }
 
-  readVersioned(name: string): { body: Buffer; version: number } {
-    const path = join(this.folder, name);
+  /** Checks the file with the schema for its version. No error quotes the file, since it holds secrets. */
+  readJson<Value>(name: string, schemas: Record<Version, v.GenericSchema<unknown, Value>>): Value {
+    const { body, version } = this.readVersioned(name);
+    let json: unknown;
+    try {
+      json = JSON.parse(body.toString());
+    } catch {
+      throw new UserError(`${this.pathOf(name)} is damaged: it is not JSON`);
+    }
+    const parsed = v.safeParse(schemas[version], json, { abortEarly: true });
+    if (parsed.success) return parsed.output;
+    throw new UserError(`${this.pathOf(name)} is damaged at ${v.getDotPath(parsed.issues[0]) ?? 'its start'}`);
+  }
+
+  async remove(isObsolete: (name: string) => boolean): Promise<void> {
+    for (const name of [...this.stamps.keys()].filter(isObsolete)) {
+      this.stamps.delete(name);
+      await rm(this.pathOf(name), { force: true });
+    }
+  }
+
+  /** To be called after loading, so that `remove` also finds the files that the last server left and this one did not read. */
+  noteLeftOvers(): void {
+    try {
+      for (const name of readdirSync(this.folder)) if (!this.stamps.has(name)) this.stamps.set(name, 'left over');
+    } catch {
+      // Without the folder, nothing was left.
+    }
+  }
+
+  /** The folder may have been deleted, so every file must be written again. */
+  forget(): void {
+    this.stamps.clear();
+  }
+
+  /** Throws unless the folder above is this user's alone. */
+  private checkFolderOnFirstUse(): void {
+    if (this.stamps.size === 0) privateSocketFolder(process.env);
+  }
+
+  private readVersioned(name: string): { body: Buffer; version: Version } {
+    const path = this.pathOf(name);
     let bytes: Buffer;
     try {
-      if (this.written.size === 0) privateSocketFolder(process.env);
+      this.checkFolderOnFirstUse();
       bytes = readFileSync(path);
     } catch (error) {
       throw new UserError(`${path}: ${describeError(error)}`);
     }
-    const [heading = '', version, checksum] =
+    const [heading = '', stated, checksum] =
       /^qtm-checkpoint (\d+) (\d+)\n/.exec(bytes.toString('latin1', 0, 64)) ?? [];
+    if (Number(stated) > CHECKPOINT_VERSION) throw new UserError(`${path} is from a newer qtm (format ${stated})`);
+    const version = VERSIONS.find((each) => each === Number(stated));
     const body = bytes.subarray(heading.length);
-    if (Number(version) > CHECKPOINT_VERSION) throw new UserError(`${path} is from a newer qtm (format ${version})`);
-    if (Number(checksum) !== crc32(body)) throw new UserError(`${path} is damaged`);
-    this.written.set(name, '');
-    return { body, version: Number(version) };
-  }
-
-  readJson<Value>(name: string): Value {
-    return JSON.parse(this.read(name).toString());
-  }
-
-  async remove(isObsolete: (name: string) => boolean): Promise<void> {
-    for (const name of [...this.written.keys()].filter(isObsolete)) {
-      this.written.delete(name);
-      await rm(join(this.folder, name), { force: true });
-    }
-  }
-
-  /** After loading: what the last server left and this one did not read is removed with the next obsolete files. */
-  noteLeftOvers(): void {
-    try {
-      for (const name of readdirSync(this.folder)) if (!this.written.has(name)) this.written.set(name, 'left over');
-    } catch {}
-  }
-
-  /** The folder has been deleted. */
-  forget(): void {
-    this.written.clear();
+    if (!version || Number(checksum) !== crc32(body)) throw new UserError(`${path} is damaged`);
+    this.stamps.set(name, '');
+    return { body, version };
   }
 }

@@ -1,79 +1,137 @@
-/** Brings the `structure` file of an earlier release up to today's format. */
+/** Checkpoints of version 1: how they differ from today's, and how they become today's. */
+import { crc32 } from 'node:zlib';
+import * as v from 'valibot';
 import { UNREADABLE } from '../../agents/resume/launch/command-line.ts';
-import type { LaunchRecord } from '../../agents/resume/launch/record.ts';
-import type { Speaker } from '../../agents/status/speaker.ts';
+import { SOURCES } from '../../agents/status/pane-status.ts';
 import { monotonicMs } from '../../os/clock.ts';
+import type { Binding } from '../model/keys/bindings.ts';
+import { tableChanges } from '../model/keys/changes.ts';
+import {
+  AGENT_SESSION,
+  BINDING,
+  PANE,
+  pairsOf,
+  SETTINGS,
+  STATEMENT,
+  STATUS,
+  STRUCTURE,
+  type StoredPane,
+  type StoredSettings,
+  type StoredStructure,
+} from './checkpoint-schema.ts';
+import keyChecksums from './version-1-keys.json';
 
-interface StatementOfVersion1 {
-  /** A process id, or a process group's id made negative. */
-  speaker?: number | Speaker;
-}
+/** The default keys of the release that wrote version 1, as `checksumOf` each binding, by table and key. */
+const DEFAULT_KEYS_1: Record<string, Record<string, number> | undefined> = keyChecksums;
 
-interface AgentSessionOfVersion1 {
-  binding: string;
+/** The speaker is a process id, or a process group's id made negative. */
+const STATEMENT_1 = v.object({ ...STATEMENT.entries, speaker: v.optional(v.number()) });
+
+const STATUS_1 = v.object({
+  ...v.omit(STATUS, ['departure', 'withdrawn']).entries,
+  records: pairsOf(STATEMENT_1),
+  statements: v.record(v.picklist(SOURCES), STATEMENT_1),
+  current: v.optional(v.object({ ...STATEMENT_1.entries, since: v.number() })),
+});
+
+const AGENT_SESSION_1 = v.object({
+  ...v.pick(AGENT_SESSION, ['agent', 'id', 'directory', 'binding', 'reason', 'pid', 'time']).entries,
   /** Each is a name, and a value if it takes one. */
-  flags?: string[][];
-  withholdsFlags?: boolean;
-  launch?: LaunchRecord;
-  withholdsGrants?: boolean;
+  flags: v.array(v.array(v.string())),
+  withholdsFlags: v.optional(v.boolean()),
+});
+
+/** What is known about the agent is in the pane itself. */
+const PANE_1 = v.object({
+  ...v.omit(PANE, ['agent']).entries,
+  status: STATUS_1,
+  agentSession: v.optional(AGENT_SESSION_1),
+  /** In milliseconds since the epoch. */
+  agentStartedAt: v.optional(v.number()),
+  agentName: v.optional(v.string()),
+  ...v.pick(PANE.entries.agent, ['hasDraft', 'openedBy', 'isTakenOver', 'isGranted']).entries,
+});
+
+const STRUCTURE_1 = v.object({ ...STRUCTURE.entries, panes: v.array(PANE_1) });
+
+/** It has every binding, the defaults too. */
+const SETTINGS_1 = v.object({ ...SETTINGS.entries, keyTables: pairsOf(pairsOf(BINDING)) });
+
+type StoredAgent = StoredPane['agent'];
+
+function migrateStatement({
+  speaker,
+  ...statement
+}: v.InferOutput<typeof STATEMENT_1>): v.InferOutput<typeof STATEMENT> {
+  if (speaker === undefined) return statement;
+  return { ...statement, speaker: { kind: speaker < 0 ? 'job' : 'process', pid: Math.abs(speaker) } };
 }
 
-interface PaneOfVersion1 {
-  agentSession?: AgentSessionOfVersion1;
-  /** In milliseconds since the epoch. */
-  agentStartedAt?: number;
-  status: {
-    records: [string, StatementOfVersion1][];
-    statements: Record<string, StatementOfVersion1>;
-    current?: StatementOfVersion1;
-    departed?: unknown;
+function migrateStatus({
+  records,
+  statements,
+  current,
+  ...status
+}: v.InferOutput<typeof STATUS_1>): StoredAgent['status'] {
+  return {
+    ...status,
+    records: records.map(([id, record]) => [id, migrateStatement(record)]),
+    statements: Object.fromEntries(
+      Object.entries(statements).map(([source, each]) => [source, migrateStatement(each)]),
+    ),
+    current: current && { ...migrateStatement(current), since: current.since },
   };
 }
 
-/** What version 1 kept in the pane itself, with its name in the pane's `agent`. */
-const AGENT_FIELDS = {
-  status: 'status',
-  agentSession: 'session',
-  agentStartedAt: 'startedAt',
-  agentName: 'name',
-  hasDraft: 'hasDraft',
-  openedBy: 'openedBy',
-  isTakenOver: 'isTakenOver',
-  isGranted: 'isGranted',
-};
-
-/** Version 1 recorded only some flags. The doubt makes the server look at a running agent again. */
-function migrateAgentSession(bound: AgentSessionOfVersion1): void {
-  const mayHaveMore = bound.binding === 'active' && !bound.withholdsFlags;
-  bound.launch = { flags: bound.flags?.flat() ?? [], doubts: mayHaveMore ? [UNREADABLE] : [] };
-  bound.withholdsGrants = bound.withholdsFlags;
-  delete bound.flags;
-  delete bound.withholdsFlags;
+/** Version 1 recorded only some flags. The doubt makes the server read a running agent's command line again. */
+export function migrateAgentSession({
+  flags,
+  withholdsFlags,
+  ...session
+}: v.InferOutput<typeof AGENT_SESSION_1>): StoredAgent['session'] {
+  const mayHaveMore = session.binding === 'active' && !withholdsFlags;
+  return {
+    ...session,
+    launch: { flags: flags.flat(), doubts: mayHaveMore ? [UNREADABLE] : [] },
+    withholdsGrants: withholdsFlags,
+  };
 }
 
-function migratePane(pane: PaneOfVersion1): void {
-  if (pane.agentSession) migrateAgentSession(pane.agentSession);
-  const { status } = pane;
-  for (const statement of [
-    ...status.records.map(([, record]) => record),
-    ...Object.values(status.statements),
-    status.current,
-  ]) {
-    if (typeof statement?.speaker === 'number')
-      statement.speaker = { kind: statement.speaker < 0 ? 'job' : 'process', pid: Math.abs(statement.speaker) };
-  }
-  delete status.departed;
-  if (pane.agentStartedAt !== undefined) pane.agentStartedAt += monotonicMs() - Date.now();
-  const fields = pane as unknown as Record<string, unknown>;
-  const agent: Record<string, unknown> = {};
-  for (const [old, name] of Object.entries(AGENT_FIELDS)) {
-    agent[name] = fields[old];
-    delete fields[old];
-  }
-  fields.agent = agent;
+function migratePane(old: v.InferOutput<typeof PANE_1>): StoredPane {
+  const { status, agentSession, agentStartedAt, agentName, hasDraft, openedBy, isTakenOver, isGranted, ...pane } = old;
+  return {
+    ...pane,
+    agent: {
+      status: migrateStatus(status),
+      session: agentSession && migrateAgentSession(agentSession),
+      startedAt: agentStartedAt === undefined ? undefined : agentStartedAt - Date.now() + monotonicMs(),
+      name: agentName,
+      hasDraft,
+      openedBy,
+      isTakenOver,
+      isGranted,
+    },
+  };
 }
 
-/** Changes `structure` in place. */
-export function migrateStructure(structure: unknown, version: number): void {
-  if (version === 1) for (const pane of (structure as { panes: PaneOfVersion1[] }).panes) migratePane(pane);
+function migrateStructure(old: v.InferOutput<typeof STRUCTURE_1>): StoredStructure {
+  return { ...old, panes: old.panes.map(migratePane) };
 }
+
+function checksumOf({ commands, repeats, note }: Binding): number {
+  return crc32(JSON.stringify([commands, repeats, note]));
+}
+
+/** A binding that is not what that release started with is the user's own. */
+function migrateSettings(old: v.InferOutput<typeof SETTINGS_1>): StoredSettings {
+  const keyTables = old.keyTables.map(([name, bindings]): StoredSettings['keyTables'][number] => {
+    const defaults = new Map(Object.entries(DEFAULT_KEYS_1[name] ?? {}));
+    const isDefault = (key: string, binding: Binding): boolean => defaults.get(key) === checksumOf(binding);
+    return [name, tableChanges(new Map(bindings), [...defaults.keys()], isDefault)];
+  });
+  return { ...old, keyTables };
+}
+
+/** Each checks a file of version 1, and gives its content in today's format. */
+export const STRUCTURE_FROM_1 = v.pipe(STRUCTURE_1, v.transform(migrateStructure));
+export const SETTINGS_FROM_1 = v.pipe(SETTINGS_1, v.transform(migrateSettings));

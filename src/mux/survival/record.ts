@@ -22,12 +22,12 @@ function foldersOf(socketPath: string): string[] {
 
 /** A folder that cannot be written is reported by whatever else is kept in it. */
 export function writeRecord(socketPath: string, { server, standby }: Keepers): void {
-  const mark = (pid: number | undefined): unknown => pid && { pid, start: startTimeOf(pid) };
-  const text = JSON.stringify({ version: 1, boot: bootId(), server: mark(server), standby: mark(standby) });
+  const identify = (pid: number | undefined): unknown => pid && { pid, start: startTimeOf(pid) };
+  const text = JSON.stringify({ version: 1, boot: bootId(), server: identify(server), standby: identify(standby) });
   for (const folder of foldersOf(socketPath)) {
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-      replaceFile(join(folder, FILE), text, 0o600, false);
+      replaceFile(join(folder, FILE), text, { isDurable: false });
     } catch {}
   }
 }
@@ -36,13 +36,13 @@ export function removeRecord(socketPath: string): void {
   for (const folder of foldersOf(socketPath)) removeIfPossible(join(folder, FILE));
 }
 
-/** Those that are alive. A process id may have been given out again, so its start time and the boot must match too. */
+/** The recorded processes that are alive. A process id may have been given out again, so its start time and the boot must match too. */
 export function livingKeepers(socketPath: string): Keepers | undefined {
   for (const folder of foldersOf(socketPath)) {
     try {
       const record = JSON.parse(readFileSync(join(folder, FILE), 'utf8'));
-      const [server, standby] = [record.server, record.standby].map((mark) =>
-        mark?.start && record.boot === bootId() && startTimeOf(mark.pid) === mark.start ? mark.pid : undefined,
+      const [server, standby] = [record.server, record.standby].map((keeper) =>
+        keeper?.start && record.boot === bootId() && startTimeOf(keeper.pid) === keeper.start ? keeper.pid : undefined,
       );
       if (server || standby) return { server, standby };
     } catch {}

@@ -1,119 +1,153 @@
 /**
- * Checkpoints each pane's screen once it goes quiet. History is kept in blocks that never change, so only new ones are
- * written. Panes take turns with everything else, a file at a time.
+ * Checkpoints each pane's screen: a program's output once the pane goes quiet, and a command's edit before the command is
+ * answered. History is kept in blocks that never change, so only new ones are written. Files are written one at a time, so
+ * that other work runs in between.
  */
 
+import { monotonicMs } from '../../os/clock.ts';
 import { DebouncedTask } from '../../os/debounced-task.ts';
-import type { HistoryOutline } from '../../vt/history/history.ts';
 import { serializeScreen } from '../../vt/serialize.ts';
 import type { LivePane } from '../pane/live-pane.ts';
 import type { Panes } from '../pane/panes.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
+import { SCREEN, type StoredScreen } from './checkpoint-schema.ts';
 
 /** A pane is quiet when it has drawn nothing for one whole tick. */
 const TICK_MS = 100;
-/** One that never goes quiet is checkpointed this often. */
+/** A pane that never goes quiet is checkpointed this often. */
 const MAX_CHECKPOINT_AGE_MS = 3000;
+const PANE_PREFIX = 'pane-';
 
-interface SavedScreen {
-  cols: number;
-  rows: number;
-  sequences: string;
-  history: HistoryOutline;
-  blocks: string[];
-  /** In base64: what was typed and the program has not yet read. Only a restart passes it on. */
-  unreadInput?: string;
-}
+const prefixOf = (paneId: number): string => `${PANE_PREFIX}${paneId}.`;
+export const screenFileOf = (paneId: number): string => `${prefixOf(paneId)}screen`;
 
-const prefixOf = ({ pane }: LivePane): string => `pane-${pane.id}.`;
-
-/** Throws if the screen cannot be read. A block of history that cannot goes to `lost`, and costs only its own lines. */
+/**
+ * Returns the input that the program had not read. Throws if the screen cannot be read. A block of history that cannot be
+ * read goes to `lost`, and costs only its own lines.
+ */
 export function loadScreen(files: CheckpointFiles, live: LivePane, lost: (error: unknown) => void): Buffer {
-  const {
-    cols,
-    rows,
-    sequences,
-    history,
-    blocks,
-    unreadInput = '',
-  } = files.readJson<SavedScreen>(`${prefixOf(live)}screen`);
-  live.terminal.resize(cols, rows);
-  live.replay(sequences);
-  const contents = blocks.flatMap((name) => {
+  const { terminal, pane } = live;
+  const screen = files.readJson<StoredScreen>(screenFileOf(pane.id), { 1: SCREEN, 2: SCREEN });
+  terminal.resize(screen.cols, screen.rows);
+  // The sequences say nothing of an empty title.
+  terminal.title = '';
+  live.replay(screen.sequences);
+  const blocks = screen.blocks.flatMap((name) => {
     try {
-      return [{ name, bytes: files.read(prefixOf(live) + name) }];
+      return [{ name, bytes: files.read(prefixOf(pane.id) + name) }];
     } catch (error) {
       lost(error);
       return [];
     }
   });
-  live.terminal.state.screen.history.load(history, contents);
-  return Buffer.from(unreadInput, 'base64');
+  terminal.state.screen.history.load(screen.history, blocks);
+  live.takeEdited();
+  return Buffer.from(screen.unreadInput ?? '', 'base64');
+}
+
+interface ScreenCheckpointEvents {
+  mayWrite(): boolean;
+  /** The pane's screen is about to be written. */
+  saving(live: LivePane): void;
+  failed(error: unknown): void;
 }
 
 export class ScreenCheckpoints {
-  /** When each first differed from its checkpoint. */
-  private readonly changed = new Map<LivePane, number>();
+  /** When each pane first differed from its checkpoint. */
+  private readonly changedAt = new Map<LivePane, number>();
   private readonly drewThisTick = new Set<LivePane>();
-  private readonly chore: DebouncedTask;
+  private readonly edited = new Set<LivePane>();
+  /** Each pane's latest write. The next waits for it, since both tasks may want the same files. */
+  private readonly writes = new WeakMap<LivePane, Promise<void>>();
+  private readonly outputTask: DebouncedTask;
+  /** Apart from the other, so that a command waits for no pane but those that were edited. */
+  private readonly editTask: DebouncedTask;
   private isFlushing = false;
+  private writeCount = 0;
 
   constructor(
     private readonly files: CheckpointFiles,
     private readonly panes: Pick<Panes, 'all' | 'find'>,
-    private readonly events: { mayWrite(): boolean; due(live: LivePane): void; failed(error: unknown): void },
+    private readonly events: ScreenCheckpointEvents,
   ) {
-    this.chore = new DebouncedTask(TICK_MS, () => this.tick(), events.failed);
+    this.outputTask = new DebouncedTask(TICK_MS, () => this.saveQuietPanes(), events.failed);
+    this.editTask = new DebouncedTask(TICK_MS, () => this.saveEditedPanes(), events.failed);
   }
 
-  /** This is on the path of every read. */
+  /** The pane has drawn something. This is on the path of every read. */
   note(live: LivePane): void {
     if (this.drewThisTick.has(live)) return;
     this.drewThisTick.add(live);
-    if (!this.changed.has(live)) this.changed.set(live, performance.now());
-    this.chore.soon();
+    if (!this.changedAt.has(live)) this.changedAt.set(live, monotonicMs());
+    this.outputTask.soon();
   }
 
-  /** For panes that have closed. */
+  /** Finds the panes whose terminals were changed by something other than their programs. */
+  noteEdits(): void {
+    for (const live of this.panes.all()) if (live.takeEdited()) this.edited.add(live);
+    if (this.edited.size > 0) this.editTask.soon();
+  }
+
+  /** Resolves once the edits that have been noted are written. */
+  commitEdits(): Promise<void> {
+    return this.editTask.now();
+  }
+
+  /** Removes the files of panes that have closed. */
   tidy(): void {
-    this.chore.soon();
+    this.outputTask.soon();
   }
 
+  /** Writes every screen, quiet or not. */
   async flush(): Promise<void> {
     this.isFlushing = true;
     for (const live of this.panes.all()) this.note(live);
-    await this.chore.now();
+    await this.settled();
     this.isFlushing = false;
   }
 
   /** Resolves when nothing is being written. */
-  settled(): Promise<void> {
-    return this.chore.now();
+  async settled(): Promise<void> {
+    await Promise.all([this.outputTask.now(), this.editTask.now()]);
   }
 
-  private async tick(): Promise<void> {
-    const { changed, files, panes, events } = this;
+  private async saveQuietPanes(): Promise<void> {
+    const { changedAt, files, panes, events } = this;
     const isDue = ([live, since]: [LivePane, number]): boolean =>
-      this.isFlushing || !this.drewThisTick.has(live) || performance.now() - since >= MAX_CHECKPOINT_AGE_MS;
-    const due = [...changed].filter(isDue).map(([live]) => live);
+      this.isFlushing || !this.drewThisTick.has(live) || monotonicMs() - since >= MAX_CHECKPOINT_AGE_MS;
+    const due = [...changedAt].filter(isDue).map(([live]) => live);
     this.drewThisTick.clear();
-    if (due.length < changed.size) this.chore.soon();
+    if (due.length < changedAt.size) this.outputTask.soon();
     for (const live of due) {
-      changed.delete(live);
+      changedAt.delete(live);
       this.drewThisTick.delete(live);
-      if (panes.find(live.pane.id) !== live || !events.mayWrite()) continue;
-      events.due(live);
-      await this.save(live).catch(events.failed);
+      await this.save(live);
     }
-    if (events.mayWrite())
-      await files.remove((name) => name.startsWith('pane-') && !panes.find(Number.parseInt(name.slice(5), 10)));
+    const isOfClosedPane = (name: string): boolean =>
+      name.startsWith(PANE_PREFIX) && !panes.find(Number.parseInt(name.slice(PANE_PREFIX.length), 10));
+    if (events.mayWrite()) await files.remove(isOfClosedPane);
   }
 
-  private async save(live: LivePane): Promise<void> {
-    const { files } = this;
-    const { terminal } = live;
+  private async saveEditedPanes(): Promise<void> {
+    const due = [...this.edited];
+    this.edited.clear();
+    for (const live of due) await this.save(live);
+  }
+
+  private save(live: LivePane): Promise<void> {
+    const previous = this.writes.get(live) ?? Promise.resolve();
+    const next = previous.then(() => this.write(live)).catch(this.events.failed);
+    this.writes.set(live, next);
+    return next;
+  }
+
+  private async write(live: LivePane): Promise<void> {
+    const { files, panes, events } = this;
+    const { terminal, pane } = live;
+    if (panes.find(pane.id) !== live || !events.mayWrite()) return;
+    events.saving(live);
     const { outline, blocks } = terminal.state.screen.history.save();
-    const screen: SavedScreen = {
+    const screen: StoredScreen = {
       cols: terminal.cols,
       rows: terminal.rows,
       sequences: serializeScreen(terminal),
@@ -121,10 +155,10 @@ export class ScreenCheckpoints {
       blocks: blocks.map(({ name }) => name),
       unreadInput: live.pty?.heldInput()?.toString('base64'),
     };
-    const prefix = prefixOf(live);
+    const prefix = prefixOf(pane.id);
     for (const { name, encode } of blocks) await files.write(prefix + name, encode);
-    await files.write(`${prefix}screen`, () => JSON.stringify(screen), String(performance.now()));
-    const needed = new Set(['screen', ...screen.blocks]);
-    await files.remove((name) => name.startsWith(prefix) && !needed.has(name.slice(prefix.length)));
+    await files.write(screenFileOf(pane.id), () => JSON.stringify(screen), String(++this.writeCount));
+    const needed = new Set([screenFileOf(pane.id), ...screen.blocks.map((name) => prefix + name)]);
+    await files.remove((name) => name.startsWith(prefix) && !needed.has(name));
   }
 }

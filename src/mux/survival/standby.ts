@@ -1,6 +1,6 @@
 /**
  * The standby: a shell that holds a copy of every pty and reads a pipe from the server. A newline dismisses it. At end
- * of file it starts servers, until one has armed a standby of its own and ends it, or no program is left.
+ * of file it starts servers, until one has a standby of its own and kills this one, or no program is left.
  */
 
 import type { ChildProcess } from 'node:child_process';
@@ -15,7 +15,7 @@ import { writeRecord } from './record.ts';
 
 const SCRIPT_VARIABLE = 'QTM_STANDBY_SCRIPT';
 const PID_VARIABLE = 'QTM_STANDBY_PID';
-const REARM_MS = 1000;
+const RETRY_MS = 1000;
 
 /** Node and qtm are found afresh each time, since an upgrade may have moved either. */
 const SCRIPT = `
@@ -40,7 +40,8 @@ export function takeStarter(): number | undefined {
 
 export class Standby {
   private child: ChildProcess | undefined;
-  private covered: string | undefined;
+  /** The programs whose ptys `child` holds. */
+  private keptPids: string | undefined;
   private retryTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -53,16 +54,17 @@ export class Standby {
     return this.child?.pid;
   }
 
-  /** If the ptys have changed, arms a new one and only then dismisses the old. Returns whether one holds them all. */
-  cover(ptys: KeptPty[]): boolean {
+  /** If the ptys have changed, starts a new standby and only then dismisses the old. Returns whether all are kept. */
+  keep(ptys: KeptPty[]): boolean {
     const { core } = this;
     const wanted = ptys.map(({ pid }) => pid).join();
-    if (wanted === this.covered) return true;
+    if (wanted === this.keptPids) return true;
     try {
-      const child = this.arm(ptys);
+      const child = this.start(ptys);
       writeRecord(core.socketPath, { server: process.pid, standby: child.pid });
       this.dismiss();
-      Object.assign(this, { child, covered: wanted });
+      this.child = child;
+      this.keptPids = wanted;
       core.reporter.faults.clear('standby');
       return true;
     } catch (error) {
@@ -77,10 +79,10 @@ export class Standby {
 
   dismiss(): void {
     this.child?.stdin?.end('\n');
-    this.child = this.covered = undefined;
+    this.child = this.keptPids = undefined;
   }
 
-  private arm(ptys: KeptPty[]): ChildProcess {
+  private start(ptys: KeptPty[]): ChildProcess {
     const { socketPath } = this.core;
     const { configFiles } = this;
     const next: ServerArguments = { socketPath, configFiles, after: 'crash' };
@@ -91,17 +93,18 @@ export class Standby {
     child.on('error', () => {}).unref();
     if (!child.pid) throw new Error('no process or descriptor is free');
     (child.stdin as Socket).on('error', () => {}).unref();
-    const armedAt = monotonicMs();
+    const startedAt = monotonicMs();
     return child.on('exit', () => {
       if (child !== this.child) return;
-      this.child = this.covered = undefined;
-      if (child.signalCode || monotonicMs() - armedAt > REARM_MS) this.retry();
+      this.child = this.keptPids = undefined;
+      // A standby that failed at once would otherwise be started again without a pause.
+      if (child.signalCode || monotonicMs() - startedAt > RETRY_MS) this.retry();
       else this.retryLater();
     });
   }
 
   private retryLater(): void {
     clearTimeout(this.retryTimer);
-    this.retryTimer = setTimeout(this.retry, REARM_MS).unref();
+    this.retryTimer = setTimeout(this.retry, RETRY_MS).unref();
   }
 }

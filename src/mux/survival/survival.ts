@@ -41,10 +41,10 @@ export class Survival {
   readonly standby: Standby;
   readonly saver: SessionSaver;
   readonly screens: ScreenCheckpoints;
-  /** Off before this server owns the socket, and once another may. */
+  /** Nothing is written while this is false: before this server owns the socket, and once another may own it. */
   isActive = false;
-  private readonly structure: DebouncedTask;
-  private coverTimer: NodeJS.Immediate | undefined;
+  private readonly structureTask: DebouncedTask;
+  private standbyTimer: NodeJS.Immediate | undefined;
   private retryTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -52,17 +52,17 @@ export class Survival {
     private readonly setup: SurvivalSetup,
   ) {
     const failed = (error: unknown): void => this.failed(error);
-    this.standby = new Standby(core, setup.configFiles, () => this.cover());
+    this.standby = new Standby(core, setup.configFiles, () => this.armStandby());
     this.saver = new SessionSaver(core, () => this.isActive);
-    this.structure = new DebouncedTask(STRUCTURE_DELAY_MS, () => this.writeStructure(), failed);
+    this.structureTask = new DebouncedTask(STRUCTURE_DELAY_MS, () => this.writeStructure(), failed);
     this.screens = new ScreenCheckpoints(setup.files, core.panes, {
       mayWrite: () => this.isActive,
-      due: (live) => this.paneQuietened(live),
+      saving: (live) => this.screenSaving(live),
       failed,
     });
     core.changes.subscribe({
-      structureChanged: () => this.changed(),
-      agentChanged: () => this.dataChanged(),
+      structureChanged: () => this.structureChanged(),
+      agentChanged: () => this.saveSoon(),
       agentLeaving: (pane, how) => (how === 'crashed' ? this.saver.noteCrash(pane) : this.saver.noteLoss(pane)),
       screenChanged: (pane) => {
         const live = core.panes.find(pane.id);
@@ -105,43 +105,46 @@ export class Survival {
     );
   }
 
-  /** Returns whether a standby holds every pty. */
-  cover(): boolean {
-    return this.isActive && this.standby.cover(this.keptPtys());
+  /** Starts a new standby if the ptys have changed. Returns whether a standby holds every pty. */
+  armStandby(): boolean {
+    return this.isActive && this.standby.keep(this.keptPtys());
   }
 
-  /** The server has settled. */
-  changed(): void {
-    this.coverTimer ??= setImmediate(() => {
-      this.coverTimer = undefined;
-      this.cover();
+  private structureChanged(): void {
+    this.screens.noteEdits();
+    this.standbyTimer ??= setImmediate(() => {
+      this.standbyTimer = undefined;
+      this.armStandby();
     });
-    this.dataChanged();
+    this.saveSoon();
   }
 
-  /** No pane has come or gone. */
-  dataChanged(): void {
-    this.structure.soon();
-    this.saver.chore.soon();
+  /** Enough for a change in which no pane has come or gone. */
+  private saveSoon(): void {
+    this.structureTask.soon();
+    this.saver.saveSoon();
   }
 
-  commit(): Promise<unknown> {
-    this.cover();
-    return withTimeout(MAX_COMMIT_MS, Promise.all([this.structure.now(), this.saver.chore.now()]));
+  private commit(): Promise<unknown> {
+    this.armStandby();
+    return withTimeout(
+      MAX_COMMIT_MS,
+      Promise.all([this.structureTask.now(), this.saver.saveNow(), this.screens.commitEdits()]),
+    );
   }
 
   /** Writes everything, however recent. */
   async flush(): Promise<void> {
-    await Promise.all([this.structure.now(), this.screens.flush()]);
-    await this.saver.chore.now();
+    await Promise.all([this.structureTask.now(), this.screens.flush()]);
+    await this.saver.saveNow();
   }
 
-  /** The folder of the checkpoints has been deleted, or could not be written. */
+  /** Writes every file again, since their folder may have been deleted or written by another server. */
   rewrite(): void {
     if (!this.isActive) return;
     this.setup.files.forget();
     writeRecord(this.core.socketPath, { server: process.pid, standby: this.standby.pid });
-    this.structure.soon();
+    this.structureTask.soon();
     for (const live of this.core.panes.all()) this.screens.note(live);
   }
 
@@ -149,17 +152,18 @@ export class Survival {
   async end(cause: StopCause): Promise<void> {
     this.isActive = false;
     this.standby.dismiss();
-    await Promise.all([this.saver.end(cause), this.structure.now(), this.screens.settled()]);
+    await Promise.all([this.saver.end(cause), this.structureTask.now(), this.screens.settled()]);
     removeRecord(this.core.socketPath);
     removeIfPossible(this.setup.files.folder);
   }
 
-  private paneQuietened(live: LivePane): void {
+  /** A pane that has drawn something may also have changed its directory. */
+  private screenSaving(live: LivePane): void {
     const directory = live.liveDirectory();
     this.saver.screens.note(live);
     if (directory === undefined || directory === live.pane.directory) return;
     live.pane.directory = directory;
-    this.dataChanged();
+    this.saveSoon();
   }
 
   private async writeStructure(): Promise<void> {

@@ -1,29 +1,29 @@
-/** Builds a server around the ptys of the one before. Whatever cannot be loaded, every program gets a pane. */
+/** Builds a server around the ptys of the previous server. Whatever cannot be loaded, every program gets a pane. */
 
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { REQUEST_RECORD } from '../../agents/status/pane-status.ts';
 import { describeError } from '../../os/errors.ts';
 import type { Attention } from '../attention/attention.ts';
 import { getOption } from '../model/options/store.ts';
 import { latestSession, sessionNamed } from '../model/places.ts';
 import { addSession, draftSession, freeIndex, linkWindow } from '../model/sessions.ts';
-import type { Pane, State } from '../model/state.ts';
+import type { Pane, State, Window } from '../model/state.ts';
 import { addWindow, defaultSize, draftPane, removePane } from '../model/windows.ts';
 import type { Core } from '../pane/core.ts';
 import type { LivePane } from '../pane/live-pane.ts';
+import type { ServerArguments } from '../protocol/startup.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 import type { KeptPty } from './kept-ptys.ts';
 import { rebuildSession } from './restore/rebuild.ts';
 import type { SessionSaver } from './restore/session-saver.ts';
-import { loadScreen } from './screen-checkpoints.ts';
+import { loadScreen, screenFileOf } from './screen-checkpoints.ts';
 import { readStructure, type ServerFacts } from './structure-checkpoint.ts';
 
 /** Counts the servers that have died while loading. One death may be chance; after more, less is loaded. */
 const ATTEMPTS_FILE = 'loading';
 const DEATHS_BEFORE_NO_SCREENS = 2;
 const DEATHS_BEFORE_NO_STRUCTURE = 4;
-const DEADLY = 'the checkpoint ended each server that loaded it';
+const LOADING_IS_FATAL = 'the checkpoint ended each server that loaded it';
 const RESCUE_SESSION = 'recovered';
 
 export class TakeOver {
@@ -32,18 +32,21 @@ export class TakeOver {
   /** Why something was lost, if it was. */
   loss: string | undefined;
   private readonly attemptsPath: string;
+  private readonly isRestart: boolean;
+  /** How many servers have died while they loaded this checkpoint. */
   private deaths = 0;
 
   /** In a restart the old server is still there, so anything short of the whole is an error. */
   constructor(
     private readonly files: CheckpointFiles,
     private readonly ptys: KeptPty[],
-    private readonly isRestart: boolean,
+    after: NonNullable<ServerArguments['after']>,
   ) {
-    this.attemptsPath = join(files.folder, ATTEMPTS_FILE);
-    if (!isRestart) this.countAttempt();
+    this.isRestart = after === 'restart';
+    this.attemptsPath = files.pathOf(ATTEMPTS_FILE);
+    if (!this.isRestart) this.countAttempt();
     try {
-      if (this.deaths >= DEATHS_BEFORE_NO_STRUCTURE) throw new Error(DEADLY);
+      if (this.deaths >= DEATHS_BEFORE_NO_STRUCTURE) throw new Error(LOADING_IS_FATAL);
       this.checkpoint = readStructure(files, this.lost);
     } catch (error) {
       this.lost(error);
@@ -58,11 +61,11 @@ export class TakeOver {
     if (!this.checkpoint) this.rebuildFromSaved(state, saver);
     const firstUnknownId = this.checkpoint ? state.nextId.pane : 0;
     const ptys = new Map(this.ptys.map((pty) => [pty.paneId, pty]));
-    // One that the checkpoint has dropped was being closed. It gets a host only to be hung up.
-    const closed = this.ptys.filter(({ paneId }) => paneId < firstUnknownId && !state.panes.has(paneId));
+    // A pane that the checkpoint has dropped was being closed. It is adopted only to be hung up.
+    const closedIds = [...ptys.keys()].filter((id) => id < firstUnknownId && !state.panes.has(id));
     for (const { paneId } of this.ptys) if (!state.panes.has(paneId)) this.addPane(state, paneId);
 
-    const screens = [...state.panes.values()].map((pane) => this.hostWithScreen(core, pane));
+    const screens = [...state.panes.values()].map((pane) => this.createWithScreen(core, pane));
     for (const { live, unreadInput } of screens) {
       const { pane } = live;
       const pty = ptys.get(pane.id);
@@ -70,8 +73,8 @@ export class TakeOver {
       if (pty) live.adopt(pty);
       if (unreadInput?.length && this.isRestart) live.write(unreadInput, { pastLimit: true });
       if (!unreadInput || (!this.isRestart && live.terminal.onAlternateScreen)) live.nudge();
-      if ((!pty && !pane.exit) || closed.includes(pty as KeptPty)) removePane(state, pane);
-      else if (!pane.window) this.house(state, pane);
+      if ((!pty && !pane.exit) || closedIds.includes(pane.id)) removePane(state, pane);
+      else if (!pane.window) this.giveWindow(state, pane);
     }
     for (const { live } of screens) {
       // Requests are never saved. A hook that still waits asks again.
@@ -103,14 +106,14 @@ export class TakeOver {
   }
 
   /** `unreadInput` is absent if the screen was lost. */
-  private hostWithScreen(core: Pick<Core, 'panes'>, pane: Pane): { live: LivePane; unreadInput?: Buffer } {
+  private createWithScreen(core: Pick<Core, 'panes'>, pane: Pane): { live: LivePane; unreadInput?: Buffer } {
     try {
-      if (this.deaths >= DEATHS_BEFORE_NO_SCREENS) throw new Error(DEADLY);
+      if (this.deaths >= DEATHS_BEFORE_NO_SCREENS) throw new Error(LOADING_IS_FATAL);
       const live = core.panes.create(pane);
       return { live, unreadInput: loadScreen(this.files, live, this.lost) };
     } catch (error) {
       // A pane that had only just opened has no screen to lose.
-      if (this.isRestart || existsSync(join(this.files.folder, `pane-${pane.id}.screen`))) this.lost(error);
+      if (this.isRestart || existsSync(this.files.pathOf(screenFileOf(pane.id)))) this.lost(error);
       return { live: core.panes.create(pane) };
     }
   }
@@ -126,15 +129,15 @@ export class TakeOver {
 
   /** The sessions that were saved for a reboot know the layout too. */
   private rebuildFromSaved(state: State, saver: Pick<SessionSaver, 'claimLatestRun'>): void {
-    const windows = new Map();
+    const windows = new Map<string, Window>();
     const isKept = (id: number): boolean => this.ptys.some(({ paneId }) => paneId === id);
     for (const saved of saver.claimLatestRun()) {
       rebuildSession(state, saved, windows, ({ id }) => (isKept(id) ? this.addPane(state, id) : undefined));
     }
   }
 
-  /** A popup, a pane whose closing could still be undone, or one that the checkpoint does not know, gets a window. */
-  private house(state: State, pane: Pane): void {
+  /** For a popup, a pane whose closing could still be undone, or a pane that the checkpoint does not know. */
+  private giveWindow(state: State, pane: Pane): void {
     pane.closesAt = undefined;
     const window = addWindow(state, pane, { width: pane.rect.width, height: pane.rect.height }, undefined);
     const session = this.checkpoint ? latestSession(state.sessions.values()) : sessionNamed(state, RESCUE_SESSION);

@@ -8,7 +8,7 @@ import { refusedInCommand } from '../../../src/agents/resume/launch/limits.ts';
 import { planResume, recordLaunch } from '../../../src/agents/resume/launch/record.ts';
 import { commandWithoutSecrets, variablesWithoutSecrets } from '../../../src/agents/resume/launch/redaction.ts';
 import { shellCommands } from '../../../src/agents/resume/launch/shell-commands.ts';
-import { migrateStructure } from '../../../src/mux/survival/checkpoint-migration.ts';
+import { migrateAgentSession } from '../../../src/mux/survival/checkpoint-migration.ts';
 import { shellWords } from '../../../src/os/shell-text.ts';
 
 const agentCalled = (command: string) => AGENTS.find(({ commands }) => commands.includes(command));
@@ -242,9 +242,12 @@ it.each([
   (binding, withholdsFlags, doubts) => {
     const named = { agent: 'claude', id: 'abc', directory: '/', binding };
     const agentSession = { ...named, flags: [['--model', 'opus'], ['--dangerously-skip-permissions']], withholdsFlags };
-    migrateStructure({ panes: [{ agentSession, status: { records: [], statements: {} } }] }, 1);
     const flags = ['--model', 'opus', '--dangerously-skip-permissions'];
-    expect(agentSession).toEqual({ ...named, launch: { flags, doubts }, withholdsGrants: withholdsFlags });
+    expect(migrateAgentSession(agentSession)).toEqual({
+      ...named,
+      launch: { flags, doubts },
+      withholdsGrants: withholdsFlags,
+    });
   },
 );
 

@@ -3,7 +3,7 @@ import { textWidth } from '../../../vt/unicode/width.ts';
 import { HelpDialog } from '../../client/dialogs/help.ts';
 import { printCommands, quoteWord } from '../../language/printer.ts';
 import { allBindings, type BoundKey, bindKey, canonicalKey } from '../../model/keys/bindings.ts';
-import { rehouse } from '../../model/keys/defaults.ts';
+import { moveToSpareKey } from '../../model/keys/defaults.ts';
 import { getOption } from '../../model/options/store.ts';
 import { splitCommands } from '../argv.ts';
 import type { Command, Context } from '../definition.ts';
@@ -37,7 +37,7 @@ function bind(context: Context): void {
     repeats: args.has('r'),
     note,
   });
-  if (displaced && table === 'prefix') rehouse(state.keyTables, displaced);
+  if (displaced && table === 'prefix') moveToSpareKey(state.keyTables, displaced);
 }
 
 function unbind(context: Context): void {

@@ -33,7 +33,7 @@ async function restore(context: Context): Promise<void> {
   }
   if (!args.has('list') && !getOption(state, 'restore-sessions')) throw new UserError('restore-sessions is off');
   const sessions = args.has('list')
-    ? saver.dormant.map(({ name, windows }) => ({ session: name, windows: windows.length }))
+    ? saver.unrestored.map(({ name, windows }) => ({ session: name, windows: windows.length }))
     : (await survival.restoreSessions(caller.connection?.request.environment.PATH, operandWords(context))).map(
         ({ name, links }) => ({
           session: name,
@@ -79,7 +79,7 @@ async function retry(context: Context): Promise<void> {
   const isContested = [...state.panes.values()].some(
     (other) => other !== pane && other.agent.session?.id === bound.id && other.agent.session.agent === bound.agent,
   );
-  const failure = failureOf(bound, programs, isContested);
+  const failure = failureOf(bound, programs, { isContested });
   const withGrants = !args.has('plain');
   const resumption = resumptionOf(state, session, bound, { withGrants });
   if (failure || !resumption) throw new UserError(`cannot resume it: ${failure}`);

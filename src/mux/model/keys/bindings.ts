@@ -6,11 +6,12 @@ import type { ParsedCommand } from '../../language/syntax.ts';
 import { getOption, type Options } from '../options/store.ts';
 import { canonicalMouseKey } from './mouse-keys.ts';
 
+/** A binding is replaced and never changed, since the default ones are shared. */
 export interface Binding {
-  commands: ParsedCommand[];
+  readonly commands: ParsedCommand[];
   /** The key can be pressed again without the prefix. */
-  repeats: boolean;
-  note?: string;
+  readonly repeats: boolean;
+  readonly note?: string;
 }
 
 export type KeyTables = Map<string, Map<string, Binding>>;

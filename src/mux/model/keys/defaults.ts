@@ -105,14 +105,27 @@ export const DEFAULT_KEYS: Record<string, DefaultKey[]> = {
 
 const NO_VARIABLES = { variable: () => undefined, assign: () => {}, isTrue: () => false, home: '' };
 
-export function bindDefaultKeys(tables: KeyTables): void {
+function parseDefaultKeys(): KeyTables {
+  const tables: KeyTables = new Map();
   for (const [table, keys] of Object.entries(DEFAULT_KEYS)) {
-    tables.set(table, new Map());
     for (const [key, note, text, repeats] of keys) {
       const commands = parseScript(text, NO_VARIABLES).lines.flat();
       bindKey(tables, table, canonicalKey(key), { commands, repeats: repeats ?? false, note: note || undefined });
     }
   }
+  return tables;
+}
+
+let parsedDefaults: KeyTables | undefined;
+
+/** Always the same bindings, so that they can be told from the user's own. */
+export function defaultKeyTables(): ReadonlyMap<string, ReadonlyMap<string, Binding>> {
+  parsedDefaults ??= parseDefaultKeys();
+  return parsedDefaults;
+}
+
+export function bindDefaultKeys(tables: KeyTables): void {
+  for (const [name, table] of defaultKeyTables()) tables.set(name, new Map(table));
 }
 
 /** Where one of qtm's own commands goes when the user takes its key. tmux binds none of these. */
@@ -132,7 +145,8 @@ export function ownCommandOn(key: string): { command: string; spares: string[] }
   return spares && { command, spares };
 }
 
-export function rehouse(tables: KeyTables, displaced: Binding): void {
+/** Keeps one of qtm's own commands within reach after its key has been bound to something else. */
+export function moveToSpareKey(tables: KeyTables, displaced: Binding): void {
   const name = displaced.commands[0]?.words[0];
   const isBound = allBindings(tables).some(({ commands }) => commands[0]?.words[0] === name);
   const spare = SPARE_KEYS[String(name)]?.find((key) => !tables.get('prefix')?.has(key));

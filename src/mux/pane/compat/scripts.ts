@@ -13,7 +13,7 @@ export function writeScripts(folder: string, scripts: Record<string, string>): s
     if (written.has(path) && existsSync(path)) continue;
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-      replaceFile(path, text, 0o700, false);
+      replaceFile(path, text, { newMode: 0o700, isDurable: false });
     } catch (error) {
       throw new UserError(`cannot write ${path}: ${describeError(error)}`);
     }

@@ -30,7 +30,9 @@ function rebuildWindow(
   const window = addWindow(state, first, clampSize(layout), saved.name);
   for (const pane of others) insertPane(window, pane, layout, window.panes.length);
   setLayout(window, layout);
-  return Object.assign(window, { active: panes.get(saved.active) ?? first, zoomed: saved.zoomed && others.length > 0 });
+  window.active = panes.get(saved.active) ?? first;
+  window.zoomed = saved.zoomed && others.length > 0;
+  return window;
 }
 
 /** `built` has the windows made so far, since several sessions may hold one. A name that is taken gets a number. */
@@ -55,5 +57,8 @@ export function rebuildSession(
   });
   if (links.length === 0) return undefined;
   const current = links.find(({ index }) => index === saved.current) ?? links[0];
-  return Object.assign(addSession(state, draft, current.window), { links, current });
+  const session = addSession(state, draft, current.window);
+  session.links = links;
+  session.current = current;
+  return session;
 }

@@ -26,6 +26,7 @@ function panesIn(sessions: SavedSession[]): SavedPane[] {
   return [...new Map(entries).values()];
 }
 
+/** `built` has the windows made so far. `claims` has the agent session of every pane, running or about to be restored. */
 function restoreOne(
   core: Pick<Core, 'state' | 'panes'> & WithBindings,
   screens: Pick<SavedScreens, 'read'>,
@@ -45,7 +46,7 @@ function restoreOne(
       const isContested = claims.filter(({ agent, id }) => agent === bound?.agent && id === bound.id).length > 1;
       core.panes.start(pane, session, (live) => {
         live.replay(screens.read(saved, each.id) ?? '');
-        resumeOrShell(core, live, session, bound, programs, isContested);
+        resumeOrShell(core, live, session, bound, programs, { isContested });
       });
       if (![...state.panes.values()].some(({ agent }) => agent.name === each.agent?.name))
         pane.agent.name = each.agent?.name;
@@ -54,7 +55,11 @@ function restoreOne(
     });
   } catch (error) {
     for (const { id } of started) state.panes.delete(id);
-    for (const [key, { id }] of built) if (!builtBefore.has(key) && built.delete(key)) state.windows.delete(id);
+    for (const [key, { id }] of built) {
+      if (builtBefore.has(key)) continue;
+      built.delete(key);
+      state.windows.delete(id);
+    }
     throw new UserError(`cannot restore ${saved.name}, which stays saved: ${describeError(error)}`);
   }
 }
@@ -68,19 +73,20 @@ export async function restoreSessions(
 ): Promise<Session[]> {
   const { state } = core;
   if (saver.unreadable) throw new UserError(saver.unreadable);
-  const chosen = (): SavedSession[] => saver.dormant.filter(({ name }) => names.length === 0 || names.includes(name));
+  const chosen = (): SavedSession[] =>
+    saver.unrestored.filter(({ name }) => names.length === 0 || names.includes(name));
   const unknown = names.find((name) => !chosen().some((saved) => saved.name === name));
   if (unknown !== undefined) throw new UserError(`no saved session: ${unknown}`);
   const agents = getOption(state, 'restore-agents') ? panesIn(chosen()).flatMap(({ agent }) => agent?.id ?? []) : [];
   const programs = await findPrograms(core, agents, callerPath);
 
   // Another command may have restored some meanwhile, so they are chosen again.
-  const live = [...state.panes.values()].flatMap(({ agent }) => agent.session ?? []);
-  const claims = [...live, ...panesIn(chosen()).flatMap((pane) => bindingOf(pane) ?? [])];
+  const running = [...state.panes.values()].flatMap(({ agent }) => agent.session ?? []);
+  const claims = [...running, ...panesIn(chosen()).flatMap((pane) => bindingOf(pane) ?? [])];
   const built = new Map<string, Window>();
   return chosen().flatMap((saved) => {
     const session = restoreOne(core, saver.screens, saved, built, programs, claims);
-    saver.dormant = saver.dormant.filter((other) => other !== saved);
+    saver.markRestored(saved);
     for (const pane of session?.links.flatMap(({ window }) => window.panes) ?? [])
       core.attention.bindings.showCrash(pane);
     return session ?? [];

@@ -18,19 +18,21 @@ import { exitStatusOf, type Launch, type PaneExit } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
 import { recoverScreen } from '../../pane/recovery.ts';
+import { TYPED_MS } from './ending.ts';
 
-/** A failing exit this soon, with nothing typed, means that it could not open the session. */
+/** An agent that fails this soon, with nothing typed, could not open its session. */
 const FAILED_WITHIN_MS = 60_000;
 const LOGIN_TIMEOUT_MS = 5000;
-/** An agent that ends this soon after a key, with a status that is not known, was told to. */
-const TYPED_MS = 5000;
 const INTERRUPTED_STATUS = 130;
 
-/** Each with the PATH on which it was found, which it may need for its own interpreter. */
+/** By agent id. Each has the PATH on which it was found, which it may need for its own interpreter. */
 export type Programs = Map<string, FoundAgent & { path: string }>;
 export interface WithBindings {
   attention: { bindings: Pick<Attention['bindings'], 'secretValuesOf' | 'confirmLater' | 'showCrash'> };
 }
+/** `isContested` if another pane names the same agent session. */
+type Claim = { isContested: boolean };
+/** Why an agent is not resumed without the user. */
 type Refusal = Pick<AgentSession, 'binding' | 'reason'>;
 /** The user may add to PATH in a profile, which the server never read. */
 async function loginPath(core: Pick<Core, 'state' | 'jobs'>): Promise<string> {
@@ -55,7 +57,7 @@ export async function findPrograms(
 }
 
 /** Why it cannot be resumed at all, if it cannot. */
-export function failureOf(bound: AgentSession, programs: Programs, isContested: boolean): string | undefined {
+export function failureOf(bound: AgentSession, programs: Programs, { isContested }: Claim): string | undefined {
   const agent = descriptorOf(bound.agent);
   const fault = directoryFault(bound.directory);
   if (!agent?.resume) return `this qtm cannot resume ${bound.agent}`;
@@ -68,12 +70,12 @@ function refusalOf(
   core: Pick<Core, 'state'>,
   bound: AgentSession,
   programs: Programs,
-  isContested: boolean,
+  { isContested }: Claim,
 ): Refusal | undefined {
   const unverified = (reason: string): Refusal => ({ binding: 'unverified', reason });
   if (bound.hasCrashed) return crashed(bound);
   if (!getOption(core.state, 'restore-agents')) return unverified('restore-agents is off');
-  const failure = failureOf(bound, programs, isContested);
+  const failure = failureOf(bound, programs, { isContested });
   if (failure) return { binding: 'failed', reason: failure };
   const { agent, version } = programs.get(bound.agent) as FoundAgent;
   const { name, support, minimumVersion = '0' } = agent;
@@ -83,6 +85,7 @@ function refusalOf(
   return isOlder ? unverified(`${name} ${version} is older than ${minimumVersion}`) : undefined;
 }
 
+/** Starts the agent as the pane's program. */
 export function resume(
   core: WithBindings,
   live: LivePane,
@@ -102,14 +105,14 @@ export function resume(
   core.attention.bindings.confirmLater(pane);
 }
 
-function dormantNote(core: Pick<Core, 'state'>, session: SessionDraft, bound: AgentSession): string {
+function notResumedNote(core: Pick<Core, 'state'>, session: SessionDraft, bound: AgentSession): string {
   const name = descriptorOf(bound.agent)?.name ?? bound.agent;
   const objections = resumptionOf(core.state, session, bound, { withGrants: false })?.objections ?? [];
   const reasons = [bound.reason, ...objections].filter(Boolean).join('; ');
   return `${name} ${bound.hasCrashed ? 'crashed' : `was not resumed: ${reasons}`}. Run qtm agent retry, or qtm agent forget.`;
 }
 
-/** In the pane's own directory, or else the nearest that there is. It says why, if the pane was to have an agent. */
+/** Starts in the pane's directory, or else the session's or the home directory. A note says why, if there is no agent. */
 function startShell(
   core: Pick<Core, 'state'>,
   live: LivePane,
@@ -122,7 +125,7 @@ function startShell(
     '/';
   const launch: Launch = { command: [], directory, environment: {} };
   const note = bound
-    ? dormantNote(core, session, bound)
+    ? notResumedNote(core, session, bound)
     : directory !== wanted && `${withTilde(wanted)}: ${directoryFault(wanted)}`;
   if (note)
     live.replay(`${live.terminal.cursorX > 0 ? '\r\n' : ''}\x1b[0;2m[qtm] ${note.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
@@ -130,15 +133,16 @@ function startShell(
   live.pane.agent.session = bound;
 }
 
+/** Starts the program of a restored pane: its agent if nothing speaks against that, and otherwise a shell. */
 export function resumeOrShell(
   core: Pick<Core, 'state'> & WithBindings,
   live: LivePane,
   session: SessionDraft,
   bound: AgentSession | undefined,
   programs: Programs,
-  isContested: boolean,
+  { isContested }: Claim,
 ): void {
-  const refusal = bound && refusalOf(core, bound, programs, isContested);
+  const refusal = bound && refusalOf(core, bound, programs, { isContested });
   const resumption = bound && !refusal && resumptionOf(core.state, session, bound, { withGrants: false });
   if (resumption && resumption.objections.length === 0) resume(core, live, session, bound, resumption, programs);
   else startShell(core, live, session, bound && { ...bound, binding: 'unverified', ...refusal });

@@ -19,7 +19,8 @@ const nameOf = (run: number, paneId: number): string => `${run}-${paneId}`;
 export class SavedScreens {
   private readonly folder: string;
   private readonly changed = new Set<LivePane>();
-  private readonly chore: DebouncedTask;
+  private readonly task: DebouncedTask;
+  /** The files that `keepOnly` last kept, joined. */
   private keptNames: string | undefined;
 
   constructor(
@@ -27,18 +28,18 @@ export class SavedScreens {
     failed: (error: unknown) => void,
   ) {
     this.folder = join(stateFolder(core.socketPath), 'screens');
-    this.chore = new DebouncedTask(SAVE_DELAY_MS, () => this.save(), failed);
+    this.task = new DebouncedTask(SAVE_DELAY_MS, () => this.save(), failed);
   }
 
   note(live: LivePane): void {
     if (!this.isOn) return;
     this.changed.add(live);
-    this.chore.soon();
+    this.task.soon();
   }
 
   flush(): Promise<void> {
     for (const live of this.core.panes.all()) this.note(live);
-    return this.chore.now();
+    return this.task.now();
   }
 
   /** As escape sequences. */
@@ -50,6 +51,7 @@ export class SavedScreens {
     }
   }
 
+  /** Removes the screens of all other panes. */
   async keepOnly(sessions: SavedSession[]): Promise<void> {
     const names = (this.isOn ? sessions : []).flatMap(({ run, windows }) =>
       windows.flatMap(({ panes }) => panes.map(({ id }) => nameOf(run, id))),
@@ -74,7 +76,7 @@ export class SavedScreens {
       const start = -Math.min(terminal.historySize, MAX_SAVED_HISTORY_LINES);
       const lines = captureLines(terminal, { start, end: terminal.rows - 1, escapes: true, joinWrapped: true });
       const text = `${lines.join('\r\n').trimEnd()}\r\n`;
-      await writeInBackground(join(this.folder, nameOf(this.core.lifecycle.startedAt, pane.id)), [Buffer.from(text)]);
+      await writeInBackground(join(this.folder, nameOf(this.core.lifecycle.startedAt, pane.id)), text);
     }
   }
 }
