@@ -158,6 +158,16 @@ describe('between the paste and Enter', () => {
     expect(promptsOf(qtm, '%0')).toEqual([expect.stringMatching(/shown$/)]);
   });
 
+  it('an Enter that an input box drops is pressed again', async () => {
+    const qtm = qtmWithoutAgents();
+    const echo = `process.stdout.write('\\x1b[?1004h'); process.stdin.on('data', (text) => process.stdout.write(text.replace(/\\x1b.{5}/g, '')));`;
+    const dropFirstEnter = 'const real = act; act = () => { act = () => real("again") };';
+    installStandIn(qtm, 'claude', echo + dropFirstEnter);
+    await qtm.ok('agent', 'start', 'claude');
+    expect((await driving(qtm).prompt('--wait', 'hello')).stdout).toBe('done\n');
+    expect(promptsOf(qtm, '%0')).toEqual(['again']);
+  });
+
   it('a crash is told as that, and the next prompt is not joined to that half', async () => {
     const { qtm, prompt } = await interfering("process.kill(Number(process.env.QTM.split(',')[1]), 'SIGKILL')");
     expect(await prompt('one')).toMatchObject({ status: 8, stderr: expect.stringContaining('not submitted') });

@@ -5,7 +5,7 @@ const COMPARED_CHARACTERS = 16;
 const PLACEHOLDER = /\[(paste|image)[^\]]*\]/gi;
 
 /** The box wraps the text, and draws its border between the lines. */
-function withoutLayout(text: string): string {
+export function withoutLayout(text: string): string {
   return text.replace(/[\s\u2500-\u259f]/g, '');
 }
 

@@ -1,33 +1,24 @@
 /** Gives an agent a prompt: once, in its turn, and never to a shell. */
 
-import { setTimeout as sleep } from 'node:timers/promises';
-import { agentCalled } from '../../../agents/descriptors/detection.ts';
 import type { Turn } from '../../../agents/status/pane-status.ts';
-import { hasEchoed, type ScreenText, submittable } from '../../../agents/status/paste-echo.ts';
+import { submittable } from '../../../agents/status/paste-echo.ts';
 import { isBusy } from '../../../agents/status/state.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { UserError } from '../../../os/errors.ts';
-import { captureLines } from '../../../vt/capture.ts';
-import type { Key } from '../../../vt/input/key.ts';
-import { parseKeyName } from '../../../vt/input/key-names.ts';
 import type { Pane } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
-import { pasteInto } from '../../pane/pane-paste.ts';
-import { textOf } from '../../pane/screen-text.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import type { AgentWatch } from '../watch/agent-watch.ts';
+import { hasInputBox, isEnterDropped, watchForEcho } from './input-box.ts';
+import { keyNamed, paste, pasteRead } from './typing.ts';
 import type { Waiter } from './waiter.ts';
 
 export type PromptDependencies = Pick<Core, 'panes' | 'changes' | 'lifecycle'> & { watchOf(pane: Pane): AgentWatch };
 
-const MAX_PROMPT_BYTES = 1024 * 1024;
-/** Agents take an Enter that follows a paste closely for part of it. */
-const PASTE_PAUSE_MS = 200;
-const MAX_PASTE_ECHO_MS = 5000;
-const MAX_PASTE_READ_MS = 10_000;
 /** The turn that a person has just submitted takes a moment to be reported. */
 const AFTER_TYPING_MS = 1000;
+const MAX_ENTER_PRESSES = 4;
 const TURN_START_MS = 30_000;
 
 export interface PromptProgress {
@@ -60,71 +51,6 @@ function queueOf(pane: Pane): Waiter<PromptProgress>[] {
   const queue = queues.get(pane) ?? [];
   queues.set(pane, queue);
   return queue;
-}
-
-export function keyNamed(name: string): Key {
-  const key = parseKeyName(name);
-  if (!key) throw new UserError(`unknown key: ${name}`);
-  return key;
-}
-
-/** Control characters become their pictures, so that none can act as a key. */
-export function typeableText(written: string): string {
-  if (Buffer.byteLength(written) > MAX_PROMPT_BYTES) throw new UserError(`the text is over ${MAX_PROMPT_BYTES} bytes`);
-  return written
-    .replace(/^\ufeff/, '')
-    .replace(/\r\n?/g, '\n')
-    .replace(/\n$/, '')
-    .replace(/[^\P{Cc}\n\t]/gu, (control) =>
-      control < ' ' ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : '\ufffd',
-    );
-}
-
-export function paste(live: LivePane, text: string): void {
-  const sink = pasteInto(live, () => {
-    throw new UserError(`pane %${live.pane.id} is not reading its input`);
-  });
-  sink.write(Buffer.from(text));
-  sink.end();
-}
-
-/** Resolves once an Enter would be read apart from what was pasted. */
-export async function pasteRead(live: LivePane): Promise<void> {
-  for (let waited = 0; live.pty?.unreadInputBytes && waited < MAX_PASTE_READ_MS; waited += PASTE_PAUSE_MS)
-    await sleep(PASTE_PAUSE_MS);
-  await sleep(PASTE_PAUSE_MS);
-}
-
-/**
- * A known agent that draws an input box, as all that ask for focus events do. Such an agent stays `idle` while a menu or a
- * dialog has its keyboard, and there Enter would pick something.
- */
-function hasInputBox({ pane, terminal }: LivePane): boolean {
-  const { current, statements } = pane.agent.status;
-  return (
-    terminal.inputModes.focusEvents && (statements.process !== undefined || agentCalled(current?.app) !== undefined)
-  );
-}
-
-function screenTextOf(live: LivePane): ScreenText {
-  const { terminal } = live;
-  const rows = captureLines(terminal, { start: 0, end: terminal.cursorY });
-  const cursorRow = rows.pop() ?? '';
-  return { whole: textOf(live), beforeCursor: rows.join('') + cursorRow.slice(0, terminal.cursorX) };
-}
-
-/** To be called before the paste. What it returns resolves to whether the text has appeared in the input box. */
-function watchForEcho(live: LivePane, text: string): () => Promise<boolean> {
-  const before = screenTextOf(live);
-  return async () => {
-    for (let waited = 0; !hasEchoed(text, before, screenTextOf(live)); waited += PASTE_PAUSE_MS) {
-      if (waited >= MAX_PASTE_ECHO_MS) return false;
-      await sleep(PASTE_PAUSE_MS);
-    }
-    // The agent may have read the paste only just now.
-    await sleep(PASTE_PAUSE_MS / 2);
-    return true;
-  };
 }
 
 function checkReports({ id, agent, exit }: Pane): void {
@@ -199,10 +125,17 @@ async function type(
   if (watch.input.editCount !== editCount) throw notSubmitted(pane.id, 'something else was typed');
   const after = turnsSoFar();
   waiter.remember({ pane: pane.id, after });
-  live.sendKeys([keyNamed('Enter')]);
   // The agent's own commands begin no turn.
-  if (isBoxed && !/^[/!]/.test(text) && !isBusy(pane.agent.status.current?.state))
+  const expectsTurn = isBoxed && !/^[/!]/.test(text) && !isBusy(pane.agent.status.current?.state);
+  for (let presses = 1; ; presses++) {
+    live.sendKeys([keyNamed('Enter')]);
+    if (!expectsTurn) break;
     watch.input.keepDraftUntilTurn(TURN_START_MS);
+    const edits = watch.input.editCount;
+    const isUnanswered = (): boolean => turnsSoFar() === after && watch.input.editCount === edits;
+    if (presses === MAX_ENTER_PRESSES || !(await isEnterDropped(live, isUnanswered))) break;
+    checkReader(pane, watch, options);
+  }
   return after;
 }
 

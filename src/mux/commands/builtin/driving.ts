@@ -5,7 +5,7 @@ import { MAX_MESSAGE_BYTES, reportableText } from '../../../agents/status/progra
 import { UserError } from '../../../os/errors.ts';
 import { captureAll } from '../../../vt/capture.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
-import { keyNamed, paste, pasteRead } from '../../attention/prompts/prompting.ts';
+import { keyNamed, paste, pasteRead } from '../../attention/prompts/typing.ts';
 import type { Waiter } from '../../attention/prompts/waiter.ts';
 import { agentState } from '../../model/attention.ts';
 import { exitStatusOf, type Pane } from '../../model/state.ts';

@@ -1,0 +1,54 @@
+/** Watches an agent's screen for what it made of a paste and of Enter. No state is ever taken from it. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { agentCalled } from '../../../agents/descriptors/detection.ts';
+import { hasEchoed, type ScreenText, withoutLayout } from '../../../agents/status/paste-echo.ts';
+import { captureLines } from '../../../vt/capture.ts';
+import type { LivePane } from '../../pane/live-pane.ts';
+import { textOf } from '../../pane/screen-text.ts';
+
+const MAX_PASTE_ECHO_MS = 5000;
+const POLL_MS = 100;
+/** An Enter that has changed nothing by now was dropped, as Gemini drops one while it starts. */
+const ENTER_EFFECT_MS = 2000;
+
+/**
+ * A known agent that draws an input box, as all that ask for focus events do. Such an agent stays `idle` while a menu or a
+ * dialog has its keyboard, and there Enter would pick something.
+ */
+export function hasInputBox({ pane, terminal }: LivePane): boolean {
+  const { current, statements } = pane.agent.status;
+  return (
+    terminal.inputModes.focusEvents && (statements.process !== undefined || agentCalled(current?.app) !== undefined)
+  );
+}
+
+function screenTextOf(live: LivePane): ScreenText {
+  const { terminal } = live;
+  const rows = captureLines(terminal, { start: 0, end: terminal.cursorY });
+  const cursorRow = rows.pop() ?? '';
+  return { whole: textOf(live), beforeCursor: rows.join('') + cursorRow.slice(0, terminal.cursorX) };
+}
+
+/** To be called before the paste. What it returns resolves to whether the text has appeared in the input box. */
+export function watchForEcho(live: LivePane, text: string): () => Promise<boolean> {
+  const before = screenTextOf(live);
+  return async () => {
+    for (let waited = 0; !hasEchoed(text, before, screenTextOf(live)); waited += POLL_MS) {
+      if (waited >= MAX_PASTE_ECHO_MS) return false;
+      await sleep(POLL_MS);
+    }
+    // The agent may have read the paste only just now.
+    await sleep(POLL_MS);
+    return true;
+  };
+}
+
+/** To be called as Enter is pressed. Resolves to true if the screen stays as it is for as long as `isUnanswered` holds. */
+export async function isEnterDropped(live: LivePane, isUnanswered: () => boolean): Promise<boolean> {
+  const screen = withoutLayout(textOf(live));
+  for (let waited = 0; waited < ENTER_EFFECT_MS; waited += POLL_MS) {
+    await sleep(POLL_MS);
+    if (!isUnanswered() || withoutLayout(textOf(live)) !== screen) return false;
+  }
+  return true;
+}
