@@ -12,7 +12,9 @@ const READ_BUFFER_BYTES = 64 * 1024;
 const FALLBACK_SIZE: TerminalSize = { cols: 80, rows: 24 };
 /** How long a terminal that has stopped reading may hold up the exit. */
 const RESTORE_TIMEOUT_MS = 2000;
+/** While the terminal takes nothing, the pause before the next write doubles from the one to the other. */
 const RETRY_MS = 2;
+const LONGEST_RETRY_MS = 100;
 
 /** As in tmux, the screen is drawn on the terminal even when standard output is redirected. */
 function outputFd(): number {
@@ -29,6 +31,10 @@ export function terminalSize(): TerminalSize {
   const { columns, rows } = stream;
   stream.destroy();
   return { cols: columns || FALLBACK_SIZE.cols, rows: rows || FALLBACK_SIZE.rows };
+}
+
+function sleepBlocking(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
 interface TtyListener {
@@ -113,7 +119,7 @@ export class OuterTty {
 
   private flush(delayMs: number): void {
     this.retry = undefined;
-    let nextDelayMs = Math.min(delayMs * 2, 100);
+    let nextDelayMs = Math.min(delayMs * 2, LONGEST_RETRY_MS);
     while (this.backlog.length > 0) {
       const count = this.writeSome(this.backlog[0]);
       if (count === undefined) {
@@ -136,7 +142,7 @@ export class OuterTty {
     for (let done = 0; done < bytes.length && monotonicMs() < deadline; ) {
       const count = this.writeSome(bytes.subarray(done));
       if (count === undefined) return;
-      if (count === 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+      if (count === 0) sleepBlocking(RETRY_MS);
       done += count;
     }
   }

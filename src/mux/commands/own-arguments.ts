@@ -61,30 +61,50 @@ function withLongFlags(command: Signature, words: string[]): string[] {
   return rewritten;
 }
 
-function parseWithYargs(command: Signature, words: string[]): Arguments {
+type Parser = (words: string[]) => Arguments;
+
+/** Setting yargs up takes several times as long as a parse, so each command keeps its parser. */
+const parsers = new WeakMap<Signature, Parser>();
+
+function newParser(command: Signature): Parser {
   const flags = flagsOf(command);
-  const parser = plainYargs()
+  let failure: string | undefined;
+  // Throwing from inside yargs would leave it in the middle of a parse, so the failure is only noted.
+  const yargs = plainYargs()
     .updateStrings(MESSAGES)
     .fail((message) => {
-      const isShort = flags.some(({ word }) => `-${message}`.startsWith(`${word} `));
-      throw new UsageError(`${isShort ? '-' : '--'}${message}`);
+      failure = message;
     });
   for (const { name, placeholder } of flags)
-    parser.option(name, placeholder ? { type: 'string', nargs: 1 } : { type: 'boolean', nargs: 0 });
-  const parsed = parser.parseSync(withLongFlags(command, words));
-  const uses = flags.flatMap(({ name, placeholder }): FlagUse[] => {
-    if (!Object.hasOwn(parsed, name)) return [];
-    if (!placeholder) return [{ flag: name }];
-    // A flag that is repeated gives an array.
-    return [parsed[name]].flat().map((value) => ({ flag: name, value: String(value) }));
-  });
-  return new Arguments(uses, parsed._.map(String));
+    yargs.option(name, placeholder ? { type: 'string', nargs: 1 } : { type: 'boolean', nargs: 0 });
+
+  return (words) => {
+    failure = undefined;
+    const parsed = yargs.parseSync(withLongFlags(command, words));
+    if (failure !== undefined) {
+      const isShort = flags.some(({ word }) => `-${failure}`.startsWith(`${word} `));
+      throw new UsageError(`${isShort ? '-' : '--'}${failure}`);
+    }
+    const uses = flags.flatMap(({ name, placeholder }): FlagUse[] => {
+      if (!Object.hasOwn(parsed, name)) return [];
+      if (!placeholder) return [{ flag: name }];
+      // A flag that is repeated gives an array.
+      return [parsed[name]].flat().map((value) => ({ flag: name, value: String(value) }));
+    });
+    return new Arguments(uses, parsed._.map(String));
+  };
+}
+
+function parserOf(command: Signature): Parser {
+  const parser = parsers.get(command) ?? newParser(command);
+  parsers.set(command, parser);
+  return parser;
 }
 
 /** `words` are those after the command's name. */
 export function parseOwnArguments(command: Signature, words: string[]): Arguments {
   // Most bindings have no words, and a key should not wait for yargs to start.
-  const args = words.length === 0 ? new Arguments([], []) : parseWithYargs(command, words);
+  const args = words.length === 0 ? new Arguments([], []) : parserOf(command)(words);
   checkOperandCount(args.positional.length, operandLimits(command));
   return args;
 }

@@ -141,6 +141,13 @@ describe("qtm's own commands", () => {
     expect(outcome(prepareAsBuilt, words)).toEqual(wanted);
     expect(outcome(prepareCommand, words)).toEqual(wanted);
   });
+
+  it('keep nothing from one command line for the next', () => {
+    const read = (line: string) => outcome(prepareAsBuilt, line.split(' '));
+    expect(read('agent send -t a --keys x')).toEqual({ t: ['a'], keys: true, operands: ['x'] });
+    expect(read('agent send --no-enter -t')).toBe('command agent send: -t expects an argument');
+    expect(read('agent send -t b')).toEqual({ t: ['b'] });
+  });
 });
 
 describe('the examples in the help', () => {
