@@ -38,6 +38,7 @@ function likeTmux(name: string, program: string[]): Subject {
 }
 
 const zellij = process.env.QTM_BENCH_ZELLIJ ?? 'zellij';
+const baseline = process.env.QTM_BENCH_BASELINE;
 
 export const SUBJECTS: Subject[] = [
   {
@@ -64,6 +65,7 @@ export const SUBJECTS: Subject[] = [
       return [zellij, '--session', 'bench', '--new-session-with-layout', join(home, 'layout.kdl')];
     },
   },
+  ...(baseline ? [likeTmux('baseline', [process.execPath, baseline])] : []),
   likeTmux('qtm', [process.execPath, QTM]),
 ];
 
