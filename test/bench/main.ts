@@ -4,7 +4,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AGENTS } from './agents.ts';
 import { COSTS } from './costs.ts';
-import { SUBJECTS, versionOf } from './harness.ts';
+import { SUBJECTS, type Subject, versionOf } from './harness.ts';
 import { SCALE } from './scale.ts';
 import { soak } from './soak.ts';
 import { SPEED } from './speed.ts';
@@ -16,6 +16,15 @@ const MEASURES = { ...USUAL, ...SCALE, soak };
 function figure(value: number | undefined): string {
   if (value === undefined || Number.isNaN(value)) return '';
   return value >= 100 ? value.toFixed(0) : value >= 10 ? value.toFixed(1) : value.toFixed(2);
+}
+
+/** A measure that suits only qtm is run a second time, with the baseline in its place. */
+async function measure(name: string, subjects: Subject[], folder: string) {
+  const rows = await MEASURES[name](subjects, folder);
+  const baseline = subjects.find((subject) => subject.name === 'baseline');
+  if (!baseline || rows.some(([, figures]) => 'baseline' in figures)) return rows;
+  const again = await MEASURES[name]([{ ...baseline, name: 'qtm' }], mkdtempSync(join(folder, 'baseline-')));
+  return rows.map(([title, figures], at) => [title, { ...figures, baseline: again[at][1].qtm }]);
 }
 
 async function main(wanted: string[]): Promise<void> {
@@ -37,7 +46,7 @@ async function main(wanted: string[]): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'qtm-bench-'));
   try {
     for (const name of wanted.length > 0 ? wanted : Object.keys(USUAL)) {
-      for (const [title, figures] of await MEASURES[name](subjects, folder)) {
+      for (const [title, figures] of await measure(name, subjects, folder)) {
         const ratios = others.map((other) => (figures[other] ? figure(figures.qtm / figures[other]) : ''));
         printRow([title, ...names.map((each) => figure(figures[each])), ...ratios]);
       }

@@ -44,7 +44,7 @@ export const bareNode = () => elapsedFor(() => spawnSync(process.execPath, ['-e'
 
 export const controllable = (subjects: Subject[]) => subjects.filter((subject) => subject.control);
 
-export const onlyQtm = (subjects: Subject[]) => subjects.filter(({ name }) => name === 'qtm' || name === 'baseline');
+export const onlyQtm = (subjects: Subject[]) => subjects.filter(({ name }) => name === 'qtm');
 
 export const IDLE_MS = 20_000;
 
