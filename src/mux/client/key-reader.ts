@@ -106,14 +106,14 @@ export class KeyReader {
     const { entered } = this;
     const { keyTables } = this.parts.state;
     const isRepeating = this.repeatTimer !== undefined;
-    const pending = entered === undefined ? undefined : findBinding(keyTables, entered, names, !mouse);
+    const pending = entered === undefined ? undefined : findBinding(keyTables, entered, names, { orAny: !mouse });
     if (pending && (pending.repeats || !isRepeating)) return this.run(pending, entered, mouse);
     if (entered !== undefined) this.reset();
     const inMode =
       pane && this.parts.panes.fitted(pane).copyMode
-        ? findBinding(keyTables, modeTableOf(pane), names, !mouse)
+        ? findBinding(keyTables, modeTableOf(pane), names, { orAny: !mouse })
         : undefined;
-    const binding = inMode ?? findBinding(keyTables, this.table, names, !mouse);
+    const binding = inMode ?? findBinding(keyTables, this.table, names, { orAny: !mouse });
     return binding ? this.run(binding, undefined, mouse) : entered !== undefined && !isRepeating;
   }
 

@@ -23,7 +23,7 @@ const CUT_NOTICE_MS = 10_000;
 export interface PasteHistory {
   /** The earlier server had read all of them. */
   wasAllRead: boolean;
-  /** That server crashed, which loses what it had queued for programs. */
+  /** The earlier server crashed, which loses what it had queued for programs. */
   hasCrashed: boolean;
   hadQueuedBytes: boolean;
 }

@@ -6,6 +6,11 @@ import type { Window } from '../model/state.ts';
 import { scopeOf } from './formats/scope.ts';
 import type { FormatSources } from './formats/subject.ts';
 
+/** What a window's name depends on, apart from what runs in its active pane. */
+export function namingRuleOf(window: Window): string {
+  return `${window.active.id} ${getOption(window, 'automatic-rename')} ${getOption(window, 'automatic-rename-format')}`;
+}
+
 /** Returns whether the name changed. */
 export function updateWindowName(sources: FormatSources, window: Window): boolean {
   // A window is named once even with the option off, unless the user has named it.

@@ -4,7 +4,7 @@ import { UserError } from '../../os/errors.ts';
 type Waiter = (wasWoken: boolean) => void;
 
 interface Channel {
-  /** It was signalled while nobody waited, so the next wait returns at once. */
+  /** The channel was signalled while nobody waited, so the next wait returns at once. */
   isSignalled: boolean;
   isLocked: boolean;
   waiters: Set<Waiter>;

@@ -9,7 +9,7 @@ export function callerDirectory({ startDirectory, caller }: Context): string {
 }
 
 /** `-` stays as it is. */
-export function callerPath(context: Context, written: string, isFormat = true): string {
+export function callerPath(context: Context, written: string, { isFormat = true } = {}): string {
   const path = isFormat ? expand(context, written) : written;
   const home = context.state.environment.get('HOME');
   return path === '-' ? path : resolve(callerDirectory(context), home ? path.replace(/^~(?=\/)/, () => home) : path);

@@ -12,7 +12,7 @@ import { offerProgress } from './waits.ts';
 
 export const HOST_FLAG = { '--host name': 'A machine to reach through ssh.' };
 
-/** Those of the command, and those before it on the command line. */
+/** The hosts that the command names, and those named before it on the command line. */
 function namedHosts({ args, caller }: Context): string[] {
   const before = caller.client ? [] : (caller.connection?.request.hosts ?? []);
   return [...new Set([...before, ...args.values('host')])].map(checkHostName);

@@ -96,7 +96,7 @@ export function parseText(parts: ScopeParts, caller: Caller, text: string): Pars
   const { environment } = parts.state;
   return parseScript(text, {
     variable: (name) => environment.get(name) ?? undefined,
-    assign(name, value, hidden) {
+    assign(name, value, { hidden }) {
       environment.set(name, value);
       if (hidden) parts.state.hiddenVariables.add(name);
     },

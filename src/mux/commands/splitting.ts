@@ -39,6 +39,8 @@ export function planSplit(context: Context, place: Place, newId: number): SplitP
   const axis = args.has('h') ? 'horizontal' : 'vertical';
   const layout = splitPane(structuredClone(window.layout), pane.id, newId, { axis, size, before, full, status });
   if (!layout) throw new UserError('no space for new pane');
-  const position = full ? (before ? 0 : window.panes.length) : window.panes.indexOf(pane) + (before ? 0 : 1);
+  const atEdge = before ? 0 : window.panes.length;
+  const besidePane = window.panes.indexOf(pane) + (before ? 0 : 1);
+  const position = full ? atEdge : besidePane;
   return { layout, position, size: clampSize(paneRects(layout, status).get(newId) ?? pane.rect) };
 }

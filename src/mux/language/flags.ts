@@ -43,6 +43,11 @@ export class Arguments {
     return new Arguments([...this.uses, ...switches.map((flag) => ({ flag }))], this.positional);
   }
 
+  /** What `choices` gives for the first of its flags that was given. */
+  choose<const Choice>(...choices: [flag: string, choice: Choice][]): Choice | undefined {
+    return choices.find(([flag]) => this.has(flag))?.[1];
+  }
+
   has(flag: string): boolean {
     return this.count(flag) > 0;
   }

@@ -22,7 +22,7 @@ interface ScriptContext {
   /** The value of `$name`. */
   variable(name: string): string | undefined;
   /** Called for `NAME=value` and `%hidden NAME=value`. Later calls of `variable` should see it. */
-  assign(name: string, value: string, hidden: boolean): void;
+  assign(name: string, value: string, options: { hidden: boolean }): void;
   /** Expands the format of an `%if` or `%elif`, and says whether it holds. */
   isTrue(format: string): boolean;
   /** The value of `~`. */
@@ -71,7 +71,7 @@ function expandStatement(statement: Statement, scope: Scope, errors?: ScriptErro
     case 'hidden': {
       const assignment = ASSIGNMENT.exec(expandText(statement.assignment, scope));
       if (!assignment) throw new ScriptFault('syntax error: %hidden needs NAME=value', scope.line);
-      scope.context.assign(assignment[1], assignment[2], true);
+      scope.context.assign(assignment[1], assignment[2], { hidden: true });
       return [];
     }
     case 'chain': {
@@ -95,7 +95,7 @@ function chooseBranch<Body>({ branches }: Conditional<Body>, scope: Scope): Body
 function expandCommand([first, ...rest]: SourceWord[], scope: Scope): ParsedCommand[] {
   const head = expandWord(first, scope);
   const assignment = typeof head === 'string' ? ASSIGNMENT.exec(head) : null;
-  if (assignment) scope.context.assign(assignment[1], assignment[2], false);
+  if (assignment) scope.context.assign(assignment[1], assignment[2], { hidden: false });
   const tail = rest.map((word) => expandWord(word, scope));
   const words = assignment ? tail : [head, ...tail];
   if (words.length === 0) return [];

@@ -5,7 +5,7 @@ import type { Word } from './syntax.ts';
  * more `%`, the answer is escaped for double quotes. In a block the words are already split, so an answer is only text.
  */
 export function fillTemplate(template: Word, answers: string[]): Word {
-  const fill = (text: string, isSplit: boolean): string => {
+  const fill = (text: string, { isSplit }: { isSplit: boolean }): string => {
     let turn = 0;
     return text.replace(/%([%1-9])(%?)/g, (marker, which: string, escaped: string) => {
       const answer = answers[which === '%' ? turn++ : Number(which) - 1];
@@ -13,9 +13,9 @@ export function fillTemplate(template: Word, answers: string[]): Word {
       return escaped && !isSplit ? answer.replace(/["\\$;~]/g, '\\$&') : answer;
     });
   };
-  const fillWord = (word: Word, isSplit: boolean): Word =>
+  const fillWord = (word: Word, { isSplit }: { isSplit: boolean }): Word =>
     typeof word === 'string'
-      ? fill(word, isSplit)
-      : word.map((command) => ({ ...command, words: command.words.map((each) => fillWord(each, true)) }));
-  return fillWord(template, false);
+      ? fill(word, { isSplit })
+      : word.map((command) => ({ ...command, words: command.words.map((each) => fillWord(each, { isSplit: true })) }));
+  return fillWord(template, { isSplit: false });
 }

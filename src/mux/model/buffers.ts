@@ -4,7 +4,7 @@ import { now } from './clock.ts';
 import { getOption } from './options/store.ts';
 import type { PasteBuffer, State } from './state.ts';
 
-export function setBuffer(state: State, name: string, data: Uint8Array, isAutomatic = false): void {
+export function setBuffer(state: State, name: string, data: Uint8Array, { isAutomatic = false } = {}): void {
   state.buffers.delete(name);
   state.buffers.set(name, { name, data, createdAt: now(), isAutomatic });
 }
@@ -14,7 +14,7 @@ export function addBuffer(state: State, data: Uint8Array, prefix = 'buffer'): vo
   for (const { name } of automatic.slice(0, Math.max(0, automatic.length + 1 - getOption(state, 'buffer-limit'))))
     state.buffers.delete(name);
   while (state.buffers.has(prefix + state.nextId.buffer)) state.nextId.buffer++;
-  setBuffer(state, prefix + state.nextId.buffer++, data, true);
+  setBuffer(state, prefix + state.nextId.buffer++, data, { isAutomatic: true });
 }
 
 export function newestBuffer(state: State): PasteBuffer | undefined {
@@ -23,13 +23,14 @@ export function newestBuffer(state: State): PasteBuffer | undefined {
 
 export function appendToNewestBuffer(state: State, data: Uint8Array): void {
   const newest = newestBuffer(state);
-  if (newest) setBuffer(state, newest.name, Buffer.concat([newest.data, data]), true);
+  if (newest) setBuffer(state, newest.name, Buffer.concat([newest.data, data]), { isAutomatic: true });
   else addBuffer(state, data);
 }
 
-/** It keeps its place in the order. */
+/** The buffer keeps its place in the order. */
 export function renameBuffer(state: State, buffer: PasteBuffer, name: string): void {
   const kept = [...state.buffers.values()].filter((each) => each === buffer || each.name !== name);
-  Object.assign(buffer, { name, isAutomatic: false });
+  buffer.name = name;
+  buffer.isAutomatic = false;
   state.buffers = new Map(kept.map((each) => [each.name, each]));
 }

@@ -27,7 +27,7 @@ export class Faults {
     return [...this.standing.values()];
   }
 
-  /** Those that began while nobody was attached, once. */
+  /** The faults that began while nobody was attached. Each is returned only once. */
   takeUntold(): string[] {
     const texts = [...this.untold].flatMap((name) => this.standing.get(name) ?? []);
     this.untold.clear();

@@ -20,7 +20,9 @@ function copyLinks(from: Session, to: Session): void {
   const counterpart = (old: WindowLink): WindowLink | undefined =>
     links.find((link) => link === old) ?? links.find((link) => link.window === old.window);
   const [current = links[0], ...recent] = new Set([to.current, ...to.recent].flatMap((old) => counterpart(old) ?? []));
-  Object.assign(to, { links, current, recent });
+  to.links = links;
+  to.current = current;
+  to.recent = recent;
 }
 
 export function joinGroup(session: Session, other: Session): void {

@@ -13,16 +13,16 @@ export interface AgentSession {
   binding: 'active' | 'restoring' | 'unverified' | 'failed';
   /** Why it is unverified or has failed, beyond what `launch` shows. */
   reason?: string;
-  /** It was running and ended without being asked to. It stays failed after a reboot. */
+  /** The agent ended without being asked to. Its session stays failed after a reboot. */
   hasCrashed?: boolean;
-  /** It was resumed without those of its flags and variables that bypass permissions. */
+  /** The agent was resumed without the flags and variables that bypass permissions. */
   withholdsGrants?: boolean;
   /** Of the OSC 7577 report that named it. */
   pid?: number;
   time?: number;
 }
 
-/** Its agent is not running, and waits for `agent retry`. */
+/** The session's agent is not running, and waits for `agent retry`. */
 export function isDormant({ binding }: AgentSession): boolean {
   return binding === 'unverified' || binding === 'failed';
 }
@@ -35,7 +35,7 @@ export interface PaneAgent {
   openedBy?: number;
   /** A person has typed here, so that other agent may not. */
   isTakenOver?: boolean;
-  /** Its first prompt, until that is typed. */
+  /** The agent's first prompt, until that is typed. */
   keptPrompt?: string;
   session?: AgentSession;
   /** When qtm started it as the pane's program, in which case a shell follows it. On the monotonic clock. */

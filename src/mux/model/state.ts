@@ -52,11 +52,11 @@ export interface Pane {
   agent: PaneAgent;
   /** Fresh for each start: the token of OSC 7577, and what a hook shows to prove that it runs in this pane. */
   secrets: { resume: string; hook: string };
-  /** It shows a pane of another machine. */
+  /** Set if this pane shows a pane of another machine. */
   views?: { host: string; pane: string };
   /** Where its program was when it last went quiet. */
   directory?: string;
-  /** It has been closed, and until then that can be undone. */
+  /** Set once the pane has been closed. Until this time, that can be undone. */
   closesAt?: number;
   options: Options;
 }
@@ -163,5 +163,6 @@ export function createState(): State {
 
 /** As a shell gives it: 128 plus the number for a signal. */
 export function exitStatusOf(exit: PaneExit): number | undefined {
-  return exit.kind === 'status' ? exit.status : exit.kind === 'signal' ? 128 + exit.signal : undefined;
+  if (exit.kind === 'status') return exit.status;
+  return exit.kind === 'signal' ? 128 + exit.signal : undefined;
 }

@@ -101,7 +101,7 @@ function usersGitConfig(variables: Variables): [string, string][] {
   return kept.length > 0 ? [['GIT_CONFIG_COUNT', String(kept.length)], ...entries] : [];
 }
 
-/** Those that hold for any process of this user. */
+/** The variables that hold for any process of this user. */
 export function userVariables(variables: Variables): Map<string, string> {
   const runners = runnersOf(variables);
   const isFromAgent = runners.includes(AGENT);

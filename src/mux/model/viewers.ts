@@ -10,7 +10,7 @@ export interface MessageOptions {
 export interface Viewer {
   readonly session: Session;
   readonly size: { cols: number; rows: number };
-  /** It shows the board alone. */
+  /** The viewer shows the board alone. */
   readonly isBoardOnly: boolean;
   showMessage(text: string, options?: MessageOptions): void;
   /** Sends a desktop notification through its terminal. */
@@ -20,7 +20,7 @@ export interface Viewer {
 
 export interface Viewers extends Iterable<Viewer> {
   readonly size: number;
-  /** It is the active pane of a terminal that has the focus. */
+  /** Whether `pane` is the active pane of a terminal that has the focus. */
   isWatched(pane: Pane): boolean;
   /** The terminal that was used last, of those that can show a notification. */
   latestTerminal(): Viewer | undefined;

@@ -150,7 +150,8 @@ export function replacePanes(window: Window, panes: Pane[]): void {
 export function resizeWindow(window: Window, size: Size): void {
   const { width, height } = clampSize(size);
   if (width === window.width && height === window.height) return;
-  Object.assign(window, { width, height });
+  window.width = width;
+  window.height = height;
   resizeLayout(window.layout, width, height, borderStatus(window));
 }
 

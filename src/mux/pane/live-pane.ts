@@ -34,24 +34,24 @@ const CONTINUE_MS = 500;
 
 /** Hears what happens in a pane, so that the pane need know nothing of agents, clients or restoring. */
 export interface PaneListener {
-  /** It has a new program. */
+  /** The pane has a new program. */
   started(live: LivePane): void;
-  /** It has taken over the program of an earlier server. */
+  /** The pane has taken over the program of an earlier server. */
   adopted(live: LivePane): void;
   /** Output has been read and is about to be parsed. `bytes` is reused after the call. */
   beforeOutput(live: LivePane, bytes: Uint8Array): void;
-  /** Its cells have changed, by `byteCount` bytes of output. */
+  /** The pane's cells have changed, by `byteCount` bytes of output. */
   drew(live: LivePane, byteCount: number): void;
-  /** Its program has said something other than text. */
+  /** The pane's program has said something other than text. */
   event(live: LivePane, event: TerminalEvent): void;
-  /** Another program is in its foreground. */
+  /** Another program is in the pane's foreground. */
   commandChanged(live: LivePane): void;
   /** Keys are about to be sent to it. */
   keysSent(live: LivePane, keys: Key[]): void;
   /** Text is about to be sent to it, with or without the markers of a paste. */
   textSent(live: LivePane, bytes: Uint8Array, options: { isBracketed: boolean }): void;
   exited(live: LivePane, exit: PaneExit): void;
-  /** It has left the state, and is about to be hung up. */
+  /** The pane has left the state, and is about to be hung up. */
   closed(live: LivePane): void;
   fault(live: LivePane, error: unknown): void;
 }
@@ -213,7 +213,7 @@ export class LivePane {
     if (!this.focused) this.replies += Buffer.from(encodeFocus(false, this.terminal.inputModes)).toString();
   }
 
-  /** Its directory and repository, as of a moment ago: the board asks for every agent with each scene. */
+  /** The pane's directory and repository, as of a moment ago: the board asks for every agent with each scene. */
   whereabouts(): { directory: string; repository?: Repository } {
     if (!this.located || (this.pty && performance.now() - this.located.at > WHEREABOUTS_CACHE_MS)) {
       const directory = this.currentPath();

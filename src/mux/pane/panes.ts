@@ -26,7 +26,7 @@ export class Panes {
     return this.byId.values();
   }
 
-  /** Its screen may still have an earlier size, since panes are resized in turns. */
+  /** The pane's screen may still have an earlier size, since panes are resized in turns. */
   find(id: number): LivePane | undefined {
     return this.byId.get(id);
   }
@@ -39,7 +39,7 @@ export class Panes {
     return live;
   }
 
-  /** It has no program yet, and is not found until it is added. */
+  /** The new live pane has no program yet, and is not found until it is added. */
   create(pane: Pane): LivePane {
     return new LivePane(pane, this.listener, this.programFor);
   }
@@ -57,7 +57,7 @@ export class Panes {
     this.state.nextId.pane = pane.id + 1;
   }
 
-  /** Those that get what is typed into `pane`. */
+  /** The panes that get what is typed into `pane`. */
   inputTargets(pane: Pane): LivePane[] {
     const { window } = pane;
     const isShared = window && !window.zoomed && getOption(pane, 'synchronize-panes');
@@ -77,7 +77,7 @@ export class Panes {
     }
   }
 
-  /** Hangs up those that have left the state. */
+  /** Hangs up the panes that have left the state. */
   closeRemoved(): void {
     for (const [id, live] of this.byId) {
       if (this.state.panes.has(id)) continue;

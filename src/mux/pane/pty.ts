@@ -17,7 +17,7 @@ import { nativePty, SPAWN_HELPER_PATH } from './pty-native.ts';
 const MAX_RETRY_MS = 50;
 /** Far more than the kernel holds for a pty; a bound only because a surviving child could write for ever. */
 const MAX_FINAL_READ_BYTES = 4 * 1024 * 1024;
-/** An inherited process is looked for soon after output, and then ever more seldom. */
+/** Whether an inherited process still runs is checked soon after output, and then with backoff. */
 const ORPHAN_CHECK_MS = 100;
 const MAX_ORPHAN_CHECK_MS = 10_000;
 const MAX_SEQUENCE_REST_BYTES = 64 * 1024;
@@ -95,19 +95,19 @@ export class Pty {
       SPAWN_HELPER_PATH,
       onExit,
     );
-    const pty = new Pty({ fd: forked.fd, pid: forked.pid, tty: forked.pty }, listener, true);
+    const pty = new Pty({ fd: forked.fd, pid: forked.pid, tty: forked.pty }, listener, { isChild: true });
     return pty;
   }
 
   /** For a master that was inherited. Its process is not our child, so how it ends stays unknown. */
   static adopt(handle: PtyHandle, listener: PtyListener): Pty {
-    return new Pty(handle, listener, false);
+    return new Pty(handle, listener, { isChild: false });
   }
 
   private constructor(
     handle: PtyHandle,
     private readonly listener: PtyListener,
-    isChild: boolean,
+    { isChild }: { isChild: boolean },
   ) {
     this.fd = handle.fd;
     this.pid = handle.pid;
@@ -207,7 +207,7 @@ export class Pty {
     clearTimeout(this.orphanTimer);
     this.orphanDelayMs = delayMs;
     this.orphanTimer = setTimeout(() => {
-      // Only on Linux, in a container, does nothing collect an orphan; and elsewhere that look would start `ps`.
+      // Only on Linux, in a container, does nothing collect an orphan; and elsewhere that check would start `ps`.
       const lives = process.platform === 'linux' ? startTimeOf(this.pid) : isAlive(this.pid);
       if (lives) this.checkOrphanIn(Math.min(2 * delayMs, MAX_ORPHAN_CHECK_MS));
       else this.finish({ kind: 'unknown' });

@@ -13,9 +13,9 @@ export class ResizeQueue {
   constructor(private readonly guard: (work: () => void) => void) {}
 
   /** Replaces those that wait. */
-  begin(hosts: Iterable<LivePane>): void {
+  begin(panes: Iterable<LivePane>): void {
     this.waiting.clear();
-    for (const live of hosts) if (!live.fitsPane) this.waiting.add(live);
+    for (const live of panes) if (!live.fitsPane) this.waiting.add(live);
     this.takeTurn();
   }
 

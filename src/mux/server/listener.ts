@@ -77,7 +77,7 @@ export interface Listener {
 export async function listenOn(
   socketPath: string,
   accept: (socket: Socket) => void,
-  displaces: boolean,
+  { displaces }: { displaces: boolean },
 ): Promise<Listener | undefined> {
   try {
     return await withLock(`${socketPath}.lock`, async () => {

@@ -110,7 +110,7 @@ async function main(): Promise<void> {
     remade: () => server.survival.rewrite(),
     failed: (error) => server.reporter.warn(`cannot make the socket again: ${describeError(error)}`),
   });
-  if (!(await socket.take(after === 'restart'))) {
+  if (!(await socket.take({ displaces: after === 'restart' }))) {
     if (after) throw new UserError(`another server has taken ${socketPath}; the panes wait until it ends`);
     return announce(SERVER_READY);
   }

@@ -4,7 +4,7 @@ import { Attention } from '../attention/attention.ts';
 import { Client, type ClientParts } from '../client/client.ts';
 import { Clients } from '../client/clients.ts';
 import { FormatJobs } from '../client/formats/jobs.ts';
-import { updateWindowName } from '../client/window-names.ts';
+import { namingRuleOf, updateWindowName } from '../client/window-names.ts';
 import { fitWindowToClients, sizeForNewWindow } from '../client/window-sizes.ts';
 import { Channels } from '../commands/channels.ts';
 import { ClosedPanes } from '../commands/closed-panes.ts';
@@ -21,7 +21,7 @@ import { Lifecycle } from '../model/lifecycle.ts';
 import { getOption } from '../model/options/store.ts';
 import { Reporter } from '../model/reporter.ts';
 import { removeSession } from '../model/sessions.ts';
-import type { Pane, Session, State, Window } from '../model/state.ts';
+import type { Session, State, Window } from '../model/state.ts';
 import type { Viewers } from '../model/viewers.ts';
 import { updatePaneRects } from '../model/windows.ts';
 import type { Core } from '../pane/core.ts';
@@ -80,8 +80,8 @@ export class Server implements Core {
 
   private readonly commandParts: CommandParts;
   private readonly clientParts: ClientParts;
-  /** The pane that each window was last named after. */
-  private readonly namedAfter = new WeakMap<Window, Pane>();
+  /** The rule by which each window was last named. */
+  private readonly namingRules = new WeakMap<Window, string>();
   /** Runs while clients may still come back after a restart. */
   private returnTimer: NodeJS.Timeout | undefined;
   private markStopping = (): void => {};
@@ -206,8 +206,9 @@ export class Server implements Core {
     for (const window of state.windows.values()) {
       fitWindowToClients(this.clients, window);
       updatePaneRects(window);
-      if (this.namedAfter.get(window) !== window.active) updateWindowName(this.clientParts, window);
-      this.namedAfter.set(window, window.active);
+      const rule = namingRuleOf(window);
+      if (this.namingRules.get(window) !== rule) updateWindowName(this.clientParts, window);
+      this.namingRules.set(window, rule);
     }
     const focused = new Set([...this.clients].map((client) => client.focusedPane()));
     this.panes.update((pane) => focused.has(pane));

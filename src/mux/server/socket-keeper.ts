@@ -27,8 +27,8 @@ export class SocketKeeper {
   }
 
   /** Returns false if another server answers there. With `displaces`, that server is expecting it. */
-  async take(displaces = false): Promise<boolean> {
-    const listener = await listenOn(this.path, this.events.accept, displaces);
+  async take({ displaces = false } = {}): Promise<boolean> {
+    const listener = await listenOn(this.path, this.events.accept, { displaces });
     if (!listener) return false;
     // An earlier listener stays open: closing it would delete the new socket.
     this.listener = listener;

@@ -24,7 +24,7 @@ function attachSession(context: Context): void {
   const place = unattended ? placeIn(unattended) : destination(context);
   checkCanAttach(context);
   if (args.has('c')) place.session.directory = startDirectory(context, place);
-  showPlace(place, true);
+  showPlace(place, { keepZoom: true });
   attachCaller(context, place.session, {
     detachOthers: args.has('d') || args.has('x'),
     keepEnvironment: args.has('E'),
@@ -50,7 +50,7 @@ function switchClient(context: Context): void {
       throw new UserError("can't find last session");
     place = placeIn(client.lastSession);
   } else place = destination(context);
-  showPlace(place, args.has('Z'));
+  showPlace(place, { keepZoom: args.has('Z') });
   if (!args.has('E')) updateEnvironment(place.session, client.connection.request.environment);
   client.switchTo(place.session);
   caller.current = place;

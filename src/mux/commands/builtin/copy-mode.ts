@@ -40,7 +40,7 @@ function showHit(
   client.jumpTo(place.pane);
   const mode = enterCopyMode(parts, place);
   mode.replaceText(snapshot);
-  mode.startSearch(query, false, -1);
+  mode.startSearch(query, -1, { isRegex: false });
   mode.showMatch(match);
   parts.changes.structureChanged();
 }

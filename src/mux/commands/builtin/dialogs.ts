@@ -90,7 +90,7 @@ function commandPrompt(context: Context): MaybePromise<void> {
     firstCommand ? `(${firstCommand}) ` : ':',
   ];
   const initial = split(args.value('I'))?.map((text) => expand(context, text)) ?? [];
-  const takes = args.has('1') ? 'character' : args.has('k') ? 'key' : args.has('N') ? 'number' : undefined;
+  const takes = args.choose(['1', 'character'], ['k', 'key'], ['N', 'number']);
   const type = args.value('T') ?? (firstCommand ? 'text' : 'command');
   const runWith = (caller: Caller, answers: string[]): MaybePromise<void> =>
     runNested(context, caller, fillTemplate(template, answers));

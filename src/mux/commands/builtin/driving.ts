@@ -49,6 +49,7 @@ function openFor(context: Context): Pane {
     pane.historyLimit = MAX_RUN_OUTPUT_ROWS + 1;
     panes.fitted(pane).terminal.setHistoryLimit(pane.historyLimit);
   }
+  // The caller goes on to wait for a checkpoint, before the runner would announce this.
   changes.structureChanged();
   return pane;
 }

@@ -28,7 +28,7 @@ function setEnvironment(context: Context): void {
   else state.hiddenVariables.delete(name);
 }
 
-function variableLine([name, value]: [string, string | null], forShell: boolean): string {
+function variableLine([name, value]: [string, string | null], { forShell }: { forShell: boolean }): string {
   if (value === null) return forShell ? `unset ${name};` : `-${name}`;
   return forShell ? `${name}="${value.replace(/["$`\\]/g, '\\$&')}"; export ${name};` : `${name}=${value}`;
 }
@@ -42,7 +42,7 @@ function showEnvironment(context: Context): void {
     .filter(([name]) => (wanted ?? name) === name && state.hiddenVariables.has(name) === args.has('h'))
     .sort(([a], [b]) => (a < b ? -1 : 1));
   if (context.json) caller.print(JSON.stringify(Object.fromEntries(shown)));
-  else for (const entry of shown) caller.print(variableLine(entry, args.has('s')));
+  else for (const entry of shown) caller.print(variableLine(entry, { forShell: args.has('s') }));
 }
 
 const flags = {

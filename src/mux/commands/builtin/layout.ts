@@ -118,12 +118,12 @@ function resizeWindowByHand(context: Context): void {
   const { clients, args } = context;
   const { window } = targetWindow(context);
   const amount = adjustment(context);
-  const change = (less: string, more: string): number => (args.has(less) ? -amount : args.has(more) ? amount : 0);
+  const change = (less: string, more: string): number => args.choose([less, -amount], [more, amount]) ?? 0;
   const size = {
     width: (integerFlag(context, 'x', 'width', 1, MAX_WINDOW_SIZE) ?? window.width) + change('L', 'R'),
     height: (integerFlag(context, 'y', 'height', 1, MAX_WINDOW_SIZE) ?? window.height) + change('U', 'D'),
   };
-  const rule = args.has('A') ? 'largest' : args.has('a') ? 'smallest' : undefined;
+  const rule = args.choose(['A', 'largest'], ['a', 'smallest']);
   window.options.values.set('window-size', 'manual');
   resizeWindow(window, (rule && sizeFromClients(clients, window, rule)) ?? size);
 }

@@ -26,6 +26,9 @@ interface Level {
 
 type FoundOption = Level & { name: string; index?: number };
 
+/** What `-a` puts between the old value and the new, for the types that can be appended to. */
+const APPEND_SEPARATORS: Record<string, string | undefined> = { style: ',', string: '' };
+
 /** Which of the commands that share this code was called. */
 type Variant = 'option' | 'window-option' | 'hook';
 
@@ -33,7 +36,7 @@ type Variant = 'option' | 'window-option' | 'hook';
 function chooseLevel(context: Context, name: string | undefined, variant: Variant): Level {
   const { state, args } = context;
   const forWindow = variant === 'window-option';
-  const byFlags = args.has('s') ? 'server' : args.has('p') ? 'pane' : forWindow || args.has('w') ? 'window' : 'session';
+  const byFlags = args.choose(['s', 'server'], ['p', 'pane'], ['w', 'window']) ?? (forWindow ? 'window' : 'session');
   const own = name === undefined ? undefined : optionDefinition(name)?.scope;
   const scope = own === 'pane' && !args.has('p') ? 'window' : (own ?? byFlags);
   const place = optionalTarget(context, forWindow ? 'window' : 'pane');
@@ -86,11 +89,11 @@ function newValue(context: Context, { name, index, options, place, scope }: Foun
   const text = args.has('u') ? undefined : givenText(context, definition, place);
   if (definition.type === 'array') {
     if (text === undefined && !args.has('u')) throw new UserError('empty value');
-    return changedArray(definition, Array.isArray(current) ? current : [], index, text, args.has('a'));
+    return changedArray(definition, Array.isArray(current) ? current : [], index, text, { appends: args.has('a') });
   }
-  const joint = definition.type === 'style' ? ',' : definition.type === 'string' ? '' : undefined;
+  const separator = APPEND_SEPARATORS[definition.type];
   const whole =
-    args.has('a') && current && text !== undefined && joint !== undefined ? `${current}${joint}${text}` : text;
+    args.has('a') && current && text !== undefined && separator !== undefined ? `${current}${separator}${text}` : text;
   if (name === 'default-shell' && whole !== undefined && !(whole.startsWith('/') && isExecutable(whole))) {
     throw new UserError(`not a suitable shell: ${whole}`);
   }
@@ -98,7 +101,7 @@ function newValue(context: Context, { name, index, options, place, scope }: Foun
 }
 
 function setOption(context: Context, variant: Variant): void {
-  const { hooks, alerts, changes, state, args } = context;
+  const { hooks, alerts, state, args } = context;
   const found = findOption(context, variant);
   if (!found) return;
   const { name, index, options, place, scope } = found;
@@ -113,15 +116,16 @@ function setOption(context: Context, variant: Variant): void {
     if (!args.has('q')) throw new UserError(`already set: ${args.text(0)}`);
   } else options.values.set(name, newValue(context, found));
   if (name === 'monitor-silence') for (const window of state.windows.values()) alerts.awaitSilence(window);
-  if (name.startsWith('automatic-rename'))
-    for (const window of state.windows.values()) changes.screenChanged(window.active);
 }
 
-function namesAt({ options, scope }: Level, hooks: 'only' | 'too' | 'not'): string[] {
+function namesAt(
+  { options, scope }: Level,
+  { withOptions, withHooks }: { withOptions: boolean; withHooks: boolean },
+): string[] {
   const builtIn = Object.entries(ALL_OPTIONS)
     .filter(([, each]) => each.scope === scope || (each.scope === 'pane' && scope === 'window'))
-    .filter(([, { isHook = false }]) => hooks === 'too' || isHook === (hooks === 'only'));
-  const own = hooks === 'only' ? [] : [...options.values.keys()].filter(isUserOption);
+    .filter(([, { isHook }]) => (isHook ? withHooks : withOptions));
+  const own = withOptions ? [...options.values.keys()].filter(isUserOption) : [];
   return [...own, ...builtIn.map(([name]) => name)].sort();
 }
 
@@ -130,7 +134,7 @@ function linesFor(
   value: OptionValue,
   index: number | undefined,
   mark: string,
-  valuesOnly: boolean,
+  { valuesOnly }: { valuesOnly: boolean },
 ): string[] {
   const line = (label: string, text: string): string =>
     valuesOnly ? text : `${label}${mark} ${optionDefinition(name)?.isHook ? text : quoteWord(text)}`;
@@ -146,7 +150,9 @@ function showOptions(context: Context, variant: Variant): void {
   const level =
     args.positional.length > 0 ? named : unlessQuiet(context, () => chooseLevel(context, undefined, variant));
   if (!level) return;
-  const names = named ? [named.name] : namesAt(level, variant === 'hook' ? 'only' : args.has('H') ? 'too' : 'not');
+  const names = named
+    ? [named.name]
+    : namesAt(level, { withOptions: variant !== 'hook', withHooks: variant === 'hook' || args.has('H') });
   const shown = names.flatMap((name) => {
     const own = ownValue(level.options, name);
     const value = own ?? (args.has('A') ? effectiveValue(level.options, name) : undefined);
@@ -158,7 +164,7 @@ function showOptions(context: Context, variant: Variant): void {
   if (context.json) caller.print(JSON.stringify(Object.fromEntries(shown.map(({ name, value }) => [name, value]))));
   else
     for (const line of shown.flatMap(({ name, value, mark }) =>
-      linesFor(name, value, named?.index, mark, args.has('v')),
+      linesFor(name, value, named?.index, mark, { valuesOnly: args.has('v') }),
     ))
       caller.print(line);
 }

@@ -93,7 +93,7 @@ function displayPopup(context: Context): MaybePromise<void> {
   };
   const launch = launchFrom(context, place, 'd');
   const pane = startPane(context, place.session, launch, PopupDialog.inside(locate(), chosenLines));
-  const closes = args.count('E') > 1 ? 'on-success' : args.has('E') ? 'always' : 'never';
+  const closes = args.count('E') > 1 ? 'on-success' : (args.choose(['E', 'always']) ?? 'never');
   const title = plainText(context, args.value('T') ?? '', place, client);
   return new Promise((resolve, reject) => {
     const done = (status: number): void => {

@@ -13,17 +13,21 @@ import { sourcePlace, targetPane, targetSlot, targetWindow } from '../targets/fi
 function swapPane(context: Context): void {
   const { args } = context;
   const target = targetPane(context);
-  const steps = args.has('D') ? 1 : args.has('U') ? -1 : 0;
+  const steps = args.choose(['D', 1], ['U', -1]);
   const source = steps
     ? { ...target, pane: stepThrough(target.window.panes, target.pane, steps) }
     : sourcePlace(context, 'pane');
   if (source.pane === target.pane) return;
   const windows = new Set([source.window, target.window]);
   const wasActive = target.window.active;
+  const swapped = new Map([
+    [source.pane, target.pane],
+    [target.pane, source.pane],
+  ]);
   for (const window of windows) {
     replacePanes(
       window,
-      window.panes.map((pane) => (pane === source.pane ? target.pane : pane === target.pane ? source.pane : pane)),
+      window.panes.map((pane) => swapped.get(pane) ?? pane),
     );
     window.zoomed &&= args.has('Z');
   }

@@ -43,7 +43,7 @@ function choosePane(context: Context, place: Place, pane: Pane | undefined): voi
   else if (args.has('e') || args.has('d')) pane.inputOff = args.has('d');
   else if (title !== undefined) panes.fitted(pane).terminal.title = title.replace(/\p{Cc}/gu, ' ');
   else {
-    focusPane(place.window, pane, args.has('Z'));
+    focusPane(place.window, pane, { keepZoom: args.has('Z') });
     caller.current = { ...place, pane };
   }
 }

@@ -13,7 +13,9 @@ import { targetPane } from '../targets/find.ts';
 
 function source(context: Context): MaybePromise<void> {
   const { args, caller } = context;
-  const paths = operandWords(context).flatMap((word) => expandPattern(callerPath(context, word, args.has('F'))));
+  const paths = operandWords(context).flatMap((word) =>
+    expandPattern(callerPath(context, word, { isFormat: args.has('F') })),
+  );
   const options = { optional: args.has('q'), parseOnly: args.has('n') };
   if (args.has('t')) caller.current = targetPane(context);
   let failed = false;

@@ -7,7 +7,7 @@ import { sourcePlace, targetSession, targetSlot, targetWindow } from '../targets
 
 const flags = { ...SLOT_FLAGS, 's src-window': 'The window.', 't dst-window': 'The session, or the index in it.' };
 
-function relink(context: Context, keepSource: boolean): void {
+function relink(context: Context, { keepSource }: { keepSource: boolean }): void {
   const { state, args } = context;
   const source = targetWindow(context, 's');
   const slot = targetSlot(context);
@@ -29,14 +29,14 @@ export const WINDOW_MOVE_COMMANDS: Command[] = [
     summary: 'Move a window to another index or session.',
     flags: { ...flags, r: "Close the gaps in the session's indexes instead." },
     run: (context) =>
-      context.args.has('r') ? renumberWindows(targetSession(context).session) : relink(context, false),
+      context.args.has('r') ? renumberWindows(targetSession(context).session) : relink(context, { keepSource: false }),
   },
   {
     name: 'link-window',
     alias: 'linkw',
     summary: 'Show a window in a second place as well.',
     flags,
-    run: (context) => relink(context, true),
+    run: (context) => relink(context, { keepSource: true }),
   },
   {
     name: 'unlink-window',

@@ -38,7 +38,11 @@ function namedSession(context: Context, text: string): Session | undefined {
   return sessionPart(context.state, text) ?? clientNamed(context, text)?.session;
 }
 
-function windowAnywhere(context: Context, text: string, mayBeSession: boolean): Place | undefined {
+function windowAnywhere(
+  context: Context,
+  text: string,
+  { mayBeSession }: { mayBeSession: boolean },
+): Place | undefined {
   const { session } = current(context);
   const link = windowPart(session, text);
   if (link) return placeIn(session, link);
@@ -49,12 +53,12 @@ function windowAnywhere(context: Context, text: string, mayBeSession: boolean): 
   return other && placeIn(other);
 }
 
-function paneAnywhere(context: Context, text: string, mayBeWindow: boolean): Place | undefined {
+function paneAnywhere(context: Context, text: string, { mayBeWindow }: { mayBeWindow: boolean }): Place | undefined {
   const here = current(context);
   const id = idIn(text, '%');
   const pane = id === undefined ? panePart(here.window, text) : context.state.panes.get(id);
   if (pane) return pane.window === here.window ? { ...here, pane } : placeOf(context.state, pane);
-  return mayBeWindow ? windowAnywhere(context, text, true) : undefined;
+  return mayBeWindow ? windowAnywhere(context, text, { mayBeSession: true }) : undefined;
 }
 
 function markedPlace({ state }: Context): Place | undefined {
@@ -94,9 +98,11 @@ export function findPlace(context: Context, kind: TargetKind, text: string | und
     const holder = session.links.find((link) => link.window.panes.some((pane) => pane.id === paneId));
     place = placeIn(session, windowText ? (windowPart(session, windowText) ?? missing('window', windowText)) : holder);
   } else if (windowText) {
-    place = windowAnywhere(context, windowText, !text.includes(':')) ?? missing('window', windowText);
+    place = windowAnywhere(context, windowText, { mayBeSession: !text.includes(':') }) ?? missing('window', windowText);
   } else {
-    return paneText ? (paneAnywhere(context, paneText, isLoneWord) ?? missing('pane', paneText)) : current(context);
+    return paneText
+      ? (paneAnywhere(context, paneText, { mayBeWindow: isLoneWord }) ?? missing('pane', paneText))
+      : current(context);
   }
   return paneText ? { ...place, pane: panePart(place.window, paneText) ?? missing('pane', paneText) } : place;
 }
@@ -141,7 +147,9 @@ export function targetSlot(context: Context): { session: Session; index?: number
   if (index >= 0 && index <= MAX_WINDOW_INDEX) return { session, index };
   const link = offset === undefined ? windowPart(session, parts.window) : undefined;
   if (link) return { session, index: link.index };
-  const other = parts.session ? undefined : windowAnywhere(context, parts.window, !text.includes(':'));
+  const other = parts.session
+    ? undefined
+    : windowAnywhere(context, parts.window, { mayBeSession: !text.includes(':') });
   if (!other) return missing('window', parts.window);
   return { session: other.session, index: parts.window[0] === '@' ? other.link.index : undefined };
 }

@@ -26,7 +26,10 @@ export function loopItems({ kind, sortBy }: Loop, flags: string, scope: FormatSc
     );
   }
   if (flags.includes('r')) items.reverse();
-  return items.map((item, index) => ({ ...item, scope: withLastFlag(item.scope, index === items.length - 1) }));
+  return items.map((item, index) => ({
+    ...item,
+    scope: withLastFlag(item.scope, { isLast: index === items.length - 1 }),
+  }));
 }
 
 /** `N/s` looks among the sessions, and `N` or `N/w` among the session's windows. */
@@ -41,7 +44,7 @@ function textIn(scope: FormatScope, name: string): string {
   return scope.lookup(name)?.text ?? '';
 }
 
-function withLastFlag(scope: FormatScope, isLast: boolean): FormatScope {
+function withLastFlag(scope: FormatScope, { isLast }: { isLast: boolean }): FormatScope {
   return {
     lookup: (name) => (name === 'loop_last_flag' ? { text: truthText(isLast), literal: true } : scope.lookup(name)),
     each: (kind) => scope.each(kind),

@@ -84,7 +84,8 @@ export function strftime(format: string, time: Date): string {
     (written, flags: string, width = '0', letter: string) => {
       if (letter in NUMBERS) {
         const [defaultWidth, defaultPadding, value] = NUMBERS[letter];
-        const padding = flags.includes('_') ? ' ' : flags.includes('0') ? '0' : defaultPadding;
+        const zeroOrDefault = flags.includes('0') ? '0' : defaultPadding;
+        const padding = flags.includes('_') ? ' ' : zeroOrDefault;
         return `${value(time)}`.padStart(flags.includes('-') ? 0 : Math.max(defaultWidth, Number(width)), padding);
       }
       if (letter === '%') return letter;

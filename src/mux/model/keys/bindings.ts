@@ -36,7 +36,8 @@ export function bindKey(tables: KeyTables, table: string, key: string, binding: 
 /** Plain characters first, then named keys, then keys with modifiers. */
 function rank(key: string): number {
   if (/^(C|M|S)-./.test(key)) return 2;
-  return key.length === 1 ? 0 : key === 'Space' ? -1 : 1;
+  if (key === 'Space') return -1;
+  return key.length === 1 ? 0 : 1;
 }
 
 export function allBindings(tables: KeyTables): BoundKey[] {
@@ -47,7 +48,12 @@ export function allBindings(tables: KeyTables): BoundKey[] {
 }
 
 /** `names` are the key's, the most exact first. */
-export function findBinding(tables: KeyTables, tableName: string, names: string[], orAny = true): Binding | undefined {
+export function findBinding(
+  tables: KeyTables,
+  tableName: string,
+  names: string[],
+  { orAny = true } = {},
+): Binding | undefined {
   const table = tables.get(tableName);
   return table?.get(names.find((name) => table.has(name)) ?? (orAny ? ANY_KEY : ''));
 }

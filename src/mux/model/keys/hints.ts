@@ -72,9 +72,10 @@ export function keyHints(state: State, session: Session, copying: Pane | undefin
     const key = isFresh ? keyIn(state, 'prefix', test) : undefined;
     return key ? [{ key, action }] : [];
   });
+  const afterPrefix = keys.length > 0 ? { prefix, keys } : undefined;
   return {
     jump: keysFor(state, session, 'jump-waiting') ?? viaPrompt(state, session, 'jump-waiting'),
     help: keysFor(state, session, 'list-keys', '-N'),
-    firstSteps: copying ? copyHints(state, copying) : keys.length > 0 ? { prefix, keys } : undefined,
+    firstSteps: copying ? copyHints(state, copying) : afterPrefix,
   };
 }

@@ -37,7 +37,7 @@ export function changedArray(
   current: string[],
   index: number | undefined,
   text: string | undefined,
-  appends: boolean,
+  { appends = false } = {},
 ): string[] {
   const items = appends || index !== undefined ? current.slice() : [];
   if (index === undefined) {
@@ -87,7 +87,7 @@ export function parseOptionValue(
       if (!definition.choices.includes(text)) throw new UserError(`unknown value: ${text}`);
       return text;
     case 'array':
-      return changedArray(definition, [], undefined, text, false);
+      return changedArray(definition, [], undefined, text);
     case 'style':
       if (!text.includes('#{') && !parseStyle(text)) throw new UserError(`invalid style: ${text}`);
       return text;

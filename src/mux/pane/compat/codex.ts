@@ -72,7 +72,7 @@ if (existsSync(script) && realpathSync(script).endsWith('/codex/bin/codex.js')) 
 `;
 }
 
-/** It takes itself off PATH, so that it cannot loop with another wrapper that looks for the next `codex`. */
+/** The wrapper takes itself off PATH, so that it cannot loop with another wrapper that looks for the next `codex`. */
 function shimScript(folder: string): string {
   return `#!/bin/sh
 # Written by qtm. Runs the next codex on PATH so that it names its session.

@@ -40,7 +40,7 @@ interface ActionContext {
 interface Action {
   /** Returning `end` leaves copy mode. */
   run(context: ActionContext): unknown;
-  /** A repeat count applies to it. */
+  /** A repeat count applies to this action. */
   repeats?: boolean;
 }
 
@@ -49,19 +49,19 @@ const motion = (to: (mode: CopyMode, context: ActionContext) => Position | undef
   run: (context) => context.mode.moveTo(to(context.mode, context) ?? context.mode.cursor),
 });
 
-const change = (run: (mode: CopyMode, context: ActionContext) => unknown, repeats = false): Action => ({
-  repeats,
+const change = (run: (mode: CopyMode, context: ActionContext) => unknown): Action => ({
   run: (context) => void run(context.mode, context),
 });
 
-function scrolling(rows: (mode: CopyMode) => number, carries: boolean, alwaysEnds = false): Action {
+const repeatedChange: typeof change = (run) => ({ ...change(run), repeats: true });
+
+function scrolling(rows: (mode: CopyMode) => number, { movesCursor = false, cancelsAtBottom = false } = {}): Action {
   return {
     repeats: true,
     run({ mode }) {
-      mode.scroll(rows(mode), carries);
-      return rows(mode) > 0 && mode.scrollPosition === 0 && (alwaysEnds || (mode.endsAtBottom && !mode.selection))
-        ? 'end'
-        : undefined;
+      mode.scroll(rows(mode), { movesCursor });
+      const hasReachedBottom = rows(mode) > 0 && mode.scrollPosition === 0;
+      return hasReachedBottom && (cancelsAtBottom || (mode.endsAtBottom && !mode.selection)) ? 'end' : undefined;
     },
   };
 }
@@ -76,7 +76,7 @@ function wordEnd(mode: CopyMode, separators?: string): Position | undefined {
   return stepFrom(text, mode.words(separators).end(cursor), 1);
 }
 
-function jump(mode: CopyMode, reversed = false): Position | undefined {
+function jump(mode: CopyMode, { reversed = false } = {}): Position | undefined {
   const { text, cursor, lastJump } = mode;
   return (
     lastJump &&
@@ -90,36 +90,36 @@ function jump(mode: CopyMode, reversed = false): Position | undefined {
   );
 }
 
-const jumping = (step: Step, stopsShort: boolean): Action =>
+const jumping = (step: Step, { stopsShort = false } = {}): Action =>
   motion((mode, { operands: [character] }) => {
     if (character) mode.lastJump = { step, character, stopsShort };
     return jump(mode);
   });
 
 const prompt = (step: Step): Action =>
-  change(
-    (mode, { flags }) =>
-      mode.reveal(markedRow(mode.text, mode.cursor, step, flags.has('o') ? RowMark.Output : RowMark.Prompt)),
-    true,
+  repeatedChange((mode, { flags }) =>
+    mode.reveal(markedRow(mode.text, mode.cursor, step, flags.has('o') ? RowMark.Output : RowMark.Prompt)),
   );
 
-const searching = (step: Step, isRegex: boolean): Action =>
-  change((mode, { operands: [query] }) => {
-    if (query && query !== mode.found?.search.query) mode.startSearch(query, isRegex, step);
+const searching = (step: Step, { isRegex }: { isRegex: boolean }): Action =>
+  repeatedChange((mode, { operands: [query] }) => {
+    if (query && query !== mode.found?.search.query) mode.startSearch(query, step, { isRegex });
     if (mode.found) mode.found.step = step;
     mode.findNext(step);
-  }, true);
+  });
 
 /** The operand starts with `=` when the text has changed, and with `+` or `-` for the next or previous match. */
-const incremental = (step: Step, isRegex: boolean): Action =>
+const incremental = (step: Step, { isRegex }: { isRegex: boolean }): Action =>
   change((mode, { operands: [operand = ''] }) => {
     const query = operand.slice(1);
     mode.searchOrigin ??= { cursor: mode.cursor, top: mode.top };
     if (operand[0] === '=' || query !== mode.found?.search.query) {
-      Object.assign(mode, mode.searchOrigin);
-      mode.startSearch(query, isRegex, step);
+      mode.cursor = mode.searchOrigin.cursor;
+      mode.top = mode.searchOrigin.top;
+      mode.startSearch(query, step, { isRegex });
     }
-    mode.findNext(operand[0] === '=' ? step : operand[0] === '+' ? 1 : -1, operand[0] === '=');
+    if (operand[0] === '=') mode.findNext(step, { includesCursor: true });
+    else mode.findNext(operand[0] === '+' ? 1 : -1);
   });
 
 const selecting = (unit: SelectionUnit): Action =>
@@ -129,6 +129,8 @@ const selecting = (unit: SelectionUnit): Action =>
     mode.selection = { anchor: mode.cursor, unit };
     if (unit !== 'character') mode.isBlock = false;
   });
+
+const UNITS: SelectionUnit[] = ['character', 'word', 'line'];
 
 function clearSelection(mode: CopyMode): void {
   mode.selection = undefined;
@@ -170,7 +172,7 @@ function copying(name: string, source: string, how: 'copy' | 'copy-pipe' | 'pipe
 }
 
 const scrollCursorTo = (row: (mode: CopyMode) => number): Action =>
-  change((mode) => mode.scroll(mode.cursor.y - row(mode) - mode.top, false));
+  change((mode) => mode.scroll(mode.cursor.y - row(mode) - mode.top));
 
 export const ACTIONS: ReadonlyMap<string, Action> = new Map([
   ...Object.entries<Action>({
@@ -184,8 +186,8 @@ export const ACTIONS: ReadonlyMap<string, Action> = new Map([
         ? { ...cursor, x: Math.min(cursor.x + 1, text.width - 1) }
         : stepFrom(text, cursor, 1),
     ),
-    'cursor-up': change((mode) => mode.moveRows(-1), true),
-    'cursor-down': change((mode) => mode.moveRows(1), true),
+    'cursor-up': repeatedChange((mode) => mode.moveRows(-1)),
+    'cursor-down': repeatedChange((mode) => mode.moveRows(1)),
     'cursor-down-and-cancel': {
       repeats: true,
       run: ({ mode }) => (mode.cursor.y >= mode.text.rowCount - 1 ? 'end' : mode.moveRows(1)),
@@ -212,52 +214,60 @@ export const ACTIONS: ReadonlyMap<string, Action> = new Map([
     'previous-matching-bracket': motion(({ text, cursor }) => matchingBracket(text, cursor, -1)),
     'next-prompt': prompt(1),
     'previous-prompt': prompt(-1),
-    'jump-forward': jumping(1, false),
-    'jump-backward': jumping(-1, false),
-    'jump-to-forward': jumping(1, true),
-    'jump-to-backward': jumping(-1, true),
+    'jump-forward': jumping(1),
+    'jump-backward': jumping(-1),
+    'jump-to-forward': jumping(1, { stopsShort: true }),
+    'jump-to-backward': jumping(-1, { stopsShort: true }),
     'jump-again': motion((mode) => jump(mode)),
-    'jump-reverse': motion((mode) => jump(mode, true)),
-    'set-mark': change((mode) => Object.assign(mode, { mark: mode.cursor })),
+    'jump-reverse': motion((mode) => jump(mode, { reversed: true })),
+    'set-mark': change((mode) => {
+      mode.mark = mode.cursor;
+    }),
     'jump-to-mark': change((mode) => {
       const { mark, cursor } = mode;
-      if (mark) Object.assign(mode, { mark: cursor }).reveal(mark);
+      if (!mark) return;
+      mode.mark = cursor;
+      mode.reveal(mark);
     }),
     'goto-line': change((mode, { operands: [line = ''] }) => {
       if (!/^\d+$/.test(line)) throw new UserError(`not a line number: ${line}`);
-      mode.scroll(mode.scrollPosition - Math.min(Number(line), mode.bottomTop), true);
+      mode.scroll(mode.scrollPosition - Math.min(Number(line), mode.bottomTop), { movesCursor: true });
     }),
 
-    'scroll-up': scrolling(() => -1, false),
-    'scroll-down': scrolling(() => 1, false),
-    'scroll-down-and-cancel': scrolling(() => 1, false, true),
-    'page-up': scrolling((mode) => -page(mode), true),
-    'page-down': scrolling(page, true),
-    'page-down-and-cancel': scrolling(page, true, true),
-    'halfpage-up': scrolling((mode) => -halfPage(mode), true),
-    'halfpage-down': scrolling(halfPage, true),
-    'halfpage-down-and-cancel': scrolling(halfPage, true, true),
+    'scroll-up': scrolling(() => -1),
+    'scroll-down': scrolling(() => 1),
+    'scroll-down-and-cancel': scrolling(() => 1, { cancelsAtBottom: true }),
+    'page-up': scrolling((mode) => -page(mode), { movesCursor: true }),
+    'page-down': scrolling(page, { movesCursor: true }),
+    'page-down-and-cancel': scrolling(page, { movesCursor: true, cancelsAtBottom: true }),
+    'halfpage-up': scrolling((mode) => -halfPage(mode), { movesCursor: true }),
+    'halfpage-down': scrolling(halfPage, { movesCursor: true }),
+    'halfpage-down-and-cancel': scrolling(halfPage, { movesCursor: true, cancelsAtBottom: true }),
     'scroll-top': scrollCursorTo(() => 0),
     'scroll-middle': scrollCursorTo(({ height }) => (height - 1) >> 1),
     'scroll-bottom': scrollCursorTo(({ height }) => height - 1),
-    'toggle-position': change((mode) => Object.assign(mode, { showsPosition: !mode.showsPosition })),
+    'toggle-position': change((mode) => {
+      mode.showsPosition = !mode.showsPosition;
+    }),
     'refresh-from-pane': change((mode) => mode.replaceText(new Snapshot(mode.source))),
 
-    'search-forward': searching(1, true),
-    'search-backward': searching(-1, true),
-    'search-forward-text': searching(1, false),
-    'search-backward-text': searching(-1, false),
-    'search-forward-incremental': incremental(1, false),
-    'search-backward-incremental': incremental(-1, false),
-    'search-forward-incremental-regex': incremental(1, true),
-    'search-backward-incremental-regex': incremental(-1, true),
-    'search-again': change((mode) => mode.findNext(mode.found?.step ?? 1), true),
-    'search-reverse': change((mode) => mode.findNext(mode.found?.step === -1 ? 1 : -1), true),
+    'search-forward': searching(1, { isRegex: true }),
+    'search-backward': searching(-1, { isRegex: true }),
+    'search-forward-text': searching(1, { isRegex: false }),
+    'search-backward-text': searching(-1, { isRegex: false }),
+    'search-forward-incremental': incremental(1, { isRegex: false }),
+    'search-backward-incremental': incremental(-1, { isRegex: false }),
+    'search-forward-incremental-regex': incremental(1, { isRegex: true }),
+    'search-backward-incremental-regex': incremental(-1, { isRegex: true }),
+    'search-again': repeatedChange((mode) => mode.findNext(mode.found?.step ?? 1)),
+    'search-reverse': repeatedChange((mode) => mode.findNext(mode.found?.step === -1 ? 1 : -1)),
 
     'begin-selection': selecting('character'),
     'select-word': selecting('word'),
     'select-line': selecting('line'),
-    'stop-selection': change(({ selection, cursor }) => selection && Object.assign(selection, { fixedEnd: cursor })),
+    'stop-selection': change(({ selection, cursor }) => {
+      if (selection) selection.fixedEnd = cursor;
+    }),
     'clear-selection': change((mode) => {
       if (!mode.selection && mode.found) mode.found.isShown = false;
       clearSelection(mode);
@@ -269,11 +279,17 @@ export const ACTIONS: ReadonlyMap<string, Action> = new Map([
       mode.moveTo(selection.anchor);
     }),
     'selection-mode': change(({ selection }, { operands: [unit = 'c'] }) => {
-      if (selection) selection.unit = unit[0] === 'w' ? 'word' : unit[0] === 'l' ? 'line' : 'character';
+      if (selection) selection.unit = UNITS.find((name) => name[0] === unit[0]) ?? 'character';
     }),
-    'rectangle-on': change((mode) => Object.assign(mode, { isBlock: true })),
-    'rectangle-off': change((mode) => Object.assign(mode, { isBlock: false })),
-    'rectangle-toggle': change((mode) => Object.assign(mode, { isBlock: !mode.isBlock })),
+    'rectangle-on': change((mode) => {
+      mode.isBlock = true;
+    }),
+    'rectangle-off': change((mode) => {
+      mode.isBlock = false;
+    }),
+    'rectangle-toggle': change((mode) => {
+      mode.isBlock = !mode.isBlock;
+    }),
   }),
   ...copying('copy-selection', 'selection', 'copy'),
   ...copying('copy-line', 'line', 'copy'),

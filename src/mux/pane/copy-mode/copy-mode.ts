@@ -72,14 +72,10 @@ export class CopyMode {
     const { text, selection, cursor, isBlock } = this;
     return (
       selection &&
-      regionOf(
-        text,
-        selection,
-        cursor,
-        this.words(),
+      regionOf(text, selection, cursor, this.words(), {
         isBlock,
-        this.isVi || (this.isDragged && selection.unit === 'character'),
-      )
+        isInclusive: this.isVi || (this.isDragged && selection.unit === 'character'),
+      })
     );
   }
 
@@ -105,14 +101,15 @@ export class CopyMode {
     const y = Math.max(0, Math.min(cursor.y + count, text.rowCount - 1));
     const { x, length: goalLength } = this.goal;
     const end = rowLength(text, y);
-    if (y !== cursor.y)
-      this.moveTo({ x: this.isBlock && this.selection ? cursor.x : x >= goalLength ? end : Math.min(x, end), y });
+    if (y === cursor.y) return;
+    if (this.isBlock && this.selection) this.moveTo({ x: cursor.x, y });
+    else this.moveTo({ x: x >= goalLength ? end : Math.min(x, end), y });
   }
 
-  /** Moves the view. With `carries` the cursor keeps its place on the screen; without, its place in the text if it can. */
-  scroll(count: number, carries: boolean): void {
+  /** Moves the view. The cursor keeps its place in the text if it can, or with `movesCursor` its place on the screen. */
+  scroll(count: number, { movesCursor = false } = {}): void {
     const top = Math.max(0, Math.min(this.top + count, this.bottomTop));
-    const wanted = carries ? this.cursor.y + count : this.cursor.y;
+    const wanted = movesCursor ? this.cursor.y + count : this.cursor.y;
     this.top = top;
     this.moveRows(Math.max(top, Math.min(wanted, top + this.height - 1)) - this.cursor.y);
   }
@@ -125,13 +122,13 @@ export class CopyMode {
     this.moveTo(position);
   }
 
-  startSearch(query: string, isRegex: boolean, step: Step): void {
-    const search = new Search(query, isRegex);
+  startSearch(query: string, step: Step, options: { isRegex: boolean }): void {
+    const search = new Search(query, options);
     this.found = query === '' ? undefined : { search, step, starts: this.countMatches(search), isShown: true };
   }
 
-  /** `fromHere` lets a match at the cursor count. */
-  findNext(step: Step, fromHere = false): void {
+  /** `includesCursor` lets a match at the cursor count. */
+  findNext(step: Step, { includesCursor = false } = {}): void {
     const { found, text: snapshot } = this;
     if (!found) return;
     const { search, current } = found;
@@ -140,7 +137,7 @@ export class CopyMode {
     const isAtCurrent = current !== undefined && (cursor === current.start || cursor === current.end);
     const [forwardFrom, backwardFrom] = isAtCurrent
       ? [current.end, current.start]
-      : [cursor + (fromHere || !this.isVi ? 0 : 1), cursor];
+      : [cursor + (includesCursor || !this.isVi ? 0 : 1), cursor];
     const wraps = getOption(this.pane, 'wrap-search');
     const { starts } = found;
     // While the count is complete it says where the next match is, which saves reading the text a second time.
@@ -156,10 +153,10 @@ export class CopyMode {
         ? (after(forwardFrom) ?? (wraps ? after(0) : undefined))
         : (before(backwardFrom) ?? (wraps ? before(text.length) : undefined));
     found.isShown = true;
-    if (match) this.showMatch(match, step > 0 && !this.isVi);
+    if (match) this.showMatch(match, { atItsEnd: step > 0 && !this.isVi });
   }
 
-  showMatch(match: Match, atItsEnd = false): void {
+  showMatch(match: Match, { atItsEnd = false } = {}): void {
     if (this.found) this.found.current = match;
     this.reveal(this.text.positionAt(atItsEnd ? match.end : match.start));
   }
@@ -170,7 +167,8 @@ export class CopyMode {
     const { starts, current } = this.found;
     const total = `${starts.length}${starts.length === MAX_COUNTED_MATCHES ? '+' : ''}`;
     const position = current ? starts.indexOf(current.start) + 1 : 0;
-    return starts.length === 0 ? 'no matches' : position > 0 ? `${position} of ${total}` : `${total} matches`;
+    if (starts.length === 0) return 'no matches';
+    return position > 0 ? `${position} of ${total}` : `${total} matches`;
   }
 
   /** For a newer or an older snapshot of the same pane. */

@@ -110,7 +110,8 @@ export class Words {
   }
 
   private kindOf(character: string): 'blank' | 'separator' | 'word' {
-    return /^\s$/.test(character) ? 'blank' : this.separators.includes(character) ? 'separator' : 'word';
+    if (/^\s$/.test(character)) return 'blank';
+    return this.separators.includes(character) ? 'separator' : 'word';
   }
 }
 
@@ -155,7 +156,8 @@ export function matchingBracket(text: Snapshot, from: Position, step: Step): Pos
   let depth = 0;
   for (let at: Position | undefined = start; at; at = stepFrom(text, at, index % 2 === 0 ? 1 : -1)) {
     const character = characterAt(text, at);
-    depth += character === BRACKETS[index] ? 1 : character === BRACKETS[index ^ 1] ? -1 : 0;
+    if (character === BRACKETS[index]) depth++;
+    else if (character === BRACKETS[index ^ 1]) depth--;
     if (depth === 0) return at;
   }
   return from;

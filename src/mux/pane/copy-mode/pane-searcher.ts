@@ -33,7 +33,7 @@ export class PaneSearcher {
   /** One hit for each line: the newest lines first, of the most recently active windows first. */
   find(query: string, limit = MAX_HITS_PER_PANE): Hit[] {
     const { state } = this.core;
-    const search = new Search(query, false);
+    const search = new Search(query, { isRegex: false });
     const places = query === '' ? [] : [...state.panes.values()].flatMap((pane) => placeOf(state, pane) ?? []);
     return places
       .sort((a, b) => b.window.activityAt - a.window.activityAt)

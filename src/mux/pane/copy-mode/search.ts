@@ -35,7 +35,7 @@ export class Search {
   /** A query that is not a valid regular expression is taken as plain text. */
   constructor(
     readonly query: string,
-    isRegex: boolean,
+    { isRegex }: { isRegex: boolean },
   ) {
     const flags = query === query.toLowerCase() ? 'gim' : 'gm';
     const regex = isRegex && /[\\^$.*+?()[\]{}|]/.test(query) ? compileRegex(query, flags) : undefined;

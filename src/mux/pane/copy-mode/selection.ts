@@ -28,8 +28,7 @@ export function regionOf(
   selection: Selection,
   cursor: Position,
   words: Words,
-  isBlock: boolean,
-  isInclusive: boolean,
+  { isBlock, isInclusive }: { isBlock: boolean; isInclusive: boolean },
 ): Region {
   const [first, last] = [selection.anchor, selection.fixedEnd ?? cursor].sort(comparePositions);
   if (isBlock) {

@@ -9,7 +9,10 @@ import { variablesFrom } from './definition.ts';
 function wordAt(text: Snapshot, at: Position, separators: string): string {
   return textOf(
     text,
-    regionOf(text, { anchor: at, unit: 'word' }, at, new Words(text, separators), false, true),
+    regionOf(text, { anchor: at, unit: 'word' }, at, new Words(text, separators), {
+      isBlock: false,
+      isInclusive: true,
+    }),
   ).trim();
 }
 
