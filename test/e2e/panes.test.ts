@@ -143,4 +143,12 @@ describe('panes', () => {
     );
     expect(await qtm.ok('list-panes', '-a', '-F', '#D #{pane_height}')).toBe('%0 24');
   });
+
+  it('renames an idle window as soon as its rule for names changes, which is no activity', async () => {
+    const qtm = new Qtm('set -g automatic-rename-format first-#I');
+    await qtm.ok('new', '-d', 'exec cat');
+    expect(await qtm.ok('neww', '-dP', '-F', '#W', 'exec cat')).toBe('first-1');
+    await qtm.ok('set', '-g', 'monitor-activity', 'on', ';', 'set', '-g', 'automatic-rename-format', 'second-#I');
+    expect(await qtm.ok('lsw', '-F', '#W #{window_activity_flag}')).toBe('second-0 0\nsecond-1 0');
+  });
 });

@@ -14,7 +14,7 @@ export function parse(text: string, home = '/home/ada'): ParsedScript & { comman
   const assigned: string[] = [];
   const script = parseScript(text, {
     variable: (name) => variables.get(name),
-    assign: (name, value, hidden) => {
+    assign: (name, value, { hidden }) => {
       variables.set(name, value);
       assigned.push(`${hidden ? 'hidden ' : ''}${name}=${value}`);
     },
