@@ -239,6 +239,26 @@ describe('the server', () => {
 });
 
 describe('restart-server', () => {
+  it("brings the new release's default keys, and keeps the user's own", async () => {
+    const qtm = new Qtm('bind j display mine; unbind c; unbind -a -T root');
+    await qtm.ok('new', '-d');
+    const keys = async () => (await qtm.ok('lsk')).split('\n').map((line) => line.replace(/ +/g, ' '));
+    const before = await keys();
+    qtm.program = installedCopy(qtm, 'new', (text) =>
+      text.replace(
+        /"Show a clock",\s*"clock-mode"/,
+        '"","display changed"],["j","","display taken"],["C-M-y","","display added"',
+      ),
+    );
+    await qtm.ok('restart-server');
+    const after = await keys();
+    expect(before.filter((line) => !after.includes(line))).toEqual(['bind-key -T prefix t clock-mode']);
+    expect(after.filter((line) => !before.includes(line))).toEqual([
+      expect.stringMatching(/prefix t display\S* changed$/),
+      expect.stringMatching(/prefix C-M-y display\S* added$/),
+    ]);
+  });
+
   it('hands everything to the version that asks, across protocols, in the middle of a flood and a sequence', async () => {
     const qtm = await furnished();
     await qtm.ok(

@@ -8,7 +8,6 @@ import { refusedInCommand } from '../../../src/agents/resume/launch/limits.ts';
 import { planResume, recordLaunch } from '../../../src/agents/resume/launch/record.ts';
 import { commandWithoutSecrets, variablesWithoutSecrets } from '../../../src/agents/resume/launch/redaction.ts';
 import { shellCommands } from '../../../src/agents/resume/launch/shell-commands.ts';
-import { migrateAgentSession } from '../../../src/mux/survival/checkpoint-migration.ts';
 import { shellWords } from '../../../src/os/shell-text.ts';
 
 const agentCalled = (command: string) => AGENTS.find(({ commands }) => commands.includes(command));
@@ -232,24 +231,6 @@ describe('resuming with variables', () => {
     expect(resumed('claude --settings NOT-STORED')).toMatchObject({ flags: '', objections: [expect.any(String)] });
   });
 });
-
-it.each([
-  ['active', undefined, ['its command line could not be read']],
-  ['active', true, []],
-  ['failed', undefined, []],
-])(
-  'a session that is %s in a checkpoint of version 1 keeps its flags (withheld: %s)',
-  (binding, withholdsFlags, doubts) => {
-    const named = { agent: 'claude', id: 'abc', directory: '/', binding };
-    const agentSession = { ...named, flags: [['--model', 'opus'], ['--dangerously-skip-permissions']], withholdsFlags };
-    const flags = ['--model', 'opus', '--dangerously-skip-permissions'];
-    expect(migrateAgentSession(agentSession)).toEqual({
-      ...named,
-      launch: { flags, doubts },
-      withholdsGrants: withholdsFlags,
-    });
-  },
-);
 
 describe('an agent that starts another', () => {
   it.each([
