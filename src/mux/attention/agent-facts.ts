@@ -89,10 +89,16 @@ export function summaryOf({
   return asked ?? message ?? (kind && WAITS[kind]) ?? title ?? note ?? '';
 }
 
-/** The repository, the branch and how much that has changed, or else the directory. */
-export function whereOf({ repository, branch, changes, directory, host }: AgentFacts): string {
-  if (repository === null) return clean(host ? directory : withTilde(directory));
+/** How much its branch has changed, such as `+41 -7`. Empty if nothing has. */
+export function changesText({ changes }: AgentFacts): string {
   const { files = 0, insertions = 0, deletions = 0 } = changes ?? {};
-  const amount = insertions + deletions > 0 ? `+${insertions} -${deletions}` : `${files} file${files > 1 ? 's' : ''}`;
-  return `${repository} (${branch})${files > 0 ? ` ${amount}` : ''}`;
+  if (files === 0) return '';
+  return insertions + deletions > 0 ? `+${insertions} -${deletions}` : `${files} file${files > 1 ? 's' : ''}`;
+}
+
+/** The repository, the branch and how much that has changed, or else the directory. */
+export function whereOf(facts: AgentFacts): string {
+  const { repository, branch, directory, host } = facts;
+  if (repository === null) return clean(host ? directory : withTilde(directory));
+  return `${repository} (${branch}) ${changesText(facts)}`.trimEnd();
 }

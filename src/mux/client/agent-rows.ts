@@ -1,7 +1,9 @@
+/** Agents as rows of the board and the sidebar, and the way from a row back to its agent. */
 import { shortDuration } from '../../agents/status/durations.ts';
 import { byUrgency } from '../../agents/status/state.ts';
-import type { AgentMark, AgentRow } from '../../ui/scene.ts';
-import { type AgentFacts, summaryOf, whereOf } from '../attention/agent-facts.ts';
+import type { AgentMark, AgentRow } from '../../ui/agent-row.ts';
+import type { AgentId } from '../../ui/click-target.ts';
+import { type AgentFacts, changesText, summaryOf, whereOf } from '../attention/agent-facts.ts';
 import type { Attention } from '../attention/attention.ts';
 import { type ViewerDependencies, viewerOf } from '../attention/machines/viewer.ts';
 import type { Pane, Session, State } from '../model/state.ts';
@@ -11,54 +13,54 @@ export function markOf(pane: Pane): AgentMark | undefined {
   return current && { state: current.state, progress: current.progress, unseen: !seen };
 }
 
-/** A row's id is its pane's. One on another machine gets a negative number, from the host's place in this list. */
-const hostNames: string[] = [];
-const IDS_PER_HOST = 2 ** 32;
-
-function rowIdOf({ host, pane }: AgentFacts): number {
-  const id = Number(pane.slice(1));
-  if (host === null) return id;
-  if (!hostNames.includes(host)) hostNames.push(host);
-  return -1 - (hostNames.indexOf(host) * IDS_PER_HOST + (id % IDS_PER_HOST));
+function idOf({ host, pane }: AgentFacts): AgentId {
+  return host === null ? { kind: 'local', paneId: Number(pane.slice(1)) } : { kind: 'remote', host, pane };
 }
 
-export function remoteAgentAt(
-  server: { attention: Pick<Attention, 'machines'> },
-  rowId: number | undefined,
+export function localPaneOf(state: State, id: AgentId): Pane | undefined {
+  return id.kind === 'local' ? state.panes.get(id.paneId) : undefined;
+}
+
+export function remoteAgentOf(
+  { attention }: { attention: Pick<Attention, 'machines'> },
+  id: AgentId,
 ): (AgentFacts & { host: string }) | undefined {
-  return server.attention.machines.agents.find(({ facts }) => rowIdOf(facts) === rowId)?.facts;
+  if (id.kind !== 'remote') return undefined;
+  return attention.machines.agents.find(({ facts }) => facts.host === id.host && facts.pane === id.pane)?.facts;
 }
 
-export function jumpToRow(
-  server: ViewerDependencies & { attention: Pick<Attention, 'machines'> },
-  client: { session: Session; jumpTo(pane: Pane): void },
-  rowId: number,
-): void {
-  const { session } = client;
-  const remote = remoteAgentAt(server, rowId);
-  const pane = remote ? viewerOf(server, session, remote) : server.state.panes.get(rowId);
-  if (pane) client.jumpTo(pane);
+/** The pane that shows an agent. For one on another machine, this may open a window in `session`. */
+export function paneShowing(
+  sources: ViewerDependencies & { attention: Pick<Attention, 'machines'> },
+  session: Session,
+  id: AgentId,
+): Pane | undefined {
+  const remote = remoteAgentOf(sources, id);
+  return remote ? viewerOf(sources, session, remote) : localPaneOf(sources.state, id);
 }
 
 /** Every agent, most urgent first. `ageOf` words the time in its state. */
 export function agentRows(
-  server: { state: State; attention: Pick<Attention, 'listing'> },
+  sources: { state: State; attention: Pick<Attention, 'listing'> },
   ageOf: (milliseconds: number) => string = shortDuration,
 ): AgentRow[] {
-  return server.attention.listing.everyAgent().map((facts) => {
+  return sources.attention.listing.everyAgent().map((facts) => {
     const { host, state, since, target, repository } = facts;
-    const window = host === null ? server.state.panes.get(rowIdOf(facts))?.window : undefined;
-    const label = facts.name ?? (window?.options.values.get('automatic-rename') === false ? facts.window : '');
+    const id = idOf(facts);
+    const hasNamedWindow = localPaneOf(sources.state, id)?.window?.options.values.get('automatic-rename') === false;
+    const label = facts.name ?? (hasNamedWindow ? facts.window : '');
+    const machine = host ? `${host}/` : '';
     return {
-      paneId: rowIdOf(facts),
+      id,
       mark: state ? { state, progress: facts.progress ?? undefined, unseen: !facts.seen } : undefined,
       isStale: facts.stale,
       age: since ? ageOf(Math.max(0, Date.now() - Date.parse(since))) : '',
-      binding: facts.binding ?? undefined,
+      resumeStatus: facts.binding ?? undefined,
       agent: facts.agent,
-      place: `${host ? `${host}/` : ''}${target} ${label}`.trimEnd(),
+      place: `${machine}${target} ${label}`.trimEnd(),
       where: whereOf(facts),
-      repository: repository === null ? undefined : `${host ? `${host}/` : ''}${repository}`,
+      branch: facts.branch === null ? undefined : `${facts.branch} ${changesText(facts)}`.trimEnd(),
+      repository: repository === null ? undefined : `${machine}${repository}`,
       summary: [facts.queued > 0 && 'prompt kept', summaryOf(facts)].filter(Boolean).join(' · '),
       subtasks: facts.subtasks
         .toSorted((a, b) => byUrgency(a.state, b.state))

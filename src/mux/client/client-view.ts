@@ -3,8 +3,9 @@
  * client each pick from it what they read.
  */
 import type { Rect } from '../../layout/tree.ts';
-import { MIN_COLS_FOR_SIDEBAR, SIDEBAR_WIDTH } from '../../ui/chrome/board-size.ts';
+import type { Dialog } from '../../ui/dialogs/dialog.ts';
 import type { Message } from '../../ui/scene.ts';
+import { MIN_COLS_FOR_SIDEBAR, SIDEBAR_WIDTH } from '../../ui/scene.ts';
 import { now } from '../model/clock.ts';
 import { statusRows } from '../model/options/status-rows.ts';
 import { getOption } from '../model/options/store.ts';
@@ -13,7 +14,6 @@ import { clampSize } from '../model/windows.ts';
 import type { Connection } from '../protocol/connection.ts';
 import type { ClientState, InputProgress, TerminalSize } from '../protocol/messages.ts';
 import type { ControlChannel } from './control-channel.ts';
-import type { Dialog } from './dialogs/dialog.ts';
 
 export interface ViewOptions {
   isBoardOnly?: boolean;
@@ -50,6 +50,7 @@ export class ClientView {
   dialog: Dialog | undefined;
 
   constructor(
+    private readonly allPanes: { get(id: number): Pane | undefined },
     readonly connection: Connection,
     public session: Session,
     { isBoardOnly = false, control }: ViewOptions,
@@ -64,15 +65,21 @@ export class ClientView {
     return this.session.current.window.active;
   }
 
+  /** The pane that the dialog shows and types into, if any. */
+  get dialogPane(): Pane | undefined {
+    const id = this.dialog?.paneId;
+    return id === undefined ? undefined : this.allPanes.get(id);
+  }
+
   /** The pane that gets what is typed, unless a dialog keeps it. */
   inputPane(): Pane | undefined {
-    return this.dialog ? this.dialog.pane : this.activePane;
+    return this.dialog ? this.dialogPane : this.activePane;
   }
 
   /** The pane that someone is looking at through this client, if any. */
   focusedPane(): Pane | undefined {
     if (!this.focused || this.suspended || this.control) return undefined;
-    return this.dialog?.coversWindow || this.isBoardOnly ? this.dialog?.pane : this.activePane;
+    return this.dialog?.coversWindow || this.isBoardOnly ? this.dialogPane : this.activePane;
   }
 
   /** The screen without the status line. */

@@ -1,5 +1,8 @@
 import { andThen, type MaybePromise } from '../../os/maybe-promise.ts';
-import { MIN_COLS_FOR_SIDEBAR } from '../../ui/chrome/board-size.ts';
+import type { AgentId } from '../../ui/click-target.ts';
+import type { Dialog, Outcome } from '../../ui/dialogs/dialog.ts';
+import { PagerDialog } from '../../ui/dialogs/pager/pager.ts';
+import { MIN_COLS_FOR_SIDEBAR } from '../../ui/scene.ts';
 import type { Attention } from '../attention/attention.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
 import { type JumpTrail, recordJump } from '../model/attention.ts';
@@ -13,11 +16,9 @@ import type { MessageOptions } from '../model/viewers.ts';
 import type { Core } from '../pane/core.ts';
 import type { Connection, TerminalMessage } from '../protocol/connection.ts';
 import type { Parting } from '../protocol/messages.ts';
-import { jumpToRow } from './agent-rows.ts';
+import { paneShowing } from './agent-rows.ts';
 import { ClientView, usableSize, type ViewOptions } from './client-view.ts';
 import { describeScene } from './describe-scene.ts';
-import type { Dialog, Outcome } from './dialogs/dialog.ts';
-import { PagerDialog } from './dialogs/pager.ts';
 import type { FormatSources } from './formats/subject.ts';
 import { ClientInput } from './input.ts';
 import { KeyReader, type Trigger } from './key-reader.ts';
@@ -63,7 +64,7 @@ export class Client extends ClientView {
     session: Session,
     options: ViewOptions,
   ) {
-    super(connection, session, options);
+    super(parts.state.panes, connection, session, options);
     if (!this.control) connection.attach();
     this.keys = new KeyReader(parts, this);
     this.mouse = new MouseRouter(parts, this);
@@ -92,8 +93,9 @@ export class Client extends ClientView {
     this.parts.changes.structureChanged();
   }
 
-  jumpToRow(rowId: number): void {
-    jumpToRow(this.parts, this, rowId);
+  jumpToAgent(id: AgentId): void {
+    const pane = paneShowing(this.parts, this.session, id);
+    if (pane) this.jumpTo(pane);
   }
 
   /** Acts on what the dialog made of a key or a click. */
@@ -189,7 +191,6 @@ export class Client extends ClientView {
   showOutput(title: string, lines: string[]): void {
     this.open(
       new PagerDialog(
-        this,
         title,
         lines.flatMap((line) => line.split('\n')),
       ),

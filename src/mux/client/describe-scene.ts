@@ -95,7 +95,7 @@ export function describeScene(sources: SceneSources, client: SceneClient, theme:
   const { y, height } = client.fullArea();
   const hasStatus = height < size.rows;
   const isCustom = hasStatus && hasCustomStatus(session);
-  const dialogScene = dialog?.scene();
+  dialog?.refresh?.();
   const ticks = [
     dialog?.tickMs,
     sidebar && SIDEBAR_TICK_MS,
@@ -105,6 +105,7 @@ export function describeScene(sources: SceneSources, client: SceneClient, theme:
   return {
     ...size,
     area: client.windowArea(),
+    fullArea: client.fullArea(),
     window: describeWindow(sources, client, theme),
     statusRow: isOnTop ? 0 : Math.min(y + height, size.rows - 1),
     status: hasStatus ? statusScene(sources, client) : undefined,
@@ -112,7 +113,7 @@ export function describeScene(sources: SceneSources, client: SceneClient, theme:
     sidebar,
     message: client.input.isPasteStalled ? OPEN_PASTE_NOTICE : client.message,
     messageStyle: userStyle(sources, client, placeIn(session), session, 'message-style'),
-    dialog: dialogScene,
+    dialog,
     keyGuide: keys.showsKeyGuide ? keyGuide(sources.state, keys.table) : undefined,
     outerTitle: outerTitle(sources, client),
     takesMouse: getOption(session, 'mouse'),

@@ -1,6 +1,7 @@
 /** Sends each thing that a client's terminal says to whoever it is for: a dialog, a binding, or a pane. */
 
 import { monotonicMs } from '../../os/clock.ts';
+import type { Outcome } from '../../ui/dialogs/dialog.ts';
 import { NO_BYTES } from '../../vt/input/bytes.ts';
 import { type DecoderState, InputDecoder } from '../../vt/input/decoder.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
@@ -12,7 +13,6 @@ import { getOption } from '../model/options/store.ts';
 import type { Core } from '../pane/core.ts';
 import type { InputProgress, SentInput } from '../protocol/messages.ts';
 import type { ClientView } from './client-view.ts';
-import type { Outcome } from './dialogs/dialog.ts';
 import type { KeyReader } from './key-reader.ts';
 import type { MouseRouter } from './mouse.ts';
 import type { OuterTerminal } from './outer-terminal.ts';

@@ -1,7 +1,8 @@
 /** Turns a client's mouse reports into named keys, such as `MouseDrag1Border`, or gives them to whoever is under them. */
 
+import type { AgentId, ClickTarget } from '../../ui/click-target.ts';
+import type { Outcome } from '../../ui/dialogs/dialog.ts';
 import { contains } from '../../ui/render/frame.ts';
-import type { ClickTarget } from '../../ui/scene.ts';
 import { Modifier } from '../../vt/input/key.ts';
 import { isWheel, type Mouse, type MouseButton } from '../../vt/input/mouse.ts';
 import type { MousePlace } from '../model/keys/mouse-keys.ts';
@@ -11,7 +12,6 @@ import { linkAt } from '../model/sessions.ts';
 import type { Pane, Place } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import type { ClientView } from './client-view.ts';
-import type { Outcome } from './dialogs/dialog.ts';
 import type { KeyReader } from './key-reader.ts';
 import { type Drag, type MouseEvent, type Point, sendMouse } from './mouse-event.ts';
 import type { ClientScreen } from './screen.ts';
@@ -46,7 +46,7 @@ interface MouseClient
   readonly keys: Pick<KeyReader, 'runCommands' | 'takeMouse'>;
   touch(): void;
   follow(outcome: Outcome): void;
-  jumpToRow(rowId: number): void;
+  jumpToAgent(id: AgentId): void;
 }
 
 export class MouseRouter {
@@ -76,7 +76,7 @@ export class MouseRouter {
     if (mouse.action === 'press') client.touch();
     if (client.dialog) {
       this.held = undefined;
-      client.follow(client.dialog.mouse?.(mouse));
+      client.follow(client.dialog.mouse?.(mouse, client.screen.compositor.targetAt(mouse.x, mouse.y)));
     } else if (mouse.action === 'press') this.press(mouse);
     else if (mouse.action === 'release') this.release(mouse);
     else this.move(mouse);
@@ -140,8 +140,8 @@ export class MouseRouter {
     const { client } = this;
     const command = CHROME_COMMANDS[target.kind];
     if (command) client.keys.runCommands([{ words: [command], line: 1 }]);
-    else if (target.kind === 'pane' && !client.readOnly) client.jumpToRow(target.id);
-    return command !== undefined || target.kind === 'pane';
+    else if (target.kind === 'agent' && !client.readOnly) client.jumpToAgent(target.id);
+    return command !== undefined || target.kind === 'agent';
   }
 
   private locateOnStatusLine(target: ClickTarget | undefined): Location {

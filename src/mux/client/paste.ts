@@ -1,3 +1,4 @@
+import type { Dialog } from '../../ui/dialogs/dialog.ts';
 import type { Attention } from '../attention/attention.ts';
 import type { Viewer } from '../model/viewers.ts';
 import type { Core } from '../pane/core.ts';
@@ -5,7 +6,6 @@ import { MAX_QUEUED_INPUT_BYTES } from '../pane/limits.ts';
 import { type CutReason, PanePaste, type PanePasteOptions } from '../pane/pane-paste.ts';
 import type { PanePasteState } from '../protocol/messages.ts';
 import type { ClientView } from './client-view.ts';
-import type { Dialog } from './dialogs/dialog.ts';
 import type { ClientScreen } from './screen.ts';
 
 export const UNREAD_INPUT_NOTICE = `input dropped: the program has not read the last ${MAX_QUEUED_INPUT_BYTES / 2 ** 20} MB`;

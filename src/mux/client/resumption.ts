@@ -1,7 +1,7 @@
 import type { Core } from '../pane/core.ts';
 import type { ClientState } from '../protocol/messages.ts';
 import type { Client } from './client.ts';
-import { BoardDialog } from './dialogs/board.ts';
+import { openBoard } from './dialogs/board.ts';
 
 const NOTE_MS = 10_000;
 
@@ -26,7 +26,7 @@ export function resumeClient(
     client.size = was.controlSize ?? client.size;
     client.control.open();
   }
-  if (client.isBoardOnly) client.open(new BoardDialog(client));
+  if (client.isBoardOnly) openBoard(client.parts, client);
   if (reporter.arrivalNote) client.showMessage(reporter.arrivalNote, { durationMs: NOTE_MS });
   if (!client.control) {
     client.input.resume(was.input, connection.request.sentInput);

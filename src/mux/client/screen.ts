@@ -31,7 +31,7 @@ const FRAMES_PER_KEY = 3;
 
 const NO_INPUT_MODES = defaultInputModes();
 
-interface ScreenClient extends OutwardClient, Pick<ClientView, 'session' | 'dialog' | 'inputPane'> {
+interface ScreenClient extends OutwardClient, Pick<ClientView, 'session' | 'dialog' | 'dialogPane' | 'inputPane'> {
   readonly outer: OutwardClient['outer'] & Pick<OuterTerminal, 'capabilities'>;
 }
 
@@ -220,7 +220,7 @@ export class ClientScreen {
     if (!this.scene) return;
     this.compositor.refresh(paneIds);
     const { client } = this;
-    const pane = client.dialog?.pane;
+    const pane = client.dialogPane;
     const { terminal } = pane ? this.parts.panes.fitted(pane) : this.scene.window.active;
     const mode = !pane && this.scene.window.active.mode;
     let preamble = this.modes.update({

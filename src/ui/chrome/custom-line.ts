@@ -1,5 +1,6 @@
 /** Lays out a status line or title that the user wrote, with its `#[...]` styles, as tmux does. */
-import type { ClickTarget, StyledText } from '../scene.ts';
+import type { ClickTarget } from '../click-target.ts';
+import type { StyledText } from '../scene.ts';
 import type { TextStyle } from '../theme.ts';
 import { parseColor, parseStyle, styleWords } from '../user-style.ts';
 import { clean, leading, type Span, spansWidth, trailing } from './text.ts';

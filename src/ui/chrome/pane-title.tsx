@@ -1,72 +1,94 @@
+/** A pane's title on a border. When room is short the state is kept longest, then the name, then what the agent says. */
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
+import { textWidth } from '../../vt/unicode/width.ts';
+import { Label, Spans } from '../components/label.tsx';
+import { useCanvas } from '../components/regions.tsx';
 import type { PaneLabel } from '../scene.ts';
-import { STATE_MARKS, type Theme } from '../theme.ts';
+import { STATE_MARKS, type TextStyle, type Theme } from '../theme.ts';
 import type { Pointer } from '../title-placement.ts';
 import { layOutLine, sliceSpans, styledSpans } from './custom-line.ts';
-import type { Sized } from './layer.ts';
-import { Lines } from './spans.tsx';
-import { clipped, type Span, spansWidth } from './text.ts';
+import { clean, type Span, spansWidth } from './text.ts';
 
 const POINTERS: Record<Pointer, string> = { up: '↑', left: '←', right: '→' };
 const MAX_NAME_WIDTH = 40;
 /** Less than this of a name or message says nothing. */
 const MIN_TEXT_WIDTH = 4;
 
-function stateSpans({ agent }: PaneLabel, theme: Theme, withWord: boolean): Span[] {
+/** A text with the columns that it may take, not counting the space after it. */
+interface FittedText {
+  text: string;
+  width: number;
+  style?: TextStyle;
+}
+
+/** The parts of a title that have room, from left to right. */
+interface TitleParts {
+  lead: Span[];
+  name?: FittedText;
+  state: Span[];
+  message?: FittedText;
+}
+
+function stateSpans({ agent }: PaneLabel, theme: Theme, { hasWord }: { hasWord: boolean }): Span[] {
   if (!agent) return [];
   const percent = agent.progress === undefined ? '' : ` ${agent.progress}%`;
-  const text = STATE_MARKS[agent.state] + (withWord ? ` ${agent.state}${percent}` : '');
+  const text = STATE_MARKS[agent.state] + (hasWord ? ` ${agent.state}${percent}` : '');
   return agent.state === 'waiting'
     ? [{ text: ` ${text} `, style: theme.alert }, { text: ' ' }]
     : [{ text: `${text} `, style: theme.states[agent.state] }];
 }
 
-/** The state is kept longest, then the name, then what the agent says. */
-export function titleSpans(label: PaneLabel, theme: Theme, room: number, pointer?: Pointer): Span[] {
+function fitted(text: string | undefined, room: number, style?: TextStyle): FittedText | undefined {
+  return text && room >= MIN_TEXT_WIDTH ? { text, style, width: Math.min(room, textWidth(clean(text))) } : undefined;
+}
+
+export function titleWidth({ lead, name, state, message }: TitleParts): number {
+  return spansWidth([...lead, ...state]) + (name ? name.width + 1 : 0) + (message ? message.width + 1 : 0);
+}
+
+export function titleParts(label: PaneLabel, theme: Theme, room: number, pointer?: Pointer): TitleParts {
+  const { custom, agent } = label;
   const style = label.borderStyle ?? (label.active ? theme.accent : theme.muted);
-  if (label.custom) {
-    const state = label.agent ? [{ text: ' ' }, ...stateSpans(label, theme, true)] : [];
-    const isAligned = label.custom.some(
-      (segment) => segment.kind === 'style' && /align=(centre|right)/.test(segment.style),
-    );
+  if (custom) {
+    const state = agent ? [{ text: ' ' }, ...stateSpans(label, theme, { hasWord: true })] : [];
+    const isAligned = custom.some((segment) => segment.kind === 'style' && /align=(centre|right)/.test(segment.style));
     const width = Math.max(0, room - spansWidth(state));
-    const title = isAligned
-      ? layOutLine(label.custom, style, width, '─')
-      : sliceSpans(styledSpans(label.custom, style), 0, width);
-    return sliceSpans([...title, ...state], 0, room);
+    const lead = isAligned ? layOutLine(custom, style, width, '─') : sliceSpans(styledSpans(custom, style), 0, width);
+    return { lead, state: sliceSpans(state, 0, room) };
   }
-  const index = { text: ` ${pointer ? `${POINTERS[pointer]} ` : ''}${label.index} `, style };
+  const lead = [{ text: ` ${pointer ? `${POINTERS[pointer]} ` : ''}${label.index} `, style }];
   const state = [true, false]
-    .map((withWord) => stateSpans(label, theme, withWord))
-    .find((spans) => spansWidth([index, ...spans]) <= room);
+    .map((hasWord) => stateSpans(label, theme, { hasWord }))
+    .find((spans) => titleWidth({ lead, state: spans }) <= room);
   if (!state) {
-    return label.agent && room > 0
-      ? [{ text: STATE_MARKS[label.agent.state], style: theme.states[label.agent.state] }]
-      : [];
+    const mark = agent && room > 0 ? [{ text: STATE_MARKS[agent.state], style: theme.states[agent.state] }] : [];
+    return { lead: [], state: mark };
   }
-  const spare = (spans: Span[], text: string, limit: number): string => {
-    const width = Math.min(limit, room - spansWidth(spans) - 1);
-    return text && width >= MIN_TEXT_WIDTH ? `${clipped(text, width)} ` : '';
-  };
-  const named = [index, { text: spare([index, ...state], label.name, MAX_NAME_WIDTH), style }, ...state];
-  return [...named, { text: spare(named, label.agent?.message ?? '', room) }];
+  const name = fitted(label.name, Math.min(MAX_NAME_WIDTH, room - titleWidth({ lead, state }) - 1), style);
+  return { lead, name, state, message: fitted(agent?.message, room - titleWidth({ lead, name, state }) - 1) };
+}
+
+export function PaneTitle({ lead, name, state, message }: TitleParts): ReactElement {
+  return (
+    <>
+      <Spans spans={lead} />
+      {name && <Label {...name} />}
+      <Spans spans={[{ text: name ? ' ' : '', style: name?.style }, ...state]} />
+      {message && <Label {...message} />}
+    </>
+  );
 }
 
 /** For the side of a pane: its mark above an arrow. */
-export function sideTitleLines({ agent, active }: PaneLabel, theme: Theme, pointer: Pointer): Span[][] {
-  const stateStyle = agent && (agent.state === 'waiting' ? theme.alert : theme.states[agent.state]);
-  const arrowStyle = agent?.state === 'waiting' ? theme.alert : active ? theme.accent : theme.muted;
-  return [
-    [{ text: agent ? STATE_MARKS[agent.state] : ' ', style: stateStyle }],
-    [{ text: POINTERS[pointer], style: arrowStyle }],
-  ];
-}
-
-export function PaneTitle({ width, lines }: Sized & { lines: Span[][] }): ReactElement {
+export function SideTitle(props: { label: Pick<PaneLabel, 'agent' | 'active'>; pointer: Pointer }): ReactElement {
+  const { agent, active } = props.label;
+  const { theme } = useCanvas();
+  const alert = agent?.state === 'waiting' ? theme.alert : undefined;
   return (
-    <Box width={width} flexDirection="column">
-      <Lines lines={lines} />
+    <Box flexDirection="column">
+      <Label text={agent ? STATE_MARKS[agent.state] : ' '} style={alert ?? (agent && theme.states[agent.state])} />
+      <Label text={POINTERS[props.pointer]} style={alert ?? (active ? theme.accent : theme.muted)} />
     </Box>
   );
 }

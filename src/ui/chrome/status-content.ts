@@ -3,7 +3,8 @@
  * another until the rest fits. What waits goes last.
  */
 import { byUrgency, type StateCounts } from '../../agents/status/state.ts';
-import type { AgentMark, KeyHints, Message, StatusScene, Tab } from '../scene.ts';
+import type { AgentMark } from '../agent-row.ts';
+import type { KeyHints, StatusScene, Tab } from '../scene.ts';
 import { markStyle, STATE_MARKS, type Theme } from '../theme.ts';
 import { clean, clipped, highlighted, type Span, spansWidth, spelledOut } from './text.ts';
 
@@ -50,7 +51,7 @@ const SACRIFICES: Partial<Detail>[] = [
 /** After plain tabs have gone. */
 const LAST_SACRIFICES: Partial<Detail>[] = [{ jumpHint: false }, { otherTotals: false }, { sessionWidth: 0 }];
 
-function waitingTotal(count: number, jumpKeys: string | undefined, theme: Theme): Span[] {
+export function waitingTotal(count: number, jumpKeys: string | undefined, theme: Theme): Span[] {
   const hint = jumpKeys ? ` · ${clean(jumpKeys)}` : '';
   return count > 0
     ? [{ text: ` ${STATE_MARKS.waiting} ${count} waiting${hint} `, style: theme.alert, target: { kind: 'queue' } }]
@@ -210,19 +211,4 @@ export function statusContent(status: StatusScene, theme: Theme, width: number):
     if (spansWidth(content.left) + spansWidth(content.right) <= width) return content;
   }
   return { left: [], right: [] };
-}
-
-/** A message takes the place of the tabs, and leaves the waiting count if both fit. */
-export function messageContent(
-  message: Message,
-  status: StatusScene | undefined,
-  theme: Theme,
-  width: number,
-): StatusContent {
-  const text = ` ${message.isError ? `${STATE_MARKS.error} ` : ''}${message.text}`;
-  const left = [
-    { text: clipped(text, width), style: message.isError ? { ...theme.states.error, bold: true } : { bold: true } },
-  ];
-  const right = waitingTotal(status?.totals.waiting ?? 0, status?.hints.jump, theme);
-  return { left, right: spansWidth(left) + spansWidth(right) < width ? right : [] };
 }

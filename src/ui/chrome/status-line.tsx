@@ -1,19 +1,50 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import type { Sized } from './layer.ts';
-import { Spans } from './spans.tsx';
+import { textWidth } from '../../vt/unicode/width.ts';
+import { each, Label, Spans } from '../components/label.tsx';
+import { Clickable, FILL, useCanvas } from '../components/regions.tsx';
+import type { Message } from '../scene.ts';
+import { STATE_MARKS } from '../theme.ts';
 import type { StatusContent } from './status-content.ts';
+import { type Span, spansWidth } from './text.ts';
 
-interface StatusLineProps extends Sized, StatusContent {
-  surface?: string;
+/** A row of spans. Neighbours that share a click target share a box, so that Ink says where the target is. */
+export function ClickableSpans({ spans }: { spans: Span[] }): ReactElement {
+  const runs: Span[][] = [];
+  for (const span of spans.filter(({ text }) => text)) {
+    const run = runs.at(-1);
+    if (run && run[0].target === span.target) run.push(span);
+    else runs.push([span]);
+  }
+  return each(runs, (run) =>
+    run[0].target ? (
+      <Clickable target={run[0].target}>
+        <Spans spans={run} />
+      </Clickable>
+    ) : (
+      <Spans spans={run} />
+    ),
+  );
 }
 
-/** The bar, whatever it holds: tabs and totals, a message, a prompt or a question. */
-export function StatusLine({ width, surface, left, right }: StatusLineProps): ReactElement {
+export function StatusLine({ left, right }: StatusContent): ReactElement {
   return (
-    <Box width={width} height={1} backgroundColor={surface} justifyContent="space-between">
-      <Spans spans={left} />
-      <Spans spans={right} />
-    </Box>
+    <>
+      <ClickableSpans spans={left} />
+      <Box {...FILL} />
+      <ClickableSpans spans={right} />
+    </>
+  );
+}
+
+/** A message takes the place of the tabs, and leaves the count of waiting agents if both fit. */
+export function MessageLine({ message, waiting }: { message: Message; waiting: Span[] }): ReactElement {
+  const { theme, width } = useCanvas();
+  const text = ` ${message.isError ? `${STATE_MARKS.error} ` : ''}${message.text}`;
+  return (
+    <>
+      <Label text={text} style={{ ...(message.isError && theme.states.error), bold: true }} {...FILL} />
+      {textWidth(text) + spansWidth(waiting) < width && <ClickableSpans spans={waiting} />}
+    </>
   );
 }

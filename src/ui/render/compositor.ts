@@ -4,10 +4,10 @@
  */
 import { type BorderCell, borderCells } from '../../layout/borders.ts';
 import type { Rect } from '../../layout/tree.ts';
-import { LayerCache } from '../chrome/layer.ts';
-import { paintScreen, paintWindow } from '../chrome/layers.ts';
-import { type Layer, Painter } from '../chrome/painter.ts';
-import type { ClickTarget, Scene } from '../scene.ts';
+import { addChrome } from '../chrome/chrome.tsx';
+import type { ClickTarget } from '../click-target.ts';
+import { type Layer, Renderer, TileCache } from '../components/renderer.ts';
+import type { Scene } from '../scene.ts';
 import type { Theme } from '../theme.ts';
 import { drawBorders } from './borders.ts';
 import { type Cursor, contains, Frame, intersect } from './frame.ts';
@@ -21,13 +21,13 @@ function follow(start: number, shown: number, total: number, focus: number): num
 interface Stage {
   scene: Scene;
   borders: BorderCell[];
-  inWindow: Painter;
-  onScreen: Painter;
+  inWindow: Renderer;
+  onScreen: Renderer;
 }
 
 export class Compositor {
   frame = new Frame(1, 1);
-  private readonly cache: LayerCache;
+  private readonly cache = new TileCache();
   private stage: Stage | undefined;
   private drawers: PaneDrawer[] = [];
   /** Every layer, in the screen's coordinates, with the part of the screen that it may draw on. */
@@ -36,24 +36,21 @@ export class Compositor {
   private scrollX = 0;
   private scrollY = 0;
 
-  /** `failed` hears of a component that threw. */
-  constructor(failed: (error: unknown) => void) {
-    this.cache = new LayerCache(failed);
-  }
+  /** `onError` hears of a component that threw. */
+  constructor(private readonly onError: (error: unknown) => void) {}
 
   show(scene: Scene, theme: Theme): void {
     if (scene.cols !== this.frame.cols || scene.rows !== this.frame.rows.length)
       this.frame = new Frame(scene.cols, scene.rows);
-    this.cache.startScene();
+    this.cache.startScene(theme);
     const borders = borderCells(scene.window.layout, scene.window.borderStatus);
     const stage = {
       scene,
       borders,
-      inWindow: new Painter(theme, this.cache),
-      onScreen: new Painter(theme, this.cache),
+      inWindow: new Renderer(theme, this.cache, this.onError),
+      onScreen: new Renderer(theme, this.cache, this.onError),
     };
-    paintWindow(stage.inWindow, scene, borders);
-    paintScreen(stage.onScreen, scene);
+    addChrome(scene, borders, stage);
     this.stage = stage;
     this.followCursor(scene);
     this.drawEverything(stage);
@@ -92,10 +89,6 @@ export class Compositor {
 
   targetAt(x: number, y: number): ClickTarget | undefined {
     return this.stage?.onScreen.targets.findLast(({ rect }) => contains(rect, x, y))?.target;
-  }
-
-  furthestScroll(): number {
-    return this.stage?.onScreen.furthestScroll ?? 0;
   }
 
   tabColumn(index: number): number | undefined {

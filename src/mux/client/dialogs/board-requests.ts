@@ -1,21 +1,22 @@
 /** The requests that the board can show and answer, whichever machine they are on. */
 
-import type { Answer, RequestDraft } from '../../../agents/requests.ts';
+import type { Answer } from '../../../agents/requests.ts';
 import { UserError } from '../../../os/errors.ts';
-import type { RequestFacts } from '../../attention/agent-facts.ts';
+import type { AgentId } from '../../../ui/click-target.ts';
+import type { BoardRequest } from '../../../ui/dialogs/board/source.ts';
+import { type RequestFacts, summaryOf } from '../../attention/agent-facts.ts';
+import type { Attention } from '../../attention/attention.ts';
 import { askHost } from '../../attention/machines/remote-commands.ts';
-import { remoteAgentAt } from '../agent-rows.ts';
-import type { ClientParts } from '../client.ts';
-import { resumeOfferAt } from './resume-offer.ts';
+import type { SshDependencies } from '../../attention/machines/ssh.ts';
+import type { State } from '../../model/state.ts';
+import { localPaneOf, remoteAgentOf } from '../agent-rows.ts';
+import { type RunCommands, runQuietly } from './run-quietly.ts';
 
-export interface BoardRequest extends Omit<RequestDraft, 'key'> {
-  /** Differs if anything that is shown does. */
-  identity: string;
-  /** For an offer that cannot be denied: what its one key does. */
-  action?: string;
-  obstacle(): string | undefined;
-  answer(answer: Answer): unknown;
-}
+export type RequestSources = SshDependencies & {
+  state: State;
+  attention: Pick<Attention, 'machines' | 'requests' | 'listing'>;
+  runCommands: RunCommands;
+};
 
 function answerWords(answer: Answer, id: string): string[] {
   if (answer.kind === 'allow') return ['agent', 'approve', `--request=${id}`];
@@ -26,14 +27,19 @@ function answerWords(answer: Answer, id: string): string[] {
   return ['agent', 'answer', `--request=${id}`, '--', ...words];
 }
 
-function remoteRequest(server: ClientParts, host: string, rowId: number, facts: RequestFacts): BoardRequest {
+function remoteRequest(
+  sources: RequestSources,
+  agent: AgentId & { kind: 'remote' },
+  facts: RequestFacts,
+): BoardRequest {
+  const { host } = agent;
   const { id, method, tool, summary, details, directory, questions } = facts;
   const obstacle = (): string | undefined => {
-    const latest = remoteAgentAt(server, rowId)?.requests.find((each) => each.id === id);
+    const latest = remoteAgentOf(sources, agent)?.requests.find((each) => each.id === id);
     return latest ? (latest.obstacle ?? undefined) : 'that request is no longer pending';
   };
   return {
-    identity: JSON.stringify([rowId, { ...facts, obstacle: null }]),
+    identity: JSON.stringify([agent, { ...facts, obstacle: null }]),
     method,
     tool,
     summary,
@@ -51,26 +57,49 @@ function remoteRequest(server: ClientParts, host: string, rowId: number, facts: 
     obstacle,
     answer(answer) {
       if (obstacle()) throw new UserError(obstacle());
-      return askHost(server, host, answerWords(answer, id));
+      return askHost(sources, host, answerWords(answer, id));
     },
   };
 }
 
-export function requestsAt(server: ClientParts, rowId: number): BoardRequest[] {
-  const requests = pendingAt(server, rowId);
-  const offer = requests.length === 0 && resumeOfferAt(server, rowId);
-  return offer ? [offer] : requests;
-}
-
-function pendingAt(server: ClientParts, rowId: number): BoardRequest[] {
-  const remote = remoteAgentAt(server, rowId);
-  if (remote) return remote.requests.map((facts) => remoteRequest(server, remote.host, rowId, facts));
-  const { requests } = server.attention;
-  const pane = server.state.panes.get(rowId);
+function pendingRequests(sources: RequestSources, id: AgentId): BoardRequest[] {
+  if (id.kind === 'remote')
+    return (remoteAgentOf(sources, id)?.requests ?? []).map((facts) => remoteRequest(sources, id, facts));
+  const { requests } = sources.attention;
+  const pane = localPaneOf(sources.state, id);
   return (pane ? requests.of(pane) : []).map((request) => ({
     ...request,
     identity: request.id,
     obstacle: () => requests.obstacle(request),
     answer: (answer) => requests.answer(request, answer),
   }));
+}
+
+/** An agent that waits to be resumed is shown like a request: the whole command, and one key to run it. */
+function resumeOffers(sources: RequestSources, id: AgentId): BoardRequest[] {
+  const pane = localPaneOf(sources.state, id);
+  const facts = pane?.agent.session ? sources.attention.listing.factsOf(pane) : remoteAgentOf(sources, id);
+  if (!facts?.resume_command) return [];
+  const { host, resume_command: command } = facts;
+  const why = summaryOf(facts);
+  const words = ['agent', 'retry', '--plain', '-t', facts.pane];
+  return [
+    {
+      identity: JSON.stringify([id, command, why]),
+      action: 'Resume',
+      method: 'type',
+      tool: 'Resume',
+      summary: `${command}\n\n${why}`,
+      details: [],
+      directory: host ? `${host}:${facts.directory}` : pane?.agent.session?.directory,
+      obstacle: () => undefined,
+      answer: () =>
+        host ? askHost(sources, host, words) : runQuietly((output, chain) => sources.runCommands(output, chain), words),
+    },
+  ];
+}
+
+export function requestsOf(sources: RequestSources, id: AgentId): BoardRequest[] {
+  const requests = pendingRequests(sources, id);
+  return requests.length > 0 ? requests : resumeOffers(sources, id);
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../../../os/errors.ts';
 import { nextStop, stopsOf } from '../../attention/queue.ts';
-import { BoardDialog } from '../../client/dialogs/board.ts';
+import { openBoard } from '../../client/dialogs/board.ts';
 import { type JumpTrail, recordJump, retraceJump } from '../../model/attention.ts';
 import { latestSession, placeIn, placeOf } from '../../model/places.ts';
 import { showPlace } from '../../model/selection.ts';
@@ -45,7 +45,7 @@ function board(context: Context): void {
   const client = targetClient(context, 'c');
   includeHosts({ ...context, caller: { ...caller, client } });
   if (args.has('p')) client.toggleSidebar();
-  else client.open(new BoardDialog(client));
+  else openBoard(client.parts, client);
 }
 
 const flags = { 'c target-client': 'The client to move.' };

@@ -1,9 +1,10 @@
 import { withTilde } from '../../../os/folders.ts';
+import { matchesQuery } from '../../../ui/dialogs/dialog.ts';
+import { PickerDialog, type PickerItem } from '../../../ui/dialogs/picker/picker.ts';
 import { captureLines } from '../../../vt/capture.ts';
 import { markOf } from '../../client/agent-rows.ts';
 import type { Client } from '../../client/client.ts';
-import { matchesQuery } from '../../client/dialogs/dialog.ts';
-import { PickerDialog, type PickerItem } from '../../client/dialogs/picker.ts';
+import { previewOf } from '../../client/dialogs/preview.ts';
 import type { Subject } from '../../client/formats/subject.ts';
 import { sampleOf } from '../../client/formats/variables/buffers.ts';
 import { parseArgv } from '../../language/argv-parser.ts';
@@ -54,11 +55,11 @@ function treeItems(context: Context, client: Client, keeps: (place: Place) => bo
     label: expand(context, label, place),
     note: expandFlag(context, 'F', { ...place, kind }) ?? note,
     marks: panes.flatMap((pane) => markOf(pane) ?? []),
-    preview: () => ({ pane: place.pane }),
+    preview: () => previewOf(context, place.pane),
     choose: choosing(context, client, ['switch-client', '-Zt', '%%'], target),
     remove: {
       question: `Close ${kind ?? 'pane'} ${expand(context, label, place)}?`,
-      commands: [{ words: [`kill-${kind ?? 'pane'}`, '-t', target], line: 1 }],
+      run: () => client.keys.runCommands([{ words: [`kill-${kind ?? 'pane'}`, '-t', target], line: 1 }]),
     },
   });
   const pathOf = ({ pane }: Place): string => withTilde(context.panes.fitted(pane).whereabouts().directory);
@@ -194,7 +195,7 @@ export const CHOOSER_COMMANDS: Command[] = [
           choose: choosing(context, client, ['paste-buffer', '-p', '-b', '%%'], buffer.name),
           remove: {
             question: `Delete ${buffer.name}?`,
-            commands: [{ words: ['delete-buffer', '-b', buffer.name], line: 1 }],
+            run: () => client.keys.runCommands([{ words: ['delete-buffer', '-b', buffer.name], line: 1 }]),
           },
         }));
         return inAskedOrder(context, items);
@@ -214,7 +215,7 @@ export const CHOOSER_COMMANDS: Command[] = [
             key: subject.client.name,
             label: subject.client.name,
             note: expand(context, context.args.value('F') ?? 'session #S, #{client_width}x#{client_height}', subject),
-            preview: () => ({ pane: subject.pane }),
+            preview: () => previewOf(context, subject.pane),
             choose: choosing(context, client, ['detach-client', '-t', '%%'], subject.client.name),
           }));
         return inAskedOrder(context, items);

@@ -1,7 +1,8 @@
 import { UserError } from '../../../os/errors.ts';
 import { clean } from '../../../ui/chrome/text.ts';
+import { PickerDialog } from '../../../ui/dialogs/picker/picker.ts';
 import type { Client } from '../../client/client.ts';
-import { PickerDialog } from '../../client/dialogs/picker.ts';
+import { previewOf } from '../../client/dialogs/preview.ts';
 import { type Hit, PaneSearcher } from '../../pane/copy-mode/pane-searcher.ts';
 import type { Core } from '../../pane/core.ts';
 import { enterCopyMode, followDrag, runAction } from '../copy-mode-actions.ts';
@@ -67,7 +68,7 @@ function searchPanes(context: Context): void {
     searcher.find(text).map((hit) => ({
       label: hit.target,
       note: hit.excerpt,
-      preview: () => ({ pane: hit.place.pane, top: hit.row() - 2 }),
+      preview: () => previewOf(context, hit.place.pane, hit.row() - 2),
       choose: () => showHit(context, client, hit, text),
     }));
   client.open(

@@ -1,10 +1,10 @@
 import { UserError } from '../../../os/errors.ts';
 import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import { clean } from '../../../ui/chrome/text.ts';
+import { ConfirmDialog } from '../../../ui/dialogs/confirm/confirm.ts';
+import { PromptDialog, type PromptOptions } from '../../../ui/dialogs/prompt/prompt.ts';
 import type { Client } from '../../client/client.ts';
 import { latestClient } from '../../client/clients.ts';
-import { ConfirmDialog } from '../../client/dialogs/confirm.ts';
-import { PromptDialog, type PromptOptions } from '../../client/dialogs/prompt.ts';
 import { variablesOf } from '../../client/formats/scope.ts';
 import { strftime } from '../../language/formats/strftime.ts';
 import { fillTemplate } from '../../language/template.ts';

@@ -5,9 +5,9 @@ import { Plan } from '../../../agents/installer/plan.ts';
 import { integrationStatus, supportText } from '../../../agents/installer/status.ts';
 import { describeError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
+import { PickerDialog, type PickerItem } from '../../../ui/dialogs/picker/picker.ts';
+import { ReviewDialog } from '../../../ui/dialogs/review/review.ts';
 import type { Client } from '../../client/client.ts';
-import { PickerDialog, type PickerItem } from '../../client/dialogs/picker.ts';
-import { ReviewDialog } from '../../client/dialogs/review.ts';
 import { type Command, TARGET_CLIENT } from '../definition.ts';
 import { targetClient } from '../targets/find.ts';
 
@@ -24,7 +24,7 @@ function review(client: Client, title: string, draw: (plan: Plan) => void): void
     draw(plan);
     if (plan.changesFiles)
       client.open(
-        new ReviewDialog(client, title, plan.preview(), () => attempt(() => client.showOutput(title, plan.carryOut()))),
+        new ReviewDialog(title, plan.preview(), () => attempt(() => client.showOutput(title, plan.carryOut()))),
       );
     else client.showOutput(title, [...plan.notes, 'Nothing to change.']);
   });

@@ -1,6 +1,6 @@
 import { UserError } from '../../../os/errors.ts';
 import { textWidth } from '../../../vt/unicode/width.ts';
-import { HelpDialog } from '../../client/dialogs/help.ts';
+import { helpDialog } from '../../client/dialogs/help.ts';
 import { printCommands, quoteWord } from '../../language/printer.ts';
 import { allBindings, type BoundKey, bindKey, canonicalKey } from '../../model/keys/bindings.ts';
 import { moveToSpareKey } from '../../model/keys/defaults.ts';
@@ -88,7 +88,15 @@ function listKeys(context: Context): void {
   const { state, args, caller } = context;
   const [table, written] = [args.value('T'), args.text(0)];
   if (args.has('N') && caller.client && !caller.client.control && table === undefined && written === undefined) {
-    caller.client.open(new HelpDialog(caller.client));
+    const { client } = caller;
+    client.open(
+      helpDialog({
+        keyTables: state.keyTables,
+        groups: client.parts.commandGroups,
+        prefix: getOption(client.session, 'prefix'),
+        run: (commands) => client.keys.runCommands(commands),
+      }),
+    );
     return;
   }
   if (table !== undefined && !state.keyTables.has(table)) throw new UserError(`table ${table} doesn't exist`);

@@ -1,20 +1,22 @@
 import type { Rect } from '../../../layout/tree.ts';
 import { UserError } from '../../../os/errors.ts';
 import type { MaybePromise } from '../../../os/maybe-promise.ts';
-import { menuSize } from '../../../ui/chrome/panel-size.ts';
+import { ClockDialog, type ClockProps } from '../../../ui/dialogs/clock/clock.ts';
+import { MenuDialog, type MenuItem, menuSize } from '../../../ui/dialogs/menu/menu.ts';
+import { type NumberedPane, PaneNumbersDialog } from '../../../ui/dialogs/pane-numbers/pane-numbers.ts';
+import { PopupDialog, popupInside } from '../../../ui/dialogs/popup/popup.ts';
 import type { Client } from '../../client/client.ts';
-import { ClockDialog, PaneNumbersDialog } from '../../client/dialogs/big-digits.ts';
-import { MenuDialog, type MenuItem } from '../../client/dialogs/menu.ts';
-import { PopupDialog } from '../../client/dialogs/popup.ts';
+import { popupPane } from '../../client/dialogs/popup.ts';
 import { scopeOf } from '../../client/formats/scope.ts';
 import { parseArgv } from '../../language/argv-parser.ts';
 import { expandSegments } from '../../language/formats/expand.ts';
+import { strftime } from '../../language/formats/strftime.ts';
 import { fillTemplate } from '../../language/template.ts';
 import { canonicalKey } from '../../model/keys/bindings.ts';
 import { getOption } from '../../model/options/store.ts';
 import { OPTIONS } from '../../model/options/table.ts';
-import { placeIn } from '../../model/places.ts';
-import type { Place } from '../../model/state.ts';
+import { paneIndex, placeIn, visiblePanes } from '../../model/places.ts';
+import type { Place, Window } from '../../model/state.ts';
 import type { Size } from '../../model/windows.ts';
 import { type Command, type Context, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
 import { expand, expandFlag } from '../formats.ts';
@@ -92,7 +94,7 @@ function displayPopup(context: Context): MaybePromise<void> {
     });
   };
   const launch = launchFrom(context, place, 'd');
-  const pane = startPane(context, place.session, launch, PopupDialog.inside(locate(), chosenLines));
+  const pane = startPane(context, place.session, launch, popupInside(locate(), chosenLines));
   const closes = args.count('E') > 1 ? 'on-success' : (args.choose(['E', 'always']) ?? 'never');
   const title = plainText(context, args.value('T') ?? '', place, client);
   return new Promise((resolve, reject) => {
@@ -101,14 +103,8 @@ function displayPopup(context: Context): MaybePromise<void> {
       if (status === 0) resolve();
       else reject(new ReportedFailure());
     };
-    client.open(
-      new PopupDialog(
-        client,
-        panes.fitted(pane),
-        { title, lines: chosenLines, closes, closesOnAnyKey: args.has('k'), locate },
-        done,
-      ),
-    );
+    const inside = popupPane(context, client, panes.fitted(pane), { closes, done });
+    client.open(new PopupDialog(inside, { title, lines: chosenLines, closesOnAnyKey: args.has('k'), locate }));
   });
 }
 
@@ -146,8 +142,23 @@ function displayMenu(context: Context): MaybePromise<void> {
           Array.isArray(command) ? command : expand(context, command, place),
         );
       });
-    client.open(new MenuDialog(client, { title, rect, items, first }, chosen));
+    client.open(new MenuDialog({ title, rect, items, first }, chosen));
   });
+}
+
+function numberedPanes(window: Window): NumberedPane[] {
+  const visible = visiblePanes(window);
+  return window.panes.map((pane) => ({
+    id: pane.id,
+    index: paneIndex(window, pane),
+    rect: visible.includes(pane) ? pane.rect : undefined,
+    isActive: pane === window.active,
+  }));
+}
+
+function clockOver(rect: Rect): ClockProps {
+  const now = new Date();
+  return { rect, time: strftime('%H:%M', now), date: strftime('%A %e %B', now) };
 }
 
 function displayPanes(context: Context): MaybePromise<void> {
@@ -160,7 +171,14 @@ function displayPanes(context: Context): MaybePromise<void> {
       finish((caller) =>
         id === undefined ? undefined : runNested(context, caller, fillTemplate(template, [`%${id}`])),
       );
-    client.open(new PaneNumbersDialog(client, durationMs, chosen));
+    client.open(
+      new PaneNumbersDialog(client, {
+        durationMs,
+        chosen,
+        panes: () => numberedPanes(client.session.current.window),
+        passOn: (key) => client.input.routeKey(key),
+      }),
+    );
   });
 }
 
@@ -224,7 +242,7 @@ export const OVERLAY_COMMANDS: Command[] = [
     flags: TARGET_PANE,
     run(context) {
       const client = chooserClient(context);
-      client.open(new ClockDialog(client));
+      client.open(new ClockDialog(() => clockOver(client.activePane.rect)));
     },
   },
 ];

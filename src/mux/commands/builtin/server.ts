@@ -1,6 +1,6 @@
 import { hasWorkUnderWay } from '../../../agents/status/pane-status.ts';
 import { andThen, inOrder, type MaybePromise } from '../../../os/maybe-promise.ts';
-import { confirmed } from '../../client/dialogs/confirm.ts';
+import { confirmed } from '../../../ui/dialogs/confirm/confirm.ts';
 import { agentPanes } from '../../model/attention.ts';
 import { FORCE_FLAG, spareBusyAgents } from '../closing.ts';
 import { sourceFile } from '../config.ts';

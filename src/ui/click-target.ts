@@ -1,0 +1,11 @@
+/** Which agent a row stands for. `pane` is what the other machine calls it, such as `%3`. */
+export type AgentId = { kind: 'local'; paneId: number } | { kind: 'remote'; host: string; pane: string };
+
+/** What a click on a piece of chrome means. */
+export type ClickTarget =
+  | { kind: 'window' | 'row'; index: number }
+  /** A range that the user marked in a status line. */
+  | { kind: 'range'; type: 'user' | 'session' | 'pane'; name: string }
+  | { kind: 'agent'; id: AgentId }
+  | { kind: 'left' | 'right' | 'queue' | 'allow' | 'deny' }
+  | { kind: 'board' };

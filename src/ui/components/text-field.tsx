@@ -1,0 +1,67 @@
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import { each, Label } from './label.tsx';
+import { Cursor, FILL, Line, useCanvas } from './regions.tsx';
+import { splitIntoRows } from './scroll-view.tsx';
+import type { EditedText } from './text-editor.ts';
+
+/** Text further from the cursor than this many UTF-16 units for each column is out of sight, and is not measured. */
+const UNITS_PER_COLUMN = 4;
+
+interface TextFieldProps {
+  value: EditedText;
+  /** Muted, after the text. */
+  hint?: string;
+  /** It has the cursor. */
+  isFocused?: boolean;
+}
+
+/** One line of typed text, in the rest of its `Line`. Long text loses its start, so that the cursor stays in view. */
+export function TextField({ value: { text, cursor }, hint, isFocused = true }: TextFieldProps): ReactElement {
+  const { theme, width } = useCanvas();
+  const reach = UNITS_PER_COLUMN * width;
+  const after = text.slice(cursor, cursor + reach);
+  return (
+    <Box {...FILL}>
+      <Label text={text.slice(Math.max(0, cursor - reach), cursor)} cuts="start" flexShrink={1} />
+      <Box flexGrow={1} flexShrink={0} flexBasis={1} overflowX={after ? 'hidden' : 'visible'}>
+        {isFocused && <Cursor />}
+        <Label text={after} />
+        {hint ? <Label text={hint} style={theme.muted} marginLeft={text ? 2 : 0} {...FILL} /> : undefined}
+      </Box>
+    </Box>
+  );
+}
+
+/** Typed text of many lines, which fills its canvas and scrolls with the cursor. */
+export function TextArea({ value: { text, cursor }, hint, isFocused = true }: TextFieldProps): ReactElement {
+  const { width, height } = useCanvas();
+  // The last column is kept for the cursor.
+  const rowsOf = (part: string): string[] => splitIntoRows(part.split('\n'), width - 1).map((row) => row.text);
+  const rows = rowsOf(text);
+  const rowsToCursor = rowsOf(text.slice(0, cursor));
+  const cursorRow = rowsToCursor.length - 1;
+  const first = Math.max(0, cursorRow - height + 1);
+  return each(rows.slice(first, first + height), (row, offset) => (
+    <Line>
+      {first + offset === cursorRow ? (
+        <TextField value={{ text: row, cursor: rowsToCursor[cursorRow].length }} hint={hint} isFocused={isFocused} />
+      ) : (
+        <Label text={row} />
+      )}
+    </Line>
+  ));
+}
+
+/** The heading of a list that is filtered by typing. */
+export function SearchField(props: { title: string; query: EditedText; placeholder: string }): ReactElement {
+  const { title, query, placeholder } = props;
+  const { theme, width } = useCanvas();
+  return (
+    <>
+      <Label text={title} style={theme.accent} maxWidth={Math.floor(width / 2)} />
+      <Label text=" › " style={theme.accent} />
+      <TextField value={query} hint={query.text ? undefined : placeholder} />
+    </>
+  );
+}
