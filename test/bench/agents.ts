@@ -30,6 +30,38 @@ const reportLatency: Measure = (subjects) =>
     ];
   });
 
+/** Each key selects a pane that shows a letter of its own, so the letter's arrival says that the key has been drawn. */
+const boardKeys: Measure = (subjects) =>
+  withRuns(onlyQtm(subjects), [ECHO], async ([run]) => {
+    const letterOf = (index: number) => String.fromCodePoint(0x100 + index);
+    run.command('set-option', '-g', 'notify-waiting', 'off');
+    const opening = Array.from({ length: 50 }, () => [';', 'neww', '-dPF', '#{pane_tty}', 'exec cat']);
+    for (const [index, tty] of run
+      .command(...opening.flat().slice(1))
+      .split('\n')
+      .entries()) {
+      writeFileSync(tty, letterOf(index) + reportOf('blocked', `May I change the files of step ${index}?`));
+      // The longest wait comes first.
+      await sleep(20);
+    }
+    await run.time('\x02A', letterOf(0));
+    const down = Array.from({ length: 49 }, (_, index) => ['\x1b[B', letterOf(index + 1)]);
+    const up = Array.from({ length: 49 }, (_, index) => ['\x1b[A', letterOf(48 - index)]);
+    const pids = process.platform === 'linux' ? [run.serverPid()] : [];
+    const before = cpuNanoseconds(pids);
+    const times: number[] = [];
+    for (const [key, letter] of [...down, ...up]) {
+      await run.quiet(40);
+      times.push(await run.time(key, letter));
+    }
+    const cpuMs = (cpuNanoseconds(pids) - before) / 1e6 / times.length;
+    return [
+      ['A key on a board of 50 agents is drawn, median ms', { qtm: median(times) }],
+      ['The same, p95 ms', { qtm: quantile(times, 0.95) }],
+      ["The server's CPU for each of those keys, ms", { qtm: pids.length > 0 ? cpuMs : undefined }],
+    ];
+  });
+
 const REPORT_FLOOD = `
   const states = ['working', 'blocked', 'done'];
   const start = Date.now();
@@ -95,4 +127,9 @@ const hosts: Measure = (subjects, folder) =>
     ];
   });
 
-export const AGENTS: Record<string, Measure> = { report: reportLatency, 'report-flood': reportFlood, hosts };
+export const AGENTS: Record<string, Measure> = {
+  report: reportLatency,
+  board: boardKeys,
+  'report-flood': reportFlood,
+  hosts,
+};

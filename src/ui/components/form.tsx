@@ -6,7 +6,6 @@ import { FILL, Line, Sized, useCanvas } from './regions.tsx';
 import { TextArea, TextField } from './text-field.tsx';
 
 const LABEL_WIDTH = 11;
-const ERROR_LINES = 3;
 
 function Field({ field, isFocused }: { field: FormField; isFocused: boolean }): ReactElement {
   const { theme } = useCanvas();
@@ -33,12 +32,12 @@ function Field({ field, isFocused }: { field: FormField; isFocused: boolean }): 
 export function Form({ heading, form, error }: { heading: string; form: FormFields; error?: string }): ReactElement {
   const { theme } = useCanvas();
   return (
-    <Box flexDirection="column" flexShrink={0}>
+    <Box flexDirection="column">
       <TextLine text={heading} style={theme.accent} />
       {each(form.fields, (field, index) => (
         <Field field={field} isFocused={index === form.focused} />
       ))}
-      {error && <Paragraph text={error} style={theme.states.error} maxLines={ERROR_LINES} />}
+      {error && <Paragraph text={error} style={theme.states.error} />}
     </Box>
   );
 }

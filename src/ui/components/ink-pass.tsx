@@ -15,6 +15,7 @@ chalk.level = 3;
 export interface PlacedRegion {
   role: Role;
   rect: Rect;
+  cutLines: number;
 }
 
 /** Parents come before their children. */
@@ -26,25 +27,37 @@ function findRegions(parent: DOMElement, bounds: Rect, found: PlacedRegion[]): v
     const { left, top, width, height } = node.yogaNode.getComputedLayout();
     const whole = { x: bounds.x + left, y: bounds.y + top, width, height };
     const rect = intersect(whole, bounds);
-    if (role && (rect.width > 0 || role.kind === 'cursor')) found.push({ role, rect });
+    if (role && (rect.width > 0 || role.kind === 'cursor')) found.push({ role, rect, cutLines: height - rect.height });
     if (rect.width > 0) findRegions(node, rect, found);
   }
 }
 
-/** React sets a box's `ref` after Ink has laid the tree out, and after the refs of everything inside it. */
-function regionFinder({ width, height }: Canvas, found: PlacedRegion[]): (root: DOMElement | null) => void {
-  return (root) => {
-    if (root) findRegions(root, { x: 0, y: 0, width, height }, found);
-  };
+function hasStrayText(node: DOMElement): boolean {
+  if (ROLES.get(node)?.kind === 'tile') return false;
+  return node.childNodes.some(
+    (child) => child.nodeName === 'ink-text' || (child.nodeName === 'ink-box' && hasStrayText(child)),
+  );
+}
+
+/** For the root's `ref`, which React sets after Ink has laid the tree out, and after the refs of everything inside. */
+function regionsOf(root: DOMElement, { width, height }: Canvas): PlacedRegion[] {
+  const found: PlacedRegion[] = [];
+  findRegions(root, { x: 0, y: 0, width, height }, found);
+  return found;
 }
 
 /** Lays `content` out as a column. Ink paints as many rows as its root has, and this root has none. */
 export function layOut(content: ReactNode, canvas: Canvas): PlacedRegion[] {
   const { width, height } = canvas;
-  const regions: PlacedRegion[] = [];
+  let regions: PlacedRegion[] = [];
+  const read = (root: DOMElement | null): void => {
+    if (!root) return;
+    if (hasStrayText(root)) throw new Error('text outside a tile is never painted');
+    regions = regionsOf(root, canvas);
+  };
   renderToString(
     <CanvasContext value={canvas}>
-      <Box ref={regionFinder(canvas, regions)} position="absolute" flexDirection="column" width={width} height={height}>
+      <Box ref={read} position="absolute" flexDirection="column" width={width} height={height}>
         {content}
       </Box>
     </CanvasContext>,
@@ -77,7 +90,10 @@ export interface Painting {
 /** Lays `content` out as a row, and paints it. */
 export function paint(content: ReactNode, canvas: Canvas): Painting {
   const { width, height, theme, isSelected } = canvas;
-  const regions: PlacedRegion[] = [];
+  let regions: PlacedRegion[] = [];
+  const read = (root: DOMElement | null): void => {
+    if (root) regions = regionsOf(root, canvas);
+  };
   const background = isSelected ? theme.selected.backgroundColor : canvas.background;
   // A box can have a background colour, but cannot be in inverse video.
   const inverseFill = isSelected && theme.selected.inverse && (
@@ -87,7 +103,7 @@ export function paint(content: ReactNode, canvas: Canvas): Painting {
   );
   const output = renderToString(
     <CanvasContext value={canvas}>
-      <Box ref={regionFinder(canvas, regions)} width={width} height={height} backgroundColor={background}>
+      <Box ref={read} width={width} height={height} backgroundColor={background}>
         {inverseFill}
         {content}
       </Box>

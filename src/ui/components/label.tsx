@@ -1,10 +1,10 @@
 /** All text on its way to the screen goes through here, since Ink passes control characters on. */
-import { Box, type BoxProps, renderToString, Text } from 'ink';
+import { Box, type BoxProps, Text } from 'ink';
 import { createElement, Fragment, type ReactElement, type ReactNode } from 'react';
 import { textWidth } from '../../vt/unicode/width.ts';
 import { clean, type Span } from '../chrome/text.ts';
 import { onSelected, type TextStyle } from '../theme.ts';
-import { type Canvas, Line, useCanvas } from './regions.tsx';
+import { type Canvas, FILL, Line, Tile, useCanvas } from './regions.tsx';
 
 function styleOn({ theme, isSelected, textStyle }: Canvas, style: TextStyle = {}): TextStyle {
   return textStyle ?? (isSelected ? onSelected(theme, style) : style);
@@ -56,14 +56,24 @@ export function TextLine({ text, style }: { text: string; style?: TextStyle }): 
   );
 }
 
-/** Text that Ink wraps at words, across the canvas. Lines past `maxLines` are counted. */
-export function Paragraph(props: { text: string; style?: TextStyle; maxLines: number }): ReactElement {
-  const { text, style, maxLines } = props;
-  const columns = Math.max(1, useCanvas().width - 2);
-  const lines = renderToString(<Text>{clean(text)}</Text>, { columns }).split('\n');
-  const shown =
-    lines.length > maxLines
-      ? [...lines.slice(0, maxLines - 1), `… and ${lines.length - maxLines + 1} more lines`]
-      : lines;
-  return each(shown, (line) => <TextLine text={line.trimStart()} style={style} />);
+function WrappedText({ text, style }: { text: string; style?: TextStyle }): ReactElement {
+  const { height, cutLines = 0 } = useCanvas();
+  const hasCount = cutLines > 0 && height > 1;
+  return (
+    <Box {...FILL} flexDirection="column">
+      <Box height={hasCount ? height - 1 : height} overflowY="hidden">
+        <Text {...style}>{clean(text)}</Text>
+      </Box>
+      {hasCount && <Label text={`… and ${cutLines + 1} more lines`} style={style} />}
+    </Box>
+  );
+}
+
+/** Text that Ink wraps at words. Lines that the box around it has no room for are counted. */
+export function Paragraph({ text, style }: { text: string; style?: TextStyle }): ReactElement {
+  return (
+    <Tile sizedBy={<Text>{clean(text)}</Text>} flexShrink={0} marginX={1}>
+      <WrappedText text={text} style={style} />
+    </Tile>
+  );
 }

@@ -4,6 +4,9 @@ import { each } from './label.tsx';
 import { useCanvas } from './regions.tsx';
 import type { RowRange, Viewport } from './viewport.ts';
 
+/** When room is short, a list shrinks before a form or anything else beside it does. */
+const GIVES_WAY_FIRST = 1000;
+
 interface ListProps<Item> {
   items: readonly Item[];
   selected: number;
@@ -36,7 +39,7 @@ export function List<Item>(props: ListProps<Item>): ReactElement {
   // Where a heading and a row do not both fit, the row is shown.
   const hasHeadings = fits(range);
   return (
-    <Box flexDirection="column">
+    <Box flexDirection="column" flexShrink={GIVES_WAY_FIRST}>
       {items.length === 0 && empty}
       {each(shown, (item, offset) => {
         const index = range.first + offset;

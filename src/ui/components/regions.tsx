@@ -43,6 +43,8 @@ export interface Canvas extends TileStyle {
   theme: Theme;
   width: number;
   height: number;
+  /** For a tile: how many of its lines the boxes around it had no room for. */
+  cutLines?: number;
 }
 
 export const CanvasContext = createContext<Canvas>({ theme: themeFor({}), width: 0, height: 0 });
@@ -67,12 +69,19 @@ export interface TileProps extends BoxWithChildren, TileStyle {
   target?: ClickTarget;
   /** Drawn in the tile's `Slot`. It can change often, as an age does, without the tile being painted again. */
   slot?: ReactNode;
+  /** Laid out in the tile's place, to give it a size, and never painted. */
+  sizedBy?: ReactNode;
 }
 
 /** Its children are painted as a row, and cached by their props, which must be plain data. They do not size the tile. */
-export function Tile({ children, background, isSelected, textStyle, slot, target, ...box }: TileProps): ReactElement {
+export function Tile(props: TileProps): ReactElement {
+  const { children, background, isSelected, textStyle, slot, target, sizedBy, ...box } = props;
   const style = { background, isSelected, textStyle };
-  return <Region is={{ kind: 'tile', content: children, style, slot, target }} {...box} />;
+  return (
+    <Region is={{ kind: 'tile', content: children, style, slot, target }} {...box}>
+      {sizedBy}
+    </Region>
+  );
 }
 
 export function Line(props: TileProps): ReactElement {

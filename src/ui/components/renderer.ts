@@ -65,7 +65,7 @@ export class Renderer {
   }
 
   /** For what is a single tile, and so needs no layout around it. */
-  addTile(rect: Rect, content: ReactNode, style: TileStyle = {}, slot?: ReactNode): void {
+  addTile(rect: Rect, content: ReactNode, style: TileStyle & Pick<Canvas, 'cutLines'> = {}, slot?: ReactNode): void {
     this.guarded(rect, () => {
       const { picture, regions } = this.cache.paint(content, { ...this.canvasFor(rect), ...style });
       this.addPicture(rect, picture);
@@ -88,10 +88,10 @@ export class Renderer {
   }
 
   private addRegions(origin: Rect, regions: PlacedRegion[], fillSlot?: (rect: Rect) => void): void {
-    for (const { role, rect: relative } of regions) {
+    for (const { role, rect: relative, cutLines } of regions) {
       const rect = { ...relative, x: origin.x + relative.x, y: origin.y + relative.y };
       if ('target' in role && role.target) this.targets.push({ rect, target: role.target });
-      if (role.kind === 'tile') this.addTile(rect, role.content, role.style, role.slot);
+      if (role.kind === 'tile') this.addTile(rect, role.content, { ...role.style, cutLines }, role.slot);
       else if (role.kind === 'slot') fillSlot?.(rect);
       else if (role.kind === 'sized') this.addView(rect, role.content);
       else if (role.kind === 'opaque') this.addBlank(rect);

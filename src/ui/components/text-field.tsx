@@ -1,5 +1,7 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
+import { textWidth } from '../../vt/unicode/width.ts';
+import { clean } from '../chrome/text.ts';
 import { each, Label } from './label.tsx';
 import { Cursor, FILL, Line, useCanvas } from './regions.tsx';
 import { splitIntoRows } from './scroll-view.tsx';
@@ -20,13 +22,13 @@ interface TextFieldProps {
 export function TextField({ value: { text, cursor }, hint, isFocused = true }: TextFieldProps): ReactElement {
   const { theme, width } = useCanvas();
   const reach = UNITS_PER_COLUMN * width;
-  const after = text.slice(cursor, cursor + reach);
+  const after = clean(text.slice(cursor, cursor + reach));
   return (
     <Box {...FILL}>
       <Label text={text.slice(Math.max(0, cursor - reach), cursor)} cuts="start" flexShrink={1} />
       <Box flexGrow={1} flexShrink={0} flexBasis={1} overflowX={after ? 'hidden' : 'visible'}>
         {isFocused && <Cursor />}
-        <Label text={after} />
+        <Label text={after} width={textWidth(after)} />
         {hint ? <Label text={hint} style={theme.muted} marginLeft={text ? 2 : 0} {...FILL} /> : undefined}
       </Box>
     </Box>

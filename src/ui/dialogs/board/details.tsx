@@ -45,7 +45,7 @@ export function Details(props: { row: AgentRow; request?: RequestProps; preview?
         <RequestView request={request} maxHeight={maxHeight} />
       ) : (
         <Box flexDirection="column">
-          {hasLongSummary && <Paragraph text={row.summary} style={{ bold: true }} maxLines={maxHeight} />}
+          {hasLongSummary && <Paragraph text={row.summary} style={{ bold: true }} />}
           <Subtasks subtasks={row.subtasks} />
         </Box>
       )}
