@@ -11,8 +11,8 @@ import { layOutLine } from './custom-line.ts';
 import { KeyGuideView } from './key-guide.tsx';
 import { PaneTitle, SideTitle, titleParts, titleWidth } from './pane-title.tsx';
 import { Sidebar } from './sidebar.tsx';
-import { statusContent, waitingTotal } from './status-content.ts';
-import { MessageLine, StatusLine } from './status-line.tsx';
+import { waitingTotal } from './status-content.ts';
+import { ClickableSpans, MessageLine, StatusLine } from './status-line.tsx';
 import { clean } from './text.ts';
 
 /** At the right end of row `y` of a pane. */
@@ -45,7 +45,7 @@ function addBar(renderer: Renderer, scene: Scene, dialog: DialogView | undefined
   const line = { x: 0, y: statusRow, width: cols, height: 1 };
   for (const [row, text] of customStatus?.lines.entries() ?? []) {
     const spans = layOutLine(text, customStatus?.style ?? {}, cols);
-    renderer.addTile({ ...line, y: statusRow + row }, <StatusLine left={spans} right={[]} />);
+    renderer.addTile({ ...line, y: statusRow + row }, <ClickableSpans spans={spans} />);
   }
   const style = { background: messageStyle ? messageStyle.backgroundColor : theme.surface, textStyle: messageStyle };
   if (dialog?.area === 'status-line' && !message?.coversPrompt) renderer.addTile(line, dialog.element, style);
@@ -53,7 +53,7 @@ function addBar(renderer: Renderer, scene: Scene, dialog: DialogView | undefined
     const waiting = waitingTotal(status?.totals.waiting ?? 0, status?.hints.jump, theme);
     renderer.addTile(line, <MessageLine message={message} waiting={waiting} />, style);
   } else if (status && !customStatus)
-    renderer.addTile(line, <StatusLine {...statusContent(status, theme, cols)} />, { background: theme.surface });
+    renderer.addTile(line, <StatusLine status={status} />, { background: theme.surface });
 }
 
 /** `inWindow` has the window's coordinates, and `onScreen` the screen's. */

@@ -3,9 +3,9 @@ import type { ReactElement } from 'react';
 import { textWidth } from '../../vt/unicode/width.ts';
 import { each, Label, Spans } from '../components/label.tsx';
 import { Clickable, FILL, useCanvas } from '../components/regions.tsx';
-import type { Message } from '../scene.ts';
+import type { Message, StatusScene } from '../scene.ts';
 import { STATE_MARKS } from '../theme.ts';
-import type { StatusContent } from './status-content.ts';
+import { statusContent } from './status-content.ts';
 import { type Span, spansWidth } from './text.ts';
 
 /** A row of spans. Neighbours that share a click target share a box, so that Ink says where the target is. */
@@ -27,7 +27,10 @@ export function ClickableSpans({ spans }: { spans: Span[] }): ReactElement {
   );
 }
 
-export function StatusLine({ left, right }: StatusContent): ReactElement {
+/** What fits is decided in here, so that it is decided only when the tile is painted. */
+export function StatusLine({ status }: { status: StatusScene }): ReactElement {
+  const { theme, width } = useCanvas();
+  const { left, right } = statusContent(status, theme, width);
   return (
     <>
       <ClickableSpans spans={left} />

@@ -23,13 +23,19 @@ export function mutedEdge({ muted }: Theme, side: 'top' | 'left'): BoxProps {
   };
 }
 
+/** The label is a tile of its own, since it is short and may change with every key. */
 export function Rule({ label }: { label?: string }): ReactElement {
   const { theme } = useCanvas();
+  const text = label ? clean(`─ ${label} `) : '';
   return (
-    <Line>
-      {label && <Label text={`─ ${label} `} style={theme.muted} flexShrink={1} />}
-      <Box {...FILL} {...mutedEdge(theme, 'top')} />
-    </Line>
+    <Box height={1} flexShrink={0}>
+      <Tile {...WHOLE_PARENT}>
+        <Box {...FILL} {...mutedEdge(theme, 'top')} />
+      </Tile>
+      <Line width={textWidth(text)} flexShrink={1}>
+        <Label text={text} style={theme.muted} flexShrink={1} />
+      </Line>
+    </Box>
   );
 }
 

@@ -1,6 +1,6 @@
 /** One run of Ink, off-screen: lays elements out, finds their regions, and reads what it painted into rows of cells. */
 import chalk from 'chalk';
-import { Box, type DOMElement, renderToString, Text } from 'ink';
+import { Box, type DOMElement, renderToString } from 'ink';
 import type { ReactNode } from 'react';
 import type { Rect } from '../../layout/tree.ts';
 import { Row } from '../../vt/grid/row.ts';
@@ -89,22 +89,14 @@ export interface Painting {
 
 /** Lays `content` out as a row, and paints it. */
 export function paint(content: ReactNode, canvas: Canvas): Painting {
-  const { width, height, theme, isSelected } = canvas;
+  const { width, height, background } = canvas;
   let regions: PlacedRegion[] = [];
   const read = (root: DOMElement | null): void => {
     if (root) regions = regionsOf(root, canvas);
   };
-  const background = isSelected ? theme.selected.backgroundColor : canvas.background;
-  // A box can have a background colour, but cannot be in inverse video.
-  const inverseFill = isSelected && theme.selected.inverse && (
-    <Box position="absolute">
-      <Text inverse>{new Array(height).fill(' '.repeat(width)).join('\n')}</Text>
-    </Box>
-  );
   const output = renderToString(
     <CanvasContext value={canvas}>
       <Box ref={read} width={width} height={height} backgroundColor={background}>
-        {inverseFill}
         {content}
       </Box>
     </CanvasContext>,

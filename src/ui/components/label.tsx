@@ -3,11 +3,11 @@ import { Box, type BoxProps, Text } from 'ink';
 import { createElement, Fragment, type ReactElement, type ReactNode } from 'react';
 import { textWidth } from '../../vt/unicode/width.ts';
 import { clean, type Span } from '../chrome/text.ts';
-import { onSelected, type TextStyle } from '../theme.ts';
+import type { TextStyle } from '../theme.ts';
 import { type Canvas, FILL, Line, Tile, useCanvas } from './regions.tsx';
 
-function styleOn({ theme, isSelected, textStyle }: Canvas, style: TextStyle = {}): TextStyle {
-  return textStyle ?? (isSelected ? onSelected(theme, style) : style);
+function styleOn({ textStyle }: Canvas, style: TextStyle | undefined): TextStyle | undefined {
+  return textStyle ?? style;
 }
 
 /** A list of elements as children. A tree is rendered once and never updated, so they need no keys. */

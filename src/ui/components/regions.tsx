@@ -39,7 +39,7 @@ export type Role =
 export const ROLES = new WeakMap<DOMElement, Role>();
 
 /** What a component knows of the place where it is drawn. The size is that of the nearest `Tile`, `Sized` or view. */
-export interface Canvas extends TileStyle {
+export interface Canvas extends Omit<TileStyle, 'isSelected'> {
   theme: Theme;
   width: number;
   height: number;

@@ -5,6 +5,7 @@ import { Row } from '../../vt/grid/row.ts';
 import type { ClickTarget } from '../click-target.ts';
 import type { Cursor, Picture } from '../render/frame.ts';
 import type { Theme } from '../theme.ts';
+import { highlightedPicture } from './highlight.ts';
 import { layOut, type Painting, type PlacedRegion, paint } from './ink-pass.tsx';
 import type { Canvas, PaneCells, TileStyle } from './regions.tsx';
 
@@ -67,9 +68,10 @@ export class Renderer {
   /** For what is a single tile, and so needs no layout around it. */
   addTile(rect: Rect, content: ReactNode, style: TileStyle & Pick<Canvas, 'cutLines'> = {}, slot?: ReactNode): void {
     this.guarded(rect, () => {
-      const { picture, regions } = this.cache.paint(content, { ...this.canvasFor(rect), ...style });
-      this.addPicture(rect, picture);
-      this.addRegions(rect, regions, (slotRect) => this.addTile(slotRect, slot, style));
+      const { isSelected, ...look } = style;
+      const { picture, regions } = this.cache.paint(content, { ...this.canvasFor(rect), ...look });
+      this.addPicture(rect, isSelected ? highlightedPicture(picture, this.theme) : picture);
+      this.addRegions(rect, regions, (slotRect) => this.addTile(slotRect, slot, { ...style, cutLines: 0 }));
     });
   }
 

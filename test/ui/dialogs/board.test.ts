@@ -1,6 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { countStates } from '../../../src/agents/status/state.ts';
 import { BoardDialog } from '../../../src/ui/dialogs/board/board.ts';
+import { INVERSE } from '../../../src/vt/grid/cell.ts';
 import { Terminal } from '../../../src/vt/terminal.ts';
 import { FakeHost, Shown } from '../../support/drawn.ts';
 
@@ -138,6 +139,13 @@ describe('the list', () => {
       const { shown } = board([agent(1, 'done', '語'.repeat(60), { mark: { state: 'done', unseen: true } })], { cols });
       expect(shown.screen.lines[1]).toMatch(/語… *new$/);
     }
+  });
+
+  it('highlights the whole of the selected row, and no other', () => {
+    const { rows } = board(THREE).shown.press('Down').screen.frame;
+    const inverseCells = (y: number) =>
+      Array.from({ length: 80 }, (_, x) => rows[y].styleAt(x)).filter(({ attributes }) => attributes & INVERSE).length;
+    expect([1, 2, 3].map(inverseCells)).toEqual([0, 80, 0]);
   });
 
   it('can be drawn at any size', () => {
