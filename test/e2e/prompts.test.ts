@@ -210,6 +210,16 @@ describe('a first prompt that is kept', () => {
     await expect.poll(() => promptsOf(qtm, '%1')).toEqual(['first task']);
   });
 
+  it('becomes a paste buffer after a reboot, and is not typed', async () => {
+    const { qtm } = await behindDialog();
+    await ended(await qtm.serverPid(), 'SIGTERM');
+    await qtm.ok('restore');
+    expect(await qtm.ok('show-buffer', '-b', 'buffer0')).toBe('first task');
+    const screen = await qtm.ok('capture-pane', '-pJ');
+    expect(screen).toContain('was never typed. It is the paste buffer buffer0.');
+    expect(screen).not.toContain('first task');
+  });
+
   it('can be dropped', async () => {
     const { qtm, prompt } = await behindDialog();
     await qtm.ok('agent', 'queue', '-t', '%0', '--drop');

@@ -9,12 +9,15 @@ export function setBuffer(state: State, name: string, data: Uint8Array, { isAuto
   state.buffers.set(name, { name, data, createdAt: now(), isAutomatic });
 }
 
-export function addBuffer(state: State, data: Uint8Array, prefix = 'buffer'): void {
+/** Returns its name. */
+export function addBuffer(state: State, data: Uint8Array, prefix = 'buffer'): string {
   const automatic = [...state.buffers.values()].filter(({ isAutomatic }) => isAutomatic);
   for (const { name } of automatic.slice(0, Math.max(0, automatic.length + 1 - getOption(state, 'buffer-limit'))))
     state.buffers.delete(name);
   while (state.buffers.has(prefix + state.nextId.buffer)) state.nextId.buffer++;
-  setBuffer(state, prefix + state.nextId.buffer++, data, { isAutomatic: true });
+  const name = prefix + state.nextId.buffer++;
+  setBuffer(state, name, data, { isAutomatic: true });
+  return name;
 }
 
 export function newestBuffer(state: State): PasteBuffer | undefined {

@@ -29,6 +29,7 @@ export class Prompts {
     const onPaste = (): void => {
       wasTyped = true;
       pane.agent.keptPrompt = undefined;
+      core.changes.agentChanged();
     };
     pane.agent.keptPrompt = text;
     this.deliveries.set(pane, waiter);

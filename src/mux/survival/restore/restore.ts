@@ -1,13 +1,14 @@
 /** Brings back the sessions of earlier servers. A pane gets its agent or a shell, and never a saved command. */
 
 import { describeError, UserError } from '../../../os/errors.ts';
+import { addBuffer } from '../../model/buffers.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { AgentSession } from '../../model/pane-agent.ts';
 import type { Pane, Session, Window } from '../../model/state.ts';
 import { draftPane } from '../../model/windows.ts';
 import type { Core } from '../../pane/core.ts';
 import { rebuildSession } from './rebuild.ts';
-import { findPrograms, type Programs, resumeOrShell, type WithBindings } from './resuming.ts';
+import { findPrograms, type Programs, printNote, resumeOrShell, type WithBindings } from './resuming.ts';
 import type { SavedPane, SavedSession } from './saved-format.ts';
 import type { SavedScreens } from './saved-screens.ts';
 import type { SessionSaver } from './session-saver.ts';
@@ -46,6 +47,10 @@ function restoreOne(
       const isContested = claims.filter(({ agent, id }) => agent === bound?.agent && id === bound.id).length > 1;
       core.panes.start(pane, session, (live) => {
         live.replay(screens.read(saved, each.id) ?? '');
+        if (each.prompt !== undefined) {
+          const buffer = addBuffer(state, Buffer.from(each.prompt));
+          printNote(live, `The first prompt for this pane was never typed. It is the paste buffer ${buffer}.`);
+        }
         resumeOrShell(core, live, session, bound, programs, { isContested });
       });
       if (![...state.panes.values()].some(({ agent }) => agent.name === each.agent?.name))

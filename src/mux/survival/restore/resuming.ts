@@ -112,6 +112,11 @@ function notResumedNote(core: Pick<Core, 'state'>, session: SessionDraft, bound:
   return `${name} ${bound.hasCrashed ? 'crashed' : `was not resumed: ${reasons}`}. Run qtm agent retry, or qtm agent forget.`;
 }
 
+/** On a line of its own, for a pane whose program is about to start. */
+export function printNote(live: LivePane, note: string): void {
+  live.replay(`${live.terminal.cursorX > 0 ? '\r\n' : ''}\x1b[0;2m[qtm] ${note.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
+}
+
 /** Starts in the pane's directory, or else the session's or the home directory. A note says why, if there is no agent. */
 function startShell(
   core: Pick<Core, 'state'>,
@@ -127,8 +132,7 @@ function startShell(
   const note = bound
     ? notResumedNote(core, session, bound)
     : directory !== wanted && `${withTilde(wanted)}: ${directoryFault(wanted)}`;
-  if (note)
-    live.replay(`${live.terminal.cursorX > 0 ? '\r\n' : ''}\x1b[0;2m[qtm] ${note.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
+  if (note) printNote(live, note);
   live.start(launch, session);
   live.pane.agent.session = bound;
 }

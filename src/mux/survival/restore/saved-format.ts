@@ -17,6 +17,7 @@ const PANE = v.object({
   id: COUNT,
   place: COUNT,
   directory: DIRECTORY,
+  prompt: v.optional(v.string()),
   agent: v.optional(
     v.object({
       id: v.string(),
@@ -64,10 +65,11 @@ function describeWindow(window: Window, index: number): SavedWindow {
     layout: formatLayout(window.layout),
     zoomed: window.zoomed,
     active: window.active.id,
-    panes: window.panes.map(({ id, directory, launch, agent: { session: bound, name } }) => ({
+    panes: window.panes.map(({ id, directory, launch, agent: { session: bound, name, keptPrompt } }) => ({
       id,
       place: order.indexOf(id),
       directory: directory ?? launch.directory,
+      prompt: keptPrompt,
       agent: bound && {
         id: bound.agent,
         session: bound.id,
