@@ -158,10 +158,13 @@ describe('between the paste and Enter', () => {
     expect(promptsOf(qtm, '%0')).toEqual([expect.stringMatching(/shown$/)]);
   });
 
-  it('an Enter that an input box drops is pressed again', async () => {
+  it.each([
+    ['stands still', ''],
+    ['changes elsewhere', '\\x1b7\\x1b[9Hloaded\\x1b8'],
+  ])('an Enter that an input box drops is pressed again, if the screen %s', async (_, drawn) => {
     const qtm = qtmWithoutAgents();
-    const echo = `process.stdout.write('\\x1b[?1004h'); process.stdin.on('data', (text) => process.stdout.write(text.replace(/\\x1b.{5}/g, '')));`;
-    const dropFirstEnter = 'const real = act; act = () => { act = () => real("again") };';
+    const echo = `process.stdout.write('\\x1b[?1004h'); process.stdin.on('data', (text) => process.stdout.write(text.replace(/\\x1b.{5}|\\r/g, '')));`;
+    const dropFirstEnter = `const real = act; act = () => { process.stdout.write('${drawn}'); act = () => real('again') };`;
     installStandIn(qtm, 'claude', echo + dropFirstEnter);
     await qtm.ok('agent', 'start', 'claude');
     expect((await driving(qtm).prompt('--wait', 'hello')).stdout).toBe('done\n');

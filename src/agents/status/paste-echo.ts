@@ -14,14 +14,21 @@ export interface ScreenText {
   beforeCursor: string;
 }
 
+/** `text` with a NUL for each place where the end of `prompt`, or a placeholder, stands. */
+function marked(prompt: string, text: string): string {
+  const end = withoutLayout(prompt).slice(-COMPARED_CHARACTERS);
+  return withoutLayout(text).replaceAll(end, '\0').replace(PLACEHOLDER, '\0');
+}
+
+export function endsAtCursor(prompt: string, { beforeCursor }: ScreenText): boolean {
+  return marked(prompt, beforeCursor).endsWith('\0');
+}
+
 /** Whether the end of `prompt`, or a placeholder, is on the screen more often than before, or has come to stand at the cursor. */
 export function hasEchoed(prompt: string, before: ScreenText, after: ScreenText): boolean {
-  const end = withoutLayout(prompt).slice(-COMPARED_CHARACTERS);
-  const marked = (text: string): string => withoutLayout(text).replaceAll(end, '\0').replace(PLACEHOLDER, '\0');
-  const count = ({ whole }: ScreenText): number => marked(whole).split('\0').length;
+  const count = ({ whole }: ScreenText): number => marked(prompt, whole).split('\0').length;
   // A box that grows can push an earlier, identical prompt off the screen.
-  const isAtCursor = ({ beforeCursor }: ScreenText): boolean => marked(beforeCursor).endsWith('\0');
-  return count(after) > count(before) || (isAtCursor(after) && !isAtCursor(before));
+  return count(after) > count(before) || (endsAtCursor(prompt, after) && !endsAtCursor(prompt, before));
 }
 
 /** After a backslash Enter adds a line, and after `@name` or `$name` it picks a completion. A space, which agents trim, prevents both. */

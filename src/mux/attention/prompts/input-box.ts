@@ -1,14 +1,14 @@
 /** Watches an agent's screen for what it made of a paste and of Enter. No state is ever taken from it. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentCalled } from '../../../agents/descriptors/detection.ts';
-import { hasEchoed, type ScreenText, withoutLayout } from '../../../agents/status/paste-echo.ts';
+import { endsAtCursor, hasEchoed, type ScreenText, withoutLayout } from '../../../agents/status/paste-echo.ts';
 import { captureLines } from '../../../vt/capture.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
 import { textOf } from '../../pane/screen-text.ts';
 
 const MAX_PASTE_ECHO_MS = 5000;
 const POLL_MS = 100;
-/** An Enter that has changed nothing by now was dropped, as Gemini drops one while it starts. */
+/** An Enter that has changed nothing by now was dropped, as Gemini and OpenCode drop one while they start. */
 const ENTER_EFFECT_MS = 2000;
 
 /**
@@ -43,12 +43,19 @@ export function watchForEcho(live: LivePane, text: string): () => Promise<boolea
   };
 }
 
-/** To be called as Enter is pressed. Resolves to true if the screen stays as it is for as long as `isUnanswered` holds. */
-export async function isEnterDropped(live: LivePane, isUnanswered: () => boolean): Promise<boolean> {
+/**
+ * To be called as Enter is pressed. Resolves to true if `isUnanswered` goes on holding, and the prompt is still in the box:
+ * either the screen has stayed as it was, or the cursor shows, and has not left the prompt's end.
+ */
+export async function isEnterDropped(live: LivePane, text: string, isUnanswered: () => boolean): Promise<boolean> {
+  const { terminal } = live;
+  const { cursorX } = terminal;
   const screen = withoutLayout(textOf(live));
   for (let waited = 0; waited < ENTER_EFFECT_MS; waited += POLL_MS) {
     await sleep(POLL_MS);
-    if (!isUnanswered() || withoutLayout(textOf(live)) !== screen) return false;
+    if (!isUnanswered()) return false;
   }
-  return true;
+  const after = screenTextOf(live);
+  const isAtCursor = terminal.view().cursorVisible && terminal.cursorX === cursorX && endsAtCursor(text, after);
+  return isAtCursor || withoutLayout(after.whole) === screen;
 }

@@ -133,7 +133,7 @@ async function type(
     watch.input.keepDraftUntilTurn(TURN_START_MS);
     const edits = watch.input.editCount;
     const isUnanswered = (): boolean => turnsSoFar() === after && watch.input.editCount === edits;
-    if (presses === MAX_ENTER_PRESSES || !(await isEnterDropped(live, isUnanswered))) break;
+    if (presses === MAX_ENTER_PRESSES || !(await isEnterDropped(live, text, isUnanswered))) break;
     checkReader(pane, watch, options);
   }
   return after;
