@@ -2,6 +2,7 @@
  * Parses the body of OSC 7501, the Program Status Protocol: `key=value` pairs joined by colons. A report is
  * validated whole, so one that is dropped changes nothing.
  */
+import { StringDecoder } from 'node:string_decoder';
 import { type AgentState, isBusy, type Reading, WAIT_KINDS } from './state.ts';
 
 /** `id` is empty for the root record. */
@@ -113,5 +114,5 @@ export function statusSequence(report: StatusReport): string {
 /** One line of at most `maxBytes` of UTF-8. */
 export function reportableText(text: string, maxBytes: number): string {
   const bytes = Buffer.from(text.replace(/\p{Cc}+/gu, ' '));
-  return new TextDecoder().decode(bytes.subarray(0, maxBytes), { stream: true });
+  return new StringDecoder().write(bytes.subarray(0, maxBytes));
 }

@@ -20,17 +20,32 @@ interface ListingSources extends Pick<Core, 'state' | 'panes'> {
   watchOf(pane: Pane): { stateChangedAt: number };
 }
 
+function text(value: string | undefined): string | null {
+  return value ? clean(value) : null;
+}
+
 export class AgentListing {
   constructor(private readonly sources: ListingSources) {}
+
+  /** Those of its facts that cost nothing to find. */
+  headlineOf(pane: Pane): Pick<AgentFacts, 'target' | 'session' | 'window' | 'message'> {
+    const place = placeOf(this.sources.state, pane);
+    const { current, decoration } = pane.agent.status;
+    return {
+      target: place ? `${place.session.name}:${place.link.index}.${paneIndex(place.window, pane)}` : `%${pane.id}`,
+      session: place?.session.name ?? '',
+      window: clean(place?.window.name ?? ''),
+      message: text(current?.message ?? decoration),
+    };
+  }
 
   /** `withChanges` may start git. */
   factsOf(pane: Pane, { withChanges = false } = {}): AgentFacts {
     const { state, panes, requests, changeCounts, watchOf } = this.sources;
     const live = panes.fitted(pane);
-    const place = placeOf(state, pane);
-    const { current, records, decoration, seen } = pane.agent.status;
+    const { target, session, window, message } = this.headlineOf(pane);
+    const { current, records, seen } = pane.agent.status;
     const { directory, repository } = live.whereabouts();
-    const text = (value: string | undefined): string | null => (value ? clean(value) : null);
     const binding = bindingFacts(state, pane);
     // An idle agent may animate, and changes no file by that.
     const activeAt = Math.max(watchOf(pane).stateChangedAt, isBusy(current?.state) ? live.lastOutputAt : 0);
@@ -39,9 +54,9 @@ export class AgentListing {
       stale: false,
       pane: `%${pane.id}`,
       name: pane.agent.name ?? null,
-      target: place ? `${place.session.name}:${place.link.index}.${paneIndex(place.window, pane)}` : `%${pane.id}`,
-      session: place?.session.name ?? '',
-      window: clean(place?.window.name ?? ''),
+      target,
+      session,
+      window,
       agent: current?.app ?? clean(current?.caller ?? pane.agent.session?.agent ?? live.knownCommand),
       state: current?.state ?? null,
       kind: current?.kind ?? null,
@@ -51,7 +66,7 @@ export class AgentListing {
       since: current ? new Date(current.since).toISOString() : null,
       source: current?.source ?? null,
       title: text(current?.title),
-      message: text(current?.message ?? decoration),
+      message,
       progress: current?.progress ?? null,
       directory: (!current && pane.agent.session?.directory) || directory,
       repository: text(repository?.name),

@@ -77,7 +77,7 @@ export class OutwardStatus {
   }
 
   private recordFor(pane: Pane): [id: string, sequence: string] {
-    const { target, window, message } = this.parts.attention.listing.factsOf(pane);
+    const { target, window, message } = this.parts.attention.listing.headlineOf(pane);
     const { kind, app, progress } = pane.agent.status.current ?? {};
     const state = attentionState(pane) ?? 'idle';
     const id = `pane-${pane.id}`;

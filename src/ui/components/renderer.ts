@@ -26,13 +26,17 @@ function elementsAsData(_name: string, value: unknown): unknown {
   return [componentIds.get(value.type), value.props];
 }
 
-/** Keeps the tiles that the last two scenes used. */
+/** Enough for the rows of a long list as it scrolls, and for every age that they show. */
+const TILES_PER_GENERATION = 128;
+
+/** Keeps two generations of tiles, and so at least those of the last scene. A tile that is used joins the newer one. */
 export class TileCache {
   private current = new Map<string, Painting>();
   private previous = new Map<string, Painting>();
   private theme: Theme | undefined;
 
   startScene(theme: Theme): void {
+    if (theme === this.theme && this.current.size < TILES_PER_GENERATION) return;
     this.previous = theme === this.theme ? this.current : new Map();
     this.current = new Map();
     this.theme = theme;

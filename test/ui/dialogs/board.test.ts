@@ -60,7 +60,7 @@ describe('the list', () => {
        ◆ waiting    2m  claude  shop:1.0  ~/shop  Which colour?
        ✓ done       2m  codex   shop:2.0  ~/shop  All green                       new
        ● working   31s  claude  shop:3.0  ~/shop  Refactor the login flow, and then a…
-      ─ shop:1.0 · ~/shop ────────────────────────────────────────────────────────────
+      ─ shop:1.0 · answer in its pane · ~/shop ───────────────────────────────────────
       $ claude
 
 

@@ -105,14 +105,23 @@ export const DEFAULT_KEYS: Record<string, DefaultKey[]> = {
 
 const NO_VARIABLES = { variable: () => undefined, assign: () => {}, isTrue: () => false, home: '' };
 
+/** Its commands are parsed on first use, since parsing all of them would slow every start. */
+function defaultBinding([, note, text, repeats]: DefaultKey): Binding {
+  let commands: Binding['commands'] | undefined;
+  return {
+    get commands(): Binding['commands'] {
+      commands ??= parseScript(text, NO_VARIABLES).lines.flat();
+      return commands;
+    },
+    repeats: repeats ?? false,
+    note: note || undefined,
+  };
+}
+
 function parseDefaultKeys(): KeyTables {
   const tables: KeyTables = new Map();
-  for (const [table, keys] of Object.entries(DEFAULT_KEYS)) {
-    for (const [key, note, text, repeats] of keys) {
-      const commands = parseScript(text, NO_VARIABLES).lines.flat();
-      bindKey(tables, table, canonicalKey(key), { commands, repeats: repeats ?? false, note: note || undefined });
-    }
-  }
+  for (const [table, keys] of Object.entries(DEFAULT_KEYS))
+    for (const entry of keys) bindKey(tables, table, canonicalKey(entry[0]), defaultBinding(entry));
   return tables;
 }
 

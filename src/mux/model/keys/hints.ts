@@ -16,8 +16,8 @@ const named =
 function keyIn(state: State, table: string, test: Test): string | undefined {
   let found: string | undefined;
   // The latest binding is the user's own.
-  for (const [key, { commands }] of state.keyTables.get(table) ?? [])
-    if (commands.some(({ words }) => test(words)) && !canonicalMouseKey(key)) found = key;
+  for (const [key, binding] of state.keyTables.get(table) ?? [])
+    if (!canonicalMouseKey(key) && binding.commands.some(({ words }) => test(words))) found = key;
   return found;
 }
 

@@ -80,6 +80,11 @@ function Typing({ row, preview, leaveKey }: { row: AgentRow; preview?: PanePrevi
   );
 }
 
+/** Without a request there is nothing on the board to answer with, so the user is sent to the pane. */
+function captionOf({ mark, place, where }: AgentRow, { hasRequest }: { hasRequest: boolean }): string {
+  return [place, mark?.state === 'waiting' && !hasRequest && 'answer in its pane', where].filter(Boolean).join(' · ');
+}
+
 export function BoardView(board: BoardProps): ReactElement {
   const { mode, rows, selected, preview } = board;
   const { pageSize } = listSize(useCanvas());
@@ -99,7 +104,7 @@ export function BoardView(board: BoardProps): ReactElement {
           <Box {...FILL}>{preview && <Preview pane={preview} />}</Box>
         </>
       )}
-      {mode.kind === 'list' && row && <Rule label={`${row.place} · ${row.where}`} />}
+      {mode.kind === 'list' && row && <Rule label={captionOf(row, { hasRequest: mode.request !== undefined })} />}
       {mode.kind === 'list' && (
         <Sized {...FILL}>{row && <Details row={row} request={mode.request} preview={preview} />}</Sized>
       )}
