@@ -27,7 +27,10 @@ export class FormFields {
     this.focused = (this.focused + (FOCUS_STEPS.get(keyName(key)) ?? 0) + length) % length;
   }
 
-  paste(text: string): void {
-    this.fields[this.focused].editor.insert(text);
+  /** Returns false if the field is full, so that the text's end may be missing. */
+  paste(text: string): boolean {
+    const { editor } = this.fields[this.focused];
+    editor.insert(text);
+    return editor.room > 0;
   }
 }

@@ -2,7 +2,7 @@
 import { type Key, typedText } from '../../vt/input/key.ts';
 import { keyName } from '../../vt/input/key-names.ts';
 
-const MAX_PROMPT_LINE_LENGTH = 65_536;
+export const MAX_PROMPT_LINE_LENGTH = 65_536;
 
 /** Made when first needed, since it loads ICU's break rules. */
 let segmenter: Intl.Segmenter | undefined;
@@ -39,15 +39,19 @@ export class TextEditor implements EditedText {
     return { text: this.text, cursor: this.cursor };
   }
 
+  /** How many more UTF-16 units it takes. */
+  get room(): number {
+    return Math.max(0, MAX_PROMPT_LINE_LENGTH - this.text.length);
+  }
+
   replace(text: string): void {
     this.text = text;
     this.cursor = text.length;
   }
 
   insert(pasted: string): void {
-    const lines = pasted.split(/\r\n|[\r\n]/).map((line) => line.replace(/\p{Cc}/gu, ' '));
-    const room = Math.max(0, MAX_PROMPT_LINE_LENGTH - this.text.length);
-    const added = lines.join(this.isMultiline ? '\n' : ' ').slice(0, room);
+    const controls = this.isMultiline ? /[^\P{Cc}\n\t]/gu : /\p{Cc}/gu;
+    const added = pasted.replace(/\r\n?/g, '\n').replace(controls, ' ').slice(0, this.room);
     this.text = this.text.slice(0, this.cursor) + added + this.text.slice(this.cursor);
     this.cursor += added.length;
   }

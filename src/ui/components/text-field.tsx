@@ -39,7 +39,8 @@ export function TextField({ value: { text, cursor }, hint, isFocused = true }: T
 export function TextArea({ value: { text, cursor }, hint, isFocused = true }: TextFieldProps): ReactElement {
   const { width, height } = useCanvas();
   // The last column is kept for the cursor.
-  const rowsOf = (part: string): string[] => splitIntoRows(part.split('\n'), width - 1).map((row) => row.text);
+  const rowsOf = (part: string): string[] =>
+    splitIntoRows(part.replaceAll('\t', ' ').split('\n'), width - 1).map((row) => row.text);
   const rows = rowsOf(text);
   const rowsToCursor = rowsOf(text.slice(0, cursor));
   const cursorRow = rowsToCursor.length - 1;

@@ -158,7 +158,7 @@ describe('the list', () => {
       [100, 2],
     ]) {
       const { shown } = board(THREE, { cols, lines, request });
-      expect(shown.press('C-y', 'Escape', 'C-t', 'Escape', 'Tab').screen.lines).toHaveLength(lines);
+      expect(shown.press('C-x', 'Escape', 'C-t', 'Escape', 'Tab').screen.lines).toHaveLength(lines);
     }
   });
 });
@@ -184,6 +184,19 @@ describe('a request', () => {
       "
     `);
     expect(shown.press('S-Down', 'S-Down').text).toMatch(/step 6\n step 7\n step 8\n … 6 lines/);
+  });
+
+  it.each([
+    [5, 0],
+    [12, 1],
+  ])('is allowed only if the board has room to show it: in %i lines, %i times', (lines, times) => {
+    const answer = vi.fn();
+    const { shown } = board([THREE[0]], { cols: 30, lines, request: { tool: 'Bash', summary: 'rm -r build', answer } });
+    const [seconds] = process.hrtime();
+    const later = vi.spyOn(process, 'hrtime').mockReturnValue([seconds + 2, 0]);
+    shown.redraw().press('C-y');
+    later.mockRestore();
+    expect([shown.text.includes('rm -r build'), answer.mock.calls.length]).toEqual([times === 1, times]);
   });
 
   it('is denied with a reason, from a click', () => {
@@ -235,18 +248,34 @@ describe('the start form', () => {
     expect(shown.redraw().text).toMatchInlineSnapshot(`
       "
        Agents › type to filter                     ◆ 1 waiting  ● 1 working  ✓ 1 done
-      ────────────────────────────────────────────────────────────────────────────────
        Start an agent
        Agent      claude  (on PATH: claude, pi)
        Directory  /srv/shop
        Worktree   fix
        Name       optional
-       Prompt     optional
+       Prompt     optional; Ctrl+j adds a line
+
        that branch is taken
-      ────────────────────────────────────────────────────────────────────────────────
+
        Enter starts  Tab next field  Esc cancels
       "
     `);
+  });
+
+  it('keeps the lines and tabs of a pasted prompt, and says if it is cut', () => {
+    const run = vi.fn(async () => {});
+    const { shown } = board(THREE, { run });
+    shown.press('C-t', 'BTab').host.dialog.paste('one\r\n\ttwo\r\rthree');
+    shown.press('Enter');
+    expect(run.mock.calls[0][0]).toContain('--prompt=one\n\ttwo\n\nthree');
+    const long = board(THREE).shown.press('C-t', 'BTab');
+    long.host.dialog.paste('x'.repeat(70_000));
+    expect(long.redraw().text).toContain('the paste was cut at 65536 characters');
+  });
+
+  it.each([4, 6, 9, 17])('keeps the focused field in view in %i lines', (lines) => {
+    const { screen } = board(THREE, { lines }).shown.press('C-t', 'BTab').type('Do it');
+    expect(screen.lines[screen.cursor.y]).toMatch(/Prompt +Do it/);
   });
 
   it('hands its prompt on if the start fails after it has closed', async () => {

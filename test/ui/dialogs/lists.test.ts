@@ -86,7 +86,7 @@ describe('the help', () => {
       │ Windows                                        │
       │   C-b c  New window                            │
       │                                                │
-      │ ↑↓ choose  Enter runs  Esc closes          1/3 │
+      │ Enter runs  Esc closes  ↑↓ choose          1/3 │
       ╰────────────────────────────────────────────────╯
       "
     `);

@@ -36,13 +36,12 @@ function Subtasks({ subtasks }: Pick<AgentRow, 'subtasks'>): ReactElement {
 export function Details(props: { row: AgentRow; request?: RequestProps; preview?: PanePreview }): ReactElement {
   const { row, request, preview } = props;
   const canvas = useCanvas();
-  const maxHeight = Math.max(1, canvas.height - 1);
   const roomInList = listSize(canvas).rowHeight === 1 ? canvas.width * 0.3 : canvas.width - 16;
   const hasLongSummary = textWidth(row.summary) >= roomInList;
   return (
     <>
       {request ? (
-        <RequestView request={request} maxHeight={maxHeight} />
+        <RequestView request={request} />
       ) : (
         <Box flexDirection="column">
           {hasLongSummary && <Paragraph text={row.summary} style={{ bold: true }} />}

@@ -34,6 +34,8 @@ export interface RequestProps {
   /** How many more characters the request has. */
   omitted: number;
   viewport: Viewport;
+  /** To be called by each drawing that has room for the request. Without that it cannot be allowed. */
+  onShown(): void;
   stage: Stage;
   /** The label of its only button, in place of Allow and Deny. */
   action?: string;
@@ -50,6 +52,7 @@ function describeCall({ summary, details }: BoardRequest): string {
 
 export class RequestForm {
   private stage: Stage = 'reading';
+  /** Since when it has been on the screen. */
   private shownAt: number | undefined;
   private readonly text = new TextEditor();
   private answers: string[][] = [];
@@ -79,12 +82,16 @@ export class RequestForm {
     const text = question?.text ?? describeCall(request);
     if (text !== this.shown.text)
       this.shown = { text, lines: visibleText(text.slice(0, MAX_SHOWN_LENGTH)).split('\n') };
-    this.shownAt ??= monotonicMs();
+    const { shownAt = monotonicMs() } = this;
+    this.shownAt = undefined;
     return {
       heading: this.heading() + (count > 1 ? ` · 1 of ${count} requests` : ''),
       lines: this.shown.lines,
       omitted: Math.max(0, text.length - MAX_SHOWN_LENGTH),
       viewport: this.viewport,
+      onShown: () => {
+        this.shownAt = shownAt;
+      },
       stage,
       action: request.action,
       obstacle: this.isSending ? 'sending…' : request.obstacle(),
@@ -120,8 +127,9 @@ export class RequestForm {
     // A key can carry no reason.
     if (action === 'deny' && request.method === 'type') this.send({ kind: 'deny' });
     else if (action === 'deny') this.stage = 'denying';
+    else if (this.shownAt === undefined) return;
     else if (request.questions) this.stage = 'answering';
-    else if (monotonicMs() - (this.shownAt ?? Number.POSITIVE_INFINITY) >= ALLOW_DELAY_MS) this.send({ kind: 'allow' });
+    else if (monotonicMs() - this.shownAt >= ALLOW_DELAY_MS) this.send({ kind: 'allow' });
   }
 
   paste(text: string): void {

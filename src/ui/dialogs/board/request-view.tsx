@@ -11,6 +11,7 @@ import type { QuestionProps, RequestProps } from './request-form.ts';
 
 /** The heading and the buttons. */
 const FIXED_LINES = 2;
+const CRAMPED_LINES = 5;
 
 function Options(props: { request: RequestProps; question: QuestionProps; height: number }): ReactElement {
   const { theme } = useCanvas();
@@ -81,14 +82,19 @@ function Buttons({ stage, action, obstacle, question, typed }: RequestProps): Re
   );
 }
 
-export function RequestView({ request, maxHeight }: { request: RequestProps; maxHeight: number }): ReactElement {
-  const { theme, width } = useCanvas();
+export function RequestView({ request }: { request: RequestProps }): ReactElement {
+  const { theme, width, height } = useCanvas();
+  // A line is left for the rule under it, if that can be spared.
+  const maxHeight = height > CRAMPED_LINES ? height - 1 : height;
   const { heading, lines, omitted, viewport, question } = request;
   const rows = splitIntoRows(lines, Math.max(1, width - 2));
   const optionsHeight = question ? Math.min(question.options.length + 1, Math.max(1, maxHeight - FIXED_LINES - 1)) : 0;
   const textRoom = Math.max(1, maxHeight - FIXED_LINES - optionsHeight);
   const isCut = rows.length > textRoom || omitted > 0;
   const pageSize = isCut ? textRoom - 1 : textRoom;
+  if (pageSize < 1 || maxHeight <= FIXED_LINES)
+    return <TextLine text="too small for the request" style={theme.states.waiting} />;
+  request.onShown();
   const hidden = `${Math.max(0, rows.length - pageSize)} lines${omitted > 0 ? ` and ${omitted} characters` : ''}`;
   return (
     <Box flexDirection="column" flexShrink={0}>

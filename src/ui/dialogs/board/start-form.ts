@@ -7,9 +7,11 @@ import { withTilde } from '../../../os/folders.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
 import { FormFields } from '../../components/form-fields.ts';
-import { TextEditor } from '../../components/text-editor.ts';
+import { MAX_PROMPT_LINE_LENGTH, TextEditor } from '../../components/text-editor.ts';
 import { CANCEL_KEYS, type DialogHost } from '../dialog.ts';
 import type { BoardActions } from './source.ts';
+
+const PROMPT_LINES = 3;
 
 export interface StartFormProps {
   heading: string;
@@ -34,7 +36,7 @@ export class StartForm {
       directory: new TextEditor(withTilde(directory)),
       worktree: new TextEditor(),
       name: new TextEditor(),
-      prompt: new TextEditor(),
+      prompt: new TextEditor('', { isMultiline: true }),
     };
     const found = programs.length > 0 ? `(on PATH: ${programs.join(', ')})` : '(none is on PATH)';
     this.editors = editors;
@@ -43,7 +45,7 @@ export class StartForm {
       { label: 'Directory', editor: editors.directory },
       { label: 'Worktree', editor: editors.worktree, placeholder: 'a branch, or nothing to work in place' },
       { label: 'Name', editor: editors.name, placeholder: 'optional' },
-      { label: 'Prompt', editor: editors.prompt, placeholder: 'optional' },
+      { label: 'Prompt', editor: editors.prompt, placeholder: 'optional; Ctrl+j adds a line', height: PROMPT_LINES },
     ]);
   }
 
@@ -64,7 +66,8 @@ export class StartForm {
   }
 
   paste(text: string): void {
-    if (this.phase === 'editing') this.form.paste(text);
+    if (this.phase === 'editing' && !this.form.paste(text))
+      this.error = `the paste was cut at ${MAX_PROMPT_LINE_LENGTH} characters; qtm agent prompt takes more`;
   }
 
   private commandWords(): string[] {

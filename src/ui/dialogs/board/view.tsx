@@ -18,6 +18,9 @@ import type { BoardProps } from './board.ts';
 import { Details } from './details.tsx';
 
 const MAX_FAULT_LINES = 3;
+const HEADING_AND_FOOTER = 2;
+/** A shorter board shows the start form without the list and the preview. */
+const MIN_LINES_AROUND_FORM = 17;
 const TITLE = 'Agents';
 const PLACEHOLDER = 'type to filter';
 
@@ -87,7 +90,9 @@ function captionOf({ mark, place, where }: AgentRow, { hasRequest }: { hasReques
 
 export function BoardView(board: BoardProps): ReactElement {
   const { mode, rows, selected, preview } = board;
-  const { pageSize } = listSize(useCanvas());
+  const { width, height } = useCanvas();
+  const { pageSize } = listSize({ width, height });
+  const isTall = height >= MIN_LINES_AROUND_FORM;
   const row = rows.at(selected);
   if (mode.kind === 'typing' && row) return <Typing row={row} preview={preview} leaveKey={mode.leaveKey} />;
   const hasPosition = mode.kind === 'list' && rows.length > pageSize;
@@ -95,13 +100,13 @@ export function BoardView(board: BoardProps): ReactElement {
     <Opaque {...FILL}>
       <Heading query={board.query} totals={board.totals} />
       <UnreachableHosts reasons={board.unreachableHosts} />
-      <AgentList {...board} />
+      {(mode.kind === 'list' || isTall) && <AgentList {...board} />}
       {mode.kind === 'start' && (
         <>
-          <Rule />
-          <Form {...mode.form} />
-          <Rule />
-          <Box {...FILL}>{preview && <Preview pane={preview} />}</Box>
+          {isTall && <Rule />}
+          <Form {...mode.form} maxHeight={height - HEADING_AND_FOOTER} />
+          {isTall && <Rule />}
+          <Box {...FILL}>{isTall && preview && <Preview pane={preview} />}</Box>
         </>
       )}
       {mode.kind === 'list' && row && <Rule label={captionOf(row, { hasRequest: mode.request !== undefined })} />}

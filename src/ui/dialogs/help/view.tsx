@@ -36,9 +36,9 @@ export function HelpView({ prefix, query, entries, selected, viewport }: HelpPro
       footer={
         <KeyHints
           hints={[
-            ['↑↓', 'choose'],
             ['Enter', 'runs'],
             ['Esc', 'closes'],
+            ['↑↓', 'choose'],
           ]}
         />
       }

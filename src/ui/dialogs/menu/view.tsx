@@ -18,7 +18,7 @@ export function MenuView({ title, rect, items, selected, viewport }: MenuProps):
             label ? (
               <Line isSelected={isSelected} target={isEnabled ? { kind: 'row', index } : undefined}>
                 <Label text={label} style={isEnabled ? undefined : theme.muted} marginLeft={1} {...FILL} />
-                <Label text={key} style={theme.accent} marginRight={1} />
+                <Label text={key} style={theme.accent} marginLeft={key ? 1 : 0} marginRight={1} />
               </Line>
             ) : (
               <Rule />

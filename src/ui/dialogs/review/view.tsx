@@ -1,10 +1,14 @@
+import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { Label } from '../../components/label.tsx';
-import { useCanvas } from '../../components/regions.tsx';
+import { FILL, useCanvas } from '../../components/regions.tsx';
 import { TextField } from '../../components/text-field.tsx';
 import type { TextStyle } from '../../theme.ts';
 import { PagerView } from '../pager/view.tsx';
 import type { ReviewProps } from './review.ts';
+
+/** `yes`, and the cursor. */
+const REPLY_WIDTH = 4;
 
 export function ReviewView({ reply, ...pager }: ReviewProps): ReactElement {
   const { muted, states } = useCanvas().theme;
@@ -16,7 +20,9 @@ export function ReviewView({ reply, ...pager }: ReviewProps): ReactElement {
       footer={
         <>
           <Label text="Type yes to apply, or Esc: " style={muted} flexShrink={1} />
-          <TextField value={reply} />
+          <Box {...FILL} minWidth={REPLY_WIDTH}>
+            <TextField value={reply} />
+          </Box>
         </>
       }
     />
