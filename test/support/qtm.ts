@@ -41,6 +41,7 @@ export class Qtm {
     SHELL: '/bin/sh',
     TERM: 'xterm-256color',
     LANG: 'C.UTF-8',
+    ...(process.env.QTM_PROCESS_TABLE ? { QTM_PROCESS_TABLE: process.env.QTM_PROCESS_TABLE } : {}),
   };
   /** A test that provokes a fault turns this on. Any other fault in the server's log fails the test. */
   expectsFaults = false;

@@ -5,6 +5,7 @@
 import { type ChildProcess, type IOType, spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import type { Pane } from '../model/state.ts';
+import { unblockMasters } from '../pane/non-blocking.ts';
 import type { PtyHandle } from '../pane/pty.ts';
 
 const PREFIX = 'QTM_KEPT_';
@@ -12,29 +13,36 @@ const PREFIX = 'QTM_KEPT_';
 export interface KeptPty extends PtyHandle {
   paneId: number;
   secrets: Pane['secrets'];
+  /** The sockets of its `pipe-pane` command. */
+  pipeFds?: number[];
 }
 
-/** `stdio` is for the child's descriptors from 0 up. Each master keeps its number, unless that is among those. */
+/** `stdio` is for the child's descriptors from 0 up. Each kept descriptor keeps its number, unless that is among those. */
 export function spawnWithPtys(
   [file, ...args]: string[],
   ptys: KeptPty[],
   stdio: IOType[],
   variables: Record<string, string> = {},
 ): ChildProcess {
-  const displaced = ptys.filter(({ fd }) => fd < stdio.length);
+  const fds = ptys.flatMap(({ fd, pipeFds = [] }) => [fd, ...pipeFds]);
   // Kept open during the spawn, so that none of its own pipes gets the same number.
-  const spares = new Map(displaced.map(({ fd }) => [fd, openSync('/dev/null', 'r')]));
+  const spares = new Map(fds.filter((fd) => fd < stdio.length).map((fd) => [fd, openSync('/dev/null', 'r')]));
   const inChild = (fd: number): number => spares.get(fd) ?? fd;
-  const masters = new Map(ptys.map(({ fd }) => [inChild(fd), fd]));
-  const length = Math.max(stdio.length - 1, ...masters.keys()) + 1;
-  const described = ptys.map((pty) => [PREFIX + pty.paneId, JSON.stringify({ ...pty, fd: inChild(pty.fd) })]);
+  const passed = new Map(fds.map((fd) => [inChild(fd), fd]));
+  const length = Math.max(stdio.length - 1, ...passed.keys()) + 1;
+  const described = ptys.map((pty) => [
+    PREFIX + pty.paneId,
+    JSON.stringify({ ...pty, fd: inChild(pty.fd), pipeFds: pty.pipeFds?.map(inChild) }),
+  ]);
   try {
     return spawn(file, args, {
       detached: true,
       env: { ...process.env, ...Object.fromEntries(described), ...variables },
-      stdio: Array.from({ length }, (_, fd) => stdio[fd] ?? masters.get(fd) ?? 'ignore'),
+      stdio: Array.from({ length }, (_, fd) => stdio[fd] ?? passed.get(fd) ?? 'ignore'),
     });
   } finally {
+    // `spawn` returns once the child runs its program, so nothing is read or written while they block.
+    unblockMasters();
     for (const fd of spares.values()) closeSync(fd);
   }
 }

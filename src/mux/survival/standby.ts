@@ -57,7 +57,7 @@ export class Standby {
   /** If the ptys have changed, starts a new standby and only then dismisses the old. Returns whether all are kept. */
   keep(ptys: KeptPty[]): boolean {
     const { core } = this;
-    const wanted = ptys.map(({ pid }) => pid).join();
+    const wanted = ptys.map(({ pid, pipeFds = [] }) => [pid, ...pipeFds].join(':')).join();
     if (wanted === this.keptPids) return true;
     try {
       const child = this.start(ptys);
