@@ -53,14 +53,19 @@ export function replaceFile(
   }
 }
 
+export interface WriteOptions {
+  isDurable?: boolean;
+  mode?: number;
+}
+
 /** As `replaceFile`, for one of qtm's own files, without blocking. It makes the folder if that is missing. */
 export async function writeInBackground(
   path: string,
   content: string | Uint8Array,
-  { isDurable = false } = {},
+  { isDurable = false, mode = 0o600 }: WriteOptions = {},
 ): Promise<void> {
   const temporary = `${path}.${process.pid}.new`;
-  const write = (): Promise<void> => writeFile(temporary, content, { mode: 0o600, flush: isDurable });
+  const write = (): Promise<void> => writeFile(temporary, content, { mode, flush: isDurable });
   try {
     await write().catch(async (error) => {
       if (errorCode(error) !== 'ENOENT') throw error;

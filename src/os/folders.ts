@@ -48,6 +48,10 @@ export function serverScript(): string {
   return bundle('server.cjs');
 }
 
+export function installerScript(): string {
+  return bundle('installer.cjs');
+}
+
 export function sshShellScript(): string {
   return bundle('../libexec/ssh-shell');
 }

@@ -20,6 +20,11 @@ export class RotatingFile {
     private readonly maxBytes: number,
   ) {}
 
+  /** Resolves when every line so far has been written, or has failed to be. */
+  flushed(): Promise<unknown> {
+    return Promise.resolve();
+  }
+
   /** Returns why the line could not be written, if it could not. */
   append(line: string): string | undefined {
     let fd: number | undefined;

@@ -7,7 +7,9 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { replaceFile } from '../../os/files.ts';
 import { cliScript, userStateFolder } from '../../os/folders.ts';
+import { readEnd } from '../../os/path-lookups.ts';
 import { shellQuoted } from '../../os/shell-text.ts';
+import { writeStateFile } from '../../os/state-files.ts';
 import type { AgentDescriptor, HookCommand, Layer } from '../descriptors/descriptor.ts';
 import { DAEMON_FLAG } from './hook-flags.ts';
 
@@ -39,6 +41,13 @@ export function writeLauncher(): void {
   if (isLauncherCurrent()) return;
   mkdirSync(dirname(launcherPath()), { recursive: true, mode: 0o700 });
   replaceFile(launcherPath(), launcherText(), { newMode: 0o700 });
+}
+
+/** Points the launcher at this qtm, if there is a launcher. */
+export async function refreshLauncher(): Promise<void> {
+  const text = launcherText();
+  const found = await readEnd(launcherPath(), 'head', Buffer.byteLength(text) + 1);
+  if (found && found.toString() !== text) await writeStateFile(launcherPath(), text, { mode: 0o700, isDurable: true });
 }
 
 export function hookCommand({ id, hooks }: AgentDescriptor, layer: Layer): HookCommand {

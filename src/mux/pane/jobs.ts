@@ -42,6 +42,7 @@ export interface JobResult {
 }
 
 export interface Job {
+  readonly child: ChildProcess;
   done: Promise<JobResult>;
   /** Returns false if the job has stopped reading. */
   write(bytes: Uint8Array): boolean;
@@ -114,6 +115,7 @@ function jobOf(child: ChildProcess, options: JobOptions): Job {
       .on('exit', (code, name) => setTimeout(() => setImmediate(finish, code, name), LAST_OUTPUT_MS));
   });
   return {
+    child,
     done,
     write(bytes) {
       if (!child.stdin?.writable || child.stdin.writableLength > MAX_JOB_OUTPUT_BYTES) return false;

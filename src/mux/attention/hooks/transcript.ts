@@ -2,6 +2,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import type { Payload } from '../../../agents/descriptors/descriptor.ts';
 import { parsePayload } from '../../../agents/descriptors/payloads.ts';
+import { readEnd } from '../../../os/path-lookups.ts';
 
 const MAX_TRANSCRIPT_TAIL_BYTES = 256 * 1024;
 
@@ -22,4 +23,11 @@ export function lastEntriesOf(path: string): Payload[] | undefined {
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** Undefined if it is no regular file that can be read, or if it does not answer. */
+export async function readLastEntries(path: string): Promise<Payload[] | undefined> {
+  const tail = await readEnd(path, 'tail', MAX_TRANSCRIPT_TAIL_BYTES).catch(() => undefined);
+  const lines = tail?.toString().split('\n');
+  return lines?.map(parsePayload).filter((entry) => entry !== undefined);
 }

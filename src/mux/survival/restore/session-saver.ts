@@ -50,6 +50,8 @@ interface FrozenSession {
 
 export class SessionSaver {
   readonly screens: SavedScreens;
+  /** Resolves once the file has been read, or has failed to be. Until then, nothing is known to be unrestored. */
+  readonly loaded: Promise<void> = Promise.resolve();
   /** Saved by earlier servers, least recently used first. */
   unrestored: SavedSession[] = [];
   private current: SaverState = { name: 'starting' };
