@@ -2,6 +2,13 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { errorCode } from './errors.ts';
+import { ProcTable } from './process-table/proc.ts';
+import { PsTable } from './process-table/ps.ts';
+import type { ProcessTable } from './process-table/table.ts';
+
+/** `QTM_PROCESS_TABLE=ps` makes Linux do as other systems do, so that their way can be tested. */
+export const PROCESSES: ProcessTable =
+  process.platform === 'linux' && process.env.QTM_PROCESS_TABLE !== 'ps' ? new ProcTable() : new PsTable();
 
 export const HAS_PROC = process.platform === 'linux';
 /** Helpers are named in full, since the server has the PATH of whoever started it. */
@@ -23,6 +30,11 @@ export function attempt<Result>(look: () => Result): Result | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** In a container, nothing may ever collect a process that has ended. */
+export function isRunning(pid: number): boolean {
+  return isAlive(pid) && PROCESSES.info(pid)?.state !== 'zombie';
 }
 
 export function signalIfAlive(pid: number, signal: NodeJS.Signals): void {
