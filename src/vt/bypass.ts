@@ -33,13 +33,15 @@ export class Bypass {
     return this.rows !== undefined;
   }
 
-  write(bytes: Uint8Array, length: number): void {
-    for (let start = 0; start < length; start += PIECE_BYTES) {
-      const end = Math.min(start + PIECE_BYTES, length);
-      const from = this.rows ? start : this.begin(bytes, start, end);
-      const rest = this.rows ? this.pack(this.rows, bytes, from, end) : from;
-      if (rest < end) this.parser.parse(bytes, rest, end);
-    }
+  /** Takes some of the bytes, and returns where it stopped. At most `parserBytes` of them go through the parser. */
+  write(bytes: Uint8Array, start: number, length: number, parserBytes: number): number {
+    const end = Math.min(start + PIECE_BYTES, length);
+    const mayBegin = !this.rows && end - start >= MIN_WRITE_BYTES;
+    const from = mayBegin ? this.begin(bytes, start, Math.min(start + parserBytes, end)) : start;
+    const rest = this.rows ? this.pack(this.rows, bytes, from, end) : from;
+    const stop = Math.min(rest + parserBytes - (from - start), end);
+    if (rest < stop) this.parser.parse(bytes, rest, stop);
+    return stop;
   }
 
   end(): void {
@@ -58,7 +60,7 @@ export class Bypass {
   /** Parses up to the start of a line, and begins there if it can. Returns how far it parsed. */
   private begin(bytes: Uint8Array, start: number, end: number): number {
     const { state, parser } = this;
-    if (end - start < MIN_WRITE_BYTES || state.screen.plainScrolls < state.screen.rows) return start;
+    if (state.screen.plainScrolls < state.screen.rows) return start;
     const lineStart = bytes.subarray(0, end).indexOf(LINE_FEED, start) + 1;
     if (lineStart === 0) return start;
     parser.parse(bytes, start, lineStart);

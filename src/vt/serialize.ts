@@ -5,7 +5,8 @@
  * before the cursor is placed, and whatever changes how text prints comes after, since a pending wrap can be
  * restored only by printing.
  *
- * Left out: the history, which has a faster form of its own, a sequence that is half read, a synchronized update, and the character that REP would repeat.
+ * Left out: the history and a sequence that is half read, which have forms of their own, a synchronized update, and the
+ * character that REP would repeat.
  */
 
 import { formatColor, NAMED_COLOR_CODES } from './colors.ts';

@@ -23,6 +23,9 @@ import { Screen } from './screen/screen.ts';
 import { TerminalState } from './terminal-state.ts';
 import type { View } from './view.ts';
 
+const SLICE_CELLS = 2 ** 21;
+const LONGEST_SLICE_BYTES = 512;
+
 interface TerminalOptions {
   cols: number;
   rows: number;
@@ -98,10 +101,10 @@ export class Terminal {
     return this.inner.synchronized;
   }
 
-  /** Part of a sequence or of a character has been written. */
-  get isInSequence(): boolean {
+  /** The part of a sequence or of a character that has been written, if its end has not. */
+  unfinished(): Uint8Array {
     this.bypass.end();
-    return this.parser.isInSequence;
+    return this.parser.unfinished();
   }
 
   get inputModes(): InputModes {
@@ -124,7 +127,15 @@ export class Terminal {
   /** Keeps no reference to the bytes. */
   write(bytes: Uint8Array, length: number = bytes.length): void {
     this.changeCount++;
-    this.bypass.write(bytes, length);
+    for (let at = 0; at < length; ) at = this.bypass.write(bytes, at, length, length);
+  }
+
+  /** As `write`, but it stops after a bounded amount of work, whatever the bytes ask for. Returns where it stopped. */
+  writeSlice(bytes: Uint8Array, start: number, end: number): number {
+    this.changeCount++;
+    // Two bytes can cost a pass over every cell.
+    const sliceBytes = Math.min(Math.max((SLICE_CELLS / (this.cols * this.rows)) | 0, 2), LONGEST_SLICE_BYTES);
+    return this.bypass.write(bytes, start, end, sliceBytes);
   }
 
   resize(cols: number, rows: number): void {

@@ -249,7 +249,7 @@ describe('worktrees', () => {
     await terminal.waitFor('two +0 -2');
     expect(qtm.read('git-calls')).not.toContain('api');
     terminal.type('\x14\t\tfour?\tnamed\tdo #{this};\r');
-    await terminal.waitFor(/Prompt +do #\{this\};\n not a valid branch name/);
+    await terminal.waitFor(/Prompt +do #\{this\};\n+ not a valid branch name/);
     await terminal.waitFor(/Directory +~\/(api|web)$/m);
     terminal.type('\x1b[A\x1b[A\x7f\r');
     await expect.poll(() => promptsOf(qtm, '%3')).toEqual(['do #{this};']);

@@ -27,6 +27,42 @@ test('any split of the input gives the same screen and events', () => {
   );
 });
 
+test('what is unfinished at any byte lets another parser go on from there', () => {
+  const odd = fc.constantFrom(
+    '\x1bPtmux;\x1b\x1b]2;in\x07\x1b\\',
+    '\x1bPtm\x1b\\',
+    '\x1b_x\x07y\x1b\\',
+    '\x1b[1 !!m',
+    '\x1b[4:3;0m',
+  );
+  fc.assert(
+    fc.property(size, joined(fc.oneof(output, odd), 3), fc.nat(), ([cols, rows], text, place) => {
+      const bytes = Buffer.from(text);
+      const cut = place % (bytes.length + 1);
+      const whole = new TestTerminal(cols, rows).feed(bytes);
+      const carried = new TestTerminal(cols, rows).feed(bytes.subarray(0, cut));
+      const unfinished = carried.unfinished();
+      carried.parser.reset();
+      carried.feed(unfinished).feed(bytes.subarray(cut));
+      expect(snapshotOf(carried)).toEqual(snapshotOf(whole));
+      expect(carried.events).toEqual(whole.events);
+    }),
+    runs(700),
+  );
+});
+
+test.each(['\x1bc', '\x1b#8', 'x\x1b[H\x1b[2J'])('a slice of %j is short, and shorter on a larger screen', (text) => {
+  const bytes = Buffer.from(`${'line\r\n'.repeat(600)}${text.repeat(5000)}`);
+  const longestSlice = (terminal: TestTerminal) => {
+    const ends = [terminal.writeSlice(bytes, 0, bytes.length)];
+    while (ends.at(-1) < 4500) ends.push(terminal.writeSlice(bytes, ends.at(-1), bytes.length));
+    const costly = ends.map((end) => Math.max(end, 3600));
+    return Math.max(...costly.map((end, at) => end - (costly[at - 1] ?? 3600)));
+  };
+  expect(longestSlice(new TestTerminal(80, 24))).toBe(512);
+  expect(longestSlice(new TestTerminal(400, 200))).toBeLessThan(32);
+});
+
 /** The cells of each line, however it is wrapped, without the blank lines at the end. */
 function logicalLines(terminal: TestTerminal): string[] {
   const lines = [''];

@@ -64,8 +64,6 @@ export interface CommandParts extends Core {
   readonly commands: Command[];
   readonly configFiles: string[];
   readonly startDirectory: string;
-  /** This server took over from one that crashed. */
-  readonly followsCrash: boolean;
   /** For jumps made while no client is attached. */
   readonly detachedTrail: JumpTrail;
   /** Resolves when the server is told to end. */

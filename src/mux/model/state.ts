@@ -26,10 +26,19 @@ export interface Launch {
   environment: Record<string, string>;
   /** Variables that it does not inherit. */
   unset?: string[];
+  /** Its exit status must be known even to a later server. */
+  keepsStatus?: boolean;
 }
 
-/** `unknown` is for a process that is not this server's child. */
+/** `unknown` is for a process that is not this server's child, and whose status nothing recorded. */
 export type PaneExit = { kind: 'status'; status: number } | { kind: 'signal'; signal: number } | { kind: 'unknown' };
+
+/** What the command of `pipe-pane` does. */
+export interface PipeDirections {
+  getsOutput: boolean;
+  /** What it prints is typed into the pane. */
+  types: boolean;
+}
 
 export interface Pane {
   id: number;
@@ -58,6 +67,12 @@ export interface Pane {
   directory?: string;
   /** Set once the pane has been closed. Until this time, that can be undone. */
   closesAt?: number;
+  /** The position in its journal up to which the state has taken in what its program declared. */
+  heardUpTo?: number;
+  /** A crash during a flood has cost it some output. */
+  hasLostOutput?: boolean;
+  /** Of its latest `pipe-pane`. */
+  pipeDirections?: PipeDirections;
   options: Options;
 }
 
@@ -115,6 +130,16 @@ export interface PasteBuffer {
   isAutomatic: boolean;
 }
 
+/** A channel of `wait-for`. Times are on the monotonic clock. */
+export interface Channel {
+  /** It was signalled while nobody waited, so the next wait returns at once. */
+  isSignalled: boolean;
+  /** For a waiter that was between two servers then. */
+  signalledAt?: number;
+  /** When the holder of its lock asked for it. */
+  lockedFor?: number;
+}
+
 export interface State {
   sessions: Map<number, Session>;
   windows: Map<number, Window>;
@@ -134,6 +159,7 @@ export interface State {
   hiddenVariables: Set<string>;
   /** By the type of prompt, oldest first. */
   promptHistory: Map<string, string[]>;
+  channels: Map<string, Channel>;
 }
 
 /** A pane, and the way to it. */
@@ -158,6 +184,7 @@ export function createState(): State {
     buffers: new Map(),
     hiddenVariables: new Set(),
     promptHistory: new Map(),
+    channels: new Map(),
   };
 }
 

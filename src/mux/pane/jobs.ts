@@ -30,7 +30,7 @@ interface JobOptions {
   withErrors?: boolean;
   /** Gets the output as it comes, in which case none is kept. */
   onOutput?(bytes: Buffer): void;
-  /** Leaves standard input open for `write`. */
+  /** Leaves standard input open. */
   streams?: boolean;
 }
 
@@ -44,9 +44,6 @@ export interface JobResult {
 export interface Job {
   readonly child: ChildProcess;
   done: Promise<JobResult>;
-  /** Returns false if the job has stopped reading. */
-  write(bytes: Uint8Array): boolean;
-  endInput(): void;
   kill(signal?: NodeJS.Signals): void;
 }
 
@@ -117,12 +114,6 @@ function jobOf(child: ChildProcess, options: JobOptions): Job {
   return {
     child,
     done,
-    write(bytes) {
-      if (!child.stdin?.writable || child.stdin.writableLength > MAX_JOB_OUTPUT_BYTES) return false;
-      child.stdin.write(Buffer.from(bytes));
-      return true;
-    },
-    endInput: () => child.stdin?.end(),
     kill(signal = 'SIGTERM') {
       if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, signal);
     },

@@ -14,19 +14,36 @@ import { encodeKey } from '../../vt/input/key-encoder.ts';
 import { keyName } from '../../vt/input/key-names.ts';
 import { encodeFocus } from '../../vt/input/mouse-encoder.ts';
 import { Terminal } from '../../vt/terminal.ts';
+import { getOption } from '../model/options/store.ts';
 import { resetAgent } from '../model/pane-agent.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, PaneExit } from '../model/state.ts';
 import type { CopyMode } from './copy-mode/copy-mode.ts';
 import type { Program } from './executable.ts';
-import type { Job } from './jobs.ts';
-import { Pty, type PtyHandle, type PtyListener } from './pty.ts';
+import { ExitRecord } from './exit-record.ts';
+import type { LiveFiles } from './live-files.ts';
+import { type JournalEntry, OutputJournal } from './output-journal.ts';
+import { OutputSlicer } from './output-slicer.ts';
+import type { PanePipe, PipeListener } from './pane-pipe.ts';
+import { hangUpProcess, Pty, type PtyHandle, type PtyListener } from './pty.ts';
 import { descriptorShortage, whyForkFailed } from './resources.ts';
 
 /** A program that dies in the middle of a synchronized frame must not freeze its pane. */
 const MAX_SYNCHRONIZED_MS = 1000;
 /** A program that asks and asks without reading the answers gets no more of them past this. */
 const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
+
+/** The events from which a state follows. The others are questions and notices, which must not come twice. */
+const DECLARATIONS: ReadonlySet<TerminalEvent['type']> = new Set([
+  'title',
+  'directory',
+  'prompt-mark',
+  'program-status',
+  'progress',
+  'resume',
+  'tab-status',
+  'reset',
+]);
 
 const WHEREABOUTS_CACHE_MS = 1000;
 const NUDGE_MS = 150;
@@ -42,6 +59,8 @@ export interface PaneListener {
   beforeOutput(live: LivePane, bytes: Uint8Array): void;
   /** The pane's cells have changed, by `byteCount` bytes of output. */
   drew(live: LivePane, byteCount: number): void;
+  /** The pane's terminal has a new size. */
+  resized(live: LivePane): void;
   /** The pane's program has said something other than text. */
   event(live: LivePane, event: TerminalEvent): void;
   /** Another program is in the pane's foreground. */
@@ -59,21 +78,34 @@ export interface PaneListener {
 /** Says what a pane is to run. */
 export type ProgramSource = (pane: Pane, session: SessionDraft) => Program;
 
+/** An agent's status decides its state, and that of a pane which remains is shown. */
+function needsExitRecord(pane: Pane, { command, isDirect, keepsStatus }: Launch): boolean {
+  return isDirect || keepsStatus || (command.length > 0 && getOption(pane, 'remain-on-exit') !== 'off');
+}
+
 export class LivePane {
   readonly terminal: Terminal;
+  readonly journal: OutputJournal;
   copyMode: CopyMode | undefined;
   /** The command of `pipe-pane`. */
-  pipe: { job: Job; getsOutput: boolean } | undefined;
+  pipe: PanePipe | undefined;
+  /** Resolves once `pane.pid` is that of the program, and no longer that of its parent. */
+  starting: Promise<void> | undefined;
   /** For a pane without a window: it is called instead of the usual handling. */
   onExit: ((exit: PaneExit) => void) | undefined;
   /** The foreground program when it was last looked at. */
   knownCommand = '';
   /** Goes up with every key, paste or mouse report that the program is sent. */
   inputCount = 0;
+  /** The last server had input queued for the program, which this one could not pass on. */
+  hasLostInput = false;
   lastInputAt = 0;
   lastOutputAt = 0;
   pty: Pty | undefined;
-  private isReplaying = false;
+  private exitRecord: ExitRecord | undefined;
+  private readonly slicer: OutputSlicer;
+  /** Which events are passed on: in a replay none, or only those that a state follows from. */
+  private hears: 'all' | 'declarations' | 'nothing' = 'all';
   /** The terminal's `changeCount` if nothing but output has changed it since `takeEdited`. */
   private expectedChangeCount: number;
   private launchedName = '';
@@ -86,6 +118,7 @@ export class LivePane {
     readonly pane: Pane,
     private readonly listener: PaneListener,
     private readonly programFor: ProgramSource,
+    readonly files: LiveFiles,
   ) {
     const { rect, historyLimit } = pane;
     const onEvent = (event: TerminalEvent): void => this.handle(event);
@@ -98,6 +131,15 @@ export class LivePane {
     });
     this.terminal.title = hostname();
     this.expectedChangeCount = this.terminal.changeCount;
+    this.journal = new OutputJournal(files);
+    this.slicer = new OutputSlicer({
+      parse: (bytes, start, end) => this.parse(bytes, start, end),
+      parsed: (byteCount) => {
+        this.flushReplies();
+        listener.drew(this, byteCount);
+      },
+      setBehind: (isBehind) => this.pty?.setHeld(isBehind),
+    });
   }
 
   /** Whether anything but its program's output has changed the terminal since the last call. */
@@ -116,45 +158,69 @@ export class LivePane {
     const previous = this.pty;
     const shortage = descriptorShortage();
     if (shortage) throw new UserError(`cannot open a terminal for the pane: ${shortage}`);
+    const record = new ExitRecord(this.files, secrets);
+    const wrapped = needsExitRecord(pane, launch) ? record.wrap(program) : undefined;
     try {
-      this.pty = Pty.spawn(program, terminal.cols, terminal.rows, this.ptyListener());
+      this.pty = Pty.spawn(wrapped ?? program, terminal.cols, terminal.rows, this.ptyListener(), this.files);
     } catch (error) {
+      record.remove();
       throw new UserError(`cannot open a terminal for the pane: ${whyForkFailed(error)}`);
     }
-    previous?.hangUp();
+    this.hangUp(previous);
+    this.exitRecord = wrapped && record;
+    this.journal.appendSize(terminal.cols, terminal.rows);
     pane.launch = launch;
     pane.secrets = secrets;
     pane.pid = this.pty.pid;
     pane.tty = this.pty.tty;
     pane.agent = resetAgent(pane.agent);
     pane.directory = pane.views = pane.exit = pane.exitedAt = undefined;
+    this.starting = wrapped && this.learnProgramPid(record);
     this.listener.started(this);
     this.launchedName = pane.launch.command[0] || program.file;
     this.knownCommand = this.currentCommand();
   }
 
-  /** Takes over the program of an earlier server. */
-  adopt(kept: PtyHandle & Pick<Pane, 'secrets'>): void {
+  /** Takes over the program of an earlier server. Without `kept`, that program has ended. */
+  adopt(kept: (PtyHandle & Pick<Pane, 'secrets'>) | undefined): void {
     const { pane } = this;
-    this.pty = Pty.adopt(kept, this.ptyListener());
-    pane.pid = kept.pid;
+    this.exitRecord = new ExitRecord(this.files, (kept ?? pane).secrets);
+    if (!kept) return;
+    this.pty = Pty.adopt(kept, this.ptyListener(), this.files);
+    const isKnown = pane.secrets.hook === kept.secrets.hook && pane.pid > 0;
+    pane.pid = this.exitRecord.programPid() ?? (isKnown ? pane.pid : kept.pid);
     pane.tty = kept.tty;
     pane.secrets = kept.secrets;
     pane.exit = undefined;
-    // The pty may have been resized after the screen was saved.
-    this.pty.resize(this.terminal.cols, this.terminal.rows);
     this.launchedName = pane.launch.command[0] ?? '';
     this.listener.adopted(this);
   }
 
+  /** How a program ended whose end the earlier server did not get to save. */
+  recordedExit(): PaneExit | undefined {
+    return this.exitRecord?.exit();
+  }
+
   /** Draws something that no program has said, so nothing in it is answered or changes a state. */
-  replay(sequences: string): void {
-    this.isReplaying = true;
-    try {
-      this.terminal.write(Buffer.from(sequences));
-    } finally {
-      this.isReplaying = false;
-    }
+  replay(sequences: string | Uint8Array): void {
+    this.writeHearing('nothing', Buffer.from(sequences));
+  }
+
+  /** Repeats what an earlier server had read. It answered the queries and gave the notices; the state may have missed some. */
+  replayOutput({ bytes, end }: Extract<JournalEntry, { type: 'output' }>): void {
+    const isNew = this.pty !== undefined && end > (this.pane.heardUpTo ?? 0);
+    if (isNew) this.listener.beforeOutput(this, bytes);
+    this.writeHearing(isNew ? 'declarations' : 'nothing', bytes);
+  }
+
+  /** Output that has been read and has had no effect yet. */
+  unparsed(): Uint8Array {
+    return Buffer.concat([this.terminal.unfinished(), this.slicer.backlog]);
+  }
+
+  /** Goes on with what `unparsed` gave in the server before. */
+  continueParsing(bytes: Uint8Array): void {
+    this.slicer.take(bytes, bytes.length);
   }
 
   /** Makes a full-screen program draw everything again. Many ignore the signal unless the size has changed. */
@@ -165,7 +231,15 @@ export class LivePane {
   }
 
   pause(): void {
-    this.pty?.pause(() => this.terminal.isInSequence);
+    this.pty?.pause();
+    this.slicer.pause();
+    this.pipe?.pause();
+  }
+
+  resume(): void {
+    this.pipe?.resume();
+    this.slicer.resume();
+    this.pty?.resume();
   }
 
   restart(launch: Launch, session: SessionDraft): void {
@@ -196,6 +270,21 @@ export class LivePane {
     return this.write(
       keys.length === 1 ? encodeKey(keys[0], inputModes) : Buffer.concat(keys.map((key) => encodeKey(key, inputModes))),
     );
+  }
+
+  /** Replaces the command of `pipe-pane`. */
+  setPipe(open?: (listener: PipeListener) => PanePipe | undefined): void {
+    this.pipe?.end();
+    const pipe = open?.({
+      typed: (bytes) => {
+        this.announceText(bytes, { isBracketed: false });
+        this.write(bytes);
+      },
+      ended: () => {
+        if (this.pipe === pipe) this.pipe = undefined;
+      },
+    });
+    this.pipe = pipe;
   }
 
   /** To be called before text is written, since the text may be left as a draft. */
@@ -232,7 +321,11 @@ export class LivePane {
     const { cols, rows } = terminal;
     terminal.resize(pane.rect.width, pane.rect.height);
     this.copyMode?.resize(terminal.cols, terminal.rows);
-    if (terminal.cols !== cols || terminal.rows !== rows) this.pty?.resize(terminal.cols, terminal.rows);
+    if (terminal.cols === cols && terminal.rows === rows) return;
+    this.journal.appendSize(terminal.cols, terminal.rows);
+    this.pty?.resize(terminal.cols, terminal.rows);
+    // Each checkpoint empties the journal.
+    this.listener.resized(this);
   }
 
   /** Just after the fork, the child still has the server's name and directory. */
@@ -264,33 +357,68 @@ export class LivePane {
 
   dispose(): void {
     this.listener.closed(this);
-    this.pipe?.job.endInput();
+    this.pipe?.end();
     clearTimeout(this.releaseTimer);
-    this.pty?.hangUp();
+    this.hangUp(this.pty);
     this.pty = undefined;
+    this.journal.dispose();
+  }
+
+  /** Ends the pane's last program, and forgets what is left of its output. */
+  private hangUp(pty: Pty | undefined): void {
+    pty?.hangUp();
+    // The program may have left the group that hears of its parent's end.
+    if (pty && pty.pid !== this.pane.pid) hangUpProcess(this.pane.pid);
+    this.slicer.clear();
+    this.exitRecord?.remove();
+    this.exitRecord = this.starting = undefined;
+  }
+
+  private async learnProgramPid(record: ExitRecord): Promise<void> {
+    const pid = await record.started();
+    if (this.exitRecord !== record) return;
+    this.pane.pid = pid ?? this.pane.pid;
+    this.starting = undefined;
+  }
+
+  private writeHearing(hears: LivePane['hears'], bytes: Uint8Array): void {
+    this.hears = hears;
+    try {
+      this.terminal.write(bytes);
+    } finally {
+      this.hears = 'all';
+    }
   }
 
   private ptyListener(): PtyListener {
     return {
       output: (buffer, length) => this.receive(buffer, length),
-      exit: (exit) => this.ended(exit),
+      exit: (exit) => this.ended(this.recordedExit() ?? exit),
     };
   }
 
   private receive(buffer: Uint8Array, length: number): void {
     const bytes = buffer.subarray(0, length);
+    this.journal.appendOutput(bytes);
+    this.lastOutputAt = monotonicMs();
     try {
-      if (this.pipe?.getsOutput) this.pipe.job.write(bytes);
-      this.lastOutputAt = monotonicMs();
+      this.pipe?.write(bytes);
       this.listener.beforeOutput(this, bytes);
+    } catch (error) {
+      this.listener.fault(this, error);
+    }
+    this.slicer.take(buffer, length);
+  }
+
+  private parse(bytes: Uint8Array, start: number, end: number): number {
+    try {
       this.expectedChangeCount++;
-      this.terminal.write(buffer, length);
+      return this.terminal.writeSlice(bytes, start, end);
     } catch (error) {
       this.listener.fault(this, error);
       this.terminal.reset();
+      return end;
     }
-    this.flushReplies();
-    this.listener.drew(this, length);
   }
 
   /** In one write, so that a program which reads once gets all the answers to what it sent at once. */
@@ -301,7 +429,8 @@ export class LivePane {
   }
 
   private handle(event: TerminalEvent): void {
-    if (this.isReplaying) return;
+    if (this.hears === 'nothing' || (this.hears === 'declarations' && !DECLARATIONS.has(event.type))) return;
+    if (this.hears === 'all' && DECLARATIONS.has(event.type)) this.pane.heardUpTo = this.journal.position;
     if (event.type === 'reply') this.replies += event.data;
     else if (event.type === 'synchronized') this.watchSynchronized(event.active);
     else this.listener.event(this, event);
@@ -316,7 +445,8 @@ export class LivePane {
     }, MAX_SYNCHRONIZED_MS);
   }
 
-  private ended(exit: PaneExit): void {
+  /** The pane's program has ended, after its last output. */
+  ended(exit: PaneExit): void {
     this.pty = undefined;
     try {
       this.terminal.releaseSynchronized();

@@ -4,6 +4,7 @@ import { getOption } from '../model/options/store.ts';
 import type { Reporter } from '../model/reporter.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Pane, State } from '../model/state.ts';
+import { LiveFiles } from './live-files.ts';
 import { LivePane, type PaneListener, type ProgramSource } from './live-pane.ts';
 import { ResizeQueue } from './resize-queue.ts';
 
@@ -18,6 +19,8 @@ export class Panes {
     private readonly listener: PaneListener,
     private readonly programFor: ProgramSource,
     reporter: Pick<Reporter, 'guard'>,
+    /** Where panes keep the files that they write between checkpoints. */
+    private readonly liveFolder: string,
   ) {
     this.resizes = new ResizeQueue((work) => reporter.guard('a resize', work));
   }
@@ -41,7 +44,7 @@ export class Panes {
 
   /** The new live pane has no program yet, and is not found until it is added. */
   create(pane: Pane): LivePane {
-    return new LivePane(pane, this.listener, this.programFor);
+    return new LivePane(pane, this.listener, this.programFor, new LiveFiles(this.liveFolder, pane.id));
   }
 
   add(live: LivePane): void {
@@ -55,6 +58,12 @@ export class Panes {
     this.add(live);
     this.state.panes.set(pane.id, pane);
     this.state.nextId.pane = pane.id + 1;
+  }
+
+  /** Resolves, within milliseconds, once every new pane knows its program's process id. Undefined if all do. */
+  started(): Promise<unknown> | undefined {
+    const waits = [...this.all()].flatMap((live) => live.starting ?? []);
+    return waits.length > 0 ? Promise.all(waits) : undefined;
   }
 
   /** The panes that get what is typed into `pane`. */

@@ -9,9 +9,11 @@ import { ReadStream } from 'node:tty';
 import { errorCode } from '../../os/errors.ts';
 import { isAlive, signalIfAlive, startTimeOf } from '../../os/processes.ts';
 import type { PaneExit } from '../model/state.ts';
-import { ByteQueue } from './byte-queue.ts';
 import type { Program } from './executable.ts';
+import { InputQueue } from './input-queue.ts';
 import { MAX_QUEUED_INPUT_BYTES } from './limits.ts';
+import type { LiveFiles } from './live-files.ts';
+import { keepNonBlocking, unblockMasters } from './non-blocking.ts';
 import { nativePty, SPAWN_HELPER_PATH } from './pty-native.ts';
 
 const MAX_RETRY_MS = 50;
@@ -20,7 +22,8 @@ const MAX_FINAL_READ_BYTES = 4 * 1024 * 1024;
 /** Whether an inherited process still runs is checked soon after output, and then with backoff. */
 const ORPHAN_CHECK_MS = 100;
 const MAX_ORPHAN_CHECK_MS = 10_000;
-const MAX_SEQUENCE_REST_BYTES = 64 * 1024;
+/** A write of more may be taken in part, so it is queued first, where the next server would find the rest. */
+const KEY_BYTES = 256;
 
 /** Shared by all ptys: a read is parsed before the next begins. */
 const readBuffer = Buffer.allocUnsafeSlow(64 * 1024);
@@ -50,6 +53,7 @@ class MasterStream extends ReadStream {
   constructor(fd: number, onOutput: PtyListener['output'], onEnd: () => void) {
     const onread = { buffer: readBuffer, callback: (length: number): void => onOutput(readBuffer, length) };
     super(fd, { onread, allowHalfOpen: true } as SocketConstructorOpts);
+    keepNonBlocking(this);
     this.once('end', onEnd).resume();
   }
 
@@ -63,21 +67,29 @@ class MasterStream extends ReadStream {
   }
 }
 
+export function hangUpProcess(pid: number): void {
+  for (const signal of ['SIGHUP', 'SIGCONT'] as const) signalIfAlive(pid, signal);
+}
+
 export class Pty {
   readonly pid: number;
   readonly tty: string;
   readonly fd: number;
   queueWatcher: QueueWatcher | undefined;
   private readonly stream: MasterStream;
-  private readonly unwritten = new ByteQueue();
+  private readonly unwritten: InputQueue;
   private retryTimer: NodeJS.Timeout | undefined;
   private orphanTimer: NodeJS.Timeout | undefined;
   private orphanDelayMs = 0;
   private closed = false;
-  /** Another server may be about to take it. `exit` is an end that was reported meanwhile. */
-  private paused: { exit?: PaneExit } | undefined;
+  /** Another server may be about to take it. */
+  private isPaused = false;
+  /** Its listener has not finished with the last read. */
+  private isHeld = false;
+  /** An end that is still to be reported, and how much has been read since. */
+  private ending: { exit: PaneExit; byteCount: number } | undefined;
 
-  static spawn(program: Program, cols: number, rows: number, listener: PtyListener): Pty {
+  static spawn(program: Program, cols: number, rows: number, listener: PtyListener, files?: LiveFiles): Pty {
     const environment = Object.entries(program.environment).map(([name, value]) => `${name}=${value}`);
     const onExit = (status: number, signal: number): void =>
       pty.finish(signal ? { kind: 'signal', signal } : { kind: 'status', status });
@@ -95,20 +107,21 @@ export class Pty {
       SPAWN_HELPER_PATH,
       onExit,
     );
-    const pty = new Pty({ fd: forked.fd, pid: forked.pid, tty: forked.pty }, listener, { isChild: true });
+    const pty = new Pty({ fd: forked.fd, pid: forked.pid, tty: forked.pty }, listener, { isChild: true, files });
     return pty;
   }
 
   /** For a master that was inherited. Its process is not our child, so how it ends stays unknown. */
-  static adopt(handle: PtyHandle, listener: PtyListener): Pty {
-    return new Pty(handle, listener, { isChild: false });
+  static adopt(handle: PtyHandle, listener: PtyListener, files: LiveFiles): Pty {
+    return new Pty(handle, listener, { isChild: false, files });
   }
 
   private constructor(
     handle: PtyHandle,
     private readonly listener: PtyListener,
-    { isChild }: { isChild: boolean },
+    { isChild, files }: { isChild: boolean; files: LiveFiles | undefined },
   ) {
+    this.unwritten = new InputQueue(files);
     this.fd = handle.fd;
     this.pid = handle.pid;
     this.tty = handle.tty;
@@ -128,12 +141,19 @@ export class Pty {
   /** Returns false, and takes none of it, if the program is gone or has too much unread input. */
   write(bytes: Uint8Array, pastLimit = false): boolean {
     if (this.closed || (!pastLimit && this.unwritten.length + bytes.length > MAX_QUEUED_INPUT_BYTES)) return false;
-    const written = this.retryTimer ? 0 : this.writeSome(bytes);
-    if (written < bytes.length) {
-      this.unwritten.push(bytes.subarray(written));
-      this.retryTimer ??= setTimeout(() => this.retry(1), 1);
-    }
+    const isFirst = this.unwritten.length === 0 && !this.isPaused;
+    const isKey = bytes.length <= KEY_BYTES;
+    const written = isFirst && isKey ? this.writeSome(bytes) : 0;
+    if (written < bytes.length) this.unwritten.push(bytes.subarray(written));
+    if (isFirst && !isKey) this.unwritten.offer((queued) => this.writeSome(queued));
+    if (this.unwritten.length > 0 && !this.isPaused) this.retryTimer ??= setTimeout(() => this.retry(1), 1);
     return true;
+  }
+
+  /** Queues what the last server had not written. It is written from the next turn, when this server has the pane for good. */
+  inheritInput(bytes: Uint8Array): void {
+    this.unwritten.push(bytes);
+    this.retryTimer ??= setTimeout(() => this.retry(1), 1);
   }
 
   get unreadInputBytes(): number {
@@ -144,27 +164,33 @@ export class Pty {
     if (!this.closed) nativePty.resize(this.fd, cols, rows, 0, 0);
   }
 
-  /** Stops reading and writing, after finishing any sequence of which only part has been read. */
-  pause(isInSequence: () => boolean): void {
-    if (this.closed || this.paused) return;
-    this.stream.pause();
-    this.readWhile(isInSequence, 1, MAX_SEQUENCE_REST_BYTES);
+  /** Stops reading and writing. */
+  pause(): void {
+    this.isPaused = true;
     clearTimeout(this.retryTimer);
-    this.paused = {};
+    this.retryTimer = undefined;
+    this.updateReading();
   }
 
   resume(): void {
-    const { paused } = this;
-    this.paused = undefined;
-    if (!paused || this.closed) return;
-    this.stream.resume();
-    if (this.retryTimer) this.retry(1);
-    if (paused.exit) this.finish(paused.exit);
+    if (!this.isPaused) return;
+    this.isPaused = false;
+    // A successor that was killed may have left them blocking.
+    unblockMasters();
+    if (this.unwritten.length > 0) this.retry(1);
+    this.updateReading();
   }
 
-  /** What the program has not yet taken, once it is certain that this process will not write it. */
-  heldInput(): Buffer | undefined {
-    return this.paused && Buffer.from(this.unwritten.peek());
+  /** While it is held, nothing is read and no end is reported. */
+  setHeld(isHeld: boolean): void {
+    if (isHeld === this.isHeld) return;
+    this.isHeld = isHeld;
+    this.updateReading();
+  }
+
+  /** Writes the queue's file anew. Returns false if the next server would lack some of the input. */
+  saveInput(): boolean {
+    return this.closed || this.unwritten.rewrite();
   }
 
   foregroundName(): string | undefined {
@@ -176,7 +202,7 @@ export class Pty {
   hangUp(): void {
     if (this.closed) return;
     this.close();
-    for (const signal of ['SIGHUP', 'SIGCONT'] as const) signalIfAlive(this.pid, signal);
+    hangUpProcess(this.pid);
   }
 
   continueJob(): void {
@@ -194,9 +220,8 @@ export class Pty {
 
   /** Node cannot wait for a master to become writable, so this polls, ever more slowly while nothing is read. */
   private retry(lastDelayMs: number): void {
-    const isUnwanted = this.queueWatcher?.wantsQueueDropped();
-    const written = isUnwanted ? this.unwritten.length : this.writeSome(this.unwritten.peek());
-    this.unwritten.drop(written);
+    if (this.queueWatcher?.wantsQueueDropped()) this.unwritten.clear();
+    const written = this.unwritten.length > 0 ? this.unwritten.offer((queued) => this.writeSome(queued)) : 0;
     const delayMs = written > 0 ? 1 : Math.min(lastDelayMs * 2, MAX_RETRY_MS);
     this.retryTimer = this.unwritten.length > 0 ? setTimeout(() => this.retry(delayMs), delayMs) : undefined;
     if (!this.retryTimer) this.queueWatcher?.queueDrained();
@@ -214,30 +239,37 @@ export class Pty {
     }, delayMs);
   }
 
-  private finish(exit: PaneExit): void {
-    if (this.paused) this.paused.exit = exit;
-    if (this.closed || this.paused) return;
-    this.readRemainder();
-    this.close();
-    this.listener.exit(exit);
+  private get mayRead(): boolean {
+    return !this.closed && !this.isPaused && !this.isHeld;
+  }
+
+  private updateReading(): void {
+    if (this.closed) return;
+    if (!this.mayRead) this.stream.pause();
+    else if (this.ending) this.finish(this.ending.exit);
+    else this.stream.resume();
   }
 
   /** A process is reported dead while the kernel still holds the end of its output. */
-  private readRemainder(): void {
-    this.readWhile(() => true, readBuffer.length, MAX_FINAL_READ_BYTES);
+  private finish(exit: PaneExit): void {
+    this.ending ??= { exit, byteCount: 0 };
+    while (this.mayRead) {
+      const length = this.ending.byteCount < MAX_FINAL_READ_BYTES ? this.readNow() : 0;
+      this.ending.byteCount += length;
+      if (length > 0) this.listener.output(readBuffer, length);
+      else {
+        this.close();
+        this.listener.exit(exit);
+      }
+    }
   }
 
-  private readWhile(isWanted: () => boolean, step: number, maxBytes: number): void {
-    for (let total = 0; total < maxBytes && isWanted(); ) {
-      let length = 0;
-      try {
-        length = readSync(this.fd, readBuffer, 0, step, null);
-      } catch {
-        // EIO or EAGAIN: that was all.
-      }
-      if (length === 0) return;
-      this.listener.output(readBuffer, length);
-      total += length;
+  private readNow(): number {
+    try {
+      return readSync(this.fd, readBuffer);
+    } catch {
+      // EIO or EAGAIN: that was all.
+      return 0;
     }
   }
 
@@ -245,7 +277,7 @@ export class Pty {
     this.closed = true;
     clearTimeout(this.retryTimer);
     clearTimeout(this.orphanTimer);
-    this.unwritten.drop(this.unwritten.length);
+    this.unwritten.clear();
     this.stream.release();
   }
 }

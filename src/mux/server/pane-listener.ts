@@ -43,6 +43,7 @@ export function paneListenerFor(parts: ListenerParts): PaneListener {
       parts.attention.watchOf(pane).beforeOutput();
     },
     drew: ({ pane }, byteCount) => parts.changes.screenChanged(pane, byteCount),
+    resized: (live) => parts.survival.screens.note(live),
     event({ pane }, event) {
       parts.attention.watchOf(pane).hear(event);
       handlePaneEvent(parts, pane, event);

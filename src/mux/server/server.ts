@@ -97,7 +97,7 @@ export class Server implements Core {
     this.lifecycle = new Lifecycle(facts?.startedAt ?? now());
     this.reporter = new Reporter(setup.log, state, clients, facts?.messages);
     const programOf: ProgramSource = (pane, session) => programFor(state, session, pane, socketPath);
-    this.panes = new Panes(state, paneListenerFor(this), programOf, this.reporter);
+    this.panes = new Panes(state, paneListenerFor(this), programOf, this.reporter, setup.files.liveFolder);
     this.jobs = new Jobs({ state, socketPath, startDirectory, panes: this.panes, reporter: this.reporter });
     const { lifecycle, reporter, panes, jobs } = this;
     const core: Core = { state, socketPath, lifecycle, changes, reporter, viewers, panes, jobs };
@@ -161,7 +161,7 @@ export class Server implements Core {
       git,
       hooks,
       alerts,
-      channels: new Channels(),
+      channels: new Channels(state.channels),
       closedPanes: new ClosedPanes(core),
       commands: COMMANDS,
       startDirectory,

@@ -1,24 +1,30 @@
 /** The files of a checkpoint. Each is a line with the format's version and a checksum, and then its content. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import * as v from 'valibot';
 import { describeError, UserError } from '../../os/errors.ts';
 import { writeInBackground } from '../../os/files.ts';
+import { LIVE_FOLDER } from '../pane/live-files.ts';
 import { checkpointFolder, privateSocketFolder } from '../protocol/socket-path.ts';
 
 const VERSIONS = [1, 2] as const;
 type Version = (typeof VERSIONS)[number];
 const CHECKPOINT_VERSION: Version = 2;
+/** The stamp of a file that this server has neither read nor written. */
+const LEFT_OVER = 'left over';
 
 export class CheckpointFiles {
   readonly folder: string;
+  /** For the files that are written between checkpoints. */
+  readonly liveFolder: string;
   /** For each file that is known to be there, the stamp with which it was written. */
   private readonly stamps = new Map<string, string>();
 
   constructor(socketPath: string) {
     this.folder = checkpointFolder(socketPath);
+    this.liveFolder = join(this.folder, LIVE_FOLDER);
   }
 
   pathOf(name: string): string {
@@ -63,17 +69,24 @@ export class CheckpointFiles {
   async remove(isObsolete: (name: string) => boolean): Promise<void> {
     for (const name of [...this.stamps.keys()].filter(isObsolete)) {
       this.stamps.delete(name);
-      await rm(this.pathOf(name), { force: true });
+      await rm(this.pathOf(name), { force: true, recursive: true });
     }
   }
 
   /** To be called after loading, so that `remove` also finds the files that the last server left and this one did not read. */
   noteLeftOvers(): void {
     try {
-      for (const name of readdirSync(this.folder)) if (!this.stamps.has(name)) this.stamps.set(name, 'left over');
+      for (const name of readdirSync(this.folder)) if (!this.stamps.has(name)) this.stamps.set(name, LEFT_OVER);
     } catch {
       // Without the folder, nothing was left.
     }
+  }
+
+  /** Whether something else has removed a file of the checkpoint. */
+  async isAnyMissing(): Promise<boolean> {
+    const expected = [...this.stamps].flatMap(([name, stamp]) => (stamp === LEFT_OVER ? [] : [name]));
+    const found = new Set(await readdir(this.folder).catch(() => []));
+    return expected.some((name) => !found.has(name) && this.stamps.has(name));
   }
 
   /** The folder may have been deleted, so every file must be written again. */

@@ -25,7 +25,19 @@ import type { Binding } from '../model/keys/bindings.ts';
 import type { TableChanges } from '../model/keys/changes.ts';
 import type { AgentSession, PaneAgent } from '../model/pane-agent.ts';
 import type { RecordedMessage } from '../model/reporter.ts';
-import type { Alert, Launch, Pane, PaneExit, PasteBuffer, Session, State, Window, WindowLink } from '../model/state.ts';
+import type {
+  Alert,
+  Channel,
+  Launch,
+  Pane,
+  PaneExit,
+  PasteBuffer,
+  PipeDirections,
+  Session,
+  State,
+  Window,
+  WindowLink,
+} from '../model/state.ts';
 
 /** An object that has every field of `Model`, the optional ones too, and no other. */
 export type Fields<Model> = Record<keyof Model, unknown>;
@@ -153,6 +165,7 @@ export const PANE = v.object({
     directory: TEXT,
     environment: VARIABLES,
     unset: v.optional(TEXTS),
+    keepsStatus: v.optional(BOOLEAN),
   } satisfies Fields<Launch>),
   historyLimit: NUMBER,
   pid: NUMBER,
@@ -174,6 +187,9 @@ export const PANE = v.object({
   views: v.optional(v.object({ host: TEXT, pane: TEXT } satisfies Fields<NonNullable<Pane['views']>>)),
   directory: v.optional(TEXT),
   closesAt: v.optional(NUMBER),
+  heardUpTo: v.optional(NUMBER),
+  hasLostOutput: v.optional(BOOLEAN),
+  pipeDirections: v.optional(v.object({ getsOutput: BOOLEAN, types: BOOLEAN } satisfies Fields<PipeDirections>)),
   options: OPTIONS,
 } satisfies Fields<Omit<Pane, 'window'>>);
 
@@ -265,19 +281,32 @@ export const STRUCTURE = v.object({
   buffers: v.array(
     v.object({ name: TEXT, createdAt: NUMBER, isAutomatic: BOOLEAN } satisfies Fields<Omit<PasteBuffer, 'data'>>),
   ),
+  channels: v.optional(
+    pairsOf(
+      v.object({
+        isSignalled: BOOLEAN,
+        signalledAt: v.optional(NUMBER),
+        lockedFor: v.optional(NUMBER),
+      } satisfies Fields<Channel>),
+    ),
+  ),
   panes: v.array(PANE),
   windows: v.array(WINDOW),
   sessions: v.array(SESSION),
 } satisfies Fields<Omit<CheckpointedState, keyof StoredSettings>>);
 
-/** A file `pane-ID.screen`. It is the same in versions 1 and 2. */
+/** A file `pane-ID.screen`, in versions 1 and 2. */
 export const SCREEN = v.object({
   cols: NUMBER,
   rows: NUMBER,
   sequences: TEXT,
   history: v.object({ lineCount: NUMBER, sealedLines: NUMBER } satisfies Fields<HistoryOutline>),
   blocks: TEXTS,
-  /** In base64: what was typed and the program has not yet read. Only a restart passes it on. */
+  /** The position in the pane's journal from which that applies on top of this. */
+  journalFrom: v.optional(NUMBER),
+  /** In base64: output that had been read and has had no effect yet, such as half a sequence. */
+  unparsed: v.optional(TEXT),
+  /** In base64, and only in version 1: what was typed and the program had not read at a restart. */
   unreadInput: v.optional(TEXT),
 });
 

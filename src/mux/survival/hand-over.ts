@@ -46,7 +46,9 @@ async function startSuccessor(survival: Checkpointing, program: string[], next: 
   const outcome = await withTimeout(MAX_HAND_OVER_MS, startupOutcome(child));
   if (outcome === SERVER_READY) return;
   if (child.pid && child.kill('SIGKILL')) await new Promise((resolve) => child.on('exit', resolve));
-  throw new UserError(outcome === undefined ? 'it did not answer' : String(outcome || `${program[1]} exited at once`));
+  throw new UserError(
+    outcome === undefined ? 'it did not answer' : String(outcome || `${program.at(-1)} exited at once`),
+  );
 }
 
 /** `program` is Node and the server's script. `asker` stays connected, to hear how it went. */
@@ -66,7 +68,12 @@ export async function handOver(
     connections.stopPastes();
     for (const live of panes.all()) live.pause();
     reporter.faults.clear('checkpoints');
-    await survival.flush();
+    await Promise.all([
+      survival.flush(),
+      withTimeout(DRAIN_MS, Promise.all([...panes.all()].map(({ pipe }) => pipe?.drained()))),
+    ]);
+    if (![...panes.all()].every(({ pty }) => !pty || pty.saveInput()))
+      throw new UserError('input that a program has not read yet cannot be saved');
     const fault = reporter.faults.get('checkpoints');
     if (fault) throw new UserError(fault);
     survival.isActive = false;
@@ -75,7 +82,7 @@ export async function handOver(
     reporter.arrivalNote = `the new server could not start, so this one stays: ${describeError(error)}`;
     if (lifecycle.isHandingOver) lifecycle.phase = 'running';
     survival.isActive = true;
-    for (const live of panes.all()) live.pty?.resume();
+    for (const live of panes.all()) live.resume();
     survival.rewrite();
     await connections.resume();
     changes.agentChanged();

@@ -1,7 +1,7 @@
 /**
  * Checkpoints each pane's screen: a program's output once the pane goes quiet, and a command's edit before the command is
- * answered. History is kept in blocks that never change, so only new ones are written. Files are written one at a time, so
- * that other work runs in between.
+ * answered. Until then the pane's journal has that output. History is kept in blocks that never change, so only new ones
+ * are written. Files are written one at a time, so that other work runs in between.
  */
 
 import { monotonicMs } from '../../os/clock.ts';
@@ -16,16 +16,15 @@ import { SCREEN, type StoredScreen } from './checkpoint-schema.ts';
 const TICK_MS = 100;
 /** A pane that never goes quiet is checkpointed this often. */
 const MAX_CHECKPOINT_AGE_MS = 3000;
+/** And this often while it is filling its journal. */
+const FLOOD_CHECKPOINT_MS = 500;
 const PANE_PREFIX = 'pane-';
 
 const prefixOf = (paneId: number): string => `${PANE_PREFIX}${paneId}.`;
 export const screenFileOf = (paneId: number): string => `${prefixOf(paneId)}screen`;
 
-/**
- * Returns the input that the program had not read. Throws if the screen cannot be read. A block of history that cannot be
- * read goes to `lost`, and costs only its own lines.
- */
-export function loadScreen(files: CheckpointFiles, live: LivePane, lost: (error: unknown) => void): Buffer {
+/** Throws if the screen cannot be read. A block of history that cannot be read goes to `lost`, and costs only its own lines. */
+export function loadScreen(files: CheckpointFiles, live: LivePane, lost: (error: unknown) => void): StoredScreen {
   const { terminal, pane } = live;
   const screen = files.readJson<StoredScreen>(screenFileOf(pane.id), { 1: SCREEN, 2: SCREEN });
   terminal.resize(screen.cols, screen.rows);
@@ -42,13 +41,15 @@ export function loadScreen(files: CheckpointFiles, live: LivePane, lost: (error:
   });
   terminal.state.screen.history.load(screen.history, blocks);
   live.takeEdited();
-  return Buffer.from(screen.unreadInput ?? '', 'base64');
+  return screen;
 }
 
 interface ScreenCheckpointEvents {
   mayWrite(): boolean;
   /** The pane's screen is about to be written. */
   saving(live: LivePane): void;
+  /** Resolves once the state that has followed from output so far is on disk, so that no journal is needed for it. */
+  stateSaved(): Promise<void> | undefined;
   failed(error: unknown): void;
 }
 
@@ -114,7 +115,9 @@ export class ScreenCheckpoints {
   private async saveQuietPanes(): Promise<void> {
     const { changedAt, files, panes, events } = this;
     const isDue = ([live, since]: [LivePane, number]): boolean =>
-      this.isFlushing || !this.drewThisTick.has(live) || monotonicMs() - since >= MAX_CHECKPOINT_AGE_MS;
+      this.isFlushing ||
+      !this.drewThisTick.has(live) ||
+      monotonicMs() - since >= (live.journal.isFillingUp ? FLOOD_CHECKPOINT_MS : MAX_CHECKPOINT_AGE_MS);
     const due = [...changedAt].filter(isDue).map(([live]) => live);
     this.drewThisTick.clear();
     if (due.length < changedAt.size) this.outputTask.soon();
@@ -147,17 +150,21 @@ export class ScreenCheckpoints {
     if (panes.find(pane.id) !== live || !events.mayWrite()) return;
     events.saving(live);
     const { outline, blocks } = terminal.state.screen.history.save();
+    const journalFrom = live.journal.startSegment();
     const screen: StoredScreen = {
       cols: terminal.cols,
       rows: terminal.rows,
       sequences: serializeScreen(terminal),
       history: outline,
       blocks: blocks.map(({ name }) => name),
-      unreadInput: live.pty?.heldInput()?.toString('base64'),
+      journalFrom,
+      unparsed: Buffer.from(live.unparsed()).toString('base64'),
     };
     const prefix = prefixOf(pane.id);
     for (const { name, encode } of blocks) await files.write(prefix + name, encode);
+    await events.stateSaved();
     await files.write(screenFileOf(pane.id), () => JSON.stringify(screen), String(++this.writeCount));
+    live.journal.dropBefore(journalFrom);
     const needed = new Set([screenFileOf(pane.id), ...screen.blocks.map((name) => prefix + name)]);
     await files.remove((name) => name.startsWith(prefix) && !needed.has(name));
   }

@@ -43,6 +43,7 @@ function structureOf(state: State): StoredStructure {
     nextId: state.nextId,
     markedPane: state.markedPane?.id,
     buffers: [...state.buffers.values()].map(({ data: _, ...buffer }) => buffer),
+    channels: [...state.channels],
     panes: [...state.panes.values()].map(storedPane),
     windows: [...state.windows.values()].map((window) => ({
       ...window,
@@ -164,6 +165,7 @@ function stateFrom(structure: StoredStructure, settings: StoredSettings, path: s
     nextId: structure.nextId,
     markedPane: structure.markedPane === undefined ? undefined : panes.get(structure.markedPane),
     buffers: new Map(),
+    channels: new Map(structure.channels),
     options: optionsFrom(settings.options),
     sessionDefaults,
     windowDefaults,

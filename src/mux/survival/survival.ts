@@ -11,6 +11,7 @@ import type { Session } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import type { LivePane } from '../pane/live-pane.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
+import { FolderUpkeep } from './folder-upkeep.ts';
 import { type HandOverConnections, handOver, type Peer } from './hand-over.ts';
 import type { KeptPty } from './kept-ptys.ts';
 import { removeRecord, writeRecord } from './record.ts';
@@ -44,6 +45,8 @@ export class Survival {
   /** Nothing is written while this is false: before this server owns the socket, and once another may own it. */
   isActive = false;
   private readonly structureTask: DebouncedTask;
+  private readonly upkeep: FolderUpkeep;
+  private isStructureSaved = true;
   private standbyTimer: NodeJS.Immediate | undefined;
   private retryTimer: NodeJS.Timeout | undefined;
 
@@ -58,8 +61,10 @@ export class Survival {
     this.screens = new ScreenCheckpoints(setup.files, core.panes, {
       mayWrite: () => this.isActive,
       saving: (live) => this.screenSaving(live),
+      stateSaved: () => (this.isStructureSaved ? undefined : this.structureTask.now()),
       failed,
     });
+    this.upkeep = new FolderUpkeep(setup.files, () => this.rewrite());
     core.changes.subscribe({
       structureChanged: () => this.structureChanged(),
       agentChanged: () => this.saveSoon(),
@@ -100,9 +105,11 @@ export class Survival {
   }
 
   keptPtys(): KeptPty[] {
-    return [...this.core.panes.all()].flatMap(({ pane, pty }) =>
-      pty ? [{ paneId: pane.id, fd: pty.fd, pid: pty.pid, tty: pty.tty, secrets: pane.secrets }] : [],
-    );
+    return [...this.core.panes.all()].flatMap(({ pane, pty, pipe }) => {
+      if (!pty) return [];
+      const { fd, pid, tty } = pty;
+      return [{ paneId: pane.id, fd, pid, tty, secrets: pane.secrets, pipeFds: pipe?.descriptors() }];
+    });
   }
 
   /** Starts a new standby if the ptys have changed. Returns whether a standby holds every pty. */
@@ -121,6 +128,7 @@ export class Survival {
 
   /** Enough for a change in which no pane has come or gone. */
   private saveSoon(): void {
+    this.isStructureSaved = false;
     this.structureTask.soon();
     this.saver.saveSoon();
   }
@@ -135,6 +143,7 @@ export class Survival {
 
   /** Writes everything, however recent. */
   async flush(): Promise<void> {
+    if (await this.setup.files.isAnyMissing()) this.rewrite();
     await Promise.all([this.structureTask.now(), this.screens.flush()]);
     await this.saver.saveNow();
   }
@@ -143,15 +152,20 @@ export class Survival {
   rewrite(): void {
     if (!this.isActive) return;
     this.setup.files.forget();
+    this.upkeep.unwatch();
     writeRecord(this.core.socketPath, { server: process.pid, standby: this.standby.pid });
     this.structureTask.soon();
-    for (const live of this.core.panes.all()) this.screens.note(live);
+    for (const live of this.core.panes.all()) {
+      this.screens.note(live);
+      live.pty?.saveInput();
+    }
   }
 
   /** To be called while the state is still whole. */
   async end(cause: StopCause): Promise<void> {
     this.isActive = false;
     this.standby.dismiss();
+    this.upkeep.stop();
     await Promise.all([this.saver.end(cause), this.structureTask.now(), this.screens.settled()]);
     removeRecord(this.core.socketPath);
     removeIfPossible(this.setup.files.folder);
@@ -173,12 +187,14 @@ export class Survival {
       lifecycle: { startedAt },
       reporter: { messages },
     } = this.core;
+    this.isStructureSaved = true;
     await writeStructure(this.setup.files, state, {
       startedAt,
       startDirectory: this.setup.startDirectory,
       usesHooks: this.setup.usesHooks(),
       messages,
     });
+    this.upkeep.watch();
   }
 
   /** The fault stands until a whole round of writing has gone without one. */

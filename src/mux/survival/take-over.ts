@@ -7,12 +7,15 @@ import type { Attention } from '../attention/attention.ts';
 import { getOption } from '../model/options/store.ts';
 import { latestSession, sessionNamed } from '../model/places.ts';
 import { addSession, draftSession, freeIndex, linkWindow } from '../model/sessions.ts';
-import type { Pane, State, Window } from '../model/state.ts';
+import type { Pane, PaneExit, State, Window } from '../model/state.ts';
 import { addWindow, defaultSize, draftPane, removePane } from '../model/windows.ts';
 import type { Core } from '../pane/core.ts';
+import { removeLiveFiles } from '../pane/live-files.ts';
 import type { LivePane } from '../pane/live-pane.ts';
 import type { ServerArguments } from '../protocol/startup.ts';
+import { adoptPipe, catchUp } from './catch-up.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
+import type { StoredScreen } from './checkpoint-schema.ts';
 import type { KeptPty } from './kept-ptys.ts';
 import { rebuildSession } from './restore/rebuild.ts';
 import type { SessionSaver } from './restore/session-saver.ts';
@@ -66,15 +69,22 @@ export class TakeOver {
     for (const { paneId } of this.ptys) if (!state.panes.has(paneId)) this.addPane(state, paneId);
 
     const screens = [...state.panes.values()].map((pane) => this.createWithScreen(core, pane));
-    for (const { live, unreadInput } of screens) {
+    const ended: [LivePane, PaneExit][] = [];
+    for (const { live, screen } of screens) {
       const { pane } = live;
       const pty = ptys.get(pane.id);
       core.panes.add(live);
-      if (pty) live.adopt(pty);
-      if (unreadInput?.length && this.isRestart) live.write(unreadInput, { pastLimit: true });
-      if (!unreadInput || (!this.isRestart && live.terminal.onAlternateScreen)) live.nudge();
-      if ((!pty && !pane.exit) || closedIds.includes(pane.id)) removePane(state, pane);
+      live.adopt(pty);
+      if (pty?.pipeFds?.length) adoptPipe(live, pty.pipeFds);
+      const losses = catchUp(live, screen, {
+        isRestart: this.isRestart,
+        skipsJournal: this.deaths >= DEATHS_BEFORE_NO_SCREENS,
+      });
+      for (const loss of losses) this.loss = this.loss ? `${this.loss}; ${loss}` : loss;
+      const exit = pty || pane.exit ? undefined : live.recordedExit();
+      if ((!pty && !pane.exit && !exit) || closedIds.includes(pane.id)) removePane(state, pane);
       else if (!pane.window) this.giveWindow(state, pane);
+      if (exit) ended.push([live, exit]);
     }
     for (const { live } of screens) {
       // Requests are never saved. A hook that still waits asks again.
@@ -84,6 +94,11 @@ export class TakeOver {
       if (live.pane.agent.keptPrompt !== undefined) core.attention.prompts.keep(live.pane, live.pane.agent.keptPrompt);
     }
     this.files.noteLeftOvers();
+    removeLiveFiles(this.files.liveFolder, (id) => !state.panes.has(id));
+    // Once the server is whole, since an end runs hooks and may start a shell.
+    setImmediate(() => {
+      for (const [live, exit] of ended) live.ended(exit);
+    });
   }
 
   /** This server has outlived the loading. */
@@ -105,12 +120,12 @@ export class TakeOver {
     }
   }
 
-  /** `unreadInput` is absent if the screen was lost. */
-  private createWithScreen(core: Pick<Core, 'panes'>, pane: Pane): { live: LivePane; unreadInput?: Buffer } {
+  /** `screen` is absent if it was lost, or had never been saved. */
+  private createWithScreen(core: Pick<Core, 'panes'>, pane: Pane): { live: LivePane; screen?: StoredScreen } {
     try {
       if (this.deaths >= DEATHS_BEFORE_NO_SCREENS) throw new Error(LOADING_IS_FATAL);
       const live = core.panes.create(pane);
-      return { live, unreadInput: loadScreen(this.files, live, this.lost) };
+      return { live, screen: loadScreen(this.files, live, this.lost) };
     } catch (error) {
       // A pane that had only just opened has no screen to lose.
       if (this.isRestart || existsSync(this.files.pathOf(screenFileOf(pane.id)))) this.lost(error);

@@ -23,6 +23,13 @@ export class Params {
     return index < this.length && (this.colons & (1 << index)) !== 0;
   }
 
+  /** As a program would write them. */
+  toString(): string {
+    if (this.isEmpty) return '';
+    const separatorAt = (index: number): string => (index === 0 ? '' : this.isSubParameter(index) ? ':' : ';');
+    return this.toArray().reduce((text, value, index) => text + separatorAt(index) + value, '');
+  }
+
   toArray(): number[] {
     return Array.from(this.values.subarray(0, this.length));
   }

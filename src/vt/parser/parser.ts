@@ -18,7 +18,9 @@ import {
   MAX_STRING_BYTES,
 } from '../limits.ts';
 import { Params } from './params.ts';
+import { MALFORMED, State } from './states.ts';
 import { StringBuffer } from './string-buffer.ts';
+import { spellUnfinished } from './unfinished.ts';
 import { TextRun, Utf8Decoder, Utf8Result } from './utf8.ts';
 
 export type StringTerminator = '\x07' | '\x1b\\';
@@ -34,21 +36,6 @@ export interface ParserTarget {
   osc(body: Uint8Array, terminator: StringTerminator): void;
   /** The body is everything after `ESC P`, parameters included. */
   dcs(body: Uint8Array): void;
-}
-
-const enum State {
-  Ground,
-  /** Inside a character that was split between reads, or a run of malformed bytes. */
-  Utf8,
-  Escape,
-  Csi,
-  /** At the start of a DCS that may yet turn out to be a tmux wrapper. */
-  DcsEntry,
-  String,
-  /** After an ESC inside a string. */
-  StringEscape,
-  Passthrough,
-  PassthroughEscape,
 }
 
 const enum Byte {
@@ -72,8 +59,6 @@ const enum Byte {
   Delete = 0x7f,
 }
 
-/** The id of a malformed sequence, which is read to its end and dropped. It stays itself whatever is ORed in. */
-const MALFORMED = -1;
 const INTERMEDIATE_MASK = 0xff00;
 const REPLACEMENT_CHARACTER = 0xfffd;
 const TMUX_PREFIX = Uint8Array.from('tmux;', (character) => character.charCodeAt(0));
@@ -103,6 +88,13 @@ export class Parser {
 
   get isInSequence(): boolean {
     return this.state !== State.Ground;
+  }
+
+  /** Bytes that bring a fresh parser to where this one is in a sequence or character, and do nothing else. */
+  unfinished(): Uint8Array {
+    const { state, id, params, utf8, stringKind, string, tmuxPrefixMatched } = this;
+    const inner = this.inner?.unfinished();
+    return spellUnfinished({ state, id, params, utf8, stringKind, string, tmuxPrefixMatched, inner });
   }
 
   /** Forgets any sequence in progress. */

@@ -31,6 +31,10 @@ export class StringBuffer {
     this.length = length;
   }
 
+  peek(): Uint8Array {
+    return this.bytes.subarray(0, this.length);
+  }
+
   /** Empties the buffer. What it held is valid until the next `append`. */
   take(): Uint8Array {
     const body = this.length === 0 ? NO_BYTES : this.bytes.subarray(0, this.length);

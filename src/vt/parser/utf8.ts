@@ -76,12 +76,19 @@ export class TextRun {
 export class Utf8Decoder {
   private missing = 0;
   private codePoint = 0;
+  /** The bytes of the character in progress, the latest lowest. */
+  private seen = 0;
   /** The range of the next byte, narrowed after some first bytes to refuse overlong forms and surrogates. */
   private lowest = 0x80;
   private highest = 0xbf;
 
   get inProgress(): boolean {
     return this.missing > 0;
+  }
+
+  /** The bytes of the character in progress. */
+  unfinished(): number[] {
+    return this.inProgress ? [16, 8, 0].map((shift) => (this.seen >> shift) & 0xff).filter(Boolean) : [];
   }
 
   reset(): void {
@@ -97,6 +104,7 @@ export class Utf8Decoder {
     }
     this.lowest = 0x80;
     this.highest = 0xbf;
+    this.seen = (this.seen << 8) | byte;
     this.codePoint = (this.codePoint << 6) | (byte & 0x3f);
     return --this.missing === 0 ? this.codePoint : Utf8Result.Incomplete;
   }
@@ -104,6 +112,7 @@ export class Utf8Decoder {
   private begin(byte: number): Utf8Result {
     if (byte < 0xc2 || byte > 0xf4) return Utf8Result.Invalid;
     this.missing = byte < 0xe0 ? 1 : byte < 0xf0 ? 2 : 3;
+    this.seen = byte;
     this.codePoint = byte & (0x3f >> this.missing);
     this.lowest = byte === 0xe0 ? 0xa0 : byte === 0xf0 ? 0x90 : 0x80;
     this.highest = byte === 0xed ? 0x9f : byte === 0xf4 ? 0x8f : 0xbf;

@@ -104,6 +104,7 @@ describe('a screen', () => {
     const parts = fresh();
     const screens = new ScreenCheckpoints(parts.files, parts.panes, {
       mayWrite: () => true,
+      stateSaved() {},
       saving() {},
       failed: rethrow,
     });

@@ -39,7 +39,11 @@ function openFor(context: Context): Pane {
   checkName(state, name);
   guard.checkRoom();
   guard.checkCommand(operandWords(context));
-  const { pane } = openWindow(context, launchFrom(context, currentPlace(context, caller)), name);
+  const { pane } = openWindow(
+    context,
+    { ...launchFrom(context, currentPlace(context, caller)), keepsStatus: true },
+    name,
+  );
   // Its output is read after it ends.
   pane.options.values.set('remain-on-exit', 'on');
   pane.agent.name = name;
@@ -62,15 +66,15 @@ function outputOf(live: LivePane): string {
 }
 
 /** Why some of the output is missing, if it may be. */
-function outputLoss(live: LivePane, { hasCrashed }: { hasCrashed: boolean }): string | undefined {
+function outputLoss(live: LivePane): string | undefined {
   const { historyLimit } = live.pane;
   if (live.terminal.state.screen.history.lineCount >= historyLimit)
     return `the start of the output is missing: it is over ${historyLimit - 1} rows; send it to a file instead`;
-  return hasCrashed ? 'some output may be missing, since the server crashed meanwhile' : undefined;
+  return live.pane.hasLostOutput ? 'some output is missing, since the server crashed during a flood' : undefined;
 }
 
 function run(context: Context): Promise<void> {
-  const { attention, changes, panes, followsCrash, args, caller, json } = context;
+  const { attention, changes, panes, args, caller, json } = context;
   return withWaiter(context, async (waiter: Waiter<number>) => {
     const id = waiter.resumed ?? openFor(context).id;
     if (!args.has('wait'))
@@ -84,7 +88,7 @@ function run(context: Context): Promise<void> {
     const pane = waiter.pane(id);
     const live = panes.fitted(pane);
     const text = outputOf(live);
-    const loss = outputLoss(live, { hasCrashed: waiter.resumed !== undefined && followsCrash });
+    const loss = outputLoss(live);
     caller.print(json ? JSON.stringify({ pane: `%${id}`, status: status ?? null, text, complete: !loss }) : text);
     if (loss) caller.complain(loss);
     if (!pane.agent.isTakenOver) removePane(context.state, pane);

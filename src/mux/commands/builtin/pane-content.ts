@@ -9,6 +9,7 @@ import { findBinding, modeTableOf } from '../../model/keys/bindings.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { Place } from '../../model/state.ts';
 import type { ShellText } from '../../pane/jobs.ts';
+import { PanePipe } from '../../pane/pane-pipe.ts';
 import { runAction } from '../copy-mode-actions.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { expand, expandFlag, expandForShell } from '../formats.ts';
@@ -91,24 +92,14 @@ function pipePane(context: Context): void {
   const live = panes.fitted(place.pane);
   if (place.pane.exit) throw new UserError('target pane has exited');
   const wasPiped = live.pipe !== undefined;
-  live.pipe?.job.endInput();
-  live.pipe = undefined;
+  live.setPipe();
   const written = args.text(0);
   if (!written || (wasPiped && args.has('o'))) return;
   const { command, environment } = expandForShell(context, strftime(written, new Date()), place);
-  const onOutput = (bytes: Buffer): void => {
-    if (!args.has('I')) return;
-    live.announceText(bytes, { isBracketed: false });
-    live.write(bytes);
-  };
-  const pipe = {
-    job: jobs.start(command, { session: place.session, environment, streams: true, onOutput }),
-    getsOutput: args.has('O') || !args.has('I'),
-  };
-  live.pipe = pipe;
-  pipe.job.done.then(() => {
-    if (live.pipe === pipe) live.pipe = undefined;
-  });
+  const directions = { getsOutput: args.has('O') || !args.has('I'), types: args.has('I') };
+  const job = jobs.start(command, { session: place.session, environment, streams: true, onOutput() {} });
+  place.pane.pipeDirections = directions;
+  live.setPipe((listener) => PanePipe.ofJob(job, directions, listener));
 }
 
 function capturePane(context: Context): void {

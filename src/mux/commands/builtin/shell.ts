@@ -6,8 +6,9 @@ import type { JobResult } from '../../pane/jobs.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { callerDirectory } from '../files.ts';
 import { expand, expandFlag, expandForShell } from '../formats.ts';
-import { inBackground, ReportedFailure, runNested } from '../runner.ts';
+import { inBackground, runNested } from '../runner.ts';
 import { optionalTarget } from '../targets/find.ts';
+import { waitFor } from './wait-for.ts';
 
 /** The longest that a timer can run. */
 const MAX_DELAY_SECONDS = 2_000_000;
@@ -62,17 +63,6 @@ function ifShell(context: Context): MaybePromise<void> {
   const condition = args.text(0) as string;
   if (args.has('F')) return branch(isTruthy(expand(context, condition, optionalTarget(context, 'pane'))));
   return runJob(context, condition).done.then(({ status }) => branch(status === 0));
-}
-
-function waitFor({ channels, args, caller }: Context): MaybePromise<void> {
-  const name = args.text(0) as string;
-  if (args.has('S')) return channels.signal(name);
-  if (args.has('U')) return channels.unlock(name);
-  const connection = caller.connection ?? caller.client?.connection;
-  if (!connection) throw new UserError(`not able to ${args.has('L') ? 'lock' : 'wait'}`);
-  return channels[args.has('L') ? 'lock' : 'wait'](name, connection.closed)?.then((wasWoken) => {
-    if (!wasWoken) throw new ReportedFailure();
-  });
 }
 
 const BACKGROUND_FLAG = { b: 'Do not wait for it.' };

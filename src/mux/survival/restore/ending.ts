@@ -20,8 +20,8 @@ function neverEndsByItself({ agent, launch }: Pane): boolean {
 export function endingOf(pane: Pane, exit: PaneExit | undefined, msSinceInput: number): Ending {
   const wasTyped = msSinceInput < TYPED_MS;
   const status = exit && exitStatusOf(exit);
-  // The command that shuts the machine down is typed too, but then its shell does not end well.
-  if (wasTyped && !status) return 'asked';
+  // The command that shuts the machine down is typed too, but then its shell does not end well, or is not known to.
+  if (wasTyped && (!exit || status === 0)) return 'asked';
   if (!exit) return 'unexplained';
   const hasShutdownStatus = SHUTDOWN_STATUSES.includes(status ?? 0);
   // After `exit`, a shell passes on the status of its last command, which a signal may have ended.

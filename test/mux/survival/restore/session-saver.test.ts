@@ -148,6 +148,7 @@ it.each([
   [['make'], status(1), 9000, 'unexplained'],
   [['make'], status(143), 9000, 'killed'],
   [['make'], { kind: 'unknown' }, 9000, 'killed'],
+  [[], { kind: 'unknown' }, 100, 'unexplained'],
 ])('the end of %j with %j, %i ms after a key, is %s', (command, exit, msSinceInput, ending) => {
   expect(endingOf({ launch: { command }, agent: {} }, exit, msSinceInput)).toBe(ending);
 });
