@@ -2,7 +2,7 @@
  * The files that a pane keeps current for the next server, between checkpoints. They are in the server's private folder, and
  * are written at once, since a crash may come at any moment. Nothing waits for the disk: they need only outlive the process.
  */
-import { mkdirSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, openSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../../os/errors.ts';
 import { removeIfPossible } from '../../os/files.ts';
@@ -28,7 +28,7 @@ export function removeLiveFiles(folder: string, isObsolete: (paneId: number) => 
 export class LiveFiles {
   constructor(
     private readonly folder: string,
-    private readonly paneId: number,
+    private paneId: number,
   ) {}
 
   pathOf(name: string): string {
@@ -37,6 +37,13 @@ export class LiveFiles {
 
   names(): string[] {
     return listPaneFiles(this.folder).flatMap(({ paneId, name }) => (paneId === this.paneId ? [name] : []));
+  }
+
+  /** The pane has got another id. */
+  moveTo(paneId: number): void {
+    const moved = new LiveFiles(this.folder, paneId);
+    for (const name of this.names()) attempt(() => renameSync(this.pathOf(name), moved.pathOf(name)));
+    this.paneId = paneId;
   }
 
   /** Opens an empty file for writing, and makes the folder if that is missing. */

@@ -1,19 +1,14 @@
 /** The living side of a pane: its program's pty, and the terminal that the program draws on. */
 
 import { randomBytes } from 'node:crypto';
-import { hostname } from 'node:os';
-import { basename } from 'node:path';
-import { type Repository, repositoryOf } from '../../git/repository.ts';
 import { monotonicMs } from '../../os/clock.ts';
 import { UserError } from '../../os/errors.ts';
-import { foregroundGroup, workingDirectory } from '../../os/processes.ts';
-import { QTM_VERSION } from '../../os/version.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
 import type { Key } from '../../vt/input/key.ts';
 import { encodeKey } from '../../vt/input/key-encoder.ts';
 import { keyName } from '../../vt/input/key-names.ts';
 import { encodeFocus } from '../../vt/input/mouse-encoder.ts';
-import { Terminal } from '../../vt/terminal.ts';
+import type { Terminal } from '../../vt/terminal.ts';
 import { getOption } from '../model/options/store.ts';
 import { resetAgent } from '../model/pane-agent.ts';
 import type { SessionDraft } from '../model/sessions.ts';
@@ -21,31 +16,13 @@ import type { Launch, Pane, PaneExit } from '../model/state.ts';
 import type { CopyMode } from './copy-mode/copy-mode.ts';
 import type { Program } from './executable.ts';
 import { ExitRecord } from './exit-record.ts';
+import { Foreground, type ForegroundChange, type Whereabouts } from './foreground.ts';
 import type { LiveFiles } from './live-files.ts';
-import { type JournalEntry, OutputJournal } from './output-journal.ts';
-import { OutputSlicer } from './output-slicer.ts';
+import { PaneOutput } from './pane-output.ts';
 import type { PanePipe, PipeListener } from './pane-pipe.ts';
 import { hangUpProcess, Pty, type PtyHandle, type PtyListener } from './pty.ts';
 import { descriptorShortage, whyForkFailed } from './resources.ts';
 
-/** A program that dies in the middle of a synchronized frame must not freeze its pane. */
-const MAX_SYNCHRONIZED_MS = 1000;
-/** A program that asks and asks without reading the answers gets no more of them past this. */
-const MAX_UNREAD_REPLY_BYTES = 1024 * 1024;
-
-/** The events from which a state follows. The others are questions and notices, which must not come twice. */
-const DECLARATIONS: ReadonlySet<TerminalEvent['type']> = new Set([
-  'title',
-  'directory',
-  'prompt-mark',
-  'program-status',
-  'progress',
-  'resume',
-  'tab-status',
-  'reset',
-]);
-
-const WHEREABOUTS_CACHE_MS = 1000;
 const NUDGE_MS = 150;
 const CONTINUE_MS = 500;
 
@@ -63,8 +40,8 @@ export interface PaneListener {
   resized(live: LivePane): void;
   /** The pane's program has said something other than text. */
   event(live: LivePane, event: TerminalEvent): void;
-  /** Another program is in the pane's foreground. */
-  commandChanged(live: LivePane): void;
+  /** The pane's foreground has turned out to be another program, or to be somewhere else. */
+  foregroundChanged(live: LivePane, what: ForegroundChange): void;
   /** Keys are about to be sent to it. */
   keysSent(live: LivePane, keys: Key[]): void;
   /** Text is about to be sent to it, with or without the markers of a paste. */
@@ -85,7 +62,8 @@ function needsExitRecord(pane: Pane, { command, isDirect, keepsStatus }: Launch)
 
 export class LivePane {
   readonly terminal: Terminal;
-  readonly journal: OutputJournal;
+  readonly output: PaneOutput;
+  readonly foreground: Foreground = new Foreground(this, (what) => this.listener.foregroundChanged(this, what));
   copyMode: CopyMode | undefined;
   /** The command of `pipe-pane`. */
   pipe: PanePipe | undefined;
@@ -93,8 +71,6 @@ export class LivePane {
   starting: Promise<void> | undefined;
   /** For a pane without a window: it is called instead of the usual handling. */
   onExit: ((exit: PaneExit) => void) | undefined;
-  /** The foreground program when it was last looked at. */
-  knownCommand = '';
   /** Goes up with every key, paste or mouse report that the program is sent. */
   inputCount = 0;
   /** The last server had input queued for the program, which this one could not pass on. */
@@ -103,16 +79,7 @@ export class LivePane {
   lastOutputAt = 0;
   pty: Pty | undefined;
   private exitRecord: ExitRecord | undefined;
-  private readonly slicer: OutputSlicer;
-  /** Which events are passed on: in a replay none, or only those that a state follows from. */
-  private hears: 'all' | 'declarations' | 'nothing' = 'all';
-  /** The terminal's `changeCount` if nothing but output has changed it since `takeEdited`. */
-  private expectedChangeCount: number;
-  private launchedName = '';
-  private replies = '';
   private focused = false;
-  private located: { directory: string; repository?: Repository; at: number } | undefined;
-  private releaseTimer: NodeJS.Timeout | undefined;
 
   constructor(
     readonly pane: Pane,
@@ -120,33 +87,13 @@ export class LivePane {
     private readonly programFor: ProgramSource,
     readonly files: LiveFiles,
   ) {
-    const { rect, historyLimit } = pane;
-    const onEvent = (event: TerminalEvent): void => this.handle(event);
-    this.terminal = new Terminal({
-      cols: rect.width,
-      rows: rect.height,
-      historyLimit,
-      version: QTM_VERSION,
-      listener: onEvent,
+    this.output = new PaneOutput(this, {
+      beforeOutput: (bytes) => listener.beforeOutput(this, bytes),
+      drew: (byteCount) => listener.drew(this, byteCount),
+      event: (event) => listener.event(this, event),
+      fault: (error) => listener.fault(this, error),
     });
-    this.terminal.title = hostname();
-    this.expectedChangeCount = this.terminal.changeCount;
-    this.journal = new OutputJournal(files);
-    this.slicer = new OutputSlicer({
-      parse: (bytes, start, end) => this.parse(bytes, start, end),
-      parsed: (byteCount) => {
-        this.flushReplies();
-        listener.drew(this, byteCount);
-      },
-      setBehind: (isBehind) => this.pty?.setHeld(isBehind),
-    });
-  }
-
-  /** Whether anything but its program's output has changed the terminal since the last call. */
-  takeEdited(): boolean {
-    const wasEdited = this.terminal.changeCount !== this.expectedChangeCount;
-    this.expectedChangeCount = this.terminal.changeCount;
-    return wasEdited;
+    this.terminal = this.output.terminal;
   }
 
   /** Whatever ran before is ended only once the new program has started. */
@@ -168,7 +115,7 @@ export class LivePane {
     }
     this.hangUp(previous);
     this.exitRecord = wrapped && record;
-    this.journal.appendSize(terminal.cols, terminal.rows);
+    this.output.journal.appendSize(terminal.cols, terminal.rows);
     pane.launch = launch;
     pane.secrets = secrets;
     pane.pid = this.pty.pid;
@@ -177,8 +124,7 @@ export class LivePane {
     pane.directory = pane.views = pane.exit = pane.exitedAt = undefined;
     this.starting = wrapped && this.learnProgramPid(record);
     this.listener.started(this);
-    this.launchedName = pane.launch.command[0] || program.file;
-    this.knownCommand = this.currentCommand();
+    this.foreground.started(pane.launch.command[0] || program.file);
   }
 
   /** Takes over the program of an earlier server. Without `kept`, that program has ended. */
@@ -192,7 +138,7 @@ export class LivePane {
     pane.tty = kept.tty;
     pane.secrets = kept.secrets;
     pane.exit = undefined;
-    this.launchedName = pane.launch.command[0] ?? '';
+    this.foreground.started(pane.launch.command[0] ?? '');
     this.listener.adopted(this);
   }
 
@@ -202,25 +148,8 @@ export class LivePane {
   }
 
   /** Draws something that no program has said, so nothing in it is answered or changes a state. */
-  replay(sequences: string | Uint8Array): void {
-    this.writeHearing('nothing', Buffer.from(sequences));
-  }
-
-  /** Repeats what an earlier server had read. It answered the queries and gave the notices; the state may have missed some. */
-  replayOutput({ bytes, end }: Extract<JournalEntry, { type: 'output' }>): void {
-    const isNew = this.pty !== undefined && end > (this.pane.heardUpTo ?? 0);
-    if (isNew) this.listener.beforeOutput(this, bytes);
-    this.writeHearing(isNew ? 'declarations' : 'nothing', bytes);
-  }
-
-  /** Output that has been read and has had no effect yet. */
-  unparsed(): Uint8Array {
-    return Buffer.concat([this.terminal.unfinished(), this.slicer.backlog]);
-  }
-
-  /** Goes on with what `unparsed` gave in the server before. */
-  continueParsing(bytes: Uint8Array): void {
-    this.slicer.take(bytes, bytes.length);
+  replay(sequences: string): void {
+    this.output.replay(Buffer.from(sequences));
   }
 
   /** Makes a full-screen program draw everything again. Many ignore the signal unless the size has changed. */
@@ -232,13 +161,13 @@ export class LivePane {
 
   pause(): void {
     this.pty?.pause();
-    this.slicer.pause();
+    this.output.slicer.pause();
     this.pipe?.pause();
   }
 
   resume(): void {
     this.pipe?.resume();
-    this.slicer.resume();
+    this.output.slicer.resume();
     this.pty?.resume();
   }
 
@@ -258,6 +187,7 @@ export class LivePane {
     if (bytes.length === 0) return true;
     this.inputCount++;
     this.lastInputAt = monotonicMs();
+    this.foreground.inputSent(bytes);
     return !this.pty || this.pty.write(bytes, pastLimit);
   }
 
@@ -299,16 +229,11 @@ export class LivePane {
 
   /** A program takes itself to be focused until told otherwise, and an agent decides by that whether to notify. */
   restateFocus(): void {
-    if (!this.focused) this.replies += Buffer.from(encodeFocus(false, this.terminal.inputModes)).toString();
+    if (!this.focused) this.output.addReply(Buffer.from(encodeFocus(false, this.terminal.inputModes)).toString());
   }
 
-  /** The pane's directory and repository, as of a moment ago: the board asks for every agent with each scene. */
-  whereabouts(): { directory: string; repository?: Repository } {
-    if (!this.located || (this.pty && performance.now() - this.located.at > WHEREABOUTS_CACHE_MS)) {
-      const directory = this.currentPath();
-      this.located = { directory, repository: repositoryOf(directory), at: performance.now() };
-    }
-    return this.located;
+  whereabouts(): Whereabouts {
+    return this.foreground.whereabouts();
   }
 
   get fitsPane(): boolean {
@@ -322,46 +247,38 @@ export class LivePane {
     terminal.resize(pane.rect.width, pane.rect.height);
     this.copyMode?.resize(terminal.cols, terminal.rows);
     if (terminal.cols === cols && terminal.rows === rows) return;
-    this.journal.appendSize(terminal.cols, terminal.rows);
+    this.output.journal.appendSize(terminal.cols, terminal.rows);
     this.pty?.resize(terminal.cols, terminal.rows);
     // Each checkpoint empties the journal.
     this.listener.resized(this);
   }
 
-  /** Just after the fork, the child still has the server's name and directory. */
-  private hasStarted(name: string | undefined): boolean {
-    return name !== undefined && name !== process.title;
+  get knownCommand(): string {
+    return this.foreground.knownCommand;
   }
 
   currentCommand(): string {
-    const running = this.pty?.foregroundName();
-    return basename(((this.hasStarted(running) && running) || this.launchedName).split(' ')[0]).replace(/^-/, '');
+    return this.foreground.currentCommand();
   }
 
   updateCommand(): void {
-    const before = this.knownCommand;
-    this.knownCommand = this.currentCommand();
-    if (this.knownCommand !== before) this.listener.commandChanged(this);
+    this.foreground.updateCommand();
   }
 
-  /** Undefined once its program has gone. */
   liveDirectory(): string | undefined {
-    const { pid } = this.pane;
-    return this.hasStarted(this.pty?.foregroundName()) ? workingDirectory(foregroundGroup(pid) ?? pid) : undefined;
+    return this.foreground.liveDirectory();
   }
 
   currentPath(): string {
-    const { launch, announcedDirectory } = this.pane;
-    return this.liveDirectory() ?? (this.pty && announcedDirectory ? announcedDirectory : launch.directory);
+    return this.foreground.currentPath();
   }
 
   dispose(): void {
     this.listener.closed(this);
     this.pipe?.end();
-    clearTimeout(this.releaseTimer);
     this.hangUp(this.pty);
     this.pty = undefined;
-    this.journal.dispose();
+    this.output.dispose();
   }
 
   /** Ends the pane's last program, and forgets what is left of its output. */
@@ -369,80 +286,30 @@ export class LivePane {
     pty?.hangUp();
     // The program may have left the group that hears of its parent's end.
     if (pty && pty.pid !== this.pane.pid) hangUpProcess(this.pane.pid);
-    this.slicer.clear();
+    this.output.slicer.clear();
     this.exitRecord?.remove();
     this.exitRecord = this.starting = undefined;
   }
 
   private async learnProgramPid(record: ExitRecord): Promise<void> {
+    if (this.pty) this.pty.isStarting = true;
     const pid = await record.started();
     if (this.exitRecord !== record) return;
     this.pane.pid = pid ?? this.pane.pid;
     this.starting = undefined;
-  }
-
-  private writeHearing(hears: LivePane['hears'], bytes: Uint8Array): void {
-    this.hears = hears;
-    try {
-      this.terminal.write(bytes);
-    } finally {
-      this.hears = 'all';
-    }
+    if (this.pty) this.pty.isStarting = false;
+    this.foreground.mayHaveChanged();
   }
 
   private ptyListener(): PtyListener {
     return {
-      output: (buffer, length) => this.receive(buffer, length),
+      output: (buffer, length) => {
+        this.lastOutputAt = monotonicMs();
+        this.pipe?.write(buffer.subarray(0, length));
+        this.output.receive(buffer, length);
+      },
       exit: (exit) => this.ended(this.recordedExit() ?? exit),
     };
-  }
-
-  private receive(buffer: Uint8Array, length: number): void {
-    const bytes = buffer.subarray(0, length);
-    this.journal.appendOutput(bytes);
-    this.lastOutputAt = monotonicMs();
-    try {
-      this.pipe?.write(bytes);
-      this.listener.beforeOutput(this, bytes);
-    } catch (error) {
-      this.listener.fault(this, error);
-    }
-    this.slicer.take(buffer, length);
-  }
-
-  private parse(bytes: Uint8Array, start: number, end: number): number {
-    try {
-      this.expectedChangeCount++;
-      return this.terminal.writeSlice(bytes, start, end);
-    } catch (error) {
-      this.listener.fault(this, error);
-      this.terminal.reset();
-      return end;
-    }
-  }
-
-  /** In one write, so that a program which reads once gets all the answers to what it sent at once. */
-  flushReplies(): void {
-    if (this.replies === '') return;
-    if ((this.pty?.unreadInputBytes ?? 0) < MAX_UNREAD_REPLY_BYTES) this.pty?.write(Buffer.from(this.replies));
-    this.replies = '';
-  }
-
-  private handle(event: TerminalEvent): void {
-    if (this.hears === 'nothing' || (this.hears === 'declarations' && !DECLARATIONS.has(event.type))) return;
-    if (this.hears === 'all' && DECLARATIONS.has(event.type)) this.pane.heardUpTo = this.journal.position;
-    if (event.type === 'reply') this.replies += event.data;
-    else if (event.type === 'synchronized') this.watchSynchronized(event.active);
-    else this.listener.event(this, event);
-  }
-
-  private watchSynchronized(active: boolean): void {
-    clearTimeout(this.releaseTimer);
-    if (!active) return;
-    this.releaseTimer = setTimeout(() => {
-      this.terminal.releaseSynchronized();
-      this.listener.drew(this, 0);
-    }, MAX_SYNCHRONIZED_MS);
   }
 
   /** The pane's program has ended, after its last output. */

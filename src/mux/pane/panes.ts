@@ -60,6 +60,20 @@ export class Panes {
     this.state.nextId.pane = pane.id + 1;
   }
 
+  /** Gives the pane an id that no pane of the state has. Its program still knows it by the one that it started with. */
+  renumber(pane: Pane, id: number): void {
+    const live = this.fitted(pane);
+    this.closeRemoved();
+    for (const byId of [this.byId, this.state.panes]) byId.delete(pane.id);
+    pane.id = id;
+    this.add(live);
+    this.state.panes.set(id, pane);
+    this.state.nextId.pane = Math.max(this.state.nextId.pane, id + 1);
+    live.files.moveTo(id);
+    // As after an edit, its screen is checkpointed before the command is answered.
+    live.terminal.changeCount++;
+  }
+
   /** Resolves, within milliseconds, once every new pane knows its program's process id. Undefined if all do. */
   started(): Promise<unknown> | undefined {
     const waits = [...this.all()].flatMap((live) => live.starting ?? []);
@@ -82,7 +96,7 @@ export class Panes {
   setOuterTerminal(facts: OuterTerminalFacts): void {
     for (const live of this.all()) {
       live.terminal.setOuterTerminal(facts);
-      live.flushReplies();
+      live.output.flushReplies();
     }
   }
 

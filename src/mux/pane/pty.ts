@@ -7,7 +7,7 @@ import { readSync, writeSync } from 'node:fs';
 import type { SocketConstructorOpts } from 'node:net';
 import { ReadStream } from 'node:tty';
 import { errorCode } from '../../os/errors.ts';
-import { isAlive, signalIfAlive, startTimeOf } from '../../os/processes.ts';
+import { isRunning, signalIfAlive } from '../../os/processes.ts';
 import type { PaneExit } from '../model/state.ts';
 import type { Program } from './executable.ts';
 import { InputQueue } from './input-queue.ts';
@@ -75,6 +75,8 @@ export class Pty {
   readonly pid: number;
   readonly tty: string;
   readonly fd: number;
+  /** Its process is a parent that has yet to say which process its program is. */
+  isStarting = false;
   queueWatcher: QueueWatcher | undefined;
   private readonly stream: MasterStream;
   private readonly unwritten: InputQueue;
@@ -232,9 +234,7 @@ export class Pty {
     clearTimeout(this.orphanTimer);
     this.orphanDelayMs = delayMs;
     this.orphanTimer = setTimeout(() => {
-      // Only on Linux, in a container, does nothing collect an orphan; and elsewhere that check would start `ps`.
-      const lives = process.platform === 'linux' ? startTimeOf(this.pid) : isAlive(this.pid);
-      if (lives) this.checkOrphanIn(Math.min(2 * delayMs, MAX_ORPHAN_CHECK_MS));
+      if (isRunning(this.pid)) this.checkOrphanIn(Math.min(2 * delayMs, MAX_ORPHAN_CHECK_MS));
       else this.finish({ kind: 'unknown' });
     }, delayMs);
   }

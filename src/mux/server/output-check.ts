@@ -8,6 +8,7 @@ import type { Hooks } from '../commands/hooks/hooks.ts';
 import { now } from '../model/clock.ts';
 import type { Pane } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
+import type { ForegroundChange } from '../pane/foreground.ts';
 
 const CHECK_DELAY_MS = 150;
 
@@ -30,6 +31,18 @@ export class OutputCheck {
       () => this.parts.reporter.guard('a check of panes', () => this.checkPending()),
       CHECK_DELAY_MS,
     );
+  }
+
+  /** A reading of the process table may come after the check that asked for it. */
+  foregroundChanged(pane: Pane, what: ForegroundChange): void {
+    const { changes, hooks, reporter } = this.parts;
+    reporter.guard(`pane %${pane.id}`, () => {
+      const { window } = pane;
+      if (window?.active === pane && updateWindowName(this.parts, window)) queueMicrotask(() => hooks.check());
+      // The pane's directory is saved.
+      if (what === 'directory') changes.agentChanged();
+      changes.viewChanged();
+    });
   }
 
   private checkPending(): void {

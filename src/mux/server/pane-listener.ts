@@ -1,4 +1,6 @@
 /** Passes what happens in a pane on to the parts that care. */
+
+import { andThen } from '../../os/maybe-promise.ts';
 import { isModifierKey } from '../../vt/input/key.ts';
 import type { Attention } from '../attention/attention.ts';
 import { latestClient } from '../client/clients.ts';
@@ -8,10 +10,12 @@ import type { LivePane, PaneListener } from '../pane/live-pane.ts';
 import { interruptPaste } from '../pane/pane-paste.ts';
 import { dropToShell, endBinding } from '../survival/restore/resuming.ts';
 import type { Survival } from '../survival/survival.ts';
+import type { OutputCheck } from './output-check.ts';
 import { handlePaneEvent, handlePaneExit, type PaneEventParts } from './pane-events.ts';
 
 interface ListenerParts extends PaneEventParts, Pick<Core, 'reporter'> {
   readonly attention: Attention;
+  readonly outputCheck: Pick<OutputCheck, 'foregroundChanged'>;
   readonly survival: Pick<Survival, 'saver' | 'screens'>;
 }
 
@@ -21,10 +25,12 @@ function paneExited(parts: ListenerParts, live: LivePane, exit: PaneExit): void 
   if (!pane.agent.startedAt) pane.exit = exit;
   parts.attention.watchOf(pane).paneEnded(exit);
   parts.survival.saver.noteLoss(pane, exit);
-  if (pane.agent.startedAt && dropToShell(parts, live, exit)) return;
-  endBinding(parts, live, exit);
-  if (live.onExit) live.onExit(exit);
-  else handlePaneExit(parts, pane, exit);
+  andThen(pane.agent.startedAt ? dropToShell(parts, live, exit) : false, (hasShell) => {
+    if (hasShell) return;
+    endBinding(parts, live, exit);
+    if (live.onExit) live.onExit(exit);
+    else handlePaneExit(parts, pane, exit);
+  });
 }
 
 /** The panes are built before attention and survival, so `parts` is read only when something happens. */
@@ -48,7 +54,7 @@ export function paneListenerFor(parts: ListenerParts): PaneListener {
       parts.attention.watchOf(pane).hear(event);
       handlePaneEvent(parts, pane, event);
     },
-    commandChanged: () => parts.changes.viewChanged(),
+    foregroundChanged: ({ pane }, what) => parts.outputCheck.foregroundChanged(pane, what),
     keysSent(live, keys) {
       if (keys.some((key) => key.action !== 'release' && !isModifierKey(key))) interruptPaste(live);
       parts.attention.watchOf(live.pane).keysSent(keys);

@@ -75,6 +75,7 @@ export class Server implements Core {
   readonly survival: Survival;
   readonly hooks: Hooks;
   readonly alerts: Alerts;
+  readonly outputCheck: OutputCheck;
   readonly connections: Connections;
   readonly commandLines: CommandLines;
 
@@ -129,6 +130,7 @@ export class Server implements Core {
 
     const shared = { ...core, clients, attention, configFiles, followsCrash, formatJobs: new FormatJobs(core) };
     const outputCheck = new OutputCheck({ ...shared, alerts, hooks });
+    this.outputCheck = outputCheck;
     // The order matters: the living parts are made to match the state before any other subscriber reads them.
     changes.subscribe({ structureChanged: () => this.settle(), screenChanged: (pane) => outputCheck.schedule(pane) });
     changes.subscribe({ structureChanged: () => attention.structureChanged() });

@@ -14,7 +14,7 @@ const CANCEL = '\x18';
 /** Returns whether there was a gap. */
 function replayJournal(live: LivePane, entries: JournalEntry[]): boolean {
   for (const entry of entries) {
-    if (entry.type === 'output') live.replayOutput(entry);
+    if (entry.type === 'output') live.output.replayEntry(entry);
     else if (entry.type === 'size') live.terminal.resize(entry.cols, entry.rows);
     else {
       live.replay(CANCEL);
@@ -44,16 +44,16 @@ export function catchUp(
   screen: StoredScreen | undefined,
   { isRestart, skipsJournal }: { isRestart: boolean; skipsJournal: boolean },
 ): string[] {
-  const { pane, terminal, journal } = live;
-  const entries = journal.load(screen?.journalFrom ?? 0);
+  const { pane, terminal, output } = live;
+  const entries = output.journal.load(screen?.journalFrom ?? 0);
   const unparsed = Buffer.from(screen?.unparsed ?? '', 'base64');
-  if (isRestart) live.continueParsing(unparsed);
-  else live.replay(unparsed);
+  if (isRestart) output.slicer.take(unparsed, unparsed.length);
+  else output.replay(unparsed);
   // Without the screen, the journal's start is missing too, and that loss has been named.
   const kept = skipsJournal ? [] : entries.slice(!screen && entries[0]?.type === 'gap' ? 1 : 0);
   const hasGap = replayJournal(live, kept);
   if (hasGap || (!screen && kept.length < entries.length)) pane.hasLostOutput = true;
-  pane.heardUpTo = journal.position;
+  pane.heardUpTo = output.journal.position;
   // The pty may have been resized after the last of this was written.
   live.pty?.resize(terminal.cols, terminal.rows);
   if (!screen || (!isRestart && terminal.onAlternateScreen)) live.nudge();

@@ -42,8 +42,8 @@ async function startSuccessor(survival: Checkpointing, program: string[], next: 
   const command = [...program, JSON.stringify(next)];
   const child = spawnWithPtys(command, survival.keptPtys(), ['ignore', 'ignore', 'ignore', 'pipe']);
   // Should this server die meanwhile, its standby waits for the successor rather than racing it.
-  writeRecord(next.socketPath, { server: child.pid, standby: survival.standby.pid });
-  const outcome = await withTimeout(MAX_HAND_OVER_MS, startupOutcome(child));
+  const recorded = writeRecord(next.socketPath, { server: child.pid, standby: survival.standby.pid });
+  const [outcome] = await Promise.all([withTimeout(MAX_HAND_OVER_MS, startupOutcome(child)), recorded]);
   if (outcome === SERVER_READY) return;
   if (child.pid && child.kill('SIGKILL')) await new Promise((resolve) => child.on('exit', resolve));
   throw new UserError(

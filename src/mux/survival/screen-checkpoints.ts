@@ -40,7 +40,7 @@ export function loadScreen(files: CheckpointFiles, live: LivePane, lost: (error:
     }
   });
   terminal.state.screen.history.load(screen.history, blocks);
-  live.takeEdited();
+  live.output.takeEdited();
   return screen;
 }
 
@@ -85,7 +85,7 @@ export class ScreenCheckpoints {
 
   /** Finds the panes whose terminals were changed by something other than their programs. */
   noteEdits(): void {
-    for (const live of this.panes.all()) if (live.takeEdited()) this.edited.add(live);
+    for (const live of this.panes.all()) if (live.output.takeEdited()) this.edited.add(live);
     if (this.edited.size > 0) this.editTask.soon();
   }
 
@@ -117,7 +117,7 @@ export class ScreenCheckpoints {
     const isDue = ([live, since]: [LivePane, number]): boolean =>
       this.isFlushing ||
       !this.drewThisTick.has(live) ||
-      monotonicMs() - since >= (live.journal.isFillingUp ? FLOOD_CHECKPOINT_MS : MAX_CHECKPOINT_AGE_MS);
+      monotonicMs() - since >= (live.output.journal.isFillingUp ? FLOOD_CHECKPOINT_MS : MAX_CHECKPOINT_AGE_MS);
     const due = [...changedAt].filter(isDue).map(([live]) => live);
     this.drewThisTick.clear();
     if (due.length < changedAt.size) this.outputTask.soon();
@@ -150,7 +150,7 @@ export class ScreenCheckpoints {
     if (panes.find(pane.id) !== live || !events.mayWrite()) return;
     events.saving(live);
     const { outline, blocks } = terminal.state.screen.history.save();
-    const journalFrom = live.journal.startSegment();
+    const journalFrom = live.output.journal.startSegment();
     const screen: StoredScreen = {
       cols: terminal.cols,
       rows: terminal.rows,
@@ -158,14 +158,14 @@ export class ScreenCheckpoints {
       history: outline,
       blocks: blocks.map(({ name }) => name),
       journalFrom,
-      unparsed: Buffer.from(live.unparsed()).toString('base64'),
+      unparsed: live.output.unparsed().toString('base64'),
     };
-    const prefix = prefixOf(pane.id);
+    const [prefix, screenFile] = [prefixOf(pane.id), screenFileOf(pane.id)];
     for (const { name, encode } of blocks) await files.write(prefix + name, encode);
     await events.stateSaved();
-    await files.write(screenFileOf(pane.id), () => JSON.stringify(screen), String(++this.writeCount));
-    live.journal.dropBefore(journalFrom);
-    const needed = new Set([screenFileOf(pane.id), ...screen.blocks.map((name) => prefix + name)]);
+    await files.write(screenFile, () => JSON.stringify(screen), String(++this.writeCount));
+    live.output.journal.dropBefore(journalFrom);
+    const needed = new Set([screenFile, ...screen.blocks.map((name) => prefix + name)]);
     await files.remove((name) => name.startsWith(prefix) && !needed.has(name));
   }
 }

@@ -24,6 +24,8 @@ import { writeStructure } from './structure-checkpoint.ts';
 
 const STRUCTURE_DELAY_MS = 30;
 const RETRY_MS = 5000;
+/** Those are in the home folder, which may not answer. */
+const SAVED_SESSIONS_WAIT_MS = 1000;
 /** A command is answered once its change would survive, unless the disk takes longer than this. */
 const MAX_COMMIT_MS = 500;
 
@@ -145,7 +147,7 @@ export class Survival {
   async flush(): Promise<void> {
     if (await this.setup.files.isAnyMissing()) this.rewrite();
     await Promise.all([this.structureTask.now(), this.screens.flush()]);
-    await this.saver.saveNow();
+    await withTimeout(SAVED_SESSIONS_WAIT_MS, this.saver.saveNow());
   }
 
   /** Writes every file again, since their folder may have been deleted or written by another server. */

@@ -114,7 +114,7 @@ describe('a screen', () => {
     };
     return { ...parts, ...openSession(parts, 'one'), screens, commit };
   }
-  const output = (live, text) => live.receive(Buffer.from(text), Buffer.byteLength(text));
+  const output = (live, text) => live.output.receive(Buffer.from(text), Buffer.byteLength(text));
 
   it.each([
     ['clearing the history', ({ terminal }) => terminal.clearHistory()],

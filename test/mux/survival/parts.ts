@@ -28,7 +28,7 @@ export function partsIn(home: string, { startedAt = 1 } = {}) {
   const state = createState();
   bindDefaultKeys(state.keyTables);
   const reporter = new Reporter({ path: '', note() {}, fault() {} }, state, new Set());
-  const listener = { beforeOutput() {}, drew() {}, resized() {}, event() {}, closed() {} };
+  const listener = { beforeOutput() {}, drew() {}, resized() {}, foregroundChanged() {}, event() {}, closed() {} };
   const panes = new Panes(state, listener, undefined, reporter, join(home, 'live'));
   return { state, reporter, panes, socketPath: join(home, 'socket'), lifecycle: new Lifecycle(startedAt) };
 }
