@@ -57,7 +57,7 @@ export class Panes {
     start(live);
     this.add(live);
     this.state.panes.set(pane.id, pane);
-    this.state.nextId.pane = pane.id + 1;
+    this.state.nextId.pane = Math.max(this.state.nextId.pane, pane.id + 1);
   }
 
   /** Gives the pane an id that no pane of the state has. Its program still knows it by the one that it started with. */
