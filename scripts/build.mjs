@@ -30,7 +30,7 @@ const common = {
   define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
 };
 
-const LAZY_MODULES = ['help', 'check-commands', 'run-verb'];
+const LAZY_MODULES = ['help', 'check-commands', 'run-verb', 'detach-matcher', 'force-restart'];
 
 const lazyModules = {
   name: 'lazy-modules',
@@ -93,6 +93,7 @@ const results = await Promise.all([
     ...common,
     entryPoints: {
       cli: 'src/cli/main.ts',
+      installer: 'src/cli/installer-process.ts',
       server: 'src/mux/server/loader.ts',
       ...Object.fromEntries(LAZY_MODULES.map((name) => [name, `src/cli/${name}.ts`])),
     },

@@ -3,9 +3,10 @@
 import type { CommandRequest } from '../mux/protocol/messages.ts';
 import { monotonicMs } from '../os/clock.ts';
 import { awaitServer } from './await-server.ts';
+import { SilentServerError } from './connect.ts';
 import { ServerChannel } from './server-channel.ts';
 
-/** What the command printed; undefined if no server runs or the command fails. */
+/** What the command printed; undefined if no server runs or the command fails. Throws if the server is stuck. */
 export async function askServer(
   socketPath: string,
   argv: string[],
@@ -14,7 +15,7 @@ export async function askServer(
 ): Promise<string | undefined> {
   const link = await awaitServer(socketPath, { deadline: helloTimeoutMs && monotonicMs() + helloTimeoutMs });
   if (!link) return undefined;
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
     let printed = '';
     const channel = new ServerChannel(link, () => ({ type: 'command', argv, cwd: '/', environment: {}, ...extra }), {
       message(message) {
@@ -24,7 +25,7 @@ export async function askServer(
         channel.close();
       },
       bytes: () => {},
-      lost: () => resolve(undefined),
+      lost: (_, cause) => (cause === 'silent' ? reject(new SilentServerError(socketPath)) : resolve(undefined)),
     });
   });
 }

@@ -1,8 +1,10 @@
-/** An attached client: pumps bytes between the terminal and the server, and understands only where a paste begins and ends. */
+/** An attached client: pumps bytes between the terminal and the server, and understands only paste markers and its detach keys. */
 
 import { constants } from 'node:os';
-import { type ClientMessage, DRAWN_STEP_BYTES, type TerminalSize } from '../mux/protocol/messages.ts';
+import { type ClientMessage, type DetachKeys, DRAWN_STEP_BYTES, type TerminalSize } from '../mux/protocol/messages.ts';
 import { PASTE_STALL_MS } from '../vt/input/paste-markers.ts';
+import { STUCK_CURE } from './connect.ts';
+import type { DetachMatcher } from './detach-matcher.ts';
 import { OuterPaste } from './outer-paste.ts';
 import { OuterTty } from './outer-tty.ts';
 import type { ServerChannel } from './server-channel.ts';
@@ -11,12 +13,15 @@ import type { ServerChannel } from './server-channel.ts';
 const FATAL_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR2', 'SIGALRM', 'SIGXCPU'] as const;
 
 const WAIT_NOTICE_MS = 1500;
-const WAIT_NOTICE = 'Waiting for a new server. Your programs are running. Ctrl+C detaches.';
 const LEAVING_NOTICE = 'A paste is open, and the rest of it is dropped. Ctrl+C ends it.';
 
 /** Starts with CAN, since the last frame may have been cut short inside a sequence. */
 function bottomLine(text: string): string {
   return `\x18\x1b[?2026l\x1b[999H\x1b[0;7m\x1b[2K ${text} \x1b[m`;
+}
+
+function describeKeys({ prefixes, afterPrefix, alone }: DetachKeys): string | undefined {
+  return prefixes.length > 0 && afterPrefix.length > 0 ? `${prefixes[0]} ${afterPrefix[0]}` : alone[0];
 }
 
 export class Attachment {
@@ -26,7 +31,12 @@ export class Attachment {
   private afterPaste: (() => void) | undefined;
   private unreportedBytes = 0;
   private waitTimer: NodeJS.Timeout | undefined;
-  private showsWait = false;
+  /** What the bottom line says of the server, if anything. */
+  private trouble: 'gone' | 'stuck' | undefined;
+  private detachKeys: DetachKeys = { prefixes: [], afterPrefix: [], alone: [] };
+  private matcher: DetachMatcher | undefined;
+  /** How many bytes of input there were up to the latest detach key. */
+  private detachedAt = 0;
 
   constructor(
     private readonly channel: ServerChannel,
@@ -51,6 +61,8 @@ export class Attachment {
     }
     process.on('SIGWINCH', () => this.reportSize());
     process.on('SIGTSTP', this.suspend);
+    // `pkill node` is then no reason to detach.
+    process.title = 'qtm';
     this.tty.take();
     // The terminal may have changed while the server was starting.
     if (JSON.stringify(this.tty.size()) !== JSON.stringify(reportedSize)) this.reportSize();
@@ -62,6 +74,13 @@ export class Attachment {
 
   setFarewell(text: string): void {
     this.tty.farewell = text;
+  }
+
+  /** The decoder is loaded now, since an upgrade may remove its file before it is needed. */
+  async setDetachKeys(keys: DetachKeys): Promise<void> {
+    this.detachKeys = keys;
+    const loaded = await import('./detach-matcher.ts').catch(() => undefined);
+    this.matcher ??= loaded && new loaded.DetachMatcher(() => this.detachKeys);
   }
 
   readonly suspend = (): void => {
@@ -87,16 +106,26 @@ export class Attachment {
   /** The server has gone, and another is expected. */
   interrupt(): void {
     this.waitTimer ??= setTimeout(() => {
-      this.showsWait = true;
-      this.tty.write(Buffer.from(bottomLine(WAIT_NOTICE)));
+      this.showTrouble('gone', 'Waiting for a new server. Your programs are running. Ctrl+C detaches.');
     }, WAIT_NOTICE_MS);
+  }
+
+  serverIsStuck(): void {
+    const keys = this.ownDetachKeys() ?? 'Ctrl+C';
+    this.showTrouble('stuck', `The server is stuck. ${keys} detaches; qtm restart-server --force replaces it.`);
+  }
+
+  serverRecovered(): void {
+    this.trouble = undefined;
+    // This makes the server draw everything again, over the notice.
+    this.reportSize();
   }
 
   /** The next server has taken the client over. */
   reattach(): void {
     clearTimeout(this.waitTimer);
     this.waitTimer = undefined;
-    this.showsWait = false;
+    this.trouble = undefined;
     // The new server counts only what it has sent.
     this.unreportedBytes = -this.tty.unwrittenBytes;
     this.reportSize();
@@ -113,12 +142,33 @@ export class Attachment {
     else this.stopWaitingForPaste();
   }
 
+  private ownDetachKeys(): string | undefined {
+    return this.matcher && describeKeys(this.detachKeys);
+  }
+
+  private showTrouble(trouble: 'gone' | 'stuck', notice: string): void {
+    this.trouble = trouble;
+    // In a narrow terminal the end is cut off, and nothing scrolls.
+    this.tty.write(Buffer.from(bottomLine(notice.slice(0, Math.max(0, this.tty.size().cols - 2)))));
+    // The user may have tried to detach before the notice came.
+    if (this.detachedAt > this.channel.inputCounts.confirmedCount) this.leaveWithoutServer();
+  }
+
+  private leaveWithoutServer(): void {
+    if (this.trouble === 'gone') this.finish(1, 'detached while no server answers');
+    else this.finish(1, `detached from a stuck server; ${STUCK_CURE}`);
+  }
+
   private receive(bytes: Uint8Array): void {
-    const { paste } = this;
-    const detaches = this.showsWait && paste.isInterrupt(bytes);
-    if (!detaches) this.sendKeys(bytes);
+    const { paste, trouble } = this;
+    // A stuck server still has programs that Ctrl+C may be meant for.
+    const interruptDetaches = trouble === 'gone' || (trouble === 'stuck' && !this.ownDetachKeys());
+    const isInterrupt = interruptDetaches && paste.isInterrupt(bytes);
+    if (!isInterrupt) this.sendKeys(bytes);
+    const isDetachKey = this.matcher?.write(bytes, { isInPaste: paste.isOpen });
+    if (isDetachKey) this.detachedAt = this.channel.inputCounts.byteCount;
     paste.write(bytes);
-    if (detaches) this.finish(1, 'detached while no server answers');
+    if (isInterrupt || (trouble && isDetachKey)) this.leaveWithoutServer();
     if (this.afterPaste && !paste.isOpen) this.stopWaitingForPaste();
   }
 

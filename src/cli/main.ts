@@ -1,5 +1,6 @@
 /** The `qtm` command. It loads the command table only when there is no server to ask. */
 
+import { isatty } from 'node:tty';
 import { crossesVersions } from '../mux/protocol/messages.ts';
 import { chooseSocketPath } from '../mux/protocol/socket-path.ts';
 import { RELAY_COMMAND, RELAY_START_FLAG, SERVER_SCRIPT_FLAG } from '../mux/protocol/startup.ts';
@@ -9,7 +10,7 @@ import { QTM_VERSION, TMUX_VERSION } from '../os/version.ts';
 import { printAdvice } from './advice.ts';
 import { IS_TMUX, runRealTmuxIfForeign } from './as-tmux.ts';
 import { awaitServer } from './await-server.ts';
-import { connectToServer, type ServerLink } from './connect.ts';
+import { connectToServer, type ServerLink, STUCK_CURE } from './connect.ts';
 import { FAMILY_WORDS, VERB_WORDS } from './first-words.ts';
 import { type CommandLine, parseCommandLine } from './global-flags.ts';
 import { runHook } from './hook.ts';
@@ -20,6 +21,7 @@ import { startServer } from './start-server.ts';
 
 /** A server that is just exiting can still take one connection, so starting gets more than one try. */
 const START_ATTEMPTS = 3;
+const WAIT_NOTICE_MS = 2500;
 
 /** `--help` counts only right after a command's name. A later one may belong to the program that a pane is to run. */
 function withHelpFlag(line: CommandLine): CommandLine {
@@ -37,11 +39,16 @@ async function startsServer({ argv, hosts }: CommandLine): Promise<boolean> {
   return needsServerStarted(argv) || hosts.length > 0;
 }
 
+/** For a person. A script hears only of the outcome. */
+function tellOfWait(): void {
+  if (isatty(2)) process.stderr.write(`Waiting for the server. If it is stuck, ${STUCK_CURE}.\n`);
+}
+
 async function reachServer(line: CommandLine): Promise<ServerLink> {
   const socketPath = chooseSocketPath(line.socket, process.env);
-  const running = await awaitServer(socketPath, {
-    anyVersion: crossesVersions(line.argv) || line.argv[0] === RELAY_COMMAND,
-  });
+  const anyVersion = crossesVersions(line.argv) || line.argv[0] === RELAY_COMMAND;
+  const notice = setTimeout(tellOfWait, WAIT_NOTICE_MS);
+  const running = await awaitServer(socketPath, { anyVersion }).finally(() => clearTimeout(notice));
   if (running) return running;
 
   if (!(await startsServer(line))) throw new UserError(`no server running on ${socketPath}`);
@@ -51,6 +58,17 @@ async function reachServer(line: CommandLine): Promise<ServerLink> {
     if (started) return started;
   }
   throw new UserError(`the server on ${socketPath} exits as soon as it starts`);
+}
+
+/** A server that answers hands over as usual, and so does a standby's, if that is of another version. */
+async function restartByForce(line: CommandLine): Promise<number> {
+  const { killIfStuck } = await import('./force-restart.ts');
+  const plainLine = { ...line, argv: ['restart-server'] };
+  const wasKilled = await killIfStuck(chooseSocketPath(line.socket, process.env));
+  const link = await reachServer(plainLine);
+  if (!wasKilled || link.hello.version !== QTM_VERSION) return runRemotely(link, plainLine);
+  link.socket.destroy();
+  return 0;
 }
 
 async function main(): Promise<number> {
@@ -86,6 +104,7 @@ async function main(): Promise<number> {
     await runVerb(line);
     return Number(process.exitCode ?? 0);
   }
+  if (line.argv.join(' ') === 'restart-server --force') return restartByForce(line);
   const link = await reachServer(line);
   return line.argv[0] === RELAY_COMMAND ? relay(link) : runRemotely(link, line);
 }

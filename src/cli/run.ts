@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { isatty } from 'node:tty';
 import type { CommandRequest, Parting, TerminalSize } from '../mux/protocol/messages.ts';
-import { serverScript } from '../os/folders.ts';
+import { ownInstallation, serverCommand } from '../mux/protocol/startup.ts';
 import { printAdvice } from './advice.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
@@ -63,6 +63,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       else if (message.type === 'attach') attachment = new Attachment(channel, terminal, finish);
       else if (message.type === 'suspend') attachment?.suspend();
       else if (message.type === 'farewell') attachment?.setFarewell(message.text);
+      else if (message.type === 'detach-keys') attachment?.setDetachKeys(message.keys);
       else if (message.type === 'read-input') forwardInput();
       else if (message.type === 'exit') finish(message.status, message.reason, message);
       else print(process[message.type], message.text);
@@ -81,13 +82,16 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
         showsColor: !control && showsColor(),
         isControl: control > 0,
         hosts: hosts.length > 0 ? hosts : undefined,
-        serverProgram: argv.includes('restart-server') ? [process.execPath, serverScript()] : undefined,
+        serverProgram: argv.includes('restart-server') ? serverCommand() : undefined,
+        installation: attachment ? undefined : ownInstallation(),
       };
     };
     const channel = new ServerChannel(link, request, {
       message: handleMessage,
       bytes: (bytes) => (attachment ? attachment.draw(bytes) : print(process.stdout, bytes)),
       interrupted: () => attachment?.interrupt(),
+      stuck: () => attachment?.serverIsStuck(),
+      recovered: () => attachment?.serverRecovered(),
       lost: (reason) => finish(1, reason),
     });
     if (isWrapped) print(process.stdout, '\x1bP1000p');

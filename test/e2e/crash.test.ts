@@ -191,10 +191,11 @@ describe('after the server is killed', () => {
     renameSync(join(qtm.home, 'old'), join(qtm.home, 'new'));
     qtm.program = join(qtm.home, 'new/bin/qtm');
     await ended(await qtm.serverPid(), 'SIGKILL');
-    const waiting = qtm.run('new', '-d', ';', 'display', '-pt%0', '#{pane_pid}');
     await expect.poll(() => qtm.read('asked').length).toBeGreaterThan(2);
     qtm.write('path/qtm', `#!/bin/sh\nexec ${qtm.program} "$@"\n`, 0o755);
-    expect((await waiting).stdout).toBe(`${pid}\n`);
+    // No command is run until then, since that would tell the standby where qtm is.
+    await expect.poll(() => qtm.log()).toContain('crashed and is back');
+    expect(await qtm.format('#{pane_pid}', '%0')).toBe(pid);
   });
 });
 

@@ -1,4 +1,6 @@
 /** A paste stays a paste, whatever happens before its end marker comes. */
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { ended, isInstalled, needing, QTM, Qtm } from '../support/qtm.ts';
 
@@ -114,34 +116,38 @@ describe('a change of server', () => {
     await expectGot(`${START}one\r\x03two\r${END}x`);
   });
 
-  it('drops the rest of a paste whose start the dead server never read', async () => {
-    const { qtm, terminal, expectGot, expectTold } = await recorder();
+  it.each([
+    ['finishes a paste that the dead server never read', true],
+    ['drops the rest of such a paste if a cleaner took the record too', false],
+  ])('%s', async (_, isRecordKept) => {
+    const { qtm, terminal, expectTold } = await recorder();
     const { server } = qtm.keepers();
+    const start = `${START}${'one\r'.repeat(50_000)}`;
     process.kill(server, 'SIGSTOP');
     // More than the terminal holds, so the client has read the start marker once this is written.
-    await terminal.pour(`${START}${'one\r'.repeat(50_000)}`);
+    await terminal.pour(start);
+    if (!isRecordKept) rmSync(join(qtm.checkpoints, 'live'), { recursive: true });
     await ended(server, 'SIGKILL');
     await terminal.waitFor(NOTICE);
     terminal.type(`two\r${END}x`);
-    await expectGot('x');
-    await expectTold('the paste was cut short');
+    await expect.poll(() => qtm.read('got').at(-1)).toBe('x');
+    expect(qtm.read('got') === (isRecordKept ? `${start}two\r${END}x` : 'x')).toBe(true);
+    if (!isRecordKept) await expectTold('the paste was cut short');
   });
 
-  it.each([
-    ['a restart', true],
-    ['a crash', false],
-  ])('ends a paste that is still queued at %s', async (name, isWhole) => {
+  it.each(['a restart', 'a crash'])('finishes a paste that is still queued at %s', async (name) => {
     const { qtm, terminal } = await recorder(recording().replace('exec', 'until [ -e go ]; do sleep 0.05; done; exec'));
     const paste = `${START}${'one\r'.repeat(50_000)}${END}`;
     await terminal.pour(`${paste}\x02:`);
     await terminal.waitForStatus(/^ ?:/);
     await CHANGES[name](qtm);
-    await terminal.waitFor(isWhole ? 'the server is now' : 'the paste was cut short');
+    await terminal.waitFor(/the server (is now|crashed)/);
     terminal.type('x');
     qtm.write('go', '');
     await expect.poll(() => qtm.read('got').endsWith(`${END}x`)).toBe(true);
-    const got = qtm.read('got').slice(0, -1);
-    expect([paste.startsWith(got.slice(0, -END.length)), got === paste]).toEqual([true, isWhole]);
+    // A crash may fall inside a write from the queue, and then the user is told.
+    const isCut = name === 'a crash' && (await qtm.ok('show-messages')).includes('was cut short');
+    expect(qtm.read('got') === `${paste}x`).toBe(!isCut);
   });
 
   it('keeps the rest of a paste into a popup from the pane behind it', async () => {
@@ -156,9 +162,13 @@ describe('a change of server', () => {
   });
 
   it('ends the paste of a client that did not come back', async () => {
-    const { qtm, terminal, expectGot, stall } = await recorder();
-    await stall();
+    const { qtm, terminal, expectGot, expectTold } = await recorder();
+    terminal.type(`${START}one\r`);
+    await expectGot(`${START}one\r`);
     await qtm.crash(() => ended(terminal.pty.pid, 'SIGKILL'));
+    await expectGot(`${START}one\r${END}`);
+    await expectTold('the paste into %0 was cut short');
+    await qtm.crash();
     await qtm.ok('send-keys', 'x');
     await expectGot(`${START}one\r${END}x`);
   });

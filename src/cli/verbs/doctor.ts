@@ -1,5 +1,6 @@
 /** `qtm doctor`. Each subject gives findings, and each finding is one line. */
 import { existsSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { LAYERS, type Layer } from '../../agents/descriptors/descriptor.ts';
 import { agentNamed, discover } from '../../agents/installer/discovery.ts';
 import { launcherPath } from '../../agents/installer/launcher.ts';
@@ -12,10 +13,14 @@ import {
   supportText,
 } from '../../agents/installer/status.ts';
 import { shortDuration } from '../../agents/status/durations.ts';
+import { whyPtysCannotWork } from '../../mux/pane/pty-support.ts';
 import { chooseSocketPath } from '../../mux/protocol/socket-path.ts';
+import { livingKeepers } from '../../mux/survival/record.ts';
 import { describeError } from '../../os/errors.ts';
-import { defaultConfigFile, withTilde } from '../../os/folders.ts';
+import { defaultConfigFile, serverScript, withTilde } from '../../os/folders.ts';
+import { withPathFacts } from '../../os/path-facts.ts';
 import { isExecutable } from '../../os/paths.ts';
+import { attempt } from '../../os/processes.ts';
 import { QTM_VERSION } from '../../os/version.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import { type CellStyle, cellText } from '../../ui/columns.ts';
@@ -24,6 +29,7 @@ import { askServer } from '../ask-server.ts';
 import { silentCodexFaults } from './codex-sessions.ts';
 import { ConfigReview } from './config-review.ts';
 import { type LatestCall, latestCalls } from './event-hooks.ts';
+import { logoutWarning } from './logout.ts';
 import type { Verb, VerbContext } from './verb.ts';
 
 interface Check {
@@ -33,6 +39,8 @@ interface Check {
 }
 
 type Finding = [verdict: Check['verdict'], text: string];
+
+const SERVER_ANSWER_MS = 3000;
 
 const VERDICT_STYLES: Record<Check['verdict'], CellStyle> = { ok: 'green', note: 'yellow', fault: 'red' };
 
@@ -50,9 +58,19 @@ function terminalFindings(): Finding[] {
   ];
 }
 
+async function systemFindings({ line }: VerbContext): Promise<Finding[]> {
+  const obstacle = whyPtysCannotWork(serverScript());
+  const keepers = await attempt(() => livingKeepers(chooseSocketPath(line.socket, process.env)));
+  const warning = logoutWarning(attempt(() => userInfo().username) ?? '', keepers?.server ?? process.pid);
+  const findings: Finding[] = [];
+  if (obstacle) findings.push(['fault', obstacle]);
+  if (warning) findings.push(['note', warning]);
+  return findings;
+}
+
 async function serverFindings({ line }: VerbContext): Promise<Finding[]> {
   const socketPath = chooseSocketPath(line.socket, process.env);
-  const version = await askServer(socketPath, ['display-message', '-p', '#{qtm_version}']);
+  const version = await askServer(socketPath, ['display-message', '-p', '#{qtm_version}'], {}, SERVER_ANSWER_MS);
   if (version === undefined) return [['note', `none is running on ${socketPath}; qtm starts one`]];
   const faults: string[] = JSON.parse((await askServer(socketPath, ['list-faults', '--json'])) ?? '[]');
   const clients: Record<string, string>[] = JSON.parse(
@@ -144,17 +162,26 @@ async function codexFindings({ line }: VerbContext): Promise<Finding[]> {
 }
 
 async function runChecks(context: VerbContext): Promise<Check[]> {
+  // A server that has not answered once is not asked again.
+  let serverAnswers = false;
+  const askAboutServer = async (): Promise<Finding[]> => {
+    const findings = await serverFindings(context);
+    serverAnswers = true;
+    return findings;
+  };
   const checks = [
     ...(await check('terminal', terminalFindings)),
-    ...(await check('server', () => serverFindings(context))),
-    ...(await check('config', () => configFindings(context))),
+    ...(await check('system', () => systemFindings(context))),
+    ...(await check('server', askAboutServer)),
+    ...(await check('config', () => withPathFacts(() => configFindings(context)))),
   ];
-  const calls = await latestCalls(context).catch(() => undefined);
+  const calls = serverAnswers ? await latestCalls(context).catch(() => undefined) : undefined;
   for (const status of (await discover({ withVersions: true })).map(integrationStatus)) {
     const isInUse = status.program || Object.values(status.layers).some(isAnyInstalled) || status.faults.length > 0;
     if (isInUse) checks.push(...(await check(status.id, () => agentFindings(status, calls))));
   }
-  return [...checks, ...(await check('codex', () => codexFindings(context)))];
+  if (serverAnswers) checks.push(...(await check('codex', () => codexFindings(context))));
+  return checks;
 }
 
 async function doctor(context: VerbContext): Promise<void> {

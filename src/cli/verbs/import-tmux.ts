@@ -6,6 +6,7 @@ import { tmuxConfigFiles } from '../../mux/pane/compat/tmux-config.ts';
 import { describeError, UserError } from '../../os/errors.ts';
 import { replaceFile } from '../../os/files.ts';
 import { defaultConfigFile, withTilde } from '../../os/folders.ts';
+import { withPathFacts } from '../../os/path-facts.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import { ConfigReview, type Finding } from './config-review.ts';
 import { requireYes, YES_FLAG } from './confirm.ts';
@@ -33,11 +34,7 @@ function sourceLine(path: string): string {
   return `source-file ${/^~[\w./-]+$/.test(short) ? short : quoteWord(path)}`;
 }
 
-async function importTmux(context: VerbContext): Promise<void> {
-  const { args, print } = context;
-  const given = args.text(0);
-  const files = given === undefined ? tmuxConfigFiles() : [resolve(given)];
-  if (files.length === 0) throw new UserError('no tmux config at ~/.tmux.conf or ~/.config/tmux/tmux.conf; name one');
+function reviewOf(files: string[]): ConfigReview {
   const review = new ConfigReview();
   for (const file of files) {
     try {
@@ -46,6 +43,15 @@ async function importTmux(context: VerbContext): Promise<void> {
       throw new UserError(`${file}: ${describeError(error)}`);
     }
   }
+  return review;
+}
+
+async function importTmux(context: VerbContext): Promise<void> {
+  const { args, print } = context;
+  const given = args.text(0);
+  const files = given === undefined ? await tmuxConfigFiles() : [resolve(given)];
+  if (files.length === 0) throw new UserError('no tmux config at ~/.tmux.conf or ~/.config/tmux/tmux.conf; name one');
+  const review = await withPathFacts(() => reviewOf(files));
   print(`Read ${files.map(withTilde).join(' and ')}.\n${summaryOf(review.findings)}\n`);
 
   const target = defaultConfigFile();

@@ -15,10 +15,11 @@ import type { Pane, Place, Session } from '../model/state.ts';
 import type { MessageOptions } from '../model/viewers.ts';
 import type { Core } from '../pane/core.ts';
 import type { Connection, TerminalMessage } from '../protocol/connection.ts';
-import type { Parting } from '../protocol/messages.ts';
+import type { InputProgress, Parting } from '../protocol/messages.ts';
 import { paneShowing } from './agent-rows.ts';
 import { ClientView, usableSize, type ViewOptions } from './client-view.ts';
 import { describeScene } from './describe-scene.ts';
+import { detachKeysOf } from './detach-keys.ts';
 import type { FormatSources } from './formats/subject.ts';
 import { ClientInput } from './input.ts';
 import { KeyReader, type Trigger } from './key-reader.ts';
@@ -36,7 +37,9 @@ export interface ClientCaller extends Trigger {
 }
 
 /** What a client is given. It hands each of its parts only what that part names. */
-export interface ClientParts extends FormatSources, Pick<Core, 'changes' | 'reporter' | 'jobs' | 'viewers'> {
+export interface ClientParts
+  extends FormatSources,
+    Pick<Core, 'socketPath' | 'changes' | 'reporter' | 'jobs' | 'viewers'> {
   readonly attention: Attention;
   readonly clients: FormatSources['clients'] & { readonly size: number; delete(client: Client): void };
   /** This server took over from one that crashed. */
@@ -65,14 +68,22 @@ export class Client extends ClientView {
     options: ViewOptions,
   ) {
     super(parts.state.panes, connection, session, options);
-    if (!this.control) connection.attach();
     this.keys = new KeyReader(parts, this);
     this.mouse = new MouseRouter(parts, this);
     this.input = new ClientInput(parts, this);
+    if (!this.control) connection.attach(this.input.isSentAgain ? this.input.byteCount : undefined);
     this.outer = new OuterTerminal(parts, this);
     this.screen = new ClientScreen(parts, this, (theme) => describeScene(parts, this, theme));
     if (this.control) this.screen.stop();
-    else if (!connection.request.resumes) this.outer.probe();
+    else if (!connection.request.resumes) {
+      this.input.start();
+      this.outer.probe();
+    }
+  }
+
+  override offerResumption(input: InputProgress): void {
+    super.offerResumption(input);
+    if (this.input.isSentAgain) this.connection.tellDetachKeys(detachKeysOf(this.parts.state, this.session));
   }
 
   toggleSidebar(): void {
@@ -121,6 +132,10 @@ export class Client extends ClientView {
   receive(message: TerminalMessage): void {
     if (message.type === 'drawn') {
       this.screen.confirmDrawn(message.bytes);
+      return;
+    }
+    if (message.type === 'leaving') {
+      this.screen.stop();
       return;
     }
     if (message.type === 'resize') {

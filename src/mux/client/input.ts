@@ -2,8 +2,7 @@
 
 import { monotonicMs } from '../../os/clock.ts';
 import type { Outcome } from '../../ui/dialogs/dialog.ts';
-import { NO_BYTES } from '../../vt/input/bytes.ts';
-import { type DecoderState, InputDecoder } from '../../vt/input/decoder.ts';
+import { InputDecoder } from '../../vt/input/decoder.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { isModifierKey, type Key } from '../../vt/input/key.ts';
 import { keyName } from '../../vt/input/key-names.ts';
@@ -11,8 +10,9 @@ import { PASTE_STALL_MS } from '../../vt/input/paste-markers.ts';
 import { classifyRead } from '../../vt/input/stalled-paste.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Core } from '../pane/core.ts';
-import type { InputProgress, SentInput } from '../protocol/messages.ts';
+import type { InputProgress } from '../protocol/messages.ts';
 import type { ClientView } from './client-view.ts';
+import { ProgressKeeper, type StartingPoint } from './input-progress.ts';
 import type { KeyReader } from './key-reader.ts';
 import type { MouseRouter } from './mouse.ts';
 import type { OuterTerminal } from './outer-terminal.ts';
@@ -26,10 +26,10 @@ const MAX_WITHHELD_KEYS = 64;
 const KITTY_KEY = /\x1b\[\d[\d;:]*u/;
 const UNPROVEN_KITTY_ESCAPE_MS = 250;
 
-const latin1Bytes = (text: string): Uint8Array => Buffer.from(text, 'latin1');
-const latin1Text = (bytes: Uint8Array): string => Buffer.from(bytes).toString('latin1');
+const LOST_KEYS_NOTICE = 'keys typed while the server was replaced may be lost';
+const LOST_KEYS_NOTICE_MS = 10_000;
 
-interface InputParts extends PasteParts, Pick<Core, 'state' | 'reporter'> {
+interface InputParts extends PasteParts, Pick<Core, 'state' | 'socketPath' | 'reporter'> {
   readonly followsCrash: boolean;
 }
 
@@ -38,7 +38,7 @@ interface InputClient
     Pick<ClientView, 'focused' | 'keyCount' | 'isBoardOnly' | 'hasLeft' | 'offerResumption'> {
   readonly screen: Pick<ClientScreen, 'sceneChanged' | 'keyWasPressed'>;
   readonly outer: Pick<OuterTerminal, 'capabilities' | 'learn' | 'probeIfDue'>;
-  readonly keys: Pick<KeyReader, 'take' | 'reset' | 'isPrefix' | 'isPastPrefix'>;
+  readonly keys: Pick<KeyReader, 'take' | 'reset' | 'enterTable' | 'pendingTable' | 'isPrefix' | 'isPastPrefix'>;
   readonly mouse: Pick<MouseRouter, 'route' | 'stop'>;
   touch(): void;
   clearMessage(): void;
@@ -47,13 +47,17 @@ interface InputClient
 }
 
 export class ClientInput {
-  private readonly decoder = new InputDecoder((event) => this.parts.reporter.guard('input', () => this.route(event)));
+  private readonly decoder = new InputDecoder((event) => this.take(event));
   /** Keys whose press qtm kept for itself. A pane that asked for releases must not get theirs. */
   private readonly withheld = new Set<Key['code']>();
   private readonly paste: ClientPaste;
+  private readonly keeper: ProgressKeeper;
   private timer: NodeJS.Timeout | undefined;
-  /** Counted from the client's start, through every server that it has had. */
-  private byteCount = 0;
+  /** While a command holds up the input: the rest of the read in hand, and the reads behind it. */
+  private holdCount = 0;
+  private waitingEvents: InputEvent[] = [];
+  private readonly waitingReads: Buffer[] = [];
+  private readLength = 0;
   /** The latest read held some of a paste. */
   private hasReadPaste = false;
   private isStopped = false;
@@ -62,15 +66,37 @@ export class ClientInput {
   private lastPastedAt = Number.NEGATIVE_INFINITY;
   /** A change of focus during a stalled paste. Passed on at once, it would become part of the pasted text. */
   private lateFocus: InputEvent | undefined;
-  /** What the client was last told, for the next server. Ordinary keys do not change it. */
-  progress: InputProgress;
 
   constructor(
     private readonly parts: InputParts,
     private readonly client: InputClient,
   ) {
-    this.paste = new ClientPaste(parts, client, () => this.reportProgress());
-    this.progress = this.currentProgress();
+    const { connection } = client;
+    this.paste = new ClientPaste(parts, client, () => this.saveProgress({ tells: true }));
+    this.keeper = new ProgressKeeper(parts, connection.request, {
+      facts: () => ({ clientPid: connection.pid, panes: this.paste.paneStates(), keyTable: client.keys.pendingTable }),
+      decoder: () => this.decoder.save(),
+      tell: (progress) => client.offerResumption(progress),
+    });
+  }
+
+  /** What the client was last told, for the next server. */
+  get progress(): InputProgress {
+    return this.keeper.told;
+  }
+
+  /** How much of the client's input has been dealt with, by this server or an earlier one. */
+  get byteCount(): number {
+    return this.keeper.byteCount;
+  }
+
+  /** What this server leaves unread goes to the next. */
+  get isSentAgain(): boolean {
+    return this.keeper.isExact;
+  }
+
+  get isCatchingUp(): boolean {
+    return this.keeper.isCatchingUp;
   }
 
   get isPasting(): boolean {
@@ -81,60 +107,105 @@ export class ClientInput {
     return this.decoder.mayBeStartingPaste;
   }
 
-  receive(bytes: Buffer): void {
-    const { decoder, progress } = this;
-    if (this.isStopped) return;
-    clearTimeout(this.timer);
-    this.hasReadPaste = decoder.isPasting;
-    if (decoder.isPasting) this.receiveInPaste(bytes);
-    else this.decode(bytes);
-    this.byteCount += bytes.length;
-    const hasHalfSequence = decoder.heldByteCount > 0 || progress.held !== '' || progress.expired !== '';
-    if (this.hasReadPaste || hasHalfSequence) this.reportProgress();
+  /** A client that has come back goes on where its last connection ended. */
+  start(): void {
+    const { start } = this.keeper;
+    if (start) this.resume(start);
+    this.saveProgress({ tells: start !== undefined });
     this.startTimer();
-    this.client.outer.probeIfDue();
   }
 
-  /**
-   * Goes on where the client's last connection ended. The server that it had then knows where a paste was going, and
-   * only the client knows what that server never read.
-   */
-  resume(earlier: InputProgress | undefined, sent: SentInput | undefined): void {
-    const { decoder, paste } = this;
-    const hasCrashed = this.parts.followsCrash && earlier?.serverPid !== process.pid;
-    const wasAllRead = sent ? sent.byteCount === earlier?.byteCount : !hasCrashed;
-    const { lastMarker } = sent ?? {};
-    const unreadMarker = lastMarker && lastMarker.byteCount > (earlier?.byteCount ?? 0) ? lastMarker : undefined;
-    const isPasting = unreadMarker ? unreadMarker.kind === 'start' : earlier?.isPasting === true;
-    const unfinishedMarker = latin1Bytes(sent?.unfinishedMarker ?? '');
-    let state: DecoderState = isPasting
-      ? { isPasting, held: unfinishedMarker, expired: NO_BYTES }
-      : { isPasting, held: NO_BYTES, expired: unfinishedMarker };
-    if (earlier && wasAllRead)
-      state = { isPasting, held: latin1Bytes(earlier.held), expired: latin1Bytes(earlier.expired) };
+  receive(bytes: Buffer): void {
+    if (this.isStopped) return;
+    this.waitingReads.push(bytes);
+    this.catchUp();
+  }
 
-    this.byteCount = sent?.byteCount ?? earlier?.byteCount ?? 0;
-    decoder.restore(state);
-    paste.resume(earlier?.panes ?? [], { wasAllRead, hasCrashed, hadQueuedBytes: earlier?.hasQueuedBytes === true });
-    const hasNowhereToGo = isPasting && !paste.paneStates().some(({ isOpen }) => isOpen);
-    if (hasNowhereToGo || (earlier && unreadMarker)) paste.noteCut('server-changed');
-    if (!isPasting) paste.end();
-    this.reportProgress();
-    this.startTimer();
+  /** Input waits until `work` has settled, and the command that waited for it has run. */
+  holdUntil(work: Promise<unknown>): void {
+    const release = (): void => {
+      this.holdCount--;
+      this.parts.reporter.guard('input', () => this.catchUp());
+    };
+    const releaseSoon = (): unknown => setImmediate(release);
+    this.holdCount++;
+    work.then(releaseSoon, releaseSoon);
   }
 
   /** Takes no more input. A paste stays open in its panes, for the client to resume on its next connection. */
   suspend(): void {
+    // First, since it may cut a paste, which must still be recorded.
+    this.paste.suspend();
     this.isStopped = true;
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.paste.suspend();
+    this.keeper.close({ mayReturn: this.client.connection.isReconnecting });
   }
 
   stop(): void {
     this.client.mouse.stop();
     this.paste.end();
     this.suspend();
+  }
+
+  private resume({ earlier, decoder, isUnbroken, hasMissedMarker, mayHaveLostKeys }: StartingPoint): void {
+    const { paste, client } = this;
+    const hasCrashed = this.parts.followsCrash && earlier?.serverPid !== process.pid;
+    this.decoder.restore(decoder);
+    if (isUnbroken && earlier?.keyTable) client.keys.enterTable(earlier.keyTable);
+    if (mayHaveLostKeys) client.showMessage(LOST_KEYS_NOTICE, { isError: true, durationMs: LOST_KEYS_NOTICE_MS });
+    paste.resume(earlier?.panes ?? [], { isUnbroken, hasCrashed });
+    const hasNowhereToGo = decoder.isPasting && !paste.paneStates().some(({ isOpen }) => isOpen);
+    if (hasNowhereToGo || hasMissedMarker) paste.noteCut('server-changed');
+    if (!decoder.isPasting) paste.end();
+  }
+
+  /** Works through what has come, until a command holds up the rest. */
+  private catchUp(): void {
+    while (!this.isStopped) {
+      if (this.keeper.isInRead && this.waitingEvents.length === 0) this.endRead();
+      if (this.holdCount > 0) return;
+      if (this.waitingEvents.length > 0) {
+        for (const event of this.waitingEvents.splice(0)) this.take(event);
+        continue;
+      }
+      const bytes = this.waitingReads.shift();
+      if (!bytes) return;
+      this.beginRead(bytes.length);
+      if (this.decoder.isPasting) this.receiveInPaste(bytes);
+      else this.decode(bytes);
+    }
+  }
+
+  private beginRead(length: number): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.readLength = length;
+    this.hasReadPaste = this.decoder.isPasting;
+    this.keeper.beginRead();
+  }
+
+  private endRead(): void {
+    const { progress } = this;
+    const hasHalfSequence = this.decoder.heldByteCount > 0 || progress.held !== '' || progress.expired !== '';
+    this.keeper.endRead(this.readLength);
+    this.saveProgress({ tells: this.hasReadPaste || hasHalfSequence || this.readLength === 0 });
+    this.startTimer();
+    this.client.outer.probeIfDue();
+  }
+
+  private take(event: InputEvent): void {
+    if (event.type === 'paste-start') this.hasReadPaste = true;
+    if (this.holdCount > 0) {
+      this.waitingEvents.push(event);
+      return;
+    }
+    if (this.isStopped) return;
+    const status = this.keeper.beginEvent();
+    if (status === 'new') this.parts.reporter.guard('input', () => this.route(event));
+    else if (event.type === 'paste-end') this.pasteEnded();
+    // The rest of this paste has no pane to go to. One that had reached a pane was ended by `resume`.
+    else if (event.type.startsWith('paste') && status === 'in-doubt') this.paste.noteCut('server-changed');
   }
 
   private decode(bytes: Buffer): void {
@@ -173,26 +244,13 @@ export class ClientInput {
     if (lateFocus) this.route(lateFocus);
   }
 
-  private currentProgress(): InputProgress {
-    const { isPasting, held, expired } = this.decoder.save();
-    return {
-      serverPid: process.pid,
-      byteCount: this.byteCount,
-      isPasting,
-      held: latin1Text(held),
-      expired: latin1Text(expired),
-      panes: this.paste.paneStates(),
-      hasQueuedBytes: this.paste.hasQueuedBytes,
-    };
-  }
-
-  private reportProgress(): void {
-    if (this.isStopped) return;
-    this.progress = this.currentProgress();
-    this.client.offerResumption(this.progress);
+  private saveProgress(options: { tells: boolean }): void {
+    const { hasLeft, connection } = this.client;
+    if (!this.isStopped && (!hasLeft || connection.isReconnecting)) this.keeper.save(options);
   }
 
   private startTimer(): void {
+    if (this.isCatchingUp) return;
     const wait = this.decoder.isPasting ? PASTE_STALL_MS : this.decoder.pendingTimeoutMs();
     this.timer = wait === undefined ? undefined : setTimeout(() => this.expireUnlessMoreCame(), wait);
   }
@@ -212,8 +270,11 @@ export class ClientInput {
       this.startTimer();
       return;
     }
+    // The rest of the sequence is waiting behind a command.
+    if (this.waitingReads.length > 0) return;
+    this.beginRead(0);
     this.decoder.expire();
-    this.reportProgress();
+    this.catchUp();
   }
 
   private route(event: InputEvent): void {
@@ -235,7 +296,6 @@ export class ClientInput {
       case 'paste-start':
         client.touch();
         client.keys.reset();
-        this.hasReadPaste = true;
         this.paste.start();
         return;
       case 'paste':

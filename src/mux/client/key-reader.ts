@@ -51,6 +51,11 @@ export class KeyReader {
     return this.entered !== undefined;
   }
 
+  /** The table that waits for a key with no time limit. */
+  get pendingTable(): string | undefined {
+    return this.repeatTimer ? undefined : this.entered;
+  }
+
   enterTable(table: string | undefined, repeatMs = 0): void {
     const { client } = this;
     clearTimeout(this.repeatTimer);

@@ -36,7 +36,7 @@ export interface SequenceOutput {
 
 interface OuterClient extends Pick<ClientView, 'connection'> {
   readonly screen: SequenceOutput & { capabilitiesChanged(): void };
-  readonly input: { readonly isPasting: boolean; readonly mayBeStartingPaste: boolean };
+  readonly input: { readonly isPasting: boolean; readonly mayBeStartingPaste: boolean; readonly isCatchingUp: boolean };
 }
 
 export class OuterTerminal {
@@ -88,7 +88,7 @@ export class OuterTerminal {
   /** Not during a paste, since the answers would become part of it. */
   probeIfDue(): void {
     const { input } = this.client;
-    if (!this.isProbeDue || input.isPasting) return;
+    if (!this.isProbeDue || input.isPasting || input.isCatchingUp) return;
     if (!input.mayBeStartingPaste) this.sendProbe();
     else this.probeTimer ??= setTimeout(() => input.isPasting || this.sendProbe(), MARKER_WAIT_MS).unref();
   }

@@ -3,7 +3,7 @@ import type { Attention } from '../attention/attention.ts';
 import type { Viewer } from '../model/viewers.ts';
 import type { Core } from '../pane/core.ts';
 import { MAX_QUEUED_INPUT_BYTES } from '../pane/limits.ts';
-import { type CutReason, PanePaste, type PanePasteOptions } from '../pane/pane-paste.ts';
+import { type CutReason, hasHadOtherInput, PanePaste, type PanePasteOptions } from '../pane/pane-paste.ts';
 import type { PanePasteState } from '../protocol/messages.ts';
 import type { ClientView } from './client-view.ts';
 import type { ClientScreen } from './screen.ts';
@@ -21,11 +21,9 @@ const CUT_NOTICE_MS = 10_000;
 
 /** What became of the bytes that a client sent before it reconnected. */
 export interface PasteHistory {
-  /** The earlier server had read all of them. */
-  wasAllRead: boolean;
-  /** The earlier server crashed, which loses what it had queued for programs. */
+  /** None is missing or in doubt. */
+  isUnbroken: boolean;
   hasCrashed: boolean;
-  hadQueuedBytes: boolean;
 }
 
 export interface PasteParts extends Pick<Core, 'panes' | 'changes'> {
@@ -47,16 +45,12 @@ export class ClientPaste {
   /** Kept until the paste ends, so that the notice of an open paste does not hide it. */
   private cutNotice: string | undefined;
 
-  /** `changed` is called when `paneStates` or `hasQueuedBytes` has changed other than by a read. */
+  /** `changed` is called when `paneStates` has changed other than by a read. */
   constructor(
     private readonly parts: PasteParts,
     private readonly client: PasteClient,
     private readonly changed: () => void,
   ) {}
-
-  get hasQueuedBytes(): boolean {
-    return this.panes.some((pane) => pane.hasQueuedBytes);
-  }
 
   paneStates(): PanePasteState[] {
     return this.panes.flatMap((pane) => pane.state() ?? []);
@@ -78,7 +72,7 @@ export class ClientPaste {
     for (const live of targets) attention.watchOf(live.pane).userTyped();
     const started = targets.map((live) => PanePaste.create(live, this.paneOptions()));
     this.panes = [...this.panes.filter((each) => each.state()), ...started];
-    // The client hears first, so that no crash can leave a start marker that nobody knows of.
+    // It is recorded first, so that no crash can leave a start marker that nobody knows of.
     this.changed();
     for (const each of started) each.start();
     changes.agentChanged();
@@ -108,27 +102,30 @@ export class ClientPaste {
   }
 
   suspend(): void {
+    // All are checked first: a cut records the others too, and they must still count as open.
+    this.checkPrograms();
     for (const pane of this.panes) pane.suspend();
     this.isOpen = false;
   }
 
   /** Each pane's paste goes on if no byte of it is missing, and is otherwise ended there. */
-  resume(states: PanePasteState[], { wasAllRead, hasCrashed, hadQueuedBytes }: PasteHistory): void {
+  resume(states: PanePasteState[], { isUnbroken, hasCrashed }: PasteHistory): void {
     const { panes } = this.parts;
     const { connection } = this.client;
-    const isQueueLost = hasCrashed && hadQueuedBytes;
     this.isOpen = true;
     for (const state of states) {
       const live = panes.find(state.pane);
+      if (!state.isOpen) {
+        if (live && live.pane.pastingClientPid === undefined)
+          this.panes.push(PanePaste.resume(live, state, this.paneOptions()));
+        continue;
+      }
       // After a crash the pane's checkpoint may be older than the paste.
-      const isUntouched = hasCrashed && live?.inputCount === 0;
-      if (live && (isUntouched || (state.isOpen && live.pane.pastingClientPid === connection.pid))) {
-        const paste = PanePaste.resume(live, { ...state, isOpen: true }, this.paneOptions());
+      if (live && (live.pane.pastingClientPid === connection.pid || (hasCrashed && !hasHadOtherInput(live)))) {
+        const paste = PanePaste.resume(live, state, this.paneOptions());
         this.panes.push(paste);
-        if (isQueueLost || !wasAllRead || !state.isOpen) paste.cut('server-changed');
-      } else if (state.isOpen || hasCrashed) this.noteCut('server-changed');
-      else if (live && live.pane.pastingClientPid === undefined)
-        this.panes.push(PanePaste.resume(live, state, this.paneOptions()));
+        if (!isUnbroken) paste.cut('server-changed');
+      } else this.noteCut('server-changed');
     }
     // The checkpoint may also be newer than the client's knowledge, or older than the paste's end.
     for (const { pane } of panes.all()) {

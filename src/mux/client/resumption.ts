@@ -4,6 +4,7 @@ import type { Client } from './client.ts';
 import { openBoard } from './dialogs/board.ts';
 
 const NOTE_MS = 10_000;
+const PROBE_DELAY_MS = 50;
 
 /** `client` is newly attached, and `was` is what it was last offered by `ClientView.offerResumption`. */
 export function resumeClient(
@@ -12,7 +13,7 @@ export function resumeClient(
   was: ClientState,
 ): void {
   const { sessions } = state;
-  const { session, connection } = client;
+  const { session } = client;
   client.switchTo(session);
   client.lastSession = sessions.get(was.lastSession ?? -1);
   client.readOnly = was.readOnly === true;
@@ -29,9 +30,9 @@ export function resumeClient(
   if (client.isBoardOnly) openBoard(client.parts, client);
   if (reporter.arrivalNote) client.showMessage(reporter.arrivalNote, { durationMs: NOTE_MS });
   if (!client.control) {
-    client.input.resume(was.input, connection.request.sentInput);
-    // What was typed meanwhile comes right behind the request, and may open a paste.
-    setImmediate(() => client.outer.probeIfDue());
+    client.input.start();
+    // What was typed meanwhile is about to come, and may open a paste.
+    setTimeout(() => client.outer.probeIfDue(), PROBE_DELAY_MS).unref();
   }
   client.screen.redraw();
   changes.structureChanged();

@@ -26,11 +26,25 @@ export interface PanePasteOptions {
 
 const latestPastes = new WeakMap<LivePane, PanePaste>();
 
+const interruptedPanes = new WeakSet<LivePane>();
+const abandonmentListeners = new WeakMap<LivePane, () => void>();
+
 /** Other input is about to reach the pane, and must be neither taken for part of a paste nor followed by its rest. */
 export function interruptPaste(live: LivePane): void {
   const paste = latestPastes.get(live);
+  interruptedPanes.add(live);
   if (paste?.isOpen) paste.cut('other-input');
   else closeAbandonedPaste(live);
+}
+
+/** Whether this server has sent the pane anything that an earlier server's paste must not follow. */
+export function hasHadOtherInput(live: LivePane): boolean {
+  return interruptedPanes.has(live);
+}
+
+/** For the paste that an earlier server left open in this pane. */
+export function whenPasteIsAbandoned(live: LivePane, listener: () => void): void {
+  abandonmentListeners.set(live, listener);
 }
 
 /** Ends a paste whose client has not come back since the server was replaced. */
@@ -38,7 +52,10 @@ export function closeAbandonedPaste(live: LivePane): void {
   const { pane, terminal } = live;
   if (pane.pastingClientPid === undefined || latestPastes.get(live)?.isOpen) return;
   pane.pastingClientPid = undefined;
+  interruptedPanes.add(live);
   if (terminal.inputModes.bracketedPaste) live.write(PASTE_END, { pastLimit: true });
+  abandonmentListeners.get(live)?.();
+  abandonmentListeners.delete(live);
 }
 
 export class PanePaste implements QueueWatcher {
@@ -80,14 +97,14 @@ export class PanePaste implements QueueWatcher {
     if (this.pty) this.pty.queueWatcher = this;
     live.pane.pastingClientPid = options.clientPid;
     latestPastes.set(live, this);
+    abandonmentListeners.delete(live);
   }
 
   get isOpen(): boolean {
     return this.phase === 'open';
   }
 
-  /** A crash now would lose some of it. */
-  get hasQueuedBytes(): boolean {
+  private get hasQueuedBytes(): boolean {
     return this.phase !== 'over' && (this.pty?.unreadInputBytes ?? 0) > 0;
   }
 
@@ -112,6 +129,15 @@ export class PanePaste implements QueueWatcher {
     if (!this.live.write(this.encoder.write(bytes))) this.cut('overflow');
   }
 
+  /** In place of `start`, `write` and `end`. It is one write, so that no crash can come between the markers. */
+  writeWhole(text: Uint8Array): void {
+    const { live, encoder } = this;
+    live.announceText(text, { isBracketed: this.reader.isBracketed });
+    const isTaken = live.write(Buffer.concat([encoder.start(), encoder.write(text), encoder.end()]));
+    this.finish();
+    if (!isTaken) this.options.cut('overflow');
+  }
+
   checkProgram(): void {
     if (this.isOpen && (this.hasProgramLeft() || this.hasLeftPasteMode())) this.cut('program-left');
   }
@@ -131,7 +157,6 @@ export class PanePaste implements QueueWatcher {
 
   /** Leaves the paste open in the pane, for its client to resume. */
   suspend(): void {
-    this.checkProgram();
     this.phase = 'over';
   }
 
@@ -186,18 +211,12 @@ export interface PasteSink {
 
 /** For a command, which writes its whole text at once. `onOverflow` is called from `end`, and may throw. */
 export function pasteInto(live: LivePane, onOverflow: () => void): PasteSink {
-  let hasOverflowed = false;
-  const paste = PanePaste.create(live, {
-    cut(reason) {
-      hasOverflowed ||= reason === 'overflow';
-    },
-  });
-  paste.start();
+  const pieces: Uint8Array[] = [];
   return {
-    write: (bytes) => paste.write(bytes),
+    write: (bytes) => void pieces.push(bytes),
     end() {
-      paste.end();
-      if (hasOverflowed) onOverflow();
+      const cut = (reason: CutReason): unknown => reason === 'overflow' && onOverflow();
+      PanePaste.create(live, { cut }).writeWhole(Buffer.concat(pieces));
     },
   };
 }

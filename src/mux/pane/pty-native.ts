@@ -1,6 +1,8 @@
 /** node-pty's native binding. Its public classes lose output at exit and misdirect input, so `Pty` replaces them. */
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
+import { UserError } from '../../os/errors.ts';
+import { whyPtysCannotWork } from './pty-support.ts';
 
 interface NativePty {
   fork(
@@ -20,6 +22,9 @@ interface NativePty {
   /** The name of the foreground process. macOS takes no `tty`. */
   process(fd: number, tty?: string): string | undefined;
 }
+
+const obstacle = whyPtysCannotWork(process.argv[1]);
+if (obstacle) throw new UserError(obstacle);
 
 const load = createRequire(process.argv[1]);
 const loaderPath = load.resolve('node-pty/lib/utils.js');

@@ -9,6 +9,7 @@ import {
   type ClientMessage,
   type CommandRequest,
   crossesVersions,
+  type DetachKeys,
   isClientMessage,
   type Parting,
   PROTOCOL_VERSION,
@@ -22,7 +23,7 @@ const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 const FAREWELL_MS = 2000;
 
 /** What an attached terminal says besides its input. */
-export type TerminalMessage = Exclude<ClientMessage, { type: 'command' | 'input-ended' }>;
+export type TerminalMessage = Exclude<ClientMessage, { type: 'command' | 'input-ended' | 'ping' }>;
 
 export interface ConnectionListener {
   /** The command line has come, and is in `request`. */
@@ -30,6 +31,8 @@ export interface ConnectionListener {
   /** Returns false if nothing takes the bytes, which makes them standard input for `readInput`. */
   bytes(bytes: Buffer): boolean;
   inputEnded(): void;
+  /** How many bytes of a terminal's input have been dealt with. */
+  inputCount?(): number;
   message(message: TerminalMessage): void;
 }
 
@@ -44,6 +47,7 @@ export class Connection {
   private hasRequest = false;
   private isAttached = false;
   private offered = '';
+  private toldDetachKeys = '';
   private input: { chunks: Buffer[]; size: number; ended(): void } | undefined;
   private device: string | undefined;
 
@@ -73,7 +77,7 @@ export class Connection {
     // `close` follows every error.
     socket.on('error', () => {});
     this.closed = new Promise((resolve) => socket.on('close', () => resolve()));
-    socket.write(helloLine());
+    socket.write(helloLine(process.pid, { answersPings: true }));
   }
 
   get isOpen(): boolean {
@@ -91,9 +95,9 @@ export class Connection {
   }
 
   /** Has the peer give its terminal over to this connection. */
-  attach(): void {
+  attach(inputFrom: number | undefined): void {
     this.isAttached = true;
-    this.send({ type: 'attach' });
+    this.send({ type: 'attach', inputFrom });
   }
 
   askToReconnect(): void {
@@ -106,6 +110,12 @@ export class Connection {
     const text = JSON.stringify(request);
     if (text !== this.offered) this.send({ type: 'resume', request });
     this.offered = text;
+  }
+
+  tellDetachKeys(keys: DetachKeys): void {
+    const text = JSON.stringify(keys);
+    if (text !== this.toldDetachKeys) this.send({ type: 'detach-keys', keys });
+    this.toldDetachKeys = text;
   }
 
   get unsentBytes(): number {
@@ -163,6 +173,10 @@ export class Connection {
     if (message.type === 'input-ended') {
       this.input?.ended();
       this.listener.inputEnded();
+      return;
+    }
+    if (message.type === 'ping') {
+      this.send({ type: 'pong', inputCount: this.listener.inputCount?.() ?? 0 });
       return;
     }
     if (message.type !== 'command') {

@@ -11,8 +11,8 @@ const HEADER_BYTES = 5;
 const MAX_HELLO_BYTES = 1024;
 export const MAX_FRAME_BYTES = 16 * 1024 * 1024;
 
-export function helloLine(pid = process.pid): string {
-  const hello: Hello = { protocol: PROTOCOL_VERSION, version: QTM_VERSION, pid };
+export function helloLine(pid = process.pid, abilities: Pick<Hello, 'answersPings'> = {}): string {
+  const hello: Hello = { protocol: PROTOCOL_VERSION, version: QTM_VERSION, pid, ...abilities };
   return `${JSON.stringify(hello)}\n`;
 }
 

@@ -12,11 +12,13 @@ export function crossesVersions([name]: string[]): boolean {
   return ['restart-server', 'kill-server', 'list-sessions', 'ls'].includes(name);
 }
 
-/** Never changes shape, so that any two versions can at least name each other. */
+/** Never loses or changes a field, so that any two versions can at least name each other. */
 export interface Hello {
   protocol: number;
   version: string;
   pid: number;
+  /** The server takes `ping` and `leaving`. One that does not would end the connection. */
+  answersPings?: boolean;
 }
 
 export interface TerminalSize {
@@ -48,24 +50,41 @@ export interface PanePasteState {
   heldText: string;
 }
 
-/** How far a server had got with a client's input, the last time that a paste or half a sequence was involved. */
+/** How far a server had got with a client's input. */
 export interface InputProgress {
   serverPid: number;
+  clientPid: number;
   /** Of all the bytes that the client has sent, to any server, those read by then. */
   byteCount: number;
+  /** Of the events in the read after those bytes, how many the server had begun to act on. */
+  eventsBegun: number;
   isPasting: boolean;
   /** The decoder's bytes, in Latin-1. */
   held: string;
   expired: string;
   panes: PanePasteState[];
-  hasQueuedBytes: boolean;
+  /** The key table in which the next key is looked up, as after the prefix. */
+  keyTable?: string;
+  /** The client is told of every step. Otherwise it hears only of those that involve a paste or half a sequence. */
+  isToldAtEveryStep?: boolean;
 }
 
 /** The client's own account of what it has sent. A server that crashes may not have read all of it. */
 export interface SentInput {
   byteCount: number;
+  /** A server has said that it is done with this many. */
+  confirmedCount: number;
+  /** The client can send the bytes again from this one on. */
+  keptFrom: number;
   lastMarker?: SeenMarker;
   unfinishedMarker: string;
+}
+
+/** The names of the keys that detach a client. */
+export interface DetachKeys {
+  prefixes: string[];
+  afterPrefix: string[];
+  alone: string[];
 }
 
 /** What an attached client carries from one server to the next. */
@@ -90,6 +109,8 @@ export interface CommandRequest {
   environment: Record<string, string>;
   /** The process that ran the command line. */
   parentPid?: number;
+  /** The same on all of a client's connections. A client that has one keeps its input, and takes `detach-keys`. */
+  clientId?: string;
   isControl?: boolean;
   /** In place of a command line. */
   hook?: HookCall;
@@ -103,6 +124,8 @@ export interface CommandRequest {
   hosts?: string[];
   /** For `restart-server`: the caller's own Node and server script. */
   serverProgram?: string[];
+  /** The caller's own Node and server script, for a standby whose own have gone. */
+  installation?: string[];
   /** Its standard output is a terminal, and colour is not turned off. */
   showsColor?: boolean;
   /** Absent when standard input is not a terminal. */
@@ -121,13 +144,19 @@ export type ClientMessage =
   /** This many more screen bytes have reached the terminal. */
   | { type: 'drawn'; bytes: number }
   | { type: 'input-ended' }
+  | { type: 'ping' }
+  /** The client has given its terminal back. */
+  | { type: 'leaving' }
   /** Back from suspension: the terminal's screen and modes are unknown. */
   | { type: 'resumed' };
 
 export type ServerMessage =
   | { type: 'stdout' | 'stderr'; text: string }
-  /** Take over the terminal; screen bytes follow. */
-  | { type: 'attach' }
+  /** Take over the terminal; screen bytes follow. With `inputFrom`, send input from that byte on, and keep it. */
+  | { type: 'attach'; inputFrom?: number }
+  /** The server is done with this many bytes of input. */
+  | { type: 'pong'; inputCount: number }
+  | { type: 'detach-keys'; keys: DetachKeys }
   | { type: 'suspend' }
   /** What to write to the terminal when giving it back, beyond the usual. */
   | { type: 'farewell'; text: string }
@@ -174,20 +203,21 @@ function isClientState(state: ClientState | null): boolean {
   );
 }
 
-function isInputProgress(progress: InputProgress | null): boolean {
+export function isInputProgress(progress: InputProgress | null): progress is InputProgress {
   const isPanePaste = (paste: PanePasteState | null): boolean =>
     typeof paste?.heldText === 'string' && (paste.group === undefined || Number.isInteger(paste.group));
   return (
     progress !== null &&
-    Number.isInteger(progress.byteCount) &&
-    allStrings([progress.held, progress.expired]) &&
+    [progress.byteCount, progress.eventsBegun, progress.clientPid].every(Number.isInteger) &&
+    allStrings([progress.held, progress.expired, progress.keyTable ?? '']) &&
     Array.isArray(progress.panes) &&
     progress.panes.every(isPanePaste)
   );
 }
 
 function isSentInput(sent: SentInput | null): boolean {
-  return Number.isInteger(sent?.byteCount) && typeof sent?.unfinishedMarker === 'string';
+  const counts = [sent?.byteCount, sent?.confirmedCount, sent?.keptFrom];
+  return counts.every(Number.isInteger) && typeof sent?.unfinishedMarker === 'string';
 }
 
 function allStrings(values: unknown[]): boolean {
@@ -203,18 +233,25 @@ export function isClientMessage(value: unknown): value is ClientMessage {
         message.environment instanceof Object &&
         allStrings([message.cwd, ...message.argv, ...Object.values(message.environment)]) &&
         (message.parentPid === undefined || (Number.isInteger(message.parentPid) && message.parentPid >= 0)) &&
+        // It becomes part of a file's name.
+        (message.clientId === undefined || /^[\w-]{1,64}$/.test(message.clientId)) &&
         (message.hook === undefined || isHookCall(message.hook)) &&
         (message.resumes === undefined || isClientState(message.resumes)) &&
         (message.sentInput === undefined || isSentInput(message.sentInput)) &&
-        [message.serverProgram ?? [], message.hosts ?? [], [message.progress ?? '', message.device ?? '']].every(
-          (list) => Array.isArray(list) && allStrings(list),
-        ) &&
+        [
+          message.serverProgram ?? [],
+          message.installation ?? [],
+          message.hosts ?? [],
+          [message.progress ?? '', message.device ?? ''],
+        ].every((list) => Array.isArray(list) && allStrings(list)) &&
         (message.terminal === undefined || isSize(message.terminal))
       );
     case 'resize':
       return isSize(message);
     case 'drawn':
       return Number.isInteger(message.bytes) && message.bytes >= 0;
+    case 'ping':
+    case 'leaving':
     case 'resumed':
     case 'input-ended':
       return true;

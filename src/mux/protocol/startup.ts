@@ -1,5 +1,22 @@
 /** How a client starts a server: `node server.cjs <ServerArguments as JSON>`, with a pipe for the outcome. */
 import type { ChildProcess } from 'node:child_process';
+import { serverScript } from '../../os/folders.ts';
+
+/** It has none of the words by which people and agents kill their own processes, such as node, server and npm. */
+export const SERVER_TITLE = 'qtm: mux';
+/** With this flag Node takes the title before it starts V8, which is most of its start-up. */
+export const TITLE_FLAG = `--title=${SERVER_TITLE}`;
+
+/** The Node that runs this process, and the server's script beside it. */
+export function ownInstallation(): [node: string, script: string] {
+  return [process.execPath, serverScript()];
+}
+
+/** All but the server's arguments. */
+export function serverCommand(): string[] {
+  const [node, script] = ownInstallation();
+  return [node, TITLE_FLAG, script];
+}
 
 export interface ServerArguments {
   socketPath: string;

@@ -1,6 +1,8 @@
 /** Runs what a connection asked for, and tells it how that went. */
 
 import { describeError } from '../../os/errors.ts';
+import { andThen } from '../../os/maybe-promise.ts';
+import { PROCESSES } from '../../os/processes.ts';
 import type { Client } from '../client/client.ts';
 import { resumeClient } from '../client/resumption.ts';
 import { splitCommands } from '../commands/argv.ts';
@@ -33,7 +35,11 @@ function greet(
     client.showMessage(`qtm restore brings back ${saved} saved session${saved > 1 ? 's' : ''}`, {
       durationMs: HINT_MS,
     });
-  else if (!client.message && shouldHintAtImport())
+  else if (!client.message) hintAtImport(client).catch((error) => reporter.log.fault('a hint', error));
+}
+
+async function hintAtImport(client: Client): Promise<void> {
+  if ((await shouldHintAtImport()) && !client.hasLeft && !client.message)
     client.showMessage('You have a tmux config. Run qtm import-tmux to use it here.', { durationMs: HINT_MS });
 }
 
@@ -99,18 +105,19 @@ export class CommandLines {
   async run(peer: Peer): Promise<void> {
     const { parts } = this;
     const { connection } = peer;
-    const { hook, resumes } = connection.request;
+    const { hook, resumes, installation } = connection.request;
     if (hook) {
       const outcome = await parts.attention.hookCalls.take(connection, hook);
       if (typeof outcome === 'string') connection.print('stdout', outcome);
       connection.exit(typeof outcome === 'string' ? 0 : outcome);
       return;
     }
-    if (resumes) return this.resume(connection, resumes);
+    if (resumes) return andThen(PROCESSES.refresh(), () => this.resume(connection, resumes));
+    if (installation) parts.survival.standby.noteInstallation(installation);
     const isFirst = !this.hasRunAny;
     this.hasRunAny = true;
     // A job that the config itself is waiting for must not wait for the config.
-    if (!isOwnJob(connection)) await this.configured;
+    if (!isOwnJob(connection)) await Promise.all([this.configured, parts.survival.saver.loaded]);
     if (shouldRestore(parts, connection, { isFirst })) await this.restoreSessions(connection);
     const chain = this.commandsOf(connection);
     return isInControlMode(peer) ? this.runInControlMode(peer, chain) : this.runAndAnswer(peer, chain, { isFirst });
@@ -119,6 +126,7 @@ export class CommandLines {
   private resume(connection: Connection, was: ClientState): void {
     const { state, attach } = this.parts;
     const session = state.sessions.get(was.session) ?? latestSession(state.sessions.values());
+    if (!connection.isOpen) return;
     if (session) resumeClient(this.parts, attach(connection, session, { isBoardOnly: was.isBoardOnly === true }), was);
     else connection.exit(0, 'exited');
   }

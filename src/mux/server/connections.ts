@@ -13,6 +13,8 @@ export interface Peer {
   control?: ControlChannel;
   /** Set once it has attached. */
   client?: Client;
+  /** Keys that came right behind the request of a client that is coming back. */
+  readonly earlyInput: Buffer[];
 }
 
 export type ControlPeer = Peer & { control: ControlChannel };
@@ -71,8 +73,16 @@ export class Connections {
   attach(connection: Connection, create: (control: ControlChannel | undefined) => Client): Client {
     const peer = this.peers.get(connection);
     if (!peer) throw new UserError('the client has gone');
-    peer.client = create(peer.control);
-    return peer.client;
+    const client = create(peer.control);
+    peer.client = client;
+    // Once the caller has finished setting the client up.
+    if (peer.earlyInput.length > 0) {
+      queueMicrotask(() => {
+        for (const bytes of peer.earlyInput.splice(0))
+          this.core.reporter.guard('input', () => client.input.receive(bytes));
+      });
+    }
+    return client;
   }
 
   private serve(socket: Socket): void {
@@ -82,12 +92,14 @@ export class Connections {
       bytes(bytes) {
         const receiver = peer.control ?? peer.client?.input;
         if (receiver) reporter.guard('input', () => receiver.receive(bytes));
+        else if (peer.connection.request.resumes) peer.earlyInput.push(bytes);
         return receiver !== undefined;
       },
+      inputCount: () => peer.client?.input.byteCount ?? 0,
       inputEnded: () => peer.control?.inputEnded(),
       message: (message) => reporter.guard('a client', () => peer.client?.receive(message)),
     };
-    const peer: Peer = { connection: new Connection(socket, listener, reporter.log) };
+    const peer: Peer = { connection: new Connection(socket, listener, reporter.log), earlyInput: [] };
     this.peers.set(peer.connection, peer);
     peer.connection.closed.then(() => {
       this.peers.delete(peer.connection);

@@ -31,7 +31,7 @@ export function handOverConnectionsOf({
       return leaving;
     },
     stopPastes() {
-      for (const client of clients) if (client.input.isPasting) client.input.suspend();
+      for (const client of clients) if (client.input.isPasting || client.input.isSentAgain) client.input.suspend();
     },
     async resume() {
       const waiting = connections.release();

@@ -9,6 +9,7 @@ const LOCK_RETRY_MS = 10;
 /** The lock is held for milliseconds. One this old was left by a process whose id has been given out again. */
 const LOCK_EXPIRY_MS = 5000;
 const BUSY_RETRIES = 3;
+const NO_ROOM_CODES = ['ENOSPC', 'EDQUOT'];
 
 function isAbandoned(lockPath: string): boolean {
   try {
@@ -28,6 +29,8 @@ async function withLock<Result>(lockPath: string, work: () => Promise<Result>): 
       symlinkSync(String(process.pid), lockPath);
       break;
     } catch (error) {
+      // Taking a stale socket's place needs no room, and the panes must not wait for any.
+      if (NO_ROOM_CODES.includes(errorCode(error) ?? '')) return work();
       if (errorCode(error) !== 'EEXIST') throw error;
       if (isAbandoned(lockPath)) rmSync(lockPath, { force: true });
       else await sleep(LOCK_RETRY_MS);

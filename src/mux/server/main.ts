@@ -3,17 +3,20 @@
  * `STARTUP_FD` how that went.
  */
 
-import { closeSync, existsSync, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, writeSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { userInfo } from 'node:os';
 import { basename, join } from 'node:path';
-import { launcherPath, writeLauncher } from '../../agents/installer/launcher.ts';
+import { refreshLauncher } from '../../agents/installer/launcher.ts';
 import { withTimeout } from '../../os/debounced-task.ts';
 import { describeError, UserError } from '../../os/errors.ts';
 import { removeIfPossible } from '../../os/files.ts';
 import { defaultConfigFile, SOCKET_RECORD, stateFolder } from '../../os/folders.ts';
 import { Log } from '../../os/log.ts';
-import { isExecutable } from '../../os/paths.ts';
+import { preparePathCalls } from '../../os/path-calls.ts';
+import { canRun } from '../../os/path-lookups.ts';
 import { attempt } from '../../os/processes.ts';
+import { removeStateFile, writeStateFile } from '../../os/state-files.ts';
 import { QTM_VERSION } from '../../os/version.ts';
 import { dropStarterVariables } from '../model/environment.ts';
 import { bindDefaultKeys } from '../model/keys/defaults.ts';
@@ -23,33 +26,50 @@ import { agentLinkPath } from '../pane/compat/agent-socket.ts';
 import { CHECK_SOCKET_SIGNAL, SERVER_READY, type ServerArguments, STARTUP_FD } from '../protocol/startup.ts';
 import { CheckpointFiles } from '../survival/checkpoint-files.ts';
 import { takeKeptPtys } from '../survival/kept-ptys.ts';
-import { livingKeepers } from '../survival/record.ts';
+import { livingKeepers, recordSettled, writeRecord } from '../survival/record.ts';
 import { takeStarter } from '../survival/standby.ts';
 import { TakeOver } from '../survival/take-over.ts';
+import { OpenPastes } from './open-pastes.ts';
 import { Server } from './server.ts';
 import { SocketKeeper } from './socket-keeper.ts';
 
 /** How long the server waits for clients and the disk as it ends, and for the client that started it to speak. */
 const FAREWELL_MS = 2000;
 const LAST_CHECKPOINT_MS = 300;
+const LAST_LOG_MS = 300;
 const FIRST_COMMAND_MS = 10_000;
 
 const { socketPath, configFiles, after }: ServerArguments = JSON.parse(process.argv[2]);
 const log = new Log(join(stateFolder(socketPath), 'server.log'));
 const socketRecord = join(stateFolder(socketPath), SOCKET_RECORD);
 
-function initialState(): State {
+/** Resolves when `socketRecord` is as it should be. */
+let socketRecorded: Promise<unknown> = Promise.resolve();
+
+async function initialState(): Promise<State> {
   const state = createState();
   state.environment = userVariables(process.env);
   const shell = userShell(
     process.env,
     attempt(() => userInfo().shell),
   );
-  if (shell.startsWith('/') && isExecutable(shell)) state.sessionDefaults.values.set('default-shell', shell);
+  if (shell.startsWith('/') && (await canRun(shell).catch(() => false)))
+    state.sessionDefaults.values.set('default-shell', shell);
   if (basename(process.env.VISUAL || process.env.EDITOR || '').includes('vi'))
     state.windowDefaults.values.set('mode-keys', 'vi');
   bindDefaultKeys(state.keyTables);
   return state;
+}
+
+async function exit(status: number): Promise<void> {
+  await withTimeout(LAST_LOG_MS, Promise.allSettled([log.flushed(), recordSettled(), socketRecorded]));
+  process.exit(status);
+}
+
+function prepareForHooks(): void {
+  const failed = (error: unknown): void => log.note(`cannot prepare for hooks: ${describeError(error)}`);
+  socketRecorded = writeStateFile(socketRecord, socketPath).catch(failed);
+  refreshLauncher().catch(failed);
 }
 
 function announce(outcome: string): void {
@@ -73,10 +93,12 @@ function leaveStartDirectory(): string {
 }
 
 /** Two standbys can be alive when a server dies in the middle of replacing one. Only the recorded one carries on. */
-function giveWayToOthers(starter: number | undefined): void {
-  const { server, standby } = livingKeepers(socketPath) ?? {};
+async function giveWayToOthers(starter: number | undefined): Promise<void> {
+  const { server, standby } = (await livingKeepers(socketPath, { readsHome: false })) ?? {};
   if (standby !== undefined && standby !== starter) process.exit(0);
   if (server !== undefined) process.exit(1);
+  // `restart-server --force` must find this server too, should it get stuck while it loads.
+  writeRecord(socketPath, { server: process.pid, standby: starter });
 }
 
 /** The state may be half changed, so a new server takes over from the last checkpoint, with the screens as they are. */
@@ -84,7 +106,9 @@ function crashOn(server: Server, error: unknown): void {
   log.fault('the server', error);
   if (!server.survival.armStandby()) return;
   for (const live of server.panes.all()) live.pause();
-  withTimeout(LAST_CHECKPOINT_MS, server.survival.screens.flush()).then(() => process.exit(1));
+  withTimeout(LAST_CHECKPOINT_MS, Promise.allSettled([server.survival.screens.flush(), log.flushed()])).then(() =>
+    process.exit(1),
+  );
 }
 
 function handleSignals(server: Server, socket: SocketKeeper): void {
@@ -101,15 +125,18 @@ function arrivalNote(loss: string | undefined): string {
 }
 
 async function main(): Promise<void> {
-  process.title = 'qtm: server';
+  preparePathCalls();
   const [ptys, starter] = [takeKeptPtys(), takeStarter()];
-  if (after === 'crash') giveWayToOthers(starter);
+  if (after === 'crash') await giveWayToOthers(starter);
+  /** Those that connect before the server is whole. */
+  let earlyPeers: Socket[] | undefined = [];
   const socket = new SocketKeeper(socketPath, {
-    accept: (peer) => server.connections.accept(peer),
-    isWanted: () => server.survival.isActive,
+    accept: (peer) => (earlyPeers ? earlyPeers.push(peer.on('error', () => {})) : server.connections.accept(peer)),
+    isWanted: () => !earlyPeers && server.survival.isActive,
     remade: () => server.survival.rewrite(),
     failed: (error) => server.reporter.warn(`cannot make the socket again: ${describeError(error)}`),
   });
+  if (after) socket.makeFolder();
   if (!(await socket.take({ displaces: after === 'restart' }))) {
     if (after) throw new UserError(`another server has taken ${socketPath}; the panes wait until it ends`);
     return announce(SERVER_READY);
@@ -119,7 +146,7 @@ async function main(): Promise<void> {
   const takeOver = after && new TakeOver(files, ptys, after);
   if (takeOver?.checkpoint) dropStarterVariables(takeOver.checkpoint.state.environment, process.env);
   const server: Server = new Server({
-    state: takeOver?.checkpoint?.state ?? initialState(),
+    state: takeOver?.checkpoint?.state ?? (await initialState()),
     facts: takeOver?.checkpoint?.facts,
     followsCrash: after === 'crash',
     socketPath,
@@ -130,18 +157,23 @@ async function main(): Promise<void> {
     reclaimSocket: () => socket.check.now(),
     release() {
       socket.release();
-      for (const path of [socketRecord, agentLinkPath(socketPath)]) removeIfPossible(path);
+      socketRecorded = socketRecorded.then(() => removeStateFile(socketRecord));
+      removeIfPossible(agentLinkPath(socketPath));
     },
-    exitAfter: (work) => withTimeout(FAREWELL_MS, work).finally(() => process.exit(0)),
+    exitAfter: (work) => withTimeout(FAREWELL_MS, work).finally(() => exit(0)),
   });
   handleSignals(server, socket);
   if (takeOver) {
     server.commandLines.hasRunAny = true;
     server.awaitClients();
+    if (!takeOver.checkpoint) await server.survival.saver.loaded;
+    const pastes = new OpenPastes(socketPath);
+    pastes.correct(server.state);
     takeOver.adopt(server, server.survival.saver);
     const note = arrivalNote(takeOver.loss);
     server.reporter.warn(note);
     server.reporter.arrivalNote = note;
+    pastes.awaitClients(server);
     server.changes.structureChanged();
   } else removeIfPossible(files.folder);
   server.survival.isActive = true;
@@ -153,14 +185,11 @@ async function main(): Promise<void> {
   announce(SERVER_READY);
 
   log.note(`qtm ${QTM_VERSION} started as process ${process.pid} on ${socketPath}`);
-  try {
-    writeFileSync(socketRecord, socketPath, { mode: 0o600 });
-    if (existsSync(launcherPath())) writeLauncher();
-  } catch (error) {
-    log.note(`cannot prepare for hooks: ${describeError(error)}`);
-  }
+  prepareForHooks();
   if (!takeOver?.checkpoint) server.commandLines.readConfig(defaultConfigFile());
   server.commandLines.configured.then(() => server.survival.saver.begin());
+  for (const peer of earlyPeers.splice(0)) server.connections.accept(peer);
+  earlyPeers = undefined;
   setTimeout(
     () => !server.commandLines.hasRunAny && server.state.sessions.size === 0 && server.stop('empty'),
     FIRST_COMMAND_MS,
@@ -170,5 +199,5 @@ async function main(): Promise<void> {
 main().catch((error: unknown) => {
   if (after) log.note(`cannot take over: ${error instanceof UserError ? error.message : (error as Error).stack}`);
   announce(describeError(error));
-  process.exit(1);
+  return exit(1);
 });

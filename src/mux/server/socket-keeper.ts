@@ -46,11 +46,16 @@ export class SocketKeeper {
     this.listener?.release();
   }
 
-  private async remake(): Promise<void> {
-    if (!this.events.isWanted() || this.listener?.isInPlace()) return;
+  /** A cleaner may have removed it. */
+  makeFolder(): void {
     const folder = dirname(this.path);
     if (folder === socketFolder(process.env)) privateSocketFolder(process.env);
     else mkdirSync(folder, { recursive: true, mode: 0o700 });
+  }
+
+  private async remake(): Promise<void> {
+    if (!this.events.isWanted() || this.listener?.isInPlace()) return;
+    this.makeFolder();
     if (await this.take()) this.events.remade();
   }
 }

@@ -9,6 +9,7 @@ import { unblockMasters } from '../pane/non-blocking.ts';
 import type { PtyHandle } from '../pane/pty.ts';
 
 const PREFIX = 'QTM_KEPT_';
+const SHELL = '/bin/sh';
 
 export interface KeptPty extends PtyHandle {
   paneId: number;
@@ -19,7 +20,7 @@ export interface KeptPty extends PtyHandle {
 
 /** `stdio` is for the child's descriptors from 0 up. Each kept descriptor keeps its number, unless that is among those. */
 export function spawnWithPtys(
-  [file, ...args]: string[],
+  command: string[],
   ptys: KeptPty[],
   stdio: IOType[],
   variables: Record<string, string> = {},
@@ -34,8 +35,10 @@ export function spawnWithPtys(
     PREFIX + pty.paneId,
     JSON.stringify({ ...pty, fd: inChild(pty.fd), pipeFds: pty.pipeFds?.map(inChild) }),
   ]);
+  // `spawn` waits until its program is loaded, and Node may be on a mount that does not answer.
+  const args = command[0] === SHELL ? command.slice(1) : ['-c', 'exec "$0" "$@"', ...command];
   try {
-    return spawn(file, args, {
+    return spawn(SHELL, args, {
       detached: true,
       env: { ...process.env, ...Object.fromEntries(described), ...variables },
       stdio: Array.from({ length }, (_, fd) => stdio[fd] ?? passed.get(fd) ?? 'ignore'),

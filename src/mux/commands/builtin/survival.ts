@@ -1,6 +1,6 @@
 import { isBusy } from '../../../agents/status/state.ts';
 import { UserError } from '../../../os/errors.ts';
-import { serverScript } from '../../../os/folders.ts';
+import { withPathFacts } from '../../../os/path-facts.ts';
 import { ancestorsOf, childrenOf } from '../../../os/processes.ts';
 import { shellWords } from '../../../os/shell-text.ts';
 import { alignedColumns } from '../../../ui/columns.ts';
@@ -11,6 +11,7 @@ import { getOption } from '../../model/options/store.ts';
 import { type AgentSession, isDormant } from '../../model/pane-agent.ts';
 import { showPlace } from '../../model/selection.ts';
 import type { Pane } from '../../model/state.ts';
+import { serverCommand } from '../../protocol/startup.ts';
 import { failureOf } from '../../survival/restore/resuming.ts';
 import { UNDO_MS } from '../closed-panes.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
@@ -23,7 +24,7 @@ async function restore(context: Context): Promise<void> {
   const { survival, reporter, state, args, caller, json } = context;
   const { saver } = survival;
   if (args.has('discard')) {
-    const aside = saver.discard();
+    const aside = await saver.discard();
     if (aside) caller.print(`set aside as ${aside}`);
     return;
   }
@@ -79,7 +80,7 @@ async function retry(context: Context): Promise<void> {
   const isContested = [...state.panes.values()].some(
     (other) => other !== pane && other.agent.session?.id === bound.id && other.agent.session.agent === bound.agent,
   );
-  const failure = failureOf(bound, programs, { isContested });
+  const failure = await withPathFacts(() => failureOf(bound, programs, { isContested }));
   const withGrants = !args.has('plain');
   const resumption = resumptionOf(state, session, bound, { withGrants });
   if (failure || !resumption) throw new UserError(`cannot resume it: ${failure}`);
@@ -88,18 +89,21 @@ async function retry(context: Context): Promise<void> {
   const command = resumeText(resumption, programs.get(bound.agent)?.program);
   const grants = withGrants ? shellWords(resumption.grants) : '';
   if (grants && !(await confirm(context, command, grants))) return;
-  if (pane.agent.session?.id !== bound.id || !state.panes.has(pane.id))
-    throw new UserError('the pane has changed meanwhile');
-  checkReplaceable(context, pane, bound);
-  const live = panes.fitted(pane);
-  if (caller.client) caller.client.showMessage(command);
-  else {
-    for (const doubt of bound.launch.doubts ?? []) caller.complain(doubt);
-    caller.print(command);
-  }
-  live.resetTerminal();
-  live.replay(`\x1b[2m[qtm] ${command.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
-  survival.resumeAgent(live, session, bound, resumption, programs);
+  await withPathFacts(() => {
+    if (pane.agent.session?.id !== bound.id || !state.panes.has(pane.id))
+      throw new UserError('the pane has changed meanwhile');
+    checkReplaceable(context, pane, bound);
+    const live = panes.fitted(pane);
+    // This throws until its paths are known, so nothing may change before it.
+    survival.resumeAgent(live, session, bound, resumption, programs);
+    if (caller.client) caller.client.showMessage(command);
+    else {
+      for (const doubt of bound.launch.doubts ?? []) caller.complain(doubt);
+      caller.print(command);
+    }
+    live.resetTerminal();
+    live.replay(`\x1b[2m[qtm] ${command.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
+  });
 }
 
 export const SURVIVAL_COMMANDS: Command[] = [
@@ -108,9 +112,11 @@ export const SURVIVAL_COMMANDS: Command[] = [
     summary:
       'Hand every pane to a new server, of the version that runs this command. If it cannot start, this one stays.',
     own: true,
-    examples: ['restart-server'],
+    // The `qtm` command acts on the flag. A server that gets this far is not stuck.
+    flags: { '--force': 'If the server does not answer, kill it first. Refuses unless its standby holds every pane.' },
+    examples: ['restart-server', 'restart-server --force'],
     run({ survival, caller: { client, connection } }) {
-      const program = connection?.request.serverProgram ?? [process.execPath, serverScript()];
+      const program = connection?.request.serverProgram ?? serverCommand();
       return survival.handOver(program, client ? undefined : connection);
     },
   },
