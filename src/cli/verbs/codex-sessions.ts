@@ -2,14 +2,17 @@
 import { agentRunning } from '../../agents/descriptors/detection.ts';
 import type { AgentFacts } from '../../mux/attention/agent-facts.ts';
 import { hasPreload } from '../../mux/pane/compat/codex.ts';
-import { environmentOf } from '../../os/process-launch.ts';
-import { PROCESS_TABLE } from '../../os/process-table.ts';
+import { type ProcessInfo, treeOf } from '../../os/process-table/table.ts';
+import { PROCESSES } from '../../os/processes.ts';
 import { askServer } from '../ask-server.ts';
 
 /** Only what its processes show. Codex names no session before its first prompt, and that is no fault. */
-function causeIn(panePid: number): string | undefined {
-  const processes = PROCESS_TABLE.tree(panePid, () => false).filter(({ words }) => agentRunning(words)?.id === 'codex');
-  const environments = processes.map(({ pid }) => environmentOf(pid) ?? {});
+async function causeIn(panePid: number): Promise<string | undefined> {
+  const tree = (): ProcessInfo[] => treeOf(PROCESSES, panePid, () => false);
+  await PROCESSES.refresh({ ask: tree });
+  const processes = tree().filter(({ words }) => agentRunning(words)?.id === 'codex');
+  const launches = await Promise.all(processes.map(({ pid }) => PROCESSES.readLaunch(pid)));
+  const environments = launches.map((launch) => launch?.environment ?? {});
   if (environments.some(({ TMUX, TMUX_PANE }) => TMUX || TMUX_PANE))
     return 'it was started with TMUX set; start it with qtm agent start codex, or after env -u TMUX -u TMUX_PANE';
   // On a newer Node the launcher is replaced by Codex, and so is not there to be seen.
@@ -25,7 +28,7 @@ export async function silentCodexFaults(socketPath: string): Promise<string[]> {
   for (const { host, agent, binding, pane, state } of agents) {
     if (host !== null || agent !== 'codex' || binding === 'active') continue;
     const pid = Number(await askServer(socketPath, ['display-message', '-p', '-t', pane, '#{pane_pid}']));
-    const cause = causeIn(pid) ?? (state === 'done' && 'qtm cannot tell why');
+    const cause = (await causeIn(pid)) ?? (state === 'done' && 'qtm cannot tell why');
     if (cause) faults.push(`Codex in ${pane} names no session, which approvals and resuming need: ${cause}`);
   }
   return faults;

@@ -2,7 +2,7 @@
 import type { CurrentStatus } from '../../agents/status/pane-status.ts';
 import { ChangeCounts } from '../../git/change-counts.ts';
 import type { Git } from '../../git/git.ts';
-import { PROCESS_TABLE } from '../../os/process-table.ts';
+import { PROCESSES } from '../../os/processes.ts';
 import type { Pane } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import type { LivePane } from '../pane/live-pane.ts';
@@ -39,7 +39,7 @@ export class Attention {
     const { state, socketPath, lifecycle, changes, reporter, viewers, panes, jobs } = core;
     const watchOf = (pane: Pane): AgentWatch => this.watchOf(pane);
     const factsOf: AgentListing['factsOf'] = (pane) => this.listing.factsOf(pane);
-    this.bindings = new Bindings({ state, panes, changes, reporter, watchOf });
+    this.bindings = new Bindings({ state, panes, changes, watchOf });
     this.requests = new PendingRequests({
       state,
       panes,
@@ -51,7 +51,7 @@ export class Attention {
     this.machines = new Machines(core, hostsOfCallers);
     this.changeCounts = new ChangeCounts(git, () => changes.agentChanged());
     const { bindings, requests, machines, changeCounts } = this;
-    this.hookCalls = new HookCalls({ state, panes, requests, bindings, watchOf });
+    this.hookCalls = new HookCalls({ state, panes, requests, bindings, watchOf, caughtUp: () => this.caughtUp() });
     this.prompts = new Prompts({ state, panes, changes, lifecycle, reporter, watchOf });
     this.listing = new AgentListing({ state, panes, requests, changeCounts, machines, watchOf });
     this.notifier = new Notifier({ state, viewers, reporter, jobs, factsOf });
@@ -67,7 +67,7 @@ export class Attention {
     const { pane } = live;
     const { viewers, changes, reporter } = this.core;
     this.watches.get(pane)?.dispose();
-    const watch = new AgentWatch(live, PROCESS_TABLE, {
+    const watch = new AgentWatch(live, PROCESSES, {
       isWatched: () => viewers.isWatched(pane),
       statusChanged: (before) => this.statusChanged(live, before),
       inputChanged: () => changes.agentChanged(),
@@ -80,6 +80,12 @@ export class Attention {
     });
     this.watches.set(pane, watch);
     return watch;
+  }
+
+  /** Resolves once all that has been read from the panes has had its effect. Returns no promise if it has already. */
+  caughtUp(): Promise<unknown> | undefined {
+    const held = [...this.core.panes.all()].flatMap(({ pane }) => this.watches.get(pane)?.steps.caughtUp() ?? []);
+    return held.length > 0 ? Promise.all(held) : undefined;
   }
 
   paneClosed(pane: Pane): void {

@@ -9,6 +9,7 @@ import {
 } from '../../agents/events/format.ts';
 import type { CurrentStatus } from '../../agents/status/pane-status.ts';
 import { RotatingFile } from '../../os/log.ts';
+import { andThen } from '../../os/maybe-promise.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import { now } from '../model/clock.ts';
 import { getOption } from '../model/options/store.ts';
@@ -89,8 +90,9 @@ export class EventLog {
       skipped: skipped || undefined,
     };
     this.latest.set(pane, event);
-    const fault = this.file.append(JSON.stringify(event));
-    if (fault && !this.isFailing) core.reporter.warn(`cannot write the event log: ${fault}`);
-    this.isFailing = fault !== undefined;
+    andThen(this.file.append(JSON.stringify(event)), (fault) => {
+      if (fault && !this.isFailing) core.reporter.warn(`cannot write the event log: ${fault}`);
+      this.isFailing = fault !== undefined;
+    });
   }
 }

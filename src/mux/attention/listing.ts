@@ -2,11 +2,13 @@
 import { HANDOVER_RECORD, REQUEST_RECORD } from '../../agents/status/pane-status.ts';
 import { isBusy } from '../../agents/status/state.ts';
 import type { ChangeCounts } from '../../git/change-counts.ts';
+import { withTimeout } from '../../os/debounced-task.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import { attentionState, byStanding, listedAgents } from '../model/attention.ts';
 import { paneIndex, placeOf } from '../model/places.ts';
 import type { Pane } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
+import { REPOSITORY_WAIT_MS } from '../pane/foreground.ts';
 import type { AgentFacts, RequestFacts } from './agent-facts.ts';
 import type { Machines } from './machines/machines.ts';
 import type { PendingRequest } from './requests/pending-request.ts';
@@ -37,6 +39,15 @@ export class AgentListing {
       window: clean(place?.window.name ?? ''),
       message: text(current?.message ?? decoration),
     };
+  }
+
+  /** For a pane that may be new, so that its repository has yet to be found. */
+  async freshFactsOf(pane: Pane): Promise<AgentFacts> {
+    const { foreground } = this.sources.panes.fitted(pane);
+    const facts = this.factsOf(pane);
+    await withTimeout(REPOSITORY_WAIT_MS, foreground.locate());
+    const { repository } = foreground.whereabouts();
+    return { ...facts, repository: text(repository?.name), branch: text(repository?.branch) };
   }
 
   /** `withChanges` may start git. */

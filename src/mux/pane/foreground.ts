@@ -7,7 +7,8 @@
  * only a weak sign, so the longer ago the last sign was, the longer a reading is put off.
  */
 import { basename } from 'node:path';
-import { type Repository, repositoryOf } from '../../git/repository.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { findRepository, type Repository } from '../../git/repository.ts';
 import { monotonicMs } from '../../os/clock.ts';
 import { andThen, type MaybePromise } from '../../os/maybe-promise.ts';
 import type { ProcessInfo, ProcessTable } from '../../os/process-table/table.ts';
@@ -15,21 +16,26 @@ import { PROCESSES } from '../../os/processes.ts';
 import type { Pane } from '../model/state.ts';
 
 const WHEREABOUTS_CACHE_MS = 1000;
-/** The time between readings is this share of the time since the last sign, up to the slowest pace. */
+/** A command waits this long for `locate`, and then shows the repository as it was last seen. */
+export const REPOSITORY_WAIT_MS = 1000;
+/** The time between readings is this share of the time since the last sign, within these bounds. */
 const BACKOFF_SHARE = 0.25;
+const FASTEST_PACE_MS = 100;
 const SLOWEST_PACE_MS = 3000;
 /** Ctrl+C, Ctrl+D, the ends of a line, Ctrl+Z and Ctrl+\. */
 const JOB_CONTROL_BYTES = [0x03, 0x04, 0x0a, 0x0d, 0x1a, 0x1c];
 
 export interface ForegroundPane {
   readonly pane: Pane;
-  /** `isStarting` while `pane.pid` is still that of the parent which starts the program. */
-  readonly pty: { foregroundName(): string | undefined; readonly isStarting?: boolean } | undefined;
+  readonly pty: { foregroundName(): string | undefined } | undefined;
+  /** Set while `pane.pid` is still that of the parent which starts the program. */
+  readonly starting: Promise<void> | undefined;
   readonly lastInputAt: number;
   readonly lastOutputAt: number;
 }
 
-export type ForegroundChange = 'command' | 'directory' | 'repository';
+/** A change of branch counts as one of directory. */
+export type ForegroundChange = 'command' | 'directory';
 
 export interface Whereabouts {
   directory: string;
@@ -56,6 +62,7 @@ export class Foreground {
   /** When `pane.directory` was last read, if the table is not live. */
   private directoryReadAt = Number.NEGATIVE_INFINITY;
   private located: (Whereabouts & { at: number }) | undefined;
+  private locating: { directory: string; done: Promise<void> } | undefined;
   /** The readings that are being waited for, so that each is waited for once. */
   private commandReading: MaybePromise<void> = undefined;
   private directoryReading: MaybePromise<void> = undefined;
@@ -72,6 +79,7 @@ export class Foreground {
     this.knownCommand = shortName(name || (this.process()?.name ?? this.terminalJobName() ?? ''));
     this.located = undefined;
     this.mayHaveChanged();
+    this.live.starting?.then(() => this.mayHaveChanged());
   }
 
   inputSent(bytes: Uint8Array): void {
@@ -91,15 +99,15 @@ export class Foreground {
   /** Resolves after a reading that is taken when one is due. `ask` is as for `ProcessTable.refresh`. */
   readWhenDue(ask?: () => unknown): MaybePromise<void> {
     if (this.table.isLive) return this.table.refresh({ ask });
-    const now = monotonicMs();
-    const paceMs = this.isUnchanged() ? Math.min((now - this.signAt) * BACKOFF_SHARE, SLOWEST_PACE_MS) : 0;
-    return this.table.refresh({ ask, delayMs: Math.max(0, this.table.readAt + paceMs - now) });
+    const backoffMs = this.isUnchanged() ? (monotonicMs() - this.signAt) * BACKOFF_SHARE : 0;
+    const paceMs = Math.min(Math.max(backoffMs, FASTEST_PACE_MS), SLOWEST_PACE_MS);
+    return this.table.refresh({ ask, paceMs });
   }
 
   /** The pane's first process if that is in the foreground, and otherwise the leader of the job that is. */
   process(): ProcessInfo | undefined {
-    const { pane, pty } = this.live;
-    const first = pty && !pty.isStarting ? this.table.info(pane.pid) : undefined;
+    const { pane, pty, starting } = this.live;
+    const first = pty && !starting ? this.table.info(pane.pid) : undefined;
     if (!first || first.isStarting) return undefined;
     return first.foreground > 0 && first.foreground !== first.group ? this.table.info(first.foreground) : first;
   }
@@ -180,9 +188,30 @@ export class Foreground {
   whereabouts(): Whereabouts {
     const { located } = this;
     if (located && (!this.live.pty || monotonicMs() - located.at < WHEREABOUTS_CACHE_MS)) return located;
+    this.locate();
+    return this.located as Whereabouts;
+  }
+
+  /** Resolves when `whereabouts` is of the present. A directory that does not answer keeps the repository that it had. */
+  locate(): Promise<void> {
     const directory = this.currentPath();
-    this.located = { directory, repository: repositoryOf(directory), at: monotonicMs() };
-    return this.located;
+    const { repository: before } = this.located ?? {};
+    const isInside = before && `${directory}/`.startsWith(`${before.root}/`);
+    this.located = { directory, repository: isInside ? before : undefined, at: monotonicMs() };
+    if (this.locating?.directory === directory) return this.locating.done;
+    const found = (repository: Repository | undefined): void => {
+      const { located } = this;
+      if (located?.directory !== directory || isDeepStrictEqual(repository, located.repository)) return;
+      located.repository = repository;
+      this.changed('directory');
+    };
+    const done: Promise<void> = findRepository(directory)
+      .then(found, () => {})
+      .finally(() => {
+        if (this.locating?.done === done) this.locating = undefined;
+      });
+    this.locating = { directory, done };
+    return done;
   }
 
   /** Undefined if the table does not say yet. */

@@ -5,8 +5,8 @@
  */
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { withTimeout } from '../debounced-task.ts';
 import type { MaybePromise } from '../maybe-promise.ts';
+import { onPath } from '../path-calls.ts';
 import { CommandLines } from './command-lines.ts';
 import {
   environmentFrom,
@@ -19,7 +19,6 @@ import {
 } from './table.ts';
 
 const MAX_THREADS_READ = 32;
-const MEMORY_READ_TIMEOUT_MS = 2000;
 /** While command lines are read, more processes may start. A busy build never stops starting them. */
 const REFRESH_ROUNDS = 4;
 
@@ -57,8 +56,8 @@ function childListsOf(pid: number): string {
 }
 
 async function readFromMemory(pid: number, file: 'cmdline' | 'environ'): Promise<string[] | undefined> {
-  const reading = readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => undefined);
-  const text = (await withTimeout(MEMORY_READ_TIMEOUT_MS, reading)) as string | undefined;
+  const path = `/proc/${pid}/${file}`;
+  const text = await onPath(path, () => readFile(path, 'utf8')).catch(() => undefined);
   return text ? text.replace(/\0$/, '').split('\0') : undefined;
 }
 
@@ -82,7 +81,7 @@ export class ProcTable implements ProcessTable {
   private lacking: Promise<void>[] | undefined;
 
   refresh({ ask }: RefreshOptions = {}, roundsLeft = REFRESH_ROUNDS): MaybePromise<void> {
-    if (!ask || roundsLeft === 0) return;
+    if (!ask) return;
     const lacking: Promise<void>[] = [];
     this.lacking = lacking;
     try {
@@ -90,7 +89,8 @@ export class ProcTable implements ProcessTable {
     } finally {
       this.lacking = undefined;
     }
-    if (lacking.length > 0) return Promise.all(lacking).then(() => this.refresh({ ask }, roundsLeft - 1));
+    if (lacking.length > 0 && roundsLeft > 0)
+      return Promise.all(lacking).then(() => this.refresh({ ask }, roundsLeft - 1));
   }
 
   info(pid: number): ProcessInfo | undefined {

@@ -2,7 +2,7 @@
  * The process table from `ps` and `lsof`, for systems without /proc. One run of `ps` lists every process, and serves every
  * question until the next. One run of `lsof` serves all the directories that were asked for together.
  */
-import { execFile } from 'node:child_process';
+import { spawnProgram } from '../children.ts';
 import { monotonicMs } from '../clock.ts';
 import { linuxBootId } from './proc.ts';
 import { type ListedProcess, PS_COLUMNS, parseLsof, parsePs } from './ps-output.ts';
@@ -21,31 +21,32 @@ const IS_MAC = process.platform === 'darwin';
 const PS = '/bin/ps';
 const LSOF = IS_MAC ? '/usr/sbin/lsof' : '/usr/bin/lsof';
 const SYSCTL = '/usr/sbin/sysctl';
-const HELPER_TIMEOUT_MS = 3000;
+const MAX_PROCESS_LISTING_MS = 5000;
 
 /** Resolves to what the program printed, or to undefined if it could not run or was too slow. */
 export type HelperRunner = (program: string, args: string[], locale?: NodeJS.ProcessEnv) => Promise<string | undefined>;
 
-/** The status is ignored, since both programs fail if any process that they were asked about has gone. */
+/** Both programs exit with 1 if any process that they were asked about has gone. */
 export const runHelper: HelperRunner = (program, args, locale) =>
-  new Promise((resolve) => {
+  new Promise<string | undefined>((resolve) => {
     const { LC_ALL, LC_CTYPE, LANG } = process.env;
     // A start time is compared between processes whose locales and zones may differ.
     const env = { LC_CTYPE: LC_ALL || LC_CTYPE || LANG, LC_TIME: 'C', TZ: 'UTC', ...locale };
-    try {
-      const child = execFile(program, args, { env, maxBuffer: Number.POSITIVE_INFINITY }, (error, stdout) => {
-        clearTimeout(timer);
-        resolve(error && typeof error.code !== 'number' ? undefined : stdout);
-      });
-      // `execFile`'s own timeout waits for the child to end, which one that hangs in the kernel never does.
-      const timer = setTimeout(() => {
-        child.kill('SIGKILL');
-        resolve(undefined);
-      }, HELPER_TIMEOUT_MS);
-    } catch {
-      resolve(undefined);
-    }
-  });
+    const child = spawnProgram(program, args, { env, stdio: ['ignore', 'pipe', 'ignore'] });
+    const chunks: Buffer[] = [];
+    const finish = (text: string | undefined): void => {
+      clearTimeout(timer);
+      resolve(text);
+    };
+    // A child that hangs in the kernel may never end, so its end is not waited for.
+    const timer = setTimeout(() => {
+      child.kill('SIGKILL');
+      finish(undefined);
+    }, MAX_PROCESS_LISTING_MS);
+    child.on('error', () => finish(undefined));
+    child.on('close', (status) => finish(status === 0 || status === 1 ? Buffer.concat(chunks).toString() : undefined));
+    child.stdout?.on('data', (chunk: Buffer) => chunks.push(chunk));
+  }).catch(() => undefined);
 
 export class PsTable implements ProcessTable {
   readonly isLive = false;
@@ -61,8 +62,8 @@ export class PsTable implements ProcessTable {
 
   constructor(private readonly run: HelperRunner = runHelper) {}
 
-  refresh({ delayMs }: RefreshOptions = {}): Promise<void> {
-    return this.tableReading.request(delayMs);
+  refresh({ paceMs }: RefreshOptions = {}): Promise<void> {
+    return this.tableReading.request(paceMs);
   }
 
   info(pid: number): ProcessInfo | undefined {

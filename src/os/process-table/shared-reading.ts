@@ -10,14 +10,15 @@ interface NextReading {
 
 export class SharedReading {
   private next: NextReading | undefined;
+  private startedAt = Number.NEGATIVE_INFINITY;
   private isRunning = false;
   private timer: NodeJS.Timeout | undefined;
 
   /** `read` must not fail. */
   constructor(private readonly read: () => Promise<void>) {}
 
-  /** The reading begins within `delayMs`, or as soon after that as the one in progress has ended. */
-  request(delayMs = 0): Promise<void> {
+  /** The reading begins at most `paceMs` after the last one began, or as soon as that one has ended. */
+  request(paceMs = 0): Promise<void> {
     if (!this.next) {
       let finish = (): void => {};
       const done = new Promise<void>((resolve) => {
@@ -25,7 +26,7 @@ export class SharedReading {
       });
       this.next = { done, finish, dueAt: Number.POSITIVE_INFINITY };
     }
-    const dueAt = monotonicMs() + delayMs;
+    const dueAt = this.startedAt + paceMs;
     if (dueAt < this.next.dueAt) {
       this.next.dueAt = dueAt;
       this.schedule();
@@ -44,6 +45,7 @@ export class SharedReading {
   private async run(reading: NextReading): Promise<void> {
     this.next = undefined;
     this.isRunning = true;
+    this.startedAt = monotonicMs();
     await this.read();
     this.isRunning = false;
     reading.finish();

@@ -46,8 +46,8 @@ export interface ProcessLaunch {
 export interface RefreshOptions {
   /** Asks the questions whose answers must include command lines. It may be called several times, or never. */
   ask?(): unknown;
-  /** A reading may be put off for this long, in case one is taken for someone else. */
-  delayMs?: number;
+  /** The reading may be put off until this long after the last one began. One taken sooner for someone else serves too. */
+  paceMs?: number;
 }
 
 export interface ProcessTable {

@@ -2,14 +2,20 @@
 import { onTestFinished, vi } from 'vitest';
 import { AgentWatch } from '../../../src/mux/attention/watch/agent-watch.ts';
 import { createPaneAgent } from '../../../src/mux/model/pane-agent.ts';
+import { Foreground } from '../../../src/mux/pane/foreground.ts';
+import { PsTable } from '../../../src/os/process-table/ps.ts';
+import { treeOf } from '../../../src/os/process-table/table.ts';
 import { parseKeyName } from '../../../src/vt/input/key-names.ts';
 import { Terminal } from '../../../src/vt/terminal.ts';
 
 export const SHELL = 100;
 /** Longer than any of the watch's own delays. */
 const SETTLING_MS = 4000;
+const PS_MS = 80;
 
 export class FakeProcesses {
+  readonly isLive = true;
+  readonly readAt = Number.POSITIVE_INFINITY;
   private readonly byPid = new Map();
   /** For each terminal, the process group in its foreground. */
   readonly foregrounds = new Map([['outer', SHELL]]);
@@ -22,7 +28,8 @@ export class FakeProcesses {
   start(pid: number, line: string, more = {}) {
     const { parent = SHELL, group = pid, terminal = 'outer', isBackground = false, ...rest } = more;
     const usual = { state: 'running', startedAt: pid, childUsage: 0, hasWritten: true, input: '/dev/pts/1' };
-    this.byPid.set(pid, { ...usual, pid, parent, group, terminal, words: line.split(' '), ...rest });
+    const words = line.split(' ');
+    this.byPid.set(pid, { ...usual, pid, parent, group, terminal, words, name: words[0], program: words[0], ...rest });
     if (group === pid && !isBackground) this.foregrounds.set(terminal, pid);
   }
 
@@ -45,19 +52,30 @@ export class FakeProcesses {
     const process = this.byPid.get(pid);
     return process && { ...process, foreground: this.foregrounds.get(process.terminal) };
   };
-  tree = (root, isLeaf) => {
-    const found = [this.info(root)];
-    for (const each of found)
-      for (const { pid, parent } of this.byPid.values())
-        if (parent === each.pid && !isLeaf(each)) found.push(this.info(pid));
-    return found;
-  };
+  children = (parent) =>
+    [...this.byPid.values()].filter((each) => each.parent === parent).map(({ pid }) => this.info(pid));
+  refresh = ({ ask } = {}) => void ask?.();
   hasWritten = (pid) => this.byPid.get(pid)?.hasWritten;
   standardInput = (pid) => this.byPid.get(pid)?.input;
   hasSocket = (pid) => this.byPid.get(pid)?.hasSocket === true;
 }
 
-export function watchedPane() {
+/** The same processes through the real table for `ps`. Each run of `ps` shows them as they were when it began. */
+function throughPs(processes: FakeProcesses, runs: string[]) {
+  const line = ({ pid, parent, group, terminal, foreground, state, name, words }) =>
+    `${pid} ${parent} ${group} ${terminal} ${foreground} ${state === 'stopped' ? 'T' : 'S'} ${name} ` +
+    `Tue Dec  1 06:01:16 2026 ${words.join(' ')}\n`;
+  const table = new PsTable((program) => {
+    const text = treeOf(processes, SHELL, () => false)
+      .map(line)
+      .join('');
+    runs.push(program);
+    return new Promise((resolve) => setTimeout(resolve, PS_MS, text));
+  });
+  return Object.assign(table, { exists: processes.exists });
+}
+
+export function watchedPane({ usesPs = false } = {}) {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const processes = new FakeProcesses();
@@ -74,8 +92,12 @@ export function watchedPane() {
     keys.push(...pressed);
     watch.keysSent(pressed);
   };
-  const live = { pane, terminal, lastOutputAt: 0, sendKeys, reviewCommand: () => {} };
-  const watch = new AgentWatch(live, processes, {
+  const runs = [];
+  const table = usesPs ? throughPs(processes, runs) : processes;
+  const pty = { foregroundName: () => processes.info(processes.foregrounds.get('outer'))?.name };
+  const live = { pane, terminal, pty, lastOutputAt: 0, sendKeys, output: { flushReplies: () => {} } };
+  live.foreground = new Foreground(live, () => {}, table);
+  const watch = new AgentWatch(live, table, {
     isWatched: () => false,
     statusChanged(before) {
       if (before?.state !== pane.agent.status.current?.state) states.push(pane.agent.status.current?.state);
@@ -98,6 +120,8 @@ export function watchedPane() {
     states,
     endings,
     keys,
+    /** Each helper program that has been started. */
+    runs,
     print,
     report: (state: string, app?: string) => print(`\x1b]7501;state=${state}${app ? `:app=${app}` : ''}\x07`),
     press: (...names: string[]) => sendKeys(names.map(parseKeyName)),

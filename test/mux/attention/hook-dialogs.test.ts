@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { AGENTS } from '../../../src/agents/descriptors/registry.ts';
 import { dialogIn } from '../../../src/agents/descriptors/screen-dialogs.ts';
@@ -88,7 +88,9 @@ describe('the state from hooks', () => {
       inputCount: 0,
       lastOutputAt: 0,
     };
-    const hooks = new HookState(live, { hearHook: (reading) => signal({ type: 'hook', reading }) }, agent);
+    const transcripts = new Map();
+    const watch = { hearHook: (reading) => signal({ type: 'hook', reading }) };
+    const hooks = new HookState(live, watch, agent, (path) => transcripts.get(path));
     const stateAfter = (ms) => {
       vi.advanceTimersByTime(ms);
       return status.current?.state;
@@ -99,7 +101,8 @@ describe('the state from hooks', () => {
       status,
       stateAfter,
       hear(event, payload = {}) {
-        hooks.hear(agent.hooks.read(event, { sessionId: 's', ...payload }, agent.tools ?? {}, { HOME: home }));
+        const meaning = agent.hooks.read(event, { sessionId: 's', ...payload }, agent.tools ?? {}, { HOME: home });
+        hooks.hear(meaning, transcripts.get(meaning.transcript?.path));
         return stateAfter(0);
       },
       report(state) {
@@ -107,8 +110,7 @@ describe('the state from hooks', () => {
         return stateAfter(0);
       },
       log(file, ...entries) {
-        mkdirSync(dirname(join(home, file)), { recursive: true });
-        for (const entry of entries) appendFileSync(join(home, file), `${JSON.stringify(entry)}\n`);
+        transcripts.set(join(home, file), [...(transcripts.get(join(home, file)) ?? []), ...entries]);
       },
     };
   }

@@ -1,20 +1,24 @@
 /** Takes the calls of installed hooks: checks each, ties it to its pane, and acts on what it means. */
 
-import { type AgentDescriptor, LAYERS, type Layer } from '../../../agents/descriptors/descriptor.ts';
+import { type AgentDescriptor, LAYERS, type Layer, type Payload } from '../../../agents/descriptors/descriptor.ts';
 import { parsePayload } from '../../../agents/descriptors/payloads.ts';
 import { AGENTS } from '../../../agents/descriptors/registry.ts';
+import type { Answer } from '../../../agents/requests.ts';
 import { isSameSecret, SESSION_ID } from '../../../agents/resume/report.ts';
 import type { Pane } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import { type HookCall, PANE_PROOF_VARIABLE } from '../../protocol/messages.ts';
 import type { PendingRequests } from '../requests/pending-requests.ts';
 import type { Bindings } from '../sessions/bindings.ts';
+import type { Sighting } from '../sessions/observation.ts';
 import type { AgentWatch } from '../watch/agent-watch.ts';
 import { HookState } from './hook-state.ts';
+import { readLastEntries } from './transcript.ts';
 
 type Dependencies = Pick<Core, 'state' | 'panes'> & {
   requests: PendingRequests;
-  bindings: Pick<Bindings, 'bind'>;
+  bindings: Pick<Bindings, 'sight' | 'bind'>;
+  caughtUp(): Promise<unknown> | undefined;
   watchOf(pane: Pane): AgentWatch;
 };
 
@@ -27,6 +31,13 @@ interface HookProcess {
   request: { environment: Record<string, string> };
   closed: Promise<void>;
   offerResumption(request: object): void;
+}
+
+/** What is read for a call before it has any effect. */
+interface CallFacts {
+  isNested: boolean;
+  sighting?: Sighting;
+  transcript?: Payload[];
 }
 
 /** Approvals need to know when the agent waits, also without the status layer, unless something else says so. */
@@ -54,6 +65,8 @@ export class HookCalls {
 
     const meaning = hooks.read(call.event, payload, agent.tools ?? {}, environment);
     const { sessionId, request, opens, settles } = meaning;
+    // The report that names its session may be waiting for the process table.
+    if (hooks.runInDaemon) await core.caughtUp();
     const isOwner = ({ agent: { session }, secrets, exit, window }: Pane): boolean =>
       !exit &&
       window !== undefined &&
@@ -65,19 +78,32 @@ export class HookCalls {
     if (owners.length !== 1) return NOT_MINE;
     const [pane] = owners;
     const watch = core.watchOf(pane);
-    if (!hooks.runInDaemon && watch.isFromNestedAgent(connection.pid)) return '';
-    this.latest.set(agent.id, { event: call.event, at: Date.now(), pane: pane.id });
-
-    if (layer === 'resume' && sessionId && SESSION_ID.test(sessionId))
-      core.bindings.bind(pane, { agent: agent.id, id: sessionId });
-    const { requests } = core;
-    if (layer === 'approvals' && settles) requests.settle(pane, settles);
-    if (givesState(agent, layer)) this.stateOf(pane, agent).hear(meaning);
-    if (layer !== 'approvals' || !(request || opens) || watch.runsWithAny(hooks.unattendedFlags ?? [])) return '';
-    if (request && request.method !== 'type') connection.offerResumption({});
-    const answering = request && requests.open(pane, agent, request, connection.closed);
-    if (opens && hooks.keys) requests.dialogOpened(pane, opens.key);
-    const answer = await answering;
+    const { requests, bindings } = core;
+    const naming =
+      layer === 'resume' && sessionId && SESSION_ID.test(sessionId) ? { agent: agent.id, id: sessionId } : undefined;
+    const isNested = (): boolean => !hooks.runInDaemon && watch.isFromNestedAgent(connection.pid);
+    const read = async (): Promise<CallFacts> => {
+      const path = givesState(agent, layer) ? meaning.transcript?.path : undefined;
+      const [transcript] = await Promise.all([
+        path === undefined ? undefined : readLastEntries(path),
+        watch.readings.now(connection.pid),
+      ]);
+      if (isNested()) return { isNested: true };
+      return { isNested: false, transcript, sighting: naming && (await bindings.sight(pane, naming)) };
+    };
+    const act = (facts: CallFacts = { isNested: isNested() }): Promise<Answer | undefined> | undefined => {
+      if (facts.isNested) return undefined;
+      this.latest.set(agent.id, { event: call.event, at: Date.now(), pane: pane.id });
+      if (naming) bindings.bind(pane, naming, facts.sighting);
+      if (layer === 'approvals' && settles) requests.settle(pane, settles);
+      if (givesState(agent, layer)) this.stateOf(pane, agent).hear(meaning, facts.transcript);
+      if (layer !== 'approvals' || !(request || opens) || watch.runsWithAny(hooks.unattendedFlags ?? [])) return;
+      if (request && request.method !== 'type') connection.offerResumption({});
+      const answering = request && requests.open(pane, agent, request, connection.closed);
+      if (opens && hooks.keys) requests.dialogOpened(pane, opens.key);
+      return answering;
+    };
+    const answer = await watch.steps.resultOf(read, act);
     return answer && hooks.reply ? JSON.stringify(hooks.reply(call.event, payload, answer)) : '';
   }
 

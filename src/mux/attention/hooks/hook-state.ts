@@ -3,15 +3,16 @@
  * or an error is retried. So this remembers the open dialogs, and checks the transcript and the screen where the
  * agent's descriptor asks for that.
  */
-import type { AgentDescriptor, HookMeaning, TranscriptCheck } from '../../../agents/descriptors/descriptor.ts';
+import type { AgentDescriptor, HookMeaning, Payload, TranscriptCheck } from '../../../agents/descriptors/descriptor.ts';
 import { dialogIn, framedRows, withoutLayout } from '../../../agents/descriptors/screen-dialogs.ts';
 import { MAX_MESSAGE_BYTES, reportableText } from '../../../agents/status/program-status.ts';
 import { isBusy, type Reading } from '../../../agents/status/state.ts';
 import { monotonicMs } from '../../../os/clock.ts';
+import { andThen, type MaybePromise } from '../../../os/maybe-promise.ts';
 import { captureLines } from '../../../vt/capture.ts';
 import type { Terminal } from '../../../vt/terminal.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
-import { lastEntriesOf } from './transcript.ts';
+import { readLastEntries } from './transcript.ts';
 
 const POLL_MS = 250;
 /** An agent's next dialog is drawn well within this time of the answer to the last. */
@@ -37,20 +38,23 @@ export class HookState {
   private lastWait: { at: number; dialog?: string } = { at: Number.NEGATIVE_INFINITY };
   private sawDialogAt = Number.NEGATIVE_INFINITY;
   private isSilent = false;
+  private isReadingTranscript = false;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly live: Screen,
     private readonly watch: { hearHook(reading: Reading | undefined): void },
     readonly agent: AgentDescriptor,
+    private readonly readTranscript: (path: string) => MaybePromise<Payload[] | undefined> = readLastEntries,
   ) {}
 
-  hear({ reading: said, opens, settles, transcript, insteadOfDone }: HookMeaning): void {
+  /** `entries` are the last of the transcript that the call names. */
+  hear({ reading: said, opens, settles, transcript, insteadOfDone }: HookMeaning, entries?: Payload[]): void {
     if (settles && settles !== 'all') this.dialogs.delete(settles.key);
     if (said === undefined) return;
     // The agent that opened them has gone.
     if (this.state === undefined) this.dialogs.clear();
-    const checked = transcript?.read(lastEntriesOf(transcript.path)) ?? said;
+    const checked = transcript?.read(entries) ?? said;
     const reading = (checked?.state === 'done' && this.insteadOfDone) || checked || undefined;
     this.insteadOfDone = insteadOfDone;
     this.transcript = transcript;
@@ -70,6 +74,7 @@ export class HookState {
 
   dispose(): void {
     clearTimeout(this.timer);
+    this.transcript = undefined;
   }
 
   private get state(): Reading['state'] | undefined {
@@ -117,11 +122,19 @@ export class HookState {
   }
 
   private checkTranscript(): void {
-    const entries = this.transcript && lastEntriesOf(this.transcript.path);
-    const reading = this.transcript?.read(entries);
-    if (reading) this.report(reading);
-    else if (!entries && monotonicMs() - this.calledAt >= SILENCE_MS)
-      this.report({ state: 'unknown', message: 'its transcript cannot be read, so it may have failed' });
+    const { transcript } = this;
+    if (!transcript || this.isReadingTranscript) return;
+    this.isReadingTranscript = true;
+    andThen(this.readTranscript(transcript.path), (entries) => {
+      this.isReadingTranscript = false;
+      // A hook that has come meanwhile is the later word.
+      if (transcript !== this.transcript || !this.followsTranscript) return;
+      const reading = transcript.read(entries);
+      if (reading) this.report(reading);
+      else if (!entries && monotonicMs() - this.calledAt >= SILENCE_MS)
+        this.report({ state: 'unknown', message: 'its transcript cannot be read, so it may have failed' });
+      this.schedulePoll();
+    });
   }
 
   private dialogText(): string | undefined {

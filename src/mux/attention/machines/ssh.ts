@@ -6,7 +6,7 @@
 import * as v from 'valibot';
 import { describeError, UserError } from '../../../os/errors.ts';
 import { sshShellScript } from '../../../os/folders.ts';
-import { isExecutable } from '../../../os/paths.ts';
+import { canRun } from '../../../os/path-lookups.ts';
 import { QTM_VERSION } from '../../../os/version.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import { getOption } from '../../model/options/store.ts';
@@ -77,15 +77,19 @@ export function sshCommand(core: SshDependencies, host: string, mode: '-t' | '-T
   return ['ssh', mode, ...options, '--', host, `${getOption(core.state, 'host-command')} ${words}`];
 }
 
+/** As of the latest connection. An upgrade may remove that script, and ssh could then reach no jump host at all. */
+let canRunSshShell = true;
+
 /** To add to ssh's environment, so that an ssh which it starts for a jump host does not become a master either. */
 export function sshVariables(core: SshDependencies): Record<string, string> {
-  const shell = sshShellScript();
-  // An upgrade may have removed it, and ssh could then reach no jump host at all.
-  if (!isExecutable(shell)) return {};
-  return { SHELL: shell, QTM_USER_SHELL: core.state.environment.get('SHELL') ?? '' };
+  if (!canRunSshShell) return {};
+  return { SHELL: sshShellScript(), QTM_USER_SHELL: core.state.environment.get('SHELL') ?? '' };
 }
 
 function reasonFrom(status: number | null, complaints: string): string {
+  // The shell that starts ssh says this, in words that depend on the shell.
+  if (status === COMMAND_NOT_FOUND && /\bssh: (command )?not found/.test(complaints))
+    return 'cannot run ssh: it is not on the PATH';
   if (status === COMMAND_NOT_FOUND) return 'qtm is not on its PATH (see the option host-command)';
   if (complaints.includes(`unknown command: ${RELAY_COMMAND}`)) return 'its qtm is too old';
   return (
@@ -98,6 +102,7 @@ function reasonFrom(status: number | null, complaints: string): string {
 /** Resolves to the command's exit status. */
 export async function callHost(core: SshDependencies, host: string, call: RemoteCall): Promise<number> {
   const { argv, progress, signal } = call;
+  canRunSshShell = await canRun(sshShellScript()).catch(() => false);
   const env = { ...inheritedEnvironment(core.state, undefined), ...sshVariables(core) };
   if (env.SSH_AUTH_SOCK) env.SSH_AUTH_SOCK = agentSocketFor(core.socketPath, env.SSH_AUTH_SOCK);
   const [file, ...args] = sshCommand(

@@ -61,7 +61,7 @@ function checkReports({ id, agent, exit }: Pane): void {
   if (current.isLeftOver) throw failure('noAgent', `the program that reported in %${id} has gone`);
 }
 
-/** The program that reported must be the one that would read. */
+/** The program that reported must be the one that would read. The process table must just have been read. */
 function checkReader(pane: Pane, watch: AgentWatch, { isUnchecked }: PromptOptions): void {
   const fault = watch.readerFault();
   checkReports(pane);
@@ -106,6 +106,7 @@ async function type(
   const { editCount } = watch.input;
   await Promise.all([core.changes.committed(), pasteRead(live)]);
   const wasIgnored = (await hasAppeared?.()) === false;
+  await watch.readProcesses();
   try {
     checkReader(pane, watch, options);
     if (pane.pid !== pid || watch.agentProcess()?.pid !== agent)
@@ -134,6 +135,8 @@ async function type(
     const edits = watch.input.editCount;
     const isUnanswered = (): boolean => turnsSoFar() === after && watch.input.editCount === edits;
     if (presses === MAX_ENTER_PRESSES || !(await isEnterDropped(live, text, isUnanswered))) break;
+    await watch.readProcesses();
+    if (!isUnanswered() || isBusy(pane.agent.status.current?.state)) break;
     checkReader(pane, watch, options);
   }
   return after;
@@ -157,6 +160,7 @@ async function submit(
   const { pane } = live;
   const watch = core.watchOf(pane);
   const promptQueue = queueOf(pane);
+  await watch.readProcesses();
   // Behind ssh, an agent that was killed as it worked would be waited for without end.
   if (watch.readerFault()?.kind === 'unseen') checkReader(pane, watch, options);
   for (;;) {
@@ -167,9 +171,11 @@ async function submit(
       waiter.awaited = `%${pane.id} ${obstacle ?? 'was just typed into'}, so nothing was typed`;
       return obstacle || core.lifecycle.isHandingOver ? undefined : true;
     });
+    await watch.readProcesses();
+    options.check(waiter.pane(pane.id));
     watch.input.reviewDraft();
     const tooSoonMs = watch.input.lastTypedAt + AFTER_TYPING_MS - monotonicMs();
-    if (tooSoonMs <= 0 && !obstacleIn(live)) break;
+    if (tooSoonMs <= 0 && !obstacleIn(live) && !core.lifecycle.isHandingOver && !waiter.signal.aborted) break;
     await waiter.pause(Math.max(0, tooSoonMs));
   }
   if (text.includes('\n') && !live.terminal.inputModes.bracketedPaste)

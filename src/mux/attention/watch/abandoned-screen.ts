@@ -23,14 +23,14 @@ export class AbandonedScreen {
     if (this.phase === 'in-use') this.phase = 'awaiting-prompt';
   }
 
-  /** A shell's mark has said that the agent is gone. `isPrompt` if it starts a prompt, rather than ends a command. */
-  markEndedAgent({ isPrompt }: { isPrompt: boolean }): void {
+  /** A shell's mark has said that the agent is gone. `isAtPrompt` unless the shell has yet to begin its prompt. */
+  markEndedAgent({ isAtPrompt }: { isAtPrompt: boolean }): void {
     const { terminal } = this;
     if (!terminal.onAlternateScreen && terminal.inputModes.mouseTracking === 'off') return;
     // A shell turns bracketed paste on before it prints the prompt that holds the mark.
     const { bracketedPaste } = terminal.inputModes;
     terminal.resetInputModes();
-    terminal.inputModes.bracketedPaste = bracketedPaste && isPrompt;
+    terminal.inputModes.bracketedPaste = bracketedPaste && isAtPrompt;
     this.phase = 'prompt-marked';
   }
 

@@ -6,10 +6,12 @@
  *     speakers.ts                    the processes that spoke, from running to ended
  *     input-watch.ts                 the agent's input box, and the latest key
  *     abandoned-screen.ts            the terminal, after an agent has died on it
+ *
+ * What needs the process table waits for it in `steps`, and all that is said later waits behind it (`hearing.ts`).
  */
-import { agentRunning, readingFromTitle } from '../../../agents/descriptors/detection.ts';
+import { agentRunning } from '../../../agents/descriptors/detection.ts';
 import { hasCrashed } from '../../../agents/status/departure.ts';
-import { type NoticeEvent, NoticeReader } from '../../../agents/status/notices.ts';
+import type { NoticeEvent } from '../../../agents/status/notices.ts';
 import {
   allStatements,
   applySignal,
@@ -20,20 +22,23 @@ import {
   type Statement,
   type StatusSignal,
 } from '../../../agents/status/pane-status.ts';
-import { parseStatusReport } from '../../../agents/status/program-status.ts';
 import { isSameSpeaker, type Speaker } from '../../../agents/status/speaker.ts';
 import { isBusy, type Reading } from '../../../agents/status/state.ts';
 import { monotonicMs } from '../../../os/clock.ts';
-import type { ProcessTable } from '../../../os/process-table.ts';
+import type { ProcessTable } from '../../../os/process-table/table.ts';
 import type { TerminalEvent } from '../../../vt/events.ts';
 import { isModifierKey, type Key, typedText } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
 import { now } from '../../model/clock.ts';
 import { exitStatusOf, type PaneExit } from '../../model/state.ts';
 import { AbandonedScreen } from './abandoned-screen.ts';
+import { cursorOf, Hearing, type PromptMark } from './hearing.ts';
 import { INTERRUPTING_KEYS, InputWatch } from './input-watch.ts';
 import { isOfNestedAgent } from './nested-agents.ts';
+import { type ReaderFault, readerFaultOf } from './reader-fault.ts';
+import { Readings } from './readings.ts';
 import { Speakers, type SpeakersListener } from './speakers.ts';
+import type { StepQueue } from './step-queue.ts';
 import type { WatchedPane } from './watched-pane.ts';
 
 /** A job usually ends with a prompt, which is output. These are for one that ends in silence. */
@@ -57,16 +62,16 @@ export interface WatchListener {
   guard(work: () => void): void;
 }
 
-/** Why keys that are sent now might not reach the agent whose state is shown. */
-export type ReaderFault = { kind: 'gone' } | { kind: 'background' } | { kind: 'unseen'; relay: string };
-
 export class AgentWatch {
   /** On the monotonic clock. */
   stateChangedAt = 0;
   readonly input: InputWatch;
+  readonly steps: StepQueue;
+  readonly readings: Readings;
   private readonly speakers: Speakers;
   private readonly screen: AbandonedScreen;
-  private readonly notices = new NoticeReader();
+  private readonly hearing: Hearing;
+  private isDisposed = false;
   private poll: { timer: NodeJS.Timeout; delayMs: number } | undefined;
 
   constructor(
@@ -76,22 +81,36 @@ export class AgentWatch {
   ) {
     this.screen = new AbandonedScreen(live.terminal);
     this.speakers = new Speakers(table, this.speakersListener());
+    this.readings = new Readings(table, live.foreground, this.speakers);
+    this.hearing = new Hearing(live, this.speakers, this.readings, {
+      guard: (work) => listener.guard(work),
+      resumeReported: (body) => listener.resumeReported(body),
+      noticeSent: (notice) => listener.noticeSent(notice),
+      signal: (signal, speaker) => this.signal(signal, speaker),
+      drawingSpeaker: () => this.drawingSpeaker(),
+      marked: (mark, options) => this.marked(mark, options),
+    });
+    this.steps = this.hearing.steps;
     this.input = new InputWatch(live, {
-      sent: ({ endsLine }) => {
-        this.speakers.inputSent({ endsLine });
-        if (endsLine) this.forgetDeparture();
-      },
+      sent: ({ endsLine }) =>
+        this.inOrder(() => {
+          this.speakers.inputSent({ endsLine });
+          if (endsLine) this.forgetDeparture();
+        }),
       draftChanged: () => listener.inputChanged(),
     });
   }
 
   /** The pane has come from another server, with its state. */
   adopted(): void {
-    for (const { speaker, source } of this.liveStatements())
-      if (speaker) this.speakers.follow(speaker, { drawsOnTerminal: source !== 'report' });
+    const follow = (): void => {
+      for (const { speaker, source } of this.liveStatements())
+        if (speaker) this.speakers.follow(speaker, { drawsOnTerminal: source !== 'report' });
+      this.schedulePoll();
+    };
+    if (this.liveStatements().length > 0) this.steps.add({ prepare: () => this.readings.now(), run: follow });
     // A prompt that the last server was typing has a moment to come back and say so.
     this.input.lastTypedAt = monotonicMs();
-    this.schedulePoll();
   }
 
   beforeOutput(): void {
@@ -100,43 +119,7 @@ export class AgentWatch {
 
   hear(event: TerminalEvent): void {
     // A pane that shows another machine repeats what that machine has already told this one.
-    if (this.live.pane.views) return;
-    switch (event.type) {
-      case 'program-status': {
-        const report = parseStatusReport(event.body);
-        const app = report && 'reading' in report ? report.reading.app : undefined;
-        if (report) this.signal({ type: 'program-status', report }, this.speakers.authorOf(app));
-        return;
-      }
-      case 'progress':
-        this.signal(event, this.speakers.authorOf(undefined));
-        return;
-      case 'title': {
-        const reading = readingFromTitle(event.title);
-        if (reading || this.status.statements.title) this.signal(event, reading && this.speakers.authorOf(reading.app));
-        return;
-      }
-      case 'tab-status':
-      case 'reset':
-        this.signal(event);
-        return;
-      case 'prompt-mark':
-        if (event.mark === 'A' || event.mark === 'D')
-          this.shellResumed({ isPrompt: event.mark === 'A', status: event.status });
-        if (event.mark === 'C') this.speakers.commandStarted();
-        if (event.mark !== 'D') this.forgetDeparture();
-        return;
-      case 'resume':
-        this.listener.resumeReported(event.body);
-        return;
-      case 'notification': {
-        const notice = this.notices.read(event.protocol, event.body);
-        if (!notice) return;
-        // The notice is named after its sender, which may have printed nothing before.
-        this.live.updateCommand();
-        this.listener.noticeSent(notice);
-      }
-    }
+    if (!this.live.pane.views) this.hearing.hear(event);
   }
 
   signal(signal: StatusSignal, speaker?: Speaker): void {
@@ -183,31 +166,38 @@ export class AgentWatch {
 
   /** Looks at who is there now: shortly after output, or after a silence. */
   review({ isSilent = false } = {}): void {
-    const { status, speakers } = this;
-    if (this.live.pane.exit) return;
-    speakers.review({ isSilent });
-    const processes = speakers.processes();
-    const isSuspended = speakers.isAnyStopped();
-    if (isSuspended !== status.suspended) this.signal({ type: 'suspended', suspended: isSuspended });
-    const found = processes.foregroundAgent ?? processes.agentWithPid(status.current?.speaker?.pid);
-    if (found && !isSuspended && found.pid !== status.statements.process?.speaker?.pid) {
-      speakers.finishDraining();
-      this.signal({ type: 'process', app: found.agent.id }, { kind: 'process', pid: found.pid });
-    }
+    const { live } = this;
+    if (live.pane.exit) return;
+    const { lastOutputAt } = live;
+    this.readings.forReview(() =>
+      this.inOrder(() => {
+        if (live.pane.exit || this.isDisposed) return;
+        if (!live.foreground.isUnchanged()) this.review();
+        else this.reviewProcesses({ isSilent: isSilent && live.lastOutputAt === lastOutputAt });
+      }),
+    );
     this.input.reviewDraft();
-    if (this.screen.review({ isAtPrompt: processes.promptingShell !== undefined })) this.listener.screenChanged();
   }
 
   paneEnded(exit: PaneExit): void {
+    this.steps.flush();
     this.signal({ type: 'pane-ended', status: exitStatusOf(exit) });
   }
 
   dispose(): void {
+    this.isDisposed = true;
+    this.steps.clear();
     clearTimeout(this.poll?.timer);
     this.speakers.keepOnly([]);
   }
 
-  /** The pane's own agent, if it is a known one that can be seen. */
+  /** Resolves once the pane's processes have been read afresh, and all that it had said by then has had its effect. */
+  async readProcesses(): Promise<void> {
+    await this.readings.now();
+    await this.steps.caughtUp();
+  }
+
+  /** The pane's own agent, if it is a known one that can be seen. This and the next four ask the table as it was last read. */
   agentProcess(): { pid: number; words: string[] } | undefined {
     this.speakers.forgetLook();
     const processes = this.speakers.processes();
@@ -230,20 +220,48 @@ export class AgentWatch {
     return this.speakers.processes().promptingShell !== undefined;
   }
 
-  /** Looks afresh at who would read a key. */
   readerFault(): ReaderFault | undefined {
-    const { speakers } = this;
-    speakers.review({ isSilent: false });
-    const { speaker, app, isLeftOver, source } = this.status.current ?? {};
-    if (isLeftOver || (speaker && speakers.hasEnded(speaker))) return { kind: 'gone' };
+    this.speakers.forgetLook();
+    this.speakers.review({ isSilent: false });
+    return readerFaultOf(this.speakers, this.status.current);
+  }
+
+  private reviewSilence(): void {
+    this.speakers.noticeExits();
+    this.review({ isSilent: true });
+  }
+
+  private reviewProcesses({ isSilent }: { isSilent: boolean }): void {
+    const { status, speakers } = this;
+    speakers.review({ isSilent });
     const processes = speakers.processes();
-    if (!speaker || !processes.hasKeyboard(speaker)) return { kind: 'background' };
-    const shell = processes.promptingShell;
-    // A shell on a terminal inside the agent's own process is one of its tools.
-    const isTool = speaker.kind === 'process' && source !== 'report' && processes.find(speaker)?.group !== shell?.group;
-    if (shell && !isTool) return { kind: 'background' };
-    const relay = speaker.hasPromptMarks ? undefined : processes.relay(app);
-    return relay === undefined ? undefined : { kind: 'unseen', relay };
+    const isSuspended = speakers.isAnyStopped();
+    if (isSuspended !== status.suspended) this.signal({ type: 'suspended', suspended: isSuspended });
+    const found = processes.foregroundAgent ?? processes.agentWithPid(status.current?.speaker?.pid);
+    if (
+      found &&
+      !isSuspended &&
+      found.pid !== status.statements.process?.speaker?.pid &&
+      this.table.exists(found.pid)
+    ) {
+      speakers.finishDraining();
+      this.signal({ type: 'process', app: found.agent.id }, { kind: 'process', pid: found.pid });
+    }
+    if (this.screen.review({ isAtPrompt: processes.promptingShell !== undefined })) this.listener.screenChanged();
+  }
+
+  private marked({ mark, status }: PromptMark, { isLate }: { isLate: boolean }): void {
+    if (mark === 'A' || mark === 'D') this.shellResumed({ isPrompt: mark === 'A', status, isLate });
+    if (mark === 'C') this.speakers.commandStarted();
+    if (mark !== 'D') this.forgetDeparture();
+  }
+
+  private drawingSpeaker(): Speaker | undefined {
+    return this.liveStatements().find(({ source }) => source !== 'report')?.speaker;
+  }
+
+  private inOrder(run: () => void): void {
+    this.steps.add({ run });
   }
 
   private get status(): PaneStatus {
@@ -252,16 +270,18 @@ export class AgentWatch {
 
   private speakersListener(): SpeakersListener {
     const { listener } = this;
-    const { pane, terminal } = this.live;
+    const { pane, terminal, foreground } = this.live;
     return {
       rootPid: () => pane.pid,
-      cursor: () => `${terminal.cursorX} ${terminal.cursorY}`,
+      cursor: () => cursorOf(terminal),
       isInteractive: () => terminal.inputModes.bracketedPaste || terminal.onAlternateScreen,
       terminalAbandoned: ({ mayHaveSuccessor }) => {
         const isAtPrompt = (): boolean => this.speakers.processes().promptingShell !== undefined;
         this.screen.processEnded({ mayHaveSuccessor, isAtPrompt });
         listener.screenChanged();
       },
+      exited: () => foreground.mayHaveChanged(),
+      afterReports: (work) => this.inOrder(work),
       ended: (speaker) =>
         listener.guard(() => {
           this.endStatements({ type: 'speaker-ended' }, speaker);
@@ -297,16 +317,17 @@ export class AgentWatch {
     return true;
   }
 
-  private shellResumed({ isPrompt, status }: { isPrompt: boolean; status: number | undefined }): void {
+  private shellResumed({ isPrompt, status, isLate }: { isPrompt: boolean; status?: number; isLate: boolean }): void {
     const { speakers } = this;
     if (isPrompt) speakers.promptStarted();
-    const { speaker } = this.liveStatements().find(({ source }) => source !== 'report') ?? {};
+    const speaker = this.drawingSpeaker();
     const process = speaker && !speakers.hasEnded(speaker) ? speakers.processes().find(speaker) : undefined;
     // The prompts of the shell that runs it in the background say nothing about it.
     if (speaker && process && !speakers.processes().hasKeyboard(speaker)) return;
     const agentLivesOn =
       process !== undefined && agentRunning(process.words) !== undefined && !speakers.processes().relay(undefined);
-    if (this.endStatements({ type: 'shell', isPrompt, status, agentLivesOn })) this.screen.markEndedAgent({ isPrompt });
+    if (this.endStatements({ type: 'shell', isPrompt, status, agentLivesOn }))
+      this.screen.markEndedAgent({ isAtPrompt: isPrompt || isLate });
   }
 
   /** No hook says that a dialog was answered or a turn interrupted, so after such a key the hooks' word is no longer known to hold. */
@@ -329,7 +350,7 @@ export class AgentWatch {
       this.poll = undefined;
       // A pane that prints is reviewed anyway.
       const isSilent = monotonicMs() - this.live.lastOutputAt >= BUSY_POLL_MS;
-      if (isSilent) this.listener.guard(() => this.review({ isSilent }));
+      if (isSilent) this.listener.guard(() => this.reviewSilence());
       this.schedulePoll();
     }, delayMs);
     this.poll = { timer, delayMs };

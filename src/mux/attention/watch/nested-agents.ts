@@ -2,21 +2,10 @@
 import { agentCalled, agentRunning, isSameProgram } from '../../../agents/descriptors/detection.ts';
 import { isShell } from '../../../agents/shells.ts';
 import type { Statement } from '../../../agents/status/pane-status.ts';
-import type { ProcessInfo, ProcessTable } from '../../../os/process-table.ts';
-import { MAX_ANCESTORS } from '../../../os/processes.ts';
+import { lineOfDescent, type ProcessInfo, type ProcessTable } from '../../../os/process-table/table.ts';
 
 /** With one of these, an agent runs one prompt and draws nothing. */
 const HEADLESS_WORDS = ['-p', '--print', '--prompt', 'exec', 'run'];
-
-/** From `pid` up, as far as the pane's first process or the top. */
-function lineOfDescent(table: ProcessTable, pid: number, root: number): ProcessInfo[] {
-  const line: ProcessInfo[] = [];
-  for (let each = table.info(pid); each && line.length < MAX_ANCESTORS; each = table.info(each.parent)) {
-    line.push(each);
-    if (each.pid === root || each.parent <= 1) break;
-  }
-  return line;
-}
 
 /** npm's launchers, and agents that start themselves again, pass on their job, their input and their arguments. */
 function isLauncherOf(table: ProcessTable, outer: ProcessInfo, inner: ProcessInfo): boolean {

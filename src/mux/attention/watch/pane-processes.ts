@@ -3,7 +3,7 @@ import type { AgentDescriptor } from '../../../agents/descriptors/descriptor.ts'
 import { agentCalled, agentRunning, isSameProgram, programName } from '../../../agents/descriptors/detection.ts';
 import { isInteractiveShell, isShell } from '../../../agents/shells.ts';
 import type { Speaker } from '../../../agents/status/speaker.ts';
-import type { ProcessInfo, ProcessTable } from '../../../os/process-table.ts';
+import { type ProcessInfo, type ProcessTable, treeOf } from '../../../os/process-table/table.ts';
 
 /** Programs that pass their terminal on to processes which are not their descendants. */
 const RELAYS = new Set(
@@ -36,7 +36,7 @@ export class PaneProcesses {
     private readonly table: ProcessTable,
     root: number,
   ) {
-    this.all = table.tree(root, hidesItsChildren).filter(({ state }) => state !== 'zombie');
+    this.all = treeOf(table, root, hidesItsChildren).filter(({ state }) => state !== 'zombie');
     const terminals = new Set<string | undefined>([undefined]);
     for (let first: ProcessInfo | undefined = this.all[0]; first?.terminal && first.foreground > 0; ) {
       const group: number = first.foreground;
@@ -47,6 +47,11 @@ export class PaneProcesses {
         (each) => !terminals.has(each.terminal) && this.ancestorsOf(each).some((above) => above.group === group),
       );
     }
+  }
+
+  /** Whether every command line has been read. */
+  get isComplete(): boolean {
+    return this.all.every(({ words }) => words.length > 0);
   }
 
   /** The shell, if it is at its prompt. */

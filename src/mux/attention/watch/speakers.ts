@@ -6,9 +6,10 @@
  * A process is gone before qtm has read what it wrote last, and that may be its result. So a speaker that has gone is
  * still credited with reports for a moment, and only then are its statements ended.
  */
+import { agentCalled, isSameProgram } from '../../../agents/descriptors/detection.ts';
 import { isInteractiveShell } from '../../../agents/shells.ts';
 import { isSameSpeaker, type Speaker } from '../../../agents/status/speaker.ts';
-import type { ProcessInfo, ProcessTable } from '../../../os/process-table.ts';
+import type { ProcessInfo, ProcessTable } from '../../../os/process-table/table.ts';
 import { PaneProcesses } from './pane-processes.ts';
 
 /** Time enough for the kernel to pass on what was written to a pty. */
@@ -32,6 +33,10 @@ export interface SpeakersListener {
   isInteractive(): boolean;
   /** A program that held the terminal has gone. `mayHaveSuccessor` if the modes may be another program's by now. */
   terminalAbandoned(options: { mayHaveSuccessor: boolean }): void;
+  /** A speaker's process has gone, and its last output may be yet to come. */
+  exited(): void;
+  /** Runs `work` after the reports that have been read so far. */
+  afterReports(work: () => void): void;
   ended(speaker: Speaker): void;
   /** What was credited to a job is now known to be one process's. */
   narrowed(job: Speaker, process: Speaker): void;
@@ -47,7 +52,7 @@ export class Speakers {
   /** Who wrote the latest report, and which job had the pane's terminal then. Later reports are taken to be theirs too. */
   private latest: { followed: Followed; foreground: number | undefined; app: string | undefined } | undefined;
   /** Looks are dear, so one serves for a whole read of output. */
-  private cached: { processes?: PaneProcesses; foreground?: number } = {};
+  private cached: { processes?: PaneProcesses; foreground?: number; readAt?: number } = {};
   private readCount = 0;
   private inputCount = 0;
   /** The shell as it was when it last sat at its prompt with all output read. */
@@ -78,8 +83,14 @@ export class Speakers {
 
   /** As they are now, or were earlier in this read of output. */
   processes(): PaneProcesses {
-    this.cached.processes ??= new PaneProcesses(this.table, this.listener.rootPid());
-    return this.cached.processes;
+    const look = this.look();
+    look.processes ??= new PaneProcesses(this.table, this.listener.rootPid());
+    return look.processes;
+  }
+
+  /** Whether the processes, with all their command lines, have been looked at since the last read of output. */
+  get hasLooked(): boolean {
+    return this.look().processes?.isComplete === true;
   }
 
   forgetLook(): void {
@@ -106,6 +117,11 @@ export class Speakers {
   beforeOutput(): void {
     this.readCount++;
     this.forgetLook();
+    this.noticeExits();
+  }
+
+  /** This needs no reading of the process table. */
+  noticeExits(): void {
     for (const each of this.followed)
       if (each.phase === 'running' && this.hasExited(each.speaker)) this.drain(each, { mayHaveSuccessor: false });
   }
@@ -127,14 +143,21 @@ export class Speakers {
     if (this.promptMark?.lines === 0) this.promptMark = undefined;
   }
 
-  /** Who wrote the report that is being read. */
-  authorOf(app: string | undefined): Speaker | undefined {
+  /** Whether a report with this `app` is taken to come from the author of the last one, with no look at the processes. */
+  isLatestAuthor(app: string | undefined): boolean {
     const { latest } = this;
-    const foreground = this.foreground();
-    const isSameVoice = latest && latest.foreground === foreground && (app ?? latest.app) === latest.app;
-    if (isSameVoice && latest.followed.phase === 'running' && !latest.followed.isShell) return latest.followed.speaker;
+    if (latest?.followed.phase !== 'running' || latest.followed.isShell) return false;
+    const isSameApp = (app ?? latest.app) === latest.app || isSameProgram(agentCalled(app), agentCalled(latest.app));
+    return isSameApp && latest.foreground === this.foreground();
+  }
 
-    const speaker = this.findAuthor(app);
+  /** Who wrote a report. `cursor` is the pane's, from when the report was read. */
+  authorOf(app: string | undefined, cursor = this.listener.cursor()): Speaker | undefined {
+    const { latest } = this;
+    if (this.isLatestAuthor(app)) return latest?.followed.speaker;
+
+    const foreground = this.foreground();
+    const speaker = this.findAuthor(app, cursor);
     if (!speaker) return undefined;
     const followed = this.follow(speaker, { drawsOnTerminal: true });
     if (followed.phase === 'running') this.finishDraining();
@@ -147,7 +170,6 @@ export class Speakers {
 
   /** A thorough look, soon after output or when the pane has been silent for a while. */
   review({ isSilent }: { isSilent: boolean }): void {
-    this.forgetLook();
     const processes = this.processes();
     for (const each of this.followed.filter(({ phase }) => phase === 'running')) {
       const hadTerminal = each.holdsTerminal;
@@ -182,13 +204,18 @@ export class Speakers {
     );
   }
 
-  private foreground(): number | undefined {
-    this.cached.foreground ??=
-      this.cached.processes?.foregrounds[0] ?? this.table.info(this.listener.rootPid())?.foreground;
-    return this.cached.foreground;
+  private look(): Speakers['cached'] {
+    if (this.cached.readAt !== this.table.readAt) this.cached = { readAt: this.table.readAt };
+    return this.cached;
   }
 
-  private findAuthor(app: string | undefined): Speaker | undefined {
+  private foreground(): number | undefined {
+    const look = this.look();
+    look.foreground ??= look.processes?.foregrounds[0] ?? this.table.info(this.listener.rootPid())?.foreground;
+    return look.foreground;
+  }
+
+  private findAuthor(app: string | undefined, cursor: string): Speaker | undefined {
     const processes = this.processes();
     const group = processes.foregrounds.at(-1);
     const shell = processes.promptingShell;
@@ -199,7 +226,7 @@ export class Speakers {
     if (draining && (shell || group === this.latest?.foreground || !processes.hasWritten(group))) return draining;
     if (!shell) return { kind: 'job', pid: group };
     const speaker: Speaker = { kind: 'job', pid: processes.backgroundWriter()?.group ?? group };
-    if (this.mayHaveCollectedJob(shell)) this.doubted = { speaker, cursor: this.listener.cursor() };
+    if (this.mayHaveCollectedJob(shell)) this.doubted = { speaker, cursor };
     return speaker;
   }
 
@@ -255,7 +282,8 @@ export class Speakers {
   private drain(followed: Followed, options: { mayHaveSuccessor: boolean }): void {
     followed.phase = 'draining';
     if (followed.holdsTerminal) this.listener.terminalAbandoned(options);
-    afterDraining(() => this.finish(followed));
+    this.listener.exited();
+    afterDraining(() => this.listener.afterReports(() => this.finish(followed)));
   }
 
   private finish(followed: Followed): void {
