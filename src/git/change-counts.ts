@@ -4,11 +4,14 @@
  */
 
 import { monotonicMs } from '../os/clock.ts';
+import { withTimeout } from '../os/debounced-task.ts';
 import type { Git } from './git.ts';
 import { worktreesOf } from './worktrees.ts';
 
 /** An agent that works draws all the time. */
 const MIN_INTERVAL_MS = 3000;
+/** A worktree that takes longer, as on a dead mount, no longer keeps the next one waiting. */
+const TURN_MS = 500;
 const MAX_REMEMBERED = 1000;
 /** Few enough for any system's command line. */
 const PATHS_PER_CALL = 100;
@@ -80,6 +83,7 @@ async function measure(git: Git, root: string): Promise<ChangeCount> {
 export class ChangeCounts {
   /** Resolves when nothing is being measured. They are measured in turn. */
   settled: Promise<unknown> = Promise.resolve();
+  private lastTurn: Promise<unknown> = Promise.resolve();
   private readonly entries = new Map<string, Entry>();
   private timer: NodeJS.Timeout | undefined;
 
@@ -108,12 +112,15 @@ export class ChangeCounts {
 
   private refresh(root: string, entry: Entry): void {
     entry.isPending = true;
-    this.settled = this.settled.then(async () => {
+    const turn = this.lastTurn;
+    const measured = turn.then(async () => {
       entry.measuredAt = monotonicMs();
       entry.changes = await measure(this.git, root).catch(() => undefined);
       entry.isPending = false;
       this.changed();
     });
+    this.lastTurn = turn.then(() => withTimeout(TURN_MS, measured));
+    this.settled = this.settled.then(() => measured);
   }
 
   private lookAgain(): void {

@@ -1,5 +1,4 @@
 /** Which git repository and branch a directory is in, from git's files: starting git for every pane would be felt. */
-import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readEnd, statOf } from '../os/path-lookups.ts';
 
@@ -16,32 +15,6 @@ export interface Repository {
 const MAX_POINTER_BYTES = 4096;
 
 /** Only a small regular file: a directory that an agent works in may hold anything. */
-function pointerIn(path: string): string | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= MAX_POINTER_BYTES ? readFileSync(path, 'utf8').trim() : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export function repositoryOf(directory: string): Repository | undefined {
-  const linked = /^gitdir: (.+)/.exec(pointerIn(join(directory, '.git')) ?? '')?.[1];
-  const gitFolder = resolve(directory, linked ?? '.git');
-  const head = pointerIn(join(gitFolder, 'HEAD'));
-  if (head === undefined) return directory === dirname(directory) ? undefined : repositoryOf(dirname(directory));
-
-  const shared = pointerIn(join(gitFolder, 'commondir'));
-  const common = shared === undefined ? undefined : resolve(gitFolder, shared);
-  const home = common?.replace(/\/?\.git$/, '') ?? directory;
-  return {
-    name: basename(home),
-    root: directory,
-    mainRoot: common?.endsWith('/.git') ? home : undefined,
-    branch: /^ref: (?:refs\/heads\/)?(.+)/.exec(head)?.[1] ?? head.slice(0, 7),
-  };
-}
-
 async function readPointer(path: string): Promise<string | undefined> {
   const bytes = await readEnd(path, 'head', MAX_POINTER_BYTES + 1);
   return bytes && bytes.length <= MAX_POINTER_BYTES ? bytes.toString().trim() : undefined;

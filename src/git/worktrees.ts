@@ -1,8 +1,8 @@
 /** A git worktree for each branch, beside its repository. */
-import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../os/errors.ts';
 import { withTilde } from '../os/folders.ts';
+import { pathExists } from '../os/path-lookups.ts';
 import { type Git, succeeds } from './git.ts';
 
 interface Worktree {
@@ -31,7 +31,7 @@ async function add(git: Git, directory: string, branch: string, chosen: string):
   const folder = chosen ? resolve(main, chosen, basename(main)) : join(dirname(main), `${basename(main)}.worktrees`);
   const wanted = join(folder, branch.replace(/[^\p{L}\p{N}._-]/gu, '-'));
   let path = wanted;
-  for (let count = 2; existsSync(path); count++) path = `${wanted}-${count}`;
+  for (let count = 2; await pathExists(path); count++) path = `${wanted}-${count}`;
   const isKnown = await git(
     directory,
     'for-each-ref',
@@ -50,20 +50,25 @@ async function add(git: Git, directory: string, branch: string, chosen: string):
   return path;
 }
 
-let lastAddition: Promise<unknown> = Promise.resolve();
+/** By repository, while it has any under way. */
+const lastAdditions = new Map<string, Promise<unknown>>();
 
 /**
  * Its path. A new branch starts from what `directory` has checked out. They are made in turn, since git's locks do not wait.
  * With an empty `parentFolder`, it goes beside the repository.
  */
-export function worktreeFor(
+export async function worktreeFor(
   git: Git,
   directory: string,
   branch: string,
   { parentFolder }: { parentFolder: string },
 ): Promise<string> {
-  const added = lastAddition.then(() => add(git, directory, branch, parentFolder));
-  lastAddition = succeeds(added);
+  const [{ path: main }] = await worktreesOf(git, directory);
+  const added = Promise.resolve(lastAdditions.get(main)).then(() => add(git, directory, branch, parentFolder));
+  const ended: Promise<unknown> = succeeds(added).then(
+    () => lastAdditions.get(main) === ended && lastAdditions.delete(main),
+  );
+  lastAdditions.set(main, ended);
   return added;
 }
 
@@ -82,7 +87,7 @@ export async function removeWorktree(
     );
   const { path, head } = worktree;
   const refuse = (cause: string): UserError => new UserError(`${withTilde(path)} ${cause}`);
-  if (existsSync(path) && (await git(path, 'status', '--porcelain', '--untracked-files=normal')))
+  if ((await pathExists(path)) && (await git(path, 'status', '--porcelain', '--untracked-files=normal')))
     throw refuse('has uncommitted work');
   const unmerged = Number(await git(main.path, 'rev-list', '--count', `${main.head}..${head}`));
   if (unmerged > 0)

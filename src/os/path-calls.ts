@@ -7,7 +7,7 @@
  * - The caller hears of a failure after a time limit. While that call is still stuck, others on or below its path fail at once.
  */
 import { access } from 'node:fs';
-import { UserError } from './errors.ts';
+import { describeError, UserError } from './errors.ts';
 import { PathProbes } from './path-probes.ts';
 
 const MAX_PATH_WAIT_MS = 3000;
@@ -28,6 +28,11 @@ export class SilentPathError extends UserError {
   ) {
     super(`${path} did not answer within ${limitMs / 1000} seconds`);
   }
+}
+
+/** The error with the path in front, unless it names a path already. */
+export function errorAbout(path: string, error: unknown): UserError {
+  return error instanceof SilentPathError ? error : new UserError(`${path}: ${describeError(error)}`);
 }
 
 interface CallOptions {

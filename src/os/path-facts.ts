@@ -45,14 +45,21 @@ export function pathFact<Answer>(key: string, lookUp: () => Promise<Answer>): An
   throw new NotYetKnown(key);
 }
 
+/** Asks for the facts of several steps at once, ahead of taking them. A step's own errors are left for when it is taken. */
+export function rehearse(steps: (() => unknown)[]): void {
+  for (const step of steps) {
+    try {
+      step();
+    } catch {}
+  }
+  if (current?.pending.size) throw new NotYetKnown();
+}
+
 /**
  * Runs `work` until it has had every fact that it asks for. A run that lacked one counts for nothing, whatever it
- * returned or threw. `waiting` is called before each wait, with a promise that never rejects.
+ * returned or threw.
  */
-export function withPathFacts<Result>(
-  work: () => MaybePromise<Result>,
-  waiting?: (answered: Promise<unknown>) => void,
-): MaybePromise<Result> {
+export function withPathFacts<Result>(work: () => MaybePromise<Result>): MaybePromise<Result> {
   const facts: Facts = { known: new Map(), pending: new Map() };
   const run = (round: number): MaybePromise<Result> => {
     if (round > MAX_LOOKUP_ROUNDS) throw new UserError('its paths keep changing');
@@ -67,9 +74,7 @@ export function withPathFacts<Result>(
     } finally {
       current = outer;
     }
-    const answered = Promise.all(facts.pending.values());
-    waiting?.(answered);
-    return answered.then(() => run(round + 1));
+    return Promise.all(facts.pending.values()).then(() => run(round + 1));
   };
   return run(1);
 }

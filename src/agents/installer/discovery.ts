@@ -1,10 +1,10 @@
 /** Finds agents on this machine, and their settings. */
 
-import { execFile } from 'node:child_process';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
+import { spawnProgram } from '../../os/children.ts';
 import { UserError } from '../../os/errors.ts';
-import { isExecutable } from '../../os/paths.ts';
+import { canRun } from '../../os/path-lookups.ts';
 import { type AgentDescriptor, LAYERS, type Layer, type Patch } from '../descriptors/descriptor.ts';
 import { AGENTS } from '../descriptors/registry.ts';
 import { SKILL } from '../descriptors/skill.ts';
@@ -12,6 +12,7 @@ import { withoutCodexShim } from './codex-shim.ts';
 import { hookCommand } from './launcher.ts';
 
 const VERSION_TIMEOUT_MS = 10_000;
+const VERSION_OUTPUT_LENGTH = 64 * 1024;
 
 export interface FoundAgent {
   agent: AgentDescriptor;
@@ -40,11 +41,15 @@ export function patchesOf(agent: AgentDescriptor, layer: Layer): Patch[] {
   return relativePatches(agent, layer).map((patch) => ({ ...patch, file: join(settingsFolder(agent), patch.file) }));
 }
 
-export function programOf({ commands }: AgentDescriptor, path = process.env.PATH): string | undefined {
+/** A folder of `path` that does not answer is passed over. */
+export async function programOf({ commands }: AgentDescriptor, path = process.env.PATH): Promise<string | undefined> {
   const folders = withoutCodexShim(path ?? '')
     .split(delimiter)
     .filter((folder) => folder.startsWith('/'));
-  return folders.flatMap((folder) => commands.map((command) => join(folder, command))).find(isExecutable);
+  const paths = folders.flatMap((folder) => commands.map((command) => join(folder, command)));
+  const answers = paths.map((each) => canRun(each).catch(() => false));
+  for (const [index, answer] of answers.entries()) if (await answer) return paths[index];
+  return undefined;
 }
 
 function versionOf(
@@ -52,10 +57,23 @@ function versionOf(
   { versionArguments = ['--version'] }: AgentDescriptor,
   PATH: string | undefined,
 ): Promise<string | undefined> {
+  const env = { ...process.env, PATH };
+  const child = spawnProgram(program, versionArguments, { env, stdio: ['ignore', 'pipe', 'ignore'] });
+  let output = '';
+  child.stdout?.setEncoding('utf8').on('data', (text) => {
+    if (output.length < VERSION_OUTPUT_LENGTH) output += text;
+  });
   return new Promise((resolve) => {
-    execFile(program, versionArguments, { timeout: VERSION_TIMEOUT_MS, env: { ...process.env, PATH } }, (_, output) =>
-      resolve(/\d+\.\d+[\w.-]*\w|\d+\.\d+/.exec(output)?.[0]),
-    ).stdin?.end();
+    const finish = (): void => {
+      clearTimeout(timer);
+      resolve(/\d+\.\d+[\w.-]*\w|\d+\.\d+/.exec(output)?.[0]);
+    };
+    const timer = setTimeout(() => {
+      child.kill('SIGKILL');
+      child.stdout?.destroy();
+      finish();
+    }, VERSION_TIMEOUT_MS);
+    child.on('error', finish).on('close', finish);
   });
 }
 
@@ -74,7 +92,7 @@ export function discover({
 }: DiscoveryOptions = {}): Promise<FoundAgent[]> {
   const versions = new Map<string, Promise<string | undefined>>();
   const find = async (agent: AgentDescriptor): Promise<FoundAgent> => {
-    const program = programOf(agent, path);
+    const program = await programOf(agent, path);
     if (!program || !(withVersions || agent.versions)) return { agent, program };
     if (!versions.has(program)) versions.set(program, versionOf(program, agent, path));
     const version = await versions.get(program);

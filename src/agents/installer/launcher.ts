@@ -3,9 +3,7 @@
  * qtm does; each server that starts points it at itself.
  */
 
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { replaceFile } from '../../os/files.ts';
+import { join } from 'node:path';
 import { cliScript, userStateFolder } from '../../os/folders.ts';
 import { readEnd } from '../../os/path-lookups.ts';
 import { shellQuoted } from '../../os/shell-text.ts';
@@ -17,7 +15,7 @@ export function launcherPath(): string {
   return join(userStateFolder(), 'hook');
 }
 
-function launcherText(): string {
+export function launcherText(): string {
   const [node, cli] = [process.execPath, cliScript()].map(shellQuoted);
   return `#!/bin/sh
 # Written by qtm. Coding agents call this from their hooks.
@@ -31,16 +29,6 @@ fi
 qtm hook "$@"
 exit 0
 `;
-}
-
-function isLauncherCurrent(): boolean {
-  return existsSync(launcherPath()) && readFileSync(launcherPath(), 'utf8') === launcherText();
-}
-
-export function writeLauncher(): void {
-  if (isLauncherCurrent()) return;
-  mkdirSync(dirname(launcherPath()), { recursive: true, mode: 0o700 });
-  replaceFile(launcherPath(), launcherText(), { newMode: 0o700 });
 }
 
 /** Points the launcher at this qtm, if there is a launcher. */

@@ -1,6 +1,6 @@
 /** Installing and uninstalling: first a plan that can be shown, then carrying it out. */
 import { randomBytes } from 'node:crypto';
-import { accessSync, constants, existsSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { structuredPatch } from 'diff';
@@ -11,12 +11,18 @@ import type { AgentDescriptor, Layer } from '../descriptors/descriptor.ts';
 import { visibleText } from '../requests.ts';
 import { type FoundAgent, installableLayers, patchesOf } from './discovery.ts';
 import { FileDraft } from './file-draft.ts';
-import { launcherPath, writeLauncher } from './launcher.ts';
+import { launcherPath, launcherText } from './launcher.ts';
 import { type RecordedEdit, type Records, readRecords, writeRecords } from './records.ts';
 import { namingFile, readSettings } from './settings-file.ts';
 
 function missingFolders(folder: string): string[] {
   return existsSync(folder) ? [] : [folder, ...missingFolders(dirname(folder))];
+}
+
+function writeLauncher(): void {
+  if (existsSync(launcherPath()) && readFileSync(launcherPath(), 'utf8') === launcherText()) return;
+  mkdirSync(dirname(launcherPath()), { recursive: true, mode: 0o700 });
+  replaceFile(launcherPath(), launcherText(), { newMode: 0o700 });
 }
 
 function backUp(path: string, text: string): string {

@@ -1,11 +1,14 @@
 /** Runs files of commands. Every fault names its file and line, and costs only that line. */
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { readFile, realpath, stat } from 'node:fs/promises';
 import { describeError, errorCode, UserError } from '../../os/errors.ts';
 import { andThen, inOrder, type MaybePromise } from '../../os/maybe-promise.ts';
+import { errorAbout, onPath } from '../../os/path-calls.ts';
+import { pathFact } from '../../os/path-facts.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
 import type { Caller, CommandParts } from './definition.ts';
 import { prepareCommand } from './lookup.ts';
 import { parseText, runChain } from './runner.ts';
+import { withPaths } from './with-paths.ts';
 
 const MAX_CONFIG_BYTES = 8 * 1024 * 1024;
 
@@ -30,13 +33,27 @@ export function decodeText(bytes: Buffer): string {
   }
 }
 
-export function readConfig(path: string): string {
-  const stats = statSync(path);
-  if (path === '/dev/null') return '';
-  // Reading a pipe or a device would stop every pane.
+interface ConfigFile {
+  text: string;
+  realPath: string;
+}
+
+async function load(path: string): Promise<ConfigFile> {
+  const stats = await stat(path);
+  if (path === '/dev/null') return { text: '', realPath: path };
+  // Reading a pipe or a device could take for ever.
   if (!stats.isFile()) throw new UserError(stats.isDirectory() ? 'Is a directory' : 'not a regular file');
   if (stats.size > MAX_CONFIG_BYTES) throw new UserError(`larger than ${MAX_CONFIG_BYTES} bytes`);
-  return decodeText(readFileSync(path));
+  return { text: decodeText(await readFile(path)), realPath: await realpath(path) };
+}
+
+function knownConfig(path: string): ConfigFile {
+  return pathFact(`config ${path}`, () => onPath(path, () => load(path)));
+}
+
+/** For code under `withPathFacts`. */
+export function readConfig(path: string): string {
+  return knownConfig(path).text;
 }
 
 function check({ commands }: Pick<CommandParts, 'commands'>, caller: Caller, chain: ParsedCommand[]): boolean {
@@ -56,18 +73,31 @@ export function sourceFile(
   path: string,
   options: SourceOptions,
 ): MaybePromise<boolean> {
-  let text: string;
-  let sourcing: string[];
-  try {
-    text = options.input ? decodeText(options.input) : readConfig(path);
-    sourcing = [...(caller.sourcing ?? []), options.input ? path : realpathSync(path)];
-    if (new Set(sourcing).size < sourcing.length) throw new UserError('it sources itself');
-  } catch (error) {
-    if (options.optional && errorCode(error) === 'ENOENT') return true;
-    caller.complain(`${path}: ${describeError(error)}`);
+  const read = (): ConfigFile | { error: unknown } => {
+    try {
+      const file = options.input ? { text: decodeText(options.input), realPath: path } : knownConfig(path);
+      if (caller.sourcing?.includes(file.realPath)) throw new UserError('it sources itself');
+      return file;
+    } catch (error) {
+      return { error };
+    }
+  };
+  return andThen(withPaths({ ...parts, caller }, read), (file) => {
+    if (!('error' in file)) return runFile(parts, caller, path, file, options);
+    if (options.optional && errorCode(file.error) === 'ENOENT') return true;
+    caller.complain(errorAbout(path, file.error).message);
     return false;
-  }
+  });
+}
 
+function runFile(
+  parts: CommandParts,
+  caller: Caller,
+  path: string,
+  { text, realPath }: ConfigFile,
+  options: SourceOptions,
+): MaybePromise<boolean> {
+  const sourcing = [...(caller.sourcing ?? []), realPath];
   const { lines, errors } = parseText(parts, caller, text);
   // A fault in a nested file names its own line, and needs no second place in front.
   const complainOutright = caller.complainOutright ?? caller.complain;

@@ -1,8 +1,8 @@
-/** What the commands that start a program share. */
+/** What the commands that start a program share. They run under `withPaths`. */
 
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { UserError } from '../../os/errors.ts';
-import { directoryFault } from '../../os/paths.ts';
+import { directoryFaultOrSilence, knownDirectoryFault } from '../../os/known-paths.ts';
 import { getOption } from '../model/options/store.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, Place } from '../model/state.ts';
@@ -30,16 +30,25 @@ export function operandWords({ args }: Context): string[] {
   return args.positional.map((_, index) => args.text(index) as string);
 }
 
-/** A command line works where it was typed, and a key where the current pane is. A deleted directory is passed over. */
+/**
+ * A command line works where it was typed, and a key where the current pane is. A deleted directory is passed over. So is
+ * one that does not answer, unless the caller chose it: a pane on a dead mount must not keep the user from opening another.
+ */
 export function startDirectory(context: Context, near: Place | undefined, flag = 'c'): string {
   const { panes, state, caller } = context;
+  const home = state.environment.get('HOME');
   const paneDirectory = near && panes.fitted(near.pane).currentPath();
-  const typedIn = caller.client ? undefined : caller.connection?.request.cwd;
-  const candidates = [typedIn, paneDirectory, near?.session.directory, state.environment.get('HOME')];
-  const base = candidates.find((path) => path && !directoryFault(path)) ?? '/';
   const written = context.isLiteral ? context.args.value(flag) : expandFlag(context, flag, near);
-  const asked = written?.replace(/^~(?=\/|$)/, () => state.environment.get('HOME') ?? '~');
-  return asked && !(asked === paneDirectory && directoryFault(asked)) ? resolve(base, asked) : base;
+  const asked = written?.replace(/^~(?=\/|$)/, () => home ?? '~');
+  const isWanted = asked && !(asked === paneDirectory && directoryFaultOrSilence(asked));
+  if (isWanted && isAbsolute(asked)) return resolve(asked);
+
+  const typedIn = caller.client ? undefined : caller.connection?.request.cwd;
+  const base =
+    typedIn && !knownDirectoryFault(typedIn)
+      ? typedIn
+      : [paneDirectory, near?.session.directory, home].find((path) => path && !directoryFaultOrSilence(path));
+  return resolve(base ?? '/', isWanted ? asked : '');
 }
 
 export function launchFrom(context: Context, near: Place | undefined, directoryFlag = 'c'): Launch {

@@ -3,7 +3,8 @@
 import { basename, delimiter, resolve } from 'node:path';
 import { withoutCodexShim } from '../../agents/installer/codex-shim.ts';
 import { UserError } from '../../os/errors.ts';
-import { directoryFault, isExecutable } from '../../os/paths.ts';
+import { knownDirectoryFault, knownRunnable, unlessSilent } from '../../os/known-paths.ts';
+import { hasPathFacts } from '../../os/path-facts.ts';
 import { attempt } from '../../os/processes.ts';
 import { QTM_VERSION } from '../../os/version.ts';
 import { getOption } from '../model/options/store.ts';
@@ -14,7 +15,7 @@ import { serverVariable } from '../protocol/socket-path.ts';
 import { agentSocketFor } from './compat/agent-socket.ts';
 import { codexShimFolder, isNpmLauncher, preloadOption, runsCodex } from './compat/codex.ts';
 import { withShellStartup } from './compat/shell-startup.ts';
-import { shimFolder, withShim } from './compat/tmux-shim.ts';
+import { folderWithShim, withShim } from './compat/tmux-shim.ts';
 import type { Program } from './executable.ts';
 
 /** The pty binding cannot set argv[0] to `-bash`, so a login shell is asked for with `-l`, where that is known to work. */
@@ -57,13 +58,14 @@ function argumentVector(session: SessionDraft, { command, isDirect }: Launch): s
 
 function findProgram(file: string, directory: string, path: string | null | undefined): string | undefined {
   const folders = file.includes('/') ? [''] : withoutCodexShim(path ?? '/usr/bin:/bin').split(delimiter);
-  return folders.map((folder) => resolve(directory, folder, file)).find(isExecutable);
+  return hasPathFacts() ? knownRunnable(folders.map((folder) => resolve(directory, folder, file))) : undefined;
 }
 
 function asTmuxPane(program: Program, socketPath: string): Program {
   const { file, args, directory, environment } = program;
-  const folders = { tmux: shimFolder(socketPath), codex: codexShimFolder(socketPath) };
-  const codexShim = findProgram('codex', directory, environment.PATH) ? [folders.codex] : [];
+  const folders = { tmux: folderWithShim(socketPath), codex: codexShimFolder(socketPath) };
+  const hasCodex = unlessSilent(() => findProgram('codex', directory, environment.PATH), undefined) !== undefined;
+  const codexShim = hasCodex ? [folders.codex] : [];
   const { TMUX, ...shimmed } = withShim(environment, folders.tmux, ...codexShim);
   if (runsCodex([file, ...args])) return { ...program, environment: shimmed };
   return withShellStartup({ ...program, environment: { ...shimmed, TMUX, TMUX_PANE: environment.QTM_PANE } }, folders);
@@ -79,17 +81,20 @@ function withCodexPreload(program: Program, socketPath: string): Program {
   return { ...program, file: path, environment: { ...environment, NODE_OPTIONS } };
 }
 
-/** The fork reports a missing program or directory only as exit status 1, so both are checked first. */
+/**
+ * The fork reports a missing program or directory only as exit status 1, so both are checked first. That takes
+ * `withPathFacts`. Outside it nothing is checked or written, which suits only a program of qtm's own choosing, such as ssh.
+ */
 export function programFor(state: State, session: SessionDraft, pane: Pane, socketPath: string): Program {
   const { directory } = pane.launch;
-  const fault = directoryFault(directory);
+  const fault = hasPathFacts() && knownDirectoryFault(directory);
   if (fault) throw new UserError(`cannot start in ${directory}: ${fault}`);
 
   const [file, ...args] = argumentVector(session, pane.launch);
   const environment = paneEnvironment(state, session, pane, socketPath);
   const plain = withCodexPreload({ file, args, directory, environment }, socketPath);
   const program = getOption(state, 'tmux-compat') ? asTmuxPane(plain, socketPath) : plain;
-  checkRunnable(program.file, directory, program.environment.PATH);
+  if (hasPathFacts()) checkRunnable(program.file, directory, program.environment.PATH);
   return program;
 }
 

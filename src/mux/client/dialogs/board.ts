@@ -1,10 +1,10 @@
 /** Gives the board its data and its actions. */
 import { AGENTS } from '../../../agents/descriptors/registry.ts';
 import { programOf } from '../../../agents/installer/discovery.ts';
-import { repositoryOf } from '../../../git/repository.ts';
+import { findRepository } from '../../../git/repository.ts';
 import type { AgentId } from '../../../ui/click-target.ts';
 import { BoardDialog } from '../../../ui/dialogs/board/board.ts';
-import type { BoardActions, BoardData } from '../../../ui/dialogs/board/source.ts';
+import type { BoardActions, BoardData, StartDefaults } from '../../../ui/dialogs/board/source.ts';
 import type { DialogHost } from '../../../ui/dialogs/dialog.ts';
 import type { Attention } from '../../attention/attention.ts';
 import { agentTotals } from '../../model/attention.ts';
@@ -28,9 +28,22 @@ interface BoardViewer extends DialogHost {
   readonly activePane: Pane;
   readonly isBoardOnly: boolean;
   readonly screen: { sceneChanged(): void };
+  readonly input: { holdUntil(work: Promise<unknown>): void };
   jumpToAgent(id: AgentId): void;
   toggleSidebar(): void;
   leave(reason: undefined): void;
+}
+
+async function startDefaultsIn(directory: string): Promise<StartDefaults> {
+  const [repository, ...programs] = await Promise.all([
+    findRepository(directory).catch(() => undefined),
+    ...AGENTS.map((agent) => programOf(agent)),
+  ]);
+  return {
+    programs: [...new Set(AGENTS.filter((_, index) => programs[index]).map(({ commands }) => commands[0]))],
+    // A linked worktree is another agent's, to be neither shared nor branched from by default.
+    directory: repository?.mainRoot ?? directory,
+  };
 }
 
 function boardData<Viewer extends BoardViewer>(sources: BoardSources<Viewer>, viewer: Viewer): BoardData {
@@ -47,11 +60,10 @@ function boardData<Viewer extends BoardViewer>(sources: BoardSources<Viewer>, vi
     },
     startDefaults(beside) {
       const directory = panes.fitted((beside && localPaneOf(state, beside)) ?? viewer.activePane).currentPath();
-      return {
-        programs: [...new Set(AGENTS.filter((agent) => programOf(agent)).map(({ commands }) => commands[0]))],
-        // A linked worktree is another agent's, to be neither shared nor branched from by default.
-        directory: repositoryOf(directory)?.mainRoot ?? directory,
-      };
+      const found = startDefaultsIn(directory);
+      // What is typed next belongs in the form.
+      viewer.input.holdUntil(found);
+      return found;
     },
   };
 }

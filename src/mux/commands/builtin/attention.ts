@@ -4,7 +4,7 @@ import { openBoard } from '../../client/dialogs/board.ts';
 import { type JumpTrail, recordJump, retraceJump } from '../../model/attention.ts';
 import { latestSession, placeIn, placeOf } from '../../model/places.ts';
 import { showPlace } from '../../model/selection.ts';
-import type { Place } from '../../model/state.ts';
+import type { Launch, Place } from '../../model/state.ts';
 import { checkCanAttach } from '../attaching.ts';
 import type { Command, Context } from '../definition.ts';
 import { HOST_FLAG, includeHosts } from '../forwarding.ts';
@@ -12,6 +12,7 @@ import { startDirectory } from '../launching.ts';
 import { openWindow } from '../opening.ts';
 import { callingPane } from '../targets/current.ts';
 import { findPlace, optionalClient, targetClient } from '../targets/find.ts';
+import { usingPaths } from '../with-paths.ts';
 
 /** `choose` gets where the user is and their trail. With no client, the jump decides what the next attach shows. */
 function jump(context: Context, choose: (from: Place, trail: JumpTrail) => Place | string): void {
@@ -35,10 +36,14 @@ function board(context: Context): void {
   if (isOutside && caller.connection) {
     checkCanAttach(context);
     // A client takes its options from a session, so one that is there only for other machines needs one too.
-    const launch = { command: [], directory: startDirectory(context, undefined, 'directory'), environment: {} };
+    const launch = (): Launch => ({
+      command: [],
+      directory: startDirectory(context, undefined, 'directory'),
+      environment: {},
+    });
     const hasHosts = includeHosts(context).length + attention.machines.links.size > 0;
     const session =
-      latestSession(state.sessions.values()) ?? (hasHosts && openWindow(context, launch, undefined).session);
+      latestSession(state.sessions.values()) ?? (hasHosts && openWindow(context, launch(), undefined).session);
     if (!session) throw new UserError('no sessions');
     caller.client = attach(caller.connection, session, { isBoardOnly: true });
   }
@@ -58,7 +63,7 @@ export const ATTENTION_COMMANDS: Command[] = [
     own: true,
     flags: { ...HOST_FLAG, p: 'Pin it as a sidebar, or unpin it.', 'c target-client': 'The client that shows it.' },
     examples: ['board', 'board --host build --host gpu'],
-    run: board,
+    run: usingPaths(board),
   },
   {
     name: 'jump-waiting',

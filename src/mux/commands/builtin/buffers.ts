@@ -1,6 +1,6 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { describeError, UserError } from '../../../os/errors.ts';
+import { UserError } from '../../../os/errors.ts';
 import type { MaybePromise } from '../../../os/maybe-promise.ts';
+import { readWhole, writeWhole } from '../../../os/whole-files.ts';
 import { addBuffer, newestBuffer, renameBuffer, setBuffer } from '../../model/buffers.ts';
 import type { Pane, PasteBuffer } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
@@ -47,11 +47,7 @@ function set(context: Context): void {
 
 async function load(context: Context): Promise<void> {
   const path = callerPath(context, context.args.text(0) as string);
-  const reading =
-    path === '-'
-      ? readStandardInput(context)
-      : readFile(path).catch((error) => Promise.reject(new UserError(`${path}: ${describeError(error)}`)));
-  store(context, await reading);
+  store(context, await (path === '-' ? readStandardInput(context) : readWhole(path)));
 }
 
 function show(context: Context): void {
@@ -64,9 +60,7 @@ function show(context: Context): void {
 function save(context: Context): MaybePromise<void> {
   const path = callerPath(context, context.args.text(0) as string);
   if (path === '-') return show(context);
-  return writeFile(path, chosenBuffer(context).data, { flag: context.args.has('a') ? 'a' : 'w' }).catch((error) => {
-    throw new UserError(`${path}: ${describeError(error)}`);
-  });
+  return writeWhole(path, chosenBuffer(context).data, { appends: context.args.has('a') });
 }
 
 function pasteBuffer(

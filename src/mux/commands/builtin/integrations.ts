@@ -1,8 +1,8 @@
 /** The installer inside qtm: a list of agents, then the diff, then a typed yes. */
 import { LAYERS } from '../../../agents/descriptors/descriptor.ts';
 import { discover, type FoundAgent, installableLayers } from '../../../agents/installer/discovery.ts';
-import { Plan } from '../../../agents/installer/plan.ts';
-import { integrationStatus, supportText } from '../../../agents/installer/status.ts';
+import { askInstaller, type NamedAgent, type PlanRequest } from '../../../agents/installer/requests.ts';
+import { type IntegrationStatus, supportText } from '../../../agents/installer/status.ts';
 import { describeError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
 import { PickerDialog, type PickerItem } from '../../../ui/dialogs/picker/picker.ts';
@@ -11,28 +11,26 @@ import type { Client } from '../../client/client.ts';
 import { type Command, TARGET_CLIENT } from '../definition.ts';
 import { targetClient } from '../targets/find.ts';
 
-function review(client: Client, title: string, draw: (plan: Plan) => void): void {
-  const attempt = (work: () => void): void => {
-    try {
-      work();
-    } catch (error) {
-      client.showOutput(title, [describeError(error)]);
-    }
-  };
-  attempt(() => {
-    const plan = new Plan();
-    draw(plan);
-    if (plan.changesFiles)
-      client.open(
-        new ReviewDialog(title, plan.preview(), () => attempt(() => client.showOutput(title, plan.carryOut()))),
-      );
-    else client.showOutput(title, [...plan.notes, 'Nothing to change.']);
-  });
+function named({ agent, ...found }: FoundAgent): NamedAgent {
+  return { ...found, id: agent.id };
 }
 
-function itemFor(client: Client, found: FoundAgent): PickerItem {
+function review(client: Client, title: string, plan: PlanRequest): void {
+  // Each step ends in a dialog, which the keys typed meanwhile are for.
+  const take = (step: Promise<void>): void =>
+    client.input.holdUntil(step.catch((error) => client.showOutput(title, [describeError(error)])));
+  const carryOut = async (approvedLines: string[]): Promise<void> =>
+    client.showOutput(title, await askInstaller({ kind: 'carry-out', plan, approvedLines }));
+  const preview = async (): Promise<void> => {
+    const { lines, changesFiles } = await askInstaller({ kind: 'preview', plan });
+    if (changesFiles) client.open(new ReviewDialog(title, lines, () => take(carryOut(lines))));
+    else client.showOutput(title, [...lines, 'Nothing to change.']);
+  };
+  take(preview());
+}
+
+function itemFor(client: Client, found: FoundAgent, { layers, files, faults, program }: IntegrationStatus): PickerItem {
   const { agent } = found;
-  const { layers, files, faults, program } = integrationStatus(found);
   const preview = (): { lines: string[] } => ({
     lines: [
       `${agent.name}, ${supportText(agent.support)}`,
@@ -46,14 +44,16 @@ function itemFor(client: Client, found: FoundAgent): PickerItem {
     only.length > 0 && only.every((layer) => layers[layer] === 'installed')
       ? {
           note: 'installed; Enter removes',
-          choose: () => review(client, `Remove from ${agent.name}`, (plan) => plan.uninstall([agent.id], only)),
+          choose: () => review(client, `Remove from ${agent.name}`, { action: 'uninstall', agent: named(found), only }),
         }
       : {
           note: only.length > 0 ? 'Enter installs' : 'nothing to install',
           choose: () =>
-            review(client, `Install for ${agent.name}`, (plan) =>
-              plan.install(found, only.length > 0 ? only : undefined),
-            ),
+            review(client, `Install for ${agent.name}`, {
+              action: 'install',
+              agent: named(found),
+              only: only.length > 0 ? only : undefined,
+            }),
         };
   const whole = toggle(installable);
   const children = installable.map((layer) => ({
@@ -83,8 +83,9 @@ export const INTEGRATION_COMMANDS: Command[] = [
     async run(context) {
       const client = targetClient(context);
       const found = (await discover()).sort((a, b) => Number(!a.program) - Number(!b.program));
+      const statuses = await askInstaller({ kind: 'status', agents: found.map(named) });
       if (context.caller.hasMovedOn?.()) return;
-      const all = found.map((each) => itemFor(client, each));
+      const all = found.map((each, index) => itemFor(client, each, statuses[index]));
       const items = (query: string): PickerItem[] =>
         all.filter(({ label }) => label.toLowerCase().includes(query.toLowerCase()));
       client.open(new PickerDialog(client, { title: 'Integrations', placeholder: 'type to filter', items }));

@@ -1,5 +1,5 @@
 import { UserError } from '../../../os/errors.ts';
-import { isExecutable } from '../../../os/paths.ts';
+import { knownRunnable } from '../../../os/known-paths.ts';
 import { printCommands, quoteWord } from '../../language/printer.ts';
 import type { OptionDefinition, OptionScope } from '../../model/options/definition.ts';
 import { effectiveValue, type Options, type OptionValue } from '../../model/options/store.ts';
@@ -17,6 +17,7 @@ import { expand } from '../formats.ts';
 import { canonicalCommands } from '../lookup.ts';
 import { commandsIn } from '../runner.ts';
 import { optionalTarget } from '../targets/find.ts';
+import { usingPaths } from '../with-paths.ts';
 
 interface Level {
   options: Options;
@@ -94,7 +95,7 @@ function newValue(context: Context, { name, index, options, place, scope }: Foun
   const separator = APPEND_SEPARATORS[definition.type];
   const whole =
     args.has('a') && current && text !== undefined && separator !== undefined ? `${current}${separator}${text}` : text;
-  if (name === 'default-shell' && whole !== undefined && !(whole.startsWith('/') && isExecutable(whole))) {
+  if (name === 'default-shell' && whole !== undefined && !(whole.startsWith('/') && knownRunnable([whole]))) {
     throw new UserError(`not a suitable shell: ${whole}`);
   }
   return parseOptionValue(definition, definition.isInert ? (whole ?? '') : whole, effectiveValue(options, name) ?? '');
@@ -196,7 +197,7 @@ export const OPTION_COMMANDS: Command[] = [
     summary: 'Set an option. Names that start with `@` are your own.',
     flags: { ...LEVEL_FLAGS, ...SET_FLAGS, U: "Unset it in the window's panes too." },
     operands: 'option [value]',
-    run: (context) => setOption(context, 'option'),
+    run: usingPaths((context) => setOption(context, 'option')),
   },
   {
     name: 'set-window-option',
@@ -204,7 +205,7 @@ export const OPTION_COMMANDS: Command[] = [
     summary: 'The same as `set-option -w`.',
     flags: { ...WINDOW_LEVEL_FLAGS, ...SET_FLAGS },
     operands: 'option [value]',
-    run: (context) => setOption(context, 'window-option'),
+    run: usingPaths((context) => setOption(context, 'window-option')),
   },
   {
     name: 'show-options',
@@ -229,7 +230,7 @@ export const OPTION_COMMANDS: Command[] = [
     summary: 'Run a command whenever something happens.',
     flags: { ...HOOK_FLAGS, a: 'Add to its commands.', R: 'Run it now instead.', u: 'Unset it.' },
     operands: 'hook [command]',
-    run: (context) => setOption(context, 'hook'),
+    run: usingPaths((context) => setOption(context, 'hook')),
   },
   {
     name: 'show-hooks',

@@ -8,6 +8,7 @@ import { expand, expandFlag, PRINT_FLAGS, reportCreation } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
 import { planSplit, SPLIT_FLAGS } from '../splitting.ts';
 import { targetPane, targetWindow } from '../targets/find.ts';
+import { usingPaths } from '../with-paths.ts';
 import { DIRECTION_FLAGS, directionOf } from './layout.ts';
 
 function splitWindow(context: Context): void {
@@ -70,7 +71,7 @@ export const PANE_COMMANDS: Command[] = [
     summary: 'Split a pane in two.',
     flags: { ...SPLIT_FLAGS, ...LAUNCH_FLAGS, ...PRINT_FLAGS, ...TARGET_PANE, Z: 'Keep the zoom.' },
     operands: SHELL_COMMAND,
-    run: splitWindow,
+    run: usingPaths(splitWindow),
   },
   {
     name: 'select-pane',

@@ -24,6 +24,7 @@ import { checkName, openWindow } from '../opening.ts';
 import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
 import { currentPlace } from '../targets/current.ts';
 import { TIMEOUT_FLAG, withWaiter } from '../waits.ts';
+import { withPaths } from '../with-paths.ts';
 
 const START_TIMEOUT_SECONDS = 60;
 
@@ -50,19 +51,25 @@ async function launchAgent(context: Context, guard: Guard): Promise<Pane> {
   };
   check();
   guard.checkCommand(command);
-  const launch = { ...launchFrom(context, currentPlace(context, caller)), command, isDirect: true };
-  checkRunnable(command[0], launch.directory, launch.environment.PATH ?? state.environment.get('PATH'));
+  const launch = await withPaths(context, () => {
+    const asked = { ...launchFrom(context, currentPlace(context, caller)), command, isDirect: true };
+    checkRunnable(command[0], asked.directory, asked.environment.PATH ?? state.environment.get('PATH'));
+    return asked;
+  });
   const parentFolder = getOption(state, 'worktree-directory').replace(
     /^~(?=\/|$)/,
     () => state.environment.get('HOME') ?? '~',
   );
   if (branch !== undefined) launch.directory = await worktreeFor(git, launch.directory, branch, { parentFolder });
-  check();
-  const { pane } = openWindow(context, launch, name ?? branch);
-  pane.agent.name = name;
-  pane.agent.openedBy = guard.agent?.id;
-  pane.agent.startedAt = monotonicMs();
-  changes.structureChanged();
+  const pane = await withPaths(context, () => {
+    check();
+    const { pane } = openWindow(context, launch, name ?? branch);
+    pane.agent.name = name;
+    pane.agent.openedBy = guard.agent?.id;
+    pane.agent.startedAt = monotonicMs();
+    changes.structureChanged();
+    return pane;
+  });
   await changes.committed();
   return pane;
 }

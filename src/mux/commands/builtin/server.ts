@@ -10,12 +10,19 @@ import { callerPath, readStandardInput } from '../files.ts';
 import { operandWords } from '../launching.ts';
 import { ReportedFailure } from '../runner.ts';
 import { targetPane } from '../targets/find.ts';
+import { withPaths } from '../with-paths.ts';
 
 function source(context: Context): MaybePromise<void> {
-  const { args, caller } = context;
-  const paths = operandWords(context).flatMap((word) =>
-    expandPattern(callerPath(context, word, { isFormat: args.has('F') })),
+  const isFormat = context.args.has('F');
+  const patterns = operandWords(context).map((word) => callerPath(context, word, { isFormat }));
+  return andThen(
+    withPaths(context, () => patterns.flatMap(expandPattern)),
+    (paths) => sourceAll(context, paths),
   );
+}
+
+function sourceAll(context: Context, paths: string[]): MaybePromise<void> {
+  const { args, caller } = context;
   const options = { optional: args.has('q'), parseOnly: args.has('n') };
   if (args.has('t')) caller.current = targetPane(context);
   let failed = false;

@@ -10,6 +10,7 @@ import { expand, expandFlag, PRINT_FLAGS, reportCreation } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
 import { claimSlot, SLOT_FLAGS } from '../slots.ts';
 import { targetSession, targetSlot, targetWindow } from '../targets/find.ts';
+import { usingPaths } from '../with-paths.ts';
 
 function select({ caller }: Context, session: Session, link: WindowLink): void {
   selectLink(session, link);
@@ -64,7 +65,7 @@ export const WINDOW_COMMANDS: Command[] = [
       't target-window': 'The session, or the index in it.',
     },
     operands: SHELL_COMMAND,
-    run: newWindow,
+    run: usingPaths(newWindow),
   },
   {
     name: 'select-window',

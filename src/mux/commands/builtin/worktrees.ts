@@ -1,12 +1,15 @@
 import { removeWorktree, worktreesOf } from '../../../git/worktrees.ts';
 import { withTilde } from '../../../os/folders.ts';
+import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import { alignedColumns } from '../../../ui/columns.ts';
 import type { Command, Context } from '../definition.ts';
 import { operandWords, startDirectory } from '../launching.ts';
 import { currentPlace } from '../targets/current.ts';
+import { withPaths } from '../with-paths.ts';
 
-const directoryOf = (context: Context): string => startDirectory(context, currentPlace(context, context.caller));
+const directoryOf = (context: Context): MaybePromise<string> =>
+  withPaths(context, () => startDirectory(context, currentPlace(context, context.caller)));
 const common = {
   own: true,
   json: true,
@@ -22,7 +25,7 @@ export const WORKTREE_COMMANDS: Command[] = [
     readOnly: true,
     examples: ['worktree list --json'],
     async run(context) {
-      const worktrees = await worktreesOf(context.git, directoryOf(context));
+      const worktrees = await worktreesOf(context.git, await directoryOf(context));
       const rows = worktrees.map(({ branch, head, path }) => [branch ?? head.slice(0, 7), withTilde(path)].map(clean));
       context.caller.print(context.json ? JSON.stringify(worktrees) : alignedColumns(rows));
     },
@@ -39,7 +42,7 @@ export const WORKTREE_COMMANDS: Command[] = [
         const user = [...context.panes.all()].find((live) => `${live.liveDirectory()}/`.startsWith(`${path}/`));
         return user && `pane %${user.pane.id}`;
       };
-      const removed = await removeWorktree(context.git, directoryOf(context), operandWords(context)[0], userOf);
+      const removed = await removeWorktree(context.git, await directoryOf(context), operandWords(context)[0], userOf);
       context.caller.print(context.json ? JSON.stringify(removed) : `removed ${withTilde(removed.path)}`);
     },
   },

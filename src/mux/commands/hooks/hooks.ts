@@ -1,4 +1,7 @@
-/** Runs hooks, and tells control clients of changes. With neither, nothing is compared. */
+/**
+ * Runs hooks, and tells control clients of changes. With neither, nothing is compared.
+ * Hooks run at once and in order. While one waits for a path, those behind it queue.
+ */
 
 import type { Client } from '../../client/client.ts';
 import { effectiveValue } from '../../model/options/store.ts';
@@ -14,6 +17,7 @@ export interface HookCaller {
   client: Client | undefined;
   current: Place | undefined;
   hook: Record<string, string>;
+  holdHooks(until: Promise<unknown>): void;
   print(line: string): void;
   complain(line: string): void;
 }
@@ -29,6 +33,13 @@ export class Hooks {
   isInUse = false;
   /** Set during a restart, since clients that leave for a restart have not detached. */
   isMuted = false;
+  /** How many hook commands have been set off so far. */
+  firedCount = 0;
+  /** Set while a hook waits for a path. Resolves when it and those behind it have run. */
+  backlog: Promise<void> | undefined;
+  private clearBacklog = (): void => {};
+  private readonly queue: (() => void)[] = [];
+  private holdCount = 0;
   private facts: Facts | undefined;
   private isRunning = false;
 
@@ -75,18 +86,50 @@ export class Hooks {
       Object.entries(known).filter((entry): entry is [string, string] => entry[1] !== undefined),
     );
     const tell = (line: string): void => parts.reporter.warn(`${name}: ${line}`);
-    this.isRunning = true;
     for (const text of [commands].flat()) {
       const caller: HookCaller = {
         client: client && parts.clients.has(client) ? client : undefined,
         current,
         hook,
+        holdHooks: (until) => this.holdUntil(until),
         print: () => {},
         complain: tell,
       };
-      parts.runText(caller, String(text));
+      this.firedCount++;
+      this.queue.push(() => parts.runText(caller, String(text)));
     }
-    this.isRunning = false;
+    this.runQueued();
+  }
+
+  /** For a step of a hook: what `work` changes sets off no hooks. */
+  quietly<Result>(work: () => Result): Result {
+    const wasRunning = this.isRunning;
+    this.isRunning = true;
+    try {
+      return work();
+    } finally {
+      this.isRunning = wasRunning;
+    }
+  }
+
+  private holdUntil(until: Promise<unknown>): void {
+    this.holdCount++;
+    this.backlog ??= new Promise((resolve) => {
+      this.clearBacklog = resolve;
+    });
+    const release = (): void => {
+      this.holdCount--;
+      this.runQueued();
+    };
+    // The hook's next command starts before an immediate does, and may take a hold of its own.
+    until.then(() => setImmediate(release));
+  }
+
+  private runQueued(): void {
+    while (this.holdCount === 0 && this.queue.length > 0) this.quietly(() => this.queue.shift()?.());
+    if (this.holdCount > 0) return;
+    this.backlog = undefined;
+    this.clearBacklog();
   }
 
   private placeFor({ session, window, pane }: HookEvent): Place | undefined {

@@ -1,18 +1,21 @@
 /**
  * Each ssh connection has its own SSH_AUTH_SOCK, and a running program's environment cannot be changed. So panes get
- * the path of a link, which is pointed at the agent of whoever attached last.
+ * the path of a link, which is pointed at the agent of whoever attached last. The link is in the server's own folder;
+ * what it leads to may be anywhere, so no synchronous call follows it.
  */
-import { existsSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { lstatSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { hasPathFacts, pathFact } from '../../../os/path-facts.ts';
+import { pathExists, statOf } from '../../../os/path-lookups.ts';
 
 export function agentLinkPath(socketPath: string): string {
   return `${socketPath}.ssh-agent`;
 }
 
-/** Returns whether the link now leads to `target`. */
-export function pointAgentLink(socketPath: string, target: string | undefined): boolean {
+/** Resolves to whether the link now leads to `target`. Never rejects. */
+export async function pointAgentLink(socketPath: string, target: string | undefined): Promise<boolean> {
   const link = agentLinkPath(socketPath);
   try {
-    if (!target || target === link || !statSync(target).isSocket()) return false;
+    if (!target || target === link || !(await statOf(target))?.isSocket()) return false;
     rmSync(`${link}.new`, { force: true });
     symlinkSync(target, `${link}.new`);
     renameSync(`${link}.new`, link);
@@ -25,5 +28,10 @@ export function pointAgentLink(socketPath: string, target: string | undefined): 
 /** What a new pane gets for the SSH_AUTH_SOCK that it would inherit. */
 export function agentSocketFor(socketPath: string, inherited: string): string {
   const link = agentLinkPath(socketPath);
-  return existsSync(link) || pointAgentLink(socketPath, inherited) ? link : inherited;
+  const makeUsable = async (): Promise<boolean> =>
+    (await pathExists(link).catch(() => false)) || pointAgentLink(socketPath, inherited);
+  const isUsable = hasPathFacts()
+    ? pathFact(`ssh agent ${inherited}`, makeUsable)
+    : lstatSync(link, { throwIfNoEntry: false }) !== undefined;
+  return isUsable ? link : inherited;
 }

@@ -4,14 +4,14 @@
  * directly when qtm starts it, by a `codex` on PATH, and by a hook in the pane's shell (shell-startup.ts).
  */
 
-import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { agentRunning } from '../../../agents/descriptors/detection.ts';
 import { CODEX_SHIM_FOLDER } from '../../../agents/installer/codex-shim.ts';
 import { stateFolder } from '../../../os/folders.ts';
-import { attempt } from '../../../os/processes.ts';
+import { pathFact } from '../../../os/path-facts.ts';
+import { readEnd } from '../../../os/path-lookups.ts';
 import { shellQuoted } from '../../../os/shell-text.ts';
-import { writeScripts } from './scripts.ts';
+import { folderWith } from './scripts.ts';
 
 const PRELOAD = 'pass-token.cjs';
 const NPM_PACKAGE = '@openai/codex';
@@ -35,15 +35,7 @@ export function runsCodex(argv: string[]): boolean {
 
 /** npm's launcher, or a script that names it, as pnpm's does. */
 export function isNpmLauncher(program: string): boolean {
-  const head = attempt(() => {
-    const fd = openSync(program, 'r');
-    const bytes = Buffer.alloc(SCRIPT_HEAD_BYTES);
-    try {
-      return bytes.toString('utf8', 0, readSync(fd, bytes));
-    } finally {
-      closeSync(fd);
-    }
-  });
+  const head = pathFact(`head ${program}`, () => readEnd(program, 'head', SCRIPT_HEAD_BYTES))?.toString();
   return head?.startsWith('#!') === true && head.includes(NPM_PACKAGE);
 }
 
@@ -93,5 +85,5 @@ exec "$qtm_program" "$@"
 
 export function codexShimFolder(socketPath: string): string {
   const folder = join(stateFolder(socketPath), CODEX_SHIM_FOLDER);
-  return writeScripts(folder, { codex: shimScript(folder), [PRELOAD]: preloadScript(folder) });
+  return folderWith(folder, { codex: shimScript(folder), [PRELOAD]: preloadScript(folder) });
 }

@@ -7,7 +7,7 @@ import { basename, join } from 'node:path';
 import { shellQuoted } from '../../../os/shell-text.ts';
 import type { Program } from '../executable.ts';
 import { CODEX_COMMAND } from './codex.ts';
-import { writeScripts } from './scripts.ts';
+import { folderWith } from './scripts.ts';
 
 export interface ShimFolders {
   tmux: string;
@@ -114,7 +114,7 @@ export function withShellStartup(program: Program, folders: ShimFolders): Progra
   const { file, isLogin } = shell;
   const { environment } = program;
   const login = isLogin ? ['-l'] : [];
-  const script = (name: string, text: string): string => join(writeScripts(folders.tmux, { [name]: text }), name);
+  const script = (name: string, text: string): string => join(folderWith(folders.tmux, { [name]: text }), name);
   switch (basename(file)) {
     case 'bash': {
       const path = isLogin

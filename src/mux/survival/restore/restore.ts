@@ -1,14 +1,17 @@
 /** Brings back the sessions of earlier servers. A pane gets its agent or a shell, and never a saved command. */
 
 import { describeError, UserError } from '../../../os/errors.ts';
+import { rehearse, withPathFacts } from '../../../os/path-facts.ts';
 import { addBuffer } from '../../model/buffers.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { AgentSession } from '../../model/pane-agent.ts';
+import { draftSession } from '../../model/sessions.ts';
 import type { Pane, Session, Window } from '../../model/state.ts';
-import { draftPane } from '../../model/windows.ts';
+import { defaultSize, draftPane } from '../../model/windows.ts';
 import type { Core } from '../../pane/core.ts';
+import { programFor } from '../../pane/program.ts';
 import { rebuildSession } from './rebuild.ts';
-import { findPrograms, type Programs, printNote, resumeOrShell, type WithBindings } from './resuming.ts';
+import { findPrograms, type Programs, planResumeOrShell, printNote, type WithBindings } from './resuming.ts';
 import type { SavedPane, SavedSession } from './saved-format.ts';
 import type { SavedScreens } from './saved-screens.ts';
 import type { SessionSaver } from './session-saver.ts';
@@ -25,6 +28,33 @@ function panesIn(sessions: SavedSession[]): SavedPane[] {
     windows.flatMap(({ panes }) => panes.map((pane) => [`${run} ${pane.id}`, pane] as const)),
   );
   return [...new Map(entries).values()];
+}
+
+function isContested(bound: AgentSession | undefined, claims: AgentSession[]): boolean {
+  return claims.filter(({ agent, id }) => agent === bound?.agent && id === bound.id).length > 1;
+}
+
+/** Steps that ask for every fact about paths that restoring the session needs, and change nothing. */
+function rehearsalOf(
+  core: Pick<Core, 'state' | 'socketPath'> & WithBindings,
+  screens: Pick<SavedScreens, 'read'>,
+  saved: SavedSession,
+  programs: Programs,
+  claims: AgentSession[],
+): (() => unknown)[] {
+  const { state, socketPath } = core;
+  const session = draftSession(state, saved.name, saved.directory);
+  return panesIn([saved]).flatMap((each) => {
+    const pane = draftPane(state, { command: [], directory: each.directory, environment: {} }, defaultSize(session), 0);
+    const bound = bindingOf(each);
+    const findProgram = (): unknown => {
+      const { launch } = planResumeOrShell(core, pane, session, bound, programs, {
+        isContested: isContested(bound, claims),
+      });
+      return programFor(state, session, { ...pane, launch }, socketPath);
+    };
+    return [() => screens.read(saved, each.id), findProgram];
+  });
 }
 
 /** `built` has the windows made so far. `claims` has the agent session of every pane, running or about to be restored. */
@@ -44,14 +74,14 @@ function restoreOne(
       const launch = { command: [], directory: each.directory, environment: {} };
       const pane = draftPane(state, launch, size, getOption(session, 'history-limit'));
       const bound = bindingOf(each);
-      const isContested = claims.filter(({ agent, id }) => agent === bound?.agent && id === bound.id).length > 1;
+      const plan = planResumeOrShell(core, pane, session, bound, programs, { isContested: isContested(bound, claims) });
       core.panes.start(pane, session, (live) => {
         live.replay(screens.read(saved, each.id) ?? '');
         if (each.prompt !== undefined) {
           const buffer = addBuffer(state, Buffer.from(each.prompt));
           printNote(live, `The first prompt for this pane was never typed. It is the paste buffer ${buffer}.`);
         }
-        resumeOrShell(core, live, session, bound, programs, { isContested });
+        plan.start(live);
       });
       if (![...state.panes.values()].some(({ agent }) => agent.name === each.agent?.name))
         pane.agent.name = each.agent?.name;
@@ -71,12 +101,13 @@ function restoreOne(
 
 /** `names` picks some of them. A session stays saved until it has been restored whole. */
 export async function restoreSessions(
-  core: Pick<Core, 'state' | 'panes' | 'jobs'> & WithBindings,
+  core: Pick<Core, 'state' | 'socketPath' | 'panes' | 'jobs'> & WithBindings,
   saver: SessionSaver,
   callerPath: string | undefined,
   names: string[] = [],
 ): Promise<Session[]> {
   const { state } = core;
+  await saver.loaded;
   if (saver.unreadable) throw new UserError(saver.unreadable);
   const chosen = (): SavedSession[] =>
     saver.unrestored.filter(({ name }) => names.length === 0 || names.includes(name));
@@ -86,10 +117,20 @@ export async function restoreSessions(
   const programs = await findPrograms(core, agents, callerPath);
 
   // Another command may have restored some meanwhile, so they are chosen again.
-  const running = [...state.panes.values()].flatMap(({ agent }) => agent.session ?? []);
-  const claims = [...running, ...panesIn(chosen()).flatMap((pane) => bindingOf(pane) ?? [])];
+  return withPathFacts(() => restoreAll(core, saver, chosen(), programs));
+}
+
+function restoreAll(
+  core: Pick<Core, 'state' | 'socketPath' | 'panes'> & WithBindings,
+  saver: SessionSaver,
+  sessions: SavedSession[],
+  programs: Programs,
+): Session[] {
+  const running = [...core.state.panes.values()].flatMap(({ agent }) => agent.session ?? []);
+  const claims = [...running, ...panesIn(sessions).flatMap((pane) => bindingOf(pane) ?? [])];
+  rehearse(sessions.flatMap((saved) => rehearsalOf(core, saver.screens, saved, programs, claims)));
   const built = new Map<string, Window>();
-  return chosen().flatMap((saved) => {
+  return sessions.flatMap((saved) => {
     const session = restoreOne(core, saver.screens, saved, built, programs, claims);
     saver.markRestored(saved);
     for (const pane of session?.links.flatMap(({ window }) => window.panes) ?? [])

@@ -1,11 +1,15 @@
-/** Starts agents' sessions again, or a shell in their place. No reason given here holds a session's id. */
+/**
+ * Starts agents' sessions again, or a shell in their place. No reason given here holds a session's id.
+ * Whatever starts a program or checks a directory here runs under `withPathFacts`.
+ */
 
 import { AGENTS } from '../../../agents/descriptors/registry.ts';
 import { discover, type FoundAgent, programOf } from '../../../agents/installer/discovery.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { describeError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
-import { directoryFault } from '../../../os/paths.ts';
+import { directoryFaultOrSilence } from '../../../os/known-paths.ts';
+import { withPathFacts } from '../../../os/path-facts.ts';
 import { shellQuoted } from '../../../os/shell-text.ts';
 import type { Attention } from '../../attention/attention.ts';
 import { crashed } from '../../attention/sessions/bindings.ts';
@@ -14,9 +18,10 @@ import { getOption } from '../../model/options/store.ts';
 import { type AgentSession, isDormant } from '../../model/pane-agent.ts';
 import { placeOf } from '../../model/places.ts';
 import type { SessionDraft } from '../../model/sessions.ts';
-import { exitStatusOf, type Launch, type PaneExit } from '../../model/state.ts';
+import { exitStatusOf, type Launch, type Pane, type PaneExit } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
+import { programFor } from '../../pane/program.ts';
 import { recoverScreen } from '../../pane/recovery.ts';
 import { TYPED_MS } from './ending.ts';
 
@@ -50,7 +55,8 @@ export async function findPrograms(
 ): Promise<Programs> {
   const agents = AGENTS.filter(({ id }) => ids.includes(id));
   let path = callerPath ?? core.state.environment.get('PATH') ?? '';
-  if (agents.some((agent) => !programOf(agent, path))) path = `${path}:${await loginPath(core)}`.replace(/^:|:$/g, '');
+  const found = await Promise.all(agents.map((agent) => programOf(agent, path)));
+  if (found.includes(undefined)) path = `${path}:${await loginPath(core)}`.replace(/^:|:$/g, '');
   return new Map(
     (await discover({ withVersions: true, agents, path })).map((each) => [each.agent.id, { ...each, path }]),
   );
@@ -59,7 +65,7 @@ export async function findPrograms(
 /** Why it cannot be resumed at all, if it cannot. */
 export function failureOf(bound: AgentSession, programs: Programs, { isContested }: Claim): string | undefined {
   const agent = descriptorOf(bound.agent);
-  const fault = directoryFault(bound.directory);
+  const fault = directoryFaultOrSilence(bound.directory);
   if (!agent?.resume) return `this qtm cannot resume ${bound.agent}`;
   if (isContested) return 'another pane claims the same session';
   if (!programs.get(agent.id)?.program) return `${agent.commands[0]} is not on PATH`;
@@ -85,6 +91,19 @@ function refusalOf(
   return isOlder ? unverified(`${name} ${version} is older than ${minimumVersion}`) : undefined;
 }
 
+function resumeLaunch(
+  core: WithBindings,
+  pane: Pane,
+  bound: AgentSession,
+  resumption: Resumption,
+  programs: Programs,
+): Launch {
+  const { program, path = '' } = programs.get(bound.agent) ?? {};
+  const { variables, unset } = resumption;
+  const environment = { ...core.attention.bindings.secretValuesOf(pane), ...variables, PATH: path };
+  return { command: resumeWords(resumption, program), isDirect: true, directory: bound.directory, environment, unset };
+}
+
 /** Starts the agent as the pane's program. */
 export function resume(
   core: WithBindings,
@@ -96,11 +115,15 @@ export function resume(
 ): void {
   const { pane } = live;
   const { agent, id, launch, directory } = bound;
-  const { program, path = '' } = programs.get(agent) ?? {};
-  const { variables, unset, withholdsGrants } = resumption;
-  const environment = { ...core.attention.bindings.secretValuesOf(pane), ...variables, PATH: path };
-  live.start({ command: resumeWords(resumption, program), isDirect: true, directory, environment, unset }, session);
-  pane.agent.session = { agent, id, launch, directory, withholdsGrants, binding: 'restoring' };
+  live.start(resumeLaunch(core, pane, bound, resumption, programs), session);
+  pane.agent.session = {
+    agent,
+    id,
+    launch,
+    directory,
+    withholdsGrants: resumption.withholdsGrants,
+    binding: 'restoring',
+  };
   pane.agent.startedAt = monotonicMs();
   core.attention.bindings.confirmLater(pane);
 }
@@ -117,39 +140,53 @@ export function printNote(live: LivePane, note: string): void {
   live.replay(`${live.terminal.cursorX > 0 ? '\r\n' : ''}\x1b[0;2m[qtm] ${note.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
 }
 
-/** Starts in the pane's directory, or else the session's or the home directory. A note says why, if there is no agent. */
-function startShell(
+/** What a pane is to run. Making the plan changes nothing. */
+interface StartPlan {
+  launch: Launch;
+  start(live: LivePane): void;
+}
+
+/** In the pane's directory, or else the session's or the home directory. A note says why, if there is no agent. */
+function planShell(
   core: Pick<Core, 'state'>,
-  live: LivePane,
+  pane: Pane,
   session: SessionDraft,
   bound: AgentSession | undefined,
-): void {
-  const wanted = live.pane.directory ?? live.pane.launch.directory;
-  const directory =
-    [wanted, session.directory, core.state.environment.get('HOME')].find((path) => path && !directoryFault(path)) ??
-    '/';
+): StartPlan {
+  const wanted = pane.directory ?? pane.launch.directory;
+  const candidates = [wanted, session.directory, core.state.environment.get('HOME')];
+  const directory = candidates.find((path) => path && !directoryFaultOrSilence(path)) ?? '/';
   const launch: Launch = { command: [], directory, environment: {} };
   const note = bound
     ? notResumedNote(core, session, bound)
-    : directory !== wanted && `${withTilde(wanted)}: ${directoryFault(wanted)}`;
-  if (note) printNote(live, note);
-  live.start(launch, session);
-  live.pane.agent.session = bound;
+    : directory !== wanted && `${withTilde(wanted)}: ${directoryFaultOrSilence(wanted)}`;
+  return {
+    launch,
+    start(live) {
+      if (note) printNote(live, note);
+      live.start(launch, session);
+      live.pane.agent.session = bound;
+    },
+  };
 }
 
-/** Starts the program of a restored pane: its agent if nothing speaks against that, and otherwise a shell. */
-export function resumeOrShell(
+/** The program of a restored pane: its agent if nothing speaks against that, and otherwise a shell. */
+export function planResumeOrShell(
   core: Pick<Core, 'state'> & WithBindings,
-  live: LivePane,
+  pane: Pane,
   session: SessionDraft,
   bound: AgentSession | undefined,
   programs: Programs,
   { isContested }: Claim,
-): void {
+): StartPlan {
   const refusal = bound && refusalOf(core, bound, programs, { isContested });
   const resumption = bound && !refusal && resumptionOf(core.state, session, bound, { withGrants: false });
-  if (resumption && resumption.objections.length === 0) resume(core, live, session, bound, resumption, programs);
-  else startShell(core, live, session, bound && { ...bound, binding: 'unverified', ...refusal });
+  if (!resumption || resumption.objections.length > 0)
+    return planShell(core, pane, session, bound && { ...bound, binding: 'unverified', ...refusal });
+  return {
+    launch: resumeLaunch(core, pane, bound, resumption, programs),
+    start: (live) => resume(core, live, session, bound, resumption, programs),
+  };
 }
 
 function isCrash(live: LivePane, exit: PaneExit): boolean {
@@ -176,24 +213,32 @@ export function endBinding(core: WithBindings, live: LivePane, exit: PaneExit): 
   core.attention.bindings.showCrash(live.pane);
 }
 
-/** The agent that qtm started in the pane has ended. Returns false if no shell could take its place. */
-export function dropToShell(
-  core: Pick<Core, 'state' | 'changes' | 'reporter'> & WithBindings,
+/** The agent that qtm started in the pane has ended. Gives false if the pane still needs a program, and none could start. */
+export async function dropToShell(
+  core: Pick<Core, 'state' | 'socketPath' | 'lifecycle' | 'changes' | 'reporter'> & WithBindings,
   live: LivePane,
   exit: PaneExit,
-): boolean {
+): Promise<boolean> {
+  const { state, socketPath, lifecycle } = core;
   const { pane } = live;
-  const session = placeOf(core.state, pane)?.session;
-  if (!session) return false;
-  try {
+  const startShell = (): boolean => {
+    if (live.pty || !state.panes.has(pane.id)) return true;
+    const session = placeOf(state, pane)?.session;
+    if (!session) return false;
+    const { launch, start } = planShell(core, pane, session, bindingAfter(live, exit));
+    // This asks for the rest of the facts before the screen is touched.
+    programFor(state, session, { ...pane, launch }, socketPath);
     recoverScreen(live.terminal);
-    startShell(core, live, session, bindingAfter(live, exit));
+    start(live);
+    core.attention.bindings.showCrash(pane);
+    core.changes.screenChanged(pane);
+    core.changes.structureChanged();
+    return true;
+  };
+  try {
+    return await lifecycle.uninterrupted(Promise.resolve(withPathFacts(startShell)));
   } catch (error) {
     core.reporter.warn(`pane %${pane.id}: ${describeError(error)}`);
     return false;
   }
-  core.attention.bindings.showCrash(live.pane);
-  core.changes.screenChanged(pane);
-  core.changes.structureChanged();
-  return true;
 }

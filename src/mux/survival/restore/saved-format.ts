@@ -1,10 +1,11 @@
 /** `sessions.json`, which outlives a reboot. docs/formats.md describes it, and every later release must open it. */
-import { readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import * as v from 'valibot';
 import { SESSION_ID } from '../../../agents/resume/report.ts';
 import { formatLayout, parseLayout } from '../../../layout/layout-string.ts';
 import { paneIdsOf } from '../../../layout/tree.ts';
 import { describeError, errorCode, UserError } from '../../../os/errors.ts';
+import { onPath, SilentPathError } from '../../../os/path-calls.ts';
 import type { Session, Window } from '../../model/state.ts';
 
 /** Version 2 only added fields, all optional. An older qtm would ignore them, and resume an agent that must wait. */
@@ -107,11 +108,12 @@ export function savedText(sessions: SavedSession[]): string {
 }
 
 /** No message quotes the file, since it holds session ids. */
-export function readSaved(path: string): SavedSession[] {
+export async function readSaved(path: string): Promise<SavedSession[]> {
   let file: { version?: unknown; sessions?: unknown } | null;
   try {
-    file = JSON.parse(readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
+    file = JSON.parse((await onPath(path, () => readFile(path, 'utf8'))).replace(/^\ufeff/, ''));
   } catch (error) {
+    if (error instanceof SilentPathError) throw error;
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return [];
     throw new UserError(errorCode(error) ? `cannot be read: ${describeError(error)}` : 'is cut short or is not JSON');
   }

@@ -1,10 +1,11 @@
 /** The text of panes, kept across a reboot only under `restore-screens`, since a screen can hold secrets. */
-import { readFileSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DebouncedTask } from '../../../os/debounced-task.ts';
-import { writeInBackground } from '../../../os/files.ts';
 import { stateFolder } from '../../../os/folders.ts';
+import { onPath } from '../../../os/path-calls.ts';
+import { pathFact } from '../../../os/path-facts.ts';
+import { removeStateFile, writeStateFile } from '../../../os/state-files.ts';
 import { captureLines } from '../../../vt/capture.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { Core } from '../../pane/core.ts';
@@ -42,13 +43,11 @@ export class SavedScreens {
     return this.task.now();
   }
 
-  /** As escape sequences. */
+  /** As escape sequences. For code under `withPathFacts`. */
   read({ run }: SavedSession, paneId: number): string | undefined {
-    try {
-      return this.isOn ? readFileSync(join(this.folder, nameOf(run, paneId)), 'utf8') : undefined;
-    } catch {
-      return undefined;
-    }
+    if (!this.isOn) return undefined;
+    const path = join(this.folder, nameOf(run, paneId));
+    return pathFact(`screen ${path}`, () => onPath(path, () => readFile(path, 'utf8')).catch(() => undefined));
   }
 
   /** Removes the screens of all other panes. */
@@ -60,8 +59,8 @@ export class SavedScreens {
     // The option has just been turned on.
     if (!this.keptNames) for (const live of this.core.panes.all()) this.note(live);
     this.keptNames = names.join();
-    for (const name of await readdir(this.folder).catch(() => []))
-      if (!names.includes(name) && !name.endsWith('.new')) await rm(join(this.folder, name), { force: true });
+    for (const name of await onPath(this.folder, () => readdir(this.folder)).catch(() => []))
+      if (!names.includes(name) && !name.endsWith('.new')) await removeStateFile(join(this.folder, name));
   }
 
   private get isOn(): boolean {
@@ -76,7 +75,7 @@ export class SavedScreens {
       const start = -Math.min(terminal.historySize, MAX_SAVED_HISTORY_LINES);
       const lines = captureLines(terminal, { start, end: terminal.rows - 1, escapes: true, joinWrapped: true });
       const text = `${lines.join('\r\n').trimEnd()}\r\n`;
-      await writeInBackground(join(this.folder, nameOf(this.core.lifecycle.startedAt, pane.id)), text);
+      await writeStateFile(join(this.folder, nameOf(this.core.lifecycle.startedAt, pane.id)), text);
     }
   }
 }

@@ -3,19 +3,21 @@
  *
  *     starting ──begin──▶ saving ──end──▶ ended
  *         │                 ▲
- *         └──begin──▶ blocked (the file cannot be read; `discard` sets it aside)
+ *         └──begin──▶ blocked (the file cannot be read; `discard` sets it aside, or its mount answers again)
  *
  * A shutdown ends programs one by one, and may reach the server last. So when a pane or an agent ends and nobody asked for
  * that, its session is frozen: it stays saved as it last was, until the server has lived long enough to rule out a shutdown.
  */
 
-import { existsSync, renameSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { monotonicMs } from '../../../os/clock.ts';
 import { DebouncedTask } from '../../../os/debounced-task.ts';
 import { describeError } from '../../../os/errors.ts';
-import { writeInBackground } from '../../../os/files.ts';
 import { stateFolder, withTilde } from '../../../os/folders.ts';
+import { onPath, SilentPathError } from '../../../os/path-calls.ts';
+import { pathExists } from '../../../os/path-lookups.ts';
+import { writeStateFile } from '../../../os/state-files.ts';
 import { getOption } from '../../model/options/store.ts';
 import { sessionsWith } from '../../model/places.ts';
 import type { Pane, PaneExit, Session } from '../../model/state.ts';
@@ -33,7 +35,7 @@ const MAX_UNRESTORED_SESSIONS = 1000;
 export type StopCause = 'command' | 'signal' | 'empty';
 
 type SaverState =
-  /** The config has not been read, so the options are not known and nothing is written. */
+  /** The file or the config has not been read, so nothing is written. */
   | { name: 'starting'; unreadable?: string }
   /** The file is neither restored nor written, for this reason. */
   | { name: 'blocked'; unreadable: string }
@@ -51,7 +53,7 @@ interface FrozenSession {
 export class SessionSaver {
   readonly screens: SavedScreens;
   /** Resolves once the file has been read, or has failed to be. Until then, nothing is known to be unrestored. */
-  readonly loaded: Promise<void> = Promise.resolve();
+  readonly loaded: Promise<void>;
   /** Saved by earlier servers, least recently used first. */
   unrestored: SavedSession[] = [];
   private current: SaverState = { name: 'starting' };
@@ -72,14 +74,39 @@ export class SessionSaver {
     this.path = join(stateFolder(core.socketPath), 'sessions.json');
     this.task = new DebouncedTask(SAVE_DELAY_MS, () => this.save(), failed);
     this.screens = new SavedScreens(core, failed);
+    this.loaded = this.load();
+  }
+
+  private async load(): Promise<void> {
+    const file = withTilde(this.path);
     try {
-      const saved = readSaved(this.path);
+      const saved = await readSaved(this.path);
+      const { startedAt } = this.core.lifecycle;
       this.writtenText = savedText(saved);
-      this.unrestored = saved.filter(({ run }) => run !== core.lifecycle.startedAt).slice(-MAX_UNRESTORED_SESSIONS);
+      this.unrestored = saved.filter(({ run }) => run !== startedAt).slice(-MAX_UNRESTORED_SESSIONS);
+      this.setUnreadable(undefined);
     } catch (error) {
-      const unreadable = `${withTilde(this.path)} ${describeError(error)}, so it is left alone and sessions are not saved; qtm restore --discard sets it aside`;
-      this.current = { name: 'starting', unreadable };
+      const isSilent = error instanceof SilentPathError;
+      this.setUnreadable(
+        isSilent
+          ? `${file} does not answer, so sessions are not saved until it does`
+          : `${file} ${describeError(error)}, so it is left alone and sessions are not saved; qtm restore --discard sets it aside`,
+      );
+      if (isSilent) setTimeout(() => this.unreadable && this.load(), RETRY_MS).unref();
     }
+  }
+
+  private setUnreadable(unreadable: string | undefined): void {
+    if (this.current.name === 'starting') this.current = { name: 'starting', unreadable };
+    else if (this.current.name === 'blocked') this.startSaving(unreadable);
+  }
+
+  private startSaving(unreadable: string | undefined): void {
+    const { faults } = this.core.reporter;
+    this.current = unreadable ? { name: 'blocked', unreadable } : { name: 'saving' };
+    if (unreadable) faults.raise('saving', unreadable);
+    else faults.clear('saving');
+    this.saveSoon();
   }
 
   /** Why the file is neither restored nor written. */
@@ -88,12 +115,9 @@ export class SessionSaver {
   }
 
   /** The config has been read, so the options are known. */
-  begin(): void {
-    if (this.current.name !== 'starting') return;
-    const { unreadable } = this.current;
-    this.current = unreadable ? { name: 'blocked', unreadable } : { name: 'saving' };
-    if (unreadable) this.core.reporter.faults.raise('saving', unreadable);
-    this.saveSoon();
+  async begin(): Promise<void> {
+    await this.loaded;
+    if (this.current.name === 'starting') this.startSaving(this.current.unreadable);
   }
 
   saveSoon(): void {
@@ -118,13 +142,12 @@ export class SessionSaver {
   }
 
   /** Forgets the unrestored sessions. If the file could not be read, returns where it has been put. */
-  discard(): string | undefined {
+  async discard(): Promise<string | undefined> {
     this.unrestored = [];
     if (!this.unreadable) return undefined;
     const aside = `${this.path}.${Date.now()}.old`;
-    if (existsSync(this.path)) renameSync(this.path, aside);
-    this.current = this.current.name === 'blocked' ? { name: 'saving' } : { name: 'starting' };
-    this.core.reporter.faults.clear('saving');
+    if (await pathExists(this.path)) await onPath(this.path, () => rename(this.path, aside));
+    this.setUnreadable(undefined);
     return aside;
   }
 
@@ -202,7 +225,7 @@ export class SessionSaver {
     const { state, reporter } = this.core;
     const sessions = [...this.unrestored, ...(getOption(state, 'restore-sessions') ? own : [])];
     const text = savedText(sessions);
-    if (text !== this.writtenText) await writeInBackground(this.path, text, { isDurable: true });
+    if (text !== this.writtenText) await writeStateFile(this.path, text, { isDurable: true });
     this.writtenText = text;
     reporter.faults.clear('saving');
     await this.screens.keepOnly(sessions);

@@ -1,5 +1,7 @@
 /** The board: every agent in a list, above the selected one's request and a preview of its pane. */
+
 import type { StateCounts } from '../../../agents/status/state.ts';
+import { andThen } from '../../../os/maybe-promise.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { bindingNames, keyName } from '../../../vt/input/key-names.ts';
 import type { Mouse } from '../../../vt/input/mouse.ts';
@@ -185,8 +187,10 @@ export class BoardDialog implements Dialog {
   }
 
   private openStartForm(): void {
-    const form = new StartForm(this.host, this.actions, this.data.startDefaults(this.selectedId()));
-    this.lastMode = { kind: 'start', form };
+    andThen(this.data.startDefaults(this.selectedId()), (defaults) => {
+      this.lastMode = { kind: 'start', form: new StartForm(this.host, this.actions, defaults) };
+      this.actions.redraw();
+    });
   }
 
   /** A board of its own has no window to jump to, and must not move anyone else's. */

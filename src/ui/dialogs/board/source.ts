@@ -1,6 +1,8 @@
 /** All that the board needs from the server. */
+
 import type { Answer, RequestDraft } from '../../../agents/requests.ts';
 import type { StateCounts } from '../../../agents/status/state.ts';
+import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import type { AgentRow } from '../../agent-row.ts';
 import type { AgentId } from '../../click-target.ts';
 import type { PanePreview } from '../../components/pane-preview.ts';
@@ -16,6 +18,11 @@ export interface BoardRequest extends Omit<RequestDraft, 'key'> {
   answer(answer: Answer): unknown;
 }
 
+export interface StartDefaults {
+  programs: string[];
+  directory: string;
+}
+
 export interface BoardData {
   /** Most urgent first. */
   rows(): AgentRow[];
@@ -28,7 +35,7 @@ export interface BoardData {
   /** The key that ends typing into a pane. */
   leaveKey(): string;
   /** For the start form: the agents' commands that are on PATH, and the directory to offer beside an agent. */
-  startDefaults(beside: AgentId | undefined): { programs: string[]; directory: string };
+  startDefaults(beside: AgentId | undefined): MaybePromise<StartDefaults>;
 }
 
 export interface BoardActions {

@@ -1,0 +1,70 @@
+/** Reading and writing all of a file that the user named, which may be a pipe or a device. Every error names the path. */
+import type { ChildProcess } from 'node:child_process';
+import { readFile, writeFile } from 'node:fs/promises';
+import { spawnShell } from './children.ts';
+import { UserError } from './errors.ts';
+import { errorAbout, MAX_TRANSFER_MS, onPath, SilentPathError } from './path-calls.ts';
+import { statOf } from './path-lookups.ts';
+
+const MAX_PIPED_BYTES = 256 * 1024 * 1024;
+
+const copiers = new Set<ChildProcess>();
+
+function endCopiers(): void {
+  for (const child of copiers) child.kill('SIGKILL');
+}
+
+/** A pipe or a device may wait for ever for its other end, so a child opens it. `script` has the path in `$0`. */
+function copyInChild(path: string, script: string, input?: Uint8Array): Promise<Buffer> {
+  const child = spawnShell(['-c', script, path], { env: {}, stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'] });
+  if (copiers.add(child).size === 1) process.on('exit', endCopiers);
+  let timer: NodeJS.Timeout;
+  return new Promise<Buffer>((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    let complaint = '';
+    timer = setTimeout(() => reject(new SilentPathError(path, MAX_TRANSFER_MS)), MAX_TRANSFER_MS);
+    child.stdin?.on('error', () => {}).end(input);
+    child.stdout?.on('data', (chunk: Buffer) => {
+      timer.refresh();
+      size += chunk.length;
+      if (size > MAX_PIPED_BYTES) reject(new UserError(`it gave more than ${MAX_PIPED_BYTES} bytes`));
+      else chunks.push(chunk);
+    });
+    child.stderr?.on('data', (text) => {
+      complaint += text;
+    });
+    child.on('error', reject).on('close', (status) => {
+      if (status === 0) resolve(Buffer.concat(chunks));
+      else reject(new UserError(complaint.trim().split(': ').at(-1) || 'Broken pipe'));
+    });
+  }).finally(() => {
+    clearTimeout(timer);
+    child.kill('SIGKILL');
+    copiers.delete(child);
+    if (copiers.size === 0) process.off('exit', endCopiers);
+  });
+}
+
+async function isSpecial(path: string): Promise<boolean> {
+  const stats = await statOf(path);
+  return stats !== undefined && !stats.isFile() && !stats.isDirectory();
+}
+
+export async function readWhole(path: string): Promise<Buffer> {
+  try {
+    if (await isSpecial(path)) return await copyInChild(path, 'exec cat <"$0"');
+    return await onPath(path, () => readFile(path), { isTransfer: true });
+  } catch (error) {
+    throw errorAbout(path, error);
+  }
+}
+
+export async function writeWhole(path: string, data: Uint8Array, { appends }: { appends: boolean }): Promise<void> {
+  try {
+    if (await isSpecial(path)) await copyInChild(path, 'exec cat >>"$0"', data);
+    else await onPath(path, () => writeFile(path, data, { flag: appends ? 'a' : 'w' }), { isTransfer: true });
+  } catch (error) {
+    throw errorAbout(path, error);
+  }
+}
