@@ -1,9 +1,10 @@
-/** Panes that were closed by a key or the mouse. They run on without a window for a while, so that the slip can be undone. */
+/** Panes that were closed or replaced by a key or the mouse. They run on without a window for a while, so that the slip can be undone. */
 
 import { removePane as removeFromLayout, splitPane } from '../../layout/split.ts';
 import { paneIdsOf } from '../../layout/tree.ts';
 import { monotonicMs } from '../../os/clock.ts';
 import { UserError } from '../../os/errors.ts';
+import { syncGroups } from '../model/groups.ts';
 import { placeOf, sessionNamed, sessionsWith } from '../model/places.ts';
 import { freeIndex, linkAt, linkWindow, openGap } from '../model/sessions.ts';
 import type { Pane, Place, Session, State, Window } from '../model/state.ts';
@@ -17,6 +18,14 @@ interface Closing {
   window: Window;
   before: Pick<Window, 'layout' | 'panes' | 'active' | 'zoomed'>;
   links: { session: Session; index: number }[];
+}
+
+/** What one command closed. */
+interface Step {
+  closings: Closing[];
+  panes: Pane[];
+  giveWay: (() => void) | undefined;
+  timer: NodeJS.Timeout;
 }
 
 function relink(state: State, { window, links }: Closing): void {
@@ -70,7 +79,7 @@ function putBack(state: State, closing: Closing, panes: Pane[]): void {
 
 export class ClosedPanes {
   /** Oldest first. One key may close panes in several windows. */
-  private readonly steps: { closings: Closing[]; panes: Pane[]; timer: NodeJS.Timeout }[] = [];
+  private readonly steps: Step[] = [];
 
   constructor(private readonly parts: Pick<Core, 'state' | 'changes'>) {}
 
@@ -78,8 +87,8 @@ export class ClosedPanes {
     return this.steps.length > 0;
   }
 
-  /** Runs `close`, and keeps alive the panes that it removed from `windows`. Returns how many. */
-  keep(windows: Window[], close: () => void): number {
+  /** Runs `close`, and keeps alive the panes that it removed from `windows`. Returns how many. An undo starts with `giveWay`. */
+  keep(windows: Window[], close: () => void, giveWay?: () => void): number {
     const { state, changes } = this.parts;
     const closings = [...new Set(windows)].map((window) => ({
       window,
@@ -94,6 +103,8 @@ export class ClosedPanes {
       ),
     }));
     close();
+    // A window of a group ends only once every session of the group has let go of it.
+    syncGroups(state);
     const panes = closings.flatMap(({ before }) => before.panes).filter(({ id }) => !state.panes.has(id));
     if (panes.length === 0) return 0;
     for (const pane of panes) {
@@ -106,7 +117,7 @@ export class ClosedPanes {
       for (const pane of panes) removePane(state, pane);
       changes.structureChanged();
     }, UNDO_MS);
-    this.steps.push({ closings, panes, timer });
+    this.steps.push({ closings, panes, giveWay, timer });
     return panes.length;
   }
 
@@ -117,8 +128,11 @@ export class ClosedPanes {
     if (!step)
       throw new UserError(`nothing has been closed by a key or the mouse in the last ${UNDO_MS / 1000} seconds`);
     const alive = step.panes.filter(({ id, window }) => state.panes.has(id) && !window);
+    if (alive.length > 0) step.giveWay?.();
+    syncGroups(state);
+    for (const pane of alive) if (pane.window) pane.closesAt = undefined;
     for (const closing of step.closings) {
-      const panes = closing.before.panes.filter((pane) => alive.includes(pane));
+      const panes = closing.before.panes.filter((pane) => alive.includes(pane) && !pane.window);
       if (panes.length > 0) putBack(state, closing, panes);
     }
     for (const pane of alive) pane.closesAt = undefined;

@@ -34,6 +34,8 @@ export interface Caller {
   mouse?: MouseEvent;
   /** For a hook's commands: variables that say what happened. They set off no further hooks. */
   hook?: Record<string, string>;
+  /** For a hook's commands: the hooks behind them wait until this has resolved. */
+  holdHooks?(until: Promise<unknown>): void;
   /** The user has typed on, or opened a dialog, since asking. A dialog that opened now would take keys meant for that. */
   hasMovedOn?(): boolean;
   /** What a command line exits with if it fails. */

@@ -1,5 +1,6 @@
 /** Formats as commands use them. */
 
+import { andThen, type MaybePromise } from '../../os/maybe-promise.ts';
 import { scopeOf, shellScopeOf } from '../client/formats/scope.ts';
 import type { FormatSources, Subject } from '../client/formats/subject.ts';
 import { expandText } from '../language/formats/expand.ts';
@@ -47,10 +48,13 @@ export function reportCreation(
   context: Context,
   subject: Place,
   format = '#{session_name}:#{window_index}.#{pane_index}',
-): void {
+): MaybePromise<void> {
   context.caller.created = subject;
   if (!context.args.has('P')) return;
   // The format may ask for sizes and names, which a new pane has only once the server has settled.
   context.changes.structureChanged();
-  context.caller.print(expand(context, context.args.value('F') ?? format, subject));
+  const template = context.args.value('F') ?? format;
+  // A program that has a parent to record its status tells its process id a moment later.
+  const started = template.includes('pane_pid') ? context.panes.started() : undefined;
+  return andThen(started, () => context.caller.print(expand(context, template, subject)));
 }

@@ -7,6 +7,7 @@ import { getOption } from '../model/options/store.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Launch, Pane, Place } from '../model/state.ts';
 import { draftPane, type Size } from '../model/windows.ts';
+import { programFor } from '../pane/program.ts';
 import type { Context } from './definition.ts';
 import { expandFlag } from './formats.ts';
 
@@ -51,20 +52,32 @@ export function startDirectory(context: Context, near: Place | undefined, flag =
   return resolve(base ?? '/', isWanted ? asked : '');
 }
 
-export function launchFrom(context: Context, near: Place | undefined, directoryFlag = 'c'): Launch {
+/** `directory` stands in for what the flags and the caller would give. */
+export function launchFrom(
+  context: Context,
+  near: Place | undefined,
+  { directoryFlag = 'c', directory }: { directoryFlag?: string; directory?: string } = {},
+): Launch {
   const { caller } = context;
   // As in tmux, a script's own PATH finds the program that it names.
   const path = caller.client ? undefined : caller.connection?.request.environment.PATH;
   return {
     command: operandWords(context),
-    directory: startDirectory(context, near, directoryFlag),
+    directory: directory ?? startDirectory(context, near, directoryFlag),
     environment: { ...(path === undefined ? {} : { PATH: path }), ...variablesFlag(context) },
   };
 }
 
 /** Nothing has changed if this throws. The caller gives the pane a window. */
-export function startPane({ panes, state }: Context, session: SessionDraft, launch: Launch, size: Size): Pane {
+export function startPane(
+  { panes, state, socketPath }: Context,
+  session: SessionDraft,
+  launch: Launch,
+  size: Size,
+): Pane {
   const pane = draftPane(state, launch, size, getOption(session, 'history-limit'));
+  // This asks for the facts about paths before a terminal is built, which every run would otherwise do.
+  programFor(state, session, pane, socketPath);
   panes.start(pane, session);
   return pane;
 }

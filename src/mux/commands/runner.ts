@@ -15,6 +15,7 @@ import type { Caller, CommandParts, Context } from './definition.ts';
 import { callerScope, type ScopeParts } from './formats.ts';
 import { type PreparedCommand, prepareCommand } from './lookup.ts';
 import { currentClient, currentPlace } from './targets/current.ts';
+import { keepTurn } from './with-paths.ts';
 
 /** Commands that run commands, such as a key that sends itself, end here rather than in a stack overflow. */
 const MAX_COMMAND_DEPTH = 100;
@@ -35,25 +36,41 @@ export function reportFailure({ reporter }: Pick<Core, 'reporter'>, caller: Call
   return false;
 }
 
+/** For a short wait between two commands, in which nothing of the caller's may overtake them. */
+function inTurn(caller: Caller, wait: Promise<unknown> | undefined): Promise<unknown> | undefined {
+  if (wait) keepTurn(caller, wait);
+  return wait;
+}
+
 function runOne(parts: CommandParts, caller: Caller, { command, args, json }: PreparedCommand): MaybePromise<boolean> {
-  const finish = (ok: boolean): boolean => {
-    parts.changes.structureChanged();
-    if (!caller.hook && parts.hooks.isInUse) {
+  const { changes, hooks, panes } = parts;
+  const firedBefore = hooks.firedCount;
+  const announce = (): void =>
+    caller.hook ? hooks.quietly(() => changes.structureChanged()) : changes.structureChanged();
+  const finish = (ok: boolean): MaybePromise<boolean> => {
+    announce();
+    if (!caller.hook && hooks.isInUse) {
       const place = (ok && caller.created) || currentPlace(parts, caller);
-      parts.hooks.fire(
+      hooks.fire(
         { name: ok ? `after-${command.hookName ?? command.name}` : 'command-error', client: caller.client },
         place,
       );
     }
     caller.created = undefined;
-    return ok;
+    // The next command must find done what this one's hooks do.
+    const hasFired = !caller.hook && hooks.firedCount !== firedBefore;
+    return andThen(inTurn(caller, hasFired ? hooks.backlog : undefined), () => ok);
   };
   depth++;
   try {
     if (depth > MAX_COMMAND_DEPTH) throw new UserError(`commands are nested more than ${MAX_COMMAND_DEPTH} deep`);
-    const outcome = command.run({ ...parts, caller, args, json, isLiteral: command.own });
+    const outcome = andThen(command.run({ ...parts, caller, args, json, isLiteral: command.own }), () => {
+      const started = panes.started();
+      if (started) announce();
+      return inTurn(caller, started);
+    });
     if (!(outcome instanceof Promise)) return finish(true);
-    parts.changes.structureChanged();
+    announce();
     return outcome
       .then(
         () => true,

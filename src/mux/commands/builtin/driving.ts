@@ -22,6 +22,7 @@ import { ReportedFailure } from '../runner.ts';
 import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
 import { currentPlace } from '../targets/current.ts';
 import { TIMEOUT_FLAG, withWaiter } from '../waits.ts';
+import { withPaths } from '../with-paths.ts';
 import { OPENING_FLAGS, textOperand } from './scripting.ts';
 
 /** The history of a pane of `agent run --wait`, whatever `history-limit` is. A long line takes several rows. */
@@ -76,7 +77,7 @@ function outputLoss(live: LivePane): string | undefined {
 function run(context: Context): Promise<void> {
   const { attention, changes, panes, args, caller, json } = context;
   return withWaiter(context, async (waiter: Waiter<number>) => {
-    const id = waiter.resumed ?? openFor(context).id;
+    const id = waiter.resumed ?? (await withPaths(context, () => openFor(context))).id;
     if (!args.has('wait'))
       return caller.print(json ? JSON.stringify(attention.listing.factsOf(waiter.pane(id))) : `%${id}`);
     await changes.committed();

@@ -1,8 +1,10 @@
 /** The installer inside qtm: a list of agents, then the diff, then a typed yes. */
+
 import { LAYERS } from '../../../agents/descriptors/descriptor.ts';
 import { discover, type FoundAgent, installableLayers } from '../../../agents/installer/discovery.ts';
 import { askInstaller, type NamedAgent, type PlanRequest } from '../../../agents/installer/requests.ts';
 import { type IntegrationStatus, supportText } from '../../../agents/installer/status.ts';
+import { withTimeout } from '../../../os/debounced-task.ts';
 import { describeError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
 import { PickerDialog, type PickerItem } from '../../../ui/dialogs/picker/picker.ts';
@@ -11,6 +13,8 @@ import type { Client } from '../../client/client.ts';
 import { type Command, TARGET_CLIENT } from '../definition.ts';
 import { targetClient } from '../targets/find.ts';
 
+const KEYS_WAIT_MS = 3000;
+
 function named({ agent, ...found }: FoundAgent): NamedAgent {
   return { ...found, id: agent.id };
 }
@@ -18,7 +22,12 @@ function named({ agent, ...found }: FoundAgent): NamedAgent {
 function review(client: Client, title: string, plan: PlanRequest): void {
   // Each step ends in a dialog, which the keys typed meanwhile are for.
   const take = (step: Promise<void>): void =>
-    client.input.holdUntil(step.catch((error) => client.showOutput(title, [describeError(error)])));
+    client.input.holdUntil(
+      withTimeout(
+        KEYS_WAIT_MS,
+        step.catch((error) => client.showOutput(title, [describeError(error)])),
+      ),
+    );
   const carryOut = async (approvedLines: string[]): Promise<void> =>
     client.showOutput(title, await askInstaller({ kind: 'carry-out', plan, approvedLines }));
   const preview = async (): Promise<void> => {

@@ -94,7 +94,7 @@ function displayPopup(context: Context): MaybePromise<void> {
       height: side('h', client.size.rows, 'height'),
     });
   };
-  const launch = launchFrom(context, place, 'd');
+  const launch = launchFrom(context, place, { directoryFlag: 'd' });
   const pane = startPane(context, place.session, launch, popupInside(locate(), chosenLines));
   const closes = args.count('E') > 1 ? 'on-success' : (args.choose(['E', 'always']) ?? 'never');
   const title = plainText(context, args.value('T') ?? '', place, client);

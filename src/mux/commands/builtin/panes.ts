@@ -1,4 +1,5 @@
 import { UserError } from '../../../os/errors.ts';
+import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import { focusPane } from '../../model/selection.ts';
 import type { Pane, Place } from '../../model/state.ts';
 import { insertPane, neighborPane, removePane, selectPane } from '../../model/windows.ts';
@@ -6,12 +7,13 @@ import { closeIn } from '../closing.ts';
 import { type Command, type Context, TARGET_PANE, TARGET_WINDOW } from '../definition.ts';
 import { expand, expandFlag, PRINT_FLAGS, reportCreation } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
+import { respawn } from '../respawning.ts';
 import { planSplit, SPLIT_FLAGS } from '../splitting.ts';
 import { targetPane, targetWindow } from '../targets/find.ts';
 import { usingPaths } from '../with-paths.ts';
 import { DIRECTION_FLAGS, directionOf } from './layout.ts';
 
-function splitWindow(context: Context): void {
+function splitWindow(context: Context): MaybePromise<void> {
   const { state, args, caller } = context;
   const place = targetPane(context);
   const { window } = place;
@@ -24,7 +26,7 @@ function splitWindow(context: Context): void {
     caller.current = { ...place, pane };
   }
   if (args.has('Z')) window.zoomed = wasZoomed;
-  reportCreation(context, { ...place, pane });
+  return reportCreation(context, { ...place, pane });
 }
 
 function lastPane({ window }: Place): Pane {
@@ -47,18 +49,6 @@ function choosePane(context: Context, place: Place, pane: Pane | undefined): voi
     focusPane(place.window, pane, { keepZoom: args.has('Z') });
     caller.current = { ...place, pane };
   }
-}
-
-function respawn(context: Context, place: Place): void {
-  const { panes, args } = context;
-  const { pane, session } = place;
-  const asked = launchFrom(context, place);
-  const launch = {
-    command: asked.command.length > 0 ? asked.command : pane.launch.command,
-    directory: args.has('c') ? asked.directory : pane.launch.directory,
-    environment: asked.environment,
-  };
-  panes.fitted(pane).restart(launch, session);
 }
 
 const SELECT_FLAGS = { d: 'Turn its input off instead.', e: 'Turn its input on instead.', Z: 'Keep the zoom.' };
@@ -124,14 +114,14 @@ export const PANE_COMMANDS: Command[] = [
     summary: "Start a pane's program again, or another in its place.",
     flags: { ...RESPAWN_FLAGS, ...TARGET_PANE },
     operands: SHELL_COMMAND,
-    run(context) {
+    run: usingPaths((context) => {
       const place = targetPane(context);
       if (!place.pane.exit && !context.args.has('k')) {
         const name = expand(context, '#S:#I.#P', place);
         throw new UserError(`respawn pane failed: pane ${name} still active`);
       }
-      respawn(context, place);
-    },
+      respawn(context, place, []);
+    }),
   },
   {
     name: 'respawn-window',
@@ -139,14 +129,13 @@ export const PANE_COMMANDS: Command[] = [
     summary: 'Start a window again, with one pane.',
     flags: { ...RESPAWN_FLAGS, ...TARGET_WINDOW },
     operands: SHELL_COMMAND,
-    run(context) {
+    run: usingPaths((context) => {
       const place = targetWindow(context);
       const [pane, ...others] = place.window.panes;
       if (place.window.panes.some(({ exit }) => !exit) && !context.args.has('k')) {
         throw new UserError(`respawn window failed: window ${expand(context, '#S:#I', place)} still active`);
       }
-      respawn(context, { ...place, pane });
-      for (const other of others) removePane(context.state, other);
-    },
+      respawn(context, { ...place, pane }, others);
+    }),
   },
 ];

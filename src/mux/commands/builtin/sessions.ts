@@ -1,4 +1,5 @@
 import { UserError } from '../../../os/errors.ts';
+import { andThen, type MaybePromise } from '../../../os/maybe-promise.ts';
 import { takeMakerEnvironment } from '../../model/environment.ts';
 import { joinGroup } from '../../model/groups.ts';
 import { statusRows } from '../../model/options/status-rows.ts';
@@ -26,7 +27,7 @@ function askedSize(context: Context, fallback: Size): Size {
   };
 }
 
-function newSession(context: Context): void {
+function newSession(context: Context): MaybePromise<void> {
   const { state, args, caller } = context;
   const written = expandFlag(context, 's');
   const name = written === undefined ? undefined : cleanSessionName(written);
@@ -68,8 +69,9 @@ function newSession(context: Context): void {
     state.nextId.window++;
     state.nextId.pane++;
   }
-  reportCreation(context, placeIn(session), '#{session_name}:');
-  if (attaches) attachCaller(context, session, { keepEnvironment: true });
+  return andThen(reportCreation(context, placeIn(session), '#{session_name}:'), () => {
+    if (attaches && state.sessions.has(session.id)) attachCaller(context, session, { keepEnvironment: true });
+  });
 }
 
 export const SESSION_COMMANDS: Command[] = [

@@ -17,8 +17,10 @@ function runJob(context: Context, text: string): { command: string; done: Promis
   const place = optionalTarget(context, 'pane');
   const { command, environment } = expandForShell(context, text, place);
   const directory = expandFlag(context, 'c', place) ?? callerDirectory(context);
-  const options = { session: place?.session, directory, environment, withErrors: context.args.has('E') };
-  return { command, done: context.jobs.start(command, options).done };
+  const withErrors = context.args.has('E');
+  const options = { session: place?.session, directory, environment, withErrors };
+  const job = context.jobs.start(command, options);
+  return { command, done: job.started.then(() => job.done) };
 }
 
 function delayOf({ args }: Context): number | undefined {

@@ -1,8 +1,9 @@
 import { UserError } from '../../../os/errors.ts';
 import { getOption } from '../../model/options/store.ts';
-import { linkWindow, renumberWindows, selectLink, unlinkWindow } from '../../model/sessions.ts';
+import { renumberWindows, selectLink, unlinkWindow } from '../../model/sessions.ts';
+import { closeIn } from '../closing.ts';
 import { type Command, type Context, TARGET_WINDOW } from '../definition.ts';
-import { claimSlot, SLOT_FLAGS } from '../slots.ts';
+import { claimSlot, fillSlot, SLOT_FLAGS } from '../slots.ts';
 import { sourcePlace, targetSession, targetSlot, targetWindow } from '../targets/find.ts';
 
 const flags = { ...SLOT_FLAGS, 's src-window': 'The window.', 't dst-window': 'The session, or the index in it.' };
@@ -15,7 +16,8 @@ function relink(context: Context, { keepSource }: { keepSource: boolean }): void
   if (!inserts && slot.session === source.session && slot.index === source.link.index) {
     throw new UserError(`same index: ${slot.index}`);
   }
-  const link = linkWindow(state, slot.session, source.window, claimSlot(context, slot)());
+  const origin = { session: source.session, index: source.link.index };
+  const link = fillSlot(context, slot.session, source.window, claimSlot(context, slot)(), origin);
   if (!args.has('d')) selectLink(slot.session, link);
   if (keepSource) return;
   unlinkWindow(state, source.session, source.link);
@@ -50,7 +52,7 @@ export const WINDOW_MOVE_COMMANDS: Command[] = [
         .flatMap(({ links }) => links)
         .filter((each) => each.window === window);
       if (places.length === 1 && !args.has('k')) throw new UserError('window only linked to one session');
-      unlinkWindow(state, session, link);
+      closeIn(context, [window], () => unlinkWindow(state, session, link));
     },
   },
   {

@@ -1,14 +1,15 @@
 import { UserError } from '../../../os/errors.ts';
+import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import { sizeForNewWindow } from '../../client/window-sizes.ts';
 import { placeIn, stepThrough } from '../../model/places.ts';
-import { linkWindow, removeWindow, selectLink } from '../../model/sessions.ts';
+import { removeWindow, selectLink } from '../../model/sessions.ts';
 import type { Session, WindowLink } from '../../model/state.ts';
 import { addWindow, renameWindow } from '../../model/windows.ts';
 import { closeIn } from '../closing.ts';
 import { type Command, type Context, TARGET_SESSION, TARGET_WINDOW } from '../definition.ts';
 import { expand, expandFlag, PRINT_FLAGS, reportCreation } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
-import { claimSlot, SLOT_FLAGS } from '../slots.ts';
+import { claimSlot, fillSlot, SLOT_FLAGS } from '../slots.ts';
 import { targetSession, targetSlot, targetWindow } from '../targets/find.ts';
 import { usingPaths } from '../with-paths.ts';
 
@@ -17,7 +18,7 @@ function select({ caller }: Context, session: Session, link: WindowLink): void {
   caller.current = placeIn(session);
 }
 
-function newWindow(context: Context): void {
+function newWindow(context: Context): MaybePromise<void> {
   const { state, args } = context;
   const slot = targetSlot(context);
   const { session } = slot;
@@ -32,9 +33,9 @@ function newWindow(context: Context): void {
   const takeIndex = claimSlot(context, slot, (index) => `create window failed: index ${index} in use`);
   const size = sizeForNewWindow(context, session);
   const pane = startPane(context, session, launchFrom(context, placeIn(session)), size);
-  const link = linkWindow(state, session, addWindow(state, pane, size, name), takeIndex());
+  const link = fillSlot(context, session, addWindow(state, pane, size, name), takeIndex());
   if (!args.has('d')) select(context, session, link);
-  reportCreation(context, placeIn(session, link));
+  return reportCreation(context, placeIn(session, link));
 }
 
 function step(context: Context, session: Session, steps: 1 | -1): void {

@@ -23,7 +23,6 @@ import type { Core } from '../../pane/core.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
 import { programFor } from '../../pane/program.ts';
 import { recoverScreen } from '../../pane/recovery.ts';
-import { TYPED_MS } from './ending.ts';
 
 /** An agent that fails this soon, with nothing typed, could not open its session. */
 const FAILED_WITHIN_MS = 60_000;
@@ -189,9 +188,9 @@ export function planResumeOrShell(
   };
 }
 
-function isCrash(live: LivePane, exit: PaneExit): boolean {
+/** An exit of unknown status counts, since the agent's session would otherwise be forgotten. */
+function isCrash(exit: PaneExit): boolean {
   const status = exitStatusOf(exit);
-  if (status === undefined) return monotonicMs() - live.lastInputAt >= TYPED_MS;
   return status !== 0 && status !== INTERRUPTED_STATUS;
 }
 
@@ -201,10 +200,10 @@ function bindingAfter(live: LivePane, exit: PaneExit): AgentSession | undefined 
   if (!bound) return undefined;
   const isEarly =
     startedAt !== undefined && monotonicMs() - startedAt < FAILED_WITHIN_MS && live.lastInputAt < startedAt;
-  if (isEarly && exit.kind === 'status' && isCrash(live, exit))
+  if (isEarly && exit.kind === 'status' && isCrash(exit))
     return { ...bound, binding: 'failed', reason: `it exited with status ${exit.status}`, hasCrashed: undefined };
   if (isDormant(bound)) return bound;
-  return isCrash(live, exit) ? crashed(bound) : undefined;
+  return isCrash(exit) ? crashed(bound) : undefined;
 }
 
 /** The pane's program has ended and no shell follows. Under `remain-on-exit` the pane stays, and can be retried. */
