@@ -6,7 +6,7 @@
  * - These calls never hold all of libuv's threads, should a mount die just after its probe. Checkpoints keep the rest.
  * - The caller hears of a failure after a time limit. While that call is still stuck, others on or below its path fail at once.
  */
-import { access } from 'node:fs';
+import { access } from 'node:fs/promises';
 import { describeError, UserError } from './errors.ts';
 import { PathProbes } from './path-probes.ts';
 
@@ -122,7 +122,7 @@ export function onPath<Result>(path: string, work: () => Promise<Result>, option
 export function preparePathCalls(): void {
   const given = process.env.UV_THREADPOOL_SIZE;
   process.env.UV_THREADPOOL_SIZE = String(WIDENED_THREADS);
-  access('/', () => {});
+  access('/').catch(() => {});
   if (given === undefined) delete process.env.UV_THREADPOOL_SIZE;
   else process.env.UV_THREADPOOL_SIZE = given;
   calls.maxThreads = WIDENED_THREADS - DEFAULT_THREADS;

@@ -1,6 +1,6 @@
 /** Common questions about a path that a user or a program chose. Each rejects if the path does not answer. */
-import { constants, type Stats } from 'node:fs';
-import { access, open, stat } from 'node:fs/promises';
+import type { Stats } from 'node:fs';
+import { access, constants, open, stat } from 'node:fs/promises';
 import { describeError } from './errors.ts';
 import { onPath } from './path-calls.ts';
 

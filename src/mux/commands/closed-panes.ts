@@ -1,7 +1,7 @@
 /** Panes that were closed or replaced by a key or the mouse. They run on without a window for a while, so that the slip can be undone. */
 
 import { removePane as removeFromLayout, splitPane } from '../../layout/split.ts';
-import { paneIdsOf } from '../../layout/tree.ts';
+import { paneIdsOf, reassignPanes } from '../../layout/tree.ts';
 import { monotonicMs } from '../../os/clock.ts';
 import { UserError } from '../../os/errors.ts';
 import { syncGroups } from '../model/groups.ts';
@@ -17,6 +17,8 @@ export const UNDO_MS = 10_000;
 interface Closing {
   window: Window;
   before: Pick<Window, 'layout' | 'panes' | 'active' | 'zoomed'>;
+  /** The ids that `before.layout` knows those panes by. A respawn changes one, and so does undoing it. */
+  ids: number[];
   links: { session: Session; index: number }[];
 }
 
@@ -47,15 +49,16 @@ function relink(state: State, { window, links }: Closing): void {
 
 /** Exactly as it was if the window has not changed since, and otherwise wherever there is room. */
 function putBack(state: State, closing: Closing, panes: Pane[]): void {
-  const { window, before } = closing;
+  const { window, before, ids } = closing;
   const isGone = !state.windows.has(window.id);
   const present = isGone ? [] : window.panes;
   const expected = before.panes.filter((pane) => !pane.closesAt);
   if (isGone || (present.length === expected.length && expected.every((pane) => present.includes(pane)))) {
     const kept = before.panes.filter((pane) => present.includes(pane) || panes.includes(pane));
-    const layout = before.panes
-      .filter((pane) => !kept.includes(pane))
-      .reduce((rest, { id }) => removeFromLayout(rest, id) ?? rest, before.layout);
+    const layout = ids
+      .filter((_, at) => !kept.includes(before.panes[at]))
+      .reduce((rest, id) => removeFromLayout(rest, id) ?? rest, before.layout);
+    reassignPanes(layout, new Map(before.panes.map((pane, at) => [ids[at], pane.id])));
     window.panes = [];
     window.active = kept.includes(before.active) ? before.active : kept[0];
     window.recent = [];
@@ -98,6 +101,7 @@ export class ClosedPanes {
         active: window.active,
         zoomed: window.zoomed,
       },
+      ids: window.panes.map(({ id }) => id),
       links: sessionsWith(state, window).flatMap((session) =>
         session.links.filter((link) => link.window === window).map(({ index }) => ({ session, index })),
       ),

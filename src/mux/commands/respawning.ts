@@ -1,10 +1,12 @@
 /** What `respawn-pane` and `respawn-window` share. */
+import { resetAgent } from '../model/pane-agent.ts';
+import { reassignPanes } from '../../layout/tree.ts';
+import { programFor } from '../pane/program.ts';
 import type { Launch, Pane, Place, State } from '../model/state.ts';
-import { removePane, replacePanes } from '../model/windows.ts';
+import { draftPane, removePane, replacePanes } from '../model/windows.ts';
 import { closeIn, isByPerson } from './closing.ts';
 import type { Context } from './definition.ts';
-import { launchFrom, startPane } from './launching.ts';
-import { inheritIds } from './targets/former-ids.ts';
+import { launchFrom } from './launching.ts';
 
 function launchFor(context: Context, place: Place): Launch {
   const { launch } = place.pane;
@@ -24,28 +26,49 @@ function exchange(state: State, leaving: Pane, arriving: Pane): void {
   );
   window.recent = recent;
   if (state.markedPane === leaving) state.markedPane = arriving;
-  inheritIds(arriving, leaving);
   leaving.window = undefined;
   state.panes.delete(leaving.id);
 }
 
-/** The old program needs its pane for as long as it may come back, so the new one gets a pane that is like it. */
+function renumber({ panes }: Context, pane: Pane, id: number): void {
+  const { window } = pane;
+  if (window) reassignPanes(window.layout, new Map(window.panes.map((each) => [each.id, each === pane ? id : each.id])));
+  panes.renumber(pane, id);
+}
+
+/** A pane that has all that outlasts a program, its id included. */
+function draftLike(state: State, pane: Pane, launch: Launch): Pane {
+  const { id, rect, historyLimit, inputOff, options } = pane;
+  const draft = { ...draftPane(state, launch, rect, historyLimit), id, inputOff };
+  draft.agent = { ...resetAgent(pane.agent), status: draft.agent.status };
+  draft.options = { ...options, values: new Map(options.values) };
+  return draft;
+}
+
+/** The old program keeps its pane for as long as it may come back, under another id. The new one gets a pane like it. */
 function respawnUndoably(context: Context, place: Place, launch: Launch, others: Pane[]): void {
-  const { state, caller } = context;
+  const { state, panes, socketPath, caller } = context;
   const { session, window, pane: old } = place;
-  const fresh = startPane(context, session, launch, old.rect);
-  for (const [name, value] of old.options.values) fresh.options.values.set(name, value);
-  fresh.inputOff = old.inputOff;
-  fresh.agent.name = old.agent.name;
-  fresh.agent.openedBy = old.agent.openedBy;
-  fresh.agent.isTakenOver = old.agent.isTakenOver;
-  if (caller.current?.pane === old) caller.current = { ...place, pane: fresh };
+  const { id } = old;
+  const fresh = draftLike(state, old, launch);
+  // Nothing may change until this has had its facts about paths.
+  programFor(state, session, fresh, socketPath);
+  renumber(context, old, state.nextId.pane);
+  try {
+    panes.start(fresh, session);
+  } catch (error) {
+    renumber(context, old, id);
+    throw error;
+  }
+  if (caller.current?.pane === old) caller.current = { ...caller.current, pane: fresh };
   const close = (): void => {
     exchange(state, old, fresh);
     for (const other of others) removePane(state, other);
   };
   closeIn(context, [window], close, () => {
-    if (state.panes.has(old.id) && state.panes.has(fresh.id)) exchange(state, fresh, old);
+    if (state.panes.get(old.id) !== old) return;
+    if (state.panes.get(id) === fresh) exchange(state, fresh, old);
+    if (!state.panes.has(id)) renumber(context, old, id);
   });
 }
 

@@ -1,9 +1,9 @@
 /** The installer inside qtm: a list of agents, then the diff, then a typed yes. */
 
-import { LAYERS } from '../../../agents/descriptors/descriptor.ts';
+import { LAYERS, supportText } from '../../../agents/descriptors/descriptor.ts';
 import { discover, type FoundAgent, installableLayers } from '../../../agents/installer/discovery.ts';
 import { askInstaller, type NamedAgent, type PlanRequest } from '../../../agents/installer/requests.ts';
-import { type IntegrationStatus, supportText } from '../../../agents/installer/status.ts';
+import type { IntegrationStatus } from '../../../agents/installer/status.ts';
 import { withTimeout } from '../../../os/debounced-task.ts';
 import { describeError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';

@@ -10,7 +10,6 @@ import { placeIn, placeOf } from '../../model/places.ts';
 import type { Place, Session } from '../../model/state.ts';
 import type { Context } from '../definition.ts';
 import { currentClient, currentPlace, isLive } from './current.ts';
-import { paneWithId } from './former-ids.ts';
 import { idIn, offsetIn, panePart, sessionPart, windowPart, windowWord } from './parts.ts';
 
 type TargetKind = 'session' | 'window' | 'pane';
@@ -57,7 +56,7 @@ function windowAnywhere(
 function paneAnywhere(context: Context, text: string, { mayBeWindow }: { mayBeWindow: boolean }): Place | undefined {
   const here = current(context);
   const id = idIn(text, '%');
-  const pane = id === undefined ? panePart(here.window, text) : paneWithId(context.state, id);
+  const pane = id === undefined ? panePart(here.window, text) : context.state.panes.get(id);
   if (pane) return pane.window === here.window ? { ...here, pane } : placeOf(context.state, pane);
   return mayBeWindow ? windowAnywhere(context, text, { mayBeSession: true }) : undefined;
 }

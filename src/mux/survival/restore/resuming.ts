@@ -221,7 +221,7 @@ export async function dropToShell(
   const { state, socketPath, lifecycle } = core;
   const { pane } = live;
   const startShell = (): boolean => {
-    if (live.pty || !state.panes.has(pane.id)) return true;
+    if (live.pty || state.panes.get(pane.id) !== pane) return true;
     const session = placeOf(state, pane)?.session;
     if (!session) return false;
     const { launch, start } = planShell(core, pane, session, bindingAfter(live, exit));

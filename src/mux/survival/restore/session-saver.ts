@@ -114,7 +114,7 @@ export class SessionSaver {
     return 'unreadable' in this.current ? this.current.unreadable : undefined;
   }
 
-  /** The config has been read, so the options are known. */
+  /** The config has been read, so the options are known. Saving begins once the file has been read too. */
   async begin(): Promise<void> {
     await this.loaded;
     if (this.current.name === 'starting') this.startSaving(this.current.unreadable);
