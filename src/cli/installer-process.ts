@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { agentNamed, type FoundAgent } from '../agents/installer/discovery.ts';
 import { Plan } from '../agents/installer/plan.ts';
 import type { InstallerAnswers, InstallerRequest, NamedAgent, PlanRequest } from '../agents/installer/requests.ts';
-import { integrationStatus } from '../agents/installer/status.ts';
+import { integrationStatus, supportText } from '../agents/installer/status.ts';
 import { describeError, UserError } from '../os/errors.ts';
 
 function foundAgent({ id, ...found }: NamedAgent): FoundAgent {
@@ -19,7 +19,10 @@ function planFor({ action, agent, only }: PlanRequest): Plan {
 }
 
 function answer(request: InstallerRequest): InstallerAnswers[InstallerRequest['kind']] {
-  if (request.kind === 'status') return request.agents.map(foundAgent).map(integrationStatus);
+  if (request.kind === 'status') {
+    const statuses = request.agents.map(foundAgent).map(integrationStatus);
+    return statuses.map((status) => ({ ...status, supportText: supportText(status.support) }));
+  }
   const plan = planFor(request.plan);
   if (request.kind === 'preview') return { lines: plan.preview(), changesFiles: plan.changesFiles };
   if (!isDeepStrictEqual(plan.preview(), request.approvedLines))

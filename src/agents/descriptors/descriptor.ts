@@ -140,8 +140,3 @@ export interface AgentDescriptor {
   tools?: ToolInventory;
   hooks?: Hooks;
 }
-
-export function supportText(support: Support): string {
-  if (support.level === 'verified') return `verified at ${support.version}`;
-  return support.level === 'documented' ? 'documented only' : `unsupported: ${support.reason}`;
-}

@@ -23,8 +23,10 @@ export type InstallerRequest =
   /** Changes nothing unless the plan still reads as it did when the user approved it. */
   | { kind: 'carry-out'; plan: PlanRequest; approvedLines: string[] };
 
+export type ListedStatus = IntegrationStatus & { supportText: string };
+
 export interface InstallerAnswers {
-  status: IntegrationStatus[];
+  status: ListedStatus[];
   preview: { lines: string[]; changesFiles: boolean };
   'carry-out': string[];
 }

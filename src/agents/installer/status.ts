@@ -24,6 +24,11 @@ export function isAnyInstalled(state: LayerState): boolean {
   return state === 'installed' || state === 'partly installed';
 }
 
+export function supportText(support: Support): string {
+  if (support.level === 'verified') return `verified at ${support.version}`;
+  return support.level === 'documented' ? 'documented only' : `unsupported: ${support.reason}`;
+}
+
 function layerState(agent: AgentDescriptor, layer: Layer): LayerState {
   const isBuiltIn = agent.builtIn?.includes(layer);
   if (!installableLayers(agent).includes(layer)) return isBuiltIn ? 'built in' : 'none';

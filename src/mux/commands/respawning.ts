@@ -1,9 +1,10 @@
 /** What `respawn-pane` and `respawn-window` share. */
-import { resetAgent } from '../model/pane-agent.ts';
+
 import { reassignPanes } from '../../layout/tree.ts';
-import { programFor } from '../pane/program.ts';
+import { resetAgent } from '../model/pane-agent.ts';
 import type { Launch, Pane, Place, State } from '../model/state.ts';
 import { draftPane, removePane, replacePanes } from '../model/windows.ts';
+import { programFor } from '../pane/program.ts';
 import { closeIn, isByPerson } from './closing.ts';
 import type { Context } from './definition.ts';
 import { launchFrom } from './launching.ts';
@@ -32,7 +33,8 @@ function exchange(state: State, leaving: Pane, arriving: Pane): void {
 
 function renumber({ panes }: Context, pane: Pane, id: number): void {
   const { window } = pane;
-  if (window) reassignPanes(window.layout, new Map(window.panes.map((each) => [each.id, each === pane ? id : each.id])));
+  if (window)
+    reassignPanes(window.layout, new Map(window.panes.map((each) => [each.id, each === pane ? id : each.id])));
   panes.renumber(pane, id);
 }
 

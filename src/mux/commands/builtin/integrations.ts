@@ -1,9 +1,13 @@
 /** The installer inside qtm: a list of agents, then the diff, then a typed yes. */
 
-import { LAYERS, supportText } from '../../../agents/descriptors/descriptor.ts';
+import { LAYERS } from '../../../agents/descriptors/descriptor.ts';
 import { discover, type FoundAgent, installableLayers } from '../../../agents/installer/discovery.ts';
-import { askInstaller, type NamedAgent, type PlanRequest } from '../../../agents/installer/requests.ts';
-import type { IntegrationStatus } from '../../../agents/installer/status.ts';
+import {
+  askInstaller,
+  type ListedStatus,
+  type NamedAgent,
+  type PlanRequest,
+} from '../../../agents/installer/requests.ts';
 import { withTimeout } from '../../../os/debounced-task.ts';
 import { describeError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
@@ -38,11 +42,15 @@ function review(client: Client, title: string, plan: PlanRequest): void {
   take(preview());
 }
 
-function itemFor(client: Client, found: FoundAgent, { layers, files, faults, program }: IntegrationStatus): PickerItem {
+function itemFor(
+  client: Client,
+  found: FoundAgent,
+  { layers, files, faults, program, supportText }: ListedStatus,
+): PickerItem {
   const { agent } = found;
   const preview = (): { lines: string[] } => ({
     lines: [
-      `${agent.name}, ${supportText(agent.support)}`,
+      `${agent.name}, ${supportText}`,
       ...LAYERS.map((layer) => `${layer}: ${layers[layer]}`),
       ...files.map(withTilde),
       ...faults,

@@ -16,7 +16,7 @@ async function afterReboot(furnish, { version = '2.1.0' } = {}) {
   const earlier = partsIn(home);
   furnish(earlier, home);
   const earlierSaver = new SessionSaver(earlier, () => true);
-  earlierSaver.begin();
+  await earlierSaver.begin();
   await earlierSaver.end('signal');
 
   const start = vi.spyOn(LivePane.prototype, 'start').mockImplementation(function (launch) {

@@ -26,9 +26,7 @@ function starting({ home = throwawayHome(), startedAt = 1, file = undefined, may
   const saver = new SessionSaver(parts, mayWrite);
   const saved = async () => {
     await saver.saveNow();
-    return readSaved(path)
-      .map(({ name }) => name)
-      .sort();
+    return (await readSaved(path)).map(({ name }) => name).sort();
   };
   const lose = ({ pane, session }, exit) => {
     saver.noteLoss(pane, exit);
@@ -40,7 +38,7 @@ function starting({ home = throwawayHome(), startedAt = 1, file = undefined, may
 
 async function saving() {
   const parts = starting();
-  parts.saver.begin();
+  await parts.saver.begin();
   expect(await parts.saved()).toEqual(['job', 'shell']);
   return parts;
 }
@@ -55,26 +53,26 @@ describe('the saver', () => {
 
   it('writes nothing while another server may own the file', async () => {
     const { saver, saved } = starting({ mayWrite: () => false });
-    saver.begin();
+    await saver.begin();
     expect(await saved()).toEqual([]);
   });
 
   it('is blocked by a file that it cannot read, until that is set aside', async () => {
     const { saver, saved, path, reporter } = starting({ file: 'junk' });
-    saver.begin();
+    await saver.begin();
     await saver.saveNow();
     expect(readFileSync(path, 'utf8')).toBe('junk');
     expect(reporter.faults.all()).toEqual([expect.stringContaining('is not JSON')]);
-    expect(readFileSync(saver.discard(), 'utf8')).toBe('junk');
+    expect(readFileSync(await saver.discard(), 'utf8')).toBe('junk');
     expect(await saved()).toEqual(['job', 'shell']);
     expect(reporter.faults.all()).toEqual([]);
   });
 
   it('still waits for the config if that sets the file aside', async () => {
     const { saver, saved } = starting({ file: 'junk' });
-    saver.discard();
+    await saver.discard();
     expect(await saved()).toEqual([]);
-    saver.begin();
+    await saver.begin();
     expect(await saved()).toEqual(['job', 'shell']);
   });
 
@@ -85,7 +83,7 @@ describe('the saver', () => {
     const { saver, saved, state } = await saving();
     await saver.end(cause);
     state.sessions.clear();
-    saver.begin();
+    await saver.begin();
     expect(await saved()).toEqual(kept);
   });
 
@@ -93,7 +91,7 @@ describe('the saver', () => {
     const { saver, home } = await saving();
     await saver.end('signal');
     const later = starting({ home, startedAt: 2 });
-    later.saver.begin();
+    await later.saver.begin();
     expect(await later.saved()).toEqual(['job', 'job', 'shell', 'shell']);
     await later.saver.end('command');
     expect(await later.saved()).toEqual(['job', 'shell']);
