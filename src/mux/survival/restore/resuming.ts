@@ -21,7 +21,6 @@ import type { SessionDraft } from '../../model/sessions.ts';
 import { exitStatusOf, type Launch, type Pane, type PaneExit } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
-import { programFor } from '../../pane/program.ts';
 import { recoverScreen } from '../../pane/recovery.ts';
 
 /** An agent that fails this soon, with nothing typed, could not open its session. */
@@ -134,7 +133,7 @@ function notResumedNote(core: Pick<Core, 'state'>, session: SessionDraft, bound:
   return `${name} ${bound.hasCrashed ? 'crashed' : `was not resumed: ${reasons}`}. Run qtm agent retry, or qtm agent forget.`;
 }
 
-/** On a line of its own, for a pane whose program is about to start. */
+/** On a line of its own, for a pane whose program has yet to draw. */
 export function printNote(live: LivePane, note: string): void {
   live.replay(`${live.terminal.cursorX > 0 ? '\r\n' : ''}\x1b[0;2m[qtm] ${note.replace(/\p{Cc}/gu, '?')}\x1b[m\r\n`);
 }
@@ -142,7 +141,7 @@ export function printNote(live: LivePane, note: string): void {
 /** What a pane is to run. Making the plan changes nothing. */
 interface StartPlan {
   launch: Launch;
-  start(live: LivePane): void;
+  start(live: LivePane, prepareScreen?: () => void): void;
 }
 
 /** In the pane's directory, or else the session's or the home directory. A note says why, if there is no agent. */
@@ -161,9 +160,11 @@ function planShell(
     : directory !== wanted && `${withTilde(wanted)}: ${directoryFaultOrSilence(wanted)}`;
   return {
     launch,
-    start(live) {
-      if (note) printNote(live, note);
+    start(live, prepareScreen) {
+      // This throws until its paths are known, so the screen is touched only after it. The shell has drawn nothing yet.
       live.start(launch, session);
+      prepareScreen?.();
+      if (note) printNote(live, note);
       live.pane.agent.session = bound;
     },
   };
@@ -214,28 +215,24 @@ export function endBinding(core: WithBindings, live: LivePane, exit: PaneExit): 
 
 /** The agent that qtm started in the pane has ended. Gives false if the pane still needs a program, and none could start. */
 export async function dropToShell(
-  core: Pick<Core, 'state' | 'socketPath' | 'lifecycle' | 'changes' | 'reporter'> & WithBindings,
+  core: Pick<Core, 'state' | 'changes' | 'reporter'> & WithBindings,
   live: LivePane,
   exit: PaneExit,
 ): Promise<boolean> {
-  const { state, socketPath, lifecycle } = core;
+  const { state } = core;
   const { pane } = live;
   const startShell = (): boolean => {
     if (live.pty || state.panes.get(pane.id) !== pane) return true;
     const session = placeOf(state, pane)?.session;
     if (!session) return false;
-    const { launch, start } = planShell(core, pane, session, bindingAfter(live, exit));
-    // This asks for the rest of the facts before the screen is touched.
-    programFor(state, session, { ...pane, launch }, socketPath);
-    recoverScreen(live.terminal);
-    start(live);
+    planShell(core, pane, session, bindingAfter(live, exit)).start(live, () => recoverScreen(live.terminal));
     core.attention.bindings.showCrash(pane);
     core.changes.screenChanged(pane);
     core.changes.structureChanged();
     return true;
   };
   try {
-    return await lifecycle.uninterrupted(Promise.resolve(withPathFacts(startShell)));
+    return await withPathFacts(startShell);
   } catch (error) {
     core.reporter.warn(`pane %${pane.id}: ${describeError(error)}`);
     return false;
