@@ -33,10 +33,9 @@ describe('a path that does not answer', () => {
     const qtm = new Qtm();
     const dead = join(qtm.home, 'dead');
     mkdirSync(dead);
-    const start = `${MOUNT_DEAD} && XDG_STATE_HOME="$0/state" qtm new-session 7>&-`;
+    // The server's own state folder dies with the rest.
+    const start = `XDG_STATE_HOME="$0/state" qtm new -d && ${MOUNT_DEAD} && qtm attach`;
     const terminal = qtm.spawn('unshare', ['-m', 'sh', '-c', start, dead], { cols: 200 });
-    await terminal.waitFor('sessions are not saved until it does');
-    terminal.type('q');
     await terminal.waitFor(/^\$/m);
 
     const many = Array.from({ length: 40 }, (_, index) => ['run', '-bC', `neww -c ${dead}/${index}`, ';']).flat();
@@ -76,7 +75,7 @@ describe('a path that does not answer', () => {
       const script = `cd dead/${index}; printf '%s' '${report('working', { app: 'wren' })}'; exec cat`;
       await qtm.ok('new-window', '-d', '-c', qtm.home, script);
     }
-    await terminal.waitForStatus('6 working');
+    await terminal.waitForStatus('● 6');
     const piped = Array.from({ length: 5 }, () => ['run', '-bC', `load-buffer ${pipe}`, ';']).flat();
     await qtm.ok(...piped, 'agent', 'list');
     const failure = failsNaming(qtm, `${dead}/1/file`, 'source-file', `${dead}/1/file`);

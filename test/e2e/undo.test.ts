@@ -9,7 +9,7 @@ async function furnished() {
   const qtm = new Qtm();
   const terminal = await qtm.attach(['new', '-s', 'main'], { cols: 120 });
   await qtm.ok('splitw', '-dh', 'exec cat', ';', 'neww', '-d', 'exec cat', ';', 'set', '-p', '@mine', 'kept');
-  await qtm.ok('new', '-ds', 'other', 'exec cat', ';', 'neww', '-dt', 'other:5', 'exec cat');
+  await qtm.ok('new', '-ds', 'other', '-x120', 'exec cat', ';', 'neww', '-dt', 'other:5', 'exec cat');
   terminal.type('echo on"" screen\r');
   await terminal.waitFor('on screen');
   const places = async () => (await qtm.ok('list-panes', '-aF', PLACES)).split('\n');

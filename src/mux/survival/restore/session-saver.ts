@@ -143,6 +143,7 @@ export class SessionSaver {
 
   /** Forgets the unrestored sessions. If the file could not be read, returns where it has been put. */
   async discard(): Promise<string | undefined> {
+    await this.loaded;
     this.unrestored = [];
     if (!this.unreadable) return undefined;
     const aside = `${this.path}.${Date.now()}.old`;
