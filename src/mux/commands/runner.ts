@@ -14,6 +14,7 @@ import type { Core } from '../pane/core.ts';
 import type { Caller, CommandParts, Context } from './definition.ts';
 import { callerScope, type ScopeParts } from './formats.ts';
 import { type PreparedCommand, prepareCommand } from './lookup.ts';
+import { readProcessesFor } from './process-needs.ts';
 import { currentClient, currentPlace } from './targets/current.ts';
 import { keepTurn } from './with-paths.ts';
 
@@ -106,7 +107,9 @@ export function runChain(parts: CommandParts, caller: Caller, chain: ParsedComma
   } catch (error) {
     return reportFailure(parts, caller, error);
   }
-  return inOrder(prepared, (each) => runOne(parts, caller, each));
+  return inOrder(prepared, (each) =>
+    andThen(inTurn(caller, readProcessesFor(parts, caller, each)), () => runOne(parts, caller, each)),
+  );
 }
 
 export function parseText(parts: ScopeParts, caller: Caller, text: string): ParsedScript {

@@ -79,7 +79,7 @@ function run(context: Context): Promise<void> {
   return withWaiter(context, async (waiter: Waiter<number>) => {
     const id = waiter.resumed ?? (await withPaths(context, () => openFor(context))).id;
     if (!args.has('wait'))
-      return caller.print(json ? JSON.stringify(attention.listing.factsOf(waiter.pane(id))) : `%${id}`);
+      return caller.print(json ? JSON.stringify(await attention.listing.freshFactsOf(waiter.pane(id))) : `%${id}`);
     await changes.committed();
     waiter.remember(id);
     waiter.awaited = `the command in %${id} goes on`;

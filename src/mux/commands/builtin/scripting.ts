@@ -92,7 +92,7 @@ function start(context: Context): Promise<void> {
       if (text !== undefined)
         await attention.prompts.send(waiter, progress, { waits: false, check: () => guard.checkControl(pane) });
     }
-    caller.print(json ? JSON.stringify(attention.listing.factsOf(waiter.pane(pane.id))) : `%${pane.id}`);
+    caller.print(json ? JSON.stringify(await attention.listing.freshFactsOf(waiter.pane(pane.id))) : `%${pane.id}`);
   };
   return withWaiter(context, work, START_TIMEOUT_SECONDS);
 }
