@@ -190,7 +190,7 @@ describe('after the server is killed', () => {
     const pid = await qtm.ok('new', '-dPF', '#{pane_pid}', 'exec cat');
     renameSync(join(qtm.home, 'old'), join(qtm.home, 'new'));
     qtm.program = join(qtm.home, 'new/bin/qtm');
-    await ended(await qtm.serverPid(), 'SIGKILL');
+    await ended(qtm.keepers().server, 'SIGKILL');
     await expect.poll(() => qtm.read('asked').length).toBeGreaterThan(2);
     qtm.write('path/qtm', `#!/bin/sh\nexec ${qtm.program} "$@"\n`, 0o755);
     // No command is run until then, since that would tell the standby where qtm is.

@@ -6,7 +6,8 @@
  * paste is cut the rest is dropped, so that no program gets a text with a hole in it.
  */
 
-import { foregroundGroup, isAlive } from '../../os/processes.ts';
+import { andThen } from '../../os/maybe-promise.ts';
+import { isAlive } from '../../os/processes.ts';
 import { bytesOf, textOf } from '../../vt/input/bytes.ts';
 import { PasteEncoder } from '../../vt/input/paste-encoder.ts';
 import { PASTE_END } from '../../vt/input/paste-markers.ts';
@@ -23,6 +24,9 @@ export interface PanePasteOptions {
   /** All that was queued has reached the pty. */
   drained?(): void;
 }
+
+/** `group` is the process group that was in the foreground at the start. */
+type PasteReader = Pick<PanePasteState, 'group' | 'isBracketed'>;
 
 const latestPastes = new WeakMap<LivePane, PanePaste>();
 
@@ -63,8 +67,6 @@ export class PanePaste implements QueueWatcher {
   private phase: 'open' | 'queued' | 'over' = 'open';
   private readonly encoder: PasteEncoder;
   private readonly pty: Pty | undefined;
-  /** The foreground program's name, when the group was last seen to be the same. */
-  private programName: string | undefined;
 
   /** Nothing is written until `start`. */
   static create(live: LivePane, options: PanePasteOptions): PanePaste {
@@ -73,8 +75,13 @@ export class PanePaste implements QueueWatcher {
     live.terminal.state.hasLeftBracketedPaste = false;
     // A script may paste ahead for the shell, while a short command is still running.
     const isForOneProgram = isBracketed || options.clientPid !== undefined;
-    const group = isForOneProgram && live.pty ? foregroundGroup(live.pane.pid) : undefined;
-    return new PanePaste(live, { group, isBracketed }, options);
+    const reader: PasteReader = { isBracketed };
+    if (isForOneProgram && live.pty) {
+      andThen(live.foreground.readGroup(), (group) => {
+        reader.group = group;
+      });
+    }
+    return new PanePaste(live, reader, options);
   }
 
   /** Takes over a paste whose start marker was written before its client reconnected. */
@@ -88,8 +95,7 @@ export class PanePaste implements QueueWatcher {
 
   private constructor(
     private readonly live: LivePane,
-    /** `group` is the process group that was in the foreground at the start. */
-    private readonly reader: Pick<PanePasteState, 'group' | 'isBracketed'>,
+    private readonly reader: PasteReader,
     private readonly options: PanePasteOptions,
   ) {
     this.encoder = new PasteEncoder({ bracketedPaste: reader.isBracketed });
@@ -188,13 +194,7 @@ export class PanePaste implements QueueWatcher {
   private hasProgramLeft(): boolean {
     if (this.hasProgramEnded()) return true;
     const { group, isBracketed } = this.reader;
-    if (!isBracketed || group === undefined) return false;
-    // The name is compared first, since on macOS reading the group starts `ps`.
-    const name = this.pty?.foregroundName();
-    if (name === this.programName) return false;
-    if (foregroundGroup(this.live.pane.pid) !== group) return true;
-    this.programName = name;
-    return false;
+    return isBracketed && group !== undefined && this.live.foreground.hasLeft(group);
   }
 
   /** Behind ssh or in a container, this is the only sign that the program has gone. */
