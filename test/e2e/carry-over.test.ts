@@ -27,13 +27,13 @@ describe.each([
     installStandIn(qtm, 'claude', `setInterval(() => existsSync(process.env.HOME + '/go') && process.exit(2), 20);`);
     await qtm.ok('new', '-d', ';', 'set', '-g', 'remain-on-exit', 'failed');
     await qtm.ok('agent', 'start', 'claude', '--name', 'api');
-    await qtm.ok('neww', '-d', `echo $$ > pid; ${UNTIL_GO}; exit 7`);
+    const printed = await qtm.ok('neww', '-dPF', '#{pane_pid}', `echo $$ > pid; ${UNTIL_GO}; exit 7`);
     await qtm.ok('neww', '-d', UNTIL_GO, ';', 'neww', '-d', `${UNTIL_GO}; kill $$`);
     const run = qtm.run('agent', 'run', '--wait', '--json', `echo before; ${UNTIL_GO}; echo after`);
     await expect.poll(() => qtm.run('capturep', '-pt%5').then(({ stdout }) => stdout)).toContain('before');
     await qtm.ok('agent', 'prompt', '-t', 'api', 'ask');
     await replace(qtm);
-    expect(await qtm.format('#{pane_pid}', '%2')).toBe(qtm.read('pid').trim());
+    expect([printed, await qtm.format('#{pane_pid}', '%2')]).toEqual([qtm.read('pid').trim(), printed]);
     qtm.write('go', '');
     const { status, stdout } = await run;
     expect([status, JSON.parse(stdout)]).toEqual([0, { pane: '%5', status: 0, text: 'before\nafter', complete: true }]);

@@ -292,13 +292,10 @@ export class LivePane {
   }
 
   private async learnProgramPid(record: ExitRecord): Promise<void> {
-    if (this.pty) this.pty.isStarting = true;
     const pid = await record.started();
     if (this.exitRecord !== record) return;
     this.pane.pid = pid ?? this.pane.pid;
     this.starting = undefined;
-    if (this.pty) this.pty.isStarting = false;
-    this.foreground.mayHaveChanged();
   }
 
   private ptyListener(): PtyListener {

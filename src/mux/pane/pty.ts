@@ -75,8 +75,6 @@ export class Pty {
   readonly pid: number;
   readonly tty: string;
   readonly fd: number;
-  /** Its process is a parent that has yet to say which process its program is. */
-  isStarting = false;
   queueWatcher: QueueWatcher | undefined;
   private readonly stream: MasterStream;
   private readonly unwritten: InputQueue;

@@ -252,6 +252,11 @@ export class Server implements Core {
 
   private stopIfUnneeded(): void {
     const { state } = this;
+    // A hook may be about to make a session.
+    if (this.hooks.backlog) {
+      this.hooks.backlog.then(() => this.stopIfUnneeded());
+      return;
+    }
     if (this.connections.all().length > 0 || !this.commandLines.hasRunAny || this.connections.isHolding) return;
     if (state.sessions.size > 0) {
       if (getOption(state, 'exit-unattached') && !this.returnTimer) this.stop('command');

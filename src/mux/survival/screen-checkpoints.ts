@@ -49,7 +49,7 @@ interface ScreenCheckpointEvents {
   /** The pane's screen is about to be written. */
   saving(live: LivePane): void;
   /** Resolves once the state that has followed from output so far is on disk, so that no journal is needed for it. */
-  stateSaved(): Promise<void> | undefined;
+  stateSaved(): Promise<void>;
   failed(error: unknown): void;
 }
 

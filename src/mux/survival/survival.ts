@@ -14,7 +14,7 @@ import type { CheckpointFiles } from './checkpoint-files.ts';
 import { FolderUpkeep } from './folder-upkeep.ts';
 import { type HandOverConnections, handOver, type Peer } from './hand-over.ts';
 import type { KeptPty } from './kept-ptys.ts';
-import { removeRecord, writeRecord } from './record.ts';
+import { removeRecord } from './record.ts';
 import { restoreSessions } from './restore/restore.ts';
 import { findPrograms, type Programs, resume } from './restore/resuming.ts';
 import { SessionSaver, type StopCause } from './restore/session-saver.ts';
@@ -29,7 +29,7 @@ const SAVED_SESSIONS_WAIT_MS = 1000;
 /** A command is answered once its change would survive, unless the disk takes longer than this. */
 const MAX_COMMIT_MS = 500;
 
-type SurvivalCore = Omit<Core, 'viewers'> & { attention: Pick<Attention, 'bindings'> };
+type SurvivalCore = Omit<Core, 'viewers'> & { attention: Pick<Attention, 'bindings' | 'caughtUp'> };
 
 interface SurvivalSetup {
   files: CheckpointFiles;
@@ -63,7 +63,7 @@ export class Survival {
     this.screens = new ScreenCheckpoints(setup.files, core.panes, {
       mayWrite: () => this.isActive,
       saving: (live) => this.screenSaving(live),
-      stateSaved: () => (this.isStructureSaved ? undefined : this.structureTask.now()),
+      stateSaved: () => this.saveHeardState(),
       failed,
     });
     this.upkeep = new FolderUpkeep(setup.files, () => this.rewrite());
@@ -145,6 +145,7 @@ export class Survival {
 
   /** Writes everything, however recent. */
   async flush(): Promise<void> {
+    await this.core.attention.caughtUp();
     if (await this.setup.files.isAnyMissing()) this.rewrite();
     await Promise.all([this.structureTask.now(), this.screens.flush()]);
     await withTimeout(SAVED_SESSIONS_WAIT_MS, this.saver.saveNow());
@@ -155,7 +156,7 @@ export class Survival {
     if (!this.isActive) return;
     this.setup.files.forget();
     this.upkeep.unwatch();
-    writeRecord(this.core.socketPath, { server: process.pid, standby: this.standby.pid });
+    this.standby.writeRecords();
     this.structureTask.soon();
     for (const live of this.core.panes.all()) {
       this.screens.note(live);
@@ -171,6 +172,12 @@ export class Survival {
     await Promise.all([this.saver.end(cause), this.structureTask.now(), this.screens.settled()]);
     removeRecord(this.core.socketPath);
     removeIfPossible(this.setup.files.folder);
+  }
+
+  /** A report may wait for a reading of the process table before it changes the state. */
+  private async saveHeardState(): Promise<void> {
+    await this.core.attention.caughtUp();
+    if (!this.isStructureSaved) await this.structureTask.now();
   }
 
   /** A pane that has drawn something may also have changed its directory. */
