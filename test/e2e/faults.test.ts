@@ -1,73 +1,185 @@
-/** Kills the server at random moments. `npm run faults` does it 100 times, and QTM_FAULT_SEED picks the moments. */
+/**
+ * Kills and restarts the server at random moments, under numbered output, keys, pastes and prompts. `npm run faults` does it
+ * 1,000 times, and QTM_FAULT_SEED picks the moments.
+ */
 import { cpSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { seededRandom } from '../fuzz/random.ts';
 import { isInstalled, isRunning, needing, Qtm, ROOT } from '../support/qtm.ts';
+import { installStandIn, promptsOf } from '../support/stand-in.ts';
 
-const KILLS = Number(process.env.QTM_FAULT_KILLS ?? 6);
-const IS_FULL = KILLS >= 100;
+const FAULTS = Number(process.env.QTM_FAULT_COUNT ?? 9);
+const IS_FULL = FAULTS >= 100;
+/** What Linux gives in one read from a pty. */
+const READ_BYTES = 4096;
+const [PASTE_START, PASTE_END] = ['\x1b[200~', '\x1b[201~'];
+
 const PROGRAMS = {
   shell: 'exec sh',
   vim: 'exec vim -u NONE -i NONE -n',
-  flood: `while :; do seq ${IS_FULL ? 20000 : 2000}; sleep 0.2; done & exec cat > typed$QTM_PANE`,
+  flood: `while :; do seq ${IS_FULL ? 20000 : 2000}; sleep 0.5; done & exec cat > typed$QTM_PANE`,
 };
+const KEYS_TO_PROVE_LIFE = {
+  shell: (id: string) => [`echo alive > typed${id}`],
+  vim: (id: string) => ['ialive', 'Escape', `:w typed\\${id}`],
+  flood: () => ['alive'],
+};
+/** Milliseconds between lines: a streaming reply, a test run and a build. */
+const COUNTER_DELAYS = [50, 10, 4];
+const counter = (delayMs: number) =>
+  `exec node -e 'let n = 0; setInterval(() => fs.writeSync(1, "\\x1b[32mline\\x1b[m " + ++n + "\\n"), ${delayMs})'`;
+
+function installCopy(qtm: Qtm): string {
+  const installed = join(qtm.home, 'qtm');
+  for (const part of ['bin', 'dist']) cpSync(join(ROOT, part), join(installed, part), { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules'), join(installed, 'node_modules'));
+  qtm.program = join(installed, 'bin/qtm');
+  qtm.env.PATH = `${join(qtm.home, 'bin')}:${qtm.env.PATH.replace(join(ROOT, 'bin'), join(installed, 'bin'))}`;
+  return installed;
+}
+
+/** Follows the numbered lines of one pane. */
+class Count {
+  latest = 0;
+  lost = 0;
+
+  constructor(
+    private readonly qtm: Qtm,
+    private readonly pane: string,
+  ) {}
+
+  async numbers(from: string): Promise<number[]> {
+    const text = await this.qtm.ok('capturep', '-pt', this.pane, '-S', from);
+    return [...text.matchAll(/^line (\d+)$/gm)].map((match) => Number(match[1]));
+  }
+
+  /** Waits for a new line, and gives the size of each run of lines that has gone missing since the last call. */
+  async newGaps(): Promise<number[]> {
+    const shown = (await this.numbers('0')).at(-1) ?? 0;
+    await expect.poll(async () => (await this.numbers('0')).at(-1)).toBeGreaterThan(shown);
+    const numbers = await this.numbers(String(this.latest - shown - 2000));
+    const fresh = [this.latest, ...numbers.filter((number) => number > this.latest)];
+    const gaps = fresh.slice(1).map((number, at) => number - fresh[at] - 1);
+    this.latest = fresh.at(-1);
+    this.lost += gaps.reduce((sum, gap) => sum + gap, 0);
+    return gaps.filter(Boolean);
+  }
+}
+
+const pasteText = (round: number) => `<${round}>${`text of paste ${round} `.repeat(round % 4 === 0 ? 6000 : 200)}`;
 
 it.skipIf(!isInstalled('vim'))(
-  needing('vim', `no program dies in ${KILLS} kills of the server`),
-  { timeout: 60_000 + KILLS * 10_000 },
+  needing('vim', `${FAULTS} kills and restarts of the server end no program, and lose and double nothing`),
+  { timeout: 90_000 + FAULTS * 10_000 },
   async () => {
     const random = seededRandom(Number(process.env.QTM_FAULT_SEED ?? 1));
-    const qtm = new Qtm();
-    const installed = join(qtm.home, 'qtm');
-    for (const part of ['bin', 'dist']) cpSync(join(ROOT, part), join(installed, part), { recursive: true });
-    symlinkSync(join(ROOT, 'node_modules'), join(installed, 'node_modules'));
-    qtm.program = join(installed, 'bin/qtm');
-    qtm.env.PATH = qtm.env.PATH.replace(join(ROOT, 'bin'), join(installed, 'bin'));
+    const qtm = new Qtm('set -g notify-waiting off');
+    const installed = installCopy(qtm);
+    installStandIn(qtm);
 
     const established = new Map<string, { pid: number; kind: string }>();
-    const open = async (kind: string, ...command: string[]) => {
-      const { status, stdout } = await qtm.run(...command, '-dPF', '#D #{pane_pid}', PROGRAMS[kind]);
+    const open = async (kind: string, program: string, ...command: string[]) => {
+      const { status, stdout } = await qtm.run(...command, '-dPF', '#D #{pane_pid}', program);
       const [id, pid] = stdout.trim().split(' ');
       if (status === 0) established.set(id, { pid: Number(pid), kind });
+      return id;
     };
-    await open('shell', 'new');
-    for (let count = 1; count < 20; count++)
-      await open(count % 7 === 0 ? 'flood' : count % 3 === 0 ? 'vim' : 'shell', 'neww');
+    await open('recorder', `stty raw -echo; printf '\\033[?2004hrecording'; exec cat > recorded`, 'new');
+    const windows = IS_FULL ? 15 : 7;
+    for (let count = 1; count <= windows; count++) {
+      const kind = count % 7 === 0 ? 'flood' : count % 3 === 0 ? 'vim' : 'shell';
+      await open(kind, PROGRAMS[kind], 'neww');
+    }
+    await qtm.ok('set', '-g', 'history-limit', '1000000');
+    const counts = [];
+    for (const delayMs of COUNTER_DELAYS) counts.push(new Count(qtm, await open('counter', counter(delayMs), 'neww')));
+    const agent = JSON.parse(await qtm.ok('agent', 'start', 'claude', '--json')).pane;
     const terminal = qtm.open(['attach']);
-    await terminal.waitForStatus('sh');
+    await terminal.waitFor('recording');
 
-    for (let kill = 0; kill < KILLS; kill++) {
-      const splitting = open('shell', 'splitw', `-${kill % 2 ? 'h' : 'v'}t`, `:${kill % 20}`);
-      // Every third kill does not wait for the last server to have loaded.
-      if (kill % 3 > 0) await qtm.serverPid();
-      await sleep(random(400));
-      const filesAreMissing = kill === KILLS >> 1;
-      if (filesAreMissing) {
-        await splitting;
-        renameSync(installed, `${installed}.away`);
-      }
+    const tally = { kills: 0, restarts: 0, killsThatLostLines: 0, linesLostAtKills: 0 };
+    const acceptedPrompts = [];
+    const kill = () => {
       const { server } = qtm.keepers();
-      if (isRunning(server)) process.kill(server, 'SIGKILL');
-      if (filesAreMissing) {
+      if (!isRunning(server)) return false;
+      process.kill(server, 'SIGKILL');
+      return ++tally.kills > 0;
+    };
+    let rounds = 0;
+    for (; tally.kills + tally.restarts < FAULTS; rounds++) {
+      const round = rounds;
+      const isRestart = round % 3 === 2;
+      const typing = (async () => {
+        await sleep(random(300));
+        await terminal.pour(`${PASTE_START}${pasteText(round)}${PASTE_END}`);
+        for (const key of `(${round})`) await terminal.pour(key).then(() => sleep(random(40)));
+      })();
+      const prompting = qtm.run('agent', 'prompt', '-t', agent, '--timeout', '20', `task ${round}`);
+      const splitting = round < 60 && open('shell', PROGRAMS.shell, 'splitw', '-t', `:${1 + (round % windows)}`);
+      await sleep(random(400));
+
+      const killsBefore = tally.kills;
+      if (isRestart) {
+        await qtm.ok('restart-server');
+        tally.restarts++;
+      } else if (round === 3) {
+        await Promise.all([prompting, splitting]);
+        renameSync(installed, `${installed}.away`);
+        kill();
         await sleep(IS_FULL ? 10_000 : 1500);
         renameSync(`${installed}.away`, installed);
+      } else {
+        kill();
+        // The next server may be starting, loading, or only just at work.
+        if (round % 3 === 1) await sleep(random(500)).then(kill);
       }
-      await splitting;
+      await Promise.all([typing, splitting]);
+      if ((await prompting).status === 0) acceptedPrompts.push(`task ${round}`);
+      // A prompt that a kill has cut may be left in the input box.
+      else await qtm.ok('send', '-t', agent, 'C-c');
+
+      const gaps = (await Promise.all(counts.map((count) => count.newGaps()))).flat();
+      expect(gaps.length, `gaps in round ${round}`).toBeLessThanOrEqual(tally.kills - killsBefore);
+      for (const gap of gaps) expect(gap).toBeLessThanOrEqual(READ_BYTES / '\x1b[32mline\x1b[m 1\r\n'.length);
+      tally.killsThatLostLines += gaps.length;
+      tally.linesLostAtKills += gaps.reduce((sum, gap) => sum + gap, 0);
     }
 
     const listed = (await qtm.ok('lsp', '-aF', '#D #{pane_pid}')).split('\n');
-    expect(established.size).toBeGreaterThan(20);
     expect(listed).toEqual(expect.arrayContaining([...established].map(([id, { pid }]) => `${id} ${pid}`)));
-    const keysFor = (id: string) => ({
-      shell: [`echo alive > typed${id}`],
-      vim: ['ialive', 'Escape', `:w typed\\${id}`],
-      flood: ['alive'],
-    });
-    for (const [id, { kind }] of established) await qtm.ok('send', '-t', id, ...keysFor(id)[kind], 'Enter');
-    await expect.poll(() => [...established.keys()].filter((id) => qtm.read(`typed${id}`) !== 'alive\n')).toEqual([]);
-    terminal.type('echo a$((1+1))b\r');
-    await terminal.waitFor('a2b');
+    const typable = [...established].filter(([, { kind }]) => kind in KEYS_TO_PROVE_LIFE);
+    expect(typable.length).toBeGreaterThan(windows);
+    for (const [id, { kind }] of typable) await qtm.ok('send', '-t', id, ...KEYS_TO_PROVE_LIFE[kind](id), 'Enter');
+    await expect.poll(() => typable.filter(([id]) => qtm.read(`typed${id}`) !== 'alive\n')).toEqual([]);
+
+    for (const count of counts) {
+      const numbers = (await count.numbers('-')).filter((number) => number <= count.latest);
+      expect([numbers.length, new Set(numbers).size]).toEqual([count.latest - count.lost, numbers.length]);
+    }
+
+    const prompts = promptsOf(qtm, agent);
+    expect(prompts.filter((prompt, at) => prompts.indexOf(prompt) < at || !/^task \d+$/.test(prompt))).toEqual([]);
+    expect(prompts).toEqual(expect.arrayContaining(acceptedPrompts));
+    expect(acceptedPrompts.length).toBeGreaterThan(0);
+
+    await expect.poll(() => qtm.read('recorded').slice(-20)).toContain(`(${rounds - 1})`);
+    const [before, ...pastes] = qtm.read('recorded').split(PASTE_START);
+    const parts = pastes.map((text) => text.split(PASTE_END));
+    expect(parts.filter((each) => each.length < 2)).toEqual([]);
+    const keys = before + parts.flatMap(([, ...after]) => after).join('');
+    expect(keys).toBe(Array.from({ length: rounds }, (_, round) => `(${round})`).join(''));
+    const roundOf = (text: string) => Number(/^<(\d+)>/.exec(text)?.[1]);
+    const texts = parts.map(([text]) => text).filter(Boolean);
+    expect(texts.filter((text) => !pasteText(roundOf(text)).startsWith(text)).map(roundOf)).toEqual([]);
+    expect(new Set(texts.map(roundOf)).size).toBe(texts.length);
+    const whole = new Set(texts.filter((text) => text === pasteText(roundOf(text))).map(roundOf));
+    const cut = Array.from({ length: rounds }, (_, round) => round).filter((round) => !whole.has(round));
+    expect(cut.filter((round) => round % 3 === 2)).toEqual([]);
+
+    const lines = counts.reduce((sum, count) => sum + count.latest, 0);
+    const delivered = prompts.length;
+    if (IS_FULL) console.table({ ...tally, lines, pastes: rounds, pastesCut: cut.length, prompts: rounds, delivered });
   },
 );
