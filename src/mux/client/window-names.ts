@@ -1,5 +1,5 @@
 /** Names windows after what runs in them. Output is the only sign that this has changed, so an idle server never checks. */
-import { expandText } from '../language/formats/expand.ts';
+import { expandShownText } from '../language/formats/expand.ts';
 import { getOption } from '../model/options/store.ts';
 import { placeOf } from '../model/places.ts';
 import type { Window } from '../model/state.ts';
@@ -18,7 +18,7 @@ export function updateWindowName(sources: FormatSources, window: Window): boolea
   const place = getOption(window, 'automatic-rename') || isUnnamed ? placeOf(sources.state, window.active) : undefined;
   if (!place) return false;
   const before = window.name;
-  window.name = expandText(getOption(window, 'automatic-rename-format'), scopeOf(sources, place)).replace(
+  window.name = expandShownText(getOption(window, 'automatic-rename-format'), scopeOf(sources, place)).replace(
     /\p{Cc}/gu,
     ' ',
   );

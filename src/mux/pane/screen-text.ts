@@ -11,7 +11,7 @@ export function textOf({ terminal }: { terminal: Terminal }, count?: number): st
     return lines
       .map((line) => line.trimEnd())
       .join('\n')
-      .replace(/^\n+|\n+$/g, '')
+      .replace(/^\n+|(?<!\n)\n+$/g, '')
       .split('\n');
   };
   let lines = linesFrom();

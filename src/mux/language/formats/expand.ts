@@ -1,6 +1,7 @@
 /**
- * tmux's format language. Expansion never throws: an unknown variable gives nothing, and as in tmux a malformed
- * `#{...}` ends the output of the template that holds it.
+ * tmux's format language. An unknown variable gives nothing, and as in tmux a malformed `#{...}` ends the output of the
+ * template that holds it. Only a pattern that passes a limit is an error: `expandText` throws it, so that no command acts on
+ * a wrong answer, and what is only shown has the message in place of that `#{...}`.
  */
 
 import { Expansion } from './expansion.ts';
@@ -25,6 +26,11 @@ export function expandSegments(template: string, scope: FormatScope, options: Ex
 /** What `display-message -p` prints. Styles stay in the text, so the result must never be expanded or drawn. */
 export function expandText(template: string, scope: FormatScope, options: ExpandOptions = {}): string {
   return reveal(new Expansion('text', options.time).run(template, scope));
+}
+
+/** As `expandText`, for a title, a name or a style, where nobody waits to hear of an error. */
+export function expandShownText(template: string, scope: FormatScope, options: ExpandOptions = {}): string {
+  return reveal(new Expansion('shown-text', options.time).run(template, scope));
 }
 
 export { isTruthy } from './operators.ts';

@@ -9,7 +9,8 @@ import { admit, conceal, reveal } from './literal.ts';
 import { LOOPS, loopItems, nameExists } from './loops.ts';
 import { doubleHashes, formatTime, Modifiers, pathPart, quoteForShell, reshape } from './modifiers.ts';
 import { COMPARISONS, calculate, compareText, isTruthy, parseInteger, truthText } from './operators.ts';
-import { matches } from './patterns.ts';
+import { firstMatching, matches } from './patterns.ts';
+import { PatternLimitError } from './regex.ts';
 import { strftime } from './strftime.ts';
 import { findUnnested, splitArguments, splitModifiers, unescapeOutermost } from './syntax.ts';
 import type { FormatScope } from './types.ts';
@@ -54,7 +55,7 @@ export class Expansion {
   private work = 0;
 
   constructor(
-    private readonly purpose: 'drawing' | 'text',
+    private readonly purpose: 'drawing' | 'shown-text' | 'text',
     private readonly time: Date | undefined,
   ) {}
 
@@ -62,6 +63,10 @@ export class Expansion {
     const appliesTime = this.time !== undefined;
     const isForDrawing = this.purpose === 'drawing';
     return this.expand(admit(template), { scope, depth: 0, appliesTime, runsJobs: true, isForDrawing });
+  }
+
+  private get isShown(): boolean {
+    return this.purpose !== 'text';
   }
 
   private get now(): Date {
@@ -103,7 +108,7 @@ export class Expansion {
         return ['#', hash + 1];
       case '{': {
         const close = findUnnested(template, '}', hash);
-        const text = close < 0 ? undefined : this.replace(template.slice(hash + 2, close), context);
+        const text = close < 0 ? undefined : this.replaceOrExplain(template.slice(hash + 2, close), context);
         return text === undefined ? undefined : [text, close + 1];
       }
       case '(': {
@@ -147,6 +152,16 @@ export class Expansion {
     const text = value.text.slice(0, MAX_FORMAT_LENGTH);
     if (!this.spend(text.length)) return '';
     return value.literal ? conceal(text) : admit(text);
+  }
+
+  /** An outer `#{...}` that went on with an inner one's message would take it for true, so only the outermost explains. */
+  private replaceOrExplain(content: string, context: Context): string | undefined {
+    try {
+      return this.replace(content, context);
+    } catch (error) {
+      if (!(error instanceof PatternLimitError) || !this.isShown || context.depth > 1) throw error;
+      return conceal(`<${error.message}>`);
+    }
   }
 
   /** Expands what stands between `#{` and `}`. */
@@ -259,5 +274,6 @@ function repeat(text: string, countText: string): string {
 /** The number of the first line that matches, from 1, or 0. */
 function searchPane(pattern: string, flags: string, scope: FormatScope): string {
   const anywhere = flags.includes('r') ? pattern : `*${pattern}*`;
-  return `${(scope.paneLines?.() ?? []).findIndex((line) => matches(anywhere, line.trimEnd(), flags)) + 1}`;
+  const lines = (scope.paneLines?.() ?? []).map((line) => line.trimEnd());
+  return `${firstMatching(anywhere, lines, flags) + 1}`;
 }

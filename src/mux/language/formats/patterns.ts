@@ -1,5 +1,12 @@
-/** POSIX globs and extended regular expressions, for `m`, `C` and `s`. */
+/** POSIX globs and extended regular expressions, for `m`, `C` and `s`. `regex.ts` keeps them from taking long. */
 import { reveal } from './literal.ts';
+import { PatternLimitError, Regex } from './regex.ts';
+
+/** Compiling a pattern cannot be cut short, as running it can. */
+const MAX_PATTERN_LENGTH = 4096;
+/** V8 takes milliseconds to add the other cases to each large set of characters. */
+const MAX_CASELESS_SETS = 64;
+const REMEMBERED_PATTERNS = 256;
 
 const CHARACTER_CLASSES: ReadonlyMap<string, string> = new Map([
   ['alpha', '\\p{L}'],
@@ -45,21 +52,52 @@ function translateRegexToken(token: string): string {
   return token === ']' || token === '}' ? quoted(token) : token.replace('{,', '{0,');
 }
 
+/** A compiled pattern is kept, since it knows whether it has been slow. The newest is last. */
+const compiled = new Map<string, Regex | undefined>();
+
 /** Undefined for a malformed pattern. */
-function compile(source: string, flags: string): RegExp | undefined {
-  try {
-    return new RegExp(source, `su${flags}`);
-  } catch {
-    return undefined;
+function compile(source: string, flags: string, written: string): Regex | undefined {
+  const key = `${flags}/${source}`;
+  let regex = compiled.get(key);
+  if (!compiled.delete(key)) {
+    try {
+      regex = new Regex(new RegExp(source, `u${flags}`), written);
+    } catch {}
   }
+  compiled.set(key, regex);
+  if (compiled.size > REMEMBERED_PATTERNS) compiled.delete(compiled.keys().next().value as string);
+  return regex;
 }
 
-export function compileRegex(pattern: string, flags: string): RegExp | undefined {
-  return compile(pattern.replace(REGEX_TOKEN, translateRegexToken), flags);
+function checkLength(pattern: string): void {
+  if (pattern.length > MAX_PATTERN_LENGTH)
+    throw new PatternLimitError(`a pattern has ${pattern.length} characters, and the limit is ${MAX_PATTERN_LENGTH}`);
 }
 
-/** Finds the parts between the stars one after another, so that many stars cannot make matching slow. */
-function matchesGlob(glob: string, text: string, flags: string): boolean {
+function checkSets(source: string, flags: string): void {
+  const count = flags.includes('i') ? (source.match(/\[[^\]]*\]|\\[SW]|\./g)?.length ?? 0) : 0;
+  if (count > MAX_CASELESS_SETS)
+    throw new PatternLimitError(
+      `a pattern that ignores case has ${count} sets of characters, and the limit is ${MAX_CASELESS_SETS}`,
+    );
+}
+
+/** `flags` are JavaScript's, apart from `g` and `u`. */
+export function compileRegex(pattern: string, flags: string): Regex | undefined {
+  checkLength(pattern);
+  const source = pattern.replace(REGEX_TOKEN, translateRegexToken);
+  checkSets(source, flags);
+  return compile(source, `g${flags}`, pattern);
+}
+
+/** Finds the text itself. */
+export function compilePlainText(text: string, flags: string): Regex {
+  return new Regex(new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), `g${flags}`), text, { isPlain: true });
+}
+
+/** The parts of a glob between its stars. They are found one after another, so that many stars cannot make matching slow. */
+function compileGlob(glob: string, flags: string): (Regex | undefined)[] {
+  checkLength(glob);
   const parts = [''];
   for (const [token] of glob.matchAll(GLOB_TOKEN)) {
     if (token === '*') parts.push('');
@@ -67,22 +105,41 @@ function matchesGlob(glob: string, text: string, flags: string): boolean {
     else if (token.length > 2 && token.startsWith('[')) parts[parts.length - 1] += translateBracket(token, '!^');
     else parts[parts.length - 1] += quoted(token.replace(/^\\(?=.)/s, ''));
   }
+  checkSets(parts.join(''), flags);
+  return parts.map((part, index) =>
+    compile(`${index === 0 ? '^' : ''}${part}${index === parts.length - 1 ? '$' : ''}`, `gs${flags}`, glob),
+  );
+}
+
+function matchesGlob(parts: (Regex | undefined)[], text: string): boolean {
   let offset = 0;
-  return parts.every((part, index) => {
-    const pattern = compile(index === parts.length - 1 ? `${part}$` : part, flags + (index === 0 ? 'y' : 'g'));
-    if (pattern === undefined) return false;
-    pattern.lastIndex = offset;
-    const found = pattern.test(text);
-    offset = pattern.lastIndex;
-    return found;
+  return parts.every((part) => {
+    const found = part?.run({ length: text.length }, (find) => find(text, offset));
+    offset = found?.end ?? 0;
+    return found !== undefined;
   });
 }
 
-/** Flag `r` makes the pattern a regular expression instead of a glob, and `i` ignores case. */
-export function matches(pattern: string, text: string, flags: string): boolean {
+/** The index of the first text that matches, or -1. Flag `r` makes the pattern a regular expression, and `i` ignores case. */
+export function firstMatching(pattern: string, texts: readonly string[], flags: string): number {
   const caseFlag = flags.includes('i') ? 'i' : '';
-  if (!flags.includes('r')) return matchesGlob(pattern, text, caseFlag);
-  return compileRegex(pattern, caseFlag)?.test(text) ?? false;
+  if (!flags.includes('r')) {
+    const parts = compileGlob(pattern, caseFlag);
+    return texts.findIndex((text) => matchesGlob(parts, text));
+  }
+  const length = texts.reduce((sum, text) => sum + text.length + 1, 0);
+  return (
+    compileRegex(pattern, `s${caseFlag}`)?.run({ length }, (find) => texts.findIndex((text) => find(text, 0))) ?? -1
+  );
+}
+
+export function matches(pattern: string, text: string, flags: string): boolean {
+  return firstMatching(pattern, [text], flags) === 0;
+}
+
+/** Where to look after an empty match at `offset`. */
+export function afterCharacter(text: string, offset: number): number {
+  return offset + ((text.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1);
 }
 
 /**
@@ -94,20 +151,26 @@ export function substitute(
   [pattern, replacement, flags = '']: readonly string[],
   maxLength: number,
 ): string {
-  const regex = compileRegex(reveal(pattern), flags.includes('i') ? 'dgi' : 'dg');
+  const regex = compileRegex(reveal(pattern), flags.includes('i') ? 'dsi' : 'ds');
   if (regex === undefined || concealed === '') return concealed;
-  let result = '';
-  let copiedTo = 0;
-  for (const match of reveal(concealed).matchAll(regex)) {
-    const isAnchored = match.index === 0 && pattern.startsWith('^');
-    if (match[0] === '' && match.index === copiedTo && !isAnchored) continue;
-    result += concealed.slice(copiedTo, match.index);
-    for (const [part, escaped] of replacement.matchAll(/\\(.)|[^\\]+/gs)) {
-      const group = /\d/.test(escaped ?? '') ? match.indices?.[Number(escaped)] : undefined;
-      result += group !== undefined && group[0] < group[1] ? concealed.slice(...group) : (escaped ?? part);
-      if (result.length > maxLength) return result;
+  const text = reveal(concealed);
+  const pieces = [...replacement.matchAll(/\\(.)|[^\\]+/gs)];
+  return regex.run({ length: text.length }, (find) => {
+    let result = '';
+    let copiedTo = 0;
+    for (let match = find(text, 0); match; ) {
+      const { start, end, groups } = match;
+      match = find(text, end > start ? end : afterCharacter(text, end));
+      const isAnchored = start === 0 && pattern.startsWith('^');
+      if (start === end && start === copiedTo && !isAnchored) continue;
+      result += concealed.slice(copiedTo, start);
+      for (const [part, escaped] of pieces) {
+        const group = /\d/.test(escaped ?? '') ? groups?.[Number(escaped)] : undefined;
+        result += group !== undefined && group[0] < group[1] ? concealed.slice(...group) : (escaped ?? part);
+        if (result.length > maxLength) return result;
+      }
+      copiedTo = end;
     }
-    copiedTo = match.index + match[0].length;
-  }
-  return result + concealed.slice(copiedTo);
+    return result + concealed.slice(copiedTo);
+  });
 }

@@ -2,7 +2,7 @@
 
 /** A bar down the side, on every line. */
 const BAR = /^\s*[│┃▌▎▏║](?: |$)/;
-const CLOSING_BAR = /\s*[│┃║]$/;
+const CLOSING_BAR = /[│┃║]$/;
 const BOX_EDGE = /^\s*[╭┌╰└][─━]{2}.*[╮┐╯┘]$/;
 /** A mark before the first line of a message or a result, below which the text is indented to match. */
 const BULLET = /^(\s*)([●⏺•⎿└✦›❯][ \u00a0]+)/;

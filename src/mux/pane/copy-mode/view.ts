@@ -22,7 +22,7 @@ function restyle(row: Row, from: number, to: number, { foreground, background, a
 function visibleMatches({ found, text: snapshot, top, height }: CopyMode): Match[] {
   if (!found?.isShown) return [];
   const from = snapshot.offsetOf({ x: 0, y: top });
-  return found.search.matches(
+  return found.search.visibleMatches(
     snapshot.text,
     from && snapshot.text.lastIndexOf('\n', from - 1) + 1,
     snapshot.offsetOf({ x: 0, y: top + height }),

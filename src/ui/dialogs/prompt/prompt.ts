@@ -112,7 +112,11 @@ export class PromptDialog implements Dialog {
       put(offer.start, offer.candidates[offer.position]);
       return;
     }
-    const words = line.text.slice(0, line.cursor).replace(/.*;\s/, '').trimStart().split(/ +/);
+    const words = line.text
+      .slice(0, line.cursor)
+      .replace(/^.*;\s/, '')
+      .trimStart()
+      .split(/ +/);
     const candidates = this.options.complete?.(words) ?? [];
     const start = line.cursor - words[words.length - 1].length;
     if (candidates.length > 0) put(start, candidates.length === 1 ? `${candidates[0]} ` : commonStart(candidates));
