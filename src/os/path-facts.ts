@@ -4,7 +4,7 @@
  * `withPathFacts` runs the code. When that asks for a fact which is not known yet, `pathFact` starts the look-up and
  * throws, and the code is run again from its start once the answer is in. So it must ask for every fact before it changes
  * anything. In return, its last run is one synchronous step: what it has read of the server's state cannot go stale.
- * Facts last for that one piece of work, and are never cached beyond it.
+ * Facts last for that one piece of work, unless its caller passes them on to the next.
  */
 import { UserError } from './errors.ts';
 import type { MaybePromise } from './maybe-promise.ts';
@@ -12,9 +12,11 @@ import type { MaybePromise } from './maybe-promise.ts';
 /** Work that asks about other paths on every run, as when a pane keeps changing its directory, ends here. */
 const MAX_LOOKUP_ROUNDS = 1000;
 
+/** Each gives the answer, or throws the error that the look-up ended with. */
+export type KnownFacts = Map<string, () => unknown>;
+
 interface Facts {
-  /** Each gives the answer, or throws the error that the look-up ended with. */
-  known: Map<string, () => unknown>;
+  known: KnownFacts;
   pending: Map<string, Promise<unknown>>;
 }
 
@@ -59,8 +61,11 @@ export function rehearse(steps: (() => unknown)[]): void {
  * Runs `work` until it has had every fact that it asks for. A run that lacked one counts for nothing, whatever it
  * returned or threw.
  */
-export function withPathFacts<Result>(work: () => MaybePromise<Result>): MaybePromise<Result> {
-  const facts: Facts = { known: new Map(), pending: new Map() };
+export function withPathFacts<Result>(
+  work: () => MaybePromise<Result>,
+  known: KnownFacts = new Map(),
+): MaybePromise<Result> {
+  const facts: Facts = { known, pending: new Map() };
   const run = (round: number): MaybePromise<Result> => {
     if (round > MAX_LOOKUP_ROUNDS) throw new UserError('its paths keep changing');
     const outer = current;

@@ -110,6 +110,27 @@ describe('a command that waits for a path', () => {
     expect(await qtm.ok('rename', 'other', ';', 'display', '-p', '#{server_sessions} #{@created}')).toBe('2 x');
   });
 
+  it('sees what an earlier command of its chain has done to the disk', async () => {
+    const qtm = new Qtm();
+    const made = join(qtm.home, 'made');
+    const inMade = ['new-window', '-c', made, ';'];
+    const { stderr } = await qtm.run(
+      'new',
+      '-d',
+      ';',
+      'run',
+      'mkdir made',
+      ';',
+      ...inMade,
+      'run',
+      'rmdir made',
+      ';',
+      ...inMade,
+    );
+    expect(stderr).toContain(`cannot start in ${made}: No such file`);
+    expect(await qtm.format('#{session_windows}')).toBe('2');
+  });
+
   it('reads and writes a buffer through a named pipe', async () => {
     const qtm = new Qtm();
     execFileSync('mkfifo', [join(qtm.home, 'pipe')]);

@@ -107,6 +107,8 @@ export interface Command extends Signature {
   /** The command whose `after-` hook it shares. */
   hookName?: string;
   startsServer?: true;
+  /** It runs under `withPaths`, so it may be run several times, and changes nothing until it has had its facts. */
+  usesPaths?: true;
   run(context: Context): MaybePromise<unknown>;
 }
 

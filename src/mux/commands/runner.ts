@@ -16,7 +16,7 @@ import { callerScope, type ScopeParts } from './formats.ts';
 import { type PreparedCommand, prepareCommand } from './lookup.ts';
 import { readProcessesFor } from './process-needs.ts';
 import { currentClient, currentPlace } from './targets/current.ts';
-import { keepTurn } from './with-paths.ts';
+import { keepTurn, withPaths } from './with-paths.ts';
 
 /** Commands that run commands, such as a key that sends itself, end here rather than in a stack overflow. */
 const MAX_COMMAND_DEPTH = 100;
@@ -65,13 +65,15 @@ function runOne(parts: CommandParts, caller: Caller, { command, args, json }: Pr
   depth++;
   try {
     if (depth > MAX_COMMAND_DEPTH) throw new UserError(`commands are nested more than ${MAX_COMMAND_DEPTH} deep`);
-    const outcome = andThen(command.run({ ...parts, caller, args, json, isLiteral: command.own }), () => {
-      const started = panes.started();
-      if (started) announce();
-      return inTurn(caller, started);
+    const context = { ...parts, caller, args, json, isLiteral: command.own };
+    const begin = (): { work: unknown } => ({ work: command.run(context) });
+    // Nothing has changed while its paths are looked up, so nothing is announced until it has begun.
+    const outcome = andThen(command.usesPaths ? withPaths(context, begin) : begin(), ({ work }) => {
+      const rest = andThen(work, () => inTurn(caller, panes.started()));
+      if (rest instanceof Promise) announce();
+      return rest;
     });
     if (!(outcome instanceof Promise)) return finish(true);
-    announce();
     return outcome
       .then(
         () => true,

@@ -12,7 +12,6 @@ import { startDirectory } from '../launching.ts';
 import { openWindow } from '../opening.ts';
 import { callingPane } from '../targets/current.ts';
 import { findPlace, optionalClient, targetClient } from '../targets/find.ts';
-import { usingPaths } from '../with-paths.ts';
 
 /** `choose` gets where the user is and their trail. With no client, the jump decides what the next attach shows. */
 function jump(context: Context, choose: (from: Place, trail: JumpTrail) => Place | string): void {
@@ -63,7 +62,8 @@ export const ATTENTION_COMMANDS: Command[] = [
     own: true,
     flags: { ...HOST_FLAG, p: 'Pin it as a sidebar, or unpin it.', 'c target-client': 'The client that shows it.' },
     examples: ['board', 'board --host build --host gpu'],
-    run: usingPaths(board),
+    usesPaths: true,
+    run: board,
   },
   {
     name: 'jump-waiting',

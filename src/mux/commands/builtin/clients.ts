@@ -7,7 +7,6 @@ import { attachCaller, CLIENT_FLAGS, checkCanAttach } from '../attaching.ts';
 import { type Command, type Context, TARGET_CLIENT } from '../definition.ts';
 import { startDirectory } from '../launching.ts';
 import { findPlace, targetClient, targetSession } from '../targets/find.ts';
-import { usingPaths } from '../with-paths.ts';
 
 /** These commands take a session, or a window or pane in it. */
 function destination(context: Context): Place {
@@ -93,7 +92,8 @@ export const CLIENT_COMMANDS: Command[] = [
       'c working-directory': "Set the session's directory.",
       't target-session': 'The session; by default the latest, preferring one with no client.',
     },
-    run: usingPaths(attachSession),
+    usesPaths: true,
+    run: attachSession,
   },
   {
     name: 'detach-client',

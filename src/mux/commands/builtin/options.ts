@@ -17,7 +17,6 @@ import { expand } from '../formats.ts';
 import { canonicalCommands } from '../lookup.ts';
 import { commandsIn } from '../runner.ts';
 import { optionalTarget } from '../targets/find.ts';
-import { usingPaths } from '../with-paths.ts';
 
 interface Level {
   options: Options;
@@ -197,7 +196,8 @@ export const OPTION_COMMANDS: Command[] = [
     summary: 'Set an option. Names that start with `@` are your own.',
     flags: { ...LEVEL_FLAGS, ...SET_FLAGS, U: "Unset it in the window's panes too." },
     operands: 'option [value]',
-    run: usingPaths((context) => setOption(context, 'option')),
+    usesPaths: true,
+    run: (context) => setOption(context, 'option'),
   },
   {
     name: 'set-window-option',
@@ -205,7 +205,8 @@ export const OPTION_COMMANDS: Command[] = [
     summary: 'The same as `set-option -w`.',
     flags: { ...WINDOW_LEVEL_FLAGS, ...SET_FLAGS },
     operands: 'option [value]',
-    run: usingPaths((context) => setOption(context, 'window-option')),
+    usesPaths: true,
+    run: (context) => setOption(context, 'window-option'),
   },
   {
     name: 'show-options',
@@ -230,7 +231,8 @@ export const OPTION_COMMANDS: Command[] = [
     summary: 'Run a command whenever something happens.',
     flags: { ...HOOK_FLAGS, a: 'Add to its commands.', R: 'Run it now instead.', u: 'Unset it.' },
     operands: 'hook [command]',
-    run: usingPaths((context) => setOption(context, 'hook')),
+    usesPaths: true,
+    run: (context) => setOption(context, 'hook'),
   },
   {
     name: 'show-hooks',

@@ -24,7 +24,6 @@ import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching
 import { integerFlag, parseSize } from '../numbers.ts';
 import { ReportedFailure, runNested } from '../runner.ts';
 import { chooserClient, targetClient, targetPane } from '../targets/find.ts';
-import { usingPaths } from '../with-paths.ts';
 import { ask } from './dialogs.ts';
 
 /** Titles and items may hold styles. qtm draws them in its own. */
@@ -211,7 +210,8 @@ export const OVERLAY_COMMANDS: Command[] = [
       'w width': 'In columns, or as a percentage.',
     },
     operands: SHELL_COMMAND,
-    run: usingPaths(displayPopup),
+    usesPaths: true,
+    run: displayPopup,
   },
   {
     name: 'display-menu',

@@ -10,7 +10,6 @@ import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching
 import { respawn } from '../respawning.ts';
 import { planSplit, SPLIT_FLAGS } from '../splitting.ts';
 import { targetPane, targetWindow } from '../targets/find.ts';
-import { usingPaths } from '../with-paths.ts';
 import { DIRECTION_FLAGS, directionOf } from './layout.ts';
 
 function splitWindow(context: Context): MaybePromise<void> {
@@ -61,7 +60,8 @@ export const PANE_COMMANDS: Command[] = [
     summary: 'Split a pane in two.',
     flags: { ...SPLIT_FLAGS, ...LAUNCH_FLAGS, ...PRINT_FLAGS, ...TARGET_PANE, Z: 'Keep the zoom.' },
     operands: SHELL_COMMAND,
-    run: usingPaths(splitWindow),
+    usesPaths: true,
+    run: splitWindow,
   },
   {
     name: 'select-pane',
@@ -114,14 +114,15 @@ export const PANE_COMMANDS: Command[] = [
     summary: "Start a pane's program again, or another in its place.",
     flags: { ...RESPAWN_FLAGS, ...TARGET_PANE },
     operands: SHELL_COMMAND,
-    run: usingPaths((context) => {
+    usesPaths: true,
+    run(context) {
       const place = targetPane(context);
       if (!place.pane.exit && !context.args.has('k')) {
         const name = expand(context, '#S:#I.#P', place);
         throw new UserError(`respawn pane failed: pane ${name} still active`);
       }
       respawn(context, place, []);
-    }),
+    },
   },
   {
     name: 'respawn-window',
@@ -129,13 +130,14 @@ export const PANE_COMMANDS: Command[] = [
     summary: 'Start a window again, with one pane.',
     flags: { ...RESPAWN_FLAGS, ...TARGET_WINDOW },
     operands: SHELL_COMMAND,
-    run: usingPaths((context) => {
+    usesPaths: true,
+    run(context) {
       const place = targetWindow(context);
       const [pane, ...others] = place.window.panes;
       if (place.window.panes.some(({ exit }) => !exit) && !context.args.has('k')) {
         throw new UserError(`respawn window failed: window ${expand(context, '#S:#I', place)} still active`);
       }
       respawn(context, { ...place, pane }, others);
-    }),
+    },
   },
 ];

@@ -13,7 +13,6 @@ import { expand, expandFlag, PRINT_FLAGS, reportCreation } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane, variablesFlag } from '../launching.ts';
 import { integerFlag } from '../numbers.ts';
 import { targetSession } from '../targets/find.ts';
-import { usingPaths } from '../with-paths.ts';
 
 /** `-` stands for the caller's terminal. */
 function askedSize(context: Context, fallback: Size): Size {
@@ -96,7 +95,8 @@ export const SESSION_COMMANDS: Command[] = [
       'y height': 'Rows while no client is attached.',
     },
     operands: SHELL_COMMAND,
-    run: usingPaths(newSession),
+    usesPaths: true,
+    run: newSession,
   },
   {
     name: 'has-session',

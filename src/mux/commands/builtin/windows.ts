@@ -11,7 +11,6 @@ import { expand, expandFlag, PRINT_FLAGS, reportCreation } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
 import { claimSlot, fillSlot, SLOT_FLAGS } from '../slots.ts';
 import { targetSession, targetSlot, targetWindow } from '../targets/find.ts';
-import { usingPaths } from '../with-paths.ts';
 
 function select({ caller }: Context, session: Session, link: WindowLink): void {
   selectLink(session, link);
@@ -66,7 +65,8 @@ export const WINDOW_COMMANDS: Command[] = [
       't target-window': 'The session, or the index in it.',
     },
     operands: SHELL_COMMAND,
-    run: usingPaths(newWindow),
+    usesPaths: true,
+    run: newWindow,
   },
   {
     name: 'select-window',
