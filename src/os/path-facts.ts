@@ -47,6 +47,11 @@ export function pathFact<Answer>(key: string, lookUp: () => Promise<Answer>): An
   throw new NotYetKnown(key);
 }
 
+/** Throws if a fact that this run has asked for is not known yet. Code that catches errors calls it before it goes on. */
+export function requireFacts(): void {
+  if (current?.pending.size) throw new NotYetKnown();
+}
+
 /** Asks for the facts of several steps at once, ahead of taking them. A step's own errors are left for when it is taken. */
 export function rehearse(steps: (() => unknown)[]): void {
   for (const step of steps) {
@@ -54,7 +59,7 @@ export function rehearse(steps: (() => unknown)[]): void {
       step();
     } catch {}
   }
-  if (current?.pending.size) throw new NotYetKnown();
+  requireFacts();
 }
 
 /**

@@ -7,10 +7,10 @@ export interface ScreenDialog {
   isFirstChoiceSelected: boolean;
 }
 
-const FIRST_CHOICE = /^[\s│]*(?<cursor>[❯›●])?\s*1\. (?<text>.*?)[\s│┃]*$/;
+const FIRST_CHOICE = /^[\s│]*(?:(?<cursor>[❯›●])\s*)?1\. (?<text>(?:.*[^\s│┃])?)[\s│┃]*$/;
 const SELECTED_CHOICE = /^[\s│]*[❯›●]\s*\d+\. /;
 /** A row that stands for text which does not fit, such as `[… 50 lines]` or `... first 9 lines hidden ...`. */
-const OMISSION = /(…|\.\.\.).*\b\d+ (more )?(lines?|hidden)\b/;
+const OMISSION = /(…|\.\.\.).{0,80}\b\d+ (more )?(lines?|hidden)\b/;
 
 /** The lowest list of numbered choices that has a cursor in it. */
 export function dialogIn(screen: string[]): ScreenDialog | undefined {

@@ -193,7 +193,10 @@ function conclude(status: PaneStatus, exitStatus: number | undefined, now: numbe
 
 function decorationOf(body: string, previous: string | undefined): string | undefined {
   const pairs = new Map(
-    [...body.matchAll(/([\w-]+)=((?:\\.|[^;\\])*)/g)].map(([, key, value]) => [key, value.replace(/\\(.)/g, '$1')]),
+    [...body.matchAll(/(?<![\w-])([\w-]+)=((?:\\.|[^;\\])*)/g)].map(([, key, value]) => [
+      key,
+      value.replace(/\\(.)/g, '$1'),
+    ]),
   );
   if (!pairs.has('detail') && !pairs.has('status')) return previous;
   return (

@@ -4,7 +4,7 @@ import { basename, delimiter, resolve } from 'node:path';
 import { withoutCodexShim } from '../../agents/installer/codex-shim.ts';
 import { UserError } from '../../os/errors.ts';
 import { knownDirectoryFault, knownRunnable, unlessSilent } from '../../os/known-paths.ts';
-import { hasPathFacts } from '../../os/path-facts.ts';
+import { hasPathFacts, requireFacts } from '../../os/path-facts.ts';
 import { attempt } from '../../os/processes.ts';
 import { QTM_VERSION } from '../../os/version.ts';
 import { getOption } from '../model/options/store.ts';
@@ -76,6 +76,7 @@ function withCodexPreload(program: Program, socketPath: string): Program {
   const { file, directory, environment } = program;
   const path = basename(file) === 'codex' ? findProgram(file, directory, environment.PATH) : undefined;
   const folder = path && isNpmLauncher(path) && attempt(() => codexShimFolder(socketPath));
+  requireFacts();
   if (!folder) return program;
   const NODE_OPTIONS = `${environment.NODE_OPTIONS ?? ''} ${preloadOption(folder)}`.trim();
   return { ...program, file: path, environment: { ...environment, NODE_OPTIONS } };
