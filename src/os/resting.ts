@@ -8,7 +8,7 @@ export function isResting(pid: number): boolean | undefined {
   try {
     // The kernel function in which it sleeps, or 0 if it runs or the kernel keeps no names.
     const sleepsIn = readFileSync(`/proc/${pid}/wchan`, 'latin1');
-    if (sleepsIn.length > 1) return /ep_?poll/.test(sleepsIn);
+    if (sleepsIn.length > 1) return /ep_poll|epoll/.test(sleepsIn);
   } catch {}
   try {
     return /\) S [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, 'latin1'));

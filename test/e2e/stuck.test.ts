@@ -46,6 +46,7 @@ describe('a stuck server', () => {
     terminal.type('gh');
     await expectGot('abHcd\x03efgh');
     await terminal.waitUntilGone(CURE);
+    expect(await qtm.ok('show-messages')).toContain('in the middle of one key');
   });
 
   it("is named by clients and by doctor, lets the user's own keys detach, and is left to recover", async () => {

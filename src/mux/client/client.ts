@@ -183,6 +183,7 @@ export class Client extends ClientView {
   }
 
   run(commands: ParsedCommand[], { key, mouse }: Trigger = {}): void {
+    this.input.recordEvent();
     const caller = { ...this.asCaller(), key, mouse, current: mouse?.place };
     andThen(this.parts.runCommands(caller, commands), () => this.screen.keyWasPressed());
   }

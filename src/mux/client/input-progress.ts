@@ -74,6 +74,7 @@ export class ProgressKeeper {
   private readStart: DecoderState | undefined;
   private eventsSeen = 0;
   private eventsBegun = 0;
+  private isEventRecorded = true;
   private tellsEveryStep = false;
 
   constructor(
@@ -125,14 +126,22 @@ export class ProgressKeeper {
   beginEvent(): 'new' | 'done' | 'in-doubt' {
     if (++this.eventsSeen <= this.eventsBegun) return this.eventsSeen < this.eventsBegun ? 'done' : 'in-doubt';
     this.eventsBegun = this.eventsSeen;
-    if (this.record && !this.record.writeEventsBegun(this.eventsBegun)) this.tellExactly(this.exactNow());
+    this.isEventRecorded = false;
     return 'new';
+  }
+
+  /** To be called just before the event has a lasting effect. A crash between the two loses that one event. */
+  recordEvent(): void {
+    if (this.isEventRecorded) return;
+    this.isEventRecorded = true;
+    if (this.record && !this.record.writeEventsBegun(this.eventsBegun)) this.tellExactly(this.exactNow());
   }
 
   endRead(byteCount: number): void {
     this.byteCount += byteCount;
     this.readStart = undefined;
     this.eventsBegun = 0;
+    this.isEventRecorded = true;
   }
 
   /** `tells` is for a change that the next server must know of even if the record is gone by then. */

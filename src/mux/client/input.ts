@@ -27,7 +27,8 @@ const KITTY_KEY = /\x1b\[\d[\d;:]*u/;
 const UNPROVEN_KITTY_ESCAPE_MS = 250;
 
 const LOST_KEYS_NOTICE = 'keys typed while the server was replaced may be lost';
-const LOST_KEYS_NOTICE_MS = 10_000;
+const KEY_IN_DOUBT_NOTICE = 'the server went in the middle of one key, which may be lost';
+const LOSS_NOTICE_MS = 10_000;
 
 interface InputParts extends PasteParts, Pick<Core, 'state' | 'socketPath' | 'reporter'> {
   readonly followsCrash: boolean;
@@ -121,6 +122,11 @@ export class ClientInput {
     this.catchUp();
   }
 
+  /** The key in hand is about to have a lasting effect, so no later server may act on it again. */
+  recordEvent(): void {
+    if (!this.isStopped) this.keeper.recordEvent();
+  }
+
   /** Input waits until `work` has settled, and the command that waited for it has run. */
   holdUntil(work: Promise<unknown>): void {
     const release = (): void => {
@@ -153,7 +159,7 @@ export class ClientInput {
     const hasCrashed = this.parts.followsCrash && earlier?.serverPid !== process.pid;
     this.decoder.restore(decoder);
     if (isUnbroken && earlier?.keyTable) client.keys.enterTable(earlier.keyTable);
-    if (mayHaveLostKeys) client.showMessage(LOST_KEYS_NOTICE, { isError: true, durationMs: LOST_KEYS_NOTICE_MS });
+    if (mayHaveLostKeys) this.warn(LOST_KEYS_NOTICE);
     paste.resume(earlier?.panes ?? [], { isUnbroken, hasCrashed });
     const hasNowhereToGo = decoder.isPasting && !paste.paneStates().some(({ isOpen }) => isOpen);
     if (hasNowhereToGo || hasMissedMarker) paste.noteCut('server-changed');
@@ -202,10 +208,25 @@ export class ClientInput {
     }
     if (this.isStopped) return;
     const status = this.keeper.beginEvent();
-    if (status === 'new') this.parts.reporter.guard('input', () => this.route(event));
-    else if (event.type === 'paste-end') this.pasteEnded();
-    // The rest of this paste has no pane to go to. One that had reached a pane was ended by `resume`.
-    else if (event.type.startsWith('paste') && status === 'in-doubt') this.paste.noteCut('server-changed');
+    if (status !== 'new') {
+      this.skip(event, { isInDoubt: status === 'in-doubt' });
+      return;
+    }
+    // Any other key is recorded as late as can be: on its way into a pane, or when its binding runs.
+    if (event.type !== 'key' || this.client.dialog) this.recordEvent();
+    this.parts.reporter.guard('input', () => this.route(event));
+  }
+
+  /** For an event that an earlier server had begun. A paste that had reached a pane was ended by `resume`. */
+  private skip({ type }: InputEvent, { isInDoubt }: { isInDoubt: boolean }): void {
+    if (type === 'paste-end') this.pasteEnded();
+    else if (isInDoubt && type.startsWith('paste')) this.paste.noteCut('server-changed');
+    else if (isInDoubt && type === 'key' && this.parts.followsCrash) this.warn(KEY_IN_DOUBT_NOTICE);
+  }
+
+  /** Once the keys that come with it have been dealt with, since each key clears the message. */
+  private warn(notice: string): void {
+    setImmediate(() => this.client.showMessage(notice, { isError: true, durationMs: LOSS_NOTICE_MS }));
   }
 
   private decode(bytes: Buffer): void {
@@ -340,6 +361,7 @@ export class ClientInput {
     for (const live of this.parts.panes.inputTargets(pane)) {
       if (key.action !== 'release' && !isModifierKey(key))
         this.parts.attention.watchOf(live.pane).userTyped(keyName(key));
+      this.recordEvent();
       if (!live.sendKeys([key])) client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
     }
   }
