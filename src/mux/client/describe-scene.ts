@@ -5,7 +5,7 @@ import type { CustomStatus, Message, Scene, SidebarScene, StatusScene } from '..
 import type { Theme } from '../../ui/theme.ts';
 import { parseColor } from '../../ui/user-style.ts';
 import type { Attention } from '../attention/attention.ts';
-import { expandText } from '../language/formats/expand.ts';
+import { expandShownText } from '../language/formats/expand.ts';
 import { agentTotals } from '../model/attention.ts';
 import { keyGuide } from '../model/keys/guide.ts';
 import { keyHints } from '../model/keys/hints.ts';
@@ -76,7 +76,7 @@ function outerTitle(sources: SceneSources, client: SceneClient): string | undefi
   if (client.isBoardOnly) return 'qtm board';
   const scope = scopeOf(sources, { ...placeIn(session), client }, { runsJobs: true });
   return clipped(
-    expandText(getOption(session, 'set-titles-string'), scope, { time: new Date() }),
+    expandShownText(getOption(session, 'set-titles-string'), scope, { time: new Date() }),
     MAX_OUTER_TITLE_WIDTH,
   );
 }

@@ -5,7 +5,7 @@ import type { TextStyle, Theme } from '../../ui/theme.ts';
 import { cellStyle, parseStyle } from '../../ui/user-style.ts';
 import type { Style } from '../../vt/grid/cell.ts';
 import type { View } from '../../vt/view.ts';
-import { expandText } from '../language/formats/expand.ts';
+import { expandShownText } from '../language/formats/expand.ts';
 import { getOption, type Options } from '../model/options/store.ts';
 import type { OptionName } from '../model/options/table.ts';
 import { paneIndex, placeIn, visiblePanes } from '../model/places.ts';
@@ -27,7 +27,7 @@ export function userStyle(
   name: OptionName & `${string}-style`,
 ): TextStyle | undefined {
   const text = getOption(owner, name);
-  return text === 'default' ? undefined : parseStyle(expandText(text, scopeOf(sources, { ...place, client })));
+  return text === 'default' ? undefined : parseStyle(expandShownText(text, scopeOf(sources, { ...place, client })));
 }
 
 function exitNotice(exit: PaneExit): string {

@@ -1,5 +1,5 @@
 /** Pastes that were open when the last server went. Each waits for its client, and is ended if that does not come back. */
-import { isAlive } from '../../os/processes.ts';
+import { isRunning } from '../../os/processes.ts';
 import type { State } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import { closeAbandonedPaste, whenPasteIsAbandoned } from '../pane/pane-paste.ts';
@@ -36,9 +36,9 @@ export class OpenPastes {
         this.forget(id);
         reporter.warn(`the paste into %${id} was cut short: the server was replaced`);
       });
-      if (!isAlive(pastingClientPid)) closeAbandonedPaste(live);
+      if (!isRunning(pastingClientPid)) closeAbandonedPaste(live);
     }
-    for (const { record, progress } of this.left) if (!isAlive(progress.clientPid)) record.remove();
+    for (const { record, progress } of this.left) if (!isRunning(progress.clientPid)) record.remove();
   }
 
   /** The server after this one must not end that paste again. */
