@@ -7,7 +7,7 @@ import { AGENTS } from '../../../src/agents/descriptors/registry.ts';
 import { dialogIn } from '../../../src/agents/descriptors/screen-dialogs.ts';
 import { applySignal, createPaneStatus } from '../../../src/agents/status/pane-status.ts';
 import { HookState } from '../../../src/mux/attention/hooks/hook-state.ts';
-import { lastEntriesOf } from '../../../src/mux/attention/hooks/transcript.ts';
+import { readLastEntries } from '../../../src/mux/attention/hooks/transcript.ts';
 import { monotonicMs } from '../../../src/os/clock.ts';
 import { Terminal } from '../../../src/vt/terminal.ts';
 import { codexDialog, copilotDialog, copilotPathDialog, drawn, geminiDialog } from '../../support/dialogs.ts';
@@ -67,10 +67,10 @@ it('Devin is answered with a decision at the top level', () => {
   expect(reply({ kind: 'deny', reason: 'not now' })).toEqual({ decision: 'block', reason: 'not now' });
 });
 
-it('a transcript that is a named pipe, a folder or missing is not read', () => {
+it('a transcript that is a named pipe, a folder or missing is not read', async () => {
   const folder = temporaryFolder();
   execFileSync('mkfifo', [join(folder, 'pipe')]);
-  for (const name of ['pipe', '.', 'missing']) expect(lastEntriesOf(join(folder, name))).toBeUndefined();
+  for (const name of ['pipe', '.', 'missing']) expect(await readLastEntries(join(folder, name))).toBeUndefined();
 });
 
 describe('the state from hooks', () => {

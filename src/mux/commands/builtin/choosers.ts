@@ -10,7 +10,8 @@ import { sampleOf } from '../../client/formats/variables/buffers.ts';
 import { parseArgv } from '../../language/argv-parser.ts';
 import { Arguments } from '../../language/flags.ts';
 import { isTruthy } from '../../language/formats/expand.ts';
-import { matches } from '../../language/formats/patterns.ts';
+import { firstMatching } from '../../language/formats/patterns.ts';
+import { PatternLimitError } from '../../language/formats/regex.ts';
 import { fillTemplate } from '../../language/template.ts';
 import { panePlaces, placeIn, sessionsByName, windowPlaces } from '../../model/places.ts';
 import type { Pane, Place, Session } from '../../model/state.ts';
@@ -112,7 +113,17 @@ function openChooser(context: Context, title: string, items: (client: Client) =>
     isModal: true,
     hasPreview: !context.args.has('N'),
   };
-  client.open(new PickerDialog(client, { ...options, items: (query) => filtered(items(client), query) }));
+  // A pattern that is too slow fails the command. The list is made again for each frame, where it can only be left empty.
+  items(client);
+  const itemsFor = (query: string): PickerItem[] => {
+    try {
+      return filtered(items(client), query);
+    } catch (error) {
+      if (error instanceof PatternLimitError) return [];
+      throw error;
+    }
+  };
+  client.open(new PickerDialog(client, { ...options, items: itemsFor }));
 }
 
 function findWindow(context: Context): void {
@@ -130,7 +141,7 @@ function findWindow(context: Context): void {
     const searched = Object.entries(texts).flatMap(([field, lines]) =>
       fields.length === 0 || fields.includes(field) ? lines : [],
     );
-    return searched.some((text) => matches(args.has('r') ? wanted : `*${wanted}*`, text, flags));
+    return firstMatching(args.has('r') ? wanted : `*${wanted}*`, searched, flags) >= 0;
   };
   const tree = { ...context, args: new Arguments([], []) };
   openChooser(tree, `Windows with ${wanted}`, (client) => treeItems(tree, client, keeps));
