@@ -11,7 +11,7 @@ import { isInstalled, isRunning, needing, Qtm, ROOT } from '../support/qtm.ts';
 import { installStandIn, promptsOf } from '../support/stand-in.ts';
 
 const FAULTS = Number(process.env.QTM_FAULT_COUNT ?? 9);
-const IS_FULL = FAULTS >= 100;
+const IS_FULL = FAULTS >= 30;
 /** What Linux gives in one read from a pty. */
 const READ_BYTES = 4096;
 const [PASTE_START, PASTE_END] = ['\x1b[200~', '\x1b[201~'];
@@ -31,6 +31,8 @@ const COUNTER_DELAYS = [50, 10, 4];
 const counter = (delayMs: number) =>
   `exec node -e 'let n = 0; setInterval(() => fs.writeSync(1, "\\x1b[32mline\\x1b[m " + ++n + "\\n"), ${delayMs})'`;
 
+const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
+
 function installCopy(qtm: Qtm): string {
   const installed = join(qtm.home, 'qtm');
   for (const part of ['bin', 'dist']) cpSync(join(ROOT, part), join(installed, part), { recursive: true });
@@ -40,31 +42,37 @@ function installCopy(qtm: Qtm): string {
   return installed;
 }
 
-/** Follows the numbered lines of one pane. */
-class Count {
-  latest = 0;
-  lost = 0;
+/** Follows the numbered lines of some panes. */
+class Counts {
+  readonly panes: { id: string; latest: number; lost: number }[] = [];
 
-  constructor(
-    private readonly qtm: Qtm,
-    private readonly pane: string,
-  ) {}
+  constructor(private readonly qtm: Qtm) {}
 
-  async numbers(from: string): Promise<number[]> {
-    const text = await this.qtm.ok('capturep', '-pt', this.pane, '-S', from);
-    return [...text.matchAll(/^line (\d+)$/gm)].map((match) => Number(match[1]));
+  /** For each pane, from the row that `startOf` gives. */
+  async numbers(startOf: (at: number) => number | string): Promise<number[][]> {
+    const words = this.panes.flatMap(({ id }, at) =>
+      `; capturep -pt ${id} -S ${startOf(at)} ; display -p next`.split(' '),
+    );
+    const texts = (await this.qtm.ok(...words.slice(1))).split('next').slice(0, -1);
+    return texts.map((text) => [...text.matchAll(/^line (\d+)$/gm)].map((match) => Number(match[1])));
   }
 
-  /** Waits for a new line, and gives the size of each run of lines that has gone missing since the last call. */
+  /** Waits for a new line in each pane, and gives the size of each run of lines that has gone missing since the last call. */
   async newGaps(): Promise<number[]> {
-    const shown = (await this.numbers('0')).at(-1) ?? 0;
-    await expect.poll(async () => (await this.numbers('0')).at(-1)).toBeGreaterThan(shown);
-    const numbers = await this.numbers(String(this.latest - shown - 2000));
-    const fresh = [this.latest, ...numbers.filter((number) => number > this.latest)];
-    const gaps = fresh.slice(1).map((number, at) => number - fresh[at] - 1);
-    this.latest = fresh.at(-1);
-    this.lost += gaps.reduce((sum, gap) => sum + gap, 0);
-    return gaps.filter(Boolean);
+    const shown = (await this.numbers(() => 0)).map((numbers) => numbers.at(-1) ?? 0);
+    let all: number[][];
+    const haveGoneOn = async () => {
+      all = await this.numbers((at) => this.panes[at].latest - shown[at] - 4000);
+      return all.every((numbers, at) => numbers.at(-1) > shown[at]);
+    };
+    await expect.poll(haveGoneOn).toBe(true);
+    return this.panes.flatMap((pane, at) => {
+      const fresh = [pane.latest, ...all[at].filter((number) => number > pane.latest)];
+      const gaps = fresh.slice(1).map((number, before) => number - fresh[before] - 1);
+      pane.latest = fresh.at(-1);
+      pane.lost += sum(gaps);
+      return gaps.filter(Boolean);
+    });
   }
 }
 
@@ -93,14 +101,16 @@ it.skipIf(!isInstalled('vim'))(
       await open(kind, PROGRAMS[kind], 'neww');
     }
     await qtm.ok('set', '-g', 'history-limit', '1000000');
-    const counts = [];
-    for (const delayMs of COUNTER_DELAYS) counts.push(new Count(qtm, await open('counter', counter(delayMs), 'neww')));
+    const counts = new Counts(qtm);
+    for (const delayMs of COUNTER_DELAYS)
+      counts.panes.push({ id: await open('counter', counter(delayMs), 'neww'), latest: 0, lost: 0 });
     const agent = JSON.parse(await qtm.ok('agent', 'start', 'claude', '--json')).pane;
     const terminal = qtm.open(['attach']);
     await terminal.waitFor('recording');
 
     const tally = { kills: 0, restarts: 0, killsThatLostLines: 0, linesLostAtKills: 0 };
     const acceptedPrompts = [];
+    const refusals = {};
     const kill = () => {
       const { server } = qtm.keepers();
       if (!isRunning(server)) return false;
@@ -136,15 +146,21 @@ it.skipIf(!isInstalled('vim'))(
         if (round % 3 === 1) await sleep(random(500)).then(kill);
       }
       await Promise.all([typing, splitting]);
-      if ((await prompting).status === 0) acceptedPrompts.push(`task ${round}`);
-      // A prompt that a kill has cut may be left in the input box.
-      else await qtm.ok('send', '-t', agent, 'C-c');
+      const { status, stderr } = await prompting;
+      if (isRestart) expect(stderr, `the prompt of round ${round}`).toBe('');
+      if (status === 0) acceptedPrompts.push(`task ${round}`);
+      else {
+        const cause = stderr.split(/[,;\n]/)[0];
+        refusals[cause] = (refusals[cause] ?? 0) + 1;
+        // A prompt that a kill has cut may be left in the input box.
+        await qtm.ok('send', '-t', agent, 'C-c');
+      }
 
-      const gaps = (await Promise.all(counts.map((count) => count.newGaps()))).flat();
+      const gaps = await counts.newGaps();
       expect(gaps.length, `gaps in round ${round}`).toBeLessThanOrEqual(tally.kills - killsBefore);
       for (const gap of gaps) expect(gap).toBeLessThanOrEqual(READ_BYTES / '\x1b[32mline\x1b[m 1\r\n'.length);
       tally.killsThatLostLines += gaps.length;
-      tally.linesLostAtKills += gaps.reduce((sum, gap) => sum + gap, 0);
+      tally.linesLostAtKills += sum(gaps);
     }
 
     const listed = (await qtm.ok('lsp', '-aF', '#D #{pane_pid}')).split('\n');
@@ -154,9 +170,10 @@ it.skipIf(!isInstalled('vim'))(
     for (const [id, { kind }] of typable) await qtm.ok('send', '-t', id, ...KEYS_TO_PROVE_LIFE[kind](id), 'Enter');
     await expect.poll(() => typable.filter(([id]) => qtm.read(`typed${id}`) !== 'alive\n')).toEqual([]);
 
-    for (const count of counts) {
-      const numbers = (await count.numbers('-')).filter((number) => number <= count.latest);
-      expect([numbers.length, new Set(numbers).size]).toEqual([count.latest - count.lost, numbers.length]);
+    for (const [at, all] of (await counts.numbers(() => '-')).entries()) {
+      const { latest, lost } = counts.panes[at];
+      const numbers = all.filter((number) => number <= latest);
+      expect([numbers.length, new Set(numbers).size]).toEqual([latest - lost, numbers.length]);
     }
 
     const prompts = promptsOf(qtm, agent);
@@ -178,8 +195,17 @@ it.skipIf(!isInstalled('vim'))(
     const cut = Array.from({ length: rounds }, (_, round) => round).filter((round) => !whole.has(round));
     expect(cut.filter((round) => round % 3 === 2)).toEqual([]);
 
-    const lines = counts.reduce((sum, count) => sum + count.latest, 0);
+    const lines = sum(counts.panes.map(({ latest }) => latest));
     const delivered = prompts.length;
-    if (IS_FULL) console.table({ ...tally, lines, pastes: rounds, pastesCut: cut.length, prompts: rounds, delivered });
+    if (IS_FULL)
+      console.table({
+        ...tally,
+        lines,
+        pastes: rounds,
+        pastesCut: cut.length,
+        prompts: rounds,
+        delivered,
+        ...refusals,
+      });
   },
 );

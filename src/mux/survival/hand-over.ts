@@ -9,6 +9,8 @@ import type { Standby } from './standby.ts';
 
 /** For commands that are under way, and for keys that clients have already sent. */
 const DRAIN_MS = 1000;
+/** For a prompt that has been pasted, and whose Enter is still to come. */
+const TYPING_MS = 8000;
 const MAX_HAND_OVER_MS = 8000;
 
 /** A process on the socket. */
@@ -62,6 +64,8 @@ export async function handOver(
   if (lifecycle.phase !== 'running') throw new UserError('the server is already restarting');
   lifecycle.phase = 'handing-over';
   try {
+    // While their callers are still there to hear how far they got.
+    await withTimeout(TYPING_MS, Promise.allSettled(lifecycle.finishing));
     const leaving = connections.suspend(asker);
     await withTimeout(DRAIN_MS, Promise.allSettled([...leaving.map(({ closed }) => closed), ...lifecycle.finishing]));
     // What a slow client pastes from here on would miss the checkpoint, and must not count as delivered.
