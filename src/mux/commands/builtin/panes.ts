@@ -1,5 +1,6 @@
 import { UserError } from '../../../os/errors.ts';
 import type { MaybePromise } from '../../../os/maybe-promise.ts';
+import { getOption } from '../../model/options/store.ts';
 import { focusPane } from '../../model/selection.ts';
 import type { Pane, Place } from '../../model/state.ts';
 import { insertPane, neighborPane, removePane, selectPane } from '../../model/windows.ts';
@@ -17,7 +18,10 @@ function splitWindow(context: Context): MaybePromise<void> {
   const place = targetPane(context);
   const { window } = place;
   const { layout, size, position } = planSplit(context, place, state.nextId.pane);
-  const pane = startPane(context, place.session, launchFrom(context, place), size);
+  const launch = launchFrom(context, place);
+  // The pane has its window's options only once it has started.
+  if (launch.command.length > 0 && getOption(window, 'remain-on-exit') !== 'off') launch.keepsStatus = true;
+  const pane = startPane(context, place.session, launch, size);
   const wasZoomed = window.zoomed;
   insertPane(window, pane, layout, position);
   if (!args.has('d')) {
