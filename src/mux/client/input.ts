@@ -314,11 +314,13 @@ export class ClientInput {
         if (event.focused) client.touch();
         this.parts.changes.structureChanged();
         return;
-      case 'paste-start':
+      case 'paste-start': {
         client.touch();
         client.keys.reset();
-        this.paste.start();
+        const ready = this.paste.start();
+        if (ready) this.holdUntil(ready);
         return;
+      }
       case 'paste':
         this.paste.write(event.bytes);
         return;

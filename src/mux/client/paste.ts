@@ -56,14 +56,15 @@ export class ClientPaste {
     return this.panes.flatMap((pane) => pane.state() ?? []);
   }
 
-  start(): void {
+  /** The text must wait for the promise, if there is one. */
+  start(): Promise<unknown> | undefined {
     const { client } = this;
     const { dialog } = client;
     const { panes, changes, attention } = this.parts;
     const pane = client.inputPane();
     this.isOpen = true;
     if (!pane && dialog) this.dialog = { target: dialog, decoder: new TextDecoder() };
-    if (!pane || client.readOnly) return;
+    if (!pane || client.readOnly) return undefined;
     if (panes.fitted(pane).copyMode) {
       panes.fitted(pane).copyMode = undefined;
       changes.structureChanged();
@@ -76,6 +77,8 @@ export class ClientPaste {
     this.changed();
     for (const each of started) each.start();
     changes.agentChanged();
+    const searches = started.flatMap(({ findingProgram }) => findingProgram ?? []);
+    return searches.length > 0 ? Promise.all(searches) : undefined;
   }
 
   write(bytes: Uint8Array): void {

@@ -6,7 +6,7 @@
  * paste is cut the rest is dropped, so that no program gets a text with a hole in it.
  */
 
-import { andThen } from '../../os/maybe-promise.ts';
+import { andThen, type MaybePromise } from '../../os/maybe-promise.ts';
 import { isAlive } from '../../os/processes.ts';
 import { bytesOf, textOf } from '../../vt/input/bytes.ts';
 import { PasteEncoder } from '../../vt/input/paste-encoder.ts';
@@ -63,6 +63,8 @@ export function closeAbandonedPaste(live: LivePane): void {
 }
 
 export class PanePaste implements QueueWatcher {
+  /** Where `ps` must be asked. Text that is written before this resolves could end the program unseen. */
+  findingProgram: MaybePromise<void> = undefined;
   /** `queued`: it has ended, and the program has not yet read all of it. */
   private phase: 'open' | 'queued' | 'over' = 'open';
   private readonly encoder: PasteEncoder;
@@ -76,12 +78,13 @@ export class PanePaste implements QueueWatcher {
     // A script may paste ahead for the shell, while a short command is still running.
     const isForOneProgram = isBracketed || options.clientPid !== undefined;
     const reader: PasteReader = { isBracketed };
+    const paste = new PanePaste(live, reader, options);
     if (isForOneProgram && live.pty) {
-      andThen(live.foreground.readGroup(), (group) => {
+      paste.findingProgram = andThen(live.foreground.readGroup(), (group) => {
         reader.group = group;
       });
     }
-    return new PanePaste(live, reader, options);
+    return paste;
   }
 
   /** Takes over a paste whose start marker was written before its client reconnected. */

@@ -32,6 +32,8 @@ export class OpenPastes {
     for (const live of panes.all()) {
       const { id, pastingClientPid } = live.pane;
       if (pastingClientPid === undefined) continue;
+      // Until its first look at the foreground, this server would take the paste's program for gone.
+      live.foreground.readGroup();
       whenPasteIsAbandoned(live, () => {
         this.forget(id);
         reporter.warn(`the paste into %${id} was cut short: the server was replaced`);
