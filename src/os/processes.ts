@@ -29,12 +29,6 @@ export function signalIfAlive(pid: number, signal: NodeJS.Signals): void {
   attempt(() => process.kill(pid, signal));
 }
 
-/** The process group in the foreground of the terminal that controls `pid`. */
-export function foregroundGroup(pid: number): number | undefined {
-  const group = PROCESSES.info(pid)?.foreground;
-  return group && group > 0 ? group : undefined;
-}
-
 /** The path of its terminal. */
 export function terminalOf(pid: number): string | undefined {
   return PROCESSES.terminalDevice(pid);

@@ -1,9 +1,9 @@
 /** How soon a change of state is shown. */
 import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { interleaved, median, QTM, quantile, withRuns } from './harness.ts';
+import { interleaved, median, QTM, quantile, type Run, withRuns } from './harness.ts';
 import { cpuNanoseconds, ECHO, echoes, IDLE_MS, type Measure, onlyQtm, ROUNDS } from './probes.ts';
 
 const reportOf = (state: string, message = '') =>
@@ -88,6 +88,52 @@ const reportFlood: Measure = (subjects, folder) => {
   });
 };
 
+/** Redraws a spinner 10 times a second, in its title too, and repeats its state with each frame. */
+const SPINNER = `
+  const frames = [...'⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'];
+  let count = 0;
+  setInterval(() => {
+    const frame = frames[count++ % frames.length];
+    process.stdout.write('\\x1b]7501;state=working\\x07\\x1b]0;' + frame + ' project\\x07\\r' + frame + ' Working ' + count);
+  }, 100);`;
+
+/** Of the children that it has collected too, which `ps` and `lsof` are. In clock ticks, which are hundredths of a second. */
+function ticksWithChildren(pid: number): number {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
+}
+
+/** Two servers side by side, one on each implementation of the process table. Each agent is typed at a shell's prompt. */
+const processTables: Measure = async (subjects, folder) => {
+  if (process.platform !== 'linux') return [];
+  writeFileSync(join(folder, 'codex'), `#!/usr/bin/env node\n${SPINNER}`, { mode: 0o755 });
+  const tables = ['proc', 'ps'].map((name) => ({ ...onlyQtm(subjects)[0], name, env: { QTM_PROCESS_TABLE: name } }));
+  return withRuns(tables, [ECHO], async (runs) => {
+    const workingIn = (run: Run) => run.command('lsp', '-aF', '#{pane_agent_state}').match(/working/g)?.length;
+    for (const run of runs) {
+      for (let count = 0; count < 20; count++)
+        run.command('send', '-t', run.command('neww', '-dPF', '#D'), `node ${join(folder, 'codex')}`, 'Enter');
+      while (workingIn(run) !== 20) await sleep(200);
+    }
+    const pids = runs.map((run) => run.serverPid());
+    const [before, startedAt] = [pids.map(ticksWithChildren), performance.now()];
+    const figures = await interleaved(runs, 2 * ROUNDS, echoes);
+    const [procCpu, psCpu] = pids.map(
+      (pid, at) => (1000 * (ticksWithChildren(pid) - before[at])) / (performance.now() - startedAt),
+    );
+    const [usual, worst] = [figures(), figures((values) => quantile(values, 0.99))];
+    return [
+      ['Key echo beside 20 working agents, on /proc, median ms', { qtm: usual.proc }],
+      ['The same on ps', { qtm: usual.ps }],
+      ['The same, ps / proc', { qtm: usual.ps / usual.proc }],
+      ['The same, ps / proc at p99', { qtm: worst.ps / worst.proc }],
+      ['CPU of the server and its helpers meanwhile, on /proc, %', { qtm: procCpu }],
+      ['The same on ps', { qtm: psCpu }],
+    ];
+  });
+};
+
 /** Each host is a server here, behind an `ssh` that runs its command directly. So the figures leave out the network. */
 const hosts: Measure = (subjects, folder) =>
   withRuns(Array(11).fill(onlyQtm(subjects)[0]), [ECHO], async ([local, ...remotes]) => {
@@ -131,5 +177,6 @@ export const AGENTS: Record<string, Measure> = {
   report: reportLatency,
   board: boardKeys,
   'report-flood': reportFlood,
+  ps: processTables,
   hosts,
 };

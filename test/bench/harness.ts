@@ -21,6 +21,8 @@ export interface Subject {
   /** The start of a command line that takes tmux's commands. */
   control?(home: string): string[];
   stop?(home: string): string[];
+  /** Variables to add for it. */
+  env?: Record<string, string>;
 }
 
 function likeTmux(name: string, program: string[]): Subject {
@@ -94,7 +96,9 @@ export class Run {
   private tail = Buffer.alloc(0);
   private lastOutputAt = 0;
 
-  constructor(readonly subject: Subject) {}
+  constructor(readonly subject: Subject) {
+    Object.assign(this.env, subject.env);
+  }
 
   serverPid(): number {
     return Number(this.command('display-message', '-p', '#{pid}'));

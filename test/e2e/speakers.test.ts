@@ -2,6 +2,9 @@
 import { describe, expect, it } from 'vitest';
 import { isInstalled, Qtm, report } from '../support/qtm.ts';
 
+/** `ps` does not say which process of a job has written, nor whether a shell has just collected a job. */
+const IS_ON_PS = process.platform !== 'linux' || process.env.QTM_PROCESS_TABLE === 'ps';
+
 /** Says that it works, and stays. */
 const SLEEPER = `#!/usr/bin/env node
 const fs = require('node:fs');
@@ -34,6 +37,8 @@ describe.each([
 ])('%s that is killed in a turn', (_, name, expected) => {
   it.for(WAYS)('%s no longer works', async ([, line], { skip }) => {
     skip(line.startsWith('script') && (process.platform !== 'linux' || !isInstalled('script')), 'needs util-linux');
+    const sharesJob = !line.startsWith('PROGRAM');
+    skip(IS_ON_PS && sharesJob && (name !== 'codex' || line.includes('exec')), 'needs /proc');
     const qtm = new Qtm();
     qtm.write(name, SLEEPER, 0o755);
     const pane = await shellWith(qtm, line.replace('PROGRAM', `./${name}`));
@@ -72,7 +77,7 @@ describe('a report', () => {
     expect(await qtm.ok('events', 'tail')).not.toContain('error');
   });
 
-  it('that the shell itself prints stays, also when other commands have run', async () => {
+  it.skipIf(IS_ON_PS)('that the shell itself prints stays, also when other commands have run', async () => {
     const qtm = new Qtm();
     const pane = await shellWith(qtm, String.raw`printf '\033]7501;state=blocked\007'`);
     await expect.poll(() => stateOf(qtm, pane)).toBe('waiting');

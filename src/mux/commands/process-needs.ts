@@ -27,14 +27,16 @@ const PANE_LISTINGS = ['choose-tree', 'find-window'];
 /** The connections whose process, which has only just started, is in the table. */
 const seenCallers = new WeakSet<Connection>();
 
-export interface ProcessNeeds {
+interface ProcessNeeds {
+  /** Those of the caller and its ancestors, which tell a nested agent. */
+  callerCommandLines: boolean;
   /** The program in the foreground of each pane. */
   commands: boolean;
   directories: boolean;
   repositories: boolean;
 }
 
-export function processNeedsOf({ command, args, json }: PreparedCommand): ProcessNeeds {
+function processNeedsOf({ command, args, json }: PreparedCommand): ProcessNeeds {
   const { name, own, flags = {} } = command;
   const isStored = STORING_COMMANDS.includes(name) || (/^set-(window-)?option$/.test(name) && !args.has('F'));
   const words = own || isStored ? [] : [...args.uses.map(({ value }) => value), ...args.positional];
@@ -48,6 +50,7 @@ export function processNeedsOf({ command, args, json }: PreparedCommand): Proces
     texts.some((text) => INDIRECT_FORMAT.test(text));
   const mentions = (variable: string): boolean => showsAll || texts.some((text) => text.includes(variable));
   return {
+    callerCommandLines: name === 'report',
     commands: mentions('pane_current_command'),
     directories: mentions('pane_current_path') || Object.keys(flags).some((flag) => DIRECTORY_FLAG.test(flag)),
     repositories,
@@ -57,7 +60,7 @@ export function processNeedsOf({ command, args, json }: PreparedCommand): Proces
 /** The caller's terminal names its client, and its ancestors tell whether it is an agent. */
 function callerToRead({ state }: Parts, caller: Caller, { command }: PreparedCommand): Connection | undefined {
   const { connection } = caller;
-  if (!connection || caller.client || seenCallers.has(connection)) return undefined;
+  if (!connection || caller.client || (seenCallers.has(connection) && !PROCESSES.isLive)) return undefined;
   const matters =
     command.own ||
     connection.request.terminal !== undefined ||
@@ -74,7 +77,7 @@ function readNeeded({ panes }: Parts, needs: ProcessNeeds, connection: Connectio
   const all = [...panes.all()].filter(({ pty }) => pty);
   if (!connection && all.length === 0) return undefined;
   const ask = (): void => {
-    if (connection) lineOfDescent(PROCESSES, connection.pid);
+    if (connection && needs.callerCommandLines) lineOfDescent(PROCESSES, connection.pid);
     if (needs.commands) for (const { foreground } of all) foreground.process();
   };
   return andThen(PROCESSES.refresh({ ask }), () => {

@@ -160,6 +160,7 @@ async function submit(
   const { pane } = live;
   const watch = core.watchOf(pane);
   const promptQueue = queueOf(pane);
+  waiter.awaited = `%${pane.id} ${obstacleIn(live) ?? 'was being checked'}, so nothing was typed`;
   await watch.readProcesses();
   // Behind ssh, an agent that was killed as it worked would be waited for without end.
   if (watch.readerFault()?.kind === 'unseen') checkReader(pane, watch, options);

@@ -8,11 +8,16 @@ import { lineOfDescent, type ProcessInfo, type ProcessTable } from '../../../os/
 const HEADLESS_WORDS = ['-p', '--print', '--prompt', 'exec', 'run'];
 
 /** npm's launchers, and agents that start themselves again, pass on their job, their input and their arguments. */
-function isLauncherOf(table: ProcessTable, outer: ProcessInfo, inner: ProcessInfo): boolean {
+function isLauncherOf(table: ProcessTable, outer: ProcessInfo, inner: ProcessInfo, line: ProcessInfo[]): boolean {
+  const input = table.standardInput(inner.pid);
+  // Where inputs cannot be seen, a shell between the two tells a tool from a launcher.
+  const between = line.slice(line.indexOf(inner) + 1, line.indexOf(outer));
+  const isToolShell = ({ words }: ProcessInfo): boolean => isShell(words) && !agentRunning(words);
+  if (input === undefined && !isShell(outer.words) && between.some(isToolShell)) return false;
   return (
     isSameProgram(agentRunning(outer.words), agentRunning(inner.words)) &&
     outer.group === inner.group &&
-    table.standardInput(outer.pid) === table.standardInput(inner.pid) &&
+    table.standardInput(outer.pid) === input &&
     HEADLESS_WORDS.every((word) => !inner.words.includes(word) || outer.words.includes(word))
   );
 }
@@ -24,7 +29,7 @@ export function isOfNestedAgent(table: ProcessTable, pid: number, root: number, 
   if (!caller) return false;
   // It has left the pane's tree, as a tool's background job does. An agent that is older than the pane is not from it.
   if (line.at(-1)?.pid !== root) return caller.startedAt >= (table.info(root)?.startedAt ?? 0);
-  if (!caller.terminal || !outerAgents.every((outer) => isLauncherOf(table, outer, caller))) return true;
+  if (!caller.terminal || !outerAgents.every((outer) => isLauncherOf(table, outer, caller, line))) return true;
   // The pane's own agent may be one that qtm knows only by its reports.
   const { speaker, app } = own ?? {};
   if (!speaker || own?.source !== 'osc7501' || isSameProgram(agentCalled(app), agentRunning(caller.words)))

@@ -1,0 +1,27 @@
+/**
+ * `npm run test:ps`: tests of state, resuming and crashes, on the process table that macOS uses. These are the ones that
+ * ask most of that table. Any other runs on it with `QTM_PROCESS_TABLE=ps` in the environment.
+ */
+import { defineConfig } from 'vitest/config';
+import usual from '../vitest.config.mts';
+
+const CHOSEN = {
+  foreground: ['the foreground'],
+  speakers: ['is killed in a turn (at a prompt|in the background)', 'a report (of|that is)', 'runs as a tool'],
+  attention: ['state ends with its job'],
+  prompts: ['behind another terminal (?!behind ssh)', 'a crash is told as that'],
+  restore: [
+    'restore brings back',
+    'an agent (typed at a prompt|that qtm started|that a shutdown|that ran under|gets its own)',
+  ],
+  crash: ['the next has everything', 'a client carries on', 'a request that waits', 'keeps clients attached'],
+};
+
+export default defineConfig({
+  test: {
+    ...usual.test,
+    env: { QTM_PROCESS_TABLE: 'ps' },
+    include: Object.keys(CHOSEN).map((name) => `test/e2e/${name}.test.ts`),
+    testNamePattern: Object.values(CHOSEN).flat().join('|'),
+  },
+});
