@@ -147,7 +147,8 @@ describe('between the paste and Enter', () => {
   it('an agent with an input box gets Enter only if the prompt shows', async () => {
     const qtm = qtmWithoutAgents();
     const echoUnlessSwallowed = `process.stdout.write('\\x1b[?1004h'); process.stdin.on('data', (text) => process.stdout.write(text.includes('swallowed') ? '.' : text.replace(/\\x1b.{5}/g, '')));`;
-    installStandIn(qtm, 'claude', echoUnlessSwallowed);
+    const ignoreFocus = `process.stdin.on('data', () => { line = line.replace('\\x1b[O', '') });`;
+    installStandIn(qtm, 'claude', echoUnlessSwallowed + ignoreFocus);
     await qtm.ok('agent', 'start', 'claude');
     const { prompt } = driving(qtm);
     expect((await prompt('--wait', 'shown')).stdout).toBe('done\n');
@@ -155,7 +156,7 @@ describe('between the paste and Enter', () => {
       status: 8,
       stderr: expect.stringContaining('Enter was not pressed'),
     });
-    expect(promptsOf(qtm, '%0')).toEqual([expect.stringMatching(/shown$/)]);
+    expect(promptsOf(qtm, '%0')).toEqual(['shown']);
   });
 
   it.each([
