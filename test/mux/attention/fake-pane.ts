@@ -63,7 +63,7 @@ export class FakeProcesses {
 /** The same processes through the real table for `ps`. Each run of `ps` shows them as they were when it began. */
 function throughPs(processes: FakeProcesses, runs: string[]) {
   const line = ({ pid, parent, group, terminal, foreground, state, name, words }) =>
-    `${pid} ${parent} ${group} ${terminal} ${foreground} ${state === 'stopped' ? 'T' : 'S'} ${name} ` +
+    `${pid} ${parent} ${group} ${terminal} ${foreground} ${{ running: 'S', stopped: 'T', zombie: 'Z' }[state]} ${name} ` +
     `Tue Dec  1 06:01:16 2026 ${words.join(' ')}\n`;
   const table = new PsTable((program) => {
     const text = treeOf(processes, SHELL, () => false)

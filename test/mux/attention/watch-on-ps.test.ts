@@ -1,6 +1,6 @@
 /** Where the process table comes from `ps`, it is slow and dear. The state must be the same, from few readings. */
 import { describe, expect, it, vi } from 'vitest';
-import { watchedPane } from './fake-pane.ts';
+import { SHELL, watchedPane } from './fake-pane.ts';
 
 const pass = (milliseconds: number) => vi.advanceTimersByTimeAsync(milliseconds);
 
@@ -70,6 +70,27 @@ describe('on ps', () => {
     print('killed');
     await pass(5000);
     expect(states).toEqual(['working', 'error']);
+  });
+
+  it.each([
+    ['has gone', (processes) => processes.end(200)],
+    ['is a zombie', (processes) => processes.start(200, 'codex', { state: 'zombie' })],
+  ])("the shell gets its modes back if the agent %s at a reading from before the shell's prompt", async (_, end) => {
+    const { processes, report, print, watch, terminal } = watchedPane({ usesPs: true });
+    processes.start(200, 'codex');
+    print('\x1b[?1049h\x1b[?1003h');
+    report('working');
+    await pass(300);
+    end(processes);
+    processes.foregrounds.set('outer', 200);
+    watch.review();
+    await pass(1000);
+    if (processes.exists(200)) processes.end(200);
+    processes.foregrounds.set('outer', SHELL);
+    print('$ ');
+    watch.review();
+    await pass(1000);
+    expect([terminal.onAlternateScreen, terminal.inputModes.mouseTracking]).toEqual([false, 'off']);
   });
 
   it("what is held when the pane's program ends is still its result", () => {

@@ -27,18 +27,26 @@ export class AbandonedScreen {
   markEndedAgent({ isAtPrompt }: { isAtPrompt: boolean }): void {
     const { terminal } = this;
     if (!terminal.onAlternateScreen && terminal.inputModes.mouseTracking === 'off') return;
-    // A shell turns bracketed paste on before it prints the prompt that holds the mark.
-    const { bracketedPaste } = terminal.inputModes;
-    terminal.resetInputModes();
-    terminal.inputModes.bracketedPaste = bracketedPaste && isAtPrompt;
+    this.resetModes({ isAtPrompt });
     this.phase = 'prompt-marked';
   }
 
   /** To be called after output. Returns whether the screen was given back. */
   review({ isAtPrompt }: { isAtPrompt: boolean }): boolean {
     if (this.phase === 'in-use' || (this.phase === 'awaiting-prompt' && !isAtPrompt)) return false;
+    // The agent's end may have been seen before the shell had the terminal back, when the modes could be a successor's.
+    if (this.phase === 'awaiting-prompt' && this.terminal.inputModes.mouseTracking !== 'off')
+      this.resetModes({ isAtPrompt });
     recoverScreen(this.terminal);
     this.phase = 'in-use';
     return true;
+  }
+
+  /** A shell turns bracketed paste on before it prints its prompt. */
+  private resetModes({ isAtPrompt }: { isAtPrompt: boolean }): void {
+    const { terminal } = this;
+    const { bracketedPaste } = terminal.inputModes;
+    terminal.resetInputModes();
+    terminal.inputModes.bracketedPaste = bracketedPaste && isAtPrompt;
   }
 }

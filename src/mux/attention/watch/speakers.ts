@@ -174,7 +174,9 @@ export class Speakers {
     for (const each of this.followed.filter(({ phase }) => phase === 'running')) {
       const hadTerminal = each.holdsTerminal;
       if (this.hasGone(each, processes)) {
-        this.drain(each, { mayHaveSuccessor: !isSilent });
+        // One that has left no process would have been noticed before a read, so nothing has been printed since its end.
+        const { pid } = each.speaker;
+        this.drain(each, { mayHaveSuccessor: !isSilent && (this.table.exists(pid) || this.table.exists(-pid)) });
         continue;
       }
       each.holdsTerminal = !each.isShell && processes.hasKeyboard(each.speaker);
