@@ -1,5 +1,6 @@
 /** Where the process table comes from `ps`, it is slow and dear. The state must be the same, from few readings. */
 import { describe, expect, it, vi } from 'vitest';
+import { now } from '../../../src/mux/model/clock.ts';
 import { SHELL, watchedPane } from './fake-pane.ts';
 
 const pass = (milliseconds: number) => vi.advanceTimersByTimeAsync(milliseconds);
@@ -9,8 +10,10 @@ describe('on ps', () => {
     const { processes, report, states, pane } = watchedPane({ usesPs: true });
     processes.start(200, 'codex');
     for (const state of ['working', 'blocked', 'done']) report(state);
+    const afterReports = now();
     expect(states).toEqual([]);
     await pass(500);
+    expect(pane.agent.status.current.since).toBeLessThan(afterReports);
     expect([states, pane.agent.status.current.speaker.pid]).toEqual([['working', 'waiting', 'done'], 200]);
   });
 

@@ -86,7 +86,7 @@ export class AgentWatch {
       guard: (work) => listener.guard(work),
       resumeReported: (body) => listener.resumeReported(body),
       noticeSent: (notice) => listener.noticeSent(notice),
-      signal: (signal, speaker) => this.signal(signal, speaker),
+      signal: (signal, speaker, saidAt) => this.signal(signal, speaker, saidAt),
       drawingSpeaker: () => this.drawingSpeaker(),
       marked: (mark, options) => this.marked(mark, options),
     });
@@ -122,13 +122,14 @@ export class AgentWatch {
     if (!this.live.pane.views) this.hearing.hear(event);
   }
 
-  signal(signal: StatusSignal, speaker?: Speaker): void {
+  /** `saidAt` is earlier than now for a report that has waited. The queue of agents is ordered by it. */
+  signal(signal: StatusSignal, speaker?: Speaker, saidAt = now()): void {
     const { status, speakers, input, listener } = this;
     const { current: before, turn } = status;
     if (speaker && signal.type !== 'speaker-ended')
       speakers.follow(speaker, { drawsOnTerminal: signal.type !== 'report' });
     const wasAsked = input.wasAskedToEnd(this.stateChangedAt);
-    applySignal(status, signal, { now: now(), speaker, isWatched: listener.isWatched(), wasAsked });
+    applySignal(status, signal, { now: saidAt, speaker, isWatched: listener.isWatched(), wasAsked });
     if (status.current?.since !== before?.since) this.stateChangedAt = monotonicMs();
     if (status.turn !== turn) input.turnBegan();
     speakers.keepOnly(this.liveStatements().flatMap((statement) => statement.speaker ?? []));

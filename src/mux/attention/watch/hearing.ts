@@ -7,6 +7,7 @@ import type { Speaker } from '../../../agents/status/speaker.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import type { TerminalEvent } from '../../../vt/events.ts';
 import type { Terminal } from '../../../vt/terminal.ts';
+import { now } from '../../model/clock.ts';
 import type { Readings } from './readings.ts';
 import type { Speakers } from './speakers.ts';
 import { StepQueue } from './step-queue.ts';
@@ -19,7 +20,7 @@ interface HearingListener {
   /** Called at once, and adds its own step. */
   resumeReported(body: string): void;
   noticeSent(notice: NoticeEvent): void;
-  signal(signal: StatusSignal, speaker?: Speaker): void;
+  signal(signal: StatusSignal, speaker?: Speaker, saidAt?: number): void;
   /** `isLate` if more output has been parsed since the mark. */
   marked(mark: PromptMark, options: { isLate: boolean }): void;
   /** The process on the terminal whose word the state is. */
@@ -101,10 +102,10 @@ export class Hearing {
   }
 
   private addReport(signal: StatusSignal, app: string | undefined): void {
-    const [time, cursor] = [monotonicMs(), cursorOf(this.live.terminal)];
+    const [time, saidAt, cursor] = [monotonicMs(), now(), cursorOf(this.live.terminal)];
     this.steps.add({
       prepare: () => this.readings.forReport(app, time),
-      run: () => this.listener.signal(signal, this.speakers.authorOf(app, cursor)),
+      run: () => this.listener.signal(signal, this.speakers.authorOf(app, cursor), saidAt),
     });
   }
 
