@@ -10,6 +10,7 @@ const CHOSEN = {
   speakers: ['is killed in a turn (at a prompt|in the background)', 'a report (of|that is)', 'runs as a tool'],
   attention: ['state ends with its job'],
   prompts: ['behind another terminal (?!behind ssh)', 'a crash is told as that'],
+  pastes: ['a program that leaves during a paste leaves none'],
   restore: [
     'restore brings back',
     'an agent (typed at a prompt|that qtm started|that a shutdown|that ran under|gets its own)',
