@@ -112,9 +112,10 @@ describe('copy mode', () => {
 
   it('gives up on a search that would never end', async () => {
     const { qtm } = await showing(`${'a'.repeat(39)}!`);
-    expect(await qtm.run('copy-mode', ';', 'send', '-X', 'search-backward', '^(a+)+$')).toMatchObject({
+    await qtm.ok('copy-mode', ';', 'send', '-X', 'search-backward', '^(a+)+$');
+    expect(await qtm.run('send', '-X', 'search-backward', '^(a+)+\\1$')).toMatchObject({
       status: 1,
-      stderr: 'the search took too long\n',
+      stderr: 'the search took too long (the limit is 1 s): ^(a+)+\\1$\n',
     });
   });
 
