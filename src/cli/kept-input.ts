@@ -56,7 +56,14 @@ export class KeptInput {
   describe(): SentInput {
     const { byteCount, lastMarker, unfinishedMarker } = this.tracker;
     const { keptFrom, confirmedCount } = this;
-    return { byteCount, keptFrom, confirmedCount, lastMarker, unfinishedMarker: textOf(unfinishedMarker) };
+    return {
+      byteCount,
+      typedCount: this.byteCount,
+      keptFrom,
+      confirmedCount,
+      lastMarker,
+      unfinishedMarker: textOf(unfinishedMarker),
+    };
   }
 
   private dropBefore(byteCount: number): void {

@@ -143,6 +143,24 @@ describe('a crash before the next checkpoint', () => {
   });
 });
 
+it.each([
+  ['the prompt', ':', 'Enter accepts'],
+  ['copy mode', '[', '[0/0]'],
+])('keys that were typed for %s never reach the shell after a crash', async (_, key, shown) => {
+  const qtm = new Qtm();
+  const terminal = await qtm.attach();
+  terminal.press(key);
+  await terminal.waitFor(shown);
+  await qtm.crash(async () => {
+    await terminal.waitFor('Waiting for a new server');
+    await terminal.pour('echo a$((1+1))b\r');
+  });
+  await terminal.waitForStatus('closed with the server');
+  terminal.type('echo c$((1+1))d\r');
+  await terminal.waitFor('c2d');
+  expect(await qtm.capture()).not.toContain('a2b');
+});
+
 it('checkpoints that a cleaner has removed are written again', async () => {
   const qtm = new Qtm();
   await qtm.ok('new', '-d', 'seq 500; exec cat', ';', 'set', '-g', '@mine', 'kept', ';', 'setb', 'text');

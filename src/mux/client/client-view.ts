@@ -116,7 +116,7 @@ export class ClientView {
   }
 
   /** Tells the client's process what to say to the next server, should this one go. */
-  offerResumption(input: InputProgress): void {
+  offerResumption(input: InputProgress, { isInDialog = false } = {}): void {
     const { connection, control } = this;
     const resumes: ClientState = {
       session: this.session.id,
@@ -127,6 +127,7 @@ export class ClientView {
       isNested: this.isNested,
       isBoardOnly: this.isBoardOnly,
       isUnfocused: !this.focused,
+      isInDialog,
       controlSize: control?.hasSize ? this.size : undefined,
       refusesOutput: control?.wantsOutput === false,
       input: control ? undefined : input,

@@ -81,8 +81,13 @@ export class Client extends ClientView {
     }
   }
 
+  /** Its keys go to a dialog or to copy mode, and not to a pane's program. */
+  get isInDialog(): boolean {
+    return this.dialog !== undefined || this.parts.panes.find(this.activePane.id)?.copyMode !== undefined;
+  }
+
   override offerResumption(input: InputProgress): void {
-    super.offerResumption(input);
+    super.offerResumption(input, { isInDialog: this.isInDialog });
     if (this.input.isSentAgain) this.connection.tellDetachKeys(detachKeysOf(this.parts.state, this.session));
   }
 
@@ -243,6 +248,7 @@ export class Client extends ClientView {
     const previous = this.dialog;
     this.dialog = dialog;
     previous?.cancel?.();
+    if (!this.hasLeft) this.offerResumption(this.input.progress);
     this.screen.sceneChanged();
   }
 

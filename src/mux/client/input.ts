@@ -28,6 +28,7 @@ const UNPROVEN_KITTY_ESCAPE_MS = 250;
 
 const LOST_KEYS_NOTICE = 'keys typed while the server was replaced may be lost';
 const KEY_IN_DOUBT_NOTICE = 'the server went in the middle of one key, which may be lost';
+const DIALOG_KEYS_NOTICE = 'a dialog or copy mode closed with the server, so the keys typed for it were dropped';
 const LOSS_NOTICE_MS = 10_000;
 
 interface InputParts extends PasteParts, Pick<Core, 'state' | 'socketPath' | 'reporter'> {
@@ -62,6 +63,8 @@ export class ClientInput {
   /** The latest read held some of a paste. */
   private hasReadPaste = false;
   private isStopped = false;
+  /** This much of the client's input was typed for a dialog that went with the last server. */
+  private lostDialogBytes = 0;
   /** The open paste has paused, and the screen says so until it ends. */
   isPasteStalled = false;
   private lastPastedAt = Number.NEGATIVE_INFINITY;
@@ -109,8 +112,9 @@ export class ClientInput {
   }
 
   /** A client that has come back goes on where its last connection ended. */
-  start(): void {
+  start({ hasLostDialog = false } = {}): void {
     const { start } = this.keeper;
+    if (hasLostDialog) this.lostDialogBytes = this.client.connection.request.sentInput?.typedCount ?? 0;
     if (start) this.resume(start);
     this.saveProgress({ tells: start !== undefined });
     this.startTimer();
@@ -210,6 +214,10 @@ export class ClientInput {
     const status = this.keeper.beginEvent();
     if (status !== 'new') {
       this.skip(event, { isInDoubt: status === 'in-doubt' });
+      return;
+    }
+    if (this.byteCount < this.lostDialogBytes && ['key', 'mouse', 'paste-start'].includes(event.type)) {
+      this.warn(DIALOG_KEYS_NOTICE);
       return;
     }
     // Any other key is recorded as late as can be: on its way into a pane, or when its binding runs.
@@ -363,8 +371,7 @@ export class ClientInput {
     for (const live of this.parts.panes.inputTargets(pane)) {
       if (key.action !== 'release' && !isModifierKey(key))
         this.parts.attention.watchOf(live.pane).userTyped(keyName(key));
-      this.recordEvent();
-      if (!live.sendKeys([key])) client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
+      if (!live.sendKeys([key], () => this.recordEvent())) client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
     }
   }
 }

@@ -30,7 +30,7 @@ export function resumeClient(
   if (client.isBoardOnly) openBoard(client.parts, client);
   if (reporter.arrivalNote) client.showMessage(reporter.arrivalNote, { durationMs: NOTE_MS });
   if (!client.control) {
-    client.input.start();
+    client.input.start({ hasLostDialog: was.isInDialog && (client.isBoardOnly || !client.isInDialog) });
     // What was typed meanwhile is about to come, and may open a paste.
     setTimeout(() => client.outer.probeIfDue(), PROBE_DELAY_MS).unref();
   }

@@ -52,6 +52,12 @@ export interface PaneListener {
   fault(live: LivePane, error: unknown): void;
 }
 
+interface WriteOptions {
+  pastLimit?: boolean;
+  /** Called at the last moment. */
+  beforeWrite?(): void;
+}
+
 /** Says what a pane is to run. */
 export type ProgramSource = (pane: Pane, session: SessionDraft) => Program;
 
@@ -183,23 +189,23 @@ export class LivePane {
   }
 
   /** Returns false if the program has too much unread input to take this. */
-  write(bytes: Uint8Array, { pastLimit = false } = {}): boolean {
+  write(bytes: Uint8Array, { pastLimit = false, beforeWrite }: WriteOptions = {}): boolean {
     if (bytes.length === 0) return true;
     this.inputCount++;
     this.lastInputAt = monotonicMs();
     this.foreground.inputSent(bytes);
+    beforeWrite?.();
     return !this.pty || this.pty.write(bytes, pastLimit);
   }
 
-  sendKeys(keys: Key[]): boolean {
+  sendKeys(keys: Key[], beforeWrite?: () => void): boolean {
     const { inputModes } = this.terminal;
     // An agent that qtm started has no shell beneath it in which to type `fg`.
     if (this.pane.agent.startedAt && keys.some((key) => keyName(key) === 'C-z'))
       setTimeout(() => this.pty?.continueJob(), CONTINUE_MS);
     this.listener.keysSent(this, keys);
-    return this.write(
-      keys.length === 1 ? encodeKey(keys[0], inputModes) : Buffer.concat(keys.map((key) => encodeKey(key, inputModes))),
-    );
+    const encoded = keys.map((key) => encodeKey(key, inputModes));
+    return this.write(encoded.length === 1 ? encoded[0] : Buffer.concat(encoded), { beforeWrite });
   }
 
   /** Replaces the command of `pipe-pane`. */

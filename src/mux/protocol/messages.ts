@@ -72,6 +72,8 @@ export interface InputProgress {
 /** The client's own account of what it has sent. A server that crashes may not have read all of it. */
 export interface SentInput {
   byteCount: number;
+  /** With those that it has not sent yet. */
+  typedCount: number;
   /** A server has said that it is done with this many. */
   confirmedCount: number;
   /** The client can send the bytes again from this one on. */
@@ -97,6 +99,8 @@ export interface ClientState {
   isNested?: boolean;
   isBoardOnly?: boolean;
   isUnfocused?: boolean;
+  /** Its keys go to a dialog or to copy mode. */
+  isInDialog?: boolean;
   controlSize?: TerminalSize;
   refusesOutput?: boolean;
   input?: InputProgress;
