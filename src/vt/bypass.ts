@@ -33,15 +33,14 @@ export class Bypass {
     return this.rows !== undefined;
   }
 
-  /** Takes some of the bytes, and returns where it stopped. At most `parserBytes` of them go through the parser. */
+  /** Takes some of the bytes, and returns where it stopped. At most `parserBytes` go through the parser, which may stop sooner. */
   write(bytes: Uint8Array, start: number, length: number, parserBytes: number): number {
     const end = Math.min(start + PIECE_BYTES, length);
     const mayBegin = !this.rows && end - start >= MIN_WRITE_BYTES;
     const from = mayBegin ? this.begin(bytes, start, Math.min(start + parserBytes, end)) : start;
     const rest = this.rows ? this.pack(this.rows, bytes, from, end) : from;
     const stop = Math.min(rest + parserBytes - (from - start), end);
-    if (rest < stop) this.parser.parse(bytes, rest, stop);
-    return stop;
+    return this.parser.parseSome(bytes, rest, stop);
   }
 
   end(): void {
@@ -63,7 +62,8 @@ export class Bypass {
     if (state.screen.plainScrolls < state.screen.rows) return start;
     const lineStart = bytes.subarray(0, end).indexOf(LINE_FEED, start) + 1;
     if (lineStart === 0) return start;
-    parser.parse(bytes, start, lineStart);
+    const parsedTo = parser.parseSome(bytes, start, lineStart);
+    if (parsedTo < lineStart) return parsedTo;
     const { screen } = state;
     const { top, bottom, pen, page } = screen;
     const row = page.grid.row(bottom);

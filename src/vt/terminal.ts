@@ -23,8 +23,11 @@ import { Screen } from './screen/screen.ts';
 import { TerminalState } from './terminal-state.ts';
 import type { View } from './view.ts';
 
-const SLICE_CELLS = 2 ** 21;
-const LONGEST_SLICE_BYTES = 512;
+/** A slice may pass over about this many cells. */
+const SLICE_CELLS = 2 ** 20;
+const SLICE_BYTES = 4096;
+/** More than any one write holds, and still a small integer. */
+const NO_LIMIT = 2 ** 30 - 1;
 
 interface TerminalOptions {
   cols: number;
@@ -40,6 +43,7 @@ export class Terminal {
   /** Its screen is not to be read while the bypass is active. */
   private readonly inner: TerminalState;
   private readonly bypass: Bypass;
+  private readonly dispatcher: Dispatcher;
   private readonly parser: Parser;
   private scratchRow: Row | undefined = undefined;
   /** Goes up by one with each call that changes the content, the title or the modes. A resize is not counted. */
@@ -48,7 +52,8 @@ export class Terminal {
   constructor({ cols, rows, historyLimit, version, listener = () => {} }: TerminalOptions) {
     const history = new History(clampSize(cols), clampHistoryLimit(historyLimit));
     this.inner = new TerminalState(new Screen(clampSize(cols), clampSize(rows), history), version, listener);
-    this.parser = new Parser(new Dispatcher(this.inner));
+    this.dispatcher = new Dispatcher(this.inner);
+    this.parser = new Parser(this.dispatcher);
     this.bypass = new Bypass(this.inner, this.parser);
   }
 
@@ -127,15 +132,18 @@ export class Terminal {
   /** Keeps no reference to the bytes. */
   write(bytes: Uint8Array, length: number = bytes.length): void {
     this.changeCount++;
+    this.dispatcher.allowance = NO_LIMIT;
     for (let at = 0; at < length; ) at = this.bypass.write(bytes, at, length, length);
   }
 
   /** As `write`, but it stops after a bounded amount of work, whatever the bytes ask for. Returns where it stopped. */
   writeSlice(bytes: Uint8Array, start: number, end: number): number {
     this.changeCount++;
-    // Two bytes can cost a pass over every cell.
-    const sliceBytes = Math.min(Math.max((SLICE_CELLS / (this.cols * this.rows)) | 0, 2), LONGEST_SLICE_BYTES);
-    return this.bypass.write(bytes, start, end, sliceBytes);
+    const { cols, rows, hasSideMargins } = this.inner.screen;
+    const passes = Math.ceil(SLICE_CELLS / (cols * rows));
+    this.dispatcher.allowance = passes;
+    // Between side margins, a line feed alone moves every cell.
+    return this.bypass.write(bytes, start, end, hasSideMargins ? Math.min(passes, SLICE_BYTES) : SLICE_BYTES);
   }
 
   resize(cols: number, rows: number): void {

@@ -51,16 +51,36 @@ test('what is unfinished at any byte lets another parser go on from there', () =
   );
 });
 
-test.each(['\x1bc', '\x1b#8', 'x\x1b[H\x1b[2J'])('a slice of %j is short, and shorter on a larger screen', (text) => {
-  const bytes = Buffer.from(`${'line\r\n'.repeat(600)}${text.repeat(5000)}`);
-  const longestSlice = (terminal: TestTerminal) => {
-    const ends = [terminal.writeSlice(bytes, 0, bytes.length)];
-    while (ends.at(-1) < 4500) ends.push(terminal.writeSlice(bytes, ends.at(-1), bytes.length));
-    const costly = ends.map((end) => Math.max(end, 3600));
-    return Math.max(...costly.map((end, at) => end - (costly[at - 1] ?? 3600)));
-  };
-  expect(longestSlice(new TestTerminal(80, 24))).toBe(512);
-  expect(longestSlice(new TestTerminal(400, 200))).toBeLessThan(32);
+test.each(['\x1bc', '\x1b#8', 'x\x1b[H\x1b[2J', 'x\x1b[9999b', '\x1b[?69h\x1b[2;9s\n\n\n\n'])(
+  'a slice holds a bounded number of %j, even after a flood, and fewer on a larger screen',
+  (text) => {
+    const floodBytes = 3600;
+    const bytes = Buffer.from(`${'line\r\n'.repeat(floodBytes / 6)}${text.repeat(5000)}`);
+    const mostInASlice = (terminal: TestTerminal) => {
+      const ends = [0];
+      while (ends.at(-1) < floodBytes + 1500) ends.push(terminal.writeSlice(bytes, ends.at(-1), bytes.length));
+      const costly = ends.map((end) => Math.max(end, floodBytes));
+      return Math.max(...costly.slice(1).map((end, at) => end - costly[at])) / text.length;
+    };
+    expect(mostInASlice(new TestTerminal(200, 50))).toBeLessThan(110);
+    expect(mostInASlice(new TestTerminal(400, 200))).toBeLessThan(16);
+  },
+);
+
+test('slices give the same screen and events as one write', () => {
+  fc.assert(
+    fc.property(output, (text) => {
+      const bytes = Buffer.from(text);
+      const [whole, sliced] = [new TestTerminal(9, 4).feed(bytes), new TestTerminal(9, 4)];
+      for (let at = 0; at < bytes.length; ) {
+        sliced.dispatcher.allowance = 1;
+        at = sliced.bypass.write(bytes, at, bytes.length, 16);
+      }
+      expect(snapshotOf(sliced)).toEqual(snapshotOf(whole));
+      expect(sliced.events).toEqual(whole.events);
+    }),
+    runs(300),
+  );
 });
 
 /** The cells of each line, however it is wrapped, without the blank lines at the end. */

@@ -52,9 +52,9 @@ export class OutputJournal {
 
   constructor(private readonly files: LiveFiles) {}
 
-  /** The next checkpoint should not wait as long as usual. */
+  /** An early checkpoint would keep it from being cut. */
   get isFillingUp(): boolean {
-    return this.position - this.segmentStart > MAX_JOURNAL_BYTES / 2;
+    return !this.isCut && this.position - this.segmentStart > MAX_JOURNAL_BYTES / 2;
   }
 
   appendOutput(bytes: Uint8Array): void {

@@ -20,6 +20,8 @@ interface CheckParts extends FormatSources, Pick<Core, 'changes' | 'reporter'> {
 
 export class OutputCheck {
   private readonly pending = new Set<Pane>();
+  /** Panes whose window may need another name. */
+  private readonly naming = new Set<Pane>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly parts: CheckParts) {}
@@ -27,6 +29,17 @@ export class OutputCheck {
   /** This is on the path of every read. */
   schedule(pane: Pane): void {
     this.pending.add(pane);
+    this.startTimer();
+  }
+
+  /** An agent may be found only after the check that asked for a reading of the process table. */
+  agentChanged(pane: Pane | undefined): void {
+    if (!pane) return;
+    this.naming.add(pane);
+    this.startTimer();
+  }
+
+  private startTimer(): void {
     this.timer ??= setTimeout(
       () => this.parts.reporter.guard('a check of panes', () => this.checkPending()),
       CHECK_DELAY_MS,
@@ -52,17 +65,24 @@ export class OutputCheck {
     this.pending.clear();
     // A hook for an earlier pane may have closed a later one.
     for (const pane of due) if (panes.find(pane.id)) this.check(pane);
+    for (const pane of this.naming) this.rename(pane);
+    this.naming.clear();
     hooks.check();
   }
 
+  private rename(pane: Pane): void {
+    const { window } = pane;
+    if (window?.active === pane && updateWindowName(this.parts, window)) this.parts.changes.viewChanged();
+  }
+
   private check(pane: Pane): void {
-    const { panes, attention, alerts, changes } = this.parts;
+    const { panes, attention, alerts } = this.parts;
     panes.fitted(pane).updateCommand();
     attention.watchOf(pane).review();
     const { window } = pane;
     if (!window) return;
     window.activityAt = now();
     alerts.activity(window);
-    if (pane === window.active && updateWindowName(this.parts, window)) changes.viewChanged();
+    this.naming.add(pane);
   }
 }

@@ -132,7 +132,11 @@ export class Server implements Core {
     const outputCheck = new OutputCheck({ ...shared, alerts, hooks });
     this.outputCheck = outputCheck;
     // The order matters: the living parts are made to match the state before any other subscriber reads them.
-    changes.subscribe({ structureChanged: () => this.settle(), screenChanged: (pane) => outputCheck.schedule(pane) });
+    changes.subscribe({
+      structureChanged: () => this.settle(),
+      screenChanged: (pane) => outputCheck.schedule(pane),
+      agentChanged: (pane) => outputCheck.agentChanged(pane),
+    });
     changes.subscribe({ structureChanged: () => attention.structureChanged() });
     clients.drawOn(changes);
     this.survival = new Survival(shared, {

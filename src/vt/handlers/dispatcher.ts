@@ -34,8 +34,11 @@ const escapeSequences = new HandlerIndex(ESCAPE_SEQUENCES);
 const csiSequences = new HandlerIndex(CSI_SEQUENCES);
 const SGR = 0x6d;
 const ERASE_LINE = 0x4b;
+const CURSOR_POSITION = 0x48;
 
 export class Dispatcher implements ParserTarget {
+  /** How many more sequences may run that could each cost a pass over the screen. */
+  allowance = 0;
   private readonly state: TerminalState;
 
   constructor(state: TerminalState) {
@@ -55,6 +58,7 @@ export class Dispatcher implements ParserTarget {
   }
 
   escape(id: number): void {
+    this.allowance--;
     this.state.screen.plainScrolls = 0;
     escapeSequences.get(id)?.(this.state);
   }
@@ -64,16 +68,19 @@ export class Dispatcher implements ParserTarget {
     if (id === SGR) selectGraphicRendition(this.state, params);
     else {
       if (id !== ERASE_LINE) this.state.screen.plainScrolls = 0;
+      if (id !== ERASE_LINE && id !== CURSOR_POSITION) this.allowance--;
       if (params.colons === 0) csiSequences.get(id)?.(this.state, params);
     }
   }
 
   osc(body: Uint8Array, terminator: StringTerminator): void {
+    this.allowance--;
     this.state.screen.plainScrolls = 0;
     dispatchOsc(this.state, body, terminator);
   }
 
   dcs(body: Uint8Array): void {
+    this.allowance--;
     dispatchDcs(this.state, body);
   }
 }

@@ -27,6 +27,8 @@ export type StringTerminator = '\x07' | '\x1b\\';
 
 /** A sequence's `id` is `prefix << 16 | intermediate << 8 | final`, with 0 for a part that it lacks. */
 export interface ParserTarget {
+  /** Once this is used up, `parseSome` stops after the sequence in hand. */
+  readonly allowance: number;
   /** Prints the run of printable ASCII at `start`, and returns where the run ends. */
   printAscii(bytes: Uint8Array, start: number, end: number): number;
   print(codePoints: Int32Array, count: number): void;
@@ -105,8 +107,13 @@ export class Parser {
   }
 
   parse(bytes: Uint8Array, start: number, end: number): void {
+    for (let i = start; i < end; ) i = this.parseSome(bytes, i, end);
+  }
+
+  /** Returns where it stopped. */
+  parseSome(bytes: Uint8Array, start: number, end: number): number {
     let i = start;
-    while (i < end) {
+    while (i < end && (i === start || this.target.allowance > 0)) {
       switch (this.state) {
         case State.Ground:
           i = this.readGround(bytes, i, end);
@@ -137,6 +144,7 @@ export class Parser {
           break;
       }
     }
+    return i;
   }
 
   // Readers of a range return where they stopped. Readers of one byte return 0 to have the new state read it again.
@@ -151,6 +159,7 @@ export class Parser {
       } else if (byte === Byte.Escape && i + 1 < end && bytes[i + 1] === Byte.Csi) {
         this.beginCsi();
         i = this.readCsi(bytes, i + 2, end);
+        if (target.allowance <= 0) break;
       } else if (byte <= Byte.Delete) {
         this.execute(byte);
         i++;
