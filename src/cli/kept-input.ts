@@ -4,6 +4,7 @@
  * server decodes it as the last one did.
  */
 import type { SentInput } from '../mux/protocol/messages.ts';
+import { monotonicMs } from '../os/clock.ts';
 import { joinBytes, textOf } from '../vt/input/bytes.ts';
 import { MarkerTracker } from '../vt/input/marker-tracker.ts';
 
@@ -18,6 +19,7 @@ export class KeptInput {
   private readonly tracker = new MarkerTracker();
   private sent: Uint8Array[] = [];
   private unsent: Uint8Array[] = [];
+  private unsentTimes: SentInput['unsent'] = [];
   private keptFrom = 0;
 
   add(bytes: Uint8Array): void {
@@ -28,11 +30,13 @@ export class KeptInput {
     }
     this.unsent.push(joinBytes(bytes));
     this.byteCount += bytes.length;
+    this.unsentTimes.push([this.byteCount, Math.floor(monotonicMs())]);
   }
 
   takeUnsent(): Uint8Array[] {
     const pieces = this.unsent;
     this.unsent = [];
+    this.unsentTimes = [];
     for (const bytes of pieces) {
       this.tracker.write(bytes);
       this.sent.push(bytes);
@@ -58,7 +62,7 @@ export class KeptInput {
     const { keptFrom, confirmedCount } = this;
     return {
       byteCount,
-      typedCount: this.byteCount,
+      unsent: this.unsentTimes,
       keptFrom,
       confirmedCount,
       lastMarker,

@@ -76,6 +76,20 @@ describe.each([
     expect((await Promise.all(waits)).map(({ status }) => status)).toEqual([0, 0]);
   });
 
+  it('no report falls inside an open paste, and no hook takes its client for a new one', async () => {
+    const qtm = new Qtm('set-hook -g client-attached "set -ga @attached x"');
+    const terminal = qtm.open(['new', `stty raw -echo; printf '\\033[?2004;1004;2031hready'; exec cat > typed`]);
+    await terminal.waitFor('ready');
+    terminal.type('\x1b[200~one');
+    await expect.poll(() => qtm.read('typed')).toContain('one');
+    await replace(qtm);
+    await expect.poll(() => qtm.ok('lsc')).not.toBe('');
+    terminal.type('two\x1b[201~x');
+    await expect.poll(() => qtm.read('typed')).toMatch(/x$/);
+    expect(qtm.read('typed')).toContain('\x1b[200~onetwo\x1b[201~');
+    expect(await qtm.format('#{@attached}')).toBe('x');
+  });
+
   it('a paste that the program has not read yet arrives whole', async () => {
     const qtm = new Qtm();
     await qtm.ok('new', '-d', `stty raw -echo; printf '\\033[?2004hready'; ${UNTIL_GO}; exec cat > typed`);

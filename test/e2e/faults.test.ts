@@ -12,6 +12,8 @@ import { installStandIn, promptsOf } from '../support/stand-in.ts';
 
 const FAULTS = Number(process.env.QTM_FAULT_COUNT ?? 9);
 const IS_FULL = FAULTS >= 30;
+/** Faults in each round of keys, a paste and a prompt. */
+const BURST = IS_FULL ? 3 : 1;
 /** What Linux gives in one read from a pty. */
 const READ_BYTES = 4096;
 const [PASTE_START, PASTE_END] = ['\x1b[200~', '\x1b[201~'];
@@ -132,8 +134,7 @@ it.skipIf(!isInstalled('vim'))(
 
       const killsBefore = tally.kills;
       if (isRestart) {
-        await qtm.ok('restart-server');
-        tally.restarts++;
+        for (let count = 0; count < BURST; count++, tally.restarts++) await qtm.ok('restart-server');
       } else if (round === 3) {
         await Promise.all([prompting, splitting]);
         renameSync(installed, `${installed}.away`);
@@ -141,13 +142,18 @@ it.skipIf(!isInstalled('vim'))(
         await sleep(IS_FULL ? 10_000 : 1500);
         renameSync(`${installed}.away`, installed);
       } else {
+        for (let count = 1; count < BURST; count++) {
+          kill();
+          await qtm.serverPid();
+          await sleep(random(100));
+        }
         kill();
         // The next server may be starting, loading, or only just at work.
         if (round % 3 === 1) await sleep(random(500)).then(kill);
       }
       await Promise.all([typing, splitting]);
       const { status, stderr } = await prompting;
-      if (isRestart) expect(stderr, `the prompt of round ${round}`).toBe('');
+      if (isRestart) expect.soft(stderr, `the prompt of round ${round}`).toBe('');
       if (status === 0) acceptedPrompts.push(`task ${round}`);
       else {
         const cause = stderr.split(/[,;\n]/)[0];
@@ -157,7 +163,7 @@ it.skipIf(!isInstalled('vim'))(
       }
 
       const gaps = await counts.newGaps();
-      expect(gaps.length, `gaps in round ${round}`).toBeLessThanOrEqual(tally.kills - killsBefore);
+      expect.soft(gaps.length, `gaps in round ${round}`).toBeLessThanOrEqual(tally.kills - killsBefore);
       for (const gap of gaps) expect(gap).toBeLessThanOrEqual(READ_BYTES / '\x1b[32mline\x1b[m 1\r\n'.length);
       tally.killsThatLostLines += gaps.length;
       tally.linesLostAtKills += sum(gaps);

@@ -25,7 +25,7 @@ describe('format 1', () => {
       'kept\nA=b\nsome text',
     );
     expect(await qtm.ok('lsk', '-T', 'prefix', 'j')).toContain('display-message hi');
-    expect(await qtm.ok('show-messages')).not.toContain('not all was restored');
+    expect(await qtm.ok('show-messages')).not.toContain('is back, but');
   });
 
   it("of the installer's records gives a settings file its bytes back", async () => {

@@ -157,7 +157,6 @@ describe('a change of server', () => {
     await terminal.waitFor(/ready.*ready/s);
     await stall();
     await qtm.ok('restart-server');
-    await terminal.waitUntilGone(/ready.*ready/s);
     terminal.type(`two\r${END}x`);
     await expectGot('x');
   });

@@ -8,6 +8,8 @@ export interface Departure {
   /** What it was doing. */
   last: Reading;
   /** qtm has a descriptor for it, so it is known to report the end of a turn. Any other program may just exit. */
+  /** When it entered that state, if that was the pane's. */
+  since?: number;
   isKnownAgent: boolean;
   /** It took its state back first, as agents do when they quit or are told to by a signal. */
   saidGoodbye: boolean;

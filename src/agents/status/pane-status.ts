@@ -171,7 +171,8 @@ function end(status: PaneStatus, hasEnded: (statement: Statement) => boolean, { 
   const last = withdrawn ?? (current && hasEnded(current) ? current : ended[0]);
   const isKnownAgent =
     ended.some(({ source }) => source === 'process') || (current?.source !== 'report' && !!agentCalled(last.app));
-  status.departure = { last: { ...last }, isKnownAgent, saidGoodbye: withdrawn !== undefined, wasAsked };
+  const since = 'since' in last ? Number(last.since) : undefined;
+  status.departure = { last: { ...last }, since, isKnownAgent, saidGoodbye: withdrawn !== undefined, wasAsked };
   status.withdrawn = undefined;
   status.decoration = undefined;
   status.suspended = false;

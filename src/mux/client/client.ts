@@ -44,6 +44,7 @@ export interface ClientParts
   readonly clients: FormatSources['clients'] & { readonly size: number; delete(client: Client): void };
   /** This server took over from one that crashed. */
   readonly followsCrash: boolean;
+  readonly tookOverAt: number;
   readonly commandGroups: { title: string; commands: { name: string; summary: string; operands?: string }[] }[];
   /** Gives whether all of them worked. */
   runCommands(

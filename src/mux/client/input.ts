@@ -33,6 +33,8 @@ const LOSS_NOTICE_MS = 10_000;
 
 interface InputParts extends PasteParts, Pick<Core, 'state' | 'socketPath' | 'reporter'> {
   readonly followsCrash: boolean;
+  /** When this server came to have its panes, on the monotonic clock. */
+  readonly tookOverAt: number;
 }
 
 interface InputClient
@@ -114,7 +116,9 @@ export class ClientInput {
   /** A client that has come back goes on where its last connection ended. */
   start({ hasLostDialog = false } = {}): void {
     const { start } = this.keeper;
-    if (hasLostDialog) this.lostDialogBytes = this.client.connection.request.sentInput?.typedCount ?? 0;
+    const sent = hasLostDialog ? this.client.connection.request.sentInput : undefined;
+    if (sent)
+      this.lostDialogBytes = sent.unsent.findLast(([, at]) => at < this.parts.tookOverAt)?.[0] ?? sent.byteCount;
     if (start) this.resume(start);
     this.saveProgress({ tells: start !== undefined });
     this.startTimer();

@@ -131,9 +131,9 @@ export class ClientPaste {
       } else this.noteCut('server-changed');
     }
     // The checkpoint may also be newer than the client's knowledge, or older than the paste's end.
-    for (const { pane } of panes.all()) {
-      const isResumed = states.some((state) => state.pane === pane.id);
-      if (pane.pastingClientPid === connection.pid && !isResumed) pane.pastingClientPid = undefined;
+    for (const live of panes.all()) {
+      const isResumed = states.some((state) => state.pane === live.pane.id);
+      if (live.pane.pastingClientPid === connection.pid && !isResumed) live.pasteEnded();
     }
   }
 

@@ -8,6 +8,11 @@ export class Lifecycle {
   /** `startedAt` is when the first of this line of servers started, and tells the line from any other. */
   constructor(readonly startedAt: number) {}
 
+  /** False from the start of a restart on, since this server lingers for a moment after it has handed over. */
+  get isRunning(): boolean {
+    return this.phase === 'running';
+  }
+
   get isStopped(): boolean {
     return this.phase === 'stopped';
   }

@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { monotonicMs } from '../../os/clock.ts';
 import { UserError } from '../../os/errors.ts';
+import type { OuterTerminal } from '../../vt/colors.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
 import type { Key } from '../../vt/input/key.ts';
 import { encodeKey } from '../../vt/input/key-encoder.ts';
@@ -86,6 +87,7 @@ export class LivePane {
   pty: Pty | undefined;
   private exitRecord: ExitRecord | undefined;
   private focused = false;
+  private readonly afterPaste = new Map<string, () => void>();
 
   constructor(
     readonly pane: Pane,
@@ -229,13 +231,38 @@ export class LivePane {
   }
 
   setFocused(focused: boolean): void {
-    if (focused !== this.focused) this.pty?.write(encodeFocus(focused, this.terminal.inputModes));
-    this.focused = focused;
+    this.outsidePaste('focus', () => {
+      if (focused !== this.focused) this.pty?.write(encodeFocus(focused, this.terminal.inputModes));
+      this.focused = focused;
+    });
+  }
+
+  /** For programs that ask for its colours and cell size, or want to hear when those change. */
+  setOuterTerminal(facts: OuterTerminal): void {
+    this.outsidePaste('outer', () => {
+      this.terminal.setOuterTerminal(facts);
+      this.output.flushReplies();
+    });
+  }
+
+  /** The end marker of a client's paste has been written. */
+  pasteEnded(): void {
+    this.pane.pastingClientPid = undefined;
+    for (const work of this.afterPaste.values()) work();
+    this.afterPaste.clear();
+  }
+
+  /** A report that came inside a paste would become part of its text. Only the latest of a kind waits. */
+  private outsidePaste(kind: string, work: () => void): void {
+    this.afterPaste.delete(kind);
+    if (this.pane.pastingClientPid === undefined) work();
+    else this.afterPaste.set(kind, work);
   }
 
   /** A program takes itself to be focused until told otherwise, and an agent decides by that whether to notify. */
   restateFocus(): void {
-    if (!this.focused) this.output.addReply(Buffer.from(encodeFocus(false, this.terminal.inputModes)).toString());
+    if (!this.focused && this.pane.pastingClientPid === undefined)
+      this.output.addReply(Buffer.from(encodeFocus(false, this.terminal.inputModes)).toString());
   }
 
   whereabouts(): Whereabouts {

@@ -55,9 +55,9 @@ export function whenPasteIsAbandoned(live: LivePane, listener: () => void): void
 export function closeAbandonedPaste(live: LivePane): void {
   const { pane, terminal } = live;
   if (pane.pastingClientPid === undefined || latestPastes.get(live)?.isOpen) return;
-  pane.pastingClientPid = undefined;
   interruptedPanes.add(live);
   if (terminal.inputModes.bracketedPaste) live.write(PASTE_END, { pastLimit: true });
+  live.pasteEnded();
   abandonmentListeners.get(live)?.();
   abandonmentListeners.delete(live);
 }
@@ -185,7 +185,7 @@ export class PanePaste implements QueueWatcher {
 
   private finish(): void {
     this.phase = this.hasQueuedBytes ? 'queued' : 'over';
-    this.live.pane.pastingClientPid = undefined;
+    this.live.pasteEnded();
   }
 
   private hasProgramEnded(): boolean {

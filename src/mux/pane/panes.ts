@@ -1,5 +1,5 @@
 /** The live panes: finding them, starting them, and keeping them in step with the panes of the state. */
-import type { Terminal } from '../../vt/terminal.ts';
+import type { OuterTerminal } from '../../vt/colors.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Reporter } from '../model/reporter.ts';
 import type { SessionDraft } from '../model/sessions.ts';
@@ -7,8 +7,6 @@ import type { Pane, State } from '../model/state.ts';
 import { LiveFiles } from './live-files.ts';
 import { LivePane, type PaneListener, type ProgramSource } from './live-pane.ts';
 import { ResizeQueue } from './resize-queue.ts';
-
-type OuterTerminalFacts = Parameters<Terminal['setOuterTerminal']>[0];
 
 export class Panes {
   private readonly byId = new Map<number, LivePane>();
@@ -93,11 +91,8 @@ export class Panes {
   }
 
   /** Gives every pane the colours and cell size of a client's terminal, for programs that ask. */
-  setOuterTerminal(facts: OuterTerminalFacts): void {
-    for (const live of this.all()) {
-      live.terminal.setOuterTerminal(facts);
-      live.output.flushReplies();
-    }
+  setOuterTerminal(facts: OuterTerminal): void {
+    for (const live of this.all()) live.setOuterTerminal(facts);
   }
 
   /** Hangs up the panes that have left the state. */

@@ -141,11 +141,12 @@ export class Pty {
   /** Returns false, and takes none of it, if the program is gone or has too much unread input. */
   write(bytes: Uint8Array, pastLimit = false): boolean {
     if (this.closed || (!pastLimit && this.unwritten.length + bytes.length > MAX_QUEUED_INPUT_BYTES)) return false;
-    const isFirst = this.unwritten.length === 0 && !this.isPaused;
-    const isKey = bytes.length <= KEY_BYTES;
-    const written = isFirst && isKey ? this.writeSome(bytes) : 0;
+    const isFirst = this.unwritten.length === 0;
+    // Once it is paused, the next server may have read the queue already.
+    const isDirect = bytes.length <= KEY_BYTES || this.isPaused;
+    const written = isFirst && isDirect ? this.writeSome(bytes) : 0;
     if (written < bytes.length) this.unwritten.push(bytes.subarray(written));
-    if (isFirst && !isKey) this.unwritten.offer((queued) => this.writeSome(queued));
+    if (isFirst && !isDirect) this.unwritten.offer((queued) => this.writeSome(queued));
     if (this.unwritten.length > 0 && !this.isPaused) this.retryTimer ??= setTimeout(() => this.retry(1), 1);
     return true;
   }

@@ -72,8 +72,8 @@ export interface InputProgress {
 /** The client's own account of what it has sent. A server that crashes may not have read all of it. */
 export interface SentInput {
   byteCount: number;
-  /** With those that it has not sent yet. */
-  typedCount: number;
+  /** For each read that it has not sent yet: the count after it, and when it came, on the monotonic clock. */
+  unsent: [byteCount: number, at: number][];
   /** A server has said that it is done with this many. */
   confirmedCount: number;
   /** The client can send the bytes again from this one on. */
@@ -221,7 +221,8 @@ export function isInputProgress(progress: InputProgress | null): progress is Inp
 
 function isSentInput(sent: SentInput | null): boolean {
   const counts = [sent?.byteCount, sent?.confirmedCount, sent?.keptFrom];
-  return counts.every(Number.isInteger) && typeof sent?.unfinishedMarker === 'string';
+  const hasTimes = Array.isArray(sent?.unsent) && sent.unsent.every(Array.isArray);
+  return counts.every(Number.isInteger) && hasTimes && typeof sent?.unfinishedMarker === 'string';
 }
 
 function allStrings(values: unknown[]): boolean {

@@ -121,7 +121,9 @@ function handleSignals(server: Server, socket: SocketKeeper): void {
 
 function arrivalNote(loss: string | undefined): string {
   if (after === 'restart') return `the server is now qtm ${QTM_VERSION}`;
-  return `the server crashed and is back; every program kept running${loss ? `, but not all was restored: ${loss}` : ''}`;
+  // A narrow status line shows only the start.
+  if (loss) return `the server crashed and is back, but ${loss}; every program kept running`;
+  return 'the server crashed and is back; every program kept running';
 }
 
 async function main(): Promise<void> {

@@ -1,4 +1,5 @@
 import { gitFrom } from '../../git/git.ts';
+import { monotonicMs } from '../../os/clock.ts';
 import type { Log } from '../../os/log.ts';
 import { Attention } from '../attention/attention.ts';
 import { Client, type ClientParts } from '../client/client.ts';
@@ -158,6 +159,7 @@ export class Server implements Core {
 
     this.clientParts = {
       ...shared,
+      tookOverAt: monotonicMs(),
       commandGroups: COMMAND_GROUPS,
       runCommands: (caller, commands) => runChain(this.commandParts, caller, commands),
     };

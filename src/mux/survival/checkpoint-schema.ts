@@ -101,6 +101,7 @@ export const STATUS = v.object({
   departure: v.optional(
     v.object({
       last: READING,
+      since: v.optional(NUMBER),
       isKnownAgent: BOOLEAN,
       saidGoodbye: BOOLEAN,
       wasAsked: BOOLEAN,

@@ -154,6 +154,10 @@ export class TakeOver {
   /** For a popup, a pane whose closing could still be undone, or a pane that the checkpoint does not know. */
   private giveWindow(state: State, pane: Pane): void {
     pane.closesAt = undefined;
+    // The pane that has taken its place in a respawn has its name too.
+    const { name } = pane.agent;
+    if ([...state.panes.values()].some(({ window, agent }) => window && agent.name === name))
+      pane.agent.name = undefined;
     const window = addWindow(state, pane, { width: pane.rect.width, height: pane.rect.height }, undefined);
     const session = this.checkpoint ? latestSession(state.sessions.values()) : sessionNamed(state, RESCUE_SESSION);
     if (session) linkWindow(state, session, window, freeIndex(session));

@@ -170,13 +170,13 @@ async function submit(
       checkReports(pane);
       const obstacle = obstacleIn(live) ?? (promptQueue[0] === waiter ? undefined : 'has earlier prompts');
       waiter.awaited = `%${pane.id} ${obstacle ?? 'was just typed into'}, so nothing was typed`;
-      return obstacle || core.lifecycle.isHandingOver ? undefined : true;
+      return obstacle || !core.lifecycle.isRunning ? undefined : true;
     });
     await watch.readProcesses();
     options.check(waiter.pane(pane.id));
     watch.input.reviewDraft();
     const tooSoonMs = watch.input.lastTypedAt + AFTER_TYPING_MS - monotonicMs();
-    if (tooSoonMs <= 0 && !obstacleIn(live) && !core.lifecycle.isHandingOver && !waiter.signal.aborted) break;
+    if (tooSoonMs <= 0 && !obstacleIn(live) && core.lifecycle.isRunning && !waiter.signal.aborted) break;
     await waiter.pause(Math.max(0, tooSoonMs));
   }
   if (text.includes('\n') && !live.terminal.inputModes.bracketedPaste)
@@ -229,6 +229,8 @@ export async function prompt(
   // The last server's checkpoint may be from between the paste and Enter.
   if (text === undefined && watch.input.editCount === 0 && !progress.hasBegun) watch.input.setDraft(false);
   waiter.awaited = `the prompt was submitted, and the turn in %${id} goes on`;
+  // From here on, a draft in a checkpoint is someone else's.
+  await core.changes.committed();
   waiter.remember({ pane: id, after: turn.number - 1, hasBegun: true });
   if (options.waits) await waiter.until(() => turn.outcome ?? void waiter.pane(id));
   return turn;

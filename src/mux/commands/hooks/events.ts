@@ -64,12 +64,14 @@ export function factsOf({ state, panes, clients }: FactSources): Facts {
     const about = { client, session: client.session };
     const key = `client ${client.createdAt}`;
     const { scheme } = client.outer.capabilities;
+    // A client that has come from the last server was attached all along.
+    const isNew = client.connection.request.resumes === undefined;
     note(`${key} session`, about, client.session, {
-      began: 'client-session-changed',
+      began: isNew || client.control ? 'client-session-changed' : undefined,
       changed: 'client-session-changed',
     });
     note(key, about, `${client.size.cols}x${client.size.rows}`, {
-      began: 'client-attached',
+      began: isNew ? 'client-attached' : undefined,
       changed: 'client-resized',
       ended: 'client-detached',
     });

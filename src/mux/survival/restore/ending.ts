@@ -1,6 +1,7 @@
 /** Whether the end of a pane's program, or of its agent, may be the start of a shutdown. */
 import { constants } from 'node:os';
 import { isInteractiveShell } from '../../../agents/shells.ts';
+import { now } from '../../model/clock.ts';
 import { exitStatusOf, type Pane, type PaneExit } from '../../model/state.ts';
 
 /** A program that ends this soon after a key was told to. */
@@ -16,9 +17,16 @@ function neverEndsByItself({ agent, launch }: Pane): boolean {
   return agent.session !== undefined || isInteractiveShell([...command.split(' '), ...args]);
 }
 
+/** Input that prompted the pane's agent, or let it go on, did not tell it to end. */
+function gaveWork({ agent: { status } }: Pane, msSinceInput: number): boolean {
+  if (!status.departure) return false;
+  const { wasAsked, last, since = 0 } = status.departure;
+  return !wasAsked || (['working', 'done'].includes(last.state) && now() - since < msSinceInput);
+}
+
 /** Without `exit`, the pane's agent has gone and its program lives on. */
 export function endingOf(pane: Pane, exit: PaneExit | undefined, msSinceInput: number): Ending {
-  const wasTyped = msSinceInput < TYPED_MS;
+  const wasTyped = msSinceInput < TYPED_MS && !gaveWork(pane, msSinceInput);
   const status = exit && exitStatusOf(exit);
   // The command that shuts the machine down is typed too, but then its shell does not end well, or is not known to.
   if (wasTyped && (!exit || status === 0)) return 'asked';

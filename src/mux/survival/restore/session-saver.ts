@@ -155,8 +155,9 @@ export class SessionSaver {
   /** To be called before the state changes. Without `exit`, it is the pane's agent that has gone. */
   noteLoss(pane: Pane, exit?: PaneExit): void {
     const ending = endingOf(pane, exit, monotonicMs() - this.core.panes.fitted(pane).lastInputAt);
-    if (ending === 'asked') this.endedOnPurpose(this.sessionsOf(pane));
-    else this.freeze(this.sessionsOf(pane), ending);
+    if (ending !== 'asked') this.freeze(this.sessionsOf(pane), ending);
+    // An agent takes a shutdown's signal as it takes `/exit`, so its end says nothing of those before it.
+    else if (exit && !pane.agent.startedAt) this.endedOnPurpose(this.sessionsOf(pane));
   }
 
   /** A shutdown looks like a crash to each agent, and whoever ordered it may have just typed in that pane. */

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { now } from '../../../../src/mux/model/clock.ts';
 import { removeSession } from '../../../../src/mux/model/sessions.ts';
 import { endingOf } from '../../../../src/mux/survival/restore/ending.ts';
 import { readSaved } from '../../../../src/mux/survival/restore/saved-format.ts';
@@ -106,6 +107,25 @@ describe('a session whose last pane ends', () => {
     expect(await saved()).toEqual(['job']);
   });
 
+  it.each([false, true])(
+    'stays if what was typed gave its agent work, though it said goodbye: %s',
+    async (wasAsked) => {
+      const { saved, lose, shell } = await saving();
+      shell.live.lastInputAt = monotonicMs() - 4000;
+      shell.pane.agent.status.departure = { last: { state: 'working' }, since: now(), wasAsked };
+      lose(shell, status(0));
+      expect(await saved()).toEqual(['job', 'shell']);
+    },
+  );
+
+  it('stays if an agent there seems to be told to end after another pane was killed', async () => {
+    const { saver, saved, lose, shell } = await saving();
+    saver.noteLoss(shell.pane, KILLED);
+    shell.live.lastInputAt = shell.pane.agent.startedAt = monotonicMs();
+    lose(shell, status(0));
+    expect(await saved()).toEqual(['job', 'shell']);
+  });
+
   it('otherwise stays for 30 s', async () => {
     const { saved, lose, job } = await saving();
     lose(job, status(0));
@@ -148,5 +168,5 @@ it.each([
   [['make'], { kind: 'unknown' }, 9000, 'killed'],
   [[], { kind: 'unknown' }, 100, 'unexplained'],
 ])('the end of %j with %j, %i ms after a key, is %s', (command, exit, msSinceInput, ending) => {
-  expect(endingOf({ launch: { command }, agent: {} }, exit, msSinceInput)).toBe(ending);
+  expect(endingOf({ launch: { command }, agent: { status: {} } }, exit, msSinceInput)).toBe(ending);
 });
