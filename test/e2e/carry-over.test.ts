@@ -1,7 +1,7 @@
 /** What goes on unharmed when the server is replaced. */
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { qtmWithoutAgents } from '../support/agents.ts';
 import { ended, Qtm, report } from '../support/qtm.ts';
 import { installStandIn } from '../support/stand-in.ts';
@@ -10,12 +10,11 @@ const UNTIL_GO = 'until [ -e go ]; do /bin/sleep 0.02; done';
 const numbers = (count: number) => Array.from({ length: count }, (_, at) => at + 1).join('\n');
 const history = async (qtm: Qtm) => (await qtm.ok('capturep', '-pJS-', '-t%0')).replace(/ +$/gm, '').trim();
 
-/** From now on the server writes no checkpoint of the first pane's screen, as if each crash came just before one. */
-function blockScreenCheckpoints(qtm: Qtm): void {
-  qtm.write(
-    `${join(qtm.checkpoints, `pane-0.screen.${qtm.keepers().server}.new`).slice(qtm.home.length)}/in-the-way`,
-    '',
-  );
+/** From now on the server cannot write this checkpoint, as if each crash came just before it did. */
+async function blockCheckpoint(qtm: Qtm, name = 'pane-0.screen'): Promise<void> {
+  const temporary = join(qtm.checkpoints, `${name}.${qtm.keepers().server}.new`);
+  // The server may be writing it just now.
+  await vi.waitFor(() => mkdirSync(temporary), { timeout: 15_000 });
 }
 
 describe.each([
@@ -108,11 +107,11 @@ describe('a crash before the next checkpoint', () => {
     const qtm = new Qtm('set -g set-clipboard on; set -g notify-waiting off');
     await qtm.ok('new', '-d', 'stty raw -echo opost; printf up; exec cat > typed');
     await expect.poll(() => qtm.capture()).toContain('up');
-    blockScreenCheckpoints(qtm);
-    await qtm.emit('%0', `\r\x1b[K${numbers(300)}\n\x1b[5n\x1b]52;c;aGk=\x07\x1b[?1h\x1b[?1006h${report('blocked')}`);
+    const tty = await qtm.format('#{pane_tty}');
+    await blockCheckpoint(qtm);
+    writeFileSync(tty, `\r\x1b[K${numbers(300)}\n\x1b[5n\x1b]52;c;aGk=\x07\x1b[?1h\x1b[?1006h${report('blocked')}`);
     await expect.poll(() => qtm.read('typed')).toBe('\x1b[0n');
     await qtm.run('resizew', '-x', '30', '-y', '9', ';', 'deleteb');
-    const tty = (await qtm.run('display', '-p', '#{pane_tty}')).stdout.trim();
     writeFileSync(tty, '\x1b[99Cx\x1b[6n');
     await expect.poll(() => qtm.read('typed')).toBe('\x1b[0n\x1b[9;30R');
     await ended(qtm.keepers().server, 'SIGKILL');
@@ -130,8 +129,8 @@ describe('a crash before the next checkpoint', () => {
     await expect.poll(() => qtm.format('#{pane_agent_state}')).toBe('working');
     const tty = await qtm.format('#{pane_tty}');
     const { server } = qtm.keepers();
-    blockScreenCheckpoints(qtm);
-    qtm.write(`${join(qtm.checkpoints, `structure.${server}.new`).slice(qtm.home.length)}/in-the-way`, '');
+    await blockCheckpoint(qtm);
+    await blockCheckpoint(qtm, 'structure');
     writeFileSync(tty, `${report('blocked', { msg: 'Sure?' })}\x1b[5n`);
     await expect.poll(() => qtm.read('typed')).toBe('\x1b[0n');
     await ended(server, 'SIGKILL');
@@ -143,7 +142,7 @@ describe('a crash before the next checkpoint', () => {
     await qtm.ok('new', '-d', `${UNTIL_GO}; yes ${'y'.repeat(70)}; exec cat`, ';', 'neww', 'printf quiet; exec cat');
     const live = join(qtm.checkpoints, 'live');
     await expect.poll(() => qtm.read(join(qtm.checkpoints, 'pane-1.screen').slice(qtm.home.length))).toContain('quiet');
-    blockScreenCheckpoints(qtm);
+    await blockCheckpoint(qtm);
     qtm.write('go', '');
     await expect.poll(() => readdirSync(live).join(), { timeout: 50_000 }).toContain('pane-0.cut-');
     const { server, standby } = qtm.keepers();
