@@ -46,6 +46,8 @@ describe.each([
     await expect.poll(() => qtm.read(`pid${pane}`)).not.toBe('');
     const pid = qtm.read(`pid${pane}`);
     await expect.poll(() => qtm.ok('agent', 'explain', '-t', pane)).toMatch(new RegExp(`osc7501 .* process ${pid} `));
+    // A report that names no app is put down to a known agent only at the next look at the pane's processes.
+    if (expected) await expect.poll(() => qtm.format('#{pane_agent_app}', pane)).toBe(name);
     process.kill(Number(pid), 'SIGKILL');
     await expect.poll(() => stateOf(qtm, pane)).toBe(expected);
   });
