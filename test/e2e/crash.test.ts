@@ -214,7 +214,13 @@ describe('the server', () => {
     const qtm = await furnished();
     const before = await qtm.serverPid();
     await untilCheckpointed(qtm, 0, 'the end');
-    rmSync(dirname(qtm.socket), { recursive: true, maxRetries: 5 });
+    // A running server may write a file into the folder while that is being emptied.
+    process.kill(before, 'SIGSTOP');
+    try {
+      rmSync(dirname(qtm.socket), { recursive: true, maxRetries: 5 });
+    } finally {
+      process.kill(before, 'SIGCONT');
+    }
     expect(await qtm.serverPid()).toBe(before);
     await untilCheckpointed(qtm, 0, 'the end');
     const { standby } = qtm.keepers();
