@@ -6,6 +6,8 @@ import type { AgentState, WaitKind } from '../../agents/status/state.ts';
 import type { ChangeCount } from '../../git/change-counts.ts';
 import { withTilde } from '../../os/folders.ts';
 import { clean } from '../../ui/chrome/text.ts';
+import type { ExchangeFacts } from './exchange-facts.ts';
+import type { QueueFacts } from './prompts/queue-facts.ts';
 import type { BindingFacts } from './sessions/binding-facts.ts';
 
 export interface Subtask {
@@ -31,13 +33,16 @@ export interface RequestFacts {
   obstacle: string | null;
 }
 
-export interface AgentFacts extends BindingFacts {
+export interface AgentFacts extends BindingFacts, ExchangeFacts, QueueFacts {
   /** Null for this machine. */
   host: string | null;
   /** Its host cannot be reached, so this is what it last said. */
   stale: boolean;
   pane: string;
+  /** The name that it was given, if any. */
   name: string | null;
+  /** What it is called everywhere: `name`, or else its branch or folder. */
+  display_name: string;
   /** As `session:window.pane`. */
   target: string;
   session: string;
@@ -46,10 +51,10 @@ export interface AgentFacts extends BindingFacts {
   state: AgentState | null;
   kind: WaitKind | null;
   seen: boolean;
+  /** Its result is kept for later. */
+  kept: boolean;
   /** Text has been sent to it and not yet submitted. */
   draft: boolean;
-  /** How many prompts are kept until it is ready for them. */
-  queued: number;
   since: string | null;
   source: Source | null;
   title: string | null;

@@ -4,13 +4,16 @@ import { isBusy } from '../../agents/status/state.ts';
 import type { ChangeCounts } from '../../git/change-counts.ts';
 import { withTimeout } from '../../os/debounced-task.ts';
 import { clean } from '../../ui/chrome/text.ts';
+import { agentName } from '../model/agent-names.ts';
 import { attentionState, byStanding, listedAgents } from '../model/attention.ts';
 import { paneIndex, placeOf } from '../model/places.ts';
 import type { Pane } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import { REPOSITORY_WAIT_MS } from '../pane/foreground.ts';
 import type { AgentFacts, RequestFacts } from './agent-facts.ts';
+import { exchangeFacts } from './exchange-facts.ts';
 import type { Machines } from './machines/machines.ts';
+import { queueFacts } from './prompts/queue-facts.ts';
 import type { PendingRequest } from './requests/pending-request.ts';
 import type { PendingRequests } from './requests/pending-requests.ts';
 import { bindingFacts } from './sessions/binding-facts.ts';
@@ -65,6 +68,7 @@ export class AgentListing {
       stale: false,
       pane: `%${pane.id}`,
       name: pane.agent.name ?? null,
+      display_name: agentName(pane) ?? `%${pane.id}`,
       target,
       session,
       window,
@@ -72,8 +76,10 @@ export class AgentListing {
       state: current?.state ?? null,
       kind: current?.kind ?? null,
       seen,
+      kept: pane.agent.isKept === true,
       draft: pane.agent.hasDraft === true && current !== undefined && !current.isLeftOver,
-      queued: pane.agent.keptPrompt === undefined ? 0 : 1,
+      ...queueFacts(pane),
+      ...exchangeFacts(pane),
       since: current ? new Date(current.since).toISOString() : null,
       source: current?.source ?? null,
       title: text(current?.title),

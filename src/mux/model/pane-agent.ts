@@ -1,6 +1,7 @@
 /** All that qtm knows about the agent in one pane, as plain data. */
 import type { LaunchRecord } from '../../agents/resume/launch/record.ts';
 import { createPaneStatus, type PaneStatus } from '../../agents/status/pane-status.ts';
+import type { Exchange } from './exchange.ts';
 
 /** The session of the agent in a pane, and what it takes to resume it. */
 export interface AgentSession {
@@ -29,8 +30,13 @@ export function isDormant({ binding }: AgentSession): boolean {
 
 export interface PaneAgent {
   status: PaneStatus;
-  /** What a script has named it. */
+  /** What the user or a script has named it. */
   name?: string;
+  /** Its name while it has been given none: its branch or folder, and from 2 up the number that tells it from its namesakes. */
+  automaticName?: { stem: string; number: number };
+  exchange?: Exchange;
+  /** The user has looked at its result and left it in the queue. */
+  isKept?: boolean;
   /** The id of the pane whose agent opened this one. */
   openedBy?: number;
   /** A person has typed here, so that other agent may not. */
@@ -51,6 +57,6 @@ export function createPaneAgent(): PaneAgent {
 }
 
 /** For a pane that gets a new program. Only what is named here belongs to the pane; the rest was the last program's. */
-export function resetAgent({ status, name, openedBy, isTakenOver, keptPrompt }: PaneAgent): PaneAgent {
-  return { status, name, openedBy, isTakenOver, keptPrompt };
+export function resetAgent({ status, name, automaticName, openedBy, isTakenOver, keptPrompt }: PaneAgent): PaneAgent {
+  return { status, name, automaticName, openedBy, isTakenOver, keptPrompt };
 }

@@ -92,6 +92,8 @@ export interface Window {
   /** The layout string before the last `select-layout`. */
   previousLayout?: string;
   activityAt: number;
+  /** From then on it keeps a row for its top panes' titles, whenever it has several panes. */
+  hasHeldAgent?: boolean;
   options: Options;
 }
 

@@ -38,6 +38,7 @@ import type {
   Window,
   WindowLink,
 } from '../model/state.ts';
+import { EXCHANGE } from './exchange-schema.ts';
 
 /** An object that has every field of `Model`, the optional ones too, and no other. */
 export type Fields<Model> = Record<keyof Model, unknown>;
@@ -145,6 +146,9 @@ export const AGENT_SESSION = v.object({
 const AGENT = v.object({
   status: STATUS,
   name: v.optional(TEXT),
+  automaticName: v.optional(v.object({ stem: TEXT, number: NUMBER })),
+  exchange: v.optional(EXCHANGE),
+  isKept: v.optional(BOOLEAN),
   openedBy: v.optional(NUMBER),
   isTakenOver: v.optional(BOOLEAN),
   keptPrompt: v.optional(TEXT),
@@ -208,6 +212,7 @@ const WINDOW = v.object({
   lastPreset: v.optional(v.picklist(PRESET_NAMES)),
   previousLayout: v.optional(TEXT),
   activityAt: NUMBER,
+  hasHeldAgent: v.optional(BOOLEAN),
   options: OPTIONS,
 } satisfies Fields<Window>);
 
