@@ -19,6 +19,7 @@ import { OVERLAY_COMMANDS } from './builtin/overlays.ts';
 import { PANE_CONTENT_COMMANDS } from './builtin/pane-content.ts';
 import { PANE_MOVE_COMMANDS } from './builtin/pane-moves.ts';
 import { PANE_COMMANDS } from './builtin/panes.ts';
+import { READING_COMMANDS } from './builtin/reading.ts';
 import { REQUEST_COMMANDS } from './builtin/requests.ts';
 import { SCRIPTING_COMMANDS } from './builtin/scripting.ts';
 import { SERVER_COMMANDS } from './builtin/server.ts';
@@ -41,6 +42,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
     title: 'Fleets',
     commands: [
       ...SCRIPTING_COMMANDS.map(onAnyHost),
+      ...READING_COMMANDS.map(onAnyHost),
       WAIT_COMMAND,
       ...[...DRIVING_COMMANDS, ...WORKTREE_COMMANDS].map(onAnyHost),
       ...HOST_COMMANDS,

@@ -1,4 +1,4 @@
-/** Starting agents, prompting them and reading what they did. */
+/** Starting agents and prompting them. */
 
 import { agentNamed } from '../../../agents/installer/discovery.ts';
 import type { Turn } from '../../../agents/status/pane-status.ts';
@@ -12,14 +12,12 @@ import type { Waiter } from '../../attention/prompts/waiter.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { Pane } from '../../model/state.ts';
 import { checkRunnable } from '../../pane/program.ts';
-import { textOf } from '../../pane/screen-text.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import { decodeText } from '../config.ts';
 import type { Command, Context } from '../definition.ts';
 import { readStandardInput } from '../files.ts';
 import { Guard } from '../guard.ts';
 import { launchFrom, operandWords } from '../launching.ts';
-import { integerFlag } from '../numbers.ts';
 import { checkName, openWindow } from '../opening.ts';
 import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
 import { currentPlace } from '../targets/current.ts';
@@ -140,18 +138,6 @@ function promptCommand(context: Context): Promise<void> {
   });
 }
 
-function read(context: Context): void {
-  const { panes, args, caller, json } = context;
-  const pane = namedPane(context);
-  const text = textOf(
-    panes.fitted(pane),
-    args.has('all') ? Number.POSITIVE_INFINITY : integerFlag(context, 'lines', 'lines', 1),
-  );
-  caller.print(
-    json ? JSON.stringify({ pane: `%${pane.id}`, state: pane.agent.status.current?.state ?? null, text }) : text,
-  );
-}
-
 export const OPENING_FLAGS = {
   '--name name': 'A name that works as a target from then on.',
   'c start-directory': 'Start in this directory.',
@@ -203,19 +189,5 @@ export const SCRIPTING_COMMANDS: Command[] = [
     flags: { ...AGENT_TARGET, '--drop': 'Drop it too.' },
     examples: ['agent queue -t api --drop'],
     run: queue,
-  },
-  {
-    name: 'agent read',
-    summary: "Print a pane's screen as plain text, with wrapped lines joined.",
-    own: true,
-    json: true,
-    flags: {
-      ...AGENT_TARGET,
-      '--lines count': 'The last lines instead, with history.',
-      '--all': 'With all the history.',
-    },
-    readOnly: true,
-    examples: ['agent read -t api --lines 100'],
-    run: read,
   },
 ];
