@@ -10,14 +10,24 @@ export interface Repository {
   mainRoot?: string;
   /** The start of the commit's id when no branch is checked out. */
   branch: string;
+  branchKind: 'default' | 'other' | 'detached';
 }
 
 const MAX_POINTER_BYTES = 4096;
+/** These count as default branches beside the one that `origin/HEAD` names. */
+const USUAL_DEFAULTS = ['main', 'master', 'trunk'];
 
 /** Only a small regular file: a directory that an agent works in may hold anything. */
 async function readPointer(path: string): Promise<string | undefined> {
   const bytes = await readEnd(path, 'head', MAX_POINTER_BYTES + 1);
   return bytes && bytes.length <= MAX_POINTER_BYTES ? bytes.toString().trim() : undefined;
+}
+
+async function kindOf(branch: string | undefined, common: string): Promise<Repository['branchKind']> {
+  if (branch === undefined) return 'detached';
+  if (USUAL_DEFAULTS.includes(branch)) return 'default';
+  const remoteHead = await readPointer(join(common, 'refs/remotes/origin/HEAD'));
+  return remoteHead === `ref: refs/remotes/origin/${branch}` ? 'default' : 'other';
 }
 
 async function repositoryAt(directory: string): Promise<Repository | undefined> {
@@ -32,11 +42,13 @@ async function repositoryAt(directory: string): Promise<Repository | undefined> 
   const shared = await readPointer(join(gitFolder, 'commondir'));
   const common = shared === undefined ? undefined : resolve(gitFolder, shared);
   const home = common?.replace(/\/?\.git$/, '') ?? directory;
+  const branch = /^ref: (?:refs\/heads\/)?(.+)/.exec(head)?.[1];
   return {
     name: basename(home),
     root: directory,
     mainRoot: common?.endsWith('/.git') ? home : undefined,
-    branch: /^ref: (?:refs\/heads\/)?(.+)/.exec(head)?.[1] ?? head.slice(0, 7),
+    branch: branch ?? head.slice(0, 7),
+    branchKind: await kindOf(branch, common ?? gitFolder),
   };
 }
 

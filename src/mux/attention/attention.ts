@@ -1,4 +1,5 @@
 /** The agents in panes: joins the parts that follow their states, take their requests, prompt them and tell of them. */
+
 import type { CurrentStatus } from '../../agents/status/pane-status.ts';
 import { ChangeCounts } from '../../git/change-counts.ts';
 import type { Git } from '../../git/git.ts';
@@ -10,6 +11,7 @@ import { EventLog } from './event-log.ts';
 import { HookCalls } from './hooks/hook-calls.ts';
 import { AgentListing } from './listing.ts';
 import { Machines } from './machines/machines.ts';
+import { AutomaticNames } from './names.ts';
 import { Notifier } from './notifier.ts';
 import { Prompts } from './prompts/prompts.ts';
 import { PendingRequests } from './requests/pending-requests.ts';
@@ -24,6 +26,7 @@ export class Attention {
   readonly machines: Machines;
   readonly changeCounts: ChangeCounts;
   readonly listing: AgentListing;
+  readonly names: AutomaticNames;
   readonly notifier: Notifier;
   /** How many `qtm agent` commands are waiting. */
   waitingCommands = 0;
@@ -54,6 +57,7 @@ export class Attention {
     this.hookCalls = new HookCalls({ state, panes, requests, bindings, watchOf, caughtUp: () => this.caughtUp() });
     this.prompts = new Prompts({ state, panes, changes, lifecycle, reporter, watchOf });
     this.listing = new AgentListing({ state, panes, requests, changeCounts, machines, watchOf });
+    this.names = new AutomaticNames(core);
     this.notifier = new Notifier({ state, viewers, reporter, jobs, factsOf });
     this.events = new EventLog({ state, socketPath, reporter, factsOf });
   }
@@ -108,6 +112,8 @@ export class Attention {
     this.core.changes.agentChanged(pane);
     if (pane.agent.status.current?.since !== before?.since) {
       if (!before) live.restateFocus();
+      // It may have changed its branch, and so its name.
+      live.foreground.locate();
       this.events.stateChanged(pane, before);
       this.notifier.stateChanged(pane);
     }

@@ -1,5 +1,7 @@
 /** Names windows after what runs in them. Output is the only sign that this has changed, so an idle server never checks. */
+
 import { expandShownText } from '../language/formats/expand.ts';
+import { agentName } from '../model/agent-names.ts';
 import { getOption } from '../model/options/store.ts';
 import { placeOf } from '../model/places.ts';
 import type { Window } from '../model/state.ts';
@@ -8,7 +10,7 @@ import type { FormatSources } from './formats/subject.ts';
 
 /** What a window's name depends on, apart from what runs in its active pane. */
 export function namingRuleOf(window: Window): string {
-  return `${window.active.id} ${getOption(window, 'automatic-rename')} ${getOption(window, 'automatic-rename-format')}`;
+  return `${window.active.id} ${agentName(window.active)} ${getOption(window, 'automatic-rename')} ${getOption(window, 'automatic-rename-format')}`;
 }
 
 /** Returns whether the name changed. */

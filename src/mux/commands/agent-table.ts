@@ -32,7 +32,7 @@ function stateCell({ state, binding, seen, progress, stale, draft }: AgentFacts)
 export function agentTable(agents: AgentFacts[], { color }: { color: boolean }): string {
   const rows = agents.map((facts): Cell[] => [
     facts.host ? `${facts.host}/${facts.pane}` : facts.pane,
-    `${facts.target} ${facts.name ?? ''}`.trimEnd(),
+    `${facts.target} ${facts.name ?? facts.display_name}`.trimEnd(),
     stateCell(facts),
     facts.since ? shortDuration(Date.now() - Date.parse(facts.since)) : '',
     { text: facts.agent, style: 'dim' },

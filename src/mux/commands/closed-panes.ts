@@ -8,7 +8,8 @@ import { syncGroups } from '../model/groups.ts';
 import { placeOf, sessionNamed, sessionsWith } from '../model/places.ts';
 import { freeIndex, linkAt, linkWindow, openGap } from '../model/sessions.ts';
 import type { Pane, Place, Session, State, Window } from '../model/state.ts';
-import { borderStatus, insertPane, removePane, setLayout } from '../model/windows.ts';
+import { borderStatus } from '../model/title-row.ts';
+import { insertPane, removePane, setLayout } from '../model/windows.ts';
 import type { Core } from '../pane/core.ts';
 
 export const UNDO_MS = 10_000;

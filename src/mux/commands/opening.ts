@@ -5,17 +5,18 @@ import { sizeForNewWindow } from '../client/window-sizes.ts';
 import { takeMakerEnvironment } from '../model/environment.ts';
 import { placeIn } from '../model/places.ts';
 import { addSession, draftSession, freeIndex, linkWindow } from '../model/sessions.ts';
-import type { Launch, Place, State } from '../model/state.ts';
+import type { Launch, Pane, Place, State } from '../model/state.ts';
 import { addWindow, defaultSize } from '../model/windows.ts';
 import type { Context } from './definition.ts';
 import { startPane } from './launching.ts';
 import { currentPlace } from './targets/current.ts';
 
-export function checkName(state: State, name: string | undefined): void {
+/** `pane` is the one that is to have the name, if it exists already. */
+export function checkName(state: State, name: string | undefined, pane?: Pane): void {
   if (name === undefined) return;
   if (!/^\p{L}[\p{L}\p{N}_-]{0,63}$/u.test(name))
     throw new UserError(`bad name: ${name} (a letter, then up to 63 letters, digits, _ and -)`);
-  const holder = [...state.panes.values()].find(({ agent, window }) => window && agent.name === name);
+  const holder = [...state.panes.values()].find((other) => other !== pane && other.window && other.agent.name === name);
   if (holder) throw new UserError(`the name ${name} is taken by %${holder.id}`);
 }
 

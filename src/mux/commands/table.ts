@@ -14,6 +14,7 @@ import { INTEGRATION_COMMANDS } from './builtin/integrations.ts';
 import { KEY_COMMANDS } from './builtin/keys.ts';
 import { LAYOUT_COMMANDS } from './builtin/layout.ts';
 import { LIST_COMMANDS } from './builtin/lists.ts';
+import { RENAME_COMMAND } from './builtin/naming.ts';
 import { OPTION_COMMANDS } from './builtin/options.ts';
 import { OVERLAY_COMMANDS } from './builtin/overlays.ts';
 import { PANE_CONTENT_COMMANDS } from './builtin/pane-content.ts';
@@ -36,7 +37,13 @@ import { onAnyHost } from './forwarding.ts';
 export const COMMAND_GROUPS: CommandGroup[] = [
   {
     title: 'Agents',
-    commands: [...ATTENTION_COMMANDS, ...AGENT_COMMANDS, ...REQUEST_COMMANDS.map(onAnyHost), ...INTEGRATION_COMMANDS],
+    commands: [
+      ...ATTENTION_COMMANDS,
+      ...AGENT_COMMANDS,
+      onAnyHost(RENAME_COMMAND),
+      ...REQUEST_COMMANDS.map(onAnyHost),
+      ...INTEGRATION_COMMANDS,
+    ],
   },
   {
     title: 'Fleets',

@@ -1,7 +1,26 @@
-/** The one name that each agent goes by. */
-import type { Pane } from './state.ts';
+/** The one name that each agent goes by: the one that it was given, or else an automatic one that no other agent has. */
+import { getOption } from './options/store.ts';
+import type { PaneAgent } from './pane-agent.ts';
+import type { Pane, Window } from './state.ts';
+
+type AutomaticName = NonNullable<PaneAgent['automaticName']>;
+
+function spelled({ stem, number }: AutomaticName): string {
+  return number > 1 ? `${stem}-${number}` : stem;
+}
 
 export function agentName({ agent: { name, automaticName } }: Pane): string | undefined {
-  if (name !== undefined || !automaticName) return name;
-  return automaticName.number > 1 ? `${automaticName.stem}-${automaticName.number}` : automaticName.stem;
+  return name ?? (automaticName && spelled(automaticName));
+}
+
+/** An agent keeps its number when a namesake goes, so that a name never passes from one running agent to another. */
+export function freeName(stem: string, taken: ReadonlySet<string | undefined>): AutomaticName {
+  const name = { stem, number: 1 };
+  while (taken.has(spelled(name))) name.number++;
+  return name;
+}
+
+/** Nobody chose the window's name: qtm took it from an agent there. */
+export function isNamedAfterAgent(window: Window): boolean {
+  return getOption(window, 'automatic-rename') && agentName(window.active) === window.name;
 }

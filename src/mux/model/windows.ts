@@ -3,19 +3,13 @@
 import { neighborOf } from '../../layout/navigation.ts';
 import { resizeLayout } from '../../layout/resize.ts';
 import { removePane as removeFromLayout } from '../../layout/split.ts';
-import {
-  type BorderStatus,
-  type Direction,
-  type LayoutNode,
-  paneRects,
-  reassignPanes,
-  singlePane,
-} from '../../layout/tree.ts';
+import { type Direction, type LayoutNode, paneRects, reassignPanes, singlePane } from '../../layout/tree.ts';
 import { now } from './clock.ts';
 import { createOptions, getOption, type Options } from './options/store.ts';
 import { createPaneAgent } from './pane-agent.ts';
 import { removeWindow } from './sessions.ts';
 import type { Launch, Pane, State, Window } from './state.ts';
+import { borderStatus } from './title-row.ts';
 
 /** Larger sizes are cut to this; a screen costs 16 bytes a cell. */
 export const MAX_WINDOW_SIZE = 2000;
@@ -80,10 +74,6 @@ export function addWindow(state: State, pane: Pane, size: Size, name: string | u
 export function renameWindow(window: Window, name: string): void {
   window.name = name.replace(/\p{Cc}/gu, ' ');
   window.options.values.set('automatic-rename', false);
-}
-
-export function borderStatus(window: Window): BorderStatus {
-  return getOption(window, 'pane-border-status');
 }
 
 export function selectPane(window: Window, pane: Pane): void {

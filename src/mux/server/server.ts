@@ -22,7 +22,8 @@ import { Lifecycle } from '../model/lifecycle.ts';
 import { getOption } from '../model/options/store.ts';
 import { Reporter } from '../model/reporter.ts';
 import { removeSession } from '../model/sessions.ts';
-import type { Session, State, Window } from '../model/state.ts';
+import type { Pane, Session, State, Window } from '../model/state.ts';
+import { wantsTitleRow } from '../model/title-row.ts';
 import type { Viewers } from '../model/viewers.ts';
 import { updatePaneRects } from '../model/windows.ts';
 import type { Core } from '../pane/core.ts';
@@ -136,7 +137,7 @@ export class Server implements Core {
     changes.subscribe({
       structureChanged: () => this.settle(),
       screenChanged: (pane) => outputCheck.schedule(pane),
-      agentChanged: (pane) => outputCheck.agentChanged(pane),
+      agentChanged: (pane) => this.agentChanged(pane),
     });
     changes.subscribe({ structureChanged: () => attention.structureChanged() });
     clients.drawOn(changes);
@@ -198,6 +199,23 @@ export class Server implements Core {
     else this.stopIfUnneeded();
   }
 
+  private agentChanged(pane: Pane | undefined): void {
+    const { names } = this.attention;
+    const isRenamed = pane ? names.review(pane) : names.reviewAll();
+    const window = pane?.window;
+    // A report is heard in the middle of its pane's output, where the pane cannot be resized.
+    if (isRenamed || (window && !window.hasHeldAgent && this.needsTitleRow(window)))
+      queueMicrotask(() => this.reporter.guard('names and titles', () => this.changes.structureChanged()));
+    this.outputCheck.agentChanged(pane);
+  }
+
+  /** A terminal in control mode draws the panes itself, by a layout that knows of no such row. */
+  private needsTitleRow(window: Window): boolean {
+    const isDrawnOutside = ({ control, session }: Client): boolean =>
+      control?.hasSize === true && session.links.some((link) => link.window === window);
+    return wantsTitleRow(window) && ![...this.clients.inControlMode].some(isDrawnOutside);
+  }
+
   private settle(): void {
     const { state } = this;
     syncGroups(state);
@@ -211,7 +229,9 @@ export class Server implements Core {
     for (const client of this.clients)
       if (!state.sessions.has(client.session.id)) switchOrDetach(this.commandParts, client);
     this.panes.closeRemoved();
+    this.attention.names.reviewAll();
     for (const window of state.windows.values()) {
+      window.hasHeldAgent = this.needsTitleRow(window) || undefined;
       fitWindowToClients(this.clients, window);
       updatePaneRects(window);
       const rule = namingRuleOf(window);

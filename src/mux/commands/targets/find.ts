@@ -6,8 +6,9 @@
 import { UserError } from '../../../os/errors.ts';
 import type { Client } from '../../client/client.ts';
 import { latestClient } from '../../client/clients.ts';
+import { isNamedAfterAgent } from '../../model/agent-names.ts';
 import { placeIn, placeOf } from '../../model/places.ts';
-import type { Place, Session } from '../../model/state.ts';
+import type { Place, Session, WindowLink } from '../../model/state.ts';
 import type { Context } from '../definition.ts';
 import { currentClient, currentPlace, isLive } from './current.ts';
 import { idIn, offsetIn, panePart, sessionPart, windowPart, windowWord } from './parts.ts';
@@ -38,13 +39,20 @@ function namedSession(context: Context, text: string): Session | undefined {
   return sessionPart(context.state, text) ?? clientNamed(context, text)?.session;
 }
 
+/** A session and its agents are often named after the same folder. A name that qtm gave a window must not hide the session. */
+function windowBeforeSession(context: Context, session: Session, text: string): WindowLink | undefined {
+  const link = windowPart(session, text);
+  const isByName = link?.window.name.startsWith(text.replace(/^=/, '')) && !/^=?\d+$/.test(text);
+  return link && isByName && isNamedAfterAgent(link.window) && namedSession(context, text) ? undefined : link;
+}
+
 function windowAnywhere(
   context: Context,
   text: string,
   { mayBeSession }: { mayBeSession: boolean },
 ): Place | undefined {
   const { session } = current(context);
-  const link = windowPart(session, text);
+  const link = mayBeSession ? windowBeforeSession(context, session, text) : windowPart(session, text);
   if (link) return placeIn(session, link);
   const id = idIn(text, '@');
   const window = id === undefined ? undefined : context.state.windows.get(id);
@@ -145,8 +153,10 @@ export function targetSlot(context: Context): { session: Session; index?: number
   const offset = offsetIn(windowWord(parts.window));
   const index = offset === undefined ? Number(/^\d+$/.exec(parts.window)?.[0]) : session.current.index + offset;
   if (index >= 0 && index <= MAX_WINDOW_INDEX) return { session, index };
-  const link = offset === undefined ? windowPart(session, parts.window) : undefined;
-  if (link) return { session, index: link.index };
+  const link = text.includes(':')
+    ? windowPart(session, parts.window)
+    : windowBeforeSession(context, session, parts.window);
+  if (link && offset === undefined) return { session, index: link.index };
   const other = parts.session
     ? undefined
     : windowAnywhere(context, parts.window, { mayBeSession: !text.includes(':') });

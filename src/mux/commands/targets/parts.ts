@@ -4,7 +4,8 @@ import { matches as matchesPattern } from '../../language/formats/patterns.ts';
 import { paneIndex, stepThrough } from '../../model/places.ts';
 import { linkAt } from '../../model/sessions.ts';
 import type { Pane, Session, State, Window, WindowLink } from '../../model/state.ts';
-import { borderStatus, neighborPane } from '../../model/windows.ts';
+import { borderStatus } from '../../model/title-row.ts';
+import { neighborPane } from '../../model/windows.ts';
 
 export function idIn(text: string, sigil: '$' | '@' | '%'): number | undefined {
   return text[0] === sigil && /^.\d+$/.test(text) ? Number(text.slice(1)) : undefined;

@@ -55,7 +55,7 @@ export const LOOK_OPTIONS = {
     scope: 'session',
     type: 'flag',
     default: true,
-    description: "Add agents' marks and totals to a custom status line that does not show them itself.",
+    description: "Add agents' names, marks and totals to a custom status line that does not show them itself.",
   },
   'status-interval': {
     scope: 'session',
@@ -96,7 +96,8 @@ export const LOOK_OPTIONS = {
     type: 'choice',
     choices: ['off', 'top', 'bottom'],
     default: 'off',
-    description: 'Give every pane a row for its title. With `off`, titles sit on the borders between panes.',
+    description:
+      'Give every pane a row for its title. Unless this is set, a window of several panes gets `top` with its first agent.',
   },
   'pane-border-lines': {
     scope: 'window',
@@ -112,7 +113,11 @@ export const LOOK_OPTIONS = {
     default: 'rounded',
     description: "What a popup's frame is drawn with.",
   },
-  'pane-border-format': format('pane', '', "A pane's title. Empty means its index, name and agent state."),
+  'pane-border-format': format(
+    'pane',
+    '',
+    "A pane's title. Empty means an agent's name, state and message, or a plain pane's index and title.",
+  ),
   'pane-border-style': style('pane', 'The style of its borders.'),
   'pane-active-border-style': style('pane', 'The same while it is active.'),
   'window-style': style('pane', "A pane's default colours."),

@@ -307,7 +307,7 @@ export const OPTIONS = {
     scope: 'window',
     type: 'string',
     default:
-      '#{?#{&&:#{pane_agent_app},#{pane_agent_running}},#{pane_agent_app},#{pane_current_command}}#{?pane_dead,[dead],}',
+      '#{?#{&&:#{pane_agent_name},#{pane_agent_running}},#{pane_agent_name},#{pane_current_command}}#{?pane_dead,[dead],}',
     description: 'Format of that name.',
   },
   'main-pane-height': {

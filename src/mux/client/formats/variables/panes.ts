@@ -2,7 +2,8 @@ import { quoteWord } from '../../../language/printer.ts';
 import { getOption } from '../../../model/options/store.ts';
 import { paneIndex } from '../../../model/places.ts';
 import type { Pane, Window } from '../../../model/state.ts';
-import { borderStatus, visibleLayout } from '../../../model/windows.ts';
+import { borderStatus } from '../../../model/title-row.ts';
+import { visibleLayout } from '../../../model/windows.ts';
 import { seconds, variablesFrom } from './definition.ts';
 
 const PROGRAM_VARIABLES = variablesFrom(({ pane }) => pane, {
