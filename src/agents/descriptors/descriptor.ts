@@ -5,7 +5,7 @@ import type { LaunchRules } from '../resume/launch/rules.ts';
 import type { Reading } from '../status/state.ts';
 import type { ScreenDialog } from './screen-dialogs.ts';
 
-export const LAYERS = ['status', 'resume', 'approvals', 'skill'] as const;
+export const LAYERS = ['status', 'resume', 'approvals', 'turns', 'skill'] as const;
 export type Layer = (typeof LAYERS)[number];
 
 export type Support =
@@ -13,6 +13,16 @@ export type Support =
 
 /** A hook's JSON. It comes from outside, so nothing in it has a known type. */
 export type Payload = Record<string, unknown>;
+
+/** What a hook tells of the pane's own conversation. */
+export interface TurnReport {
+  /** A turn begins. `text` is absent if the prompt is the agent's own message and not the user's. */
+  prompt?: { text?: string };
+  /** A turn ends. `reply` is absent if it was interrupted, failed or said nothing. */
+  end?: { reply?: string };
+  model?: string;
+  context?: { tokens?: number; percent?: number };
+}
 
 /** What one call of a hook says. */
 export interface HookMeaning {

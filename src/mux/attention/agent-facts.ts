@@ -3,9 +3,11 @@
 import type { AnswerMethod } from '../../agents/requests.ts';
 import type { Source } from '../../agents/status/pane-status.ts';
 import type { AgentState, WaitKind } from '../../agents/status/state.ts';
+import { replyLine, taskLine } from '../../agents/turns/one-line.ts';
 import type { ChangeCount } from '../../git/change-counts.ts';
 import { withTilde } from '../../os/folders.ts';
 import { clean } from '../../ui/chrome/text.ts';
+import type { Pane } from '../model/state.ts';
 import type { ExchangeFacts } from './exchange-facts.ts';
 import type { QueueFacts } from './prompts/queue-facts.ts';
 import type { BindingFacts } from './sessions/binding-facts.ts';
@@ -74,24 +76,36 @@ const WAITS: Record<WaitKind, string> = {
   auth: 'needs a sign-in',
 };
 
-/** What it asks or how it finished, as far as it has said. */
-export function summaryOf({
-  state,
-  message,
-  title,
-  kind,
-  requests,
-  binding,
-  binding_note: note,
-  resume_command: command,
-}: AgentFacts): string {
+type Said = Pick<AgentFacts, 'state' | 'kind' | 'message' | 'title' | 'task' | 'reply' | 'requests'>;
+
+function lineFor({ state, kind, message, title, task, reply, requests }: Said): string | null {
+  if (state === 'waiting') {
+    // A request with an obstacle may not be the one on screen.
+    const request = requests.find(({ obstacle }) => obstacle === null);
+    if (request) return clean(request.kind === 'question' ? request.summary : `${request.tool}: ${request.summary}`);
+    return message ?? (kind && WAITS[kind]) ?? title;
+  }
+  if (state === 'working') return (task && clean(taskLine(task))) || (message ?? title);
+  // With any other state than `done`, a message says what has happened since the reply.
+  const isReplyCurrent = state === 'done' || (state !== 'error' && message === null);
+  return (isReplyCurrent && reply && clean(replyLine(reply))) || (message ?? title);
+}
+
+/** One line: what a waiting agent asks, a working agent's task, a finished agent's reply, or an error's message. */
+export function summaryOf(facts: AgentFacts): string {
+  const { state, message, binding, binding_note: note, resume_command: command } = facts;
   if (command && message)
     return note === 'it crashed' ? `${message}; agent retry resumes it` : `${message}; not resumed: ${note}`;
   if ((binding === 'failed' || binding === 'unverified') && (command || state === null)) return `not resumed: ${note}`;
-  // A request with an obstacle may not be the one on screen.
-  const request = state === 'waiting' ? requests.find(({ obstacle }) => obstacle === null) : undefined;
-  const asked = request && clean(request.kind === 'question' ? request.summary : `${request.tool}: ${request.summary}`);
-  return asked ?? message ?? (kind && WAITS[kind]) ?? title ?? note ?? '';
+  return lineFor(facts) ?? note ?? '';
+}
+
+/** As `summaryOf`, but cheap enough for every frame. It leaves out whether the agent can be resumed. */
+export function summaryOfPane({ agent: { status, exchange } }: Pane, requests: RequestFacts[] = []): string {
+  const { state = null, kind = null, title, message = status.decoration } = status.current ?? {};
+  const { task = null, reply = null } = exchange ?? {};
+  const said = { message: message ? clean(message) : null, title: title ? clean(title) : null };
+  return lineFor({ ...said, state, kind, task, reply, requests }) ?? '';
 }
 
 /** How much its branch has changed, such as `+41 -7`. Empty if nothing has. */

@@ -16,11 +16,13 @@ import { Notifier } from './notifier.ts';
 import { Prompts } from './prompts/prompts.ts';
 import { PendingRequests } from './requests/pending-requests.ts';
 import { Bindings } from './sessions/bindings.ts';
+import { Exchanges } from './turns/exchanges.ts';
 import { AgentWatch } from './watch/agent-watch.ts';
 
 export class Attention {
   readonly bindings: Bindings;
   readonly requests: PendingRequests;
+  readonly exchanges: Exchanges;
   readonly hookCalls: HookCalls;
   readonly prompts: Prompts;
   readonly machines: Machines;
@@ -42,6 +44,7 @@ export class Attention {
     const { state, socketPath, lifecycle, changes, reporter, viewers, panes, jobs } = core;
     const watchOf = (pane: Pane): AgentWatch => this.watchOf(pane);
     const factsOf: AgentListing['factsOf'] = (pane) => this.listing.factsOf(pane);
+    this.exchanges = new Exchanges(core);
     this.bindings = new Bindings({ state, panes, changes, watchOf });
     this.requests = new PendingRequests({
       state,
@@ -71,12 +74,16 @@ export class Attention {
     const { pane } = live;
     const { viewers, changes, reporter } = this.core;
     this.watches.get(pane)?.dispose();
+    this.exchanges.startWatching(pane);
     const watch = new AgentWatch(live, PROCESSES, {
       isWatched: () => viewers.isWatched(pane),
       statusChanged: (before) => this.statusChanged(live, before),
       inputChanged: () => changes.agentChanged(),
       keySent: () => this.requests.keyPressed(pane),
-      agentEnded: (how) => this.bindings.unbind(pane, how),
+      agentEnded: (how) => {
+        this.bindings.unbind(pane, how);
+        this.exchanges.agentEnded(pane);
+      },
       resumeReported: (body) => this.bindings.hearResumeReport(pane, body),
       noticeSent: (notice) => this.notifier.hear(pane, notice),
       screenChanged: () => changes.screenChanged(pane),
@@ -109,6 +116,7 @@ export class Attention {
 
   private statusChanged(live: LivePane, before: CurrentStatus | undefined): void {
     const { pane } = live;
+    this.exchanges.statusChanged(pane, before);
     this.core.changes.agentChanged(pane);
     if (pane.agent.status.current?.since !== before?.since) {
       if (!before) live.restateFocus();

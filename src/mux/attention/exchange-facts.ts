@@ -7,14 +7,17 @@ export interface ExchangeFacts {
   reply: string | null;
   model: string | null;
   context: { tokens: number | null; percent: number | null } | null;
+  /** It has finished a turn without the installer's `turns` layer, which would give its task and reply. */
+  lacks_turns_layer: boolean;
 }
 
 export function exchangeFacts({ agent: { exchange = {} } }: Pane): ExchangeFacts {
-  const { task = null, reply = null, model = null, context } = exchange;
+  const { task = null, reply = null, model = null, context, layer, hasEnded } = exchange;
   return {
     task,
     reply,
     model,
     context: context ? { tokens: context.tokens ?? null, percent: context.percent ?? null } : null,
+    lacks_turns_layer: layer === 'missing' && !hasEnded,
   };
 }

@@ -10,7 +10,7 @@ import { paneIndex, placeOf } from '../model/places.ts';
 import type { Pane } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import { REPOSITORY_WAIT_MS } from '../pane/foreground.ts';
-import type { AgentFacts, RequestFacts } from './agent-facts.ts';
+import { type AgentFacts, type RequestFacts, summaryOfPane } from './agent-facts.ts';
 import { exchangeFacts } from './exchange-facts.ts';
 import type { Machines } from './machines/machines.ts';
 import { queueFacts } from './prompts/queue-facts.ts';
@@ -42,6 +42,15 @@ export class AgentListing {
       window: clean(place?.window.name ?? ''),
       message: text(current?.message ?? decoration),
     };
+  }
+
+  /** The line for a pane's title, with what its pending request asks. */
+  summaryOf(pane: Pane): string {
+    const requests = pane.agent.status.current?.state === 'waiting' ? this.sources.requests.of(pane) : [];
+    return summaryOfPane(
+      pane,
+      requests.map((request) => this.requestFacts(request)),
+    );
   }
 
   /** For a pane that may be new, so that its repository has yet to be found. */

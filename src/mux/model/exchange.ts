@@ -19,4 +19,16 @@ export interface Exchange {
   model?: string;
   context?: ContextUse;
   transcript?: TranscriptFile;
+  /** The id of the agent's session that all this is from. */
+  session?: string;
+  /** `heard` once a hook of the `turns` layer has called, and `missing` once a turn has passed without one. */
+  layer?: 'heard' | 'missing';
+  /** A hook has reported a prompt, and none has reported the end of its turn. */
+  isUnanswered?: boolean;
+  /** A reply that came while the state still said that the turn goes on. */
+  earlyReply?: string;
+  /** What qtm has submitted. It is the task of a turn that begins before `expiresAt`, in milliseconds since the epoch. */
+  sent?: { text: string; expiresAt: number };
+  /** The agent has gone, and this stays only for as long as the result that it left. */
+  hasEnded?: boolean;
 }

@@ -15,4 +15,10 @@ export const EXCHANGE = v.object({
   transcript: v.optional(
     v.object({ agent: v.string(), path: v.string() } satisfies Record<keyof TranscriptFile, unknown>),
   ),
+  session: v.optional(v.string()),
+  layer: v.optional(v.picklist(['heard', 'missing'])),
+  isUnanswered: v.optional(v.boolean()),
+  earlyReply: v.optional(v.string()),
+  sent: v.optional(v.object({ text: v.string(), expiresAt: v.number() })),
+  hasEnded: v.optional(v.boolean()),
 } satisfies Record<keyof Exchange, unknown>);

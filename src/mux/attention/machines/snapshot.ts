@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import { MAX_OPTIONS, MAX_QUESTIONS } from '../../../agents/requests.ts';
 import { SOURCES } from '../../../agents/status/pane-status.ts';
 import { AGENT_STATES, WAIT_KINDS } from '../../../agents/status/state.ts';
+import { withoutMiddle } from '../../../agents/turns/text.ts';
 import { UserError } from '../../../os/errors.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import { attentionState, listedAgents } from '../../model/attention.ts';
@@ -16,6 +17,8 @@ const MAX_AGENTS_PER_HOST = 1000;
 /** A larger request is answered in its pane. */
 const MAX_REMOTE_REQUEST_LENGTH = 128 * 1024;
 const MAX_SUBTASKS = 64;
+/** Every agent's task and reply are sent again with each change. */
+const MAX_REMOTE_EXCHANGE_LENGTH = 4096;
 
 /** Fit for one line of a screen. */
 const LINE = v.pipe(v.string(), v.transform(clean));
@@ -62,6 +65,7 @@ const AGENT = v.object({
   reply: v.nullish(TEXT, null),
   model: v.optional(MAYBE_LINE, null),
   context: v.nullish(v.object({ tokens: v.nullable(COUNT), percent: PROGRESS }), null),
+  lacks_turns_layer: v.optional(v.boolean(), false),
   since: v.nullable(v.pipe(v.string(), v.isoTimestamp())),
   source: v.fallback(v.nullable(v.picklist(SOURCES)), null),
   title: MAYBE_LINE,
@@ -121,6 +125,8 @@ export function describeAgents(
       return {
         ...facts,
         attention: attentionState(pane) ?? null,
+        task: facts.task && withoutMiddle(facts.task, MAX_REMOTE_EXCHANGE_LENGTH),
+        reply: facts.reply && withoutMiddle(facts.reply, MAX_REMOTE_EXCHANGE_LENGTH),
         subtasks: facts.subtasks.slice(0, MAX_SUBTASKS),
         requests: facts.requests.map(sendable),
       };
