@@ -50,7 +50,7 @@ describe('agent prompt', () => {
     const failed = await agent('prompt', '-t', 'a', '--wait', '--json', 'fail');
     expect([failed.status, JSON.parse(failed.stdout)]).toEqual([
       6,
-      { pane: '%0', turn: 2, state: 'error', message: 'after fail' },
+      { pane: '%0', turn: 2, state: 'error', message: 'after fail', reply: null },
     ]);
     expect(await agent('prompt', '-t', 'a', '--timeout', '0.5', 'ignore')).toMatchObject({
       status: 124,

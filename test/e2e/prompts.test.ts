@@ -180,7 +180,7 @@ describe('between the paste and Enter', () => {
   });
 });
 
-describe('a first prompt that is kept', () => {
+describe('a first prompt that is queued', () => {
   async function behindDialog() {
     const qtm = qtmWithoutAgents();
     installStandIn(qtm, 'claude', "say('blocked', 'Trust this folder?');");
@@ -194,10 +194,11 @@ describe('a first prompt that is kept', () => {
     const { qtm, untilState } = await behindDialog();
     await qtm.ok('restart-server');
     await qtm.crash();
-    expect(await qtm.ok('agent', 'queue', '-t', '%0')).toBe('first task');
+    expect(await qtm.ok('agent', 'queue', '-t', '%0')).toMatch(/^1 +queued +first task$/);
     await qtm.emit('%0', report('idle'));
     await untilState('done');
-    expect([promptsOf(qtm, '%0'), await qtm.ok('agent', 'queue', '-t', '%0')]).toEqual([['first task'], '']);
+    await expect.poll(() => qtm.ok('agent', 'queue', '-t', '%0')).toBe('');
+    expect(promptsOf(qtm, '%0')).toEqual(['first task']);
   });
 
   it("comes from the board's form, which closes and leaves the keys to the board", async () => {
@@ -214,16 +215,6 @@ describe('a first prompt that is kept', () => {
     await expect.poll(() => promptsOf(qtm, '%1')).toEqual(['first task']);
   });
 
-  it('becomes a paste buffer after a reboot, and is not typed', async () => {
-    const { qtm } = await behindDialog();
-    await ended(await qtm.serverPid(), 'SIGTERM');
-    await qtm.ok('restore');
-    expect(await qtm.ok('show-buffer', '-b', 'buffer0')).toBe('first task');
-    const screen = await qtm.ok('capture-pane', '-pJ');
-    expect(screen).toContain('was never typed. It is the paste buffer buffer0.');
-    expect(screen).not.toContain('first task');
-  });
-
   it('can be dropped', async () => {
     const { qtm, prompt } = await behindDialog();
     await qtm.ok('agent', 'queue', '-t', '%0', '--drop');
@@ -232,11 +223,11 @@ describe('a first prompt that is kept', () => {
     expect(promptsOf(qtm, '%0')).toEqual(['another']);
   });
 
-  it('becomes a paste buffer if the agent ends first', async () => {
+  it('stays, paused, if the agent ends first', async () => {
     const { qtm } = await behindDialog();
     await qtm.ok('send', 'die');
-    await expect.poll(async () => (await qtm.run('show-buffer')).stdout).toContain('first task');
-    expect(await qtm.ok('show-messages')).toContain('the prompt was not typed: the agent in %0 ended as it started');
+    await expect.poll(() => qtm.ok('agent', 'queue', '-t', '%0')).toMatch(/^paused: .*\n1 +queued +first task$/);
+    expect(await qtm.ok('show-messages')).toMatch(/the queue of .* is paused: the agent /);
   });
 });
 

@@ -4,10 +4,12 @@
  */
 
 import { agentCalled, readingFromTitle } from '../descriptors/detection.ts';
+import { decorationOf } from './decoration.ts';
 import { type Departure, outcomeOf } from './departure.ts';
 import type { StatusReport } from './program-status.ts';
 import { applyProgress } from './progress.ts';
 import { applyReport, mostUrgentRecord, type StatusRecords } from './records.ts';
+import { endsRestoredResult, withRestoredResult } from './restored-result.ts';
 import { isSameSpeaker, type Speaker } from './speaker.ts';
 import { type AgentState, isBusy, isResult, type Reading } from './state.ts';
 
@@ -53,6 +55,8 @@ export interface PaneStatus {
   departure?: Departure & { exitStatus?: number };
   /** What the agent was doing when it took its state back. */
   withdrawn?: Reading;
+  /** A result from before a reboot. `restored-result.ts` has its rules. */
+  restored?: Statement;
   current?: CurrentStatus;
   /** The latest. */
   turn?: Turn;
@@ -82,6 +86,8 @@ export type StatusSignal =
   | { type: 'pane-ended'; status?: number }
   /** The agent has gone without being asked to, and nothing else shows that. */
   | { type: 'crashed'; app: string | undefined }
+  /** `at` is when the result came. */
+  | { type: 'restored'; reading: Reading; at: number }
   | { type: 'reset' };
 
 interface Occasion {
@@ -99,7 +105,6 @@ export const HANDOVER_RECORD = ':handover';
 /** A shell gives 128 plus the signal for a job that was only stopped: SIGSTOP or SIGTSTP, on Linux or macOS. */
 const STOPPED_STATUSES = [145, 146, 147, 148];
 const GIVING_UP_MS = 500;
-const MAX_DECORATION_LENGTH = 256;
 
 export function createPaneStatus(): PaneStatus {
   return { records: new Map(), statements: {}, ignoresProgress: false, suspended: false, seen: true };
@@ -192,19 +197,6 @@ function conclude(status: PaneStatus, exitStatus: number | undefined, now: numbe
   status.statements.exit = { ...outcome, source: 'exit', at: now, isLeftOver: true };
 }
 
-function decorationOf(body: string, previous: string | undefined): string | undefined {
-  const pairs = new Map(
-    [...body.matchAll(/(?<![\w-])([\w-]+)=((?:\\.|[^;\\])*)/g)].map(([, key, value]) => [
-      key,
-      value.replace(/\\(.)/g, '$1'),
-    ]),
-  );
-  if (!pairs.has('detail') && !pairs.has('status')) return previous;
-  return (
-    (pairs.get('detail') || pairs.get('status'))?.replace(/\p{Cc}/gu, ' ').slice(0, MAX_DECORATION_LENGTH) || undefined
-  );
-}
-
 function record(status: PaneStatus, signal: StatusSignal, occasion: Occasion): void {
   const { statements } = status;
   switch (signal.type) {
@@ -220,6 +212,7 @@ function record(status: PaneStatus, signal: StatusSignal, occasion: Occasion): v
       return;
     }
     case 'report':
+      status.restored = undefined;
       file(status, 'report', signal.report, occasion);
       return;
     case 'hook':
@@ -312,6 +305,9 @@ function record(status: PaneStatus, signal: StatusSignal, occasion: Occasion): v
         isLeftOver: true,
       };
       return;
+    case 'restored':
+      status.restored = { ...signal.reading, source: 'exit', at: signal.at, isLeftOver: true };
+      return;
     case 'reset':
       status.records.clear();
       status.statements = {};
@@ -361,10 +357,13 @@ function isNews(before: AgentState | undefined, after: AgentState | undefined): 
 export function applySignal(status: PaneStatus, signal: StatusSignal, occasion: Occasion): void {
   record(status, signal, occasion);
   const before = status.current;
-  const leading = leadingStatement(status);
+  const said = leadingStatement(status);
+  if (status.restored && endsRestoredResult(status.restored, said)) status.restored = undefined;
+  const leading = withRestoredResult(status.restored, said);
   // A subtask's result and the agent's own are two pieces of news.
   const isSameEpisode = before?.state === leading?.state && (!isResult(leading?.state) || before?.id === leading?.id);
-  status.current = leading && { ...leading, since: before && isSameEpisode ? before.since : occasion.now };
+  const beganAt = leading && leading !== said ? leading.at : occasion.now;
+  status.current = leading && { ...leading, since: before && isSameEpisode ? before.since : beganAt };
   followTurn(status, occasion.now);
   const hasResult = leading && !isBusy(leading.state) && leading.state !== 'unknown' && !status.suspended;
   if (occasion.isWatched || !hasResult) status.seen = true;

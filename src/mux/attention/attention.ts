@@ -4,6 +4,7 @@ import type { CurrentStatus } from '../../agents/status/pane-status.ts';
 import { ChangeCounts } from '../../git/change-counts.ts';
 import type { Git } from '../../git/git.ts';
 import { PROCESSES } from '../../os/processes.ts';
+import { reviewKept } from '../model/attention.ts';
 import type { Pane } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import type { LivePane } from '../pane/live-pane.ts';
@@ -13,7 +14,8 @@ import { AgentListing } from './listing.ts';
 import { Machines } from './machines/machines.ts';
 import { AutomaticNames } from './names.ts';
 import { Notifier } from './notifier.ts';
-import { Prompts } from './prompts/prompts.ts';
+import { PromptQueues } from './prompts/prompt-queues.ts';
+import type { PromptDependencies } from './prompts/prompting.ts';
 import { PendingRequests } from './requests/pending-requests.ts';
 import { Bindings } from './sessions/bindings.ts';
 import { Exchanges } from './turns/exchanges.ts';
@@ -24,7 +26,8 @@ export class Attention {
   readonly requests: PendingRequests;
   readonly exchanges: Exchanges;
   readonly hookCalls: HookCalls;
-  readonly prompts: Prompts;
+  readonly prompting: PromptDependencies;
+  readonly queues: PromptQueues;
   readonly machines: Machines;
   readonly changeCounts: ChangeCounts;
   readonly listing: AgentListing;
@@ -58,7 +61,8 @@ export class Attention {
     this.changeCounts = new ChangeCounts(git, () => changes.agentChanged());
     const { bindings, requests, machines, changeCounts } = this;
     this.hookCalls = new HookCalls({ state, panes, requests, bindings, watchOf, caughtUp: () => this.caughtUp() });
-    this.prompts = new Prompts({ state, panes, changes, lifecycle, reporter, watchOf });
+    this.prompting = { panes, changes, lifecycle, watchOf };
+    this.queues = new PromptQueues({ ...this.prompting, state, reporter });
     this.listing = new AgentListing({ state, panes, requests, changeCounts, machines, watchOf });
     this.names = new AutomaticNames(core);
     this.notifier = new Notifier({ state, viewers, reporter, jobs, factsOf });
@@ -102,6 +106,7 @@ export class Attention {
   paneClosed(pane: Pane): void {
     this.events.paneClosed(pane);
     this.hookCalls.paneClosed(pane);
+    this.queues.paneClosed(pane);
     this.watches.get(pane)?.dispose();
   }
 
@@ -117,6 +122,7 @@ export class Attention {
   private statusChanged(live: LivePane, before: CurrentStatus | undefined): void {
     const { pane } = live;
     this.exchanges.statusChanged(pane, before);
+    reviewKept(pane, before);
     this.core.changes.agentChanged(pane);
     if (pane.agent.status.current?.since !== before?.since) {
       if (!before) live.restateFocus();

@@ -146,6 +146,7 @@ export class AgentListing {
         facts,
         state: attention ?? 'unknown',
         since: Date.parse(facts.since ?? '') || 0,
+        isKept: facts.kept,
         isLast: Number(facts.stale || facts.state === null),
       }))
       .sort((a, b) => a.isLast - b.isLast || byStanding(a, b))

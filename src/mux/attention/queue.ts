@@ -16,11 +16,12 @@ export function stopsOf(core: ViewerDependencies, remoteAgents: RemoteAgent[]): 
     (pane): Stop => ({ ...standingOf(pane), isShownIn: (other) => other === pane, reach: () => pane }),
   );
   const remote = remoteAgents
-    .filter(({ facts }) => !facts.stale && (facts.state === 'waiting' || !facts.seen))
+    .filter(({ facts }) => !facts.stale && (facts.state === 'waiting' || !facts.seen || facts.kept))
     .map(
       ({ facts, attention }): Stop => ({
         state: attention ?? 'unknown',
         since: Date.parse(facts.since ?? '') || 0,
+        isKept: facts.kept,
         isShownIn: ({ views, exit }) => !exit && views?.host === facts.host && views.pane === facts.pane,
         reach: (session) => viewerOf(core, session, facts),
       }),

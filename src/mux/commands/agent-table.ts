@@ -20,12 +20,24 @@ export function printsInColor({ connection, client, write }: Caller): boolean {
   return isCommandLine && connection.request.showsColor === true;
 }
 
-function stateCell({ state, binding, seen, progress, stale, draft }: AgentFacts): Cell {
-  let text = `${state ?? binding}`;
+function stateCell({
+  state,
+  binding,
+  seen,
+  progress,
+  stale,
+  draft,
+  kept,
+  queued,
+  queue_paused: pause,
+}: AgentFacts): Cell {
+  let text: string = state ?? binding ?? 'gone';
   if (!seen) text += '*';
   if (progress !== null) text += ` ${progress}%`;
   if (stale) text += ' (stale)';
   else if (draft) text += ' (draft)';
+  if (kept) text += ' (kept)';
+  if (queued > 0) text += ` (${queued} queued${pause ? ', paused' : ''})`;
   return { text, style: state && !stale ? STATE_STYLES[state] : 'dim' };
 }
 

@@ -97,8 +97,8 @@ export interface Signature {
   own?: true;
   /** Takes `--json`. */
   json?: true;
-  /** Changes nothing, so an agent may run it on another machine. */
-  readOnly?: true;
+  /** Changes nothing, always or with these arguments, so an agent may run it on another machine. */
+  readOnly?: true | ((args: Arguments) => boolean);
   /** Command lines for its help, as they are typed in a shell after `qtm`. */
   examples?: string[];
 }

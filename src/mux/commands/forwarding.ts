@@ -68,7 +68,8 @@ export function onAnyHost(command: Command): Command {
       if (host === undefined && text === '' && namedHosts(context).length > 1)
         throw new UserError(`${command.name} takes one host`);
       if (host === undefined) return command.run(context);
-      if (!command.readOnly) new Guard(context).forbid('control another machine');
+      const { readOnly } = command;
+      if (readOnly !== true && !readOnly?.(context.args)) new Guard(context).forbid('control another machine');
       return forward(context, command, host, text);
     },
   };

@@ -3,6 +3,7 @@ import { refusedInCommand, refusedInLaunch, refusedInText } from '../../agents/r
 import { hasLiveAgent } from '../../agents/status/pane-status.ts';
 import { ancestorsOf } from '../../os/processes.ts';
 import type { Resumption } from '../attention/sessions/resume-command.ts';
+import { controlObstacle } from '../model/control.ts';
 import type { Pane } from '../model/state.ts';
 import { failure } from '../protocol/exit-statuses.ts';
 import type { Context } from './definition.ts';
@@ -53,8 +54,9 @@ export class Guard {
   }
 
   checkControl(pane: Pane): void {
-    if (this.agent && pane.agent.openedBy !== this.agent.id) this.forbid(`control %${pane.id}, which it did not open,`);
-    if (pane.agent.isTakenOver) this.forbid(`control %${pane.id}, which is now the user's,`, pane);
+    const obstacle = this.agent && controlObstacle(pane, this.agent.id);
+    if (obstacle === 'not-its-own') this.forbid(`control %${pane.id}, which it did not open,`);
+    if (obstacle === 'taken-over') this.forbid(`control %${pane.id}, which is now the user's,`, pane);
   }
 
   checkRoom(): void {

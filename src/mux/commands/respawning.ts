@@ -1,7 +1,7 @@
 /** What `respawn-pane` and `respawn-window` share. */
 
 import { reassignPanes } from '../../layout/tree.ts';
-import { resetAgent } from '../model/pane-agent.ts';
+import { ownFields } from '../model/pane-agent.ts';
 import type { Launch, Pane, Place, State } from '../model/state.ts';
 import { draftPane, removePane, replacePanes } from '../model/windows.ts';
 import { programFor } from '../pane/program.ts';
@@ -38,11 +38,11 @@ function renumber({ panes }: Context, pane: Pane, id: number): void {
   panes.renumber(pane, id);
 }
 
-/** A pane that has all that outlasts a program, its id included. */
+/** A pane that has all that outlasts a program, its id included. The queue stays with the old program, which may come back. */
 function draftLike(state: State, pane: Pane, launch: Launch): Pane {
   const { id, rect, historyLimit, inputOff, options } = pane;
   const draft = { ...draftPane(state, launch, rect, historyLimit), id, inputOff };
-  draft.agent = { ...resetAgent(pane.agent), status: draft.agent.status };
+  draft.agent = { ...draft.agent, ...ownFields(pane.agent) };
   draft.options = { ...options, values: new Map(options.values) };
   return draft;
 }

@@ -1,7 +1,7 @@
 /** Every command. Parsing, help and the reference page derive from this. */
 
 import { AGENT_COMMANDS } from './builtin/agents.ts';
-import { ATTENTION_COMMANDS } from './builtin/attention.ts';
+import { ATTENTION_COMMANDS, KEEP_COMMAND } from './builtin/attention.ts';
 import { BUFFER_COMMANDS } from './builtin/buffers.ts';
 import { CHOOSER_COMMANDS } from './builtin/choosers.ts';
 import { CLIENT_COMMANDS } from './builtin/clients.ts';
@@ -20,6 +20,7 @@ import { OVERLAY_COMMANDS } from './builtin/overlays.ts';
 import { PANE_CONTENT_COMMANDS } from './builtin/pane-content.ts';
 import { PANE_MOVE_COMMANDS } from './builtin/pane-moves.ts';
 import { PANE_COMMANDS } from './builtin/panes.ts';
+import { QUEUE_COMMAND } from './builtin/queueing.ts';
 import { READING_COMMANDS } from './builtin/reading.ts';
 import { REQUEST_COMMANDS } from './builtin/requests.ts';
 import { SCRIPTING_COMMANDS } from './builtin/scripting.ts';
@@ -40,6 +41,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
     commands: [
       ...ATTENTION_COMMANDS,
       ...AGENT_COMMANDS,
+      onAnyHost(KEEP_COMMAND),
       onAnyHost(RENAME_COMMAND),
       ...REQUEST_COMMANDS.map(onAnyHost),
       ...INTEGRATION_COMMANDS,
@@ -50,6 +52,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
     commands: [
       ...SCRIPTING_COMMANDS.map(onAnyHost),
       ...READING_COMMANDS.map(onAnyHost),
+      onAnyHost(QUEUE_COMMAND),
       WAIT_COMMAND,
       ...[...DRIVING_COMMANDS, ...WORKTREE_COMMANDS].map(onAnyHost),
       ...HOST_COMMANDS,

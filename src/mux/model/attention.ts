@@ -1,6 +1,6 @@
 /** Which panes want the user, in which order, and the way back from them. */
 
-import { hasWorkUnderWay } from '../../agents/status/pane-status.ts';
+import { type CurrentStatus, hasWorkUnderWay } from '../../agents/status/pane-status.ts';
 import {
   AGENT_STATES,
   type AgentState,
@@ -18,6 +18,8 @@ const MAX_TRAIL_LENGTH = 100;
 export interface Standing {
   state: AgentState;
   since: number;
+  /** It is a result that the user has kept for later. */
+  isKept?: boolean;
 }
 
 export interface JumpTrail {
@@ -39,9 +41,10 @@ export function sessionAgentState(session: Session): AgentState | undefined {
   return mostUrgent(session.links.map((link) => windowAgentState(link.window)));
 }
 
-/** The state as far as it calls for the user: a result that has been seen does not, and any unseen one is `done` or `error`. */
-export function attentionState({ agent: { status } }: Pane): AgentState | undefined {
-  const { current, seen } = status;
+/** The state as far as it calls for the user: a result that has been seen does not, and any unseen or kept one is `done` or `error`. */
+export function attentionState({ agent: { status, isKept } }: Pane): AgentState | undefined {
+  const { current } = status;
+  const seen = status.seen && !isKept;
   if (seen && isResult(current?.state)) return hasWorkUnderWay(status) ? 'working' : 'idle';
   if (seen) return current?.state;
   return current?.state === 'idle' ? 'done' : current?.state;
@@ -51,10 +54,10 @@ export function agentPanes(state: State): Pane[] {
   return [...state.panes.values()].filter((pane) => pane.window && pane.agent.status.current);
 }
 
-/** Most urgent first, and then those that have only a session to resume. */
+/** Most urgent first, and then those that have only a session to resume or prompts that wait. */
 export function listedAgents(state: State): Pane[] {
   const dormant = [...state.panes.values()].filter(
-    (pane) => pane.window && pane.agent.session && !pane.agent.status.current,
+    (pane) => pane.window && (pane.agent.session || pane.agent.queue) && !pane.agent.status.current,
   );
   return [...agentPanes(state).sort(byAttention), ...dormant];
 }
@@ -66,11 +69,18 @@ export function agentTotals(state: State): StateCounts {
 }
 
 export function standingOf(pane: Pane): Standing {
-  return { state: attentionState(pane) ?? 'unknown', since: pane.agent.status.current?.since ?? 0 };
+  const { status, isKept } = pane.agent;
+  return { state: attentionState(pane) ?? 'unknown', since: status.current?.since ?? 0, isKept };
+}
+
+/** What is fresh comes first, then the results that are kept, and then whatever does not call for the user. */
+function tierOf({ state, isKept }: Standing): number {
+  if (isResult(state)) return isKept ? 1 : 0;
+  return state === 'waiting' ? 0 : 2;
 }
 
 export function byStanding(a: Standing, b: Standing): number {
-  return byUrgency(a.state, b.state) || a.since - b.since;
+  return tierOf(a) - tierOf(b) || byUrgency(a.state, b.state) || a.since - b.since;
 }
 
 /** Most urgent first, and within a state the oldest. */
@@ -78,16 +88,36 @@ export function byAttention(a: Pane, b: Pane): number {
   return byStanding(standingOf(a), standingOf(b));
 }
 
+/** It waits, or has a result that is news. */
 export function wantsUser(pane: Pane): boolean {
   return agentState(pane) === 'waiting' || !pane.agent.status.seen;
 }
 
-export function attentionQueue(state: State): Pane[] {
-  return agentPanes(state).filter(wantsUser).sort(byAttention);
+export function isInQueue(pane: Pane): boolean {
+  return wantsUser(pane) || pane.agent.isKept === true;
 }
 
-function landingOn(pane: Pane, { state, since }: Standing = standingOf(pane)): JumpTrail['landed'] {
-  return { paneId: pane.id, at: now(), state, since };
+/** Its agent is at rest, so there is a result that could be kept for later. */
+export function canBeKept(pane: Pane): boolean {
+  const state = agentState(pane);
+  return isResult(state) || state === 'idle';
+}
+
+/** A new turn, a new result or another agent releases the kept result. What a resumed agent does as it starts is none of those. */
+export function reviewKept(pane: Pane, before: CurrentStatus | undefined): void {
+  const { agent } = pane;
+  const { restored, seen, current } = agent.status;
+  if (!agent.isKept || restored) return;
+  const hasNewAgent = before?.isLeftOver && !current?.isLeftOver;
+  if (!canBeKept(pane) || !seen || hasNewAgent) agent.isKept = undefined;
+}
+
+export function attentionQueue(state: State): Pane[] {
+  return agentPanes(state).filter(isInQueue).sort(byAttention);
+}
+
+function landingOn(pane: Pane, { state, since, isKept }: Standing = standingOf(pane)): JumpTrail['landed'] {
+  return { paneId: pane.id, at: now(), state, since, isKept };
 }
 
 /** `standing` is for a pane that shows an agent of another machine. */

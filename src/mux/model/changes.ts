@@ -14,6 +14,8 @@ export interface ChangeSubscriber {
   viewChanged?(window: Window | undefined): void;
   /** Resolves once every change so far would survive a crash. */
   commit?(): Promise<unknown>;
+  /** As `commit`, however long it takes, and resolves to whether it succeeded. */
+  confirm?(): Promise<boolean>;
 }
 
 export class Changes {
@@ -53,5 +55,11 @@ export class Changes {
   /** Resolves once every change so far would survive a crash. */
   committed(): Promise<unknown> {
     return Promise.all([...this.subscribers].map((subscriber) => subscriber.commit?.()));
+  }
+
+  /** For a change that must not be acted on unless it would survive a crash. Resolves to whether it would. */
+  async confirmed(): Promise<boolean> {
+    const outcomes = await Promise.all([...this.subscribers].map((subscriber) => subscriber.confirm?.()));
+    return !outcomes.includes(false);
   }
 }

@@ -2,6 +2,7 @@
 import type { LaunchRecord } from '../../agents/resume/launch/record.ts';
 import { createPaneStatus, type PaneStatus } from '../../agents/status/pane-status.ts';
 import type { Exchange } from './exchange.ts';
+import type { PromptQueue } from './prompt-queue.ts';
 
 /** The session of the agent in a pane, and what it takes to resume it. */
 export interface AgentSession {
@@ -35,14 +36,15 @@ export interface PaneAgent {
   /** Its name while it has been given none: its branch or folder, and from 2 up the number that tells it from its namesakes. */
   automaticName?: { stem: string; number: number };
   exchange?: Exchange;
-  /** The user has looked at its result and left it in the queue. */
+  /** The user has looked at its result and left it among those that call for them. */
   isKept?: boolean;
   /** The id of the pane whose agent opened this one. */
   openedBy?: number;
   /** A person has typed here, so that other agent may not. */
   isTakenOver?: boolean;
-  /** The agent's first prompt, until that is typed. */
-  keptPrompt?: string;
+  queue?: PromptQueue;
+  /** The id of the last prompt that was queued. */
+  lastPromptId?: number;
   session?: AgentSession;
   /** When qtm started it as the pane's program, in which case a shell follows it. On the monotonic clock. */
   startedAt?: number;
@@ -56,7 +58,14 @@ export function createPaneAgent(): PaneAgent {
   return { status: createPaneStatus() };
 }
 
-/** For a pane that gets a new program. Only what is named here belongs to the pane; the rest was the last program's. */
-export function resetAgent({ status, name, automaticName, openedBy, isTakenOver, keptPrompt }: PaneAgent): PaneAgent {
-  return { status, name, automaticName, openedBy, isTakenOver, keptPrompt };
+/** What belongs to the pane, whichever program it runs. */
+export function ownFields({ name, automaticName, openedBy, isTakenOver, lastPromptId }: PaneAgent): Partial<PaneAgent> {
+  return { name, automaticName, openedBy, isTakenOver, lastPromptId };
+}
+
+/** For a pane that gets a new program. A result that still calls for the user stays, and so does the queue. */
+export function resetAgent(agent: PaneAgent): PaneAgent {
+  const { status, queue, exchange, isKept } = agent;
+  const hasResult = !status.seen || isKept === true || status.restored !== undefined;
+  return { ...ownFields(agent), status, queue, ...(hasResult && { exchange, isKept }) };
 }

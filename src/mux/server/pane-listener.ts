@@ -38,6 +38,7 @@ export function paneListenerFor(parts: ListenerParts): PaneListener {
   return {
     started(live) {
       parts.attention.startWatching(live);
+      parts.attention.queues.programStarted(live.pane);
       live.terminal.setOuterTerminal(latestClient(parts.clients)?.outer.capabilities ?? {});
     },
     adopted(live) {
@@ -57,6 +58,7 @@ export function paneListenerFor(parts: ListenerParts): PaneListener {
     foregroundChanged: ({ pane }, what) => parts.outputCheck.foregroundChanged(pane, what),
     keysSent(live, keys) {
       if (keys.some((key) => key.action !== 'release' && !isModifierKey(key))) interruptPaste(live);
+      parts.attention.queues.keysSent(live.pane, keys);
       parts.attention.watchOf(live.pane).keysSent(keys);
     },
     textSent: ({ pane }, bytes, options) => parts.attention.watchOf(pane).input.textSent(bytes, options),

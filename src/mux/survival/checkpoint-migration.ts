@@ -28,7 +28,7 @@ const DEFAULT_KEYS_1: Record<string, Record<string, number> | undefined> = keyCh
 const STATEMENT_1 = v.object({ ...STATEMENT.entries, speaker: v.optional(v.number()) });
 
 const STATUS_1 = v.object({
-  ...v.omit(STATUS, ['departure', 'withdrawn']).entries,
+  ...v.omit(STATUS, ['departure', 'withdrawn', 'restored']).entries,
   records: pairsOf(STATEMENT_1),
   statements: v.record(v.picklist(SOURCES), STATEMENT_1),
   current: v.optional(v.object({ ...STATEMENT_1.entries, since: v.number() })),

@@ -39,6 +39,7 @@ import type {
   WindowLink,
 } from '../model/state.ts';
 import { EXCHANGE } from './exchange-schema.ts';
+import { PROMPT_QUEUE } from './queue-schema.ts';
 
 /** An object that has every field of `Model`, the optional ones too, and no other. */
 export type Fields<Model> = Record<keyof Model, unknown>;
@@ -110,6 +111,7 @@ export const STATUS = v.object({
     } satisfies Fields<NonNullable<PaneStatus['departure']>>),
   ),
   withdrawn: v.optional(READING),
+  restored: v.optional(STATEMENT),
   current: v.optional(v.object({ ...STATEMENT.entries, since: NUMBER } satisfies Fields<CurrentStatus>)),
   turn: v.optional(
     v.object({
@@ -151,7 +153,8 @@ const AGENT = v.object({
   isKept: v.optional(BOOLEAN),
   openedBy: v.optional(NUMBER),
   isTakenOver: v.optional(BOOLEAN),
-  keptPrompt: v.optional(TEXT),
+  queue: v.optional(PROMPT_QUEUE),
+  lastPromptId: v.optional(NUMBER),
   session: v.optional(AGENT_SESSION),
   startedAt: v.optional(NUMBER),
   hasDraft: v.optional(BOOLEAN),

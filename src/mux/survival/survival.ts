@@ -49,6 +49,8 @@ export class Survival {
   private readonly structureTask: DebouncedTask;
   private readonly upkeep: FolderUpkeep;
   private isStructureSaved = true;
+  /** How many times the structure has been written, and the number of the last time that succeeded. */
+  private readonly writes = { begun: 0, succeeded: 0 };
   private standbyTimer: NodeJS.Immediate | undefined;
   private retryTimer: NodeJS.Timeout | undefined;
 
@@ -76,6 +78,7 @@ export class Survival {
         if (live) this.screens.note(live);
       },
       commit: () => this.commit(),
+      confirm: () => this.confirm(),
     });
   }
 
@@ -143,6 +146,12 @@ export class Survival {
     );
   }
 
+  private async confirm(): Promise<boolean> {
+    const { begun } = this.writes;
+    await Promise.all([this.structureTask.now(), withTimeout(MAX_COMMIT_MS, this.saver.saveNow())]);
+    return this.writes.succeeded > begun;
+  }
+
   /** Writes everything, however recent. */
   async flush(): Promise<void> {
     await this.core.attention.caughtUp();
@@ -196,6 +205,7 @@ export class Survival {
       lifecycle: { startedAt },
       reporter: { messages },
     } = this.core;
+    const count = ++this.writes.begun;
     this.isStructureSaved = true;
     await writeStructure(this.setup.files, state, {
       startedAt,
@@ -203,6 +213,7 @@ export class Survival {
       usesHooks: this.setup.usesHooks(),
       messages,
     });
+    this.writes.succeeded = count;
     this.upkeep.watch();
   }
 

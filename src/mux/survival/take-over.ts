@@ -18,6 +18,7 @@ import type { CheckpointFiles } from './checkpoint-files.ts';
 import type { StoredScreen } from './checkpoint-schema.ts';
 import type { KeptPty } from './kept-ptys.ts';
 import { rebuildSession } from './restore/rebuild.ts';
+import { restoreAgent } from './restore/saved-agent.ts';
 import type { SessionSaver } from './restore/session-saver.ts';
 import { loadScreen, screenFileOf } from './screen-checkpoints.ts';
 import { readStructure, type ServerFacts } from './structure-checkpoint.ts';
@@ -57,7 +58,7 @@ export class TakeOver {
   }
 
   adopt(
-    core: Pick<Core, 'state' | 'panes' | 'changes'> & { attention: Pick<Attention, 'watchOf' | 'prompts'> },
+    core: Pick<Core, 'state' | 'panes' | 'changes'> & { attention: Pick<Attention, 'watchOf'> },
     saver: Pick<SessionSaver, 'claimLatestRun'>,
   ): void {
     const { state } = core;
@@ -91,7 +92,6 @@ export class TakeOver {
       if (live.pane.agent.status.records.has(REQUEST_RECORD))
         core.attention.watchOf(live.pane).signal({ type: 'request', reading: undefined });
       core.changes.screenChanged(live.pane);
-      if (live.pane.agent.keptPrompt !== undefined) core.attention.prompts.keep(live.pane, live.pane.agent.keptPrompt);
     }
     this.files.noteLeftOvers();
     removeLiveFiles(this.files.liveFolder, (id) => !state.panes.has(id));
@@ -147,7 +147,12 @@ export class TakeOver {
     const windows = new Map<string, Window>();
     const isKept = (id: number): boolean => this.ptys.some(({ paneId }) => paneId === id);
     for (const saved of saver.claimLatestRun()) {
-      rebuildSession(state, saved, windows, ({ id }) => (isKept(id) ? this.addPane(state, id) : undefined));
+      rebuildSession(state, saved, windows, (each) => {
+        if (!isKept(each.id)) return undefined;
+        const pane = this.addPane(state, each.id);
+        restoreAgent(state, pane, each);
+        return pane;
+      });
     }
   }
 

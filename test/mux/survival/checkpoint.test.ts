@@ -51,7 +51,15 @@ describe('the structure', () => {
     applySignal(pane.agent.status, { type: 'handover', message: 'Look' }, occasion);
     const launch = { flags: ['--model', 'opus'], variables: { A: 'b' }, secrets: ['KEY'], doubts: [] };
     const session = { agent: 'claude', id: 'abc', directory: '/', binding: 'active', launch };
-    pane.agent = { ...pane.agent, name: 'lead', hasDraft: true, isGranted: true, keptPrompt: 'Go', session };
+    const prompts = [{ id: 3, text: 'Go', at: 5, stage: 'submitted', after: 2, sender: 1, isUnchecked: true }];
+    const queue = {
+      prompts,
+      recipient: { group: 7, pid: 8 },
+      pausedBecause: 'why',
+      knownErrorSince: 4,
+      interruptedAt: 6,
+    };
+    pane.agent = { ...pane.agent, name: 'lead', hasDraft: true, isGranted: true, queue, session };
     pane.options.values.set('@mine', 'kept');
     state.markedPane = pane;
     const aliases = [];

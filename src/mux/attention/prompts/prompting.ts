@@ -5,13 +5,17 @@ import { submittable } from '../../../agents/status/paste-echo.ts';
 import { isBusy } from '../../../agents/status/state.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { UserError } from '../../../os/errors.ts';
+import { now } from '../../model/clock.ts';
 import type { Pane } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
+import { noteSentPrompt } from '../turns/pending.ts';
 import type { AgentWatch } from '../watch/agent-watch.ts';
+import type { ReaderFault } from '../watch/reader-fault.ts';
 import { hasInputBox, isEnterDropped, watchForEcho } from './input-box.ts';
-import { keyNamed, paste, pasteRead } from './typing.ts';
+import { isFirstInLine, joinLine, type Ticket } from './prompt-line.ts';
+import { isAgentCommand, keyNamed, paste, pasteRead } from './typing.ts';
 import type { Waiter } from './waiter.ts';
 
 export type PromptDependencies = Pick<Core, 'panes' | 'changes' | 'lifecycle'> & { watchOf(pane: Pane): AgentWatch };
@@ -23,6 +27,8 @@ const TURN_START_MS = 30_000;
 
 export interface PromptProgress {
   pane: number;
+  /** When it was given, which is its place in the line. By default, now. */
+  askedAt?: number;
   /** Absent once it may have been typed, so that it is never typed twice. */
   text?: string;
   /** The number of the turn before its own. */
@@ -40,39 +46,54 @@ export interface PromptOptions {
   isUnchecked?: boolean;
   /** May refuse the pane at any time. */
   check(pane: Pane): void;
-  /** The text is about to be pasted. */
-  onPaste?(): void;
+  /** May refuse the program that would read, just before the paste and before Enter. */
+  checkReader?(): void;
+  /** Wait while the state is `unknown`, rather than fail. */
+  outlastsUnknown?: boolean;
+  /** How long the agent must have rested since its last turn. */
+  afterTurnMs?: number;
+  /** How long its turn may take to begin. */
+  turnStartMs?: number;
+  /** Writes down that the text is about to be typed. */
+  record?(): Promise<void>;
+  /** The agent was no longer free after `record`, so nothing was typed. */
+  retract?(): void;
 }
 
-/** The commands that wait to prompt each pane, in order. */
-const queues = new WeakMap<Pane, Waiter<PromptProgress>[]>();
-
-function queueOf(pane: Pane): Waiter<PromptProgress>[] {
-  const queue = queues.get(pane) ?? [];
-  queues.set(pane, queue);
-  return queue;
-}
-
-function checkReports({ id, agent, exit }: Pane): void {
+/** Throws unless something that has reported is still there. */
+export function checkPresent({ id, agent, exit }: Pane): void {
   const { current } = agent.status;
   if (exit) throw failure('paneClosed', `the program in %${id} has ended`);
   if (!current) throw failure('noAgent', `nothing in %${id} reports a state`);
-  if (current.state === 'unknown') throw failure('noAgent', `the state of %${id} is unknown`);
   if (current.isLeftOver) throw failure('noAgent', `the program that reported in %${id} has gone`);
 }
 
+export function checkReports(pane: Pane): void {
+  checkPresent(pane);
+  if (pane.agent.status.current?.state === 'unknown') throw failure('noAgent', `the state of %${pane.id} is unknown`);
+}
+
+export function checkVisible(
+  { id }: Pane,
+  fault: ReaderFault | undefined,
+  { isUnchecked }: Pick<PromptOptions, 'isUnchecked'>,
+): void {
+  if (fault?.kind === 'unseen' && !isUnchecked)
+    throw failure(
+      'noAgent',
+      `the agent in %${id} is behind ${fault.relay}, so qtm cannot tell whether it or a shell would read the prompt; run it in a qtm on that side and use --host, or add --unchecked`,
+    );
+}
+
 /** The program that reported must be the one that would read. The process table must just have been read. */
-function checkReader(pane: Pane, watch: AgentWatch, { isUnchecked }: PromptOptions): void {
+function checkReader(pane: Pane, watch: AgentWatch, options: PromptOptions): void {
   const fault = watch.readerFault();
   checkReports(pane);
   if (fault?.kind === 'gone') throw failure('noAgent', `the program that reported in %${pane.id} has gone`);
   if (fault?.kind === 'background')
     throw failure('noAgent', `the program that reported in %${pane.id} is not in the foreground`);
-  if (fault?.kind === 'unseen' && !isUnchecked)
-    throw failure(
-      'noAgent',
-      `the agent in %${pane.id} is behind ${fault.relay}, so qtm cannot tell whether it or a shell would read the prompt; run it in a qtm on that side and use --host, or add --unchecked`,
-    );
+  checkVisible(pane, fault, options);
+  options.checkReader?.();
 }
 
 function notSubmitted(id: number, cause: string): UserError {
@@ -99,7 +120,6 @@ async function type(
   waiter.remember({ pane: pane.id, after: turnsSoFar(), awaitsEnter: true });
   // A time-out is reported only after Enter, so this is what it must say.
   waiter.awaited = noTurnYet(pane.id);
-  options.onPaste?.();
   const isBoxed = hasInputBox(live);
   const hasAppeared = isBoxed ? watchForEcho(live, text) : undefined;
   paste(live, isBoxed ? submittable(text) : text);
@@ -126,8 +146,8 @@ async function type(
   if (watch.input.editCount !== editCount) throw notSubmitted(pane.id, 'something else was typed');
   const after = turnsSoFar();
   waiter.remember({ pane: pane.id, after });
-  // The agent's own commands begin no turn.
-  const expectsTurn = isBoxed && !/^[/!]/.test(text) && !isBusy(pane.agent.status.current?.state);
+  noteSentPrompt(pane, text);
+  const expectsTurn = isBoxed && !isAgentCommand(text) && !isBusy(pane.agent.status.current?.state);
   for (let presses = 1; ; presses++) {
     live.sendKeys([keyNamed('Enter')]);
     if (!expectsTurn) break;
@@ -142,11 +162,18 @@ async function type(
   return after;
 }
 
-function obstacleIn({ pane }: LivePane): string | undefined {
+function obstacleIn(pane: Pane, ticket: Ticket): string | undefined {
   const state = pane.agent.status.current?.state;
-  if (isBusy(state)) return `is ${state}`;
+  if (isBusy(state) || state === 'unknown') return `is ${state}`;
   if (pane.agent.hasDraft) return 'holds a draft (Enter or Ctrl+C there ends that)';
-  return pane.closesAt ? 'has been closed' : undefined;
+  if (pane.closesAt) return 'has been closed';
+  return isFirstInLine(pane, ticket) ? undefined : 'has earlier prompts';
+}
+
+/** How much longer the last key, or the last turn, may still have an effect. */
+function unsettledMs(pane: Pane, { input, stateChangedAt }: AgentWatch, { afterTurnMs = 0 }: PromptOptions): number {
+  const restedAt = pane.agent.status.turn ? stateChangedAt + afterTurnMs : 0;
+  return Math.max(input.lastTypedAt + AFTER_TYPING_MS, restedAt) - monotonicMs();
 }
 
 /** Resolves to the number of the turn before the prompt's own. */
@@ -154,42 +181,48 @@ async function submit(
   core: PromptDependencies,
   live: LivePane,
   waiter: Waiter<PromptProgress>,
-  text: string,
+  { text, ticket }: { text: string; ticket: Ticket },
   options: PromptOptions,
 ): Promise<number> {
   const { pane } = live;
   const watch = core.watchOf(pane);
-  const promptQueue = queueOf(pane);
-  waiter.awaited = `%${pane.id} ${obstacleIn(live) ?? 'was being checked'}, so nothing was typed`;
-  await watch.readProcesses();
-  // Behind ssh, an agent that was killed as it worked would be waited for without end.
-  if (watch.readerFault()?.kind === 'unseen') checkReader(pane, watch, options);
-  for (;;) {
-    await waiter.until(() => {
-      options.check(waiter.pane(pane.id));
-      checkReports(pane);
-      const obstacle = obstacleIn(live) ?? (promptQueue[0] === waiter ? undefined : 'has earlier prompts');
-      waiter.awaited = `%${pane.id} ${obstacle ?? 'was just typed into'}, so nothing was typed`;
-      return obstacle || !core.lifecycle.isRunning ? undefined : true;
-    });
+  const isFree = (): boolean => !obstacleIn(pane, ticket) && core.lifecycle.isRunning;
+  const typeIfFree = async (): Promise<number | undefined> => {
+    await options.record?.();
     await watch.readProcesses();
     options.check(waiter.pane(pane.id));
     watch.input.reviewDraft();
-    const tooSoonMs = watch.input.lastTypedAt + AFTER_TYPING_MS - monotonicMs();
-    if (tooSoonMs <= 0 && !obstacleIn(live) && core.lifecycle.isRunning && !waiter.signal.aborted) break;
-    await waiter.pause(Math.max(0, tooSoonMs));
+    if (!isFree() || unsettledMs(pane, watch, options) > 0 || waiter.signal.aborted) return void options.retract?.();
+    if (text.includes('\n') && !live.terminal.inputModes.bracketedPaste)
+      throw new UserError(`the program in %${pane.id} does not take pastes, so each line would be submitted by itself`);
+    ticket.isTyping = true;
+    return type(core, live, waiter, text, options);
+  };
+  waiter.awaited = `%${pane.id} ${obstacleIn(pane, ticket) ?? 'was being checked'}, so nothing was typed`;
+  await watch.readProcesses();
+  // Behind ssh, an agent that was killed as it worked would be waited for without end.
+  checkVisible(pane, watch.readerFault(), options);
+  for (;;) {
+    await waiter.until(() => {
+      options.check(waiter.pane(pane.id));
+      if (options.outlastsUnknown) checkPresent(pane);
+      else checkReports(pane);
+      waiter.awaited = `%${pane.id} ${obstacleIn(pane, ticket) ?? 'was just typed into'}, so nothing was typed`;
+      return isFree() || undefined;
+    });
+    const delayMs = unsettledMs(pane, watch, options);
+    const after = delayMs > 0 ? undefined : await core.lifecycle.uninterrupted(typeIfFree());
+    if (after !== undefined) return after;
+    await waiter.pause(Math.max(0, delayMs));
   }
-  if (text.includes('\n') && !live.terminal.inputModes.bracketedPaste)
-    throw new UserError(`the program in %${pane.id} does not take pastes, so each line would be submitted by itself`);
-  return core.lifecycle.uninterrupted(type(core, live, waiter, text, options));
 }
 
 function noTurnYet(id: number): string {
   return `the prompt was submitted, and no turn has begun in %${id}`;
 }
 
-function turnAfter(waiter: Waiter<PromptProgress>, pane: Pane, after: number): Promise<Turn> {
-  const giveUpAt = monotonicMs() + TURN_START_MS;
+function turnAfter(waiter: Waiter<PromptProgress>, pane: Pane, after: number, withinMs = TURN_START_MS): Promise<Turn> {
+  const giveUpAt = monotonicMs() + withinMs;
   waiter.awaited = noTurnYet(pane.id);
   return waiter.until(() => {
     const { turn } = pane.agent.status;
@@ -207,23 +240,23 @@ export async function prompt(
   progress: PromptProgress,
   options: PromptOptions,
 ): Promise<Turn> {
-  const { pane: id, text, after = 0 } = progress;
-  waiter.remember(progress);
+  const { pane: id, text, after = 0, askedAt = now() } = progress;
+  waiter.remember({ ...progress, askedAt });
   const live = core.panes.fitted(waiter.pane(id));
   const { pane } = live;
   const watch = core.watchOf(pane);
-  const promptQueue = queueOf(pane);
   if (progress.awaitsEnter) {
     watch.input.setDraft(true);
     throw notSubmitted(id, 'the server was replaced');
   }
   let turn: Turn;
-  // It keeps its place until its turn begins, or the next prompt would take that pause for its own chance.
-  promptQueue.splice(text === undefined ? 0 : promptQueue.length, 0, waiter);
+  const ticket: Ticket = { askedAt, isTyping: text === undefined };
+  const leaveLine = joinLine(pane, ticket);
   try {
-    turn = await turnAfter(waiter, pane, text === undefined ? after : await submit(core, live, waiter, text, options));
+    const before = text === undefined ? after : await submit(core, live, waiter, { text, ticket }, options);
+    turn = await turnAfter(waiter, pane, before, options.turnStartMs);
   } finally {
-    promptQueue.splice(promptQueue.indexOf(waiter), 1);
+    leaveLine();
     core.changes.agentChanged();
   }
   // The last server's checkpoint may be from between the paste and Enter.

@@ -29,6 +29,18 @@ export function typeableText(written: string): string {
     );
 }
 
+/** As `typeableText`, for a prompt. */
+export function promptText(written: string): string {
+  const text = typeableText(written);
+  if (text.trim() === '') throw new UserError('the prompt is empty');
+  return text;
+}
+
+/** One of an agent's own commands, such as `/clear` or `!ls`, which may begin no turn. */
+export function isAgentCommand(text: string): boolean {
+  return /^[/!]/.test(text);
+}
+
 export function paste(live: LivePane, text: string): void {
   const sink = pasteInto(live, () => {
     throw new UserError(`pane %${live.pane.id} is not reading its input`);

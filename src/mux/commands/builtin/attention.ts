@@ -1,15 +1,17 @@
 import { UserError } from '../../../os/errors.ts';
 import { nextStop, stopsOf } from '../../attention/queue.ts';
 import { openBoard } from '../../client/dialogs/board.ts';
-import { type JumpTrail, recordJump, retraceJump } from '../../model/attention.ts';
+import { agentState, canBeKept, type JumpTrail, recordJump, retraceJump } from '../../model/attention.ts';
 import { latestSession, placeIn, placeOf } from '../../model/places.ts';
 import { showPlace } from '../../model/selection.ts';
 import type { Launch, Place } from '../../model/state.ts';
 import { checkCanAttach } from '../attaching.ts';
 import type { Command, Context } from '../definition.ts';
 import { HOST_FLAG, includeHosts } from '../forwarding.ts';
+import { Guard } from '../guard.ts';
 import { startDirectory } from '../launching.ts';
 import { openWindow } from '../opening.ts';
+import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
 import { callingPane } from '../targets/current.ts';
 import { findPlace, optionalClient, targetClient } from '../targets/find.ts';
 
@@ -52,6 +54,28 @@ function board(context: Context): void {
   else openBoard(client.parts, client);
 }
 
+function keep(context: Context): void {
+  const { attention, args, caller, json } = context;
+  const pane = namedPane(context);
+  new Guard(context).checkControl(pane);
+  if (args.has('off')) pane.agent.isKept = undefined;
+  else if (canBeKept(pane)) {
+    pane.agent.isKept = true;
+    pane.agent.status.seen = true;
+  } else throw new UserError(`%${pane.id} has no result to keep: it is ${agentState(pane) ?? 'without a state'}`);
+  if (json) caller.print(JSON.stringify(attention.listing.factsOf(pane)));
+}
+
+export const KEEP_COMMAND: Command = {
+  name: 'agent keep',
+  summary: "Keep an agent's result for later: it calls for you, after fresh ones, until its next turn.",
+  own: true,
+  json: true,
+  flags: { ...AGENT_TARGET, '--off': 'Release it.' },
+  examples: ['agent keep -t api', 'agent keep -t api --off'],
+  run: keep,
+};
+
 const flags = { 'c target-client': 'The client to move.' };
 
 export const ATTENTION_COMMANDS: Command[] = [
@@ -68,7 +92,7 @@ export const ATTENTION_COMMANDS: Command[] = [
   {
     name: 'jump-waiting',
     summary:
-      'Go to the pane that has waited longest, in any session; again for the next, then unseen errors and results.',
+      'Go to the pane that has waited longest, in any session; again for the next, then unseen errors and results, then kept ones.',
     own: true,
     flags,
     examples: ['jump-waiting'],

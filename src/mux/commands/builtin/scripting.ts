@@ -5,9 +5,10 @@ import type { Turn } from '../../../agents/status/pane-status.ts';
 import { worktreeFor } from '../../../git/worktrees.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { UserError } from '../../../os/errors.ts';
-import type { PromptProgress } from '../../attention/prompts/prompting.ts';
+import { type PromptProgress, prompt } from '../../attention/prompts/prompting.ts';
+import { queueFacts } from '../../attention/prompts/queue-facts.ts';
 import { untilReady } from '../../attention/prompts/readiness.ts';
-import { typeableText } from '../../attention/prompts/typing.ts';
+import { promptText, typeableText } from '../../attention/prompts/typing.ts';
 import type { Waiter } from '../../attention/prompts/waiter.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { Pane } from '../../model/state.ts';
@@ -27,15 +28,14 @@ import { withPaths } from '../with-paths.ts';
 const START_TIMEOUT_SECONDS = 60;
 
 /** The operands, or else standard input. */
-export async function textOperand(context: Context): Promise<string> {
+export async function writtenText(context: Context): Promise<string> {
   const words = operandWords(context);
   const isPiped = words.length === 0 || words.join() === '-';
-  return typeableText(isPiped ? decodeText(await readStandardInput(context)) : words.join(' '));
+  return isPiped ? decodeText(await readStandardInput(context)) : words.join(' ');
 }
 
-function nonEmpty(text: string): string {
-  if (text.trim() === '') throw new UserError('the prompt is empty');
-  return text;
+export async function textOperand(context: Context): Promise<string> {
+  return typeableText(await writtenText(context));
 }
 
 async function launchAgent(context: Context, guard: Guard): Promise<Pane> {
@@ -75,46 +75,34 @@ async function launchAgent(context: Context, guard: Guard): Promise<Pane> {
 function start(context: Context): Promise<void> {
   const { attention, panes, args, caller, json } = context;
   const written = args.value('prompt');
-  const text = written === undefined ? undefined : nonEmpty(typeableText(written));
+  const text = written === undefined ? undefined : promptText(written);
   const guard = new Guard(context);
   const work = async (waiter: Waiter<PromptProgress>): Promise<void> => {
     const progress = waiter.resumed ?? { pane: (await launchAgent(context, guard)).id, text };
     const pane = waiter.pane(progress.pane);
     if (args.has('no-wait')) {
-      if (text !== undefined) attention.prompts.keep(pane, text);
+      if (written !== undefined) attention.queues.addFirst(pane, written, { sender: guard.agent?.id });
     } else {
       waiter.remember(progress);
       const onDialog = (): void => caller.complain(`%${pane.id} is waiting for an answer before it starts`);
       if (progress.after === undefined)
         await untilReady(panes.fitted(pane), waiter, { hasPrompt: text !== undefined, onDialog });
       if (text !== undefined)
-        await attention.prompts.send(waiter, progress, { waits: false, check: () => guard.checkControl(pane) });
+        await prompt(attention.prompting, waiter, progress, { waits: false, check: () => guard.checkControl(pane) });
     }
     caller.print(json ? JSON.stringify(await attention.listing.freshFactsOf(waiter.pane(pane.id))) : `%${pane.id}`);
   };
   return withWaiter(context, work, START_TIMEOUT_SECONDS);
 }
 
-function queue(context: Context): void {
-  const { attention, args, caller, json } = context;
-  const pane = namedPane(context);
-  const prompts = pane.agent.keptPrompt === undefined ? [] : [pane.agent.keptPrompt];
-  if (args.has('drop')) {
-    new Guard(context).checkControl(pane);
-    if (prompts.length === 0) throw new UserError(`no prompt is kept for %${pane.id}`);
-    attention.prompts.dropKept(pane);
-  }
-  if (json) caller.print(JSON.stringify(prompts.map((text) => ({ text }))));
-  else for (const text of prompts) caller.print(text);
-}
-
-function reportTurn({ caller, json }: Context, id: number, { number, outcome }: Turn, waits: boolean): void {
-  const ended = waits ? outcome : undefined;
+async function reportTurn({ attention, args, caller, json }: Context, id: number, turn: Turn): Promise<void> {
+  const ended = args.has('wait') ? turn.outcome : undefined;
   const facts = {
     pane: `%${id}`,
-    turn: number,
+    turn: turn.number,
     state: ended ? (ended.state ?? null) : 'working',
     message: ended?.message ?? null,
+    reply: ended && json ? await attention.exchanges.replyTo(id, turn) : null,
   };
   if (json) caller.print(JSON.stringify(facts));
   else if (ended?.state) caller.print(ended.state);
@@ -124,17 +112,33 @@ function reportTurn({ caller, json }: Context, id: number, { number, outcome }: 
     throw failure('noAgent', `the agent in %${id} stopped reporting during the turn`);
 }
 
+async function queuePrompt(context: Context): Promise<void> {
+  const { attention, args, caller, json } = context;
+  const waiting = ['wait', 'timeout'].find((flag) => args.has(flag));
+  if (waiting) throw new UserError(`--queue returns at once, so --${waiting} does not go with it; use agent wait`);
+  const [guard, pane] = [new Guard(context), namedPane(context)];
+  const text = await writtenText(context);
+  guard.checkControl(pane);
+  const origin = { sender: guard.agent?.id, isUnchecked: args.has('unchecked') };
+  const { id } = await attention.queues.add(pane, text, origin);
+  const facts = queueFacts(pane);
+  caller.print(json ? JSON.stringify({ pane: `%${pane.id}`, id, ...facts }) : `${id}`);
+  if (facts.queue_paused && !json)
+    caller.complain(`the queue is paused: ${facts.queue_paused}; agent queue --resume goes on`);
+}
+
 function promptCommand(context: Context): Promise<void> {
+  if (context.args.has('queue')) return queuePrompt(context);
   const guard = new Guard(context);
   const waits = context.args.has('wait');
   return withWaiter(context, async (waiter: Waiter<PromptProgress>) => {
-    const progress = waiter.resumed ?? { pane: namedPane(context).id, text: nonEmpty(await textOperand(context)) };
-    const turn = await context.attention.prompts.send(waiter, progress, {
+    const progress = waiter.resumed ?? { pane: namedPane(context).id, text: promptText(await writtenText(context)) };
+    const turn = await prompt(context.attention.prompting, waiter, progress, {
       waits,
       isUnchecked: context.args.has('unchecked'),
       check: (pane) => guard.checkControl(pane),
     });
-    reportTurn(context, progress.pane, turn, waits);
+    await reportTurn(context, progress.pane, turn);
   });
 }
 
@@ -157,7 +161,7 @@ export const SCRIPTING_COMMANDS: Command[] = [
       '--timeout seconds': `Give up after this long, with status 124; by default ${START_TIMEOUT_SECONDS}. The pane stays.`,
       '--worktree branch': "Work in this branch's git worktree, making both if need be.",
       '--prompt text': 'Then give it this prompt.',
-      '--no-wait': 'Return once its pane is open. The prompt is kept until the agent is ready.',
+      '--no-wait': 'Return once its pane is open. The prompt is queued until the agent is ready.',
     },
     operands: 'agent [argument ...]',
     examples: [
@@ -175,19 +179,14 @@ export const SCRIPTING_COMMANDS: Command[] = [
       ...AGENT_TARGET,
       ...TIMEOUT_FLAG,
       '--wait': 'Wait for that turn to end, and print how.',
+      '--queue': 'Return at once, and print its id in the queue. It is delivered when the agent is free.',
       '--unchecked': 'Type it even where qtm cannot see that the agent still runs, as behind ssh.',
     },
     operands: '[text ...]',
-    examples: ["agent prompt -t api --wait 'Make the login test pass'"],
+    examples: [
+      "agent prompt -t api --wait 'Make the login test pass'",
+      "agent prompt -t api --queue 'Then update the docs'",
+    ],
     run: promptCommand,
-  },
-  {
-    name: 'agent queue',
-    summary: 'Print the prompt that is kept for an agent which is not ready yet.',
-    own: true,
-    json: true,
-    flags: { ...AGENT_TARGET, '--drop': 'Drop it too.' },
-    examples: ['agent queue -t api --drop'],
-    run: queue,
   },
 ];

@@ -1,8 +1,9 @@
 import * as v from 'valibot';
-import { AGENT_STATES } from '../../../agents/status/state.ts';
+import { AGENT_STATES, isBusy } from '../../../agents/status/state.ts';
 import { UserError } from '../../../os/errors.ts';
 import { askHost } from '../../attention/machines/remote-commands.ts';
 import type { Waiter } from '../../attention/prompts/waiter.ts';
+import { isRunning } from '../../model/prompt-queue.ts';
 import { exitStatusOf, type Pane } from '../../model/state.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import type { Command, Context } from '../definition.ts';
@@ -35,6 +36,16 @@ function wantedStates({ args }: Context): string[] {
   return states;
 }
 
+/** Its agent is at rest only until the next prompt of its queue. */
+function isBetweenPrompts({ agent: { queue, status } }: Pane): boolean {
+  return isRunning(queue) && !isBusy(status.current?.state);
+}
+
+function describeWaited(id: number, pane: Pane | undefined): string {
+  const state = pane?.agent.status.current?.state ?? 'without a state';
+  return `%${id} is ${state}${pane && isBetweenPrompts(pane) ? ' and has queued prompts' : ''}`;
+}
+
 /** A pane counts from the moment that it is in one of `states`, whatever it does next. */
 function waitHere(context: Context, waiter: Waiter<Progress>, targets: string[], states: string[]): Promise<Arrival[]> {
   const progress = waiter.resumed ?? {
@@ -48,7 +59,7 @@ function waitHere(context: Context, waiter: Waiter<Progress>, targets: string[],
     const common = { host: null, pane: `%${id}` };
     if (pane && states.includes(REQUEST) && context.attention.requests.of(pane).length > 0)
       return { ...common, state: REQUEST, status: null };
-    if (state && states.includes(state)) return { ...common, state, status: null };
+    if (state && states.includes(state) && !isBetweenPrompts(pane)) return { ...common, state, status: null };
     const hasEnded = !pane || pane.exit || !context.state.panes.has(id);
     if (hasEnded && states.includes(EXIT))
       return { ...common, state: EXIT, status: (pane?.exit && exitStatusOf(pane.exit)) ?? null };
@@ -63,9 +74,7 @@ function waitHere(context: Context, waiter: Waiter<Progress>, targets: string[],
     const arrivals = pending.flatMap(([id, pane]) => arrivalOf(id, pane) ?? []);
     progress.arrived.push(...arrivals);
     if (arrivals.length > 0) waiter.remember(progress);
-    waiter.awaited = pending
-      .map(([id, pane]) => `%${id} is ${pane?.agent.status.current?.state ?? 'without a state'}`)
-      .join(', ');
+    waiter.awaited = pending.map(([id, pane]) => describeWaited(id, pane)).join(', ');
     return progress.arrived.length >= (context.args.has('any') ? 1 : known.size) ? progress.arrived : undefined;
   });
 }

@@ -28,6 +28,7 @@ function rebuildWindow(
   if (!first) return undefined;
   reassignPanes(layout, new Map([...panes].map(([id, pane]) => [id, pane.id])));
   const window = addWindow(state, first, clampSize(layout), saved.name);
+  window.hasHeldAgent = saved.hasHeldAgent;
   for (const pane of others) insertPane(window, pane, layout, window.panes.length);
   setLayout(window, layout);
   window.active = panes.get(saved.active) ?? first;

@@ -2,7 +2,6 @@
 
 import { describeError, UserError } from '../../../os/errors.ts';
 import { rehearse, withPathFacts } from '../../../os/path-facts.ts';
-import { addBuffer } from '../../model/buffers.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { AgentSession } from '../../model/pane-agent.ts';
 import { draftSession } from '../../model/sessions.ts';
@@ -12,6 +11,7 @@ import type { Core } from '../../pane/core.ts';
 import { programFor } from '../../pane/program.ts';
 import { rebuildSession } from './rebuild.ts';
 import { findPrograms, type Programs, planResumeOrShell, printNote, type WithBindings } from './resuming.ts';
+import { restoreAgent } from './saved-agent.ts';
 import type { SavedPane, SavedSession } from './saved-format.ts';
 import type { SavedScreens } from './saved-screens.ts';
 import type { SessionSaver } from './session-saver.ts';
@@ -77,14 +77,10 @@ function restoreOne(
       const plan = planResumeOrShell(core, pane, session, bound, programs, { isContested: isContested(bound, claims) });
       core.panes.start(pane, session, (live) => {
         live.replay(screens.read(saved, each.id) ?? '');
-        if (each.prompt !== undefined) {
-          const buffer = addBuffer(state, Buffer.from(each.prompt));
-          printNote(live, `The first prompt for this pane was never typed. It is the paste buffer ${buffer}.`);
-        }
+        if (each.queue?.length) printNote(live, 'The prompts that were queued here are paused. See qtm agent queue.');
         plan.start(live);
       });
-      if (![...state.panes.values()].some(({ agent }) => agent.name === each.agent?.name))
-        pane.agent.name = each.agent?.name;
+      restoreAgent(state, pane, { ...each, name: each.name ?? each.agent?.name });
       started.push(pane);
       return pane;
     });

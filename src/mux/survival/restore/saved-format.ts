@@ -6,7 +6,9 @@ import { formatLayout, parseLayout } from '../../../layout/layout-string.ts';
 import { paneIdsOf } from '../../../layout/tree.ts';
 import { describeError, errorCode, UserError } from '../../../os/errors.ts';
 import { onPath, SilentPathError } from '../../../os/path-calls.ts';
+import type { AgentSession } from '../../model/pane-agent.ts';
 import type { Session, Window } from '../../model/state.ts';
+import { describeAgent, SAVED_AGENT } from './saved-agent.ts';
 
 /** Version 2 only added fields, all optional. An older qtm would ignore them, and resume an agent that must wait. */
 const SAVED_VERSION = 2;
@@ -18,7 +20,7 @@ const PANE = v.object({
   id: COUNT,
   place: COUNT,
   directory: DIRECTORY,
-  prompt: v.optional(v.string()),
+  ...SAVED_AGENT.entries,
   agent: v.optional(
     v.object({
       id: v.string(),
@@ -29,6 +31,7 @@ const PANE = v.object({
       secrets: v.optional(v.array(v.string())),
       doubts: v.optional(v.array(v.string())),
       crashed: v.optional(v.boolean()),
+      /** Only in version 1. */
       name: v.optional(v.string()),
     }),
   ),
@@ -40,6 +43,7 @@ const WINDOW = v.object({
   name: v.optional(v.string()),
   layout: v.string(),
   zoomed: v.boolean(),
+  hasHeldAgent: v.optional(v.boolean()),
   active: COUNT,
   panes: v.pipe(v.array(PANE), v.nonEmpty()),
 });
@@ -57,6 +61,10 @@ export type SavedPane = v.InferOutput<typeof PANE>;
 export type SavedWindow = v.InferOutput<typeof WINDOW>;
 export type SavedSession = v.InferOutput<typeof SESSION>;
 
+function describeBinding({ agent, id, directory, launch, hasCrashed }: AgentSession): SavedPane['agent'] {
+  return { id: agent, session: id, directory, ...launch, crashed: hasCrashed };
+}
+
 function describeWindow(window: Window, index: number): SavedWindow {
   const order = paneIdsOf(window.layout);
   return {
@@ -65,20 +73,14 @@ function describeWindow(window: Window, index: number): SavedWindow {
     name: window.options.values.get('automatic-rename') === false ? window.name : undefined,
     layout: formatLayout(window.layout),
     zoomed: window.zoomed,
+    hasHeldAgent: window.hasHeldAgent,
     active: window.active.id,
-    panes: window.panes.map(({ id, directory, launch, agent: { session: bound, name, keptPrompt } }) => ({
+    panes: window.panes.map(({ id, directory, launch, agent }) => ({
       id,
       place: order.indexOf(id),
       directory: directory ?? launch.directory,
-      prompt: keptPrompt,
-      agent: bound && {
-        id: bound.agent,
-        session: bound.id,
-        directory: bound.directory,
-        ...bound.launch,
-        crashed: bound.hasCrashed,
-        name,
-      },
+      ...describeAgent(agent),
+      agent: agent.session && describeBinding(agent.session),
     })),
   };
 }

@@ -23,7 +23,8 @@ import { sessionsWith } from '../../model/places.ts';
 import type { Pane, PaneExit, Session } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import { type Ending, endingOf } from './ending.ts';
-import { describeSession, readSaved, type SavedSession, savedText } from './saved-format.ts';
+import { describeQueue } from './saved-agent.ts';
+import { describeSession, readSaved, type SavedPane, type SavedSession, savedText } from './saved-format.ts';
 import { SavedScreens } from './saved-screens.ts';
 
 const SAVE_DELAY_MS = 200;
@@ -210,8 +211,17 @@ export class SessionSaver {
     const sessions = [...state.sessions.values()].sort((a, b) => a.activityAt - b.activityAt);
     this.latest = new Map(sessions.map((session) => [session.id, describeSession(session, lifecycle.startedAt)]));
     const own = new Map(this.latest);
-    for (const [id, { saved }] of this.frozen) own.set(id, saved);
+    for (const [id, { saved }] of this.frozen) own.set(id, this.withPresentQueues(saved));
     return [...own.values()];
+  }
+
+  /** Prompts go on being queued and delivered while a session is frozen. */
+  private withPresentQueues(saved: SavedSession): SavedSession {
+    const refreshed = (each: SavedPane): SavedPane => {
+      const pane = this.core.state.panes.get(each.id);
+      return pane ? { ...each, queue: describeQueue(pane.agent) } : each;
+    };
+    return { ...saved, windows: saved.windows.map((window) => ({ ...window, panes: window.panes.map(refreshed) })) };
   }
 
   private async save(): Promise<void> {
