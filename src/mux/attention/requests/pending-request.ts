@@ -6,4 +6,6 @@ export interface PendingRequest extends RequestDraft {
   id: string;
   pane: Pane;
   agent: AgentDescriptor;
+  /** Where those of its paths lead that leave the agent's directory. It may change once links have been followed. */
+  outside: string[];
 }

@@ -5,6 +5,7 @@
 
 import { randomBytes } from 'node:crypto';
 import type { AgentDescriptor, HookMeaning } from '../../../agents/descriptors/descriptor.ts';
+import { pathsOf } from '../../../agents/request-paths.ts';
 import type { Answer, RequestDraft } from '../../../agents/requests.ts';
 import type { Reading } from '../../../agents/status/state.ts';
 import { UserError } from '../../../os/errors.ts';
@@ -12,6 +13,7 @@ import { agentState } from '../../model/attention.ts';
 import type { Pane } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import { KeyedRequests } from './keyed-requests.ts';
+import { findOutsidePaths } from './outside-paths.ts';
 import type { PendingRequest } from './pending-request.ts';
 
 type Dependencies = Pick<Core, 'state' | 'panes' | 'viewers' | 'changes'> & {
@@ -60,8 +62,9 @@ export class PendingRequests {
   ): Promise<Answer | undefined> | undefined {
     const { core } = this;
     if (this.isFull(pane) || (draft.method === 'hold' && core.viewers.isWatched(pane))) return undefined;
-    const request = { ...draft, id: randomBytes(4).toString('hex'), pane, agent };
+    const request = { ...draft, id: randomBytes(4).toString('hex'), pane, agent, outside: [] };
     if (draft.method === 'type') {
+      this.checkPaths(request);
       this.keyedOf(pane).add(request);
       return undefined;
     }
@@ -72,6 +75,7 @@ export class PendingRequests {
         hasSeenWait: false,
         resolve,
       };
+      this.checkPaths(hook);
       this.hooks.add(hook);
       hook.timer = setTimeout(() => this.close(hook), draft.method === 'hold' ? MAX_HOLD_MS : LATE_HOOK_MS);
       this.showWait(pane);
@@ -161,6 +165,16 @@ export class PendingRequests {
     if (hasTwin && answer.kind !== 'deny') this.answeredTwins.add(`${pane.id} ${key}`);
     turnGoesOn();
     this.close(hook, answer);
+  }
+
+  private checkPaths(request: PendingRequest): void {
+    const { panes, changes } = this.core;
+    const paths = pathsOf(request);
+    if (paths.length === 0) return;
+    findOutsidePaths(request.directory ?? panes.fitted(request.pane).currentPath(), paths, (outside) => {
+      request.outside = outside;
+      changes.agentChanged();
+    });
   }
 
   private hooksOf(pane: Pane): WaitingHook[] {

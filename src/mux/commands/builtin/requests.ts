@@ -9,11 +9,13 @@ import { Guard } from '../guard.ts';
 import { operandWords } from '../launching.ts';
 import { namedPane } from '../targets/agents.ts';
 
-function requestText({ id, pane, agent, tool, summary, details, directory, questions }: PendingRequest): string {
+function requestText(request: PendingRequest): string {
+  const { id, pane, agent, tool, summary, details, directory, questions, outside } = request;
   const asked = questions?.flatMap(({ text, options }) => [text, ...options.map(({ label }) => `  - ${label}`)]);
   const lines = asked ?? [summary, ...details.map(([label, text]) => `${label}: ${text}`)].filter(Boolean);
   const heading = `${id} %${pane.id} ${agent.name}: ${tool}${directory ? ` in ${directory}` : ''}`;
-  return visibleText([heading, ...lines.map((line) => line.replace(/^/gm, '  '))].join('\n'));
+  const warnings = outside.map((path) => `! outside its directory: ${path}`);
+  return visibleText([heading, ...[...warnings, ...lines].map((line) => line.replace(/^/gm, '  '))].join('\n'));
 }
 
 function candidates(context: Context): PendingRequest[] {
