@@ -1,6 +1,6 @@
 /** What one client should see. The server describes it whenever anything but a pane's cells has changed. */
 
-import type { StateCounts } from '../agents/status/state.ts';
+import type { AgentState, StateCounts } from '../agents/status/state.ts';
 import type { BorderStatus, LayoutNode, Rect } from '../layout/tree.ts';
 import type { Style } from '../vt/grid/cell.ts';
 import type { Terminal } from '../vt/terminal.ts';
@@ -12,12 +12,23 @@ import type { TextStyle } from './theme.ts';
 /** Text with the `#[...]` styles that the user put in it. */
 export type StyledText = ({ kind: 'text'; text: string } | { kind: 'style'; style: string })[];
 
+export interface TabAgent extends AgentMark {
+  name: string;
+}
+
+export interface AgentLabel extends TabAgent {
+  /** How long it has worked. */
+  age?: string;
+  message?: string;
+  program?: string;
+}
+
 export interface PaneLabel {
   index: number;
-  name: string;
+  title: string;
   active: boolean;
-  agent?: AgentMark & { message?: string };
-  /** In place of the index and name. */
+  agent?: AgentLabel;
+  /** In place of the index and title. */
   custom?: StyledText;
   borderStyle?: TextStyle;
 }
@@ -48,10 +59,11 @@ export interface WindowScene {
 export interface Tab {
   index: number;
   name: string;
+  isNamedByUser: boolean;
   current: boolean;
   zoomed: boolean;
   alerts: string;
-  marks: AgentMark[];
+  agents: TabAgent[];
 }
 
 /** Keys as they are bound now, such as `C-b a`; absent if nothing is bound to the command. */
@@ -77,6 +89,21 @@ export interface Message {
   isError: boolean;
   /** It is shown even in place of a prompt or a question. */
   coversPrompt?: boolean;
+}
+
+export interface Notice {
+  /** Absent for a program's own notice. */
+  state?: AgentState;
+  headline: string;
+  text: string;
+}
+
+export interface Notices {
+  items: Notice[];
+  heading?: string;
+  /** The keys that go to the first of them, and those that open the board. */
+  jumpKeys?: string;
+  boardKeys?: string;
 }
 
 export const SIDEBAR_WIDTH = 34;
@@ -116,6 +143,7 @@ export interface Scene {
   messageStyle?: TextStyle;
   keyGuide?: KeyGuide;
   message?: Message;
+  notices?: Notices;
   dialog?: Dialog;
   outerTitle?: string;
   takesMouse: boolean;

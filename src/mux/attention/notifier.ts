@@ -5,11 +5,10 @@
 
 import type { NoticeEvent } from '../../agents/status/notices.ts';
 import { clean, clipped } from '../../ui/chrome/text.ts';
-import { STATE_MARKS } from '../../ui/theme.ts';
-import { attentionState, wantsUser } from '../model/attention.ts';
+import { attentionQueue, attentionState, wantsUser } from '../model/attention.ts';
 import { keysFor } from '../model/keys/hints.ts';
 import { getOption } from '../model/options/store.ts';
-import type { Pane } from '../model/state.ts';
+import type { Pane, State } from '../model/state.ts';
 import type { Viewer } from '../model/viewers.ts';
 import type { Core } from '../pane/core.ts';
 import { type AgentFacts, summaryOf } from './agent-facts.ts';
@@ -22,7 +21,7 @@ const MIN_NOTICE_GAP_MS = 5000;
 const MAX_NOTIFY_JOBS = 64;
 const MAX_MISSED = 1000;
 const MESSAGE_MS = 5000;
-const AWAY_MESSAGE_MS = 10_000;
+const AWAY_MESSAGE_MS = 120_000;
 const MAX_BODY_WIDTH = 240;
 
 type Kind = 'waiting' | 'error' | 'done' | 'program';
@@ -48,17 +47,35 @@ interface PaneNotices {
 
 const VERBS: Record<Kind, string> = { waiting: 'is waiting', error: 'failed', done: 'finished', program: 'says' };
 
+/** A program that is no agent has no name, and is known by where it runs. */
+function nameIn({ name, display_name: displayName, state, agent, target }: AgentFacts): string {
+  return name !== null || state !== null ? displayName : `${agent} in ${target}`;
+}
+
 function headline({ kind, facts, isOfSubtask, hasClosed }: Notice): string {
-  return `${isOfSubtask ? 'a subtask of ' : ''}${facts.agent} in ${facts.target} ${VERBS[kind]}${hasClosed ? ' and closed' : ''}`;
+  return `${isOfSubtask ? 'a subtask of ' : ''}${nameIn(facts)} ${VERBS[kind]}${hasClosed ? ' and closed' : ''}`;
 }
 
-function marked(notice: Notice): string {
-  return `${notice.kind === 'program' ? '' : `${STATE_MARKS[notice.kind]} `}${headline(notice)}`;
-}
-
-function sentence(notices: Notice[]): string {
-  const [first] = notices;
-  return notices.length === 1 && first.text ? `${marked(first)}: ${first.text}` : notices.map(marked).join('  ');
+function show(client: Viewer, state: State, notices: Notice[], heading?: string): void {
+  const order = Object.keys(VERBS);
+  const items = notices
+    .toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind))
+    .map((notice) => ({
+      state: notice.kind === 'program' ? undefined : notice.kind,
+      headline: headline(notice),
+      text: notice.text,
+    }));
+  // The total of waiting agents names that key already.
+  const canJump = notices.some(({ kind, hasClosed }) => (kind === 'error' || kind === 'done') && !hasClosed);
+  client.showNotices(
+    {
+      items,
+      ...(heading && { heading }),
+      jumpKeys: canJump ? keysFor(state, client.session, 'jump-waiting') : undefined,
+      boardKeys: keysFor(state, client.session, 'board'),
+    },
+    heading ? AWAY_MESSAGE_MS : MESSAGE_MS,
+  );
 }
 
 function kindOf(pane: Pane): Kind | undefined {
@@ -102,15 +119,30 @@ export class Notifier {
     if (this.due.has(pane)) this.entryFor(pane).pending = this.noticeFor(pane, true);
   }
 
+  /** Tells what nobody has been told: what happened with no client attached, under this server or an earlier one. */
   welcome(client: Viewer): void {
-    const notices = [...this.missed]
-      .filter(([pane, { kind }]) => kind !== 'waiting' || kindOf(pane) === 'waiting')
-      .map(([, notice]) => notice);
+    const { state } = this.core;
+    const untold = attentionQueue(state).filter((pane) => !this.due.has(pane) && this.isUntold(pane));
+    const notices = new Map([...this.missed].filter(([pane, { kind }]) => kind === 'program' || !pane.window));
+    for (const pane of new Set([...this.missed.keys(), ...untold])) {
+      const notice = pane.window && this.stateNotice(pane);
+      if (!notice) continue;
+      notices.set(pane, notice);
+      this.entryFor(pane).toldEpisode = pane.agent.status.current?.since;
+    }
     this.missed.clear();
-    const order = Object.keys(VERBS);
-    notices.sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
-    if (notices.length > 0)
-      client.showMessage(`While you were away: ${sentence(notices)}`, { durationMs: AWAY_MESSAGE_MS });
+    const stillTrue = [...notices].filter(([pane, { kind }]) => kind !== 'waiting' || pane.window);
+    if (stillTrue.length > 0)
+      show(
+        client,
+        state,
+        stillTrue.map(([, notice]) => notice),
+        'While you were away',
+      );
+  }
+
+  private isUntold(pane: Pane): boolean {
+    return this.entryFor(pane).toldEpisode !== pane.agent.status.current?.since;
   }
 
   private entryFor(pane: Pane): PaneNotices {
@@ -135,18 +167,28 @@ export class Notifier {
     );
   }
 
+  /** Of the state that the pane is in now, if that calls for the user and they want to hear of it. */
+  private stateNotice(pane: Pane): Notice | undefined {
+    const kind = kindOf(pane);
+    if (!kind || !getOption(pane, `notify-${kind}`)) return undefined;
+    const facts = this.core.factsOf(pane);
+    const { current, records } = pane.agent.status;
+    return {
+      kind,
+      facts,
+      text: summaryOf(facts),
+      isOfSubtask: kind !== 'waiting' && Boolean(current?.id) && records.has(''),
+    };
+  }
+
   private noticeFor(pane: Pane, isClosing = false): Notice | undefined {
     const { core } = this;
-    const { pending, toldEpisode } = this.entryFor(pane);
+    const { pending } = this.entryFor(pane);
     if (!core.state.panes.has(pane.id)) return pending;
     if (core.viewers.isWatched(pane)) return undefined;
-    const kind = kindOf(pane);
-    if (!kind || kind === 'program') return pending;
-    if (toldEpisode === pane.agent.status.current?.since || !getOption(pane, `notify-${kind}`)) return undefined;
-    const facts = core.factsOf(pane);
-    const isOfSubtask =
-      kind !== 'waiting' && Boolean(pane.agent.status.current?.id) && pane.agent.status.records.has('');
-    return { kind, facts, text: summaryOf(facts), isOfSubtask, hasClosed: isClosing };
+    if (!kindOf(pane)) return pending;
+    const notice = this.isUntold(pane) ? this.stateNotice(pane) : undefined;
+    return notice && { ...notice, hasClosed: isClosing };
   }
 
   private deliver(): void {
@@ -180,15 +222,7 @@ export class Notifier {
       else this.missed.set(pane, notice);
       if (this.missed.size > MAX_MISSED) this.missed.delete(this.missed.keys().next().value as Pane);
     }
-    for (const client of core.viewers) {
-      const jump =
-        notices.some(({ kind, hasClosed }) => kind !== 'waiting' && kind !== 'program' && !hasClosed) &&
-        keysFor(core.state, client.session, 'jump-waiting');
-      if (!client.isBoardOnly)
-        client.showMessage(clipped(sentence(notices), client.size.cols - 24) + (jump ? ` · ${jump}` : ''), {
-          durationMs: MESSAGE_MS,
-        });
-    }
+    for (const client of core.viewers) if (!client.isBoardOnly) show(client, core.state, notices);
     const [[firstPane, first]] = batch;
     const [title, body] =
       notices.length === 1
@@ -205,6 +239,8 @@ export class Notifier {
     const { pane, target, session, window, agent, state, directory, repository, branch } = facts;
     const values = {
       event: kind,
+      name: nameIn(facts),
+      task: facts.task && clean(facts.task),
       title: headline(notice),
       message: text,
       kind: facts.kind,

@@ -4,7 +4,7 @@
  */
 import type { Rect } from '../../layout/tree.ts';
 import type { Dialog } from '../../ui/dialogs/dialog.ts';
-import type { Message } from '../../ui/scene.ts';
+import type { Message, Notices } from '../../ui/scene.ts';
 import { MIN_COLS_FOR_SIDEBAR, SIDEBAR_WIDTH } from '../../ui/scene.ts';
 import { now } from '../model/clock.ts';
 import { statusRows } from '../model/options/status-rows.ts';
@@ -47,6 +47,7 @@ export class ClientView {
   /** The client has detached, though its connection may still be open. */
   hasLeft = false;
   message: Message | undefined;
+  notices: Notices | undefined;
   dialog: Dialog | undefined;
 
   constructor(

@@ -2,7 +2,7 @@ import { andThen, type MaybePromise } from '../../os/maybe-promise.ts';
 import type { AgentId } from '../../ui/click-target.ts';
 import type { Dialog, Outcome } from '../../ui/dialogs/dialog.ts';
 import { PagerDialog } from '../../ui/dialogs/pager/pager.ts';
-import { MIN_COLS_FOR_SIDEBAR } from '../../ui/scene.ts';
+import { MIN_COLS_FOR_SIDEBAR, type Notices } from '../../ui/scene.ts';
 import type { Attention } from '../attention/attention.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
 import { type JumpTrail, recordJump } from '../model/attention.ts';
@@ -61,6 +61,7 @@ export class Client extends ClientView {
   readonly mouse: MouseRouter;
   readonly input: ClientInput;
   private messageTimer: NodeJS.Timeout | undefined;
+  private noticeTimer: NodeJS.Timeout | undefined;
 
   constructor(
     readonly parts: ClientParts,
@@ -125,8 +126,9 @@ export class Client extends ClientView {
     if (dialog?.coversWindow) this.parts.changes.structureChanged();
   }
 
-  /** Someone is using this client, so windows that follow the latest client take its size. */
+  /** Someone is using this client, so its notices go, and windows that follow the latest client take its size. */
   touch(): void {
+    this.clearNotices();
     const overtakes =
       this.parts.clients.size > 1 && [...this.parts.clients].some((other) => other.activityAt > this.activityAt);
     this.activityAt = now();
@@ -229,6 +231,29 @@ export class Client extends ClientView {
     this.screen.sceneChanged();
   }
 
+  showNotices(notices: Notices, durationMs: number): void {
+    // What happened while the user was away is not to be pushed out before it has been read.
+    const earlier = this.notices?.heading ? this.notices : undefined;
+    this.notices = { ...earlier, ...notices, items: [...(earlier?.items ?? []), ...notices.items] };
+    for (const { headline, text: said } of notices.items) {
+      const text = said ? `${headline}: ${said}` : headline;
+      this.parts.reporter.recordMessage(text);
+      this.control?.say(`%message ${text}`);
+    }
+    if (!earlier) {
+      clearTimeout(this.noticeTimer);
+      this.noticeTimer = setTimeout(() => this.clearNotices(), durationMs);
+    }
+    this.screen.sceneChanged();
+  }
+
+  clearNotices(): void {
+    if (!this.notices) return;
+    clearTimeout(this.noticeTimer);
+    this.notices = undefined;
+    this.screen.sceneChanged();
+  }
+
   notify(id: string, title: string, body: string): void {
     this.outer.notify(id, title, body);
   }
@@ -279,6 +304,7 @@ export class Client extends ClientView {
     this.input.stop();
     this.keys.reset();
     this.clearMessage();
+    this.clearNotices();
     this.open(undefined);
     this.parts.changes.structureChanged();
   }

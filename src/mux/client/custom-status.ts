@@ -1,5 +1,7 @@
-/** A status line of the user's own design, with the agents' marks and totals added unless it shows them itself. */
+/** A status line of the user's own design, with the agents' names, marks and totals added unless it shows them itself. */
+
 import type { StyledText } from '../../ui/scene.ts';
+import { textWidth } from '../../vt/unicode/width.ts';
 import { expandSegments } from '../language/formats/expand.ts';
 import { STATUS_LINE_OPTIONS } from '../model/options/look.ts';
 import { statusRows } from '../model/options/status-rows.ts';
@@ -36,7 +38,7 @@ function side(name: 'left' | 'right'): string {
 }
 
 /** Later styles are added to earlier ones, except that `default` would undo them. */
-function tabTemplate({ session, link, window }: Place, { withMarks }: { withMarks: boolean }): string {
+function tabTemplate({ session, link, window }: Place, format: string): string {
   const isCurrent = link === session.current;
   const styles = (
     [
@@ -47,11 +49,28 @@ function tabTemplate({ session, link, window }: Place, { withMarks }: { withMark
       ['window-status-activity-style', !link.alerts?.bell && (link.alerts?.activity || link.alerts?.silence)],
     ] as const
   ).flatMap(([name, applies]) => (applies && getOption(window, name) !== 'default' ? [`#{E:${name}}`] : []));
-  const format = isCurrent ? 'window-status-current-format' : 'window-status-format';
-  const marks = withMarks && !getOption(window, format).includes('agent') ? agentMarkup(window) : '';
-  const separator = link === session.links.at(-1) ? '' : '#{E:window-status-separator}';
   const opening = `#[range=window|${link.index} list=${isCurrent ? 'focus' : 'on'} ${styles.join(' ')}]#[push-default]`;
-  return `${opening}#{T:${format}}#[pop-default]#[default]${marks}#[norange list=on default]${separator}`;
+  return `${opening}#{T:${format}}#[pop-default]#[default]`;
+}
+
+function textOf(styled: StyledText): string {
+  return styled.map((segment) => (segment.kind === 'text' ? segment.text : '')).join('');
+}
+
+/** Each format is expanded once, and the tab is then given with its agents' names and with their marks alone. */
+function tabOf(sources: FormatSources, client: FormatClient, place: Place): Record<'named' | 'marked', StyledText> {
+  const { session, link, window } = place;
+  const format = link === session.current ? 'window-status-current-format' : 'window-status-format';
+  const separator = link === session.links.at(-1) ? '' : '#{E:window-status-separator}';
+  const own = expandFor(sources, client, place, tabTemplate(place, format), 'window');
+  const end = expandFor(sources, client, place, `#[norange list=on default]${separator}`, 'window');
+  const addsAgents = getOption(session, 'status-agents') && !getOption(window, format).includes('agent');
+  const withAgents = (tabText?: string): StyledText => [
+    ...own,
+    ...(addsAgents ? agentMarkup(window, client, tabText) : []),
+    ...end,
+  ];
+  return { named: withAgents(textOf(own)), marked: withAgents() };
 }
 
 export function customStatusLines(sources: FormatSources, client: FormatClient): StyledText[] {
@@ -60,24 +79,25 @@ export function customStatusLines(sources: FormatSources, client: FormatClient):
   const formats = getOption(session, 'status-format');
   const addsAgents = getOption(session, 'status-agents');
   const written = [getOption(session, 'status-left'), getOption(session, 'status-right'), ...formats].join();
-  const summary =
-    addsAgents && !/agent_summary|agents_waiting/.test(written) ? agentSummaryMarkup(sources.state, session) : '';
-  const standard = (): StyledText => [
-    ...expandFor(sources, client, here, `${side('left')}#[list=on align=#{status-justify}]`),
-    ...windowPlaces(session).flatMap((place) =>
-      expandFor(sources, client, place, tabTemplate(place, { withMarks: addsAgents }), 'window'),
-    ),
-    ...expandFor(sources, client, here, side('right')),
-  ];
+  const totals =
+    addsAgents && !/agent_summary|agents_waiting/.test(written)
+      ? agentSummaryMarkup(sources.state, session, client)
+      : '';
+  // Last on the right, which is the end that a narrow line keeps.
+  const summary = totals ? expandFor(sources, client, here, `#[nolist align=right default] ${totals}`) : [];
+  const standard = (): StyledText => {
+    const left = expandFor(sources, client, here, `${side('left')}#[list=on align=#{status-justify}]`);
+    const tabs = windowPlaces(session).map((place) => tabOf(sources, client, place));
+    const right = expandFor(sources, client, here, side('right'));
+    const named = [...left, ...tabs.flatMap((tab) => tab.named), ...right];
+    const hasRoom = textWidth(textOf([...named, ...summary])) < client.size.cols;
+    return hasRoom ? named : [...left, ...tabs.flatMap((tab) => tab.marked), ...right];
+  };
   const lineAt = (row: number): StyledText => {
     if (formats[row] !== undefined) return expandFor(sources, client, here, formats[row]);
     return row === 0 ? standard() : [];
   };
-  return Array.from({ length: statusRows(session, client.size.rows) }, (_, row) => {
-    const line = lineAt(row);
-    // Last on the right, which is the end that a narrow line keeps.
-    return row === 0 && summary
-      ? [...line, ...expandFor(sources, client, here, `#[nolist align=right default] ${summary}`)]
-      : line;
-  });
+  return Array.from({ length: statusRows(session, client.size.rows) }, (_, row) =>
+    row === 0 ? [...lineAt(row), ...summary] : lineAt(row),
+  );
 }

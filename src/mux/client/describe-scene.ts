@@ -1,4 +1,5 @@
 /** Says what a client should see, from the state. */
+
 import { shortDuration } from '../../agents/status/durations.ts';
 import { clipped } from '../../ui/chrome/text.ts';
 import type { CustomStatus, Message, Scene, SidebarScene, StatusScene } from '../../ui/scene.ts';
@@ -6,12 +7,14 @@ import type { Theme } from '../../ui/theme.ts';
 import { parseColor } from '../../ui/user-style.ts';
 import type { Attention } from '../attention/attention.ts';
 import { expandShownText } from '../language/formats/expand.ts';
+import { isNamedByUser } from '../model/agent-names.ts';
 import { agentTotals } from '../model/attention.ts';
 import { keyGuide } from '../model/keys/guide.ts';
 import { keyHints } from '../model/keys/hints.ts';
 import { getOption } from '../model/options/store.ts';
 import { placeIn } from '../model/places.ts';
-import { agentRows, markOf } from './agent-rows.ts';
+import { tabAgentOf } from './agent-labels.ts';
+import { agentRows } from './agent-rows.ts';
 import type { ClientView } from './client-view.ts';
 import { customStatusLines, hasCustomStatus } from './custom-status.ts';
 import { describeWindow, userStyle } from './describe-window.ts';
@@ -22,7 +25,8 @@ import type { ClientInput } from './input.ts';
 import type { KeyReader } from './key-reader.ts';
 import type { OuterTerminal } from './outer-terminal.ts';
 
-const SIDEBAR_TICK_MS = 15_000;
+/** For times that are shown in minutes. */
+const AGE_TICK_MS = 15_000;
 const MAX_OUTER_TITLE_WIDTH = 200;
 const OPEN_PASTE_NOTICE: Message = { text: 'A paste is open. Ctrl+C ends it.', isError: false, coversPrompt: true };
 
@@ -32,7 +36,7 @@ interface SceneSources extends FormatSources {
 
 interface SceneClient
   extends FormatClient,
-    Pick<ClientView, 'activePane' | 'isBoardOnly' | 'dialog' | 'message' | 'fullArea' | 'windowArea'> {
+    Pick<ClientView, 'activePane' | 'isBoardOnly' | 'dialog' | 'message' | 'notices' | 'fullArea' | 'windowArea'> {
   readonly outer: FormatClient['outer'] & Pick<OuterTerminal, 'takesStrings'>;
   readonly keys: FormatClient['keys'] & Pick<KeyReader, 'showsKeyGuide'>;
   readonly input: Pick<ClientInput, 'isPasteStalled'>;
@@ -51,7 +55,8 @@ function statusScene(sources: SceneSources, client: SceneClient): StatusScene {
       current: link === session.current,
       zoomed: link.window.zoomed,
       alerts: alertFlags(link),
-      marks: link.window.panes.flatMap((pane) => markOf(pane) ?? []),
+      isNamedByUser: isNamedByUser(link.window),
+      agents: link.window.panes.flatMap((pane) => tabAgentOf(pane) ?? []),
     })),
     totals: agentTotals(sources.state),
     hints: client.readOnly
@@ -92,13 +97,14 @@ function sidebarScene(sources: SceneSources, client: SceneClient): SidebarScene 
 export function describeScene(sources: SceneSources, client: SceneClient, theme: Theme): Scene {
   const { session, size, dialog, keys } = client;
   const sidebar = sidebarScene(sources, client);
+  const window = describeWindow(sources, client, theme);
   const { y, height } = client.fullArea();
   const hasStatus = height < size.rows;
   const isCustom = hasStatus && hasCustomStatus(session);
   dialog?.refresh?.();
   const ticks = [
     dialog?.tickMs,
-    sidebar && SIDEBAR_TICK_MS,
+    (sidebar || window.panes.some(({ label }) => label.agent?.state === 'working')) && AGE_TICK_MS,
     isCustom && getOption(session, 'status-interval') * 1000,
   ].filter((each) => Number(each) > 0);
   const isOnTop = getOption(session, 'status-position') === 'top';
@@ -106,12 +112,13 @@ export function describeScene(sources: SceneSources, client: SceneClient, theme:
     ...size,
     area: client.windowArea(),
     fullArea: client.fullArea(),
-    window: describeWindow(sources, client, theme),
+    window,
     statusRow: isOnTop ? 0 : Math.min(y + height, size.rows - 1),
     status: hasStatus ? statusScene(sources, client) : undefined,
     customStatus: isCustom ? customStatus(sources, client, theme) : undefined,
     sidebar,
     message: client.input.isPasteStalled ? OPEN_PASTE_NOTICE : client.message,
+    notices: client.notices,
     messageStyle: userStyle(sources, client, placeIn(session), session, 'message-style'),
     dialog,
     keyGuide: keys.showsKeyGuide ? keyGuide(sources.state, keys.table) : undefined,

@@ -14,10 +14,12 @@ import { borderStatus } from '../model/title-row.ts';
 import { visibleLayout } from '../model/windows.ts';
 import type { CopyMode } from '../pane/copy-mode/copy-mode.ts';
 import { copyView } from '../pane/copy-mode/view.ts';
-import { markOf } from './agent-rows.ts';
+import { agentLabelOf, type LabelSources } from './agent-labels.ts';
 import { expandFor } from './custom-status.ts';
 import { scopeOf } from './formats/scope.ts';
 import type { FormatClient, FormatSources } from './formats/subject.ts';
+
+type WindowSources = FormatSources & LabelSources;
 
 /** Undefined unless the user has chosen one. */
 export function userStyle(
@@ -55,12 +57,10 @@ function modeNotice(mode: CopyMode): string | undefined {
     : undefined;
 }
 
-function paneScene(sources: FormatSources, client: FormatClient, place: Place, theme: Theme): PaneScene {
+function paneScene(sources: WindowSources, client: FormatClient, place: Place, theme: Theme): PaneScene {
   const { window, pane } = place;
   const { terminal, copyMode, knownCommand } = sources.panes.fitted(pane);
-  const { current, decoration } = pane.agent.status;
   const active = pane === window.active;
-  const mark = markOf(pane);
   const format = getOption(pane, 'pane-border-format');
   const style = (name: Parameters<typeof userStyle>[4]): TextStyle | undefined =>
     userStyle(sources, client, place, pane, name);
@@ -74,17 +74,20 @@ function paneScene(sources: FormatSources, client: FormatClient, place: Place, t
     colors: (colors || activeColors) && cellStyle({ ...colors, ...activeColors }),
     label: {
       index: paneIndex(window, pane),
-      name: (terminal.title !== hostname() && terminal.title) || (!current?.isLeftOver && current?.app) || knownCommand,
+      title: (terminal.title !== hostname() && terminal.title) || knownCommand,
       active,
-      agent: mark && { ...mark, message: current?.message ?? decoration },
-      custom: format && borderStatus(window) !== 'off' ? expandFor(sources, client, place, format) : undefined,
+      agent: agentLabelOf(sources, pane),
+      custom:
+        format && getOption(window, 'pane-border-status') !== 'off'
+          ? expandFor(sources, client, place, format)
+          : undefined,
       borderStyle: style(active ? 'pane-active-border-style' : 'pane-border-style'),
     },
     exitNotice: pane.exit && exitNotice(pane.exit),
   };
 }
 
-export function describeWindow(sources: FormatSources, client: FormatClient, theme: Theme): WindowScene {
+export function describeWindow(sources: WindowSources, client: FormatClient, theme: Theme): WindowScene {
   const { session } = client;
   const { window } = session.current;
   const shown = visiblePanes(window);

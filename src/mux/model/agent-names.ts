@@ -1,5 +1,5 @@
 /** The one name that each agent goes by: the one that it was given, or else an automatic one that no other agent has. */
-import { getOption } from './options/store.ts';
+import { getOption, inheritedValue } from './options/store.ts';
 import type { PaneAgent } from './pane-agent.ts';
 import type { Pane, Window } from './state.ts';
 
@@ -20,7 +20,14 @@ export function freeName(stem: string, taken: ReadonlySet<string | undefined>): 
   return name;
 }
 
+/** By `rename-window`, or by a format of the user's own. */
+export function isNamedByUser(window: Window): boolean {
+  return (
+    !getOption(window, 'automatic-rename') || inheritedValue(window.options, 'automatic-rename-format') !== undefined
+  );
+}
+
 /** Nobody chose the window's name: qtm took it from an agent there. */
 export function isNamedAfterAgent(window: Window): boolean {
-  return getOption(window, 'automatic-rename') && agentName(window.active) === window.name;
+  return !isNamedByUser(window) && agentName(window.active) === window.name;
 }

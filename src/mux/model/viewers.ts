@@ -1,4 +1,5 @@
 /** Who is looking at what, and how to tell them something. Attached clients are behind this. */
+import type { Notices } from '../../ui/scene.ts';
 import type { Pane, Session } from './state.ts';
 import type { Size } from './windows.ts';
 
@@ -9,10 +10,11 @@ export interface MessageOptions {
 
 export interface Viewer {
   readonly session: Session;
-  readonly size: { cols: number; rows: number };
   /** The viewer shows the board alone. */
   readonly isBoardOnly: boolean;
   showMessage(text: string, options?: MessageOptions): void;
+  /** They stay until a key is pressed, or for `durationMs`. */
+  showNotices(notices: Notices, durationMs: number): void;
   /** Sends a desktop notification through its terminal. */
   notify(id: string, title: string, body: string): void;
   closeNotification(id: string): void;

@@ -2,35 +2,42 @@
  * Decides what the status line says in the room it has. It starts with everything, and gives up one detail after
  * another until the rest fits. What waits goes last.
  */
-import { byUrgency, type StateCounts } from '../../agents/status/state.ts';
-import type { AgentMark } from '../agent-row.ts';
+import type { StateCounts } from '../../agents/status/state.ts';
 import type { KeyHints, StatusScene, Tab } from '../scene.ts';
-import { markStyle, STATE_MARKS, type Theme } from '../theme.ts';
-import { clean, clipped, highlighted, type Span, spansWidth, spelledOut } from './text.ts';
+import { STATE_MARKS, type Theme } from '../theme.ts';
+import { importanceOf, PLAIN, type TabDetail, tabSpans } from './tab-content.ts';
+import { clean, clipped, type Span, spansWidth, spelledOut } from './text.ts';
 
 export interface StatusContent {
   left: Span[];
   right: Span[];
 }
 
-const FULL_DETAIL = {
+interface Detail extends TabDetail {
+  firstSteps: boolean;
+  helpHint: boolean;
+  jumpHint: boolean;
+  totalWords: boolean;
+  otherTotals: boolean;
+  workingTotal: boolean;
+  sessionWidth: number;
+}
+
+const FULL_DETAIL: Detail = {
   firstSteps: true,
   helpHint: true,
   jumpHint: true,
   totalWords: true,
   otherTotals: true,
-  everyMark: true,
+  workingTotal: true,
   sessionWidth: 24,
+  agentNames: 'all',
+  everyMark: true,
   currentNameWidth: 32,
   otherNameWidth: 24,
-  /** Names for windows that hold no agent. */
-  plainNames: true,
-  /** For a window that waits or has an unseen result. */
   callingNameWidth: 24,
-  workingTotal: true,
+  plainNames: true,
 };
-
-type Detail = typeof FULL_DETAIL;
 
 const SACRIFICES: Partial<Detail>[] = [
   {},
@@ -38,6 +45,9 @@ const SACRIFICES: Partial<Detail>[] = [
   { totalWords: false },
   { sessionWidth: 16, currentNameWidth: 20, otherNameWidth: 12, callingNameWidth: 12 },
   { helpHint: false },
+  { agentNames: 'others' },
+  { agentNames: 'calling' },
+  { agentNames: 'none' },
   { sessionWidth: 10, currentNameWidth: 12, otherNameWidth: 8 },
   { workingTotal: false },
   { otherNameWidth: 5, callingNameWidth: 8 },
@@ -91,46 +101,6 @@ function hintSpans({ firstSteps, help }: KeyHints, theme: Theme, detail: Detail)
   return detail.helpHint && help ? [{ text: ` ${clean(help)} help `, style: theme.muted }] : [];
 }
 
-function markSpans(marks: AgentMark[], theme: Theme, detail: Detail): Span[] {
-  const shown = detail.everyMark
-    ? marks
-    : marks
-        .toSorted(
-          (a, b) =>
-            Number(b.state === 'waiting') - Number(a.state === 'waiting') ||
-            Number(!a.unseen) - Number(!b.unseen) ||
-            byUrgency(a.state, b.state),
-        )
-        .slice(0, 1);
-  return shown.map((mark, position) => {
-    const { state, progress } = mark;
-    const percent = detail.everyMark && progress !== undefined ? ` ${progress}%` : '';
-    const gap = percent && position < shown.length - 1 ? ' ' : '';
-    return { text: STATE_MARKS[state] + percent + gap, style: markStyle(theme, mark) };
-  });
-}
-
-function nameWidthOf(tab: Tab, detail: Detail): number {
-  if (tab.current) return detail.currentNameWidth;
-  if (importanceOf(tab) < PLAIN) return detail.callingNameWidth;
-  return detail.plainNames || tab.marks.length > 0 ? detail.otherNameWidth : 0;
-}
-
-function tabSpans(tab: Tab, theme: Theme, detail: Detail): Span[] {
-  const name = clipped(tab.name, nameWidthOf(tab, detail));
-  const marks = markSpans(tab.marks, theme, detail);
-  const spans: Span[] = [
-    { text: ` ${tab.index} `, style: tab.current ? undefined : theme.muted },
-    { text: name && `${name} ` },
-    { text: tab.alerts && `${tab.alerts} `, style: { bold: true } },
-    { text: tab.zoomed && name ? '[zoom] ' : '', style: theme.muted },
-    ...marks,
-    { text: marks.length > 0 ? ' ' : '' },
-  ];
-  const target = { kind: 'window', index: tab.index } as const;
-  return (tab.current ? highlighted(spans, theme) : spans).map((span) => ({ ...span, target }));
-}
-
 function compose(status: StatusScene, tabs: Tab[], theme: Theme, detail: Detail): StatusContent {
   // A bare number would look like one more tab.
   const session = clipped(/^\d+$/.test(status.session) ? `[${status.session}]` : status.session, detail.sessionWidth);
@@ -154,17 +124,6 @@ function compose(status: StatusScene, tabs: Tab[], theme: Theme, detail: Detail)
   };
 }
 
-const PLAIN = 4;
-
-/** Lower is kept longer: the current tab, then those that wait, have failed or have finished, then the rest. */
-function importanceOf({ current, marks }: Tab): number {
-  if (current) return 0;
-  return Math.min(
-    PLAIN,
-    ...marks.map(({ state, unseen }) => (state === 'waiting' ? 1 : !unseen ? PLAIN : state === 'error' ? 2 : 3)),
-  );
-}
-
 /** Among equals, the nearest to the current one. */
 function byImportance(tabs: Tab[]): Tab[] {
   const current = tabs.findIndex((tab) => tab.current);
@@ -180,8 +139,8 @@ function* candidates(status: StatusScene, theme: Theme, width: number): Generato
   const keep = (count: number): Tab[] => ranked.slice(0, count).sort((a, b) => a.index - b.index);
   // A tab takes at least its index, its marks and their spaces, so more than this many are never worth measuring.
   let used = 0;
-  const possible = ranked.filter(({ index, marks }) => {
-    used += String(index).length + (marks.length > 0 ? 4 : 2);
+  const possible = ranked.filter(({ index, agents }) => {
+    used += String(index).length + (agents.length > 0 ? 4 : 2);
     return used <= width;
   }).length;
   for (const sacrifice of SACRIFICES) {

@@ -2,9 +2,9 @@ import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { textWidth } from '../../vt/unicode/width.ts';
 import { each, Label, Spans } from '../components/label.tsx';
-import { Clickable, FILL, useCanvas } from '../components/regions.tsx';
-import type { Message, StatusScene } from '../scene.ts';
-import { STATE_MARKS } from '../theme.ts';
+import { Clickable, FILL, type TileStyle, useCanvas } from '../components/regions.tsx';
+import type { Message, Scene, StatusScene } from '../scene.ts';
+import { STATE_MARKS, type Theme } from '../theme.ts';
 import { statusContent } from './status-content.ts';
 import { type Span, spansWidth } from './text.ts';
 
@@ -38,6 +38,10 @@ export function StatusLine({ status }: { status: StatusScene }): ReactElement {
       <ClickableSpans spans={right} />
     </>
   );
+}
+
+export function messageLook({ messageStyle }: Scene, theme: Theme): TileStyle {
+  return { background: messageStyle ? messageStyle.backgroundColor : theme.surface, textStyle: messageStyle };
 }
 
 /** A message takes the place of the tabs, and leaves the count of waiting agents if both fit. */

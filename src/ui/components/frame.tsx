@@ -58,14 +58,17 @@ interface FrameProps extends BoxWithChildren {
   title?: string;
   /** On the bottom border. */
   footnote?: string;
+  /** False for a frame that leaves the keys to the pane. */
+  hidesCursor?: boolean;
 }
 
 /** A box over the panes, which hides their cursor. The border is one tile, so a change inside does not paint it again. */
-export function Frame({ border = 'round', title, footnote, children, ...box }: FrameProps): ReactElement {
+export function Frame(props: FrameProps): ReactElement {
+  const { border = 'round', title, footnote, hidesCursor = true, children, ...box } = props;
   const { theme } = useCanvas();
   return (
     <Opaque {...box}>
-      <Cursor isVisible={false} />
+      {hidesCursor && <Cursor isVisible={false} />}
       {border !== 'blank' && (
         <Tile {...WHOLE_PARENT}>
           <Box {...FILL} borderStyle={border} borderColor={theme.accent.color} />

@@ -50,7 +50,7 @@ export class Compositor {
       inWindow: new Renderer(theme, this.cache, this.onError),
       onScreen: new Renderer(theme, this.cache, this.onError),
     };
-    addChrome(scene, borders, stage);
+    addChrome(scene, stage);
     this.stage = stage;
     this.followCursor(scene);
     this.drawEverything(stage);
