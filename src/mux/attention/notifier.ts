@@ -12,10 +12,12 @@ import type { Pane, State } from '../model/state.ts';
 import type { Viewer } from '../model/viewers.ts';
 import type { Core } from '../pane/core.ts';
 import { type AgentFacts, summaryOf } from './agent-facts.ts';
+import { awaitsReply } from './turns/pending.ts';
 
 type Dependencies = Pick<Core, 'state' | 'viewers' | 'reporter' | 'jobs'> & { factsOf(pane: Pane): AgentFacts };
 
 const COALESCE_MS = 250;
+const REPLY_CHECK_MS = 50;
 const MIN_NOTICE_GAP_MS = 5000;
 /** A `notify-command` that hangs is not started again and again. */
 const MAX_NOTIFY_JOBS = 64;
@@ -123,22 +125,16 @@ export class Notifier {
   welcome(client: Viewer): void {
     const { state } = this.core;
     const untold = attentionQueue(state).filter((pane) => !this.due.has(pane) && this.isUntold(pane));
-    const notices = new Map([...this.missed].filter(([pane, { kind }]) => kind === 'program' || !pane.window));
-    for (const pane of new Set([...this.missed.keys(), ...untold])) {
-      const notice = pane.window && this.stateNotice(pane);
-      if (!notice) continue;
-      notices.set(pane, notice);
-      this.entryFor(pane).toldEpisode = pane.agent.status.current?.since;
-    }
+    const notices = [...new Set([...this.missed.keys(), ...untold])].flatMap((pane) => {
+      const missed = this.missed.get(pane);
+      if (!state.panes.get(pane.id)?.window) return missed && missed.kind !== 'waiting' ? [missed] : [];
+      // Its name may have changed since, and its reply may have come.
+      const present = this.stateNotice(pane);
+      if (present) this.entryFor(pane).toldEpisode = pane.agent.status.current?.since;
+      return present ?? (missed && missed.kind !== 'waiting' ? missed : []);
+    });
     this.missed.clear();
-    const stillTrue = [...notices].filter(([pane, { kind }]) => kind !== 'waiting' || pane.window);
-    if (stillTrue.length > 0)
-      show(
-        client,
-        state,
-        stillTrue.map(([, notice]) => notice),
-        'While you were away',
-      );
+    if (notices.length > 0) show(client, state, notices, 'While you were away');
   }
 
   private isUntold(pane: Pane): boolean {
@@ -197,6 +193,10 @@ export class Notifier {
     const batch = new Map<Pane, Notice>();
     for (const pane of this.due) {
       const entry = this.entryFor(pane);
+      if (awaitsReply(pane)) {
+        this.wakeAt(time + REPLY_CHECK_MS);
+        continue;
+      }
       if (entry.toldAt + MIN_NOTICE_GAP_MS > time) {
         this.wakeAt(Math.max(entry.dueAt, time + 1));
         continue;

@@ -1,7 +1,6 @@
 /** Agents as tabs and titles show them. */
 import { shortDuration } from '../../agents/status/durations.ts';
 import type { AgentLabel, TabAgent } from '../../ui/scene.ts';
-import { summaryOf } from '../attention/agent-facts.ts';
 import type { Attention } from '../attention/attention.ts';
 import { agentName } from '../model/agent-names.ts';
 import type { Pane } from '../model/state.ts';
@@ -21,13 +20,13 @@ export function tabAgentOf(pane: Pane): TabAgent | undefined {
 /** Only work has an age, and that in minutes, so a window whose agents rest never wakes the server. */
 export function agentLabelOf({ attention }: LabelSources, pane: Pane): AgentLabel | undefined {
   const agent = tabAgentOf(pane);
-  if (!agent) return undefined;
-  const facts = attention.listing.factsOf(pane);
-  const workedMs = agent.state === 'working' ? Date.now() - Date.parse(facts.since ?? '') : 0;
+  const { current } = pane.agent.status;
+  if (!agent || !current) return undefined;
+  const workedMs = current.state === 'working' ? Date.now() - current.since : 0;
   return {
     ...agent,
     age: workedMs >= MINUTE_MS ? shortDuration(workedMs) : undefined,
-    message: summaryOf(facts),
-    program: facts.agent === agent.name ? undefined : facts.agent,
+    message: attention.listing.summaryOf(pane),
+    program: current.app ?? current.caller,
   };
 }

@@ -93,7 +93,7 @@ export class ClientView {
   /** The part of the screen that shows the window. */
   windowArea(): Rect {
     const area = this.fullArea();
-    return this.hasSidebar && area.width >= MIN_COLS_FOR_SIDEBAR
+    return this.hasSidebar && !this.isNested && area.width >= MIN_COLS_FOR_SIDEBAR
       ? { ...area, width: area.width - SIDEBAR_WIDTH }
       : area;
   }

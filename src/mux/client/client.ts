@@ -70,6 +70,7 @@ export class Client extends ClientView {
     options: ViewOptions,
   ) {
     super(parts.state.panes, connection, session, options);
+    this.hasSidebar = parts.state.isSidebarPinned === true && !this.control && !this.isBoardOnly;
     this.keys = new KeyReader(parts, this);
     this.mouse = new MouseRouter(parts, this);
     this.input = new ClientInput(parts, this);
@@ -95,6 +96,7 @@ export class Client extends ClientView {
 
   toggleSidebar(): void {
     this.hasSidebar = !this.hasSidebar;
+    this.parts.state.isSidebarPinned = this.hasSidebar;
     if (this.hasSidebar && this.size.cols < MIN_COLS_FOR_SIDEBAR)
       this.showMessage(`the sidebar shows from ${MIN_COLS_FOR_SIDEBAR} columns`);
     this.parts.changes.structureChanged();
@@ -126,9 +128,8 @@ export class Client extends ClientView {
     if (dialog?.coversWindow) this.parts.changes.structureChanged();
   }
 
-  /** Someone is using this client, so its notices go, and windows that follow the latest client take its size. */
+  /** Someone is using this client, so windows that follow the latest client take its size. */
   touch(): void {
-    this.clearNotices();
     const overtakes =
       this.parts.clients.size > 1 && [...this.parts.clients].some((other) => other.activityAt > this.activityAt);
     this.activityAt = now();

@@ -46,6 +46,7 @@ interface InputClient
   readonly mouse: Pick<MouseRouter, 'route' | 'stop'>;
   touch(): void;
   clearMessage(): void;
+  clearNotices(): void;
   open(dialog: undefined): void;
   follow(outcome: Outcome): void;
 }
@@ -350,6 +351,7 @@ export class ClientInput {
     }
     client.touch();
     client.clearMessage();
+    client.clearNotices();
     if (client.dialog?.allowsPrefix && client.keys.isPastPrefix && !client.isBoardOnly) client.open(undefined);
     const dialog =
       client.dialog?.allowsPrefix && (client.keys.isPastPrefix || client.keys.isPrefix(key))

@@ -45,6 +45,7 @@ interface MouseClient
   readonly screen: Pick<ClientScreen, 'compositor' | 'keyWasPressed'>;
   readonly keys: Pick<KeyReader, 'runCommands' | 'takeMouse'>;
   touch(): void;
+  clearNotices(): void;
   follow(outcome: Outcome): void;
   jumpToAgent(id: AgentId): void;
 }
@@ -73,7 +74,10 @@ export class MouseRouter {
 
   route(mouse: Mouse): void {
     const { client } = this;
-    if (mouse.action === 'press') client.touch();
+    if (mouse.action === 'press') {
+      client.touch();
+      client.clearNotices();
+    }
     if (client.dialog) {
       this.held = undefined;
       client.follow(client.dialog.mouse?.(mouse, client.screen.compositor.targetAt(mouse.x, mouse.y)));

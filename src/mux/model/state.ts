@@ -155,6 +155,8 @@ export interface State {
   keyTables: KeyTables;
   buffers: Map<string, PasteBuffer>;
   markedPane?: Pane;
+  /** The user has pinned the sidebar, so a client that attaches gets it too. */
+  isSidebarPinned?: boolean;
   /** The agents of other machines, as far as their states are current. */
   remoteTotals?: StateCounts;
   /** Variables that formats can read and programs do not get. */

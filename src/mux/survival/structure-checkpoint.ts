@@ -42,6 +42,7 @@ function structureOf(state: State): StoredStructure {
   return {
     nextId: state.nextId,
     markedPane: state.markedPane?.id,
+    isSidebarPinned: state.isSidebarPinned,
     buffers: [...state.buffers.values()].map(({ data: _, ...buffer }) => buffer),
     channels: [...state.channels],
     panes: [...state.panes.values()].map(storedPane),
@@ -164,6 +165,7 @@ function stateFrom(structure: StoredStructure, settings: StoredSettings, path: s
     panes,
     nextId: structure.nextId,
     markedPane: structure.markedPane === undefined ? undefined : panes.get(structure.markedPane),
+    isSidebarPinned: structure.isSidebarPinned,
     buffers: new Map(),
     channels: new Map(structure.channels),
     options: optionsFrom(settings.options),
