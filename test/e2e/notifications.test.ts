@@ -10,15 +10,16 @@ const encoded = (text: string) => Buffer.from(text).toString('base64');
 async function withHiddenPanes(count: number, options, config?: string) {
   const qtm = new Qtm(config);
   const terminal = await qtm.attach([], { cols: 120, ...options });
-  for (let made = 0; made < count; made++) await qtm.ok('neww', '-d', 'exec cat');
+  for (let made = 1; made <= count; made++)
+    await qtm.ok('neww', '-d', 'exec cat', ';', 'agent', 'rename', '-t', `%${made}`, `job-${made}`);
   const notices = () => [...terminal.received.matchAll(/\x1b\]777;notify;([^\x1b]*)/g)].map(([, text]) => text);
   return { qtm, terminal, notices };
 }
 
 describe('a notification', () => {
   it.each([
-    ['OSC 777', GHOSTTY, '\x1b]777;notify;demo in 0:1.0 is waiting;Go on?\x1b\\'],
-    ['OSC 9', named('iTerm2 3.6.6'), '\x1b]9;qtm: demo in 0:1.0 is waiting: Go on?\x1b\\'],
+    ['OSC 777', GHOSTTY, '\x1b]777;notify;job-1 is waiting;Go on?\x1b\\'],
+    ['OSC 9', named('iTerm2 3.6.6'), '\x1b]9;qtm: job-1 is waiting: Go on?\x1b\\'],
     [
       'OSC 99',
       { answers: { 'p=?': '\x1b]99;i=1:p=?;p=title,body\x1b\\' } },
@@ -27,7 +28,7 @@ describe('a notification', () => {
   ])('goes by %s to a terminal that speaks it', async (_, options, sequence) => {
     const { qtm, terminal } = await withHiddenPanes(1, options);
     await qtm.emit('%1', report('blocked', { app: 'demo', msg: 'Go on?' }));
-    await terminal.waitForStatus('◆ demo in 0:1.0 is waiting: Go on?');
+    await terminal.waitForStatus('◆ job-1 is waiting: Go on?');
     expect(terminal.received).toContain(sequence);
   });
 
@@ -43,14 +44,12 @@ describe('a notification', () => {
     const { qtm, notices } = await withHiddenPanes(4, GHOSTTY, 'set -g notify-done off');
     const say = (pane: string, state: string) => ['report', '-t', pane, '--app=a', state, ';'];
     await qtm.ok(...say('%0', 'waiting'), ...say('%1', 'waiting'), ...say('%2', 'error'), ...say('%3', 'done'));
-    await expect.poll(notices).toEqual(['2 panes need you;a in 0:1.0 is waiting, a in 0:2.0 failed']);
+    await expect.poll(notices).toEqual(['2 panes need you;job-1 is waiting, job-2 failed']);
     await qtm.emit('%1', `${report('blocked', { msg: 'again' })}\x1b]9;I need you\x07`);
     await qtm.ok(...say('%2', 'working'), ...say('%2', 'waiting'));
     await qtm.emit('%4', '\x1b]99;i=7:d=0;Build\x1b\\\x1b]99;i=7:p=body;passed\x1b\\');
     // The second pane was told of a moment ago, so its new episode comes after the later notice.
-    await expect
-      .poll(() => notices().slice(1))
-      .toEqual(['cat in 0:4.0 says;Build: passed', 'a in 0:2.0 is waiting;qtm']);
+    await expect.poll(() => notices().slice(1)).toEqual(['job-4 says;Build: passed', 'job-2 is waiting;qtm']);
     expect(await qtm.format('#{pane_agent_state}', '%4')).toBe('');
   });
 
@@ -59,21 +58,24 @@ describe('a notification', () => {
       `set -g notify-command 'printf "%s|" "$QTM_NOTIFY_EVENT" "$QTM_NOTIFY_PANE" "$QTM_NOTIFY_MESSAGE" > told'`,
     );
     const hostile = '$(touch bad) #(touch bad) #[bg=red]';
-    await qtm.ok('new', '-d', ';', 'neww', '-d', 'cat');
+    await qtm.ok('new', '-d', ';', 'neww', '-d', 'cat', ';', 'agent', 'rename', '-t', '%1', 'job-1');
     await qtm.emit('%1', report('done', { app: 'demo', msg: `${hostile}\u202e` }));
     await expect.poll(() => qtm.read('told')).toBe(`done|%1|${hostile}|`);
+    await qtm.ok('restart-server');
     const terminal = await qtm.attach([], { cols: 120 });
-    await terminal.waitForStatus(`While you were away: ✓ demo in 0:1.0 finished: ${hostile}`);
+    await terminal.waitFor('While you were away');
+    await terminal.waitFor(`✓ job-1 finished: ${hostile}`);
     terminal.press('A');
-    await terminal.waitFor(/done +\ds +demo .*#\(touch bad\)/);
+    await terminal.waitFor(/Agents[^]*job-1 .*#\(touch bad\)/);
     expect(terminal.received).not.toContain('\u202e');
     expect(existsSync(join(qtm.home, 'bad'))).toBe(false);
   });
 
   it('tells of a pane that failed and closed', async () => {
     const { qtm, notices } = await withHiddenPanes(0, GHOSTTY);
-    await qtm.ok('neww', '-d', `printf '\\033]7501;state=working:app=a\\007'; exit 2`);
-    await expect.poll(notices).toEqual(['a in 0:1.0 failed and closed;exited with status 2']);
+    qtm.write('work/file', '');
+    await qtm.ok('neww', '-dc', 'work', `printf '\\033]7501;state=working:app=a\\007'; exit 2`);
+    await expect.poll(notices).toEqual(['work failed and closed;exited with status 2']);
   });
 });
 

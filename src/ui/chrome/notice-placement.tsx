@@ -31,7 +31,9 @@ export function addNotices(renderer: Renderer, scene: Scene, notices: Notices, d
   };
   const waiting = waitingTotal(status?.totals.waiting ?? 0, status?.hints.jump, theme);
   const room = dialog?.area === 'status-line' || (dialog && !status) ? 0 : roomBesideTabs(scene, theme);
-  const besideTabs = noticeLine(notices, theme, room - spansWidth(waiting));
+  // The total of waiting agents names the key already.
+  const { items, heading } = notices;
+  const besideTabs = noticeLine(waiting.length > 0 ? { items, heading } : notices, theme, room - spansWidth(waiting));
   if (besideTabs) {
     addLine(statusRow, [...besideTabs, ...waiting], room);
     return;

@@ -19,16 +19,16 @@ function stateSpans(agent: AgentLabel, theme: Theme, { hasWord }: { hasWord: boo
   const words = hasWord ? [state, progress === undefined ? age : `${progress}%`] : [];
   const text = [STATE_MARKS[state], ...words].filter(Boolean).join(' ');
   return state === 'waiting' && hasWord
-    ? [{ text: ` ${text} `, style: theme.alert }, { text: ' ' }]
+    ? [{ text: ` ${text} `, style: theme.alert }]
     : [{ text, style: state === 'waiting' ? theme.alert : markStyle(theme, agent) }, { text: ' ' }];
 }
 
-function messageSpans({ message = '', program, state }: AgentLabel, theme: Theme, room: number): Span[] {
-  const gap = state === 'waiting' ? '' : ' ';
-  const text = room - 2 >= MIN_MESSAGE_WIDTH ? clipped(message, room - gap.length - 1) : '';
-  const spans: Span[] = text ? [{ text: `${gap}${text} ` }] : [];
-  const withProgram = [...spans, { text: ` ${clean(program ?? '')} `, style: theme.muted }];
-  return program && spansWidth(withProgram) <= room ? withProgram : spans;
+/** The program comes only after the whole of the message. */
+function messageSpans({ message = '', program }: AgentLabel, theme: Theme, room: number): Span[] {
+  const padded = (text: string | undefined, style?: TextStyle): Span[] => (text ? [{ text: ` ${text} `, style }] : []);
+  const whole = [...padded(clean(message)), ...padded(program && clean(program), theme.muted)];
+  if (spansWidth(whole) <= room) return whole;
+  return room - 2 >= MIN_MESSAGE_WIDTH ? padded(clipped(message, room - 2)) : [];
 }
 
 function agentSpans(agent: AgentLabel, nameStyle: TextStyle, theme: Theme, room: number): Span[] {
@@ -41,7 +41,7 @@ function agentSpans(agent: AgentLabel, nameStyle: TextStyle, theme: Theme, room:
   const besideMessage = Math.max(SHORT_NAME_WIDTH, Math.floor(spare / 2), spare - textWidth(agent.message ?? '') - 2);
   const name = clipped(agent.name, Math.min(MAX_NAME_WIDTH, spare, besideMessage));
   const head = [{ text: name ? ` ${name} ` : ' ', style: nameStyle }, ...state];
-  return hasWord ? [...head, ...messageSpans(agent, theme, room - spansWidth(head))] : head;
+  return [...head, ...messageSpans(agent, theme, room - spansWidth(head))];
 }
 
 /** The user's own title keeps its room and its style. The agent's follows in what is left, with its state at least. */

@@ -11,7 +11,10 @@ function line(count: number, states: Record<number, string>, width: number): str
     current: index === 0,
     zoomed: false,
     alerts: '',
-    marks: states[index] ? [{ state: states[index], unseen: ['error', 'done'].includes(states[index]) }] : [],
+    isNamedByUser: true,
+    agents: states[index]
+      ? [{ name: `window${index}`, state: states[index], unseen: ['error', 'done'].includes(states[index]) }]
+      : [],
   }));
   const status = {
     session: 'api',
