@@ -13,6 +13,7 @@ import type { TextStyle } from './theme.ts';
 export type StyledText = ({ kind: 'text'; text: string } | { kind: 'style'; style: string })[];
 
 export interface TabAgent extends AgentMark {
+  /** Empty for a program that only draws a progress bar. */
   name: string;
 }
 

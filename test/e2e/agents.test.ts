@@ -30,8 +30,9 @@ describe('agent state', () => {
     await qtm.emit('%1', report('blocked', { app: 'claude', msg: 'Run the tests?' }));
     await qtm.emit('%2', '\x1b]9;4;1;40\x07');
     await qtm.emit('%3', report('blocked'));
-    await terminal.waitForStatus(/^ api {3}0 auth ●◆ {2}1 web ● 40% +◆ 2 waiting · C-b a {2}● 2 working/);
-    await terminal.waitFor(/─ 1 claude +◆ waiting +Run the tests\? ─/);
+    await qtm.ok('agent', 'rename', '-t', '%0', 'auth', ';', 'agent', 'rename', '-t', '%1', 'tests');
+    await terminal.waitForStatus(/^ api {3}0 auth ● {2}tests ◆ {2}1 web ● 40% +◆ 2 waiting · C-b a {2}● 2 working/);
+    await terminal.waitFor(/─ tests +◆ waiting +Run the tests\? +claude ─/);
     terminal.resize(14, 24);
     await terminal.waitForStatus(/^.{0,2}◆ 2 waiting$/);
   });

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { isInstalled, needing, Qtm, report } from '../support/qtm.ts';
 
@@ -108,7 +108,7 @@ describe('state ends with its job', () => {
     const qtm = new Qtm();
     qtm.write('bin/copilot', '#!/bin/sh\necho Do you want to proceed? waiting\nread x\n', 0o755);
     await qtm.ok('new', '-d', ';', 'send', 'bin/copilot', 'Enter');
-    await expect.poll(() => qtm.format(`${STATE} #W`)).toBe('unknown process copilot');
+    await expect.poll(() => qtm.format(`${STATE} #W`)).toBe(`unknown process ${basename(qtm.home)}`);
     await qtm.ok('send', 'Enter');
     await expect.poll(() => qtm.format(`${STATE} #W`)).toBe('  sh');
   });
@@ -158,7 +158,7 @@ describe('qtm report', () => {
 describe('results', () => {
   it('are queued after waits, errors first, and leave the totals once seen', async () => {
     const qtm = new Qtm('set -g notify-done off; set -g notify-error off; set -g notify-waiting off');
-    const terminal = await qtm.attach([], { cols: 120 });
+    const terminal = await qtm.attach([], { cols: 160 });
     for (const states of [['done'], ['working', 'idle'], ['error'], ['waiting']]) {
       const pane = await qtm.ok('neww', '-dPF', '#D', 'cat');
       for (const state of states) await qtm.ok('report', '-t', pane, state);
@@ -225,7 +225,7 @@ describe('agent list', () => {
         { pane: '%0', state: 'working', repository: 'shop', branch: 'main', subtasks: [] },
       ]);
       expect(await qtm.ok('agent', 'list')).toMatch(
-        /^PANE .*\n%1 +0:1\.0 +waiting +\ds +b +shop \(fix\/\$\(x\)\) +Tests\n%0 /,
+        /^PANE .*\n%1 +0:1\.0 fix\/\$\(x\) +waiting +\ds +b +shop \(fix\/\$\(x\)\) +Tests\n%0 /,
       );
     },
   );

@@ -51,7 +51,7 @@ it('a window of several panes gets its top row with its first agent, and keeps i
   const heights = () => qtm.ok('lsp', '-F', '#{pane_top}+#{pane_height}');
   await qtm.ok('splitw', '-dh', 'exec cat');
   await qtm.emit('%1', '\x1b]9;4;1;50\x07');
-  await terminal.waitForStatus('cat ● 50%');
+  await terminal.waitForStatus('0 sh ● 50%');
   expect(await heights()).toBe('0+23\n0+23');
 
   await qtm.ok('agent', 'rename', '-t', '%1', 'billing');

@@ -66,7 +66,7 @@ describe('a notification', () => {
     await terminal.waitFor('While you were away');
     await terminal.waitFor(`✓ job-1 finished: ${hostile}`);
     terminal.press('A');
-    await terminal.waitFor(/Agents[^]*job-1 .*#\(touch bad\)/);
+    await terminal.waitFor(/Agents.*job-1 .*#\(touch bad\)/s);
     expect(terminal.received).not.toContain('\u202e');
     expect(existsSync(join(qtm.home, 'bad'))).toBe(false);
   });

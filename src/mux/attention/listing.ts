@@ -69,6 +69,7 @@ export class AgentListing {
     const { target, session, window, message } = this.headlineOf(pane);
     const { current, records, seen } = pane.agent.status;
     const { directory, repository } = live.whereabouts();
+    const agent = current?.app ?? clean(current?.caller ?? pane.agent.session?.agent ?? live.knownCommand);
     const binding = bindingFacts(state, pane);
     // An idle agent may animate, and changes no file by that.
     const activeAt = Math.max(watchOf(pane).stateChangedAt, isBusy(current?.state) ? live.lastOutputAt : 0);
@@ -77,11 +78,11 @@ export class AgentListing {
       stale: false,
       pane: `%${pane.id}`,
       name: pane.agent.name ?? null,
-      display_name: agentName(pane) ?? `%${pane.id}`,
+      display_name: agentName(pane) ?? agent,
       target,
       session,
       window,
-      agent: current?.app ?? clean(current?.caller ?? pane.agent.session?.agent ?? live.knownCommand),
+      agent,
       state: current?.state ?? null,
       kind: current?.kind ?? null,
       seen,

@@ -1,9 +1,8 @@
 /** Gives an automatic name to each agent that has been given none: its branch, or on the default branch its folder. */
 import { basename } from 'node:path';
 import { clean } from '../../ui/chrome/text.ts';
-import { agentName, freeName } from '../model/agent-names.ts';
+import { agentName, freeName, holdsAgent } from '../model/agent-names.ts';
 import type { Pane } from '../model/state.ts';
-import { isOnlyProgressBar } from '../model/title-row.ts';
 import type { Core } from '../pane/core.ts';
 import type { Whereabouts } from '../pane/foreground.ts';
 
@@ -41,13 +40,12 @@ export class AutomaticNames {
   }
 
   private stemOf(pane: Pane): string | undefined {
-    const { name, automaticName, status, session } = pane.agent;
+    const { name, automaticName, status } = pane.agent;
     const live = this.core.panes.find(pane.id);
-    if (name !== undefined || !(status.current || session)) return undefined;
+    if (name !== undefined || !holdsAgent(pane)) return undefined;
     // The shell that follows an agent may go elsewhere, and the result is still that agent's.
     const hasGone = !status.current || status.current.isLeftOver;
     if (!live || (hasGone && automaticName)) return automaticName?.stem;
-    if (isOnlyProgressBar(pane)) return clean(live.knownCommand) || automaticName?.stem;
     return stemFor(live.whereabouts(), automaticName?.stem);
   }
 }

@@ -50,8 +50,8 @@ interface PaneNotices {
 const VERBS: Record<Kind, string> = { waiting: 'is waiting', error: 'failed', done: 'finished', program: 'says' };
 
 /** A program that is no agent has no name, and is known by where it runs. */
-function nameIn({ name, display_name: displayName, state, agent, target }: AgentFacts): string {
-  return name !== null || state !== null ? displayName : `${agent} in ${target}`;
+function nameIn({ display_name: name, agent, target }: AgentFacts): string {
+  return name === agent ? `${agent} in ${target}` : name;
 }
 
 function headline({ kind, facts, isOfSubtask, hasClosed }: Notice): string {

@@ -5,6 +5,13 @@ import type { Pane, Window } from './state.ts';
 
 type AutomaticName = NonNullable<PaneAgent['automaticName']>;
 
+/** Builds and downloads draw progress bars too. Such a program has a state, and is not treated as an agent beyond that. */
+export function holdsAgent({ agent: { status, session } }: Pane): boolean {
+  const { current, statements } = status;
+  if (session || statements.process) return true;
+  return current !== undefined && (current.source !== 'osc9;4' || current.app !== undefined);
+}
+
 function spelled({ stem, number }: AutomaticName): string {
   return number > 1 ? `${stem}-${number}` : stem;
 }

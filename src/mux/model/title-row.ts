@@ -2,18 +2,11 @@
  * The row above a window's top panes, which holds their titles. A window of several panes gets it with its first agent,
  * and keeps it while it has several, so that agents that come and go resize nobody.
  */
+
 import { type BorderStatus, paneRects } from '../../layout/tree.ts';
+import { holdsAgent } from './agent-names.ts';
 import { getOption, inheritedValue } from './options/store.ts';
-import type { Pane, Window } from './state.ts';
-
-/** Builds and downloads draw progress bars too. Such a program has a state, and is not treated as an agent beyond that. */
-export function isOnlyProgressBar({ agent: { status, session } }: Pane): boolean {
-  return !session && status.current?.source === 'osc9;4' && !status.current.app && !status.statements.process;
-}
-
-function holdsAgent(pane: Pane): boolean {
-  return (pane.agent.status.current ?? pane.agent.session) !== undefined && !isOnlyProgressBar(pane);
-}
+import type { Window } from './state.ts';
 
 export function borderStatus(window: Window): BorderStatus {
   const isChosen = inheritedValue(window.options, 'pane-border-status') !== undefined;

@@ -68,7 +68,8 @@ function customSpans(label: PaneLabel, custom: StyledText, theme: Theme, room: n
 export function titleSpans(label: PaneLabel, theme: Theme, room: number): Span[] {
   const { custom, agent, active, index, title } = label;
   if (custom) return customSpans(label, custom, theme, room);
-  if (agent) return agentSpans(agent, active ? theme.accent : { bold: true }, theme, room);
+  if (agent)
+    return agentSpans({ ...agent, name: agent.name || title }, active ? theme.accent : { bold: true }, theme, room);
   const text = clipped(`${index} ${title}`, Math.min(MAX_NAME_WIDTH, room - 2));
   return text ? [{ text: ` ${text} `, style: active ? theme.accent : theme.muted }] : [];
 }

@@ -56,7 +56,7 @@ function nameSpan(name: string, width: number): Span {
 
 /** The window's own name is left out where it is only an agent's, or only that of the shell beside them. */
 function hasOwnName({ name, isNamedByUser, agents }: Tab): boolean {
-  return agents.length === 0 || (isNamedByUser && !agents.some((agent) => agent.name === name));
+  return !agents.some((agent) => agent.name) || (isNamedByUser && !agents.some((agent) => agent.name === name));
 }
 
 function everyAgent(tab: Tab, theme: Theme, detail: TabDetail): Span[] {
@@ -78,11 +78,15 @@ function oneName(tab: Tab, theme: Theme, detail: TabDetail): Span[] {
   const shown = detail.everyMark ? tab.agents : tab.agents.filter((agent) => agent === first);
   if (hasOwnName(tab) || width === 0) return [nameSpan(tab.name, width), ...markSpans(shown, theme, detail)];
   const rest = shown.filter((agent) => agent !== first);
-  return [nameSpan(first.name, width), ...markSpans([first], theme, detail), ...markSpans(rest, theme, detail)];
+  return [
+    nameSpan(first.name || tab.name, width),
+    ...markSpans([first], theme, detail),
+    ...markSpans(rest, theme, detail),
+  ];
 }
 
 export function tabSpans(tab: Tab, theme: Theme, detail: TabDetail): Span[] {
-  const content = tab.agents.length > 0 && namesEachAgent(tab, detail) ? everyAgent : oneName;
+  const content = tab.agents.some(({ name }) => name) && namesEachAgent(tab, detail) ? everyAgent : oneName;
   const spans: Span[] = [
     { text: ` ${tab.index} `, style: tab.current ? undefined : theme.muted },
     ...content(tab, theme, detail),

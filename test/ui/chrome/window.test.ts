@@ -90,7 +90,7 @@ describe('a window of agents', () => {
                                               │
       ─ search ○ idle  pi ────────────────────┼─ docs ✓ done  2 tests still fail. S… ─
                                               │
-       shop   1 billing ◆ ●○✓  2 zsh                    ◆ 1 waiting · C-b a  ● 1  ✓ 1
+       shop   1 auth ●  billing ◆  search ○  docs ✓  2 zsh   ◆ 1 waiting · C-b a  ✓ 1
       "
     `);
   });
@@ -98,9 +98,9 @@ describe('a window of agents', () => {
   it('as a grid, at 45x25', () => {
     expect(drawn('grid', 45, 25)).toMatchInlineSnapshot(`
       "
-      ─ auth ● working 4m ──┬─ billing ◆ ──────────
+      ─ auth ● working 4m ──┬─ billing  ◆ waiting ─
                             │
-      ─ search ○ idle  pi ──┼─ docs ✓ done  codex ─
+      ─ search ○ idle  pi ──┼─ docs ✓ done ────────
                             │
        shop   1 billing ◆  +1     ◆ 1 waiting  ✓ 1
       "
@@ -120,7 +120,7 @@ describe('a window of agents', () => {
   it('side by side, at 45x25', () => {
     expect(drawn('sideBySide', 45, 25)).toMatchInlineSnapshot(`
       "
-      ─ auth ● working 4m ──┬─ billing ◆ ──────────
+      ─ auth ● working 4m ──┬─ billing  ◆ waiting ─
                             │
        shop   1 billing ◆  2   ◆ 1 waiting · C-b a
       "
@@ -174,7 +174,7 @@ describe('notices', () => {
       "
       ─ auth ● working 4m  Refactor the login flow  claude-code ────────────┬─ billing  ◆ waiting  Which colour should the buttons have? ─────────
                                                                             │
-       shop   1 auth ●  billing ◆  2 zsh                   ✓ docs finished: 2 tests still fail. Shall I update them? · C-b a  ◆ 1 waiting · C-b a
+       shop   1 auth ●  billing ◆  2 zsh                           ✓ docs finished: 2 tests still fail. Shall I update them?  ◆ 1 waiting · C-b a
       "
     `);
     expect(drawn('sideBySide', 80, 12, { notices })).toMatchInlineSnapshot(`
@@ -197,7 +197,7 @@ describe('notices', () => {
       drawn('sideBySide', 45, 25, { notices: { ...notices, items, heading: 'While you were away' } }),
     ).toMatchInlineSnapshot(`
       "
-      ─ auth ● working 4m ──┬─ billing ◆ ──────────
+      ─ auth ● working 4m ──┬─ billing  ◆ waiting ─
                             │
        ╭─ While you were away ────────────────────╮
        │ ◆ billing is waiting                     │

@@ -33,7 +33,7 @@ export function agentMarkup(window: Window, client: FormatClient, tabText?: stri
   const isSaid = agents.length === 1 && tabText?.includes(agents[0].name);
   return agents.flatMap(
     ({ pane, state, name }): StyledText => [
-      { kind: 'text', text: tabText === undefined || isSaid ? '' : ` ${clipped(name, MAX_TAB_NAME_WIDTH)} ` },
+      { kind: 'text', text: tabText === undefined || isSaid || !name ? '' : ` ${clipped(name, MAX_TAB_NAME_WIDTH)} ` },
       { kind: 'style', style: stylesFor(client)[attentionState(pane) ?? state] ?? 'default' },
       { kind: 'text', text: STATE_MARKS[state] },
       { kind: 'style', style: 'default' },
