@@ -94,6 +94,7 @@ const results = await Promise.all([
     entryPoints: {
       cli: 'src/cli/main.ts',
       installer: 'src/cli/installer-process.ts',
+      'transcript-reader': 'src/cli/transcript-reader.ts',
       server: 'src/mux/server/loader.ts',
       ...Object.fromEntries(LAZY_MODULES.map((name) => [name, `src/cli/${name}.ts`])),
     },

@@ -52,6 +52,10 @@ export function installerScript(): string {
   return bundle('installer.cjs');
 }
 
+export function transcriptReaderScript(): string {
+  return bundle('transcript-reader.cjs');
+}
+
 export function sshShellScript(): string {
   return bundle('../libexec/ssh-shell');
 }
