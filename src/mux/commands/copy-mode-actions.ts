@@ -126,3 +126,8 @@ export function runAction(
   }
   if (name.startsWith('search')) place.pane.lastSearch = mode.found?.search.query ?? place.pane.lastSearch;
 }
+
+/** Copies text from a dialog to wherever copy mode would. */
+export function copyForClient(parts: ActionParts, place: Place, client: Client, text: string): void {
+  deliver(parts, place, client, text, { toBuffer: true, toClipboard: true }, undefined);
+}

@@ -24,6 +24,7 @@ import { QUEUE_COMMAND } from './builtin/queueing.ts';
 import { READING_COMMANDS } from './builtin/reading.ts';
 import { REQUEST_COMMANDS } from './builtin/requests.ts';
 import { SCRIPTING_COMMANDS } from './builtin/scripting.ts';
+import { SEARCH_COMMAND } from './builtin/search-panes.ts';
 import { SERVER_COMMANDS } from './builtin/server.ts';
 import { SESSION_COMMANDS } from './builtin/sessions.ts';
 import { SHELL_COMMANDS } from './builtin/shell.ts';
@@ -51,7 +52,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
     title: 'Fleets',
     commands: [
       ...SCRIPTING_COMMANDS.map(onAnyHost),
-      ...READING_COMMANDS.map(onAnyHost),
+      ...READING_COMMANDS,
       onAnyHost(QUEUE_COMMAND),
       WAIT_COMMAND,
       ...[...DRIVING_COMMANDS, ...WORKTREE_COMMANDS].map(onAnyHost),
@@ -66,7 +67,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
     commands: SURVIVAL_COMMANDS.map((command) => (command.name.startsWith('agent ') ? onAnyHost(command) : command)),
   },
   { title: 'Layout', commands: LAYOUT_COMMANDS },
-  { title: 'Text', commands: [...COPY_MODE_COMMANDS, ...BUFFER_COMMANDS, ...PANE_CONTENT_COMMANDS] },
+  { title: 'Text', commands: [...COPY_MODE_COMMANDS, SEARCH_COMMAND, ...BUFFER_COMMANDS, ...PANE_CONTENT_COMMANDS] },
   { title: 'Finding things', commands: CHOOSER_COMMANDS },
   { title: 'Prompts and messages', commands: [...DIALOG_COMMANDS, ...OVERLAY_COMMANDS] },
   { title: 'Lists', commands: LIST_COMMANDS },

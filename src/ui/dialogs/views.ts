@@ -6,6 +6,8 @@ import { ClockDialog } from './clock/clock.ts';
 import { ClockView } from './clock/view.tsx';
 import { ConfirmDialog } from './confirm/confirm.ts';
 import { ConfirmView } from './confirm/view.tsx';
+import { ConversationDialog } from './conversation/conversation.ts';
+import { ConversationView } from './conversation/view.tsx';
 import type { Dialog } from './dialog.ts';
 import { HelpDialog } from './help/help.ts';
 import { HelpView } from './help/view.tsx';
@@ -50,6 +52,7 @@ const DIALOGS = [
   entry(BoardDialog, BoardView, 'full'),
   entry(ClockDialog, ClockView, 'panes'),
   entry(ConfirmDialog, ConfirmView, 'status-line'),
+  entry(ConversationDialog, ConversationView, 'full'),
   entry(HelpDialog, HelpView, 'window'),
   entry(MenuDialog, MenuView, 'screen'),
   entry(PagerDialog, PagerView, 'window'),

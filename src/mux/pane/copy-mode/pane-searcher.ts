@@ -9,7 +9,7 @@ import { type Match, Search } from './search.ts';
 type Dependencies = Pick<Core, 'state' | 'panes'>;
 
 /** For the list on screen. A command line prints every hit. */
-const MAX_HITS_PER_PANE = 100;
+export const MAX_HITS_PER_PANE = 100;
 const EXCERPT_LEAD = 24;
 const EXCERPT_LENGTH = 400;
 

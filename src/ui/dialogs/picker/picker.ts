@@ -18,7 +18,7 @@ import {
   wheelStep,
 } from '../dialog.ts';
 
-export type PickerPreview = PanePreview | { lines: string[] };
+export type PickerPreview = PanePreview | { lines: string[]; wraps?: boolean };
 
 export interface PickerItem {
   /** Says which item is which when the list is made again. */
@@ -46,6 +46,8 @@ interface PickerOptions {
   isModal?: boolean;
   hasPreview?: boolean;
   items(query: string): PickerItem[];
+  /** For items that come late: what is still going on, or has gone wrong. */
+  status?(): string | undefined;
 }
 
 const LETTER_KEYS = new Map(
@@ -79,6 +81,7 @@ export interface PickerProps {
   viewport: Viewport;
   hasPreview: boolean;
   preview?: PickerPreview;
+  status?: string;
 }
 
 export class PickerDialog implements Dialog {
@@ -101,7 +104,11 @@ export class PickerDialog implements Dialog {
   }
 
   refresh(): void {
-    if (this.options.isLive) this.reload({ keepsSelection: true });
+    if (this.options.isLive) this.itemsChanged();
+  }
+
+  itemsChanged(): void {
+    this.reload({ keepsSelection: true });
   }
 
   props(): PickerProps {
@@ -116,6 +123,7 @@ export class PickerDialog implements Dialog {
       viewport,
       hasPreview,
       preview: hasPreview ? rows.at(selected)?.item.preview() : undefined,
+      status: this.options.status?.(),
     };
   }
 

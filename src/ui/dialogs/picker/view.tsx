@@ -8,6 +8,7 @@ import { each, Label, Spans, TextLine } from '../../components/label.tsx';
 import { List } from '../../components/list.tsx';
 import { Preview } from '../../components/preview.tsx';
 import { FILL, Line, Opaque, Sized, useCanvas } from '../../components/regions.tsx';
+import { splitIntoRows } from '../../components/scroll-view.tsx';
 import { SearchField } from '../../components/text-field.tsx';
 import { markStyle, STATE_MARKS } from '../../theme.ts';
 import type { PickerProps, PickerRow } from './picker.ts';
@@ -62,8 +63,10 @@ function Row(props: { row: PickerRow; index: number; isSelected: boolean; column
   );
 }
 
-function PreviewLines({ lines }: { lines: string[] }): ReactElement {
-  return each(lines.slice(0, useCanvas().height), (text) => (
+function PreviewLines({ lines, wraps }: { lines: string[]; wraps?: boolean }): ReactElement {
+  const { width, height } = useCanvas();
+  const rows = wraps ? splitIntoRows(lines, width).map((row) => row.text) : lines;
+  return each(rows.slice(0, height), (text) => (
     <Line>
       <Label text={text} flexShrink={1} />
     </Line>
@@ -71,7 +74,7 @@ function PreviewLines({ lines }: { lines: string[] }): ReactElement {
 }
 
 export function PickerView(props: PickerProps): ReactElement {
-  const { title, placeholder, query, rows, selected, viewport, hasPreview, preview } = props;
+  const { title, placeholder, query, rows, selected, viewport, hasPreview, preview, status } = props;
   const { theme, width, height } = useCanvas();
   let columns: Columns | undefined;
   return (
@@ -85,15 +88,16 @@ export function PickerView(props: PickerProps): ReactElement {
         selected={selected}
         viewport={viewport}
         maxHeight={Math.floor((height - FIXED_LINES) / (hasPreview ? 2 : 1))}
-        empty={query.text !== '' && <TextLine text="Nothing matches." style={theme.muted} />}
+        empty={query.text !== '' && !status && <TextLine text="Nothing matches." style={theme.muted} />}
         row={(row, { index, isSelected, shown }) => {
           columns ??= columnsOf(shown, width);
           return <Row row={row} index={index} isSelected={isSelected} columns={columns} />;
         }}
       />
+      {status && <TextLine text={status} style={theme.muted} />}
       {preview && <Rule />}
       <Sized {...FILL}>
-        {preview && ('lines' in preview ? <PreviewLines lines={preview.lines} /> : <Preview pane={preview} />)}
+        {preview && ('lines' in preview ? <PreviewLines {...preview} /> : <Preview pane={preview} />)}
       </Sized>
       <Footer marginX={1} position={rows.length > 0 ? `${selected + 1}/${rows.length}` : undefined}>
         <KeyHints
