@@ -3,6 +3,8 @@
 export interface ToolCall {
   name: string;
   input: object;
+  /** The group that Codex has the tool in. */
+  namespace?: string;
 }
 
 export interface Heard {
@@ -59,8 +61,9 @@ function messageEvents({ id, text, calls }: Answer) {
 }
 
 function responseEvents({ id, text, calls }: Answer) {
-  const items = calls.map(({ name, input }, index) => ({
+  const items = calls.map(({ name, namespace, input }, index) => ({
     type: 'function_call',
+    namespace,
     call_id: `call_${id}_${index}`,
     name,
     arguments: JSON.stringify(input),

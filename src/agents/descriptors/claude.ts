@@ -1,5 +1,6 @@
 import type { Answer } from '../requests.ts';
 import { CLAUDE_LAUNCH } from '../resume/launch/claude.ts';
+import { CLAUDE_TURNS } from '../turns/claude.ts';
 import type { AgentDescriptor, Payload } from './descriptor.ts';
 import { groupedPatches, named, readCommonEvent } from './grouped-hooks.ts';
 import { objectIn, toolRequest } from './payloads.ts';
@@ -44,7 +45,9 @@ export const CLAUDE: AgentDescriptor = {
       status: named('SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop StopFailure SessionEnd'),
       resume: named('SessionStart UserPromptSubmit'),
       approvals: [{ name: 'PermissionRequest', waits: true }, ...named('PostToolUse')],
+      turns: named('SessionStart UserPromptSubmit Stop'),
     },
+    turns: CLAUDE_TURNS,
     patches: groupedPatches('settings.json'),
     foreignVariables: ['DEVIN_PROJECT_DIR', 'CURSOR_VERSION'],
     read(event, payload, tools) {

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { RequestDraft } from '../requests.ts';
 import { CODEX_LAUNCH } from '../resume/launch/codex.ts';
+import { CODEX_TURNS } from '../turns/codex.ts';
 import type { AgentDescriptor } from './descriptor.ts';
 import { groupedPatches, named, readCommonEvent } from './grouped-hooks.ts';
 import { answersAsProse, listIn, objectIn, toolRequest } from './payloads.ts';
@@ -58,7 +59,9 @@ export const CODEX: AgentDescriptor = {
         ...named('PermissionRequest PostToolUse'),
         { name: 'PreToolUse', matcher: 'request_user_input', waits: true },
       ],
+      turns: named('UserPromptSubmit Stop Interrupt'),
     },
+    turns: CODEX_TURNS,
     patches: groupedPatches('hooks.json'),
     runInDaemon: true,
     // It says that it waits at once, but shows the dialog only a second after the last key.

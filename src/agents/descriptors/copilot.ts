@@ -1,6 +1,6 @@
-import { join } from 'node:path';
 import type { RequestDraft } from '../requests.ts';
 import { COPILOT_LAUNCH } from '../resume/launch/copilot.ts';
+import { COPILOT_TURNS, isOfSubagent, transcriptPath } from '../turns/copilot.ts';
 import type { AgentDescriptor, HookMeaning, Payload, ToolInventory } from './descriptor.ts';
 import { named } from './grouped-hooks.ts';
 import { objectIn, textIn, toolRequest } from './payloads.ts';
@@ -26,13 +26,13 @@ function shows({ rows, firstChoice, isFirstChoiceSelected }: ScreenDialog, { too
 }
 
 /** Every failed call of the model is `recoverable`, even the last. No hook fires when Copilot gives up, but its transcript says so. */
-function errorMeaning(payload: Payload, { COPILOT_HOME, HOME = '' }: Record<string, string>): HookMeaning {
+function errorMeaning(payload: Payload, environment: Record<string, string>): HookMeaning {
   const message = textIn(objectIn(payload.error).message);
   if (payload.recoverable !== true) return { reading: { state: 'error', message } };
   return {
     reading: { state: 'working' },
     transcript: {
-      path: join(COPILOT_HOME || join(HOME, '.copilot'), 'session-state', String(payload.sessionId), 'events.jsonl'),
+      path: transcriptPath(payload, environment),
       read(entries) {
         const last = entries?.findLast(
           ({ type, agentId }) => !agentId && (type === 'session.error' || type === 'assistant.turn_start'),
@@ -66,7 +66,8 @@ function meaningOf(
     case 'postToolUse':
       return { reading: { state: 'working' }, settles: { key: keyOf(payload.toolName, payload.toolArgs) } };
     case 'agentStop':
-      return { reading: { state: 'done' }, settles: 'all' };
+      // A subagent's end is not the end of the turn.
+      return isOfSubagent(payload) ? {} : { reading: { state: 'done' }, settles: 'all' };
     case 'errorOccurred':
       return errorMeaning(payload, environment);
     case 'sessionEnd':
@@ -92,7 +93,9 @@ export const COPILOT: AgentDescriptor = {
       status: named('userPromptSubmitted notification postToolUse agentStop errorOccurred sessionEnd'),
       resume: named('sessionStart'),
       approvals: named('permissionRequest notification postToolUse agentStop'),
+      turns: named('userPromptSubmitted agentStop sessionEnd'),
     },
+    turns: COPILOT_TURNS,
     patches: (_, events, command) => [
       { kind: 'value', file: FILE, path: ['version'], value: 1 },
       ...events.map(({ name }) => ({

@@ -22,6 +22,19 @@ export interface TurnReport {
   end?: { reply?: string };
   model?: string;
   context?: { tokens?: number; percent?: number };
+  /** The agent has left this conversation, and names its next one only later. */
+  endsConversation?: boolean;
+}
+
+/** How an agent's hooks tell of its conversation. */
+export interface TurnReader {
+  isOfSubagent?(payload: Payload): boolean;
+  /** This is asked for the calls of every layer. `environment` is the hook's own. */
+  transcriptPath(payload: Payload, environment: Record<string, string>): string | undefined;
+  /** For a call of the `turns` layer. */
+  read(event: string, payload: Payload): TurnReport;
+  /** What the transcript's last entries add when a turn ends. Undefined if they do not reach that end yet. */
+  readTranscript?(entries: Payload[], payload: Payload): TurnReport | undefined;
 }
 
 /** What one call of a hook says. */
@@ -91,6 +104,7 @@ export interface Hooks {
   read(event: string, payload: Payload, tools: ToolInventory, environment: Record<string, string>): HookMeaning;
   /** What the hook prints to give an answer, for requests whose method is `race` or `hold`. */
   reply?(event: string, payload: Payload, answer: Answer): unknown;
+  turns?: TurnReader;
   keys?: DialogKeys;
   /** A hook `settles` each request as soon as it is answered, wherever that was. */
   reportsAnswers?: boolean;

@@ -2,13 +2,11 @@ import { basename } from 'node:path';
 import type { RequestDraft } from '../requests.ts';
 import { GEMINI_LAUNCH } from '../resume/launch/gemini.ts';
 import type { Reading } from '../status/state.ts';
+import { GEMINI_TURNS, lastMessageIn, NO_RESPONSE } from '../turns/gemini.ts';
 import type { AgentDescriptor, Payload, TranscriptCheck } from './descriptor.ts';
 import { groupedPatches, named } from './grouped-hooks.ts';
 import { callKey, objectIn, textIn, toolRequest } from './payloads.ts';
 import { boxShowsText, framedRows, type ScreenDialog, withoutLayout } from './screen-dialogs.ts';
-
-/** What `AfterAgent` has as the response when the model gave none. */
-const NO_RESPONSE = '[no response text]';
 
 function shows(dialog: ScreenDialog, { tool, summary }: RequestDraft): boolean {
   const body = framedRows(dialog);
@@ -23,7 +21,7 @@ function failureCheck(payload: Payload): TranscriptCheck {
   return {
     path: textIn(payload.transcript_path) ?? '',
     read(entries) {
-      const last = entries?.findLast(({ type }) => type === 'user' || type === 'gemini' || type === 'error');
+      const last = lastMessageIn(entries);
       if (last?.type === 'error') return { state: 'error', message: textIn(last.content) };
       return !last && payload.prompt_response === NO_RESPONSE
         ? { state: 'unknown', message: 'the turn ended with no reply, and may have failed' }
@@ -58,7 +56,9 @@ export const GEMINI: AgentDescriptor = {
       status: named('BeforeAgent Notification AfterAgent'),
       resume: named('SessionStart BeforeAgent'),
       approvals: named('Notification'),
+      turns: named('SessionStart BeforeAgent AfterAgent'),
     },
+    turns: GEMINI_TURNS,
     patches: groupedPatches('settings.json', 1000),
     keys: { allow: '1', deny: 'Escape', readyAfterMs: 1000, shows },
     read(event, payload, tools) {

@@ -3,39 +3,11 @@
 import type { RequestDraft } from '../requests.ts';
 import { OPENCODE_LAUNCH } from '../resume/launch/opencode.ts';
 import type { Reading } from '../status/state.ts';
-import type { AgentDescriptor, HookCommand, HookEvent, Hooks, Payload } from './descriptor.ts';
+import { OPENCODE_1_PLUGIN, OPENCODE_2_PLUGIN, PLUGIN_TURN_EVENTS, PLUGIN_TURNS } from '../turns/plugins.ts';
+import type { AgentDescriptor, HookCommand, Hooks, Payload } from './descriptor.ts';
 import { named } from './grouped-hooks.ts';
 import { listIn, objectIn, questionsIn, textIn } from './payloads.ts';
-
-/** Events go one at a time so that they keep their order, except that none waits for a request's answer. */
-function relaySource(events: HookEvent[], { argv }: HookCommand): string {
-  return `// Installed by qtm. To remove it: qtm integrations uninstall
-import { spawn } from "node:child_process";
-
-const [PROGRAM, ...ARGUMENTS] = ${JSON.stringify(argv)};
-const EVENTS = ${JSON.stringify(events.map(({ name }) => name))};
-const REQUESTS = ${JSON.stringify(events.flatMap(({ name, waits }) => (waits ? [name] : [])))};
-let queue = Promise.resolve();
-
-function call(event, payload) {
-  return new Promise((resolve) => {
-    const child = spawn(PROGRAM, [...ARGUMENTS, event], { stdio: ["pipe", "pipe", "ignore"] });
-    let output = "";
-    child.stdout.setEncoding("utf8").on("data", (text) => (output += text));
-    child.on("error", () => resolve("")).on("close", () => resolve(output));
-    child.stdin.on("error", () => {}).end(JSON.stringify(payload));
-  });
-}
-
-function relay(event, payload, answer) {
-  if (!process.env.QTM || !EVENTS.includes(event)) return;
-  queue = queue.then(() => {
-    const done = call(event, payload).then((output) => output && answer(JSON.parse(output))).catch(() => {});
-    return REQUESTS.includes(event) ? undefined : done;
-  }).catch(() => {});
-}
-`;
-}
+import { relaySource } from './relay.ts';
 
 const PLUGIN_1 = `
 export const Qtm = async ({ client, directory }) => {
@@ -162,7 +134,8 @@ function readingOf(event: string, payload: Payload): Reading | undefined {
     : { state: 'error', message: textIn(objectIn(error.data).message) };
 }
 
-const DIALECT: Pick<Hooks, 'read' | 'reply' | 'reportsAnswers'> = {
+const DIALECT: Pick<Hooks, 'read' | 'reply' | 'reportsAnswers' | 'turns'> = {
+  turns: PLUGIN_TURNS,
   reportsAnswers: true,
   read: (event, payload) => ({
     sessionId: payload.isSubagent ? undefined : textIn(payload.sessionID),
@@ -218,14 +191,13 @@ export const OPENCODE: AgentDescriptor = {
       status: named('session.execution.started session.execution.failed'),
       resume: named('session.execution.started'),
       approvals: [...PERMISSIONS, { name: 'form.created', waits: true }, ...named('form.replied form.cancelled')],
+      turns: PLUGIN_TURN_EVENTS,
     },
-    patches: (layer, events, command) => [
-      {
-        kind: 'file',
-        file: `plugins/qtm-${layer}/tui.ts`,
-        content: layer === 'status' ? failurePlugin(command) : relaySource(events, command) + plugin2(`qtm-${layer}`),
-      },
-    ],
+    patches(layer, events, command) {
+      const plugin = layer === 'turns' ? OPENCODE_2_PLUGIN : plugin2(`qtm-${layer}`);
+      const content = layer === 'status' ? failurePlugin(command) : relaySource(events, command) + plugin;
+      return [{ kind: 'file', file: `plugins/qtm-${layer}/tui.ts`, content }];
+    },
   },
 };
 
@@ -248,9 +220,14 @@ export const OPENCODE_1: AgentDescriptor = {
         { name: 'question.asked', waits: true },
         ...named('question.replied question.rejected'),
       ],
+      turns: PLUGIN_TURN_EVENTS,
     },
     patches: (layer, events, command) => [
-      { kind: 'file', file: `plugins/qtm-${layer}.js`, content: relaySource(events, command) + PLUGIN_1 },
+      {
+        kind: 'file',
+        file: `plugins/qtm-${layer}.js`,
+        content: relaySource(events, command) + (layer === 'turns' ? OPENCODE_1_PLUGIN : PLUGIN_1),
+      },
     ],
   },
 };

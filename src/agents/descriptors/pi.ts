@@ -1,5 +1,8 @@
 import { PI_LAUNCH } from '../resume/launch/pi.ts';
+import { PI_EXTENSION, PLUGIN_TURN_EVENTS, PLUGIN_TURNS } from '../turns/plugins.ts';
 import type { AgentDescriptor } from './descriptor.ts';
+import { textIn } from './payloads.ts';
+import { relaySource } from './relay.ts';
 
 /** Pi reports its state and its session by itself, and asks for no approvals. */
 export const PI: AgentDescriptor = {
@@ -15,4 +18,12 @@ export const PI: AgentDescriptor = {
   skillFile: 'skills/qtm/SKILL.md',
   minimumVersion: '1.0.0',
   launch: PI_LAUNCH,
+  hooks: {
+    events: { turns: PLUGIN_TURN_EVENTS },
+    patches: (_, events, command) => [
+      { kind: 'file', file: 'extensions/qtm-turns.ts', content: relaySource(events, command) + PI_EXTENSION },
+    ],
+    read: (_, payload) => ({ sessionId: textIn(payload.sessionID) }),
+    turns: PLUGIN_TURNS,
+  },
 };

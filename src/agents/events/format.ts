@@ -8,6 +8,7 @@ export const EVENT_FORMAT_VERSION = 1;
 /** At this size the log becomes `events.jsonl.old`, in place of the one before. */
 export const MAX_EVENT_LOG_BYTES = 8 * 1024 * 1024;
 export const MAX_EXCERPT_LENGTH = 160;
+export const MAX_TASK_EXCERPT_LENGTH = 80;
 
 export interface AgentEvent {
   v: number;
@@ -23,7 +24,10 @@ export interface AgentEvent {
   duration_ms: number | null;
   kind: WaitKind | null;
   source: Source | null;
+  /** The start of the state's message, or else of the reply of the turn that this ends. */
   excerpt: string | null;
+  /** The start of the first line of the prompt whose turn this begins. */
+  task?: string;
   /** Changes before this one that came too fast to be written. */
   skipped?: number;
 }

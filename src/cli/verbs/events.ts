@@ -20,10 +20,10 @@ function openLog({ line }: VerbContext): { socketPath: string; path: string; rea
   return { socketPath, path, reader: new EventReader(path) };
 }
 
-function eventLine({ time, pane, target, agent, from, to, kind, source, excerpt }: AgentEvent): string {
+function eventLine({ time, pane, target, agent, from, to, kind, source, excerpt, task }: AgentEvent): string {
   const change = `${from ?? 'none'} -> ${to ?? 'none'}${kind ? ` (${kind})` : ''}`;
   return clean(
-    [strftime('%Y-%m-%d %H:%M:%S', new Date(time)), pane, target, agent, change, source && `[${source}]`, excerpt]
+    [strftime('%Y-%m-%d %H:%M:%S', new Date(time)), pane, target, agent, change, source && `[${source}]`, task, excerpt]
       .filter(Boolean)
       .join('  '),
   );

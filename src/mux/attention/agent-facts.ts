@@ -1,5 +1,6 @@
 /** One agent as the board, `agent list` and notifications describe it. This is also the JSON of `agent list`. */
 
+import { callHeadline } from '../../agents/request-paths.ts';
 import type { AnswerMethod } from '../../agents/requests.ts';
 import type { Source } from '../../agents/status/pane-status.ts';
 import type { AgentState, WaitKind } from '../../agents/status/state.ts';
@@ -30,6 +31,8 @@ export interface RequestFacts {
   summary: string;
   details: Record<string, string>;
   directory: string | null;
+  /** Where those of its paths lead that leave the agent's directory. */
+  outside: string[];
   questions: { text: string; options: string[]; multiple: boolean }[];
   /** Why it can only be answered in its pane, if so. */
   obstacle: string | null;
@@ -82,7 +85,9 @@ function lineFor({ state, kind, message, title, task, reply, requests }: Said): 
   if (state === 'waiting') {
     // A request with an obstacle may not be the one on screen.
     const request = requests.find(({ obstacle }) => obstacle === null);
-    if (request) return clean(request.kind === 'question' ? request.summary : `${request.tool}: ${request.summary}`);
+    if (request?.kind === 'question') return clean(request.summary);
+    if (request)
+      return clean(callHeadline({ ...request, details: Object.entries(request.details) }, request.directory));
     return message ?? (kind && WAITS[kind]) ?? title;
   }
   if (state === 'working') return (task && clean(taskLine(task))) || (message ?? title);

@@ -48,7 +48,13 @@ export class Attention {
     const watchOf = (pane: Pane): AgentWatch => this.watchOf(pane);
     const factsOf: AgentListing['factsOf'] = (pane) => this.listing.factsOf(pane);
     this.exchanges = new Exchanges(core);
-    this.bindings = new Bindings({ state, panes, changes, watchOf });
+    this.bindings = new Bindings({
+      state,
+      panes,
+      changes,
+      watchOf,
+      sessionReported: (pane, id) => this.exchanges.sessionReported(pane, id),
+    });
     this.requests = new PendingRequests({
       state,
       panes,
@@ -59,14 +65,22 @@ export class Attention {
     });
     this.machines = new Machines(core, hostsOfCallers);
     this.changeCounts = new ChangeCounts(git, () => changes.agentChanged());
-    const { bindings, requests, machines, changeCounts } = this;
-    this.hookCalls = new HookCalls({ state, panes, requests, bindings, watchOf, caughtUp: () => this.caughtUp() });
+    const { bindings, exchanges, requests, machines, changeCounts } = this;
+    this.hookCalls = new HookCalls({
+      state,
+      panes,
+      requests,
+      bindings,
+      exchanges,
+      watchOf,
+      caughtUp: () => this.caughtUp(),
+    });
     this.prompting = { panes, changes, lifecycle, watchOf };
     this.queues = new PromptQueues({ ...this.prompting, state, reporter });
     this.listing = new AgentListing({ state, panes, requests, changeCounts, machines, watchOf });
     this.names = new AutomaticNames(core);
     this.notifier = new Notifier({ state, viewers, reporter, jobs, factsOf });
-    this.events = new EventLog({ state, socketPath, reporter, factsOf });
+    this.events = new EventLog({ state, socketPath, reporter, lifecycle, exchanges, factsOf });
   }
 
   watchOf(pane: Pane): AgentWatch {

@@ -1,4 +1,7 @@
-/** Writes each change of state to the event log. */
+/**
+ * Writes each change of state to the event log. A line whose prompt or reply is still on its way waits for that, and
+ * the pane's later lines wait behind it.
+ */
 
 import {
   type AgentEvent,
@@ -6,18 +9,25 @@ import {
   eventLogPath,
   MAX_EVENT_LOG_BYTES,
   MAX_EXCERPT_LENGTH,
+  MAX_TASK_EXCERPT_LENGTH,
 } from '../../agents/events/format.ts';
 import type { CurrentStatus } from '../../agents/status/pane-status.ts';
+import { isBusy } from '../../agents/status/state.ts';
+import { replyLine } from '../../agents/turns/one-line.ts';
 import { RotatingFile } from '../../os/log.ts';
-import { andThen } from '../../os/maybe-promise.ts';
+import { andThen, type MaybePromise } from '../../os/maybe-promise.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import { now } from '../model/clock.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Pane } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import type { AgentFacts } from './agent-facts.ts';
+import type { Exchanges } from './turns/exchanges.ts';
 
-type Dependencies = Pick<Core, 'state' | 'socketPath' | 'reporter'> & { factsOf(pane: Pane): AgentFacts };
+type Dependencies = Pick<Core, 'state' | 'socketPath' | 'reporter' | 'lifecycle'> & {
+  exchanges: Pick<Exchanges, 'taskOf' | 'replyTo'>;
+  factsOf(pane: Pane): AgentFacts;
+};
 
 /** Past this many changes in a second, a pane gets one more line for where it ended up. */
 const MAX_EVENTS_PER_SECOND = 50;
@@ -29,17 +39,22 @@ interface Budget {
   lastWritten?: CurrentStatus;
 }
 
+function startOf(text: string, length: number): string {
+  return [...clean(text)].slice(0, length).join('');
+}
+
 /** What a permission request asks may be a command with a secret in it, and so may a wait that does not say its kind. */
 function excerptOf(status: CurrentStatus | undefined): string | null {
   if (!status?.message || (status.state === 'waiting' && status.kind !== 'question' && status.kind !== 'auth'))
     return null;
-  return [...clean(status.message)].slice(0, MAX_EXCERPT_LENGTH).join('');
+  return startOf(status.message, MAX_EXCERPT_LENGTH);
 }
 
 export class EventLog {
   private readonly file: RotatingFile;
   private readonly budgets = new Map<Pane, Budget>();
   private readonly latest = new WeakMap<Pane, AgentEvent>();
+  private readonly held = new WeakMap<Pane, Promise<void>>();
   private timer: NodeJS.Timeout | undefined;
   private isFailing = false;
 
@@ -90,8 +105,37 @@ export class EventLog {
       skipped: skipped || undefined,
     };
     this.latest.set(pane, event);
-    andThen(this.file.append(JSON.stringify(event)), (fault) => {
-      if (fault && !this.isFailing) core.reporter.warn(`cannot write the event log: ${fault}`);
+    const completed = this.withExchange(pane, event);
+    const earlier = this.held.get(pane);
+    if (!earlier && !(completed instanceof Promise)) {
+      this.append(completed);
+      return;
+    }
+    const written = Promise.all([completed, earlier]).then(([line]) => {
+      if (this.held.get(pane) === written) this.held.delete(pane);
+      return this.append(line);
+    });
+    this.held.set(pane, written);
+    core.lifecycle.uninterrupted(written);
+  }
+
+  private withExchange({ id, agent }: Pane, event: AgentEvent): MaybePromise<AgentEvent> {
+    const { exchanges } = this.core;
+    const { turn } = agent.status;
+    const wasBusy = isBusy(event.from ?? undefined);
+    if (turn && event.to === 'working' && !wasBusy)
+      return andThen(exchanges.taskOf(id, turn), (task) =>
+        task ? { ...event, task: startOf(task.split('\n')[0], MAX_TASK_EXCERPT_LENGTH) } : event,
+      );
+    if (!turn?.outcome || !wasBusy || event.excerpt !== null) return event;
+    return andThen(exchanges.replyTo(id, turn), (reply) =>
+      reply ? { ...event, excerpt: startOf(replyLine(reply), MAX_EXCERPT_LENGTH) } : event,
+    );
+  }
+
+  private append(event: AgentEvent): MaybePromise<void> {
+    return andThen(this.file.append(JSON.stringify(event)), (fault) => {
+      if (fault && !this.isFailing) this.core.reporter.warn(`cannot write the event log: ${fault}`);
       this.isFailing = fault !== undefined;
     });
   }

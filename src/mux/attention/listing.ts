@@ -59,7 +59,8 @@ export class AgentListing {
     const facts = this.factsOf(pane);
     await withTimeout(REPOSITORY_WAIT_MS, foreground.locate());
     const { repository } = foreground.whereabouts();
-    return { ...facts, repository: text(repository?.name), branch: text(repository?.branch) };
+    const name = agentName(pane) ?? facts.display_name;
+    return { ...facts, display_name: name, repository: text(repository?.name), branch: text(repository?.branch) };
   }
 
   /** `withChanges` may start git. */
@@ -127,6 +128,7 @@ export class AgentListing {
       summary,
       details: Object.fromEntries(details),
       directory: directory ?? null,
+      outside: request.outside,
       questions: (questions ?? []).map(({ text, options, allowsSeveral }) => ({
         text,
         options: options.map(({ label }) => label),

@@ -11,13 +11,16 @@ import { type HookCall, PANE_PROOF_VARIABLE } from '../../protocol/messages.ts';
 import type { PendingRequests } from '../requests/pending-requests.ts';
 import type { Bindings } from '../sessions/bindings.ts';
 import type { Sighting } from '../sessions/observation.ts';
+import type { Exchanges } from '../turns/exchanges.ts';
 import type { AgentWatch } from '../watch/agent-watch.ts';
 import { HookState } from './hook-state.ts';
 import { readLastEntries } from './transcript.ts';
+import { applyTurnCall, type TurnCall, turnCallOf, withTranscript } from './turn-calls.ts';
 
 type Dependencies = Pick<Core, 'state' | 'panes'> & {
   requests: PendingRequests;
   bindings: Pick<Bindings, 'sight' | 'bind'>;
+  exchanges: Exchanges;
   caughtUp(): Promise<unknown> | undefined;
   watchOf(pane: Pane): AgentWatch;
 };
@@ -38,6 +41,7 @@ interface CallFacts {
   isNested: boolean;
   sighting?: Sighting;
   transcript?: Payload[];
+  turnCall?: TurnCall;
 }
 
 /** Approvals need to know when the agent waits, also without the status layer, unless something else says so. */
@@ -65,6 +69,11 @@ export class HookCalls {
 
     const meaning = hooks.read(call.event, payload, agent.tools ?? {}, environment);
     const { sessionId, request, opens, settles } = meaning;
+    // A call that says that the agent has gone must not pass for the first of a new one.
+    const isFarewell = meaning.reading === null && layer !== 'turns';
+    const turnCall = isFarewell
+      ? undefined
+      : turnCallOf({ agent, layer, event: call.event, payload, environment, sessionId });
     // The report that names its session may be waiting for the process table.
     if (hooks.runInDaemon) await core.caughtUp();
     const isOwner = ({ agent: { session }, secrets, exit, window }: Pane): boolean =>
@@ -74,6 +83,8 @@ export class HookCalls {
         ? session?.agent === agent.id && session.id === sessionId && session.binding === 'active'
         : isSameSecret(environment[PANE_PROOF_VARIABLE] ?? '', secrets.hook));
     const owners = [...core.state.panes.values()].filter(isOwner);
+    if (owners.length === 0 && hooks.runInDaemon && turnCall?.report?.prompt && turnCall.session)
+      core.exchanges.holdForSession(turnCall.session, (pane) => applyTurnCall(core.exchanges, pane, turnCall));
     // With one session open in two panes, there is no telling which dialog a key would answer.
     if (owners.length !== 1) return NOT_MINE;
     const [pane] = owners;
@@ -84,17 +95,24 @@ export class HookCalls {
     const isNested = (): boolean => !hooks.runInDaemon && watch.isFromNestedAgent(connection.pid);
     const read = async (): Promise<CallFacts> => {
       const path = givesState(agent, layer) ? meaning.transcript?.path : undefined;
-      const [transcript] = await Promise.all([
+      const [transcript, completed] = await Promise.all([
         path === undefined ? undefined : readLastEntries(path),
+        turnCall && withTranscript(turnCall, agent, payload),
         watch.readings.now(connection.pid),
       ]);
       if (isNested()) return { isNested: true };
-      return { isNested: false, transcript, sighting: naming && (await bindings.sight(pane, naming)) };
+      return {
+        isNested: false,
+        transcript,
+        turnCall: completed,
+        sighting: naming && (await bindings.sight(pane, naming)),
+      };
     };
-    const act = (facts: CallFacts = { isNested: isNested() }): Promise<Answer | undefined> | undefined => {
+    const act = (facts: CallFacts = { isNested: isNested(), turnCall }): Promise<Answer | undefined> | undefined => {
       if (facts.isNested) return undefined;
       this.latest.set(agent.id, { event: call.event, at: Date.now(), pane: pane.id });
       if (naming) bindings.bind(pane, naming, facts.sighting);
+      if (facts.turnCall) applyTurnCall(core.exchanges, pane, facts.turnCall);
       if (layer === 'approvals' && settles) requests.settle(pane, settles);
       if (givesState(agent, layer)) this.stateOf(pane, agent).hear(meaning, facts.transcript);
       if (layer !== 'approvals' || !(request || opens) || watch.runsWithAny(hooks.unattendedFlags ?? [])) return;

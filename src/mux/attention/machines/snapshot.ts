@@ -41,6 +41,7 @@ const REQUEST = v.object({
   summary: TEXT,
   details: v.record(TEXT, TEXT),
   directory: MAYBE_LINE,
+  outside: v.optional(v.array(TEXT), []),
   questions: upTo(MAX_QUESTIONS, v.object({ text: TEXT, options: upTo(MAX_OPTIONS, TEXT), multiple: v.boolean() })),
   obstacle: MAYBE_LINE,
 });
@@ -108,6 +109,7 @@ function sendable(request: RequestFacts): RequestFacts {
     ...request,
     summary: '',
     details: {},
+    outside: request.outside.slice(0, 1).map(clean),
     questions: [],
     obstacle: 'it is too long to show here; answer it in its pane',
   };

@@ -20,6 +20,8 @@ const RESUMED_AFTER_MS = 10_000;
 
 type Dependencies = Pick<Core, 'state' | 'panes' | 'changes'> & {
   watchOf(pane: Pane): Pick<AgentWatch, 'agentProcess' | 'isFromNestedAgent' | 'signal' | 'steps' | 'readings'>;
+  /** The agent itself has named its session in the pane's output, or has taken that back. */
+  sessionReported(pane: Pane, id: string | undefined): void;
 };
 
 /** What an agent says of its own session. */
@@ -58,6 +60,7 @@ export class Bindings {
         }),
       run: (sighting) => {
         if (!(wasOwn || isOwn()) || time < (known()?.time ?? 0)) return;
+        if (said || known()) this.core.sessionReported(pane, said?.id);
         if (said) this.bind(pane, said, sighting);
         else if (known()) this.unbind(pane, 'quit');
       },

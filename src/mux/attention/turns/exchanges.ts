@@ -8,6 +8,7 @@ import { agentCalled } from '../../../agents/descriptors/detection.ts';
 import { type CurrentStatus, hasLiveAgent, type Turn } from '../../../agents/status/pane-status.ts';
 import { reportableText } from '../../../agents/status/program-status.ts';
 import { keptText, MAX_REPLY_LENGTH, MAX_TASK_LENGTH } from '../../../agents/turns/text.ts';
+import { andThen, type MaybePromise } from '../../../os/maybe-promise.ts';
 import { now } from '../../model/clock.ts';
 import type { Exchange, TranscriptFile } from '../../model/exchange.ts';
 import type { Pane } from '../../model/state.ts';
@@ -20,7 +21,9 @@ const MAX_MODEL_NAME_BYTES = 128;
 interface TurnRecord {
   /** The prompt that qtm sent for it. */
   sentTask?: string;
+  /** A hook has reported its prompt. `task` is absent if that was not the user's. */
   hasPrompt: boolean;
+  task?: string;
   /** Set when it ends. */
   endedAt?: number;
   /** A hook has reported its end. */
@@ -33,6 +36,7 @@ interface Alignment {
   turn: Turn | undefined;
   /** When a prompt came whose turn has not begun. */
   earlyPromptAt?: number;
+  earlyTask?: string;
   /** An earlier turn, whose reply had not come when the next one began. */
   overtaken?: TurnRecord;
 }
@@ -49,6 +53,7 @@ function mayHaveReply(turn: Turn | undefined): boolean {
 export class Exchanges {
   private readonly records = new WeakMap<Turn, TurnRecord>();
   private readonly alignments = new WeakMap<Pane, Alignment>();
+  private readonly held = new Map<string, (pane: Pane) => void>();
 
   constructor(private readonly core: Pick<Core, 'state' | 'changes'>) {}
 
@@ -86,13 +91,32 @@ export class Exchanges {
     if (isSame || known.session === undefined) {
       known.session ??= session;
       known.transcript = transcript ?? known.transcript;
-    } else {
-      const { turn } = agent.status;
-      // Some agents name a new session only after its first turn has begun.
-      const task = turn && !turn.outcome ? this.recordOf(turn).sentTask : undefined;
-      agent.exchange = { layer: known.layer, sent: known.sent, task, session, transcript };
-    }
+    } else agent.exchange = { ...this.outlastingPart(pane, known), session, transcript };
     this.core.changes.agentChanged();
+  }
+
+  conversationEnded(pane: Pane): void {
+    const { exchange } = pane.agent;
+    if (!exchange || exchange.hasEnded) return;
+    pane.agent.exchange = this.outlastingPart(pane, exchange);
+    this.core.changes.agentChanged();
+  }
+
+  /** The agent has named its session in the pane's output, or has taken that back. */
+  sessionReported(pane: Pane, session: string | undefined): void {
+    if (session === undefined) {
+      this.conversationEnded(pane);
+      return;
+    }
+    this.conversationNamed(pane, session);
+    this.held.get(session)?.(pane);
+    this.held.delete(session);
+  }
+
+  /** A hook in a daemon may report a session's first prompt just before the agent says which pane has that session. */
+  holdForSession(session: string, apply: (pane: Pane) => void): void {
+    this.held.set(session, apply);
+    setTimeout(() => this.held.get(session) === apply && this.held.delete(session), MAX_HOOK_DELAY_MS).unref();
   }
 
   /** A hook of the `turns` layer has called for the pane's own agent. */
@@ -106,36 +130,45 @@ export class Exchanges {
     this.core.changes.agentChanged();
   }
 
-  /** The turn has just begun, and the hook with its prompt has yet to call. */
-  awaitsPrompt({ agent: { exchange, status } }: Pane): boolean {
-    const { turn, current } = status;
-    if (exchange?.layer !== 'heard' || !turn || current?.state !== 'working') return false;
-    const { hasPrompt, sentTask } = this.recordOf(turn);
-    return !hasPrompt && sentTask === undefined && isRecent(current.since);
+  /** The prompt of a turn that has just begun. This and `replyTo` wait only for a hook that is known to be due. */
+  taskOf(paneId: number, turn: Turn): MaybePromise<string | null> {
+    const record = this.recordOf(turn);
+    const isDue = (): boolean => !record.hasPrompt && record.sentTask === undefined;
+    return andThen(this.whileDue(paneId, isDue, now()), () => record.task ?? record.sentTask ?? null);
   }
 
-  /** The reply of a turn that has ended, even if another has begun since. It waits only for a hook that is known to be due. */
-  async replyTo(paneId: number, turn: Turn): Promise<string | null> {
-    const { state, changes } = this.core;
+  /** The reply of a turn that has ended, even if another has begun since. */
+  replyTo(paneId: number, turn: Turn): MaybePromise<string | null> {
+    if (turn.outcome?.state === 'error') return null;
     const record = this.recordOf(turn);
-    const isDue = (): boolean =>
-      mayHaveReply(turn) && !record.isAnswered && state.panes.get(paneId)?.agent.exchange?.layer === 'heard';
-    if (isDue())
-      await new Promise<void>((resolve) => {
-        const finish = (): void => {
-          clearTimeout(timer);
-          unsubscribe();
-          resolve();
-        };
-        const timer = setTimeout(finish, Math.max(0, (record.endedAt ?? 0) + MAX_HOOK_DELAY_MS - now()));
-        const unsubscribe = changes.subscribe({ agentChanged: () => isDue() || finish() });
-      });
-    return turn.outcome?.state === 'error' ? null : (record.reply ?? null);
+    const isDue = (): boolean => mayHaveReply(turn) && !record.isAnswered;
+    return andThen(this.whileDue(paneId, isDue, record.endedAt ?? 0), () => record.reply ?? null);
+  }
+
+  private whileDue(paneId: number, isDue: () => boolean, since: number): MaybePromise<void> {
+    const { state, changes } = this.core;
+    const isWorthWaiting = (): boolean => isDue() && state.panes.get(paneId)?.agent.exchange?.layer === 'heard';
+    if (!isWorthWaiting() || !isRecent(since)) return undefined;
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        clearTimeout(timer);
+        unsubscribe();
+        resolve();
+      };
+      const timer = setTimeout(finish, since + MAX_HOOK_DELAY_MS - now());
+      const unsubscribe = changes.subscribe({ agentChanged: () => isWorthWaiting() || finish() });
+    });
+  }
+
+  /** What holds in the agent's next conversation too. Some agents name that only after its first turn has begun. */
+  private outlastingPart({ agent: { status } }: Pane, { layer, sent }: Exchange): Exchange {
+    const { turn } = status;
+    return { layer, sent, task: turn && !turn.outcome ? this.recordOf(turn).sentTask : undefined };
   }
 
   private turnBegan(pane: Pane, turn: Turn, before: CurrentStatus | undefined): void {
     const alignment = this.alignmentOf(pane);
-    const { turn: previous, earlyPromptAt } = alignment;
+    const { turn: previous, earlyPromptAt, earlyTask } = alignment;
     const exchange = pane.agent.exchange ?? {};
     const { sent } = exchange;
     const sentTask = sent && now() < sent.expiresAt ? sent.text : undefined;
@@ -147,7 +180,13 @@ export class Exchanges {
     const isOvertaking = wasReplyDue && !isPromptAhead && !goesOn;
     const isAnswered = isPromptAhead && !exchange.isUnanswered;
     const reply = isAnswered ? exchange.reply : undefined;
-    this.records.set(turn, { sentTask, hasPrompt: isPromptAhead || goesOn, isAnswered, reply });
+    this.records.set(turn, {
+      sentTask,
+      hasPrompt: isPromptAhead || goesOn,
+      task: isPromptAhead ? earlyTask : undefined,
+      isAnswered,
+      reply,
+    });
     this.alignments.set(pane, { turn, overtaken: isOvertaking ? last : undefined });
     // Without the layer, a turn that qtm did not begin has a task that is not known.
     if (!isPromptAhead) exchange.task = sentTask ?? (exchange.layer === 'heard' || goesOn ? exchange.task : undefined);
@@ -172,8 +211,10 @@ export class Exchanges {
     const isOfThisTurn = record && (!turn.outcome || (!record.hasPrompt && isRecent(record.endedAt)));
     alignment.overtaken = undefined;
     alignment.earlyPromptAt = isOfThisTurn ? undefined : now();
+    alignment.earlyTask = text;
     if (isOfThisTurn) {
       record.hasPrompt = true;
+      record.task ??= text;
       record.isAnswered = false;
       record.reply = undefined;
     }

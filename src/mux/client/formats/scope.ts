@@ -10,7 +10,13 @@ import type { FormatSources, Subject, Value } from './subject.ts';
 import { VARIABLES } from './variables/table.ts';
 
 /** The other agent variables hold only words of qtm's own, numbers, or names of letters and digits. */
-const FREE_TEXT_VARIABLES = ['pane_agent_message'];
+const FREE_TEXT_VARIABLES = [
+  'pane_agent_task',
+  'pane_agent_reply',
+  'pane_agent_summary',
+  'pane_agent_model',
+  'pane_agent_message',
+];
 
 function isPlace(subject: Subject): subject is Subject & Place {
   return subject.pane !== undefined && subject.session !== undefined;

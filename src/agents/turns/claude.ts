@@ -1,0 +1,28 @@
+import type { TurnReader } from '../descriptors/descriptor.ts';
+import { objectIn, textIn } from '../descriptors/payloads.ts';
+import { contextUse, userPrompt } from './reader.ts';
+
+const OWN_TAGS = [
+  'task-notification',
+  'teammate-message',
+  'cross-session-message',
+  'channel',
+  'system-reminder',
+  'tick',
+];
+
+export const CLAUDE_TURNS: TurnReader = {
+  isOfSubagent: (payload) => payload.agent_id !== undefined,
+  transcriptPath: (payload) => textIn(payload.transcript_path),
+  read: (event, payload) => ({
+    model: textIn(payload.model),
+    prompt: event === 'UserPromptSubmit' ? userPrompt(payload.prompt, OWN_TAGS) : undefined,
+    end: event === 'Stop' ? { reply: textIn(payload.last_assistant_message) } : undefined,
+  }),
+  readTranscript(entries, payload) {
+    const last = entries.findLast(({ type, isSidechain }) => type === 'assistant' && !isSidechain);
+    const usage = objectIn(objectIn(last?.message).usage);
+    const counts = [usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens];
+    return { context: contextUse(counts, objectIn(payload.context_window).context_window_size) };
+  },
+};
