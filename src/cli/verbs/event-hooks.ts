@@ -1,6 +1,7 @@
 /** `qtm events hooks`: which hooks are in the agents' settings, and which have called the server. */
 import type { AgentDescriptor, Layer } from '../../agents/descriptors/descriptor.ts';
 import { AGENTS } from '../../agents/descriptors/registry.ts';
+import { MAX_EXCERPT_LENGTH, MAX_TASK_EXCERPT_LENGTH } from '../../agents/events/format.ts';
 import { installableLayers } from '../../agents/installer/discovery.ts';
 import { type Records, readRecords, recordsPath } from '../../agents/installer/records.ts';
 import { integrationStatus, isAnyInstalled, type LayerState } from '../../agents/installer/status.ts';
@@ -28,8 +29,7 @@ interface HookListing {
   latest: LatestCall | null;
 }
 
-const WHAT_IS_LOGGED =
-  'The event log gets changes of state only. Prompts, commands, answers and session ids are never written to it.';
+const WHAT_IS_LOGGED = `The event log gets changes of state, up to ${MAX_TASK_EXCERPT_LENGTH} characters of a prompt's first line and ${MAX_EXCERPT_LENGTH} of a reply. Permission requests, answers and session ids are never written to it.`;
 
 /** Undefined if no server is running. */
 export async function latestCalls({ line }: VerbContext): Promise<LatestCall[] | undefined> {

@@ -12,6 +12,12 @@ export interface TranscriptFile {
   path: string;
 }
 
+/** A prompt that qtm has submitted. `at` is in milliseconds since the epoch. */
+export interface SentPrompt {
+  text: string;
+  at: number;
+}
+
 export interface Exchange {
   task?: string;
   /** Absent while the turn for `task` goes on. */
@@ -27,8 +33,8 @@ export interface Exchange {
   isUnanswered?: boolean;
   /** A reply that came while the state still said that the turn goes on. */
   earlyReply?: string;
-  /** What qtm has submitted. It is the task of a turn that begins before `expiresAt`, in milliseconds since the epoch. */
-  sent?: { text: string; expiresAt: number };
+  /** Until its turn begins. */
+  sent?: SentPrompt;
   /** The agent has gone, and this stays only for as long as the result that it left. */
   hasEnded?: boolean;
 }

@@ -19,6 +19,6 @@ export const EXCHANGE = v.object({
   layer: v.optional(v.picklist(['heard', 'missing'])),
   isUnanswered: v.optional(v.boolean()),
   earlyReply: v.optional(v.string()),
-  sent: v.optional(v.object({ text: v.string(), expiresAt: v.number() })),
+  sent: v.optional(v.object({ text: v.string(), at: v.number() })),
   hasEnded: v.optional(v.boolean()),
 } satisfies Record<keyof Exchange, unknown>);

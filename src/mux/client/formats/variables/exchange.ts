@@ -1,11 +1,15 @@
 import { withoutLineBreaks } from '../../../../agents/turns/one-line.ts';
+import { withoutMiddle } from '../../../../agents/turns/text.ts';
 import { withoutControls } from '../../../../ui/chrome/text.ts';
 import { summaryOfPane } from '../../../attention/agent-facts.ts';
 import { variablesFrom } from './definition.ts';
 
+/** In a shell command the text is an environment variable, and Linux limits each to 128 KB. */
+const MAX_EXCHANGE_FORMAT_LENGTH = 8192;
+
 /** Formats make lines, for a status line or for a script that reads one for each pane. */
 function asLine(text: string | undefined): string | undefined {
-  return text && withoutControls(withoutLineBreaks(text));
+  return text && withoutControls(withoutLineBreaks(withoutMiddle(text, MAX_EXCHANGE_FORMAT_LENGTH)));
 }
 
 export const EXCHANGE_VARIABLES = [
