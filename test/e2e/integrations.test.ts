@@ -14,7 +14,7 @@ describe('the installer', () => {
     qtm.write(SETTINGS, MINE);
     const refused = await qtm.run('integrations', 'install');
     expect(refused.stdout).toMatch(
-      /^Claude Code: status, resume, approvals, skill\nOpenCode 1: status, resume, approvals\n\n--- ~\/.claude\/settings.json\n.*\+ +"hooks"/s,
+      /^Claude Code: status, resume, approvals, turns, skill\nOpenCode 1: status, resume, approvals, turns\n\n--- ~\/.claude\/settings.json\n.*\+ +"hooks"/s,
     );
     expect(refused.status).toBe(1);
     for (const [answer, status] of [
@@ -28,7 +28,7 @@ describe('the installer', () => {
       expect(await terminal.exited()).toBe(status);
     }
     expect(await qtm.ok('integrations', 'status')).toMatch(
-      /^claude +9\.9\.9 +(installed +){4}verified at .*^cursor +no .*documented only.*^kiro .*unsupported: its/ms,
+      /^claude +9\.9\.9 +(installed +){5}verified at .*^cursor +no .*documented only.*^kiro .*unsupported: its/ms,
     );
     expect(await qtm.ok('integrations', 'install')).toMatch(/Nothing to change\.$/);
   });

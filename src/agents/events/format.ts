@@ -26,7 +26,7 @@ export interface AgentEvent {
   source: Source | null;
   /** The start of the state's message, or else of the reply of the turn that this ends. */
   excerpt: string | null;
-  /** The start of the first line of the prompt whose turn this begins. */
+  /** The start of the first line of a turn's prompt. It is on one event of that turn: the first for which it is known. */
   task?: string;
   /** Changes before this one that came too fast to be written. */
   skipped?: number;

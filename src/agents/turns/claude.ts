@@ -1,4 +1,4 @@
-import type { TurnReader } from '../descriptors/descriptor.ts';
+import type { Payload, TurnReader, TurnReport } from '../descriptors/descriptor.ts';
 import { objectIn, textIn } from '../descriptors/payloads.ts';
 import { contextUse, userPrompt } from './reader.ts';
 
@@ -11,12 +11,19 @@ const OWN_TAGS = [
   'tick',
 ];
 
+/** Claude Code puts these around a long paste. */
+const PASTE_TAGS = /<pasted_content id="\w+">\n?|\n?<\/pasted_content id="\w+">/g;
+
+function promptIn(payload: Payload): TurnReport['prompt'] {
+  return { text: userPrompt(payload.prompt, OWN_TAGS)?.text?.replace(PASTE_TAGS, '') };
+}
+
 export const CLAUDE_TURNS: TurnReader = {
   isOfSubagent: (payload) => payload.agent_id !== undefined,
   transcriptPath: (payload) => textIn(payload.transcript_path),
   read: (event, payload) => ({
     model: textIn(payload.model),
-    prompt: event === 'UserPromptSubmit' ? userPrompt(payload.prompt, OWN_TAGS) : undefined,
+    prompt: event === 'UserPromptSubmit' ? promptIn(payload) : undefined,
     end: event === 'Stop' ? { reply: textIn(payload.last_assistant_message) } : undefined,
   }),
   readTranscript(entries, payload) {

@@ -11,7 +11,7 @@ import {
   MAX_EXCERPT_LENGTH,
   MAX_TASK_EXCERPT_LENGTH,
 } from '../../agents/events/format.ts';
-import type { CurrentStatus } from '../../agents/status/pane-status.ts';
+import type { CurrentStatus, Turn } from '../../agents/status/pane-status.ts';
 import { isBusy } from '../../agents/status/state.ts';
 import { replyLine } from '../../agents/turns/one-line.ts';
 import { RotatingFile } from '../../os/log.ts';
@@ -55,6 +55,7 @@ export class EventLog {
   private readonly budgets = new Map<Pane, Budget>();
   private readonly latest = new WeakMap<Pane, AgentEvent>();
   private readonly held = new WeakMap<Pane, Promise<void>>();
+  private readonly turnsWithTask = new WeakSet<Turn>();
   private timer: NodeJS.Timeout | undefined;
   private isFailing = false;
 
@@ -123,14 +124,17 @@ export class EventLog {
     const { exchanges } = this.core;
     const { turn } = agent.status;
     const wasBusy = isBusy(event.from ?? undefined);
-    if (turn && event.to === 'working' && !wasBusy)
-      return andThen(exchanges.taskOf(id, turn), (task) =>
-        task ? { ...event, task: startOf(task.split('\n')[0], MAX_TASK_EXCERPT_LENGTH) } : event,
-      );
-    if (!turn?.outcome || !wasBusy || event.excerpt !== null) return event;
-    return andThen(exchanges.replyTo(id, turn), (reply) =>
-      reply ? { ...event, excerpt: startOf(replyLine(reply), MAX_EXCERPT_LENGTH) } : event,
-    );
+    if (!turn || !(wasBusy || event.to === 'working')) return event;
+    const reply = turn.outcome && event.excerpt === null ? exchanges.replyTo(id, turn) : null;
+    return andThen(exchanges.taskOf(id, turn), (task) => {
+      const isNewTask = task !== null && !this.turnsWithTask.has(turn);
+      if (isNewTask) this.turnsWithTask.add(turn);
+      return andThen(reply, (text) => ({
+        ...event,
+        excerpt: text === null ? event.excerpt : startOf(replyLine(text), MAX_EXCERPT_LENGTH),
+        task: isNewTask ? startOf(task.split('\n')[0], MAX_TASK_EXCERPT_LENGTH) : undefined,
+      }));
+    });
   }
 
   private append(event: AgentEvent): MaybePromise<void> {

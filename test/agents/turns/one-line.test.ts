@@ -31,7 +31,7 @@ describe('a reply as one line', () => {
     ['finds a question in Japanese', `${'直しました。'.repeat(20)}続けますか？`, '直しました。 続けますか？'],
   ])('%s', (_, reply, line) => expect(replyLine(reply)).toBe(line));
 
-  it.each(['*', '**a ', '[', '[a](', '`', ' ', '\n', '- ', '~~a', '. '])('cuts a huge reply made of %j', (piece) => {
+  it.each(['*', '**a ', '[', '[a](', '`', ' ', '\n', '- ', '*`a`', '. '])('cuts a huge reply made of %j', (piece) => {
     const reply = `Start ${piece.repeat(MAX_REPLY_LENGTH / piece.length)} ${'end '.repeat(200)}`;
     expect(replyLine(reply)).toMatch(/^Start.{394}…$/);
   });

@@ -16,6 +16,7 @@ describe('a prompt', () => {
     ['claude', 'UserPromptSubmit', '<task-notification>\n<task-id>a4</task-id>', undefined],
     ['claude', 'UserPromptSubmit', '<task>Fix it</task>', '<task>Fix it</task>'],
     ['claude', 'UserPromptSubmit', 'What is <task-notification>?', 'What is <task-notification>?'],
+    ['claude', 'UserPromptSubmit', 'See <pasted_content id="e7">\na\nb\n</pasted_content id="e7">', 'See a\nb'],
     ['codex', 'UserPromptSubmit', '<subagent_notification>{}', undefined],
     ['copilot', 'userPromptSubmitted', '<system_notification>\nAgent "look" has finished', undefined],
     ['gemini', 'BeforeAgent', 'Read @.env\n--- Content from referenced files ---\nKEY=1', 'Read @.env\n'],

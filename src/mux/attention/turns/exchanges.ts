@@ -109,12 +109,12 @@ export class Exchanges {
     this.core.changes.agentChanged();
   }
 
-  /** The prompt of a turn that has just begun. This and `replyTo` wait only for a hook that is known to be due. */
+  /** The prompt of a turn. This and `replyTo` wait only for a hook that is known to be due. */
   taskOf(paneId: number, turn: Turn): MaybePromise<string | null> {
     const record = this.records.get(turn);
     if (!record) return null;
     const isDue = (): boolean => !record.prompt && record.sentText === undefined;
-    return andThen(this.whileDue(paneId, isDue, now()), () => record.prompt?.text ?? record.sentText ?? null);
+    return andThen(this.whileDue(paneId, isDue, record.beganAt), () => record.prompt?.text ?? record.sentText ?? null);
   }
 
   /** The reply of a turn that has ended, even if another has begun since. */

@@ -9,7 +9,7 @@ import type { Exchange } from '../../model/exchange.ts';
 import { MAX_HOOK_DELAY_MS } from './pending.ts';
 
 export interface HeardPrompt {
-  /** Absent if it was not the user's, or if only the end of its turn was heard. */
+  /** Absent if it was not the user's, or if this server did not hear it. */
   text?: string;
   heardAt: number;
   /** Its turn, or until it has one, the turn that was the latest when it came. */
@@ -23,6 +23,7 @@ export interface TurnRecord {
   /** The prompt that qtm sent for it. */
   sentText?: string;
   prompt?: HeardPrompt;
+  beganAt: number;
   endedAt?: number;
 }
 
@@ -50,16 +51,16 @@ export class Pairing {
   constructor(private readonly records: WeakMap<Turn, TurnRecord>) {}
 
   /** Takes up the turn that the last server was following. */
-  adopt(turn: Turn | undefined, endedAt: number, { task, reply, earlyReply, isUnanswered }: Exchange): void {
-    this.latest = { text: task, heardAt: 0, turn, isAnswered: !isUnanswered, reply: reply ?? earlyReply };
-    this.current = turn && { turn, prompt: this.latest, endedAt: turn.outcome && endedAt };
+  adopt(turn: Turn | undefined, endedAt: number, { reply, earlyReply, isUnanswered }: Exchange): void {
+    this.latest = { heardAt: 0, turn, isAnswered: !isUnanswered, reply: reply ?? earlyReply };
+    this.current = turn && { turn, prompt: this.latest, beganAt: 0, endedAt: turn.outcome && endedAt };
     if (this.current) this.records.set(this.current.turn, this.current);
   }
 
   /** A turn that begins by waiting is a dialog at the agent's start, and has no prompt. */
   turnBegan(turn: Turn, { sent, isDialog }: { sent: Exchange['sent']; isDialog: boolean }): TurnRecord {
     this.earlyPrompts = this.earlyPrompts.filter(({ heardAt }) => isRecent(heardAt) && heardAt > (sent?.at ?? 0));
-    const record: TurnRecord = { turn, sentText: sent?.text };
+    const record: TurnRecord = { turn, sentText: sent?.text, beganAt: now() };
     this.current = record;
     this.records.set(turn, record);
     const prompt = this.earlyPrompts.shift();
