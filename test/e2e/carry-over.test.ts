@@ -151,7 +151,7 @@ describe('a crash before the next checkpoint', () => {
     const { journalFrom } = JSON.parse(readFileSync(join(qtm.checkpoints, 'pane-1.screen'), 'utf8').split('\n')[1]);
     writeFileSync(join(live, `pane-1.cut-${journalFrom}`), '');
     process.kill(standby, 'SIGCONT');
-    expect(await qtm.ok('show-messages')).toContain('%0 lost some lines of a flood');
+    expect(await qtm.ok('show-messages')).toContain('%0 lost some output that could not be saved');
     expect(await qtm.capture('%1')).toMatch(/^quiet\n\[qtm\] output is missing here/);
   });
 });

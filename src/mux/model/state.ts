@@ -69,7 +69,7 @@ export interface Pane {
   closesAt?: number;
   /** The position in its journal up to which the state has taken in what its program declared. */
   heardUpTo?: number;
-  /** A crash during a flood has cost it some output. */
+  /** A crash has cost it output that came too fast to be saved, or while the disk was full. */
   hasLostOutput?: boolean;
   /** Of its latest `pipe-pane`. */
   pipeDirections?: PipeDirections;

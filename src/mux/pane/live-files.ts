@@ -3,25 +3,42 @@
  * are written at once, since a crash may come at any moment. Nothing waits for the disk: they need only outlive the process.
  */
 import { mkdirSync, openSync, readdirSync, readFileSync, renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { errorCode } from '../../os/errors.ts';
 import { removeIfPossible } from '../../os/files.ts';
 import { attempt } from '../../os/processes.ts';
-import { privateSocketFolder } from '../protocol/socket-path.ts';
+import { checkpointFolder, privateSocketFolder } from '../protocol/socket-path.ts';
 
-export const LIVE_FOLDER = 'live';
+export function liveFolderOf(socketPath: string): string {
+  return join(checkpointFolder(socketPath), 'live');
+}
 
-/** The ids of panes, and what follows in each of their files' names. */
-function listPaneFiles(folder: string): { paneId: number; name: string }[] {
-  return (attempt(() => readdirSync(folder)) ?? []).flatMap((file) => {
+/** Opens a file for writing, and makes its folder if that is missing. */
+export function openLiveFile(path: string, flags: string | number): number {
+  const open = (): number => openSync(path, flags, 0o600);
+  try {
+    return open();
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') throw error;
+    privateSocketFolder(process.env);
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    return open();
+  }
+}
+
+/** By the ids of panes, what follows the id in each of their files' names. */
+export function listPaneFiles(folder: string): Map<number, string[]> {
+  const names = new Map<number, string[]>();
+  for (const file of attempt(() => readdirSync(folder)) ?? []) {
     const [, id, name] = /^pane-(\d+)\.(.+)/.exec(file) ?? [];
-    return name ? [{ paneId: Number(id), name }] : [];
-  });
+    if (name) names.set(Number(id), [...(names.get(Number(id)) ?? []), name]);
+  }
+  return names;
 }
 
 export function removeLiveFiles(folder: string, isObsolete: (paneId: number) => boolean): void {
-  for (const { paneId, name } of listPaneFiles(folder))
-    if (isObsolete(paneId)) new LiveFiles(folder, paneId).remove(name);
+  for (const [paneId, names] of listPaneFiles(folder))
+    if (isObsolete(paneId)) for (const name of names) new LiveFiles(folder, paneId).remove(name);
 }
 
 /** One pane's files. */
@@ -36,7 +53,7 @@ export class LiveFiles {
   }
 
   names(): string[] {
-    return listPaneFiles(this.folder).flatMap(({ paneId, name }) => (paneId === this.paneId ? [name] : []));
+    return listPaneFiles(this.folder).get(this.paneId) ?? [];
   }
 
   /** The pane has got another id. */
@@ -46,17 +63,9 @@ export class LiveFiles {
     this.paneId = paneId;
   }
 
-  /** Opens an empty file for writing, and makes the folder if that is missing. */
+  /** Opens an empty file for writing. */
   create(name: string): number {
-    const open = (): number => openSync(this.pathOf(name), 'w', 0o600);
-    try {
-      return open();
-    } catch (error) {
-      if (errorCode(error) !== 'ENOENT') throw error;
-      privateSocketFolder(process.env);
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      return open();
-    }
+    return openLiveFile(this.pathOf(name), 'w');
   }
 
   read(name: string): Buffer | undefined {

@@ -80,8 +80,6 @@ export class LivePane {
   onExit: ((exit: PaneExit) => void) | undefined;
   /** Goes up with every key, paste or mouse report that the program is sent. */
   inputCount = 0;
-  /** The last server had input queued for the program, which this one could not pass on. */
-  hasLostInput = false;
   lastInputAt = 0;
   lastOutputAt = 0;
   pty: Pty | undefined;

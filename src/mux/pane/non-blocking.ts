@@ -4,16 +4,12 @@
  * that it passes to a child. libuv never clears it on a master, not even when it opens a stream on one.
  */
 import type { Socket } from 'node:net';
-
-/** Node has no `fcntl`. The handle under a stream is the only way to the flag. */
-interface StreamWithHandle {
-  _handle: { setBlocking(isBlocking: boolean): number } | null;
-}
+import { handleOf } from './socket-handle.ts';
 
 const masters = new Set<Socket>();
 
 function unblock(master: Socket): void {
-  (master as unknown as StreamWithHandle)._handle?.setBlocking(false);
+  handleOf(master)?.setBlocking(false);
 }
 
 /** For a master, or a socket that is passed on with one. An earlier server may have left it blocking. */

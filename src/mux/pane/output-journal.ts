@@ -85,9 +85,9 @@ export class OutputJournal {
     }
   }
 
-  /** Reads what an earlier server wrote from position `from` on, and goes on after it. */
-  load(from: number): JournalEntry[] {
-    for (const name of this.files.names()) {
+  /** Reads what an earlier server wrote from position `from` on, and goes on after it. `names` are the pane's files. */
+  load(from: number, names: string[]): JournalEntry[] {
+    for (const name of names) {
       const prefix = [SEGMENT, CUT_MARK].find((each) => name.startsWith(each));
       if (prefix) this.written.set(name, Number(name.slice(prefix.length)));
     }

@@ -3,15 +3,11 @@ import { Socket } from 'node:net';
 import type { PipeDirections } from '../model/state.ts';
 import { type Job, MAX_JOB_OUTPUT_BYTES } from './jobs.ts';
 import { keepNonBlocking } from './non-blocking.ts';
+import { handleOf } from './socket-handle.ts';
 
 export interface PipeListener {
   typed(bytes: Buffer): void;
   ended(): void;
-}
-
-/** Node has no public way to a socket's descriptor. */
-function descriptorOf(socket: Socket | undefined): number | undefined {
-  return (socket as { _handle?: { fd: number } } | undefined)?._handle?.fd;
 }
 
 export class PanePipe {
@@ -39,7 +35,7 @@ export class PanePipe {
 
   /** In the order that `adopt` takes. A command that has closed its output has one alone. */
   descriptors(): number[] {
-    const [input, output] = [this.toCommand, this.fromCommand].map(descriptorOf);
+    const [input, output] = [this.toCommand, this.fromCommand].map((socket) => handleOf(socket)?.fd);
     return input === undefined ? [] : output === undefined ? [input] : [input, output];
   }
 

@@ -50,8 +50,7 @@ export class OutputCheck {
   foregroundChanged(pane: Pane, what: ForegroundChange): void {
     const { changes, hooks, reporter } = this.parts;
     reporter.guard(`pane %${pane.id}`, () => {
-      const { window } = pane;
-      if (window?.active === pane && updateWindowName(this.parts, window)) queueMicrotask(() => hooks.check());
+      if (this.rename(pane)) queueMicrotask(() => hooks.check());
       // The pane's directory is saved.
       if (what === 'directory') changes.agentChanged();
       changes.viewChanged();
@@ -59,20 +58,21 @@ export class OutputCheck {
   }
 
   private checkPending(): void {
-    const { panes, hooks } = this.parts;
+    const { panes, hooks, changes } = this.parts;
     const due = [...this.pending];
     this.timer = undefined;
     this.pending.clear();
     // A hook for an earlier pane may have closed a later one.
     for (const pane of due) if (panes.find(pane.id)) this.check(pane);
-    for (const pane of this.naming) this.rename(pane);
+    for (const pane of this.naming) if (this.rename(pane)) changes.viewChanged();
     this.naming.clear();
     hooks.check();
   }
 
-  private rename(pane: Pane): void {
+  /** Returns whether its window has got another name. */
+  private rename(pane: Pane): boolean {
     const { window } = pane;
-    if (window?.active === pane && updateWindowName(this.parts, window)) this.parts.changes.viewChanged();
+    return window?.active === pane && updateWindowName(this.parts, window);
   }
 
   private check(pane: Pane): void {

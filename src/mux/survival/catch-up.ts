@@ -19,7 +19,7 @@ function replayJournal(live: LivePane, entries: JournalEntry[]): boolean {
     else {
       live.replay(CANCEL);
       if (!live.terminal.onAlternateScreen)
-        printNote(live, 'output is missing here: the server crashed during a flood');
+        printNote(live, 'output is missing here: the server crashed before it could save it');
     }
   }
   return entries.some(({ type }) => type === 'gap');
@@ -32,20 +32,19 @@ function passOnInput(live: LivePane, screen: StoredScreen | undefined): boolean 
   if (live.pty && bytes.length > 0 && !left?.isInDoubt) live.pty.inheritInput(bytes);
   else if (left) removeLeftInput(live.files);
   if (!live.pty || !left?.isInDoubt) return true;
-  live.hasLostInput = true;
   if (live.pane.pastingClientPid !== undefined) interruptPaste(live);
   else if (bytes.includes(Buffer.from(PASTE_END))) live.write(PASTE_END);
   return false;
 }
 
-/** `live` has its pty, and `screen` if that could be loaded. Returns what was lost, in words for the user. */
+/** `live` has its pty, and `screen` if that could be loaded. `fileNames` are its live files. Returns what was lost, in words for the user. */
 export function catchUp(
   live: LivePane,
   screen: StoredScreen | undefined,
-  { isRestart, skipsJournal }: { isRestart: boolean; skipsJournal: boolean },
+  { isRestart, skipsJournal, fileNames }: { isRestart: boolean; skipsJournal: boolean; fileNames: string[] },
 ): string[] {
   const { pane, terminal, output } = live;
-  const entries = output.journal.load(screen?.journalFrom ?? 0);
+  const entries = output.journal.load(screen?.journalFrom ?? 0, fileNames);
   const unparsed = Buffer.from(screen?.unparsed ?? '', 'base64');
   if (isRestart) output.slicer.take(unparsed, unparsed.length);
   else output.replay(unparsed);
@@ -58,7 +57,7 @@ export function catchUp(
   live.pty?.resize(terminal.cols, terminal.rows);
   if (!screen || (!isRestart && terminal.onAlternateScreen)) live.nudge();
 
-  const losses = hasGap ? [`%${pane.id} lost some lines of a flood`] : [];
+  const losses = hasGap ? [`%${pane.id} lost some output that could not be saved`] : [];
   if (!passOnInput(live, isRestart ? screen : undefined))
     losses.push(`a paste or other input to %${pane.id} was cut short`);
   return losses;

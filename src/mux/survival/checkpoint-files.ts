@@ -6,7 +6,7 @@ import { crc32 } from 'node:zlib';
 import * as v from 'valibot';
 import { describeError, UserError } from '../../os/errors.ts';
 import { writeInBackground } from '../../os/files.ts';
-import { LIVE_FOLDER } from '../pane/live-files.ts';
+import { liveFolderOf } from '../pane/live-files.ts';
 import { checkpointFolder, privateSocketFolder } from '../protocol/socket-path.ts';
 
 const VERSIONS = [1, 2] as const;
@@ -24,7 +24,7 @@ export class CheckpointFiles {
 
   constructor(socketPath: string) {
     this.folder = checkpointFolder(socketPath);
-    this.liveFolder = join(this.folder, LIVE_FOLDER);
+    this.liveFolder = liveFolderOf(socketPath);
   }
 
   pathOf(name: string): string {

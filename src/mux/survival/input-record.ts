@@ -5,12 +5,13 @@
  * The file is overwritten in place, so it needs no more room on a full disk: 4 bytes for `eventsBegun`, 4 for the length
  * of the JSON that follows. A record that cannot be kept current is removed, since a stale one would double keys.
  */
-import { closeSync, constants, fstatSync, mkdirSync, openSync, readdirSync, readFileSync, writeSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { closeSync, constants, fstatSync, readdirSync, readFileSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
 import { removeIfPossible } from '../../os/files.ts';
 import { attempt } from '../../os/processes.ts';
+import { liveFolderOf, openLiveFile } from '../pane/live-files.ts';
 import { type InputProgress, isInputProgress } from '../protocol/messages.ts';
-import { checkpointFolder, privateSocketFolder } from '../protocol/socket-path.ts';
+import { privateSocketFolder } from '../protocol/socket-path.ts';
 
 const PREFIX = 'input-';
 const LENGTH_AT = 4;
@@ -18,10 +19,6 @@ const HEADER_BYTES = 8;
 
 const openRecords = new Set<InputRecord>();
 const countBytes = Buffer.alloc(LENGTH_AT);
-
-function folderOf(socketPath: string): string {
-  return join(checkpointFolder(socketPath), 'live');
-}
 
 /** Makes again the records that have been deleted. */
 export function rewriteInputRecords(): void {
@@ -35,13 +32,13 @@ export class InputRecord {
 
   /** Those that earlier servers have left. */
   static all(socketPath: string): InputRecord[] {
-    return (attempt(() => readdirSync(folderOf(socketPath))) ?? [])
+    return (attempt(() => readdirSync(liveFolderOf(socketPath))) ?? [])
       .filter((name) => name.startsWith(PREFIX))
       .map((name) => new InputRecord(socketPath, name.slice(PREFIX.length)));
   }
 
   constructor(socketPath: string, clientId: string) {
-    this.path = join(folderOf(socketPath), PREFIX + clientId);
+    this.path = join(liveFolderOf(socketPath), PREFIX + clientId);
   }
 
   read(): InputProgress | undefined {
@@ -92,8 +89,7 @@ export class InputRecord {
   /** Does not empty the file: the last server's record holds until it is overwritten. */
   private open(): number {
     privateSocketFolder(process.env);
-    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-    const fd = openSync(this.path, constants.O_WRONLY | constants.O_CREAT, 0o600);
+    const fd = openLiveFile(this.path, constants.O_WRONLY | constants.O_CREAT);
     openRecords.add(this);
     return fd;
   }

@@ -10,7 +10,7 @@ import { addSession, draftSession, freeIndex, linkWindow } from '../model/sessio
 import type { Pane, PaneExit, State, Window } from '../model/state.ts';
 import { addWindow, defaultSize, draftPane, removePane } from '../model/windows.ts';
 import type { Core } from '../pane/core.ts';
-import { removeLiveFiles } from '../pane/live-files.ts';
+import { listPaneFiles, removeLiveFiles } from '../pane/live-files.ts';
 import type { LivePane } from '../pane/live-pane.ts';
 import type { ServerArguments } from '../protocol/startup.ts';
 import { adoptPipe, catchUp } from './catch-up.ts';
@@ -70,6 +70,7 @@ export class TakeOver {
     for (const { paneId } of this.ptys) if (!state.panes.has(paneId)) this.addPane(state, paneId);
 
     const screens = [...state.panes.values()].map((pane) => this.createWithScreen(core, pane));
+    const liveFiles = listPaneFiles(this.files.liveFolder);
     const ended: [LivePane, PaneExit][] = [];
     for (const { live, screen } of screens) {
       const { pane } = live;
@@ -80,6 +81,7 @@ export class TakeOver {
       const losses = catchUp(live, screen, {
         isRestart: this.isRestart,
         skipsJournal: this.deaths >= DEATHS_BEFORE_NO_SCREENS,
+        fileNames: liveFiles.get(pane.id) ?? [],
       });
       for (const loss of losses) this.loss = this.loss ? `${this.loss}; ${loss}` : loss;
       const exit = pty || pane.exit ? undefined : live.recordedExit();

@@ -14,7 +14,7 @@ const paneFiles = () => new LiveFiles(join(throwawayHome(), 'live'), 7);
 
 describe('the journal', () => {
   const read = (files: LiveFiles, from = 0) =>
-    new OutputJournal(files).load(from).map(({ type, bytes, cols, rows }) => {
+    new OutputJournal(files).load(from, files.names()).map(({ type, bytes, cols, rows }) => {
       return type === 'output' ? String(bytes.subarray(0, 10)) : type === 'size' ? `${cols}x${rows}` : type;
     });
 
@@ -39,7 +39,7 @@ describe('the journal', () => {
     for (const text of ['whole', 'torn']) first.appendOutput(Buffer.from(text));
     truncateSync(files.pathOf('output-0'), first.position - 2);
     const second = new OutputJournal(files);
-    second.load(0);
+    second.load(0, files.names());
     second.appendOutput(Buffer.from('later'));
     expect(read(files)).toEqual(['whole', 'later']);
   });

@@ -71,7 +71,9 @@ function outputLoss(live: LivePane): string | undefined {
   const { historyLimit } = live.pane;
   if (live.terminal.state.screen.history.lineCount >= historyLimit)
     return `the start of the output is missing: it is over ${historyLimit - 1} rows; send it to a file instead`;
-  return live.pane.hasLostOutput ? 'some output is missing, since the server crashed during a flood' : undefined;
+  return live.pane.hasLostOutput
+    ? 'some output is missing, since the server crashed before it could save it'
+    : undefined;
 }
 
 function run(context: Context): Promise<void> {
