@@ -107,12 +107,26 @@ it.skipIf(!isInstalled('vim'))(
     for (const delayMs of COUNTER_DELAYS)
       counts.panes.push({ id: await open('counter', counter(delayMs), 'neww'), latest: 0, lost: 0 });
     const agent = JSON.parse(await qtm.ok('agent', 'start', 'claude', '--json')).pane;
+    const queueAgent = await qtm.ok('agent', 'start', 'claude');
+    const onQueue = (...words: string[]) =>
+      qtm.ok('agent', 'queue', '-t', queueAgent, '--json', ...words).then(JSON.parse);
     const terminal = qtm.open(['attach']);
     await terminal.waitFor('recording');
 
     const tally = { kills: 0, restarts: 0, killsThatLostLines: 0, linesLostAtKills: 0 };
     const acceptedPrompts = [];
     const refusals = {};
+    const queued = { accepted: [], inDoubt: [] };
+    /** Does what a user would after a kill that cut a queued prompt off. Resolves to how many are still queued. */
+    const tendQueue = async () => {
+      const [first, ...rest] = await onQueue();
+      if (first?.state !== 'in-doubt') return rest.length + Number(first !== undefined);
+      queued.inDoubt.push(first.text);
+      await qtm.ok('send', '-t', queueAgent, 'C-c');
+      await onQueue('--drop', '--id', `${first.id}`);
+      if (rest.length > 0) await onQueue('--resume');
+      return rest.length;
+    };
     const kill = () => {
       const { server } = qtm.keepers();
       if (!isRunning(server)) return false;
@@ -129,6 +143,7 @@ it.skipIf(!isInstalled('vim'))(
         for (const key of `(${round})`) await terminal.pour(key).then(() => sleep(random(40)));
       })();
       const prompting = qtm.run('agent', 'prompt', '-t', agent, '--timeout', '20', `task ${round}`);
+      const queueing = qtm.run('agent', 'prompt', '-t', queueAgent, '--queue', `queued ${round}`);
       const splitting = round < 60 && open('shell', PROGRAMS.shell, 'splitw', '-t', `:${1 + (round % windows)}`);
       await sleep(random(400));
 
@@ -136,7 +151,7 @@ it.skipIf(!isInstalled('vim'))(
       if (isRestart) {
         for (let count = 0; count < BURST; count++, tally.restarts++) await qtm.ok('restart-server');
       } else if (round === 3) {
-        await Promise.all([prompting, splitting]);
+        await Promise.all([prompting, queueing, splitting]);
         renameSync(installed, `${installed}.away`);
         kill();
         await sleep(IS_FULL ? 10_000 : 1500);
@@ -161,6 +176,10 @@ it.skipIf(!isInstalled('vim'))(
         // A prompt that a kill has cut may be left in the input box.
         await qtm.ok('send', '-t', agent, 'C-c');
       }
+
+      if (isRestart) expect.soft((await queueing).stderr, `the queued prompt of round ${round}`).toBe('');
+      if ((await queueing).status === 0) queued.accepted.push(`queued ${round}`);
+      await tendQueue();
 
       const gaps = await counts.newGaps();
       expect.soft(gaps.length, `gaps in round ${round}`).toBeLessThanOrEqual(tally.kills - killsBefore);
@@ -187,6 +206,13 @@ it.skipIf(!isInstalled('vim'))(
     expect(prompts).toEqual(expect.arrayContaining(acceptedPrompts));
     expect(acceptedPrompts.length).toBeGreaterThan(0);
 
+    await expect.poll(tendQueue, { timeout: 60_000 }).toBe(0);
+    const dequeued = promptsOf(qtm, queueAgent);
+    const inOrder = Array.from({ length: rounds }, (_, round) => `queued ${round}`);
+    expect(dequeued).toEqual(inOrder.filter((text) => dequeued.includes(text)));
+    expect([...dequeued, ...queued.inDoubt]).toEqual(expect.arrayContaining(queued.accepted));
+    expect(dequeued.length).toBeGreaterThan(0);
+
     await expect.poll(() => qtm.read('recorded').slice(-20)).toContain(`(${rounds - 1})`);
     const [before, ...pastes] = qtm.read('recorded').split(PASTE_START);
     const parts = pastes.map((text) => text.split(PASTE_END));
@@ -212,6 +238,9 @@ it.skipIf(!isInstalled('vim'))(
         prompts: rounds,
         delivered,
         ...refusals,
+        queued: queued.accepted.length,
+        dequeued: dequeued.length,
+        inDoubt: queued.inDoubt.length,
       });
   },
 );

@@ -66,6 +66,10 @@ describe.skipIf(!isInstalled(SSHD))(needing(SSHD, 'through a real sshd'), () => 
     const text = 'hold `this`\n\\ \'and\' "that";';
     const prompting = local.feed(text, '--host', 'box', 'agent', 'prompt', '-t', 'a', '--wait');
     await expect.poll(() => remote.format('#{pane_agent_state}')).toBe('working');
+    const onQueue = (...words: string[]) => local.ok('agent', 'queue', '--host', 'box', '-t', 'a', '--json', ...words);
+    expect((await local.feed(text, '--host', 'box', 'agent', 'prompt', '-t', 'a', '--queue')).stdout).toBe('1\n');
+    expect(JSON.parse(await onQueue())).toMatchObject([{ id: 1, text }]);
+    expect(await onQueue('--drop', '--id', '1')).toBe('[]');
     const waiting = local.run('agent', 'wait', '--host', 'box', '-t', 'box/a');
     await expect.poll(() => remote.format('#{agent_waits}')).toBe('2');
     sshd.cut();
