@@ -1,5 +1,7 @@
 /** A queued prompt reaches its own agent once, or stays and says why. A result that calls for the user stays too. */
-import { expect, it } from 'vitest';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, vi } from 'vitest';
 import { qtmWithoutAgents } from '../support/agents.ts';
 import { ended, report } from '../support/qtm.ts';
 import { installStandIn, promptsOf } from '../support/stand-in.ts';
@@ -90,6 +92,32 @@ it("nothing goes to a shell or to the next agent, and a closed pane's prompts be
   await untilFacts({ queued: 2, queue_paused: expect.stringMatching(/has gone|another agent/) });
   await agent('close');
   expect([await qtm.ok('show-buffer'), promptsOf(qtm, '%0')]).toEqual(['for the first\n\nand this', []]);
+});
+
+it('a queue comes back with its pane, and nothing is queued or typed that cannot be recorded', async () => {
+  const { qtm, agent, add, items, untilFacts } = await started();
+  await agent('prompt', 'hold');
+  await add('recorded');
+  await qtm.ok('bind', 'R', 'respawn-pane -k sh', ';', 'bind', 'U', 'undo-close');
+  const terminal = qtm.open(['attach']);
+  await terminal.waitFor('ready');
+  terminal.press('R');
+  await expect.poll(items).toEqual([]);
+  terminal.press('U');
+  await expect.poll(items).toMatchObject([{ text: 'recorded' }]);
+  const structure = join(qtm.checkpoints, 'structure');
+  const block = () => {
+    rmSync(structure, { force: true });
+    return mkdirSync(join(structure, 'blocked'), { recursive: true });
+  };
+  await vi.waitFor(block);
+  expect((await agent('prompt', '--queue', 'unrecorded')).stderr).toContain('nothing was queued');
+  qtm.write('go', '');
+  await untilFacts({ queued: 1, queue_paused: expect.stringContaining('cannot save its state') });
+  rmSync(structure, { recursive: true });
+  await agent('queue', '--resume');
+  await agent('wait');
+  expect(promptsOf(qtm, '%0')).toEqual(['hold', 'recorded']);
 });
 
 it('kept results come after fresh ones, and outlive a reboot with their task and queue', async () => {

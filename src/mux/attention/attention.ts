@@ -4,7 +4,7 @@ import type { CurrentStatus } from '../../agents/status/pane-status.ts';
 import { ChangeCounts } from '../../git/change-counts.ts';
 import type { Git } from '../../git/git.ts';
 import { PROCESSES } from '../../os/processes.ts';
-import { reviewKept } from '../model/attention.ts';
+import { reviewResult } from '../model/attention.ts';
 import type { Pane } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import type { LivePane } from '../pane/live-pane.ts';
@@ -136,7 +136,7 @@ export class Attention {
   private statusChanged(live: LivePane, before: CurrentStatus | undefined): void {
     const { pane } = live;
     this.exchanges.statusChanged(pane, before);
-    reviewKept(pane, before);
+    reviewResult(pane, before);
     this.core.changes.agentChanged(pane);
     if (pane.agent.status.current?.since !== before?.since) {
       if (!before) live.restateFocus();

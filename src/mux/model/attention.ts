@@ -103,11 +103,17 @@ export function canBeKept(pane: Pane): boolean {
   return isResult(state) || state === 'idle';
 }
 
-/** A new turn, a new result or another agent releases the kept result. What a resumed agent does as it starts is none of those. */
-export function reviewKept(pane: Pane, before: CurrentStatus | undefined): void {
+/**
+ * To be called when the pane's status has changed. A new turn, a new result or another agent releases a kept result. What a
+ * resumed agent does as it starts is none of those. A restored result is held only for as long as it calls for the user.
+ */
+export function reviewResult(pane: Pane, before: CurrentStatus | undefined): void {
   const { agent } = pane;
   const { restored, seen, current } = agent.status;
-  if (!agent.isKept || restored) return;
+  if (restored) {
+    if (seen && !agent.isKept && current?.at === restored.at) agent.status.restored = undefined;
+    return;
+  }
   const hasNewAgent = before?.isLeftOver && !current?.isLeftOver;
   if (!canBeKept(pane) || !seen || hasNewAgent) agent.isKept = undefined;
 }

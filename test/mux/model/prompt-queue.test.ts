@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { senderRefusal } from '../../../src/mux/attention/prompts/delivery.ts';
+import { restAfterTurnMs, senderRefusal } from '../../../src/mux/attention/prompts/delivery.ts';
 import { isFirstInLine, joinLine } from '../../../src/mux/attention/prompts/prompt-line.ts';
 import { isRecipient, recipientOf } from '../../../src/mux/attention/prompts/recipient.ts';
 import { checkQueueLimits, reasonToPause } from '../../../src/mux/model/prompt-queue.ts';
@@ -31,6 +31,12 @@ describe('a queue pauses', () => {
   ])('or not, when the agent is %s %i ms after an interrupting key', (state, since, expected) => {
     expect(reason({ state, since }, { interruptedAt: 0 })).toBe(expected);
   });
+});
+
+it('the next prompt waits longer while a hook may still speak of the last turn', () => {
+  const rest = (state, exchange) =>
+    restAfterTurnMs({ agent: { exchange, status: { current: { state, since: Date.now() } } } });
+  expect([rest('done'), rest('idle'), rest('done', { isUnanswered: true })]).toEqual([1000, 3000, 3000]);
 });
 
 it('a queue has limits', () => {

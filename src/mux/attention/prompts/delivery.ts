@@ -5,6 +5,7 @@ import { controlObstacle } from '../../model/control.ts';
 import { isBeingTyped, type PromptQueue, type QueuedPrompt } from '../../model/prompt-queue.ts';
 import type { Pane, State } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
+import { awaitsReply, MAX_HOOK_DELAY_MS } from '../turns/pending.ts';
 import { checkReports, type PromptDependencies, type PromptProgress, prompt as sendPrompt } from './prompting.ts';
 import { untilReady } from './readiness.ts';
 import { isRecipient, recipientOf } from './recipient.ts';
@@ -13,10 +14,16 @@ import { Waiter } from './waiter.ts';
 
 export type DeliveryDependencies = PromptDependencies & Pick<Core, 'state'>;
 
-/** Some agents tell of a failure, or give their reply, a moment after the turn has ended. The user is notified by then too. */
+/** Long enough for the user to be notified of a result. */
 const AFTER_TURN_MS = 1000;
 /** An agent's own command, such as `/clear`, may begin no turn. It counts as delivered after this long. */
 const COMMAND_MS = 3000;
+
+/** A hook may still bring the reply, or say that a turn which ended as `idle` has failed. */
+export function restAfterTurnMs(pane: Pane): number {
+  const mayHearMore = pane.agent.status.current?.state === 'idle' || awaitsReply(pane);
+  return mayHearMore ? MAX_HOOK_DELAY_MS : AFTER_TURN_MS;
+}
 
 /** Why the agent that queued the prompt may no longer type it, if it may not. */
 export function senderRefusal(state: State, pane: Pane, { sender }: QueuedPrompt): string | undefined {
@@ -111,7 +118,7 @@ export class Delivery {
         waits: false,
         isUnchecked: prompt.isUnchecked,
         outlastsUnknown: true,
-        afterTurnMs: AFTER_TURN_MS,
+        afterTurnMs: () => restAfterTurnMs(pane),
         turnStartMs: isAgentCommand(text) ? COMMAND_MS : undefined,
         check: () => this.checkSender(),
         checkReader: () => this.checkRecipient(),

@@ -51,7 +51,7 @@ export interface PromptOptions {
   /** Wait while the state is `unknown`, rather than fail. */
   outlastsUnknown?: boolean;
   /** How long the agent must have rested since its last turn. */
-  afterTurnMs?: number;
+  afterTurnMs?(): number;
   /** How long its turn may take to begin. */
   turnStartMs?: number;
   /** Writes down that the text is about to be typed. */
@@ -171,8 +171,8 @@ function obstacleIn(pane: Pane, ticket: Ticket): string | undefined {
 }
 
 /** How much longer the last key, or the last turn, may still have an effect. */
-function unsettledMs(pane: Pane, { input, stateChangedAt }: AgentWatch, { afterTurnMs = 0 }: PromptOptions): number {
-  const restedAt = pane.agent.status.turn ? stateChangedAt + afterTurnMs : 0;
+function unsettledMs(pane: Pane, { input, stateChangedAt }: AgentWatch, { afterTurnMs }: PromptOptions): number {
+  const restedAt = afterTurnMs && pane.agent.status.turn ? stateChangedAt + afterTurnMs() : 0;
   return Math.max(input.lastTypedAt + AFTER_TYPING_MS, restedAt) - monotonicMs();
 }
 
@@ -213,7 +213,8 @@ async function submit(
     const delayMs = unsettledMs(pane, watch, options);
     const after = delayMs > 0 ? undefined : await core.lifecycle.uninterrupted(typeIfFree());
     if (after !== undefined) return after;
-    await waiter.pause(Math.max(0, delayMs));
+    // The delay may shrink meanwhile.
+    await waiter.pause(Math.min(Math.max(0, delayMs), AFTER_TYPING_MS));
   }
 }
 

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { expect, it } from 'vitest';
 import { applySignal } from '../../../../src/agents/status/pane-status.ts';
-import { attentionState, byStanding, reviewKept } from '../../../../src/mux/model/attention.ts';
+import { attentionState, byStanding, reviewResult } from '../../../../src/mux/model/attention.ts';
 import { createPaneAgent, resetAgent } from '../../../../src/mux/model/pane-agent.ts';
 import { describeAgent, restoreAgent, SAVED_AGENT } from '../../../../src/mux/survival/restore/saved-agent.ts';
 
@@ -12,7 +12,7 @@ let time = 1000;
 function signal(pane, said) {
   const before = pane.agent.status.current;
   applySignal(pane.agent.status, said, { now: ++time, speaker: SPEAKER, isWatched: false });
-  reviewKept(pane, before);
+  reviewResult(pane, before);
 }
 
 function say(pane, state, app = 'claude-code') {
@@ -65,6 +65,13 @@ it('a dialog at the start only hides the result, also from another reboot', () =
   expect([attentionState(pane), attentionState(rebooted(pane))]).toEqual(['waiting', 'done']);
   say(pane, 'idle');
   expect([attentionState(pane), pane.agent.isKept]).toEqual(['done', true]);
+});
+
+it('a restored result that has been seen gives way to what the agent says', () => {
+  const pane = rebooted(finished());
+  pane.agent.status.seen = true;
+  for (let count = 0; count < 2; count++) signal(pane, { type: 'process', app: 'claude' });
+  expect(attentionState(pane)).toBe('unknown');
 });
 
 it('another agent does not inherit the result', () => {
