@@ -5,30 +5,58 @@ import type { AgentId } from './click-target.ts';
 export interface AgentMark {
   state: AgentState;
   progress?: number;
+  /** A result that has not been seen, or that is kept for later. */
   unseen?: boolean;
+}
+
+/** A few words after a row's message, such as `2 queued`. */
+export interface RowFlag {
+  text: string;
+  /** For a row with little room. */
+  short?: string;
+  isWarning?: boolean;
 }
 
 export interface AgentRow {
   id: AgentId;
-  /** Absent for an agent that is not running: it waits to be resumed, or has gone while its row is held in place. */
+  name: string;
+  /** Absent for an agent that is not running. */
   mark?: AgentMark;
+  /** It is no longer listed, and its row is only held in place. */
+  isGone?: boolean;
   /** Its machine cannot be reached. */
   isStale?: boolean;
-  repository?: string;
-  /** Whether its session can be resumed, in a word. */
-  resumeStatus?: string;
+  isKept?: boolean;
   age: string;
-  agent: string;
-  place: string;
-  /** The repository, the branch and how much that has changed, or else the directory. */
-  where: string;
-  /** The same without the repository, for use under its heading. */
-  branch?: string;
+  /** What it asks, does or said, on one line. */
   summary: string;
+  /** Most important first. */
+  flags: RowFlag[];
+  program: string;
+  /** Its pane, such as `shop:1.0`. */
+  address: string;
+  directory: string;
+  repository?: string;
+  branch?: string;
+  /** How much its branch has changed, such as `+41 -7`. */
+  changes?: string;
+  task?: string;
+  reply?: string;
+  model?: string;
+  /** How much of the model's window is used, in words. */
+  context?: string;
+  /** It would have a task and a reply, were the `turns` layer installed. */
+  lacksTurnsLayer?: boolean;
+  /** How many prompts wait for it, and why they are held back if they are. */
+  queue?: { length: number; pause?: string };
   subtasks: { mark: AgentMark; text: string }[];
 }
 
 /** The same text for ids that are equal. */
 export function agentKey(id: AgentId): string {
   return id.kind === 'local' ? `%${id.paneId}` : `${id.host}/${id.pane}`;
+}
+
+export function stateWord({ mark, isGone }: Pick<AgentRow, 'mark' | 'isGone'>): string {
+  return mark?.state ?? (isGone ? 'closed' : 'stopped');
 }

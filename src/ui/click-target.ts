@@ -7,5 +7,5 @@ export type ClickTarget =
   /** A range that the user marked in a status line. */
   | { kind: 'range'; type: 'user' | 'session' | 'pane'; name: string }
   | { kind: 'agent'; id: AgentId }
-  | { kind: 'left' | 'right' | 'queue' | 'allow' | 'deny' }
+  | { kind: 'left' | 'right' | 'queue' | 'allow' | 'deny' | 'details' }
   | { kind: 'board' };

@@ -31,6 +31,8 @@ export interface Theme {
   /** Calls for a key: the waiting count, a pressed prefix, a question. */
   alert: TextStyle;
   states: Record<AgentState, TextStyle>;
+  /** The changed lines of a diff. */
+  diff: Record<'added' | 'removed', TextStyle>;
   border: Style;
   activeBorder: Style;
 }
@@ -75,6 +77,7 @@ const MONOCHROME: Theme = {
     idle: { dimColor: true },
     unknown: { dimColor: true },
   },
+  diff: { added: { bold: true }, removed: {} },
   border: { ...defaultStyle(), attributes: DIM },
   activeBorder: { ...defaultStyle(), attributes: BOLD },
 };
@@ -89,6 +92,7 @@ const BASIC: Theme = {
     waiting: { color: 'black', backgroundColor: 'yellow' },
     error: { color: 'red' },
   },
+  diff: { added: { color: 'green' }, removed: { color: 'red' } },
   activeBorder: { ...defaultStyle(), foreground: PALETTE | 2 },
 };
 
@@ -114,6 +118,10 @@ function shaded(background: number, scheme: 'dark' | 'light'): Theme {
       working: { color: hex(inks.working) },
       idle: muted,
       unknown: muted,
+    },
+    diff: {
+      added: { color: hex(inks.done), backgroundColor: hex(mix(background, inks.done, 0.1)) },
+      removed: { color: hex(inks.error), backgroundColor: hex(mix(background, inks.error, 0.1)) },
     },
     border: { ...defaultStyle(), foreground: RGB | shade(0.3) },
     activeBorder: { ...defaultStyle(), foreground: RGB | inks.accent },

@@ -52,10 +52,11 @@ async function fleet(qtm: Qtm): Promise<void> {
     '--id=s',
     '--title=Subtask one',
   );
+  for (const [at, name] of ['one', 'two', 'three'].entries()) await qtm.ok('agent', 'rename', `-t%${at + 1}`, name);
 }
 
 function order(terminal: OuterTerminal): string[] {
-  return [...terminal.text().matchAll(/^ . \w+ .*?\b(one|two|three) +far/gm)].map(([, name]) => name);
+  return [...terminal.text().matchAll(/^ . (one|two|three) /gm)].map(([, name]) => name);
 }
 
 async function openBoard() {
@@ -71,7 +72,7 @@ describe('the board', () => {
   it('says what each agent does, filters, and jumps', async () => {
     const { terminal, where } = await openBoard();
     expect(terminal.text()).toMatch(
-      /◆ waiting +\d+s +three +far:2\.0 +~ +has a question +1 subtask\n.*All green +new\n.*40%/,
+      /◆ three +waiting +\d+s +has a question +· 1 subtask +three +far:2\.0\n.*All green +· new.*\n.*40%/,
     );
     expect(terminal.text()).toContain('● Subtask one');
     terminal.type('green');
@@ -82,9 +83,11 @@ describe('the board', () => {
     await expect.poll(where).toBe('home %0');
   });
 
-  it('jumps on a click', async () => {
+  it('opens the menu on a click, and jumps from there', async () => {
     const { terminal, where } = await openBoard();
     terminal.type('\x1b[<0;20;4M\x1b[<0;20;4m');
+    await terminal.waitFor('g  Go to it');
+    terminal.type('g');
     await expect.poll(where).toBe('far %1');
   });
 
@@ -103,10 +106,10 @@ describe('the board', () => {
   it('never moves the selected row, even when its agent goes', async () => {
     const { qtm, terminal, where } = await openBoard();
     terminal.type('\x1b[B');
-    await terminal.waitFor('─ far:1.0');
+    await terminal.waitFor('─ two · ');
     await qtm.emit('%1', report('blocked', { app: 'one' }));
     await qtm.emit('%3', report('clear'));
-    await terminal.waitFor(/closed +three.*\n.*two.*\n.*waiting .*one/);
+    await terminal.waitFor(/three +closed.*\n.*two.*\n.*one +waiting/);
     terminal.type('\r');
     await expect.poll(where).toBe('far %2');
   });
@@ -115,7 +118,7 @@ describe('the board', () => {
     const { qtm, terminal, where } = await openBoard();
     terminal.type('\x13stty size\r');
     await terminal.waitFor('29 76');
-    expect(terminal.text()).toMatch(/│ ◆ three far:2\.0 +now\n.*│ +has a question/);
+    expect(terminal.text()).toMatch(/│ ◆ three .* now\n.*│ +has a question/);
     terminal.type('\x1b[<0;90;4M\x1b[<0;90;4m');
     await expect.poll(where).toBe('far %2');
     await qtm.ok('board', '-p');

@@ -241,19 +241,21 @@ describe('worktrees', () => {
     ])
       await start(folder, branch);
     const terminal = qtm.open(['board'], { cols: 120, rows: 30 });
-    await terminal.waitFor(/^ api\n.* one\n.* three\n web\n.* two$/m);
+    await terminal.waitFor('three');
+    terminal.type('\x12');
+    await terminal.waitFor(/^ api\n . one .*\n . three .*\n web\n . two /m);
     await expect.poll(() => qtm.read('git-calls').match(/ls-files/g)).toHaveLength(3);
     qtm.write('git-calls', '');
     qtm.write('web.worktrees/two/file', '');
     await agent('prompt', '-t', '%1', '--wait', 'edit');
-    await terminal.waitFor('two +0 -2');
+    await terminal.waitFor(/two .*\+0 -2/);
     expect(qtm.read('git-calls')).not.toContain('api');
     terminal.type('\x14\t\tfour?\tnamed\tdo #{this};\r');
     await terminal.waitFor(/Prompt +do #\{this\};\n+ not a valid branch name/);
     await terminal.waitFor(/Directory +~\/(api|web)$/m);
     terminal.type('\x1b[A\x1b[A\x7f\r');
     await expect.poll(() => promptsOf(qtm, '%3')).toEqual(['do #{this};']);
-    await terminal.waitFor(/named +four/);
+    await terminal.waitFor(/^ . named /m);
   });
 });
 

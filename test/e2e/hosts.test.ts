@@ -38,7 +38,7 @@ describe.skipIf(!isInstalled(SSHD))(needing(SSHD, 'through a real sshd'), () => 
     expect((await allowed.done).output).toContain('"allow"');
 
     sshd.cut();
-    await terminal.waitFor(/! box: .*\n.*waiting.*stale/);
+    await terminal.waitFor(/! box: .*\n ◆ box\/.*! stale/);
     expect([await local.format('#{agents_waiting}'), (await listed(local))[0].stale]).toEqual(['0', true]);
     expect((await local.run('agent', 'read', '-t', 'box/%0')).status).toBe(9);
     sshd.isDown = false;

@@ -208,7 +208,7 @@ describe('a first prompt that is queued', () => {
     const terminal = qtm.open(['board'], { cols: 120 });
     await terminal.waitFor('Agents');
     terminal.type('\x14\t\t\t\tfirst task\r');
-    await terminal.waitFor('prompt kept · Trust this folder?');
+    await terminal.waitFor(/Trust this folder\? +· 1 queued/);
     await terminal.waitUntilGone(/Start/);
     terminal.dispose();
     await qtm.emit('%1', report('idle'));

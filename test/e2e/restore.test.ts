@@ -279,10 +279,10 @@ printf '\\033]7501;state=idle\\007'; read line`;
     const terminal = qtm.open([], { cols: 140 });
     await terminal.waitFor(reason);
     terminal.press('A');
-    await terminal.waitFor('Unverified');
+    await terminal.waitFor('unverified');
     expect(qtm.read('args')).toBe('');
     expect(await qtm.ok('agent', 'retry')).toBe(`${qtm.home}/bin/${agent} --resume ${ID}`);
-    await terminal.waitFor('Active');
+    await terminal.waitUntilGone('unverified');
   });
 
   it.each([

@@ -1,16 +1,18 @@
 /** Agents as rows of the board and the sidebar, and the way from a row back to its agent. */
 import { shortDuration } from '../../agents/status/durations.ts';
 import { byUrgency } from '../../agents/status/state.ts';
+import { withTilde } from '../../os/folders.ts';
 import type { AgentMark, AgentRow } from '../../ui/agent-row.ts';
 import type { AgentId } from '../../ui/click-target.ts';
-import { type AgentFacts, changesText, summaryOf, whereOf } from '../attention/agent-facts.ts';
+import { type AgentFacts, changesText, summaryOf } from '../attention/agent-facts.ts';
 import type { Attention } from '../attention/attention.ts';
 import { type ViewerDependencies, viewerOf } from '../attention/machines/viewer.ts';
 import type { Pane, Session, State } from '../model/state.ts';
+import { flagsOf } from './row-flags.ts';
 
 export function markOf(pane: Pane): AgentMark | undefined {
   const { current, seen } = pane.agent.status;
-  return current && { state: current.state, progress: current.progress, unseen: !seen };
+  return current && { state: current.state, progress: current.progress, unseen: !seen || pane.agent.isKept === true };
 }
 
 function idOf({ host, pane }: AgentFacts): AgentId {
@@ -39,35 +41,52 @@ export function paneShowing(
   return remote ? viewerOf(sources, session, remote) : localPaneOf(sources.state, id);
 }
 
+function contextText({ context }: AgentFacts): string | undefined {
+  if (context?.percent != null) return `${Math.round(context.percent)}% of context`;
+  if (context?.tokens == null) return undefined;
+  return `${context.tokens < 1000 ? context.tokens : `${Math.round(context.tokens / 1000)}k`} tokens of context`;
+}
+
+function rowOf(facts: AgentFacts, age: string): AgentRow {
+  const { host, state, target, repository, directory, queued } = facts;
+  const machine = host ? `${host}/` : '';
+  return {
+    id: idOf(facts),
+    // An older host sends no display name.
+    name: machine + (facts.display_name || facts.name || facts.branch || facts.window || target),
+    mark: state ? { state, progress: facts.progress ?? undefined, unseen: !facts.seen || facts.kept } : undefined,
+    isStale: facts.stale,
+    isKept: facts.kept,
+    age,
+    summary: summaryOf(facts),
+    flags: flagsOf(facts),
+    program: facts.agent,
+    address: machine + target,
+    directory: host ? directory : withTilde(directory),
+    repository: repository === null ? undefined : machine + repository,
+    branch: facts.branch ?? undefined,
+    changes: changesText(facts),
+    task: facts.task ?? undefined,
+    reply: facts.reply ?? undefined,
+    model: facts.model ?? undefined,
+    context: contextText(facts),
+    lacksTurnsLayer: facts.lacks_turns_layer,
+    queue: queued > 0 ? { length: queued, pause: facts.queue_paused ?? undefined } : undefined,
+    subtasks: facts.subtasks
+      .toSorted((a, b) => byUrgency(a.state, b.state))
+      .map(({ id, state, title, message, progress }) => ({
+        mark: { state, progress: progress ?? undefined },
+        text: [title ?? id, message].filter(Boolean).join(': '),
+      })),
+  };
+}
+
 /** Every agent, most urgent first. `ageOf` words the time in its state. */
 export function agentRows(
-  sources: { state: State; attention: Pick<Attention, 'listing'> },
+  sources: { attention: Pick<Attention, 'listing'> },
   ageOf: (milliseconds: number) => string = shortDuration,
 ): AgentRow[] {
-  return sources.attention.listing.everyAgent().map((facts) => {
-    const { host, state, since, target, repository } = facts;
-    const id = idOf(facts);
-    const hasNamedWindow = localPaneOf(sources.state, id)?.window?.options.values.get('automatic-rename') === false;
-    const label = facts.name ?? (hasNamedWindow ? facts.window : '');
-    const machine = host ? `${host}/` : '';
-    return {
-      id,
-      mark: state ? { state, progress: facts.progress ?? undefined, unseen: !facts.seen } : undefined,
-      isStale: facts.stale,
-      age: since ? ageOf(Math.max(0, Date.now() - Date.parse(since))) : '',
-      resumeStatus: facts.binding ?? undefined,
-      agent: facts.agent,
-      place: `${machine}${target} ${label}`.trimEnd(),
-      where: whereOf(facts),
-      branch: facts.branch === null ? undefined : `${facts.branch} ${changesText(facts)}`.trimEnd(),
-      repository: repository === null ? undefined : `${machine}${repository}`,
-      summary: [facts.queued > 0 && 'prompt kept', summaryOf(facts)].filter(Boolean).join(' · '),
-      subtasks: facts.subtasks
-        .toSorted((a, b) => byUrgency(a.state, b.state))
-        .map(({ id, state, title, message, progress }) => ({
-          mark: { state, progress: progress ?? undefined },
-          text: [title ?? id, message].filter(Boolean).join(': '),
-        })),
-    };
-  });
+  return sources.attention.listing
+    .everyAgent()
+    .map((facts) => rowOf(facts, facts.since ? ageOf(Math.max(0, Date.now() - Date.parse(facts.since))) : ''));
 }

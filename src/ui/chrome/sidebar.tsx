@@ -23,11 +23,7 @@ export function Sidebar({ rows, activePaneId }: SidebarScene): ReactElement {
         </Line>
         {rows.length === 0 && <TextLine text="None yet." style={theme.muted} />}
         {each(shown, (row) => (
-          <AgentLines
-            row={row}
-            layout="compact"
-            isSelected={row.id.kind === 'local' && row.id.paneId === activePaneId}
-          />
+          <AgentLines row={row} isSelected={row.id.kind === 'local' && row.id.paneId === activePaneId} />
         ))}
       </Box>
     </Opaque>

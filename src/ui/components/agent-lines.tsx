@@ -1,89 +1,151 @@
 /** An agent's row, for the board and the sidebar. Its age goes in a slot, so that a tick does not paint the row again. */
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import type { AgentRow } from '../agent-row.ts';
-import { markStyle, STATE_MARKS } from '../theme.ts';
-import { Label, Spans } from './label.tsx';
+import { textWidth } from '../../vt/unicode/width.ts';
+import { type AgentRow, type RowFlag, stateWord } from '../agent-row.ts';
+import { clean } from '../chrome/text.ts';
+import { markStyle, STATE_MARKS, type TextStyle, type Theme } from '../theme.ts';
+import {
+  AGE_WIDTH,
+  type AgentColumns,
+  flagsBeside,
+  flagsWidth,
+  flagsWithin,
+  flagText,
+  GAP,
+  MARK_WIDTH,
+  STATE_WORD_WIDTH,
+} from './agent-layout.ts';
+import { each, Label, Spans } from './label.tsx';
 import { FILL, Slot, Tile, useCanvas } from './regions.tsx';
 
-const STATE_WORD_WIDTH = 7;
-const AGE_WIDTH = 5;
-const NARROW_NAME_WIDTH = 12;
+/** On two lines, what flags must leave of a name that is as long. */
+const NAME_BESIDE_FLAGS = 12;
 
-type Facts = Omit<AgentRow, 'age' | 'id'>;
+/** What a row shows. A tile is cached by its props, so these leave out the long texts of the details. */
+type Facts = Pick<
+  AgentRow,
+  'name' | 'mark' | 'isGone' | 'isStale' | 'summary' | 'flags' | 'changes' | 'repository' | 'program' | 'address'
+> & { isMarked?: boolean };
 
-/** The widths of the columns that line up from row to row. */
-export interface AgentColumns {
-  agent: number;
-  place: number;
-  where: number;
+function stateStyle(theme: Theme, { mark, isStale }: Facts): TextStyle {
+  return mark && !isStale ? markStyle(theme, mark) : theme.muted;
 }
 
-/** One line in columns; or two lines, where the state's word is left out if `compact`. */
-export type AgentLayout = AgentColumns | 'narrow' | 'compact';
+/** What has been dealt with recedes. */
+function messageStyle(theme: Theme, { mark, isStale }: Facts): TextStyle | undefined {
+  const isAtRest = mark && !mark.unseen && (mark.state === 'done' || mark.state === 'idle');
+  return isAtRest || isStale ? theme.muted : undefined;
+}
 
-export function AgentState({ row, hasWord }: { row: Facts; hasWord: boolean }): ReactElement {
+export function AgentState({ row }: { row: Facts }): ReactElement {
   const { theme } = useCanvas();
-  const { mark, resumeStatus, isStale } = row;
-  const word = mark?.state ?? (resumeStatus ? '' : 'closed');
   // The spaces are part of the text, since a waiting state may have a background.
-  const text = ` ${mark ? STATE_MARKS[mark.state] : ' '} ${hasWord ? word.padEnd(STATE_WORD_WIDTH + 1) : ''}`;
-  return <Label text={text} style={mark && !isStale ? markStyle(theme, mark) : theme.muted} />;
+  const text = `${row.isMarked ? '»' : ' '}${row.mark ? STATE_MARKS[row.mark.state] : ' '} `;
+  return <Label text={text} style={stateStyle(theme, row)} />;
 }
 
-function Notes({ row: { mark, subtasks, resumeStatus, isStale } }: { row: Facts }): ReactElement | undefined {
+function nameStyle(theme: Theme, { isMarked, isGone }: Facts): TextStyle {
+  if (isGone) return theme.muted;
+  return isMarked ? { ...theme.accent, underline: true } : { bold: true };
+}
+
+/** The mark beside it has the background that a waiting state may have, and one is enough. */
+function wordStyle(theme: Theme, row: Facts): TextStyle {
+  const style = stateStyle(theme, row);
+  return style.backgroundColor ? {} : { ...style, bold: false };
+}
+
+function Flags({ flags, followsText = true }: { flags: RowFlag[]; followsText?: boolean }): ReactElement {
   const { theme } = useCanvas();
-  const notes = [
-    mark?.progress !== undefined && `${mark.progress}%`,
-    subtasks.length > 0 && `${subtasks.length} subtask${subtasks.length > 1 ? 's' : ''}`,
-    isStale ? 'stale' : mark?.unseen && 'new',
-    resumeStatus && resumeStatus[0].toUpperCase() + resumeStatus.slice(1),
-  ].filter(Boolean);
-  return notes.length > 0 ? <Label text={notes.join('  ')} style={theme.muted} marginX={1} /> : undefined;
+  return each(flags, (flag, at) => (
+    <Label
+      text={flagText(flag)}
+      style={flag.isWarning ? theme.states.error : theme.muted}
+      marginLeft={followsText || at > 0 ? GAP : 0}
+    />
+  ));
 }
 
 function OneLine({ row, columns }: { row: Facts; columns: AgentColumns }): ReactElement {
   const { theme } = useCanvas();
+  const { hasStateWord } = columns;
+  const message = clean(row.summary) || (hasStateWord ? '' : stateWord(row));
   return (
     <>
-      <AgentState row={row} hasWord />
-      <Slot width={AGE_WIDTH} marginRight={2} />
-      <Label text={row.agent} style={{ bold: true }} width={columns.agent} marginRight={2} />
-      <Label text={row.place} width={columns.place} marginRight={2} />
-      <Label text={row.where} style={theme.muted} width={columns.where} marginRight={2} />
-      <Label text={row.summary} {...FILL} />
-      <Notes row={row} />
+      <AgentState row={row} />
+      <Label text={row.name} style={nameStyle(theme, row)} width={columns.name} />
+      {hasStateWord && (
+        <Label text={stateWord(row)} style={wordStyle(theme, row)} width={STATE_WORD_WIDTH} marginLeft={GAP} />
+      )}
+      <Slot width={AGE_WIDTH} marginRight={GAP} />
+      <Box width={columns.message} flexShrink={0}>
+        <Label text={message} style={row.summary ? messageStyle(theme, row) : theme.muted} flexShrink={1} />
+        <Flags flags={flagsBeside(message, row.flags, columns.message)} followsText={message !== ''} />
+      </Box>
+      {each(columns.asides, ({ field, width }) => (
+        <Label
+          text={row[field] ?? ''}
+          style={theme.muted}
+          width={width}
+          marginLeft={GAP}
+          justifyContent={field === 'changes' ? 'flex-end' : 'flex-start'}
+        />
+      ))}
     </>
   );
 }
 
-function TwoLines({ row, isCompact, ageWidth }: { row: Facts; isCompact: boolean; ageWidth: number }): ReactElement {
-  const { theme } = useCanvas();
-  const fallback = isCompact ? (row.mark?.state ?? '') : row.where;
+/** The message has the second line to itself. On the first, the repository and then the state's word give way to flags. */
+function TwoLines({ row, ageWidth }: { row: Facts; ageWidth: number }): ReactElement {
+  const { theme, width } = useCanvas();
+  const room = width - MARK_WIDTH - ageWidth - GAP;
+  const nameWidth = textWidth(clean(row.name));
+  const word = stateWord(row);
+  const roomBesideWord = room - nameWidth - 1 - word.length;
+  const flagsBesideWord = flagsWithin(row.flags, roomBesideWord);
+  const hasWord = flagsWidth(flagsBesideWord) <= roomBesideWord;
+  const flags = hasWord ? flagsBesideWord : flagsWithin(row.flags, room - Math.min(nameWidth, NAME_BESIDE_FLAGS));
+  const { repository = '' } = row;
+  const hasRepository = repository !== row.name && GAP + textWidth(repository) <= roomBesideWord - flagsWidth(flags);
   return (
     <Box {...FILL} flexDirection="column">
       <Box height={1}>
-        <AgentState row={row} hasWord={!isCompact} />
-        <Label text={row.agent} style={{ bold: true }} maxWidth={NARROW_NAME_WIDTH} />
-        <Label text={row.place} style={theme.muted} marginLeft={1} {...FILL} />
+        <AgentState row={row} />
+        <Box {...FILL}>
+          <Label text={row.name} style={nameStyle(theme, row)} flexShrink={1} />
+          {hasWord && <Label text={word} style={wordStyle(theme, row)} marginLeft={1} />}
+          <Flags flags={flags} />
+        </Box>
+        {hasRepository && <Label text={repository} style={theme.muted} />}
         <Slot width={ageWidth} marginX={1} />
       </Box>
-      <Box height={1} marginLeft={3}>
-        <Label text={row.summary || fallback} style={row.summary ? undefined : theme.muted} {...FILL} />
-        <Notes row={row} />
-      </Box>
+      <Label
+        text={row.summary || (hasWord ? row.program : word)}
+        style={row.summary ? messageStyle(theme, row) : theme.muted}
+        marginLeft={MARK_WIDTH}
+        marginRight={1}
+      />
     </Box>
   );
 }
 
-export function AgentLines(props: { row: AgentRow; layout: AgentLayout; isSelected: boolean }): ReactElement {
+interface AgentLinesProps {
+  row: AgentRow;
+  /** Without these it takes two lines. */
+  columns?: AgentColumns;
+  isSelected: boolean;
+  /** It is one of those that the next prompt goes to. */
+  isMarked?: boolean;
+}
+
+export function AgentLines({ row, columns, isSelected, isMarked }: AgentLinesProps): ReactElement {
   const { theme } = useCanvas();
-  const { layout, isSelected } = props;
-  const { id, age, ...row } = props.row;
-  const isOneLine = typeof layout === 'object';
+  const { id, age, name, mark, isGone, isStale, summary, flags, changes, repository, program, address } = row;
+  const facts = { name, mark, isGone, isStale, summary, flags, changes, repository, program, address, isMarked };
   return (
     <Tile
-      height={isOneLine ? 1 : 2}
+      height={columns ? 1 : 2}
       flexShrink={0}
       isSelected={isSelected}
       target={{ kind: 'agent', id }}
@@ -93,10 +155,10 @@ export function AgentLines(props: { row: AgentRow; layout: AgentLayout; isSelect
         </Box>
       }
     >
-      {isOneLine ? (
-        <OneLine row={row} columns={layout} />
+      {columns ? (
+        <OneLine row={facts} columns={columns} />
       ) : (
-        <TwoLines row={row} isCompact={layout === 'compact'} ageWidth={Math.max(3, age.length)} />
+        <TwoLines row={facts} ageWidth={Math.max(3, age.length)} />
       )}
     </Tile>
   );

@@ -21,10 +21,13 @@ export class FormFields {
 
   constructor(readonly fields: FormField[]) {}
 
-  key(key: Key): void {
+  /** Returns false for a key that means nothing here. */
+  key(key: Key): boolean {
     const { length } = this.fields;
-    if (this.fields[this.focused].editor.key(key)) return;
-    this.focused = (this.focused + (FOCUS_STEPS.get(keyName(key)) ?? 0) + length) % length;
+    if (this.fields[this.focused].editor.key(key)) return true;
+    const step = FOCUS_STEPS.get(keyName(key)) ?? 0;
+    this.focused = (this.focused + step + length) % length;
+    return step !== 0;
   }
 
   /** Returns false if the field is full, so that the text's end may be missing. */

@@ -1,7 +1,8 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { FormField, FormFields } from './form-fields.ts';
-import { each, Label, Paragraph, TextLine } from './label.tsx';
+import { Rule } from './frame.tsx';
+import { each, Label, Paragraph } from './label.tsx';
 import { FILL, Line, Sized, useCanvas } from './regions.tsx';
 import { TextArea, TextField } from './text-field.tsx';
 
@@ -48,7 +49,7 @@ export function Form(props: FormProps): ReactElement {
   const spare = Math.max(0, room - fields.length);
   return (
     <Box flexDirection="column" flexShrink={0}>
-      {maxHeight > 1 && <TextLine text={heading} style={theme.accent} />}
+      {maxHeight > 1 && <Rule label={heading} labelStyle={theme.accent} />}
       {each(fields.slice(first, first + room), (field, offset) => (
         <Field field={field} height={Math.min(field.height ?? 1, 1 + spare)} isFocused={first + offset === focused} />
       ))}

@@ -3,7 +3,7 @@ import { Box, type BoxProps } from 'ink';
 import type { ReactElement, ReactNode } from 'react';
 import { textWidth } from '../../vt/unicode/width.ts';
 import { clean } from '../chrome/text.ts';
-import type { Theme } from '../theme.ts';
+import type { TextStyle, Theme } from '../theme.ts';
 import { Footer } from './key-hints.tsx';
 import { Label } from './label.tsx';
 import { type BoxWithChildren, Cursor, FILL, Line, Opaque, Tile, useCanvas } from './regions.tsx';
@@ -24,7 +24,7 @@ export function mutedEdge({ muted }: Theme, side: 'top' | 'left'): BoxProps {
 }
 
 /** The label is a tile of its own, since it is short and may change with every key. */
-export function Rule({ label }: { label?: string }): ReactElement {
+export function Rule({ label, labelStyle }: { label?: string; labelStyle?: TextStyle }): ReactElement {
   const { theme } = useCanvas();
   const text = label ? clean(`─ ${label} `) : '';
   return (
@@ -33,7 +33,8 @@ export function Rule({ label }: { label?: string }): ReactElement {
         <Box {...FILL} {...mutedEdge(theme, 'top')} />
       </Tile>
       <Line width={textWidth(text)} flexShrink={1}>
-        <Label text={text} style={theme.muted} flexShrink={1} />
+        <Label text={text.slice(0, 1)} style={theme.muted} />
+        <Label text={text.slice(1)} style={labelStyle ?? theme.muted} flexShrink={1} />
       </Line>
     </Box>
   );

@@ -3,6 +3,7 @@ import { type Key, typedText } from '../../vt/input/key.ts';
 import { keyName } from '../../vt/input/key-names.ts';
 
 export const MAX_PROMPT_LINE_LENGTH = 65_536;
+export const CUT_PASTE_NOTICE = `the paste was cut at ${MAX_PROMPT_LINE_LENGTH} characters; qtm agent prompt takes more`;
 
 /** Made when first needed, since it loads ICU's break rules. */
 let segmenter: Intl.Segmenter | undefined;
@@ -18,7 +19,7 @@ export interface EditedText {
   cursor: number;
 }
 
-/** In a text of many lines. Enter itself is left to the dialog. */
+/** In a text of many lines. Enter itself is left to the dialog, unless it follows a backslash. */
 const NEW_LINE_KEYS = ['M-Enter', 'S-Enter', 'C-j'];
 
 export class TextEditor implements EditedText {
@@ -63,7 +64,10 @@ export class TextEditor implements EditedText {
     const movesTo = this.destination(name);
     const deletesTo = this.destination(DELETIONS.get(name) ?? '');
     if (typed !== undefined) this.insert(typed);
-    else if (movesTo !== undefined) this.cursor = movesTo;
+    else if (name === 'Enter' && this.isMultiline && this.text[this.cursor - 1] === '\\') {
+      this.deleteTo(this.cursor - 1);
+      this.insert('\n');
+    } else if (movesTo !== undefined) this.cursor = movesTo;
     else if (deletesTo !== undefined) this.deleteTo(deletesTo);
     else if (name === 'C-u') {
       this.cursor = this.lineEnd(this.cursor);

@@ -33,7 +33,7 @@ function remoteRequest(
   facts: RequestFacts,
 ): BoardRequest {
   const { host } = agent;
-  const { id, method, tool, summary, details, directory, questions } = facts;
+  const { id, method, tool, summary, details, directory, questions, outside } = facts;
   const obstacle = (): string | undefined => {
     const latest = remoteAgentOf(sources, agent)?.requests.find((each) => each.id === id);
     return latest ? (latest.obstacle ?? undefined) : 'that request is no longer pending';
@@ -44,6 +44,7 @@ function remoteRequest(
     tool,
     summary,
     details: Object.entries(details),
+    outside,
     directory: `${host}:${directory ?? ''}`,
     questions:
       questions.length === 0
@@ -69,7 +70,7 @@ function pendingRequests(sources: RequestSources, id: AgentId): BoardRequest[] {
   const pane = localPaneOf(sources.state, id);
   return (pane ? requests.of(pane) : []).map((request) => ({
     ...request,
-    identity: request.id,
+    identity: JSON.stringify([request.id, request.outside]),
     obstacle: () => requests.obstacle(request),
     answer: (answer) => requests.answer(request, answer),
   }));
@@ -91,6 +92,7 @@ function resumeOffers(sources: RequestSources, id: AgentId): BoardRequest[] {
       tool: 'Resume',
       summary: `${command}\n\n${why}`,
       details: [],
+      outside: [],
       directory: host ? `${host}:${facts.directory}` : pane?.agent.session?.directory,
       obstacle: () => undefined,
       answer: () =>

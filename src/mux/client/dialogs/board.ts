@@ -1,16 +1,22 @@
 /** Gives the board its data and its actions. */
+import * as v from 'valibot';
 import { AGENTS } from '../../../agents/descriptors/registry.ts';
 import { programOf } from '../../../agents/installer/discovery.ts';
 import { findRepository } from '../../../git/repository.ts';
+import { UserError } from '../../../os/errors.ts';
+import { agentKey } from '../../../ui/agent-row.ts';
 import type { AgentId } from '../../../ui/click-target.ts';
 import { BoardDialog } from '../../../ui/dialogs/board/board.ts';
-import type { BoardActions, BoardData, StartDefaults } from '../../../ui/dialogs/board/source.ts';
+import { Drafts } from '../../../ui/dialogs/board/drafts.ts';
+import type { BoardActions, BoardData, QueuedPrompt, StartDefaults } from '../../../ui/dialogs/board/source.ts';
 import type { DialogHost } from '../../../ui/dialogs/dialog.ts';
 import type { Attention } from '../../attention/attention.ts';
+import { askHost } from '../../attention/machines/remote-commands.ts';
+import type { ParsedCommand } from '../../language/syntax.ts';
 import { agentTotals } from '../../model/attention.ts';
 import { addBuffer } from '../../model/buffers.ts';
 import { getOption } from '../../model/options/store.ts';
-import type { Pane, Session } from '../../model/state.ts';
+import type { Pane, Session, State } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import { agentRows, localPaneOf } from '../agent-rows.ts';
 import { type RequestSources, requestsOf } from './board-requests.ts';
@@ -29,9 +35,56 @@ interface BoardViewer extends DialogHost {
   readonly isBoardOnly: boolean;
   readonly screen: { sceneChanged(): void };
   readonly input: { holdUntil(work: Promise<unknown>): void };
+  run(commands: ParsedCommand[]): void;
   jumpToAgent(id: AgentId): void;
   toggleSidebar(): void;
   leave(reason: undefined): void;
+}
+
+/** What the boards of one server remember between them. */
+interface BoardMemory {
+  drafts: Drafts;
+  hasGivenTurnsHint: boolean;
+}
+
+const memories = new WeakMap<State, BoardMemory>();
+
+const QUEUE = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.array(v.object({ id: v.number(), text: v.string(), state: v.picklist(['queued', 'typing', 'in-doubt']) })),
+);
+
+function memoryOf(state: State): BoardMemory {
+  const memory = memories.get(state) ?? { drafts: new Drafts(), hasGivenTurnsHint: false };
+  memories.set(state, memory);
+  return memory;
+}
+
+/** Resolves to what the command printed. */
+async function runHere<Viewer>(sources: BoardSources<Viewer>, client: Viewer, words: string[]): Promise<string> {
+  const printed: string[] = [];
+  const print = (line: string): void => void printed.push(line);
+  await runQuietly((output, chain) => sources.runCommands({ ...output, print, client }, chain), words);
+  return printed.join('\n');
+}
+
+function runOn<Viewer>(
+  sources: BoardSources<Viewer>,
+  viewer: Viewer,
+  id: AgentId,
+  verb: string,
+  words: string[] = [],
+): Promise<string> {
+  return id.kind === 'remote'
+    ? askHost(sources, id.host, ['agent', verb, '-t', id.pane, ...words])
+    : runHere(sources, viewer, ['agent', verb, '-t', agentKey(id), ...words]);
+}
+
+function parseQueue(json: string): QueuedPrompt[] {
+  const { success, output } = v.safeParse(QUEUE, json);
+  if (!success) throw new UserError('the queue cannot be read; that machine may have another version of qtm');
+  return output;
 }
 
 async function startDefaultsIn(directory: string): Promise<StartDefaults> {
@@ -48,11 +101,19 @@ async function startDefaultsIn(directory: string): Promise<StartDefaults> {
 
 function boardData<Viewer extends BoardViewer>(sources: BoardSources<Viewer>, viewer: Viewer): BoardData {
   const { state, panes, attention } = sources;
+  const memory = memoryOf(state);
   return {
+    drafts: memory.drafts,
     rows: () => agentRows(sources),
     totals: () => agentTotals(state),
     unreachableHosts: () => attention.machines.faults,
     requestsOf: (id) => requestsOf(sources, id),
+    queueOf: (id) => runOn(sources, viewer, id, 'queue', ['--json']).then(parseQueue),
+    takeTurnsHint() {
+      const isFirst = !memory.hasGivenTurnsHint;
+      memory.hasGivenTurnsHint = true;
+      return isFirst;
+    },
     previewOf: (id) => previewOf(sources, localPaneOf(state, id)),
     leaveKey() {
       const prefix = getOption(viewer.session, 'prefix');
@@ -76,15 +137,20 @@ function boardActions<Viewer extends BoardViewer>(sources: BoardSources<Viewer>,
     quit: () => viewer.leave(undefined),
     focusChanged: () => sources.changes.structureChanged(),
     redraw: () => viewer.screen.sceneChanged(),
-    run: (words) => runQuietly((output, chain) => sources.runCommands({ ...output, client: viewer }, chain), words),
-    reportFailedStart(error, prompt) {
-      if (prompt) addBuffer(sources.state, Buffer.from(prompt));
-      sources.reporter.warn(`${error}${prompt ? '; the prompt is now the newest paste buffer' : ''}`);
+    run: (words) => runHere(sources, viewer, words),
+    runOn: (id, verb, words) => runOn(sources, viewer, id, verb, words),
+    viewConversation: (id) => viewer.run([{ words: ['view-conversation', '-t', agentKey(id)], line: 1 }]),
+    rescueText(text, reason) {
+      if (text) addBuffer(sources.state, Buffer.from(text));
+      sources.reporter.warn(`${reason}${text ? '; the prompt is now the newest paste buffer' : ''}`);
     },
   };
 }
 
 export function openBoard<Viewer extends BoardViewer>(sources: BoardSources<Viewer>, viewer: Viewer): void {
   sources.attention.changeCounts.expire();
-  viewer.open(new BoardDialog(viewer, boardData(sources, viewer), boardActions(sources, viewer)));
+  const board = new BoardDialog(viewer, boardData(sources, viewer), boardActions(sources, viewer));
+  viewer.open(board);
+  for (const draft of board.data.drafts.takeOrphans(board.roster.allRows))
+    board.actions.rescueText(draft, 'an agent has gone before its prompt was sent');
 }

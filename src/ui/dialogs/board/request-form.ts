@@ -1,6 +1,7 @@
 /** The board's part in answering one request: Allow, Deny with a reason, or a form of questions. */
 
-import { type Answer, visibleText } from '../../../agents/requests.ts';
+import { type RequestLine, requestLines } from '../../../agents/request-text.ts';
+import { type Answer, type Question, visibleText } from '../../../agents/requests.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { describeError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
@@ -12,10 +13,10 @@ import { CANCEL_KEYS, type DialogHost, listStep } from '../dialog.ts';
 import type { BoardRequest } from './source.ts';
 
 /** A key that was on its way when the request changed was meant for the one before. */
-const ALLOW_DELAY_MS = 500;
+const GUARD_MS = 500;
+const TOO_SOON = 'that request has only just appeared; press again to answer it';
 /** More than any screen shows. The rest is counted, so that the board can say how much it leaves out. */
 const MAX_SHOWN_LENGTH = 64 * 1024;
-const SCROLL_ROWS = 5;
 
 type Stage = 'reading' | 'denying' | 'answering';
 
@@ -30,28 +31,43 @@ export interface QuestionProps {
 export interface RequestProps {
   heading: string;
   /** With nothing invisible in them. */
-  lines: string[];
+  lines: RequestLine[];
+  /** Where its paths lead that leave the agent's directory. */
+  outside: string[];
   /** How many more characters the request has. */
   omitted: number;
   viewport: Viewport;
   /** To be called by each drawing that has room for the request. Without that it cannot be allowed. */
   onShown(): void;
   stage: Stage;
-  /** The label of its only button, in place of Allow and Deny. */
-  action?: string;
+  allowLabel: string;
+  canBeDenied: boolean;
   /** Why it cannot be answered here. */
   obstacle?: string;
   typed: EditedText;
   question?: QuestionProps;
 }
 
-function describeCall({ summary, details }: BoardRequest): string {
-  const labelled = details.map(([label, text]) => `${label}:${text.includes('\n') ? '\n' : ' '}${text}`);
-  return [summary, ...labelled].filter(Boolean).join('\n');
+/** As many of `lines` as may be shown, made visible. */
+function shownPart(lines: RequestLine[]): Pick<RequestProps, 'lines' | 'omitted'> {
+  const shown: RequestLine[] = [];
+  let room = MAX_SHOWN_LENGTH;
+  for (const { kind, text } of lines) {
+    if (room > 0) shown.push({ kind, text: visibleText(text.slice(0, room)) });
+    room -= text.length + 1;
+  }
+  return { lines: shown, omitted: Math.max(0, -room - 1) };
+}
+
+function hasLasted(since: number | undefined): boolean {
+  return since !== undefined && monotonicMs() - since >= GUARD_MS;
 }
 
 export class RequestForm {
+  readonly viewport = new Viewport();
   private stage: Stage = 'reading';
+  /** Since when it has been the selected request, whether or not there was room for it. */
+  private selectedAt = monotonicMs();
   /** Since when it has been on the screen. */
   private shownAt: number | undefined;
   private readonly text = new TextEditor();
@@ -59,15 +75,15 @@ export class RequestForm {
   /** An option, or one past them for the user's own text. */
   private selected = 0;
   private readonly ticked = new Set<number>();
-  private readonly viewport = new Viewport();
   private readonly optionsViewport = new Viewport();
   /** Kept from one drawing to the next, so that a long text is split into rows once. */
-  private shown = { text: '', lines: [''] };
+  private shown: (Pick<RequestProps, 'lines' | 'omitted'> & { question?: Question }) | undefined;
   private isSending = false;
 
   constructor(
     private readonly host: DialogHost,
     readonly request: BoardRequest,
+    private readonly answered: () => void,
   ) {}
 
   /** It takes every key. */
@@ -75,25 +91,42 @@ export class RequestForm {
     return this.stage !== 'reading';
   }
 
+  get canBeAnswered(): boolean {
+    return !this.host.readOnly && !this.isSending && !this.request.obstacle();
+  }
+
+  get allowLabel(): string {
+    return this.request.action ?? (this.request.questions ? 'Answer' : 'Allow');
+  }
+
+  /** Treats it as a request that has just appeared. */
+  restartGuard(): void {
+    this.shownAt = undefined;
+    this.selectedAt = monotonicMs();
+  }
+
   /** `count` is how many requests its agent has. */
   props(count: number): RequestProps {
     const { request, stage } = this;
     const question = request.questions?.at(this.answers.length);
-    const text = question?.text ?? describeCall(request);
-    if (text !== this.shown.text)
-      this.shown = { text, lines: visibleText(text.slice(0, MAX_SHOWN_LENGTH)).split('\n') };
+    if (!this.shown || this.shown.question !== question) {
+      const asked = question?.text.split('\n').map((text): RequestLine => ({ kind: 'text', text }));
+      this.shown = { ...shownPart(asked ?? requestLines(request)), question };
+    }
     const { shownAt = monotonicMs() } = this;
     this.shownAt = undefined;
     return {
       heading: this.heading() + (count > 1 ? ` · 1 of ${count} requests` : ''),
       lines: this.shown.lines,
-      omitted: Math.max(0, text.length - MAX_SHOWN_LENGTH),
+      omitted: this.shown.omitted,
+      outside: request.outside.map((path) => visibleText(path).replaceAll('\n', '\\n')),
       viewport: this.viewport,
       onShown: () => {
         this.shownAt = shownAt;
       },
       stage,
-      action: request.action,
+      allowLabel: this.allowLabel,
+      canBeDenied: !request.action,
       obstacle: this.isSending ? 'sending…' : request.obstacle(),
       typed: this.text.value,
       question: question && {
@@ -105,31 +138,38 @@ export class RequestForm {
     };
   }
 
-  /** Returns false for a key that is the board's. */
-  key(key: Key): boolean {
+  /** For while it is open. */
+  key(key: Key): void {
     const name = keyName(key);
-    if (this.stage === 'reading') {
-      if (name === 'C-y' || name === 'C-x') this.act(name === 'C-y' ? 'allow' : 'deny');
-      else if (name === 'S-Down' || name === 'S-Up')
-        this.viewport.scrollBy(name === 'S-Down' ? SCROLL_ROWS : -SCROLL_ROWS);
-      else return false;
-    } else if (CANCEL_KEYS.includes(name)) this.restart();
+    if (CANCEL_KEYS.includes(name)) this.restart();
     else if (this.stage === 'answering') this.fillIn(key, name);
     else if (name === 'Enter') this.send({ kind: 'deny', reason: this.text.text.trim() || undefined });
     else this.text.key(key);
-    return true;
   }
 
-  act(action: 'allow' | 'deny'): void {
-    const { request } = this;
-    if (this.host.readOnly || this.isSending) return;
-    if (action === 'deny' && request.action) return;
-    // A key can carry no reason.
-    if (action === 'deny' && request.method === 'type') this.send({ kind: 'deny' });
-    else if (action === 'deny') this.stage = 'denying';
-    else if (this.shownAt === undefined) return;
-    else if (request.questions) this.stage = 'answering';
-    else if (monotonicMs() - this.shownAt >= ALLOW_DELAY_MS) this.send({ kind: 'allow' });
+  /** Allows it, or opens its questions. */
+  allow(): void {
+    if (!this.canBeAnswered || this.shownAt === undefined) return;
+    if (this.request.questions) this.stage = 'answering';
+    else if (hasLasted(this.shownAt)) this.send({ kind: 'allow' });
+    else this.host.showMessage(TOO_SOON);
+  }
+
+  /** Asks for a reason first, unless the answer is a key, which can carry none. */
+  deny(): void {
+    if (!this.canBeAnswered || this.request.action) return;
+    if (this.request.method !== 'type') this.stage = 'denying';
+    else if (hasLasted(this.selectedAt)) this.send({ kind: 'deny' });
+    else this.host.showMessage(TOO_SOON);
+  }
+
+  /** A click on an option of its question selects or ticks that. It takes Enter to send it. */
+  pick(option: number): void {
+    const question = this.request.questions?.at(this.answers.length);
+    if (!question || !this.canBeAnswered) return;
+    this.stage = 'answering';
+    this.selected = option;
+    if (question.allowsSeveral && option < question.options.length) this.toggleTick();
   }
 
   paste(text: string): void {
@@ -142,6 +182,10 @@ export class RequestForm {
     if (questions.length > 1) return `Question ${this.answers.length + 1} of ${questions.length}`;
     if (questions.length === 1) return 'Question';
     return directory ? `${tool} in ${withTilde(directory)}` : tool;
+  }
+
+  private toggleTick(): void {
+    if (!this.ticked.delete(this.selected)) this.ticked.add(this.selected);
   }
 
   private restart(): void {
@@ -164,7 +208,7 @@ export class RequestForm {
     const step = listStep(name, options.length);
     if (step !== undefined) this.selected = steppedIndex(this.selected, step, options.length + 1);
     else if (name === 'Space' && isOnOption) {
-      if (allowsSeveral && !this.ticked.delete(this.selected)) this.ticked.add(this.selected);
+      if (allowsSeveral) this.toggleTick();
     } else if (name !== 'Enter') {
       if (typedText(key) !== undefined) this.selected = options.length;
       if (this.selected === options.length) this.text.key(key);
@@ -184,6 +228,7 @@ export class RequestForm {
     this.isSending = true;
     try {
       await this.request.answer(answer);
+      this.answered();
     } catch (error) {
       this.isSending = false;
       this.host.showMessage(describeError(error), { isError: true });

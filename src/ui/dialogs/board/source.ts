@@ -6,16 +6,26 @@ import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import type { AgentRow } from '../../agent-row.ts';
 import type { AgentId } from '../../click-target.ts';
 import type { PanePreview } from '../../components/pane-preview.ts';
+import type { Drafts } from './drafts.ts';
 
 /** Something that waits for the user: a permission, a question, or the offer to resume an agent. */
 export interface BoardRequest extends Omit<RequestDraft, 'key'> {
   /** Differs if anything that is shown does. */
   identity: string;
+  /** Where those of its paths lead that leave the agent's directory. */
+  outside: string[];
   /** For an offer that cannot be denied: what its one key does. */
   action?: string;
   /** Why it cannot be answered from the board, if so. */
   obstacle(): string | undefined;
   answer(answer: Answer): unknown;
+}
+
+export interface QueuedPrompt {
+  id: number;
+  text: string;
+  /** `in-doubt`: it may have been typed before a crash. */
+  state: 'queued' | 'typing' | 'in-doubt';
 }
 
 export interface StartDefaults {
@@ -24,12 +34,16 @@ export interface StartDefaults {
 }
 
 export interface BoardData {
+  readonly drafts: Drafts;
   /** Most urgent first. */
   rows(): AgentRow[];
   totals(): StateCounts;
   /** The machines that cannot be reached, each with the reason. */
   unreachableHosts(): string[];
   requestsOf(id: AgentId): BoardRequest[];
+  queueOf(id: AgentId): Promise<QueuedPrompt[]>;
+  /** True only the first time that any board of this server asks. */
+  takeTurnsHint(): boolean;
   /** Undefined for a pane that has closed, or is on another machine. */
   previewOf(id: AgentId): PanePreview | undefined;
   /** The key that ends typing into a pane. */
@@ -49,8 +63,12 @@ export interface BoardActions {
   focusChanged(): void;
   /** Something has changed that no key caused. */
   redraw(): void;
-  /** Runs one command and drops its output. Rejects with its complaint if it fails. */
-  run(words: string[]): Promise<void>;
-  /** For an agent that failed to start after its form had closed. The prompt must not be lost. */
-  reportFailedStart(error: string, prompt: string): void;
+  /** Runs one command without showing its output. Rejects with its complaint if it fails. */
+  run(words: string[]): Promise<unknown>;
+  /** Runs `agent VERB -t PANE WORDS` on the agent's machine, and rejects as `run` does. */
+  runOn(id: AgentId, verb: string, words?: string[]): Promise<unknown>;
+  /** Opens a dialog that comes back to the board. */
+  viewConversation(id: AgentId): void;
+  /** Puts text that would be lost in a paste buffer, and tells the user so after `reason`. */
+  rescueText(text: string, reason: string): void;
 }

@@ -1,31 +1,32 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { textWidth } from '../../../vt/unicode/width.ts';
-import type { AgentRow } from '../../agent-row.ts';
+import { type AgentRow, stateWord } from '../../agent-row.ts';
 import { totalSpans } from '../../chrome/status-content.ts';
 import { spansWidth, spelledOut } from '../../chrome/text.ts';
 import { AgentState } from '../../components/agent-lines.tsx';
-import { Form } from '../../components/form.tsx';
 import { Rule } from '../../components/frame.tsx';
 import { Footer, type KeyHint, KeyHints } from '../../components/key-hints.tsx';
-import { each, Label, Spans, TextLine } from '../../components/label.tsx';
+import { each, Label, Paragraph, Spans, TextLine } from '../../components/label.tsx';
 import type { PanePreview } from '../../components/pane-preview.ts';
 import { Preview } from '../../components/preview.tsx';
-import { Cursor, FILL, Line, Opaque, Sized, useCanvas } from '../../components/regions.tsx';
+import { Clickable, Cursor, FILL, Line, Opaque, Sized, useCanvas } from '../../components/regions.tsx';
 import { SearchField } from '../../components/text-field.tsx';
 import { AgentList, listSize } from './agent-list.tsx';
-import type { BoardProps } from './board.ts';
 import { Details } from './details.tsx';
+import { panelOf } from './panels.tsx';
+import type { BoardProps, RosterProps } from './props.ts';
 
 const MAX_FAULT_LINES = 3;
 const HEADING_AND_FOOTER = 2;
-/** A shorter board shows the start form without the list and the preview. */
-const MIN_LINES_AROUND_FORM = 17;
+/** If a panel leaves fewer lines than this, they go to the details alone. */
+const MIN_LINES_FOR_LIST = 7;
+const TURNS_HINT = 'To see tasks and replies here, run: qtm integrations install';
 const TITLE = 'Agents';
 const PLACEHOLDER = 'type to filter';
 
 /** The totals give way to what is typed: first all but the most urgent, and then that too. */
-function Heading({ query, totals }: Pick<BoardProps, 'query' | 'totals'>): ReactElement {
+function Heading({ query, totals }: Pick<BoardProps, 'totals'> & Pick<RosterProps, 'query'>): ReactElement {
   const { theme, width } = useCanvas();
   const spare = width - textWidth(` ${TITLE} › ${query.text || PLACEHOLDER}`);
   const all = totalSpans(totals, undefined, theme);
@@ -46,24 +47,20 @@ function UnreachableHosts({ reasons }: { reasons: string[] }): ReactElement {
   return each([...shown, ...more], (text) => <TextLine text={`! ${text}`} style={theme.states.error} />);
 }
 
-function listHints({ isAlone, isGrouped, rows, selected }: BoardProps): (KeyHint | false)[] {
+function listHints(
+  { rows, selected, query, marks }: RosterProps,
+  { isAlone }: { isAlone: boolean },
+): (KeyHint | false)[] {
   const isRemote = rows.at(selected)?.id.kind === 'remote';
+  const leaving = isAlone ? 'quits' : 'closes';
   return [
+    [/[^ ]$/.test(query.text) ? 'Space Space' : 'Space', marks.size > 0 ? `menu (${marks.size} marked)` : 'menu'],
     isAlone ? !isRemote && ['Enter', 'types here'] : ['Enter', isRemote ? 'opens through ssh' : 'jumps'],
-    !isAlone && !isRemote && ['Tab', 'types here'],
-    ['Esc', isAlone ? 'quits' : 'closes'],
+    ['Esc', query.text ? 'clears' : leaving],
     ['↑↓', 'choose'],
-    ['Ctrl+t', 'new'],
-    !isAlone && ['Ctrl+s', 'sidebar'],
-    rows.some(({ repository }) => repository) && ['Ctrl+r', isGrouped ? 'by urgency' : 'by repository'],
+    !isAlone && !isRemote && ['Tab', 'types here'],
   ];
 }
-
-const START_HINTS: KeyHint[] = [
-  ['Enter', 'starts'],
-  ['Tab', 'next field'],
-  ['Esc', 'cancels'],
-];
 
 function Typing({ row, preview, leaveKey }: { row: AgentRow; preview?: PanePreview; leaveKey: string }): ReactElement {
   const { theme } = useCanvas();
@@ -71,8 +68,14 @@ function Typing({ row, preview, leaveKey }: { row: AgentRow; preview?: PanePrevi
     <Opaque {...FILL}>
       <Cursor isVisible={false} />
       <Line background={theme.surface}>
-        <AgentState row={row} hasWord />
-        <Label text={`${row.agent} ${row.place}`} style={{ bold: true }} {...FILL} />
+        <AgentState row={row} />
+        <Label text={row.name} style={{ bold: true }} flexShrink={1} />
+        <Label
+          text={`${stateWord(row)} · ${row.program} · ${row.address}`}
+          style={theme.muted}
+          marginLeft={1}
+          {...FILL}
+        />
       </Line>
       <Box {...FILL}>{preview && <Preview pane={preview} hasCursor />}</Box>
       <Footer>
@@ -83,38 +86,46 @@ function Typing({ row, preview, leaveKey }: { row: AgentRow; preview?: PanePrevi
   );
 }
 
-/** Without a request there is nothing on the board to answer with, so the user is sent to the pane. */
-function captionOf({ mark, place, where }: AgentRow, { hasRequest }: { hasRequest: boolean }): string {
-  return [place, mark?.state === 'waiting' && !hasRequest && 'answer in its pane', where].filter(Boolean).join(' · ');
+/** Who and where the selected agent is. Whole facts are left out from the end until the rest fit in `width`. */
+function captionOf(row: AgentRow, width: number, { hasRequest }: { hasRequest: boolean }): string {
+  const { name, mark, model, context, program, repository, branch, changes, directory, address } = row;
+  // Without a request there is nothing on the board to answer with, so the user is sent to the pane.
+  const advice = mark?.state === 'waiting' && !hasRequest && 'answer in its pane';
+  const where = repository ? `${repository} (${branch}) ${changes ?? ''}`.trimEnd() : directory;
+  const facts = [name, advice, model, context, program, address, where].filter(Boolean);
+  while (facts.length > 1 && textWidth(`─ ${facts.join(' · ')} `) > width) facts.pop();
+  return facts.join(' · ');
 }
 
-export function BoardView(board: BoardProps): ReactElement {
-  const { mode, rows, selected, preview } = board;
-  const { width, height } = useCanvas();
-  const { pageSize } = listSize({ width, height });
-  const isTall = height >= MIN_LINES_AROUND_FORM;
+export function BoardView({ mode, roster, details, totals, unreachableHosts, hasTurnsHint }: BoardProps): ReactElement {
+  const { theme, width, height } = useCanvas();
+  const { rows, selected } = roster;
   const row = rows.at(selected);
-  if (mode.kind === 'typing' && row) return <Typing row={row} preview={preview} leaveKey={mode.leaveKey} />;
-  const hasPosition = mode.kind === 'list' && rows.length > pageSize;
+  if (mode.kind === 'typing')
+    return row ? <Typing row={row} preview={details.preview} leaveKey={mode.leaveKey} /> : <Opaque {...FILL} />;
+  const inner = { width, height: height - HEADING_AND_FOOTER };
+  const panel = mode.kind === 'list' ? undefined : panelOf(mode, inner);
+  // The list may take half of what the panel and the caption leave, and less beside a menu that may allow a request.
+  const shared = inner.height - (panel?.height ?? 0) - 1;
+  const listLines = Math.floor(shared / (panel && details.request ? 3 : 2));
+  const hasList = !panel || shared >= MIN_LINES_FOR_LIST;
+  const hasDetails = row !== undefined && shared > 0;
+  // An open request takes every key, and says what they do.
+  const isAnswering = details.request !== undefined && details.request.stage !== 'reading';
+  const hasPosition = !panel && rows.length > listSize(width, listLines).pageSize;
   return (
     <Opaque {...FILL}>
-      <Heading query={board.query} totals={board.totals} />
-      <UnreachableHosts reasons={board.unreachableHosts} />
-      {(mode.kind === 'list' || isTall) && <AgentList {...board} />}
-      {mode.kind === 'start' && (
-        <>
-          {isTall && <Rule />}
-          <Form {...mode.form} maxHeight={height - HEADING_AND_FOOTER} />
-          {isTall && <Rule />}
-          <Box {...FILL}>{isTall && preview && <Preview pane={preview} />}</Box>
-        </>
-      )}
-      {mode.kind === 'list' && row && <Rule label={captionOf(row, { hasRequest: mode.request !== undefined })} />}
-      {mode.kind === 'list' && (
-        <Sized {...FILL}>{row && <Details row={row} request={mode.request} preview={preview} />}</Sized>
-      )}
+      <Heading query={roster.query} totals={totals} />
+      <UnreachableHosts reasons={unreachableHosts} />
+      {hasList && <AgentList roster={roster} lines={listLines} />}
+      {hasDetails && <Rule label={captionOf(row, width, { hasRequest: details.request !== undefined })} />}
+      <Sized {...FILL}>{hasDetails && <Details {...details} row={row} mode={mode.kind} />}</Sized>
+      {panel?.element}
+      {hasTurnsHint && !panel && <Paragraph text={TURNS_HINT} style={theme.muted} />}
       <Footer marginX={1} position={hasPosition ? `${selected + 1}/${rows.length}` : undefined}>
-        <KeyHints hints={mode.kind === 'start' ? START_HINTS : listHints(board)} />
+        <Clickable target={{ kind: 'board' }} {...FILL}>
+          <KeyHints hints={mode.kind === 'list' && !isAnswering ? listHints(roster, mode) : (panel?.hints ?? [])} />
+        </Clickable>
       </Footer>
     </Opaque>
   );

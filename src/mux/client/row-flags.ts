@@ -1,0 +1,31 @@
+/** The table of flags that an agent's row may carry. A row with little room keeps the first ones. */
+import type { RowFlag } from '../../ui/agent-row.ts';
+import type { AgentFacts } from '../attention/agent-facts.ts';
+
+const FLAGS: ((facts: AgentFacts) => RowFlag | false)[] = [
+  ({ stale }) => stale && { text: 'stale', isWarning: true },
+  ({ requests }) =>
+    requests.some(({ outside }) => outside.length > 0) && {
+      text: 'outside its directory',
+      short: 'outside',
+      isWarning: true,
+    },
+  ({ binding }) => binding === 'unverified' && { text: 'resume unverified', short: 'unverified', isWarning: true },
+  ({ binding }) => binding === 'failed' && { text: 'resume failed', short: 'failed', isWarning: true },
+  ({ binding, binding_note: note }) =>
+    binding === 'active' && note !== null && { text: 'resumed without bypass', short: 'no bypass' },
+  ({ queued, queue_paused: pause }) =>
+    queued > 0 &&
+    (pause === null
+      ? { text: `${queued} queued` }
+      : { text: `${queued} queued, paused`, short: `${queued} paused`, isWarning: true }),
+  ({ kept }) => kept && { text: 'kept for later', short: 'kept' },
+  ({ seen, kept }) => !seen && !kept && { text: 'new' },
+  ({ binding }) => binding === 'restoring' && { text: 'resuming' },
+  ({ progress }) => progress !== null && { text: `${progress}%` },
+  ({ subtasks: { length } }) => length > 0 && { text: `${length} subtask${length > 1 ? 's' : ''}` },
+];
+
+export function flagsOf(facts: AgentFacts): RowFlag[] {
+  return FLAGS.flatMap((flagOf) => flagOf(facts) || []);
+}
