@@ -36,7 +36,6 @@ it.each(Object.keys(EDITS))("%s's edit is a diff on the board, and is allowed th
   const pending = await world.untilPending(pane, 1);
   const terminal = qtm.open(['board'], { cols: 100, rows: 30 });
   await terminal.waitFor('Ctrl+y Allow');
-  console.log(JSON.stringify(pending), terminal.text());
   expect(pending).toMatchObject([{ outside: [] }]);
   expect(terminal.text()).toMatch(/◆ .* [Ee]dit lib\/a\.txt .*\n - old\n \+ new\n/s);
   await expect.poll(() => terminal.type('\x19') ?? qtm.read('project/lib/a.txt'), { interval: 300 }).toBe('new\n');

@@ -41,6 +41,10 @@ function widest(rows: AgentRow[], field: AsideField | 'name'): number {
   return rows.reduce((most, row) => Math.max(most, textWidth(clean(row[field] ?? ''))), 0);
 }
 
+function leastMessageRoom(width: number): number {
+  return Math.max(MESSAGE_ROOM.columns, width * MESSAGE_ROOM.share);
+}
+
 /** No message is measured, so the columns stay still as agents speak. */
 export function agentColumns(rows: AgentRow[], width: number, { hasRepository = true } = {}): AgentColumns {
   const name = Math.min(widest(rows, 'name'), Math.floor(width * NAME_SHARE));
@@ -50,11 +54,17 @@ export function agentColumns(rows: AgentRow[], width: number, { hasRepository = 
     .map((aside) => ({ ...aside, width: Math.min(widest(rows, aside.field), Math.floor(width * ASIDE_SHARE)) }))
     .filter((aside) => aside.width > 0);
   const messageRoom = (): number => asides.reduce((room, aside) => room - GAP - aside.width, width - leading - 1);
-  while (asides.length > 0 && messageRoom() < Math.max(MESSAGE_ROOM.columns, width * MESSAGE_ROOM.share)) {
+  while (asides.length > 0 && messageRoom() < leastMessageRoom(width)) {
     const lowest = Math.min(...asides.map(({ rank }) => rank));
     asides = asides.filter(({ rank }) => rank !== lowest);
   }
   return { name, hasStateWord, message: messageRoom(), asides };
+}
+
+/** How much of a row's message the list is sure to show. */
+export function listedMessageWidth({ flags }: AgentRow, width: number): number {
+  if (width < ONE_LINE_WIDTH) return width - MARK_WIDTH - 1;
+  return leastMessageRoom(width) - flagsWidth(flags);
 }
 
 /** A warning has a sign of its own, so that it stands out without colour. */

@@ -40,9 +40,15 @@ function messageStyle(theme: Theme, { mark, isStale }: Facts): TextStyle | undef
 
 export function AgentState({ row }: { row: Facts }): ReactElement {
   const { theme } = useCanvas();
-  // The spaces are part of the text, since a waiting state may have a background.
-  const text = `${row.isMarked ? '»' : ' '}${row.mark ? STATE_MARKS[row.mark.state] : ' '} `;
-  return <Label text={text} style={stateStyle(theme, row)} />;
+  const spans = [
+    { text: row.isMarked ? '»' : ' ', style: theme.accent },
+    { text: row.mark ? STATE_MARKS[row.mark.state] : ' ', style: stateStyle(theme, row) },
+  ];
+  return (
+    <Box width={MARK_WIDTH} flexShrink={0}>
+      <Spans spans={spans} />
+    </Box>
+  );
 }
 
 function nameStyle(theme: Theme, { isMarked, isGone }: Facts): TextStyle {

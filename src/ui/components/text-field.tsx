@@ -4,8 +4,8 @@ import { textWidth } from '../../vt/unicode/width.ts';
 import { clean } from '../chrome/text.ts';
 import { each, Label } from './label.tsx';
 import { Cursor, FILL, Line, useCanvas } from './regions.tsx';
-import { splitIntoRows } from './scroll-view.tsx';
 import type { EditedText } from './text-editor.ts';
+import { typedRows } from './word-wrap.ts';
 
 /** Text further from the cursor than this many UTF-16 units for each column is out of sight, and is not measured. */
 const UNITS_PER_COLUMN = 4;
@@ -38,19 +38,15 @@ export function TextField({ value: { text, cursor }, hint, isFocused = true }: T
 /** Typed text of many lines, which fills its canvas and scrolls with the cursor. */
 export function TextArea({ value: { text, cursor }, hint, isFocused = true }: TextFieldProps): ReactElement {
   const { width, height } = useCanvas();
-  // The last column is kept for the cursor.
-  const rowsOf = (part: string): string[] =>
-    splitIntoRows(part.replaceAll('\t', ' ').split('\n'), width - 1).map((row) => row.text);
-  const rows = rowsOf(text);
-  const rowsToCursor = rowsOf(text.slice(0, cursor));
-  const cursorRow = rowsToCursor.length - 1;
+  const rows = typedRows(text, width);
+  const cursorRow = rows.findLastIndex(({ start }) => start <= cursor);
   const first = Math.max(0, cursorRow - height + 1);
   return each(rows.slice(first, first + height), (row, offset) => (
     <Line>
       {first + offset === cursorRow ? (
-        <TextField value={{ text: row, cursor: rowsToCursor[cursorRow].length }} hint={hint} isFocused={isFocused} />
+        <TextField value={{ text: row.text, cursor: cursor - row.start }} hint={hint} isFocused={isFocused} />
       ) : (
-        <Label text={row} />
+        <Label text={row.text} />
       )}
     </Line>
   ));

@@ -82,7 +82,7 @@ describe('a field of many lines', () => {
     const { text, cursor } = form('one\r\ntwo\n0123456789abc').press();
     expect(text).toMatchInlineSnapshot(`
       "
-       New
+      ─ New ─────────────────
        Name
        Prompt     two
                   0123456789

@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { textWidth } from '../../../vt/unicode/width.ts';
 import type { AgentRow } from '../../agent-row.ts';
 import { clean } from '../../chrome/text.ts';
+import { listedMessageWidth } from '../../components/agent-layout.ts';
 import { each, Label, TextLine } from '../../components/label.tsx';
 import { FILL, Tile, useCanvas } from '../../components/regions.tsx';
 import type { Viewport } from '../../components/viewport.ts';
@@ -15,8 +16,6 @@ const LABEL_WIDTH = 7;
 const READABLE_WIDTH = 110;
 /** What a task may take above a reply. */
 const TASK_ROWS = 2;
-/** A row of the list shows at least this much of a message. */
-const LISTED_WIDTH = 30;
 
 export interface ExchangeRow {
   /** Only on the first row of its text. */
@@ -25,9 +24,10 @@ export interface ExchangeRow {
 }
 
 /** Its message, unless that is the task or the reply, or the list has already said all of it. */
-function noteOf({ mark, summary, task, reply }: AgentRow): [label: string, text: string] {
+function noteOf(row: AgentRow, width: number): [label: string, text: string] {
+  const { mark, summary, task, reply } = row;
   const hasExchange = Boolean(task || reply);
-  if (!hasExchange && textWidth(summary) <= LISTED_WIDTH) return ['', ''];
+  if (!hasExchange && textWidth(summary) <= listedMessageWidth(row, width)) return ['', ''];
   if (mark?.state === 'waiting') return ['Asks', summary];
   if (mark?.state === 'error') return ['Error', summary];
   return ['Status', mark && hasExchange ? '' : summary];
@@ -37,7 +37,7 @@ export function exchangeRows(row: AgentRow, width: number): ExchangeRow[] {
   const textRoom = Math.max(1, Math.min(READABLE_WIDTH, width - LABEL_WIDTH - 2));
   const rowsOf = (label: string, text = ''): ExchangeRow[] =>
     text ? wrapWords(text, textRoom).map((line, at) => ({ label: at === 0 ? label : '', text: line })) : [];
-  const answer = [...rowsOf(...noteOf(row)), ...rowsOf('Reply', row.reply)];
+  const answer = [...rowsOf(...noteOf(row, width)), ...rowsOf('Reply', row.reply)];
   const task = rowsOf('Task', row.task);
   if (answer.length > 0 && task.length > TASK_ROWS) {
     const rest = task.splice(TASK_ROWS - 1).map(({ text }) => text);

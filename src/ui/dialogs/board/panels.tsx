@@ -9,7 +9,7 @@ import { each, Label, Paragraph, TextLine } from '../../components/label.tsx';
 import { List } from '../../components/list.tsx';
 import { Cursor, FILL, Line, Sized, useCanvas } from '../../components/regions.tsx';
 import { TextArea, TextField } from '../../components/text-field.tsx';
-import { wrapWords } from '../../components/word-wrap.ts';
+import { typedRows, wrapWords } from '../../components/word-wrap.ts';
 import type { Choice, PanelProps, PromptProps, QueueProps } from './props.ts';
 
 /** The key, and the spaces around it and after the label. */
@@ -69,7 +69,7 @@ function Titled({ title, error, children }: { title: string; error?: string; chi
 }
 
 function promptPanel({ title, value, verb, error }: PromptProps, { width, height }: Size): Panel {
-  const needed = value.text.split('\n').reduce((sum, line) => sum + 1 + Math.floor(line.length / (width - 3 || 1)), 0);
+  const needed = typedRows(value.text, width - 2).length;
   const lines = Math.max(1, Math.min(Math.max(PROMPT_LINES.least, needed), Math.floor(height * PROMPT_LINES.share)));
   return {
     height: lines + 1,

@@ -119,7 +119,7 @@ export class RequestForm {
       heading: this.heading() + (count > 1 ? ` · 1 of ${count} requests` : ''),
       lines: this.shown.lines,
       omitted: this.shown.omitted,
-      outside: request.outside.map((path) => visibleText(path).replaceAll('\n', '\\n')),
+      outside: request.outside.map((path) => visibleText(withTilde(path)).replaceAll('\n', '\\n')),
       viewport: this.viewport,
       onShown: () => {
         this.shownAt = shownAt;

@@ -225,14 +225,14 @@ describe('the start form', () => {
       "
        Agents › type to filter                     ◆ 1 waiting  ● 1 working  ✓ 1 done
 
-      ─ Starting… ────────────────────────────────────────────────────────────────────
+      ─ Start an agent ───────────────────────────────────────────────────────────────
        Agent      claude  (on PATH: claude, pi)
        Directory  /srv/shop
        Worktree   fix
        Name       optional
        Prompt     optional; Ctrl+j adds a line
 
-
+       that branch is taken
        Enter starts  Tab next field  Esc cancels
       "
     `);

@@ -22,9 +22,9 @@ describe('a request', () => {
        step 0
        step 1
        step 2
-       … 6 lines not shown · Shift+↑↓
+       step 3
+       … 5 lines not shown · Shift+↑↓
         Ctrl+y Allow    Ctrl+x Deny
-      ─────────────────────────────────────────────
        Space menu  Enter jumps  Esc closes
       "
     `);
@@ -73,8 +73,6 @@ describe('a request', () => {
        [x] Blue  cool
        Other: teal
        ↑↓ choose  Space ticks  Enter answers  Esc cancels
-      ────────────────────────────────────────────────────────────
-       Space menu  Enter jumps  Esc closes  ↑↓ choose
       "
     `);
     shown.press('Enter');
@@ -103,8 +101,8 @@ describe('a request', () => {
        + const b = computeTheAnswerToEverything(x)
        ↳  - 1;
         Ctrl+y Allow    Ctrl+x Deny
-      ─────────────────────────────────────────────
-      $ claude
+
+
        Space menu  Enter jumps  Esc closes
       "
     `);
