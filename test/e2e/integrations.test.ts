@@ -83,6 +83,15 @@ describe('the installer', () => {
     expect(Object.keys(JSON.parse(qtm.read(SETTINGS)).hooks)).toEqual(['PermissionRequest']);
   });
 
+  it('calls a file from an earlier qtm outdated, which is no fault', async () => {
+    const qtm = qtmWithoutAgents();
+    await qtm.ok('integrations', 'install', 'pi', '--only', 'skill', '--yes');
+    for (const file of ['.pi/agent/skills/qtm/SKILL.md', '.local/state/qtm/integrations.json'])
+      qtm.write(file, qtm.read(file).replace('## Rules', '## Older rules'));
+    const [status] = JSON.parse(await qtm.ok('integrations', 'status', 'pi', '--json'));
+    expect([status.layers.skill, status.faults]).toEqual(['outdated', []]);
+  });
+
   it.each([
     ['{\n"a": 1\n"b": 2}', 'not valid JSON: comma expected on line 3'],
     ['[]', 'not a JSON object'],

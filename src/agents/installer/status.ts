@@ -1,12 +1,15 @@
 /** What is installed for an agent now, read from its files. */
 import { join } from 'node:path';
 import { describeError } from '../../os/errors.ts';
-import { type AgentDescriptor, LAYERS, type Layer, type Support } from '../descriptors/descriptor.ts';
+import { type AgentDescriptor, LAYERS, type Layer, type Patch, type Support } from '../descriptors/descriptor.ts';
 import { type FoundAgent, installableLayers, patchesOf, settingsFolder } from './discovery.ts';
 import { FileDraft } from './file-draft.ts';
+import { readRecords } from './records.ts';
 import { namingFile, readSettings } from './settings-file.ts';
 
-export type LayerState = 'installed' | 'partly installed' | 'not installed' | 'built in' | 'none' | 'unreadable';
+/** `outdated` is a file as an earlier qtm wrote it, which still works. */
+export type LayerState =
+  'installed' | 'outdated' | 'partly installed' | 'not installed' | 'built in' | 'none' | 'unreadable';
 
 export interface IntegrationStatus {
   id: string;
@@ -21,12 +24,18 @@ export interface IntegrationStatus {
 }
 
 export function isAnyInstalled(state: LayerState): boolean {
-  return state === 'installed' || state === 'partly installed';
+  return state === 'installed' || state === 'outdated' || state === 'partly installed';
 }
 
 export function supportText(support: Support): string {
   if (support.level === 'verified') return `verified at ${support.version}`;
   return support.level === 'documented' ? 'documented only' : `unsupported: ${support.reason}`;
+}
+
+function isAsRecorded({ kind, file }: Patch): boolean {
+  if (kind !== 'file') return false;
+  const text = readSettings(file);
+  return readRecords()[file]?.edits.some(({ written }) => written === text) === true;
 }
 
 function layerState(agent: AgentDescriptor, layer: Layer): LayerState {
@@ -38,7 +47,8 @@ function layerState(agent: AgentDescriptor, layer: Layer): LayerState {
     namingFile(patch.file, () => new FileDraft(patch.file, undefined).stateOf(patch)),
   );
   if (states.every((state) => state === 'missing')) return isBuiltIn ? 'built in' : 'not installed';
-  return states.every((state) => state === 'present') ? 'installed' : 'partly installed';
+  if (states.every((state) => state === 'present')) return 'installed';
+  return patches.every(isAsRecorded) ? 'outdated' : 'partly installed';
 }
 
 export function integrationStatus({ agent, program, version }: FoundAgent): IntegrationStatus {

@@ -117,6 +117,7 @@ function agentFindings(status: IntegrationStatus, calls: LatestCall[] | undefine
   const layersThatAre = (state: LayerState): Layer[] => LAYERS.filter((layer) => layers[layer] === state);
   const installed = layersThatAre('installed');
   const missing = layersThatAre('not installed');
+  const outdated = layersThatAre('outdated');
   const lost = lostLayers(status);
   const install = `qtm integrations install ${id}`;
   const findings: Finding[] = [];
@@ -129,6 +130,8 @@ function agentFindings(status: IntegrationStatus, calls: LatestCall[] | undefine
   if (lost.length > 0)
     findings.push(['fault', `the ${lost.join(', ')} hooks have gone from its settings; run ${install}`]);
   else if (missing.length > 0) findings.push(['note', `${missing.join(', ')} not installed; ${install} adds that`]);
+  if (outdated.length > 0)
+    findings.push(['note', `${outdated.join(', ')} installed by an earlier qtm; ${install} updates that`]);
   if (installed.length > 0 && !isExecutable(launcherPath()))
     findings.push(['fault', `${withTilde(launcherPath())} is missing; run ${install}`]);
 

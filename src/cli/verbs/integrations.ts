@@ -16,6 +16,7 @@ import type { Verb, VerbContext } from './verb.ts';
 const LAYER_STYLES: Record<LayerState, CellStyle | undefined> = {
   installed: 'green',
   'built in': 'green',
+  outdated: 'yellow',
   'partly installed': 'red',
   unreadable: 'red',
   'not installed': undefined,

@@ -43,7 +43,7 @@ function agentPane() {
   };
   const play = (words: string) => words.split(' ').forEach(step);
   const replyTo = (index: number) => exchanges.replyTo(1, [...turns][index]);
-  return { pane, exchanges, play, replyTo };
+  return { pane, exchanges, play, replyTo, signal };
 }
 
 function interleavings(a: string[], b: string[]): string[][] {
@@ -90,6 +90,35 @@ describe("a pane's task, reply and summary", () => {
     const { pane, play } = agentPane();
     play('>A working waiting');
     expect(summaryOfPane(pane, [{ kind: 'question', summary: 'Red\nor blue?', obstacle: null }])).toBe('Red or blue?');
+  });
+});
+
+describe('a result from before a reboot', () => {
+  function restoredPane() {
+    const restored = agentPane();
+    const { pane, exchanges } = restored;
+    exchanges.startWatching(pane);
+    const reading = { state: 'done', app: 'claude-code' };
+    applySignal(pane.agent.status, { type: 'restored', reading, at: 1 }, { now: now(), isWatched: false });
+    pane.agent.exchange = { task: 'A', reply: 'a', session: 'one', layer: 'heard' };
+    return restored;
+  }
+
+  it('keeps its reply until the resumed agent has new work', () => {
+    const { pane, exchanges, play } = restoredPane();
+    play('waiting idle @one');
+    exchanges.hear(pane, { model: 'm' });
+    expect(exchangeFacts(pane)).toMatchObject({ task: 'A', reply: 'a' });
+    play('working');
+    expect(exchangeFacts(pane).reply).toBe(null);
+    play('>B <b done');
+    expect(exchangeFacts(pane)).toMatchObject({ task: 'B', reply: 'b' });
+  });
+
+  it('is not inherited by another agent', () => {
+    const { pane, signal } = restoredPane();
+    signal({ type: 'process', app: 'codex' });
+    expect(exchangeFacts(pane)).toMatchObject({ task: null, reply: null });
   });
 });
 

@@ -3,9 +3,10 @@
  * own turn to the start of the next, and not at all if that turn failed.
  */
 import type { TurnReport } from '../../../agents/descriptors/descriptor.ts';
-import { agentCalled } from '../../../agents/descriptors/detection.ts';
+import { agentCalled, isSameProgram } from '../../../agents/descriptors/detection.ts';
 import { type CurrentStatus, hasLiveAgent, type Turn } from '../../../agents/status/pane-status.ts';
 import { reportableText } from '../../../agents/status/program-status.ts';
+import type { Reading } from '../../../agents/status/state.ts';
 import { keptText, MAX_REPLY_LENGTH, MAX_TASK_LENGTH } from '../../../agents/turns/text.ts';
 import { andThen, type MaybePromise } from '../../../os/maybe-promise.ts';
 import { now } from '../../model/clock.ts';
@@ -16,6 +17,11 @@ import { isRecent, mayHaveReply, Pairing, type TurnRecord } from './pairing.ts';
 import { isStillExpected, MAX_HOOK_DELAY_MS } from './pending.ts';
 
 const MAX_MODEL_NAME_BYTES = 128;
+
+function isOtherProgram(a: Reading, b: Reading): boolean {
+  const [first, second] = [agentCalled(a.app), agentCalled(b.app)];
+  return first !== undefined && second !== undefined && !isSameProgram(first, second);
+}
 
 export class Exchanges {
   private readonly records = new WeakMap<Turn, TurnRecord>();
@@ -38,8 +44,10 @@ export class Exchanges {
     const isOver = agent.exchange?.hasEnded
       ? hasLiveAgent(agent.status) || !current?.isLeftOver
       : !current && !agent.session;
-    if (isOver) this.replace(pane, undefined);
-    if (!turn) return;
+    const isAnotherAgent = before?.isLeftOver && current && !current.isLeftOver && isOtherProgram(before, current);
+    if (isOver || isAnotherAgent) this.replace(pane, undefined);
+    // A result from before a reboot keeps its task and reply through the dialogs of the resumed agent.
+    if (!turn || agent.status.restored) return;
     const known = this.pairingOf(pane).current;
     const record = known?.turn === turn ? known : this.turnBegan(pane, turn, before);
     if (turn.outcome && record.endedAt === undefined) {
@@ -105,7 +113,7 @@ export class Exchanges {
       pairing.promptHeard(text, { isSending: isRecent(exchange.sent?.at) });
     }
     if (end) pairing.endHeard(keptText(end.reply, MAX_REPLY_LENGTH));
-    this.showReply(pane);
+    if (prompt || end) this.showReply(pane);
     this.core.changes.agentChanged();
   }
 
