@@ -3,13 +3,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AGENTS } from './agents.ts';
+import { conversations } from './conversations.ts';
 import { COSTS } from './costs.ts';
 import { SUBJECTS, type Subject, versionOf } from './harness.ts';
 import { SCALE } from './scale.ts';
 import { soak } from './soak.ts';
 import { SPEED } from './speed.ts';
 
-const USUAL = { ...SPEED, ...COSTS, ...AGENTS };
+const USUAL = { ...SPEED, ...COSTS, ...AGENTS, conversations };
 /** These others run only when they are named. */
 const MEASURES = { ...USUAL, ...SCALE, soak };
 
