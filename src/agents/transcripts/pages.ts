@@ -2,6 +2,7 @@
  * Walks a transcript backwards along the branch that its last record is on, a page of messages at a time. What a rewind
  * took back is left out. What a compaction summed up is not, since it was still said.
  */
+import { UserError } from '../../os/errors.ts';
 import { parsePayload, textIn } from '../descriptors/payloads.ts';
 import type { Message } from './conversation.ts';
 import type { Entry } from './formats/format.ts';
@@ -72,6 +73,8 @@ function pass(cursor: Cursor, { id, said, parent, rewindsTo, rewindsPrompts = 0 
 
 /** The messages of each record on the branch, last record first. The cursor is moved before they are given. */
 async function* walk(transcript: Transcript, cursor: Cursor, signal?: AbortSignal): AsyncGenerator<Message[]> {
+  const end = cursorAtEnd(transcript).offset;
+  let unreadLines = 0;
   for (;;) {
     for await (const line of linesBefore(transcript.segments, cursor.offset)) {
       signal?.throwIfAborted();
@@ -79,11 +82,17 @@ async function* walk(transcript: Transcript, cursor: Cursor, signal?: AbortSigna
       if (sought && cursor.hasGaps && cursor.offset - line.offset - line.bytes.length > REACH_AFTER_GAP_BYTES) break;
       if (sought && !line.bytes.includes(sought.id)) continue;
       const entry = entryOn(line, transcript);
+      if (!entry && line.bytes.length > 0) unreadLines++;
+      // A torn line that has the id is the record itself or its first child, so the branch goes on just before it.
+      if (!entry) cursor.sought = undefined;
       if (!entry || (sought && entry.id !== sought.id)) continue;
       cursor.offset = entry.parent === null ? 0 : line.offset;
       if (pass(cursor, entry)) yield messagesOf(entry, line.offset);
       if (cursor.offset === 0) return;
     }
+    // One line alone may be the first record, half written.
+    if (cursor.offset === end && unreadLines > 1)
+      throw new UserError(`${transcript.path}: no line of it is a JSON record`);
     if (!cursor.sought) return;
     // The record was on a line that had to be skipped. The one before its child in the file is the best guess.
     cursor.sought = undefined;

@@ -5,7 +5,7 @@ const MAX_MESSAGE_TEXT_LENGTH = 1_000_000;
 const MAX_SUMMARY_LINE_LENGTH = 300;
 
 /** Nothing that is left can act on a terminal, end a paste or reorder a line. Joiners and flag tags stay, for emoji. */
-export function harmless(text: string): string {
+function harmless(text: string): string {
   return stripVTControlCharacters(text)
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')
     .replace(/(?![\n\t\u200c]|\u200d|[\u{e0020}-\u{e007f}])[\p{Cc}\p{Cf}\p{Cs}]/gu, '');

@@ -5,7 +5,7 @@ import { type Conversation, type Message, type Part, ROLES } from '../../agents/
 import { FORMATS } from '../../agents/transcripts/formats/table.ts';
 import { conversationAt } from '../../agents/transcripts/reader.ts';
 import { sourceOfSession, type TranscriptSource } from '../../agents/transcripts/source.ts';
-import { harmless, summaryLine } from '../../agents/transcripts/text.ts';
+import { messageText, summaryLine } from '../../agents/transcripts/text.ts';
 import { UserError } from '../../os/errors.ts';
 import { askHost } from '../attention/machines/remote-commands.ts';
 import type { Pane } from '../model/state.ts';
@@ -23,7 +23,7 @@ const REMOTE_READING = v.object({
     v.object({
       id: v.pipe(v.number(), v.safeInteger()),
       role: v.picklist(ROLES),
-      text: v.pipe(v.string(), v.transform(harmless)),
+      text: v.pipe(v.string(), v.transform(messageText)),
     }),
   ),
 });
@@ -38,7 +38,8 @@ export function transcriptSourceOf({ state }: Pick<Context, 'state'>, { agent }:
 function whyNoTranscript({ id, agent }: Pane): string {
   const program = AGENTS.find((each) => each.id === agent.session?.agent);
   if (program) return `qtm cannot read the transcripts of ${program.name}`;
-  return `no agent in %${id} has named its session; most need the hooks of qtm integrations install`;
+  if (!agent.status.current) return `no agent is known in %${id}`;
+  return `the agent in %${id} has not named its session yet; most need the hooks of qtm integrations install`;
 }
 
 export function localConversation(context: Pick<Context, 'state'>, pane: Pane): Conversation {

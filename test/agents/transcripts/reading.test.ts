@@ -83,8 +83,16 @@ describe('a long transcript', () => {
 describe('a damaged transcript', () => {
   it('loses only a line that is torn, wherever that is', async () => {
     const lines = new ClaudeRecords().turns(3).map((record) => JSON.stringify(record));
-    for (const [at, line] of lines.entries())
-      expect(await textsIn(lines.with(at, line.slice(0, -3)).join('\n'))).toEqual(turnTexts(3).toSpliced(at, 1));
+    // The shorter cut leaves the record's id on the line.
+    for (const cut of [-1, -5])
+      for (const [at, line] of lines.entries())
+        expect(await textsIn(lines.with(at, line.slice(0, cut)).join('\n'))).toEqual(turnTexts(3).toSpliced(at, 1));
+  });
+
+  it('is an error if it is in some other format, and empty if it has only begun', async () => {
+    const document = JSON.stringify({ messages: new ClaudeRecords().turns(1) }, undefined, 2);
+    await expect(textsIn(document)).rejects.toThrow('no line of it is a JSON record');
+    expect(await textsIn('{"type":"us')).toEqual([]);
   });
 
   it('still follows a rewind when a line on the dropped branch is torn', async () => {

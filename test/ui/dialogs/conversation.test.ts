@@ -9,7 +9,7 @@ const numbered = (said: string[][]) => said.map(([role, text], id) => ({ id, rol
 const steps = (count: number) => numbered(Array.from({ length: count }, (_, at) => ['agent', `step ${at + 1}.`]));
 
 /** `messages` can be added to. They are given 100 at a time. */
-async function opened(messages, { cols = 45, rows = 8, ...options } = {}) {
+async function opened(messages, { cols = 45, rows = 9, ...options } = {}) {
   const source = { pagesRead: 0, fault: undefined, copied: [] };
   const partBefore = (end: number) => ({
     path: 'file',
@@ -63,7 +63,7 @@ describe('the view of a conversation', () => {
       ▌    had been opened.
       ▌      read(#{token})
 
-
+      ─────────────────────────────────────────────
        q closes  / finds  y copies  ←→ message
       "
     `);

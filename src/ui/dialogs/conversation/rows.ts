@@ -52,6 +52,13 @@ function wrap(text: string, from: number, width: number): Extent[] {
   return [...extents, { start: from + row.start, end: from + text.length, indent: row.indent }];
 }
 
+/** One short line as rows of text. */
+export function wrapAtWords(line: string, width: number): string[] {
+  return wrap(line, 0, width).map(
+    ({ start, end, indent }) => ' '.repeat(indent) + line.slice(start, end).replaceAll('\t', TAB).trimEnd(),
+  );
+}
+
 /** The line that holds `offset`, or the piece of it. A line holds the newline that ends it. */
 function pieceAround(text: string, offset: number): { start: number; end: number } {
   const lineStart = offset > 0 ? text.lastIndexOf('\n', offset - 1) + 1 : 0;

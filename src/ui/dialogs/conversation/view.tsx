@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import type { Role } from '../../../agents/transcripts/conversation.ts';
 import { textWidth } from '../../../vt/unicode/width.ts';
 import type { Span } from '../../chrome/text.ts';
+import { Rule } from '../../components/frame.tsx';
 import { Footer, KeyHints } from '../../components/key-hints.tsx';
 import { each, Label, Paragraph, Spans } from '../../components/label.tsx';
 import { Cursor, FILL, Line, Opaque, useCanvas } from '../../components/regions.tsx';
@@ -11,8 +12,8 @@ import type { TextStyle, Theme } from '../../theme.ts';
 import type { ConversationProps } from './conversation.ts';
 import { GAP, type Row, TAB } from './rows.ts';
 
-/** The heading and the footer. */
-const FIXED_LINES = 2;
+/** The heading, the rule and the footer. */
+const FIXED_LINES = 3;
 /** The bar beside the marked message, the role's sign, a space, and a margin on the right. */
 const FIXED_COLUMNS = 4;
 /** A match that starts or ends further than this from a row is not shown in it. */
@@ -47,25 +48,12 @@ function spansOf({ message, start, end }: Row, { pattern, match }: ConversationP
   return spans.map((span, index) => (index === spans.length - 1 ? { ...span, text: span.text.trimEnd() } : span));
 }
 
-interface RowLineProps {
-  sign: string;
-  style: TextStyle | undefined;
-  indent: number;
-  spans: Span[];
-  isMarked: boolean;
-}
-
-function RowLine({ sign, style, indent, spans, isMarked }: RowLineProps): ReactElement {
-  const { theme } = useCanvas();
-  return (
-    <>
-      <Label text={isMarked ? '▌' : ' '} style={theme.accent} />
-      <Label text={sign} style={style} />
-      <Box {...FILL} marginLeft={1 + indent} marginRight={1}>
-        <Spans spans={spans} />
-      </Box>
-    </>
-  );
+function gutterOf({ message: { role }, start, indent }: Row, isMarked: boolean, theme: Theme): Span[] {
+  const sign = start === 0 || role === 'user' ? SIGNS[role] : ' ';
+  return [
+    isMarked ? { text: '▌', style: theme.accent } : { text: ' ' },
+    { text: sign.padEnd(2 + indent), style: styleOf(role, theme) },
+  ];
 }
 
 function Heading({ title, typedQuery, status, isEmpty }: ConversationProps): ReactElement {
@@ -144,20 +132,15 @@ export function ConversationView(props: ConversationProps): ReactElement {
           />
         )}
         {each(rows, (row, index) => (
-          <Line target={{ kind: 'row', index }}>
+          <Line target={{ kind: 'row', index }} marginRight={1}>
             {row.start !== GAP && (
-              <RowLine
-                sign={row.start === 0 || row.message.role === 'user' ? SIGNS[row.message.role] : ' '}
-                style={styleOf(row.message.role, theme)}
-                indent={row.indent}
-                spans={spansOf(row, props, theme)}
-                isMarked={row.message === marked}
-              />
+              <Spans spans={[...gutterOf(row, row.message === marked, theme), ...spansOf(row, props, theme)]} />
             )}
           </Line>
         ))}
       </Box>
-      <Footer marginX={1} position={position.isAtEnd ? undefined : '↓ more'}>
+      <Rule label={position.isAtEnd ? undefined : '↓ more below; G goes to the end'} />
+      <Footer marginX={1}>
         <Hints
           isTyping={typedQuery !== undefined}
           hasQuery={props.pattern !== undefined}

@@ -8,9 +8,9 @@ import { each, Label, Spans, TextLine } from '../../components/label.tsx';
 import { List } from '../../components/list.tsx';
 import { Preview } from '../../components/preview.tsx';
 import { FILL, Line, Opaque, Sized, useCanvas } from '../../components/regions.tsx';
-import { splitIntoRows } from '../../components/scroll-view.tsx';
 import { SearchField } from '../../components/text-field.tsx';
 import { markStyle, STATE_MARKS } from '../../theme.ts';
+import { wrapAtWords } from '../conversation/rows.ts';
 import type { PickerProps, PickerRow } from './picker.ts';
 
 const MAX_MARKS = 12;
@@ -65,7 +65,7 @@ function Row(props: { row: PickerRow; index: number; isSelected: boolean; column
 
 function PreviewLines({ lines, wraps }: { lines: string[]; wraps?: boolean }): ReactElement {
   const { width, height } = useCanvas();
-  const rows = wraps ? splitIntoRows(lines, width).map((row) => row.text) : lines;
+  const rows = wraps ? lines.flatMap((line) => wrapAtWords(line, width)) : lines;
   return each(rows.slice(0, height), (text) => (
     <Line>
       <Label text={text} flexShrink={1} />
