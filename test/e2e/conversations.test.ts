@@ -53,7 +53,7 @@ it('agent read prints a conversation, to the user and to no agent but its own', 
 it('a match of C-b F opens the conversation there, which follows, copies and returns to the board', async () => {
   const qtm = qtmWithoutAgents();
   const c = new ClaudeRecords();
-  const { pane, path } = await agentWith(qtm, [c.agent('The \x1b[2Jneedle is #{pid}'), ...c.turns(300)]);
+  const { path } = await agentWith(qtm, [c.agent('The \x1b[2Jneedle is #{pid}'), ...c.turns(300)]);
   const terminal = await qtm.attach(['new']);
   terminal.press('F');
   terminal.type('needle');
@@ -68,10 +68,22 @@ it('a match of C-b F opens the conversation there, which follows, copies and ret
 
   terminal.press('A');
   await terminal.waitFor('Agents ›');
-  await qtm.ok('view-conversation', '-t', pane.id);
+  terminal.type(' ');
+  await terminal.waitFor('Conversation');
+  terminal.type('v');
   await terminal.waitFor('Something new');
   terminal.type('q');
   await terminal.waitFor('Agents ›');
+
+  const watcher = qtm.open(['board', ';', 'refresh-client', '-f', 'read-only']);
+  await watcher.waitFor('Agents ›');
+  watcher.type(' v');
+  await watcher.waitFor('Something new');
+  watcher.type('y');
+  await watcher.waitFor('Copied');
+  expect(await qtm.ok('show-buffer')).toBe('The needle is #{pid}');
+  watcher.type('q');
+  await watcher.waitFor('Agents ›');
 });
 
 it.skipIf(!isInstalled(SSHD))(needing(SSHD, "another machine's conversation is read and shown"), async () => {

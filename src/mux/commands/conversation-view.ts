@@ -5,7 +5,7 @@ import { agentName } from '../model/agent-names.ts';
 import { placeIn } from '../model/places.ts';
 import type { Pane } from '../model/state.ts';
 import { localConversation, remoteConversation } from './conversations.ts';
-import { copyForClient } from './copy-mode-actions.ts';
+import { copyForClient, copyToClipboards } from './copy-mode-actions.ts';
 import type { Context } from './definition.ts';
 
 const LOCAL_FOLLOW_MS = 500;
@@ -21,11 +21,13 @@ function show(context: Context, client: Client, shown: Shown): void {
   const dialog = new ConversationDialog({
     ...shown,
     allowsPrefix: !client.isBoardOnly,
-    goToAgent: client.isBoardOnly ? undefined : shown.goToAgent,
+    goToAgent: client.isBoardOnly || client.readOnly ? undefined : shown.goToAgent,
     goBack: previous && (() => client.open(previous)),
     redraw: () => client.screen.sceneChanged(),
     copy(text) {
-      copyForClient(context, placeIn(client.session), client, text);
+      // A read-only client may change no buffer and run no copy-command.
+      if (client.readOnly) copyToClipboards(context, [client], Buffer.from(text));
+      else copyForClient(context, placeIn(client.session), client, text);
       context.changes.structureChanged();
     },
   });
