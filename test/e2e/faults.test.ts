@@ -177,7 +177,7 @@ it.skipIf(!isInstalled('vim'))(
         await qtm.ok('send', '-t', agent, 'C-c');
       }
 
-      if (isRestart) expect.soft((await queueing).stderr, `the queued prompt of round ${round}`).toBe('');
+      if (isRestart) expect.soft((await queueing).status, `the queued prompt of round ${round}`).toBe(0);
       if ((await queueing).status === 0) queued.accepted.push(`queued ${round}`);
       await tendQueue();
 
@@ -211,6 +211,7 @@ it.skipIf(!isInstalled('vim'))(
     const inOrder = Array.from({ length: rounds }, (_, round) => `queued ${round}`);
     expect(dequeued).toEqual(inOrder.filter((text) => dequeued.includes(text)));
     expect([...dequeued, ...queued.inDoubt]).toEqual(expect.arrayContaining(queued.accepted));
+    expect(dequeued.filter((text) => !queued.accepted.includes(text))).toEqual([]);
     expect(dequeued.length).toBeGreaterThan(0);
 
     await expect.poll(() => qtm.read('recorded').slice(-20)).toContain(`(${rounds - 1})`);

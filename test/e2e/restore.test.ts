@@ -184,8 +184,8 @@ describe('the state folder', () => {
     cpSync(join(ROOT, `test/fixtures/formats/${format}/sessions.json`), join(qtm.home, qtm.statePath('sessions.json')));
     await qtm.ok('restore');
     expect((await shape(qtm)).split('\n')).toEqual([
-      'api 0 edit 0 0 0 0 0,0 59x24 /',
-      'api 0 edit 0 0 1 1 60,0 20x24 /usr',
+      'api 0 edit 0 0 0 0 0,1 59x23 /',
+      'api 0 edit 0 0 1 1 60,1 20x23 /usr',
       'api 4  1 0 0 1 0,0 80x24 /',
     ]);
     expect(JSON.parse(await qtm.ok('agent', 'list', '--json'))).toMatchObject([

@@ -2,7 +2,7 @@
 import type { LaunchRecord } from '../../agents/resume/launch/record.ts';
 import { createPaneStatus, type PaneStatus } from '../../agents/status/pane-status.ts';
 import type { Exchange } from './exchange.ts';
-import type { PromptQueue } from './prompt-queue.ts';
+import type { PromptQueue, Receipt } from './prompt-queue.ts';
 
 /** The session of the agent in a pane, and what it takes to resume it. */
 export interface AgentSession {
@@ -43,8 +43,8 @@ export interface PaneAgent {
   /** A person has typed here, so that other agent may not. */
   isTakenOver?: boolean;
   queue?: PromptQueue;
-  /** The id of the last prompt that was queued. */
-  lastPromptId?: number;
+  /** For the latest prompts that were queued, newest last. */
+  receipts?: Receipt[];
   session?: AgentSession;
   /** When qtm started it as the pane's program, in which case a shell follows it. On the monotonic clock. */
   startedAt?: number;
@@ -59,8 +59,8 @@ export function createPaneAgent(): PaneAgent {
 }
 
 /** What belongs to the pane, whichever program it runs. */
-export function ownFields({ name, automaticName, openedBy, isTakenOver, lastPromptId }: PaneAgent): Partial<PaneAgent> {
-  return { name, automaticName, openedBy, isTakenOver, lastPromptId };
+export function ownFields({ name, automaticName, openedBy, isTakenOver, receipts }: PaneAgent): Partial<PaneAgent> {
+  return { name, automaticName, openedBy, isTakenOver, receipts };
 }
 
 /** For a pane that gets a new program. A result that still calls for the user stays, and so does the queue. */

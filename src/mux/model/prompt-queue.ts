@@ -53,6 +53,17 @@ export interface PromptQueue {
   interruptedAt?: number;
 }
 
+/** Says that a prompt was queued, also after it has been delivered. A command that asks the next server again finds it by `requestId`. */
+export interface Receipt {
+  id: number;
+  requestId?: string;
+}
+
+/** Gives the next id. Returns the latest receipts, newest last. */
+export function withNextReceipt(receipts: Receipt[] = [], requestId: string | undefined): Receipt[] {
+  return [...receipts, { id: (receipts.at(-1)?.id ?? 0) + 1, requestId }].slice(-MAX_QUEUED_PROMPTS);
+}
+
 /** Its prompts will be delivered with no help from the user. */
 export function isRunning(queue: PromptQueue | undefined): queue is PromptQueue & { pausedBecause?: undefined } {
   return queue !== undefined && queue.pausedBecause === undefined;

@@ -39,7 +39,7 @@ import type {
   WindowLink,
 } from '../model/state.ts';
 import { EXCHANGE } from './exchange-schema.ts';
-import { PROMPT_QUEUE } from './queue-schema.ts';
+import { PROMPT_QUEUE, RECEIPT } from './queue-schema.ts';
 
 /** An object that has every field of `Model`, the optional ones too, and no other. */
 export type Fields<Model> = Record<keyof Model, unknown>;
@@ -154,7 +154,7 @@ const AGENT = v.object({
   openedBy: v.optional(NUMBER),
   isTakenOver: v.optional(BOOLEAN),
   queue: v.optional(PROMPT_QUEUE),
-  lastPromptId: v.optional(NUMBER),
+  receipts: v.optional(v.array(RECEIPT)),
   session: v.optional(AGENT_SESSION),
   startedAt: v.optional(NUMBER),
   hasDraft: v.optional(BOOLEAN),

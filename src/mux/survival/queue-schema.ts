@@ -1,6 +1,12 @@
 /** How a pane's queue of prompts is stored in a checkpoint. */
 import * as v from 'valibot';
-import { PROMPT_STAGES, type PromptQueue, type QueuedPrompt, type Recipient } from '../model/prompt-queue.ts';
+import {
+  PROMPT_STAGES,
+  type PromptQueue,
+  type QueuedPrompt,
+  type Receipt,
+  type Recipient,
+} from '../model/prompt-queue.ts';
 
 const PROMPT = v.object({
   id: v.number(),
@@ -11,6 +17,11 @@ const PROMPT = v.object({
   sender: v.optional(v.number()),
   isUnchecked: v.optional(v.boolean()),
 } satisfies Record<keyof QueuedPrompt, unknown>);
+
+export const RECEIPT = v.object({ id: v.number(), requestId: v.optional(v.string()) } satisfies Record<
+  keyof Receipt,
+  unknown
+>);
 
 export const PROMPT_QUEUE = v.object({
   prompts: v.pipe(v.array(PROMPT), v.nonEmpty()),

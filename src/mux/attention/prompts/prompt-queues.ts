@@ -20,6 +20,7 @@ import {
   type PromptQueue,
   type QueuedPrompt,
   reasonToPause,
+  withNextReceipt,
 } from '../../model/prompt-queue.ts';
 import type { Pane } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
@@ -30,7 +31,10 @@ import { checkPresent, checkReports, checkVisible } from './prompting.ts';
 import { promptText } from './typing.ts';
 
 /** Who gives a prompt. By default that is the user. */
-export type PromptOrigin = Pick<QueuedPrompt, 'sender' | 'isUnchecked'>;
+export interface PromptOrigin extends Pick<QueuedPrompt, 'sender' | 'isUnchecked'> {
+  /** A second prompt with the same one is taken for the first, and is not queued. */
+  requestId?: string;
+}
 
 function nameOf(pane: Pane): string {
   return agentName(pane) ?? `%${pane.id}`;
@@ -65,8 +69,8 @@ export class PromptQueues {
     });
   }
 
-  /** Resolves once the prompt would survive a crash. If it throws, nothing has been queued. */
-  add(pane: Pane, text: string, origin: PromptOrigin = {}): Promise<QueuedPrompt> {
+  /** Resolves to the prompt's id once it would survive a crash. If it throws, nothing has been queued. */
+  add(pane: Pane, text: string, origin: PromptOrigin = {}): Promise<number> {
     return this.core.lifecycle.uninterrupted(this.addAndConfirm(pane, promptText(text), origin));
   }
 
@@ -143,13 +147,16 @@ export class PromptQueues {
     reporter.warn(`${nameOf(pane)} has closed, and what was queued for it is now the paste buffer ${buffer}`);
   }
 
-  private async addAndConfirm(pane: Pane, text: string, origin: PromptOrigin): Promise<QueuedPrompt> {
+  private async addAndConfirm(pane: Pane, text: string, origin: PromptOrigin): Promise<number> {
     const { changes, reporter } = this.core;
     await this.core.watchOf(pane).readProcesses();
+    const earlier = origin.requestId && pane.agent.receipts?.find(({ requestId }) => requestId === origin.requestId);
+    if (earlier) return earlier.id;
     this.checkAgent(pane, origin);
     const prompt = this.append(pane, text, origin);
     changes.agentChanged();
-    if (await changes.confirmed()) return prompt;
+    if (await changes.confirmed()) return prompt.id;
+    pane.agent.receipts = pane.agent.receipts?.map((each) => (each.id === prompt.id ? { id: each.id } : each));
     this.remove(pane, [prompt]);
     throw new UserError(`nothing was queued, since ${reporter.faults.get('checkpoints') ?? 'the server is leaving'}`);
   }
@@ -164,13 +171,14 @@ export class PromptQueues {
     else checkReports(pane);
   }
 
-  private append(pane: Pane, text: string, { sender, isUnchecked }: PromptOrigin): QueuedPrompt {
+  private append(pane: Pane, text: string, { sender, isUnchecked, requestId }: PromptOrigin): QueuedPrompt {
     const { agent } = pane;
     const queue = agent.queue ?? { prompts: [] };
     checkQueueLimits([...queue.prompts.map((each) => each.text), text]);
     if (!agent.queue && !isStarting(pane)) addressQueue(pane, queue);
-    agent.lastPromptId = (agent.lastPromptId ?? 0) + 1;
-    const prompt: QueuedPrompt = { id: agent.lastPromptId, text, at: now(), stage: 'queued', sender, isUnchecked };
+    agent.receipts = withNextReceipt(agent.receipts, requestId);
+    const [{ id }] = agent.receipts.slice(-1);
+    const prompt: QueuedPrompt = { id, text, at: now(), stage: 'queued', sender, isUnchecked };
     queue.prompts.push(prompt);
     agent.queue = queue;
     return prompt;

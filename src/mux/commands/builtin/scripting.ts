@@ -1,5 +1,6 @@
 /** Starting agents and prompting them. */
 
+import { randomUUID } from 'node:crypto';
 import { agentNamed } from '../../../agents/installer/discovery.ts';
 import type { Turn } from '../../../agents/status/pane-status.ts';
 import { worktreeFor } from '../../../git/worktrees.ts';
@@ -112,19 +113,28 @@ async function reportTurn({ attention, args, caller, json }: Context, id: number
     throw failure('noAgent', `the agent in %${id} stopped reporting during the turn`);
 }
 
-async function queuePrompt(context: Context): Promise<void> {
+function queuePrompt(context: Context): Promise<void> {
   const { attention, args, caller, json } = context;
   const waiting = ['wait', 'timeout'].find((flag) => args.has(flag));
   if (waiting) throw new UserError(`--queue returns at once, so --${waiting} does not go with it; use agent wait`);
-  const [guard, pane] = [new Guard(context), namedPane(context)];
-  const text = await writtenText(context);
-  guard.checkControl(pane);
-  const origin = { sender: guard.agent?.id, isUnchecked: args.has('unchecked') };
-  const { id } = await attention.queues.add(pane, text, origin);
-  const facts = queueFacts(pane);
-  caller.print(json ? JSON.stringify({ pane: `%${pane.id}`, id, ...facts }) : `${id}`);
-  if (facts.queue_paused && !json)
-    caller.complain(`the queue is paused: ${facts.queue_paused}; agent queue --resume goes on`);
+  const guard = new Guard(context);
+  return withWaiter(context, async (waiter: Waiter<{ pane: number; text: string; requestId: string }>) => {
+    const request = waiter.resumed ?? {
+      pane: namedPane(context).id,
+      text: promptText(await writtenText(context)),
+      requestId: randomUUID(),
+    };
+    const { text, requestId } = request;
+    const pane = waiter.pane(request.pane);
+    guard.checkControl(pane);
+    waiter.remember(request);
+    const origin = { sender: guard.agent?.id, isUnchecked: args.has('unchecked'), requestId };
+    const id = await attention.queues.add(pane, text, origin);
+    const facts = queueFacts(pane);
+    caller.print(json ? JSON.stringify({ pane: `%${pane.id}`, id, ...facts }) : `${id}`);
+    if (facts.queue_paused && !json)
+      caller.complain(`the queue is paused: ${facts.queue_paused}; agent queue --resume goes on`);
+  });
 }
 
 function promptCommand(context: Context): Promise<void> {

@@ -77,7 +77,7 @@ export function restoreAgent(state: State, pane: Pane, { name, automaticName, re
     agent.exchange = exchange;
   }
   if (queue.length === 0) return;
-  agent.lastPromptId = Math.max(...queue.map(({ id }) => id));
+  agent.receipts = [{ id: Math.max(...queue.map(({ id }) => id)) }];
   agent.queue = {
     prompts: queue.map(({ id, text, time, inDoubt }) => ({
       id,

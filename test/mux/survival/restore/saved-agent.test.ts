@@ -92,7 +92,7 @@ it('names come back unless they are taken, and a prompt that was being typed is 
   const pane = { agent: { ...createPaneAgent(), ...names, queue: { prompts } } };
   expect(rebooted(pane).agent).toMatchObject({
     ...names,
-    lastPromptId: 5,
+    receipts: [{ id: 5 }],
     queue: { prompts: [{ stage: 'in-doubt' }, { stage: 'queued' }], pausedBecause: 'the session was restored' },
   });
   const { name, automaticName } = rebooted(pane, [pane]).agent;
