@@ -189,9 +189,12 @@ describe('the state folder', () => {
       'api 4  1 0 0 1 0,0 80x24 /',
     ]);
     expect(JSON.parse(await qtm.ok('agent', 'list', '--json'))).toMatchObject([
-      { agent: 'claude', target: 'api:0.1', binding: 'failed' },
+      { agent: 'claude', target: 'api:0.1', name: 'reviewer', binding: 'failed' },
     ]);
-    const agentIn = (text) => JSON.parse(text).sessions[0].windows[0].panes[1].agent;
+    const agentIn = (text) => {
+      const { name, queue, agent } = JSON.parse(text).sessions[0].windows[0].panes[1];
+      return { name, queue, ...agent };
+    };
     const sample = readFileSync(join(ROOT, `test/fixtures/formats/${format}/sessions.json`), 'utf8');
     await expect.poll(() => qtm.stateFile('sessions.json')).not.toBe(sample);
     expect(agentIn(qtm.stateFile('sessions.json'))).toEqual(agentIn(sample));
