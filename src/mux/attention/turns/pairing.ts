@@ -8,6 +8,9 @@ import { now } from '../../model/clock.ts';
 import type { Exchange } from '../../model/exchange.ts';
 import { MAX_HOOK_DELAY_MS } from './pending.ts';
 
+/** A program may report thousands of turns in a second. */
+const MAX_UNPAIRED_TURNS = 8;
+
 export interface HeardPrompt {
   /** Absent if it was not the user's, or if this server did not hear it. */
   text?: string;
@@ -65,7 +68,7 @@ export class Pairing {
     this.records.set(turn, record);
     const prompt = this.earlyPrompts.shift();
     if (prompt) this.pair(record, prompt);
-    else if (!isDialog) this.earlyTurns = [...this.earlyTurns.filter(isOpenOrRecent), record];
+    else if (!isDialog) this.earlyTurns = [...this.earlyTurns, record].slice(-MAX_UNPAIRED_TURNS);
     return record;
   }
 
@@ -87,7 +90,7 @@ export class Pairing {
     );
     const record = this.earlyTurns.shift();
     if (record) this.pair(record, prompt);
-    else this.earlyPrompts = [...this.earlyPrompts.filter(({ heardAt }) => isRecent(heardAt)), prompt];
+    else this.earlyPrompts = [...this.earlyPrompts, prompt].slice(-MAX_UNPAIRED_TURNS);
   }
 
   endHeard(reply: string | undefined): void {
