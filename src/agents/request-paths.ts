@@ -18,13 +18,18 @@ export function isPathField(label: string): boolean {
   return PATH_FIELD.test(label);
 }
 
+/** OpenCode's summary is relative to its repository, which need not be its directory, and a field has the path in full. */
+export function isSpelledOut(path: string, details: ToolCall['details']): boolean {
+  return details.some(([label, text]) => isPathField(label) && text.endsWith(`/${path}`));
+}
+
 function patchPaths(patch: string): string[] {
   return patch.split('\n').flatMap((line) => PATCH_FILE.exec(line.trimEnd())?.[1] ?? []);
 }
 
 export function pathsOf({ tool, summary, details }: ToolCall): string[] {
   const inFields = details.filter(([label]) => isPathField(label)).map(([, text]) => text);
-  const inSummary = FILE_TOOL.test(tool) ? summary.split('\n') : [];
+  const inSummary = FILE_TOOL.test(tool) ? summary.split('\n').filter((path) => !isSpelledOut(path, details)) : [];
   const inPatch = tool === 'apply_patch' ? patchPaths(summary) : [];
   return [...new Set([...inSummary, ...inPatch, ...inFields])].filter(Boolean);
 }

@@ -4,7 +4,7 @@
  */
 import { diffArrays, parsePatch } from 'diff';
 import * as v from 'valibot';
-import { isPathField, type ToolCall } from './request-paths.ts';
+import { isPathField, isSpelledOut, type ToolCall } from './request-paths.ts';
 
 export interface RequestLine {
   /** `text` is no part of a diff. The lines of a diff come without their signs. */
@@ -31,6 +31,16 @@ const EDITS = v.pipe(
   v.string(),
   v.parseJson(),
   v.array(v.strictObject({ old_string: v.string(), new_string: v.string(), replace_all: v.optional(v.boolean()) })),
+  v.nonEmpty(),
+);
+
+const COUNT = v.optional(v.number());
+const PATCHED_FILES = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.array(
+    v.strictObject({ file: v.string(), patch: v.string(), status: v.string(), additions: COUNT, deletions: COUNT }),
+  ),
   v.nonEmpty(),
 );
 
@@ -93,8 +103,22 @@ function severalEditsLines(json: string | undefined): RequestLine[] | undefined 
   ]);
 }
 
+/** OpenCode 2 sends what its edit comes to, as a patch for each file. */
+function patchedFilesLines(json: string | undefined): RequestLine[] | undefined {
+  const { success, output } = v.safeParse(PATCHED_FILES, json);
+  if (!success) return undefined;
+  const files = output.map(({ file, status, patch }) => {
+    const lines = unifiedDiffLines(patch);
+    const needsHeading = output.length > 1 || status !== 'modified';
+    return lines && [...(needsHeading ? linesOf('heading', `${file} (${status})`) : []), ...lines];
+  });
+  return files.every((lines) => lines !== undefined) ? files.flat() : undefined;
+}
+
 /** Gives the diff, and the fields that it stands for. */
 function editIn(fields: Map<string, string>): { lines: RequestLine[]; shown: string[] } | undefined {
+  const patched = patchedFilesLines(fields.get('files'));
+  if (patched) return { lines: patched, shown: ['files', 'oldString', 'newString', 'content'] };
   for (const name of DIFF_FIELDS) {
     const lines = unifiedDiffLines(fields.get(name) ?? '');
     if (lines) return { lines, shown: [name, ...FIELDS_BEHIND_DIFF] };
@@ -127,5 +151,6 @@ export function requestLines({ tool, summary, details }: ToolCall): RequestLine[
     edit.shown.includes(label) ||
     (isPathField(label) && text === summary) ||
     (label === 'replace_all' && text === 'false');
-  return [...opening, ...details.filter((field) => !addsNothing(field)).flatMap(fieldLines), ...edit.lines];
+  const others = details.filter((field) => !addsNothing(field)).flatMap(fieldLines);
+  return [...(isSpelledOut(summary, details) ? [] : opening), ...others, ...edit.lines];
 }

@@ -52,6 +52,14 @@ describe('an edit is a diff', () => {
     expect(shown(call(agent, tool, input))).toEqual(lines);
   });
 
+  it("in OpenCode's edit, whose summary is not relative to its directory", () => {
+    const files = JSON.stringify([{ file: 'a', patch: UNIFIED, status: 'modified', additions: 1, deletions: 1 }]);
+    const details = Object.entries({ path: '/p/a', oldString: '-- old', newString: '++ new', files });
+    const edit = { tool: 'edit', summary: 'p/a', details };
+    expect(shown(edit)).toEqual(['path: /p/a', '# @@ line 7', '  keep', '- -- old', '+ ++ new']);
+    expect(callHeadline(edit, '/p')).toBe('edit a');
+  });
+
   it('from which both texts can be read back', () => {
     const text = fc
       .array(fc.constantFrom('a', 'b', '+', '-', ' ', '\n'), { maxLength: 30 })
