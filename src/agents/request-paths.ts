@@ -34,6 +34,18 @@ export function pathsOf({ tool, summary, details }: ToolCall): string[] {
   return [...new Set([...inSummary, ...inPatch, ...inFields])].filter(Boolean);
 }
 
+/**
+ * The paths that the rows of an agent's own dialog add to a call. Codex may apply a patch in another folder than its own,
+ * and says so only there. A long path goes on in the rows below.
+ */
+export function pathsInDialog({ tool }: ToolCall, rows: string[]): string[] {
+  if (tool !== 'apply_patch') return [];
+  const text = rows.map((row) => row.trim()).join('\n');
+  const dialog = text.slice(Math.max(0, text.lastIndexOf('Would you like to ')));
+  const destinations = dialog.matchAll(/^Destination:\s*(.+(?:\n(?!\w+:( |$)).+)*)/gm);
+  return [...destinations].map(([, path]) => path.replaceAll('\n', ''));
+}
+
 /** Both are absolute. It compares their names, and follows no link. */
 export function isWithin(directory: string, path: string): boolean {
   return !`${relative(directory, path)}/`.startsWith('../');

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { toolRequest } from '../../src/agents/descriptors/payloads.ts';
 import { AGENTS } from '../../src/agents/descriptors/registry.ts';
-import { callHeadline, pathsOf } from '../../src/agents/request-paths.ts';
+import { callHeadline, pathsInDialog, pathsOf } from '../../src/agents/request-paths.ts';
 import { requestLines } from '../../src/agents/request-text.ts';
 
 const SIGNS = { text: '', heading: '# ', context: '  ', added: '+ ', removed: '- ' };
@@ -108,4 +108,17 @@ it.each([
 ])("the paths and the headline of %s's %s", (agent, tool, input, paths, headline) => {
   const request = call(agent, tool, input);
   expect([pathsOf(request), callHeadline(request, '/p')]).toEqual([paths, headline]);
+});
+
+it("reads where Codex's dialog says that a patch goes, also over several rows", () => {
+  const rows = [
+    '  Destination: /an/earlier/one',
+    '  Would you like to make the following edits?',
+    '  Destination: /a/long/',
+    '  path.txt',
+    '  Destination:',
+    '  /b.txt',
+    '',
+  ];
+  expect(pathsInDialog(call('codex', 'apply_patch', { command: PATCH }), rows)).toEqual(['/a/long/path.txt', '/b.txt']);
 });

@@ -40,3 +40,14 @@ it.each(Object.keys(EDITS))("%s's edit is a diff on the board, and is allowed th
   expect(terminal.text()).toMatch(/◆ .* [Ee]dit lib\/a\.txt .*\n - old\n \+ new\n/s);
   await expect.poll(() => terminal.type('\x19') ?? qtm.read('project/lib/a.txt'), { interval: 300 }).toBe('new\n');
 });
+
+it("Codex's patch for another folder is flagged, though only its dialog names that folder", async () => {
+  const world = await World.create();
+  const { qtm, model } = world;
+  const workdir = join(qtm.home, 'other');
+  qtm.write('other/lib/a.txt', 'old\n');
+  await qtm.ok('integrations', 'install', 'codex', '--yes');
+  const pane = await world.start('codex');
+  await world.say(pane, model.script('edit', { calls: [{ name: 'exec_command', input: { cmd: PATCH, workdir } }] }));
+  expect(await world.untilPending(pane, 1)).toMatchObject([{ outside: [join(workdir, 'lib/a.txt')] }]);
+});

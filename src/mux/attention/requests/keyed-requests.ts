@@ -39,6 +39,8 @@ export class KeyedRequests {
   constructor(
     private readonly live: Pick<LivePane, 'pane' | 'terminal' | 'inputCount' | 'sendKeys'>,
     private readonly listingChanged: () => void,
+    /** These rows of the screen are the request's dialog. */
+    private readonly dialogFound: (request: PendingRequest, rows: string[]) => void,
   ) {}
 
   get size(): number {
@@ -144,7 +146,11 @@ export class KeyedRequests {
     if (!shows) return true;
     const screen = screenRows(terminal);
     const dialog = dialogIn(screen);
-    if (dialog) return shows(dialog, request);
+    if (dialog) {
+      const agrees = shows(dialog, request);
+      if (agrees) this.dialogFound(request, dialog.rows);
+      return agrees;
+    }
     // An interface without choices is some other view, which would take the key. Plain text says nothing either way.
     return !terminal.onAlternateScreen && !screen.some((row) => row.includes('──'));
   }

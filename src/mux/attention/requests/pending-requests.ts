@@ -5,7 +5,7 @@
 
 import { randomBytes } from 'node:crypto';
 import type { AgentDescriptor, HookMeaning } from '../../../agents/descriptors/descriptor.ts';
-import { pathsOf } from '../../../agents/request-paths.ts';
+import { pathsInDialog, pathsOf } from '../../../agents/request-paths.ts';
 import type { Answer, RequestDraft } from '../../../agents/requests.ts';
 import type { Reading } from '../../../agents/status/state.ts';
 import { UserError } from '../../../os/errors.ts';
@@ -45,6 +45,8 @@ export class PendingRequests {
   private readonly keyed = new Map<Pane, KeyedRequests>();
   /** Calls that were allowed here while an identical request was pending. */
   private readonly answeredTwins = new Set<string>();
+  /** The paths of each request's latest check. A dialog can add to them. */
+  private readonly checkedPaths = new WeakMap<PendingRequest, string[]>();
 
   constructor(private readonly core: Dependencies) {}
 
@@ -167,11 +169,14 @@ export class PendingRequests {
     this.close(hook, answer);
   }
 
-  private checkPaths(request: PendingRequest): void {
+  private checkPaths(request: PendingRequest, dialogRows: string[] = []): void {
     const { panes, changes } = this.core;
-    const paths = pathsOf(request);
-    if (paths.length === 0) return;
+    const known = this.checkedPaths.get(request) ?? [];
+    const paths = [...new Set([...known, ...pathsOf(request), ...pathsInDialog(request, dialogRows)])];
+    if (paths.length === known.length) return;
+    this.checkedPaths.set(request, paths);
     findOutsidePaths(request.directory ?? panes.fitted(request.pane).currentPath(), paths, (outside) => {
+      if (this.checkedPaths.get(request) !== paths) return;
       request.outside = outside;
       changes.agentChanged();
     });
@@ -183,7 +188,13 @@ export class PendingRequests {
 
   private keyedOf(pane: Pane): KeyedRequests {
     const { core } = this;
-    const keyed = this.keyed.get(pane) ?? new KeyedRequests(core.panes.fitted(pane), () => core.changes.agentChanged());
+    const keyed =
+      this.keyed.get(pane) ??
+      new KeyedRequests(
+        core.panes.fitted(pane),
+        () => core.changes.agentChanged(),
+        (request, rows) => this.checkPaths(request, rows),
+      );
     this.keyed.set(pane, keyed);
     return keyed;
   }
