@@ -121,8 +121,12 @@ describe('the board', () => {
     expect(terminal.text()).toMatch(/│ ◆ three .* now\n.*│ +has a question/);
     terminal.type('\x1b[<0;90;4M\x1b[<0;90;4m');
     await expect.poll(where).toBe('far %2');
+    terminal.press('d');
+    await terminal.exited();
+    const next = qtm.open(['attach'], { cols: 110, rows: 30 });
+    await next.waitFor('│ Agents');
     await qtm.ok('board', '-p');
-    await terminal.waitUntilGone('Agents');
+    await next.waitUntilGone('Agents');
   });
 
   it('is a client of its own at 45x25, which wraps the preview and resizes nothing', async () => {

@@ -2,6 +2,7 @@
 import { textWidth } from '../../vt/unicode/width.ts';
 import type { AgentRow, RowFlag } from '../agent-row.ts';
 import { clean } from '../chrome/text.ts';
+import { wrapWords } from './word-wrap.ts';
 
 /** Narrower than this, an agent takes two lines. */
 export const ONE_LINE_WIDTH = 72;
@@ -65,6 +66,13 @@ export function agentColumns(rows: AgentRow[], width: number, { hasRepository = 
 export function listedMessageWidth({ flags }: AgentRow, width: number): number {
   if (width < ONE_LINE_WIDTH) return width - MARK_WIDTH - 1;
   return leastMessageRoom(width) - flagsWidth(flags);
+}
+
+/** A message under its name, on at most `count` rows. The last has all the rest, and is cut when it is drawn. */
+export function messageRows(message: string, width: number, count: number): string[] {
+  if (count <= 1) return [message];
+  const rows = wrapWords(clean(message), width - MARK_WIDTH - 1);
+  return rows.length <= count ? rows : [...rows.slice(0, count - 1), rows.slice(count - 1).join(' ')];
 }
 
 /** A warning has a sign of its own, so that it stands out without colour. */

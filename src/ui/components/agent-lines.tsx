@@ -14,6 +14,7 @@ import {
   flagText,
   GAP,
   MARK_WIDTH,
+  messageRows,
   STATE_WORD_WIDTH,
 } from './agent-layout.ts';
 import { each, Label, Spans } from './label.tsx';
@@ -102,9 +103,9 @@ function OneLine({ row, columns }: { row: Facts; columns: AgentColumns }): React
   );
 }
 
-/** The message has the second line to itself. On the first, the repository and then the state's word give way to flags. */
-function TwoLines({ row, ageWidth }: { row: Facts; ageWidth: number }): ReactElement {
-  const { theme, width } = useCanvas();
+/** The message has the lines below to itself. On the first, the repository and then the state's word give way to flags. */
+function Stacked({ row, ageWidth }: { row: Facts; ageWidth: number }): ReactElement {
+  const { theme, width, height } = useCanvas();
   const room = width - MARK_WIDTH - ageWidth - GAP;
   const nameWidth = textWidth(clean(row.name));
   const word = stateWord(row);
@@ -113,7 +114,7 @@ function TwoLines({ row, ageWidth }: { row: Facts; ageWidth: number }): ReactEle
   const hasWord = flagsWidth(flagsBesideWord) <= roomBesideWord;
   const flags = hasWord ? flagsBesideWord : flagsWithin(row.flags, room - Math.min(nameWidth, NAME_BESIDE_FLAGS));
   const { repository = '' } = row;
-  const hasRepository = repository !== row.name && GAP + textWidth(repository) <= roomBesideWord - flagsWidth(flags);
+  const hasRepository = repository !== row.name && GAP + textWidth(repository) < roomBesideWord - flagsWidth(flags);
   return (
     <Box {...FILL} flexDirection="column">
       <Box height={1}>
@@ -123,35 +124,38 @@ function TwoLines({ row, ageWidth }: { row: Facts; ageWidth: number }): ReactEle
           {hasWord && <Label text={word} style={wordStyle(theme, row)} marginLeft={1} />}
           <Flags flags={flags} />
         </Box>
-        {hasRepository && <Label text={repository} style={theme.muted} />}
+        {hasRepository && <Label text={repository} style={theme.muted} marginRight={1} />}
         <Slot width={ageWidth} marginX={1} />
       </Box>
-      <Label
-        text={row.summary || (hasWord ? row.program : word)}
-        style={row.summary ? messageStyle(theme, row) : theme.muted}
-        marginLeft={MARK_WIDTH}
-        marginRight={1}
-      />
+      {each(messageRows(row.summary || (hasWord ? row.program : word), width, height - 1), (text) => (
+        <Label
+          text={text}
+          style={row.summary ? messageStyle(theme, row) : theme.muted}
+          marginLeft={MARK_WIDTH}
+          marginRight={1}
+        />
+      ))}
     </Box>
   );
 }
 
 interface AgentLinesProps {
   row: AgentRow;
-  /** Without these it takes two lines. */
+  /** Without these its message is under its name, on `messageLines` lines. */
   columns?: AgentColumns;
+  messageLines?: number;
   isSelected: boolean;
   /** It is one of those that the next prompt goes to. */
   isMarked?: boolean;
 }
 
-export function AgentLines({ row, columns, isSelected, isMarked }: AgentLinesProps): ReactElement {
+export function AgentLines({ row, columns, messageLines = 1, isSelected, isMarked }: AgentLinesProps): ReactElement {
   const { theme } = useCanvas();
   const { id, age, name, mark, isGone, isStale, summary, flags, changes, repository, program, address } = row;
   const facts = { name, mark, isGone, isStale, summary, flags, changes, repository, program, address, isMarked };
   return (
     <Tile
-      height={columns ? 1 : 2}
+      height={columns ? 1 : 1 + messageLines}
       flexShrink={0}
       isSelected={isSelected}
       target={{ kind: 'agent', id }}
@@ -161,11 +165,7 @@ export function AgentLines({ row, columns, isSelected, isMarked }: AgentLinesPro
         </Box>
       }
     >
-      {columns ? (
-        <OneLine row={facts} columns={columns} />
-      ) : (
-        <TwoLines row={facts} ageWidth={Math.max(3, age.length)} />
-      )}
+      {columns ? <OneLine row={facts} columns={columns} /> : <Stacked row={facts} ageWidth={Math.max(3, age.length)} />}
     </Tile>
   );
 }
