@@ -70,7 +70,7 @@ it('a match of C-b F opens the conversation there, which follows, copies and ret
   await terminal.waitFor('Agents ›');
   terminal.type(' ');
   await terminal.waitFor('Conversation');
-  terminal.type('v');
+  terminal.type('c');
   await terminal.waitFor('Something new');
   terminal.type('q');
   await terminal.waitFor('Agents ›');

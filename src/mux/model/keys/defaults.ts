@@ -26,7 +26,7 @@ const PREFIX_KEYS: DefaultKey[] = [
   ['a', 'Go to the agent that has waited longest', 'jump-waiting'],
   ['b', 'Go back from that jump', 'jump-back'],
   ['A', 'The board of every agent', 'board'],
-  ['v', "Read the agent's conversation", 'view-conversation'],
+  ['T', "Read the agent's conversation", 'view-conversation'],
   ['S', 'Set up agents for approvals', 'choose-integration'],
 
   ['%', 'Split left and right', 'split-window -h'],
@@ -143,7 +143,7 @@ const SPARE_KEYS: Record<string, string[] | undefined> = {
   'jump-waiting': ['g', 'M-a', 'Enter'],
   'jump-back': ['B', 'M-b'],
   board: ['G', 'M-A'],
-  'view-conversation': ['V', 'M-v'],
+  'view-conversation': ['M-t', 'M-T'],
   'undo-close': ['U', 'M-u'],
   'choose-integration': ['M-S', 'M-I'],
   'search-panes': ['M-F', 'M-/'],

@@ -89,7 +89,7 @@ const ACTIONS: BoardAction[] = [
     ),
   },
   {
-    key: 'v',
+    key: 'c',
     readOnly: true,
     offer: onRow(({ id }, { actions }) => ({ label: 'Conversation', run: () => actions.viewConversation(id) })),
   },

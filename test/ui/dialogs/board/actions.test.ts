@@ -53,7 +53,7 @@ describe('the menu', () => {
 
   it('changes nothing for a read-only client', () => {
     const { shown } = board(THREE, { lines: 24, readOnly: true, requests: { '%1': [request()] } });
-    expect(shown.press('Space').text.match(/\b[a-z](?= {2}[A-Z])/g)).toEqual(['g', 'v', 't', 'b']);
+    expect(shown.press('Space').text.match(/\b[a-z](?= {2}[A-Z])/g)).toEqual(['g', 'c', 't', 'b']);
   });
 
   it('says why a command failed', async () => {
