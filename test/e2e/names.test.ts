@@ -33,15 +33,17 @@ it('an agent is named after its branch or folder, keeps its number, and can be r
 
   await qtm.ok('agent', 'close', '-t', '%0', ';', 'agent', 'rename', '-t', 'shop-3', 'billing');
   expect(await names()).toEqual(['shop-2', 'billing']);
-  git('checkout', '-qb', 'fix/#{pid}');
+  git('checkout', '-qb', 'fix/#{pid}$(id)');
   await qtm.emit('%1', report('working', { app: 'demo' }));
-  await expect.poll(() => qtm.ok('lsw', '-F', '#W')).toBe('fix/#{pid}\nbilling');
+  await expect.poll(() => qtm.ok('lsw', '-F', '#W')).toBe('fix/#{pid}$(id)\nbilling');
+  expect(await qtm.ok('run', '-t', '%1', 'echo #W #{pane_agent_name} > ~/said')).toBe('');
+  expect(qtm.read('said')).toBe('fix/#{pid}$(id) fix/#{pid}$(id)\n');
   expect((await qtm.run('agent', 'rename', '-t', '%1', 'billing')).stderr).toBe('the name billing is taken by %2\n');
   await qtm.ok('agent', 'rename', '-t', 'billing', '');
   await qtm.crash();
   expect(JSON.parse(await qtm.ok('agent', 'list', '--json'))).toMatchObject([
-    { name: null, display_name: 'fix/#{pid}' },
-    { name: null, display_name: 'fix/#{pid}-2' },
+    { name: null, display_name: 'fix/#{pid}$(id)' },
+    { name: null, display_name: 'fix/#{pid}$(id)-2' },
   ]);
 });
 

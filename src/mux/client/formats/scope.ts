@@ -2,6 +2,7 @@
 
 import { captureLines } from '../../../vt/capture.ts';
 import type { FormatScope, LoopKind } from '../../language/formats/types.ts';
+import { agentName } from '../../model/agent-names.ts';
 import { effectiveValue } from '../../model/options/store.ts';
 import { optionDefinition } from '../../model/options/table.ts';
 import { panePlaces, placeIn, windowPlaces } from '../../model/places.ts';
@@ -9,7 +10,7 @@ import type { Place } from '../../model/state.ts';
 import type { FormatSources, Subject, Value } from './subject.ts';
 import { VARIABLES } from './variables/table.ts';
 
-/** The other agent variables hold only words of qtm's own, numbers, or names of letters and digits. */
+/** Apart from the name, the other agent variables hold only words of qtm's own, numbers, or letters and digits. */
 const FREE_TEXT_VARIABLES = [
   'pane_agent_task',
   'pane_agent_reply',
@@ -17,6 +18,12 @@ const FREE_TEXT_VARIABLES = [
   'pane_agent_model',
   'pane_agent_message',
 ];
+
+/** An automatic name is a branch or a folder, which someone else may have named. Scripts put `#W` in commands unquoted. */
+function isUnsafeName({ window }: Subject, name: string, text: string): boolean {
+  const isOfAgent = name === 'window_name' && window?.panes.some((pane) => agentName(pane) === text);
+  return (name === 'pane_agent_name' || isOfAgent === true) && /[^\p{L}\p{M}\p{N} _./@+,=:-]/u.test(text);
+}
 
 function isPlace(subject: Subject): subject is Subject & Place {
   return subject.pane !== undefined && subject.session !== undefined;
@@ -82,7 +89,7 @@ export function shellScopeOf(
       })),
     lookup(name) {
       const value = scope.lookup(name);
-      if (!value || !FREE_TEXT_VARIABLES.includes(name)) return value;
+      if (!value || !(FREE_TEXT_VARIABLES.includes(name) || isUnsafeName(subject, name, value.text))) return value;
       const variable = `QTM_${name.toUpperCase()}_${subject.pane?.id}`;
       environment[variable] = value.text;
       return { text: `\${${variable}}`, literal: true };
