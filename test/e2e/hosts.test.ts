@@ -37,6 +37,14 @@ describe.skipIf(!isInstalled(SSHD))(needing(SSHD, 'through a real sshd'), () => 
     await expect.poll(() => terminal.type('\x19') ?? allowed.child.exitCode, { interval: 200 }).toBe(0);
     expect((await allowed.done).output).toContain('"allow"');
 
+    terminal.type(' pnext;\r');
+    await terminal.waitFor('1 queued');
+    terminal.type(' u');
+    await terminal.waitFor(/1 {2}next;$/m);
+    terminal.type('d');
+    await terminal.waitFor('Nothing is queued');
+    terminal.type('q');
+
     sshd.cut();
     await terminal.waitFor(/! box: .*\n ◆ box\/.*! stale/);
     expect([await local.format('#{agents_waiting}'), (await listed(local))[0].stale]).toEqual(['0', true]);
