@@ -51,10 +51,12 @@ export function isWithin(directory: string, path: string): boolean {
   return !`${relative(directory, path)}/`.startsWith('../');
 }
 
-/** A call in few words, such as `Write src/token.js`. Paths inside `directory` are relative to it. */
+/** A call in few words, such as `Write src/token.js`. Paths are relative to `directory` where that is shorter. */
 export function callHeadline(call: ToolCall, directory: string | null | undefined): string {
-  const shortened = (path: string): string =>
-    directory && isAbsolute(path) && isWithin(directory, path) ? relative(directory, path) || '.' : path;
+  const shortened = (path: string): string => {
+    const fromDirectory = directory && isAbsolute(path) ? relative(directory, path) || '.' : path;
+    return fromDirectory.length < path.length ? fromDirectory : path;
+  };
   const isAboutFiles = FILE_TOOL.test(call.tool) || call.tool === 'apply_patch';
   const paths = isAboutFiles ? [...new Set(pathsOf(call).map(shortened))] : [];
   if (paths.length === 0) return call.summary ? `${call.tool}: ${call.summary}` : call.tool;

@@ -58,6 +58,12 @@ describe('an edit is a diff', () => {
     const edit = { tool: 'edit', summary: 'p/a', details };
     expect(shown(edit)).toEqual(['path: /p/a', '# @@ line 7', '  keep', '- -- old', '+ ++ new']);
     expect(callHeadline(edit, '/p')).toBe('edit a');
+    const write = (path) =>
+      callHeadline({ tool: 'Write', summary: '', details: [['file_path', path]] }, '/srv/shop/perf');
+    expect([write('/srv/shop/auth/token.js'), write('/etc/hosts')]).toEqual([
+      'Write ../auth/token.js',
+      'Write /etc/hosts',
+    ]);
   });
 
   it('from which both texts can be read back', () => {

@@ -80,6 +80,9 @@ it("a user's own status line names the agents while it has room", async () => {
     await qtm.ok('agent', 'rename', '-t', pane, name);
   }
   await terminal.waitForStatus('<0> search-index ● billing-page ○');
-  terminal.resize(40, 24);
-  await terminal.waitForStatus('<0>●○');
+  await qtm.emit('%2', report('blocked'));
+  terminal.resize(56, 24);
+  await terminal.waitForStatus(/<0>● billing-page ◆ +◆ 1 waiting · C-b a {2}● 1/);
+  terminal.resize(20, 24);
+  await terminal.waitForStatus(/<0>●◆ +◆ 1$/);
 });

@@ -77,7 +77,9 @@ async function install(context: VerbContext): Promise<void> {
     throw new UserError('no agent was found on PATH; name one (qtm integrations status lists them)');
   const plan = new Plan();
   for (const found of agents) plan.install(found, only);
+  const { changesFiles } = plan;
   await carryOut(context, plan);
+  if (changesFiles) context.print('Agents that are running may not take this up until you start them again.');
   for (const fault of agents.flatMap((found) => integrationStatus(found).faults)) context.print(fault);
 }
 

@@ -8,7 +8,7 @@ import { statusRows } from '../model/options/status-rows.ts';
 import { getOption, inheritedValue } from '../model/options/store.ts';
 import { placeIn, windowPlaces } from '../model/places.ts';
 import type { Place, Session } from '../model/state.ts';
-import { agentMarkup, agentSummaryMarkup } from './formats/agent-markup.ts';
+import { agentMarkup, agentSummaryMarkup, type Naming } from './formats/agent-markup.ts';
 import { scopeOf } from './formats/scope.ts';
 import type { FormatClient, FormatSources } from './formats/subject.ts';
 
@@ -57,47 +57,56 @@ function textOf(styled: StyledText): string {
   return styled.map((segment) => (segment.kind === 'text' ? segment.text : '')).join('');
 }
 
-/** Each format is expanded once, and the tab is then given with its agents' names and with their marks alone. */
-function tabOf(sources: FormatSources, client: FormatClient, place: Place): Record<'named' | 'marked', StyledText> {
+/** The user's format is expanded once, however many namings are tried. */
+function tabOf(sources: FormatSources, client: FormatClient, place: Place): (naming: Naming) => StyledText {
   const { session, link, window } = place;
   const format = link === session.current ? 'window-status-current-format' : 'window-status-format';
   const separator = link === session.links.at(-1) ? '' : '#{E:window-status-separator}';
   const own = expandFor(sources, client, place, tabTemplate(place, format), 'window');
   const end = expandFor(sources, client, place, `#[norange list=on default]${separator}`, 'window');
   const addsAgents = getOption(session, 'status-agents') && !getOption(window, format).includes('agent');
-  const withAgents = (tabText?: string): StyledText => [
-    ...own,
-    ...(addsAgents ? agentMarkup(window, client, tabText) : []),
-    ...end,
-  ];
-  return { named: withAgents(textOf(own)), marked: withAgents() };
+  return (naming) => [...own, ...(addsAgents ? agentMarkup(window, client, textOf(own), naming) : []), ...end];
+}
+
+/** From the fullest to the shortest. The totals give way before they push the user's tabs out. */
+const DETAILS: { naming: Naming; isBrief: boolean }[] = [
+  { naming: 'all', isBrief: false },
+  { naming: 'calling', isBrief: false },
+  { naming: 'none', isBrief: false },
+  { naming: 'none', isBrief: true },
+];
+
+function standardLine(sources: FormatSources, client: FormatClient): (naming: Naming) => StyledText {
+  const here = placeIn(client.session);
+  const left = expandFor(sources, client, here, `${side('left')}#[list=on align=#{status-justify}]`);
+  const tabs = windowPlaces(client.session).map((place) => tabOf(sources, client, place));
+  const right = expandFor(sources, client, here, side('right'));
+  return (naming) => [...left, ...tabs.flatMap((tab) => tab(naming)), ...right];
+}
+
+function firstLine(sources: FormatSources, client: FormatClient): StyledText {
+  const { session } = client;
+  const here = placeIn(session);
+  const formats = getOption(session, 'status-format');
+  const written = [getOption(session, 'status-left'), getOption(session, 'status-right'), ...formats].join();
+  const addsTotals = getOption(session, 'status-agents') && !/agent_summary|agents_waiting/.test(written);
+  const own = formats[0] === undefined ? undefined : expandFor(sources, client, here, formats[0]);
+  const lineWith = own ? () => own : standardLine(sources, client);
+  let line: StyledText = [];
+  for (const { naming, isBrief } of DETAILS) {
+    const totals = addsTotals ? agentSummaryMarkup(sources.state, { session, client }, { isBrief }) : '';
+    // Last on the right, which is the end that a narrow line keeps.
+    const summary = totals ? expandFor(sources, client, here, `#[nolist align=right default] ${totals}`) : [];
+    line = [...lineWith(naming), ...summary];
+    if (textWidth(textOf(line)) <= client.size.cols) break;
+  }
+  return line;
 }
 
 export function customStatusLines(sources: FormatSources, client: FormatClient): StyledText[] {
   const { session } = client;
-  const here = placeIn(session);
   const formats = getOption(session, 'status-format');
-  const addsAgents = getOption(session, 'status-agents');
-  const written = [getOption(session, 'status-left'), getOption(session, 'status-right'), ...formats].join();
-  const totals =
-    addsAgents && !/agent_summary|agents_waiting/.test(written)
-      ? agentSummaryMarkup(sources.state, session, client)
-      : '';
-  // Last on the right, which is the end that a narrow line keeps.
-  const summary = totals ? expandFor(sources, client, here, `#[nolist align=right default] ${totals}`) : [];
-  const standard = (): StyledText => {
-    const left = expandFor(sources, client, here, `${side('left')}#[list=on align=#{status-justify}]`);
-    const tabs = windowPlaces(session).map((place) => tabOf(sources, client, place));
-    const right = expandFor(sources, client, here, side('right'));
-    const named = [...left, ...tabs.flatMap((tab) => tab.named), ...right];
-    const hasRoom = textWidth(textOf([...named, ...summary])) < client.size.cols;
-    return hasRoom ? named : [...left, ...tabs.flatMap((tab) => tab.marked), ...right];
-  };
-  const lineAt = (row: number): StyledText => {
-    if (formats[row] !== undefined) return expandFor(sources, client, here, formats[row]);
-    return row === 0 ? standard() : [];
-  };
   return Array.from({ length: statusRows(session, client.size.rows) }, (_, row) =>
-    row === 0 ? [...lineAt(row), ...summary] : lineAt(row),
+    row === 0 ? firstLine(sources, client) : expandFor(sources, client, placeIn(session), formats[row] ?? ''),
   );
 }

@@ -71,7 +71,7 @@ export function NoticePanel({ notices, isOnTop }: { notices: Notices; isOnTop: b
   const { theme, width, height } = useCanvas();
   const room = Math.min(width, MAX_PANEL_WIDTH) - PANEL_MARGIN.width;
   const lines = panelLines(notices, theme, room, height - PANEL_MARGIN.height);
-  const footnote = notices.jumpKeys && `${notices.jumpKeys} goes there`;
+  const footnote = notices.jumpKeys && `${notices.jumpKeys} visits each`;
   const captions = [notices.heading, footnote].map((text = '') => textWidth(text) + 2);
   return (
     <Box {...FILL} justifyContent="flex-end" alignItems={isOnTop ? 'flex-start' : 'flex-end'}>

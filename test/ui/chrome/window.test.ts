@@ -206,7 +206,7 @@ describe('notices', () => {
        │ ✓ docs finished                          │
        │   [31m2 tests still fail. Shall I update │
        │   them? They cover the checkout page.    │
-       ╰─ C-b a goes there ───────────────────────╯
+       ╰─ C-b a visits each ──────────────────────╯
        shop   1 billing ◆  2   ◆ 1 waiting · C-b a
       "
     `);

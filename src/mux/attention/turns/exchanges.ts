@@ -36,6 +36,13 @@ export class Exchanges {
     const pairing = new Pairing(this.records);
     pairing.adopt(status.turn, status.current?.since ?? 0, exchange);
     this.pairings.set(pane, pairing);
+    // It finished under a server that knew nothing of the layer.
+    if (status.current?.state === 'done' && !status.restored && !pane.agent.exchange)
+      this.noteLayerMissing(pane, status.current);
+  }
+
+  private noteLayerMissing(pane: Pane, { app }: CurrentStatus): void {
+    if (agentCalled(app)?.hooks?.events.turns) this.exchangeOf(pane).layer ??= 'missing';
   }
 
   statusChanged(pane: Pane, before: CurrentStatus | undefined): void {
@@ -52,8 +59,7 @@ export class Exchanges {
     const record = known?.turn === turn ? known : this.turnBegan(pane, turn, before);
     if (turn.outcome && record.endedAt === undefined) {
       record.endedAt = now();
-      const hasFinished = before?.state === 'working' && mayHaveReply(turn);
-      if (hasFinished && agentCalled(before.app)?.hooks?.events.turns) this.exchangeOf(pane).layer ??= 'missing';
+      if (before?.state === 'working' && mayHaveReply(turn)) this.noteLayerMissing(pane, before);
     }
     if (record !== known || turn.outcome) this.showReply(pane);
   }

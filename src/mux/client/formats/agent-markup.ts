@@ -7,9 +7,9 @@ import { STATE_MARKS } from '../../../ui/theme.ts';
 import { agentName } from '../../model/agent-names.ts';
 import { agentTotals, attentionState } from '../../model/attention.ts';
 import { keysFor } from '../../model/keys/hints.ts';
-import type { Session, State, Window } from '../../model/state.ts';
+import type { State, Window } from '../../model/state.ts';
 import { markOf } from '../agent-rows.ts';
-import type { FormatClient } from './subject.ts';
+import type { FormatClient, Subject } from './subject.ts';
 
 const STYLES: Partial<Record<AgentState, string>> = {
   waiting: 'fg=colour16,bg=colour214,bold',
@@ -17,37 +17,63 @@ const STYLES: Partial<Record<AgentState, string>> = {
   done: 'fg=colour231,bg=colour28',
 };
 
+/** With 16 colours, terminals show bold black as grey. */
+const BASIC_STYLES: typeof STYLES = {
+  waiting: 'fg=black,bg=yellow',
+  error: 'fg=white,bg=red',
+  done: 'fg=black,bg=green',
+};
 const MONOCHROME_STYLES: typeof STYLES = { waiting: 'reverse,bold', error: 'bold', done: 'bold' };
 const MAX_TAB_NAME_WIDTH = 16;
 
+/** Which agents are named beside their marks. Those that call are the waiting ones, and those with an unseen result. */
+export type Naming = 'all' | 'calling' | 'none';
+
 function stylesFor(client: Pick<FormatClient, 'outer'> | undefined): typeof STYLES {
-  return client?.outer.capabilities.noColor ? MONOCHROME_STYLES : STYLES;
+  const { noColor, colorDepth } = client?.outer.capabilities ?? {};
+  if (noColor) return MONOCHROME_STYLES;
+  return colorDepth === 16 ? BASIC_STYLES : STYLES;
 }
 
-/** The marks that follow a tab. With `tabText`, each has its agent's name before it, unless that text is the name already. */
-export function agentMarkup(window: Window, client: FormatClient, tabText?: string): StyledText {
+/**
+ * What follows a tab whose own text is `tabText`. An agent that this text names needs only its mark, and so comes first.
+ * Other marks without a name come next, so that none seems to belong to the name before it.
+ */
+export function agentMarkup(window: Window, client: FormatClient, tabText: string, naming: Naming): StyledText {
   const agents = window.panes.flatMap((pane) => {
     const mark = markOf(pane);
-    return mark ? [{ pane, state: mark.state, name: agentName(pane) ?? '' }] : [];
+    if (!mark) return [];
+    const name = agentName(pane) ?? '';
+    const isSaid = name === window.name && tabText.includes(name);
+    const isNamed = naming === 'all' || (naming === 'calling' && (mark.state === 'waiting' || mark.unseen));
+    const label = isNamed && name && !isSaid ? ` ${clipped(name, MAX_TAB_NAME_WIDTH)} ` : '';
+    return [{ pane, state: mark.state, label, rank: label ? 2 : Number(!isSaid) }];
   });
-  const isSaid = agents.length === 1 && tabText?.includes(agents[0].name);
-  return agents.flatMap(
-    ({ pane, state, name }): StyledText => [
-      { kind: 'text', text: tabText === undefined || isSaid || !name ? '' : ` ${clipped(name, MAX_TAB_NAME_WIDTH)} ` },
-      { kind: 'style', style: stylesFor(client)[attentionState(pane) ?? state] ?? 'default' },
-      { kind: 'text', text: STATE_MARKS[state] },
-      { kind: 'style', style: 'default' },
-    ],
-  );
+  return agents
+    .sort((a, b) => a.rank - b.rank)
+    .flatMap(
+      ({ pane, state, label }): StyledText => [
+        { kind: 'text', text: label },
+        { kind: 'style', style: stylesFor(client)[attentionState(pane) ?? state] ?? 'default' },
+        { kind: 'text', text: STATE_MARKS[state] },
+        { kind: 'style', style: 'default' },
+      ],
+    );
 }
 
-export function agentSummaryMarkup(state: State, session: Session | undefined, client?: FormatClient): string {
+/** A brief one has only the most urgent total, with no words. */
+export function agentSummaryMarkup(
+  state: State,
+  { session, client }: Pick<Subject, 'session' | 'client'>,
+  { isBrief = false } = {},
+): string {
   const totals = agentTotals(state);
   const keys = session && keysFor(state, session, 'jump-waiting')?.replaceAll('#', '##');
   return (['waiting', 'error', 'working', 'done'] as const)
     .filter((each) => totals[each] > 0)
+    .slice(0, isBrief ? 1 : undefined)
     .map((each) => {
-      const words = each === 'waiting' ? ` waiting${keys ? ` · ${keys}` : ''}` : '';
+      const words = each === 'waiting' && !isBrief ? ` waiting${keys ? ` · ${keys}` : ''}` : '';
       return `#[range=${each === 'waiting' ? 'queue' : 'board'} ${stylesFor(client)[each] ?? 'default'}] ${STATE_MARKS[each]} ${totals[each]}${words} #[norange default]`;
     })
     .join('');

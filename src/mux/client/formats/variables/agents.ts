@@ -26,7 +26,7 @@ export const AGENT_VARIABLES = [
   ...variablesFrom((subject) => subject, {
     agent_summary: [
       'The totals, styled for a status line.',
-      ({ session, client }, { state }) => agentSummaryMarkup(state, session, client),
+      (subject, { state }) => agentSummaryMarkup(state, subject),
     ],
   }),
   ...variablesFrom(placeOfSubject, {

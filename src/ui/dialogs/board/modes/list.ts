@@ -32,8 +32,11 @@ export class ListMode implements Mode {
     const step = listStep(name, roster.viewport.pageSize);
     if (step !== undefined) roster.move(step);
     else if (name === 'S-Down' || name === 'S-Up') selection.scroll(name === 'S-Down' ? 1 : -1);
-    else if (name === 'Space' && /(^| )$/.test(roster.queryText)) board.enter(new ActionMenu(board));
-    else roster.editQuery((query) => query.key(key));
+    else if (name === 'Space' && /(^| )$/.test(roster.queryText)) {
+      // The next time takes the same keys.
+      roster.editQuery((query) => query.replace(roster.queryText.trimEnd()));
+      board.enter(new ActionMenu(board));
+    } else roster.editQuery((query) => query.key(key));
     return undefined;
   }
 
