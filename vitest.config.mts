@@ -6,7 +6,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/seed.ts'],
     // The end-to-end tests mostly wait for other processes.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
+    maxWorkers: Math.max(4, availableParallelism() - 1),
     // Tests wait for conditions, so these only bound a failure.
     testTimeout: 60_000,
     hookTimeout: 60_000,

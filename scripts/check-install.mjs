@@ -1,10 +1,11 @@
 /** Installs the committed qtm outside the checkout in each supported way, with no compiler, and runs a pane in it. */
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), 'qtm-install-'));
@@ -16,25 +17,27 @@ for (const tool of ['cc', 'c++', 'gcc', 'g++', 'clang', 'make']) {
   writeFileSync(join(brokenTools, tool), '#!/bin/sh\necho "$0 must not be needed" >&2\nexit 1\n', { mode: 0o755 });
 }
 
-function npm(cwd, ...args) {
+async function npm(cwd, ...args) {
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local_prefix)/.test(name)),
   );
   env.PATH = `${brokenTools}:${process.env.PATH}`;
-  return execFileSync('npm', [...args, '--no-audit', '--no-fund', '--loglevel=error'], { cwd, env, encoding: 'utf8' });
+  const flags = ['--no-audit', '--no-fund', '--loglevel=error', '--prefer-offline'];
+  return (await promisify(execFile)('npm', [...args, ...flags], { cwd, env })).stdout;
 }
 
-function installLocally(folder, what) {
+async function installLocally(folder, what) {
   writeFileSync(join(folder, 'package.json'), '{}');
-  npm(folder, 'install', what);
+  await npm(folder, 'install', what);
   return join(folder, 'node_modules/.bin/qtm');
 }
 
 const WAYS = {
-  'a tarball': (folder) => installLocally(folder, `./${npm(folder, 'pack', gitUrl).trim().split('\n').at(-1)}`),
+  'a tarball': async (folder) =>
+    installLocally(folder, `./${(await npm(folder, 'pack', gitUrl)).trim().split('\n').at(-1)}`),
   git: (folder) => installLocally(folder, gitUrl),
-  'git, globally': (folder) => {
-    npm(folder, 'install', '--global', '--prefix', folder, '--install-links', gitUrl);
+  'git, globally': async (folder) => {
+    await npm(folder, 'install', '--global', '--prefix', folder, '--install-links', gitUrl);
     if (!existsSync(join(folder, 'share/man/man1/qtm.1'))) throw new Error('the man page was not installed');
     return join(folder, 'bin/qtm');
   },
@@ -53,12 +56,12 @@ async function expectWorks(program, home) {
   }
 }
 
-try {
-  for (const [way, install] of Object.entries(WAYS)) {
-    const folder = mkdtempSync(join(scratch, 'way-'));
-    await expectWorks(install(folder), folder);
-    console.log(`qtm runs when installed from ${way}`);
-  }
-} finally {
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+async function check([way, install]) {
+  const folder = mkdtempSync(join(scratch, 'way-'));
+  await expectWorks(await install(folder), folder);
+  console.log(`qtm runs when installed from ${way}`);
 }
+
+const results = await Promise.allSettled(Object.entries(WAYS).map(check));
+rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+for (const { status, reason } of results) if (status === 'rejected') throw reason;

@@ -48,7 +48,7 @@ export interface AgentRow {
   /** It would have a task and a reply, were the `turns` layer installed. */
   lacksTurnsLayer?: boolean;
   /** How many prompts wait for it, and why they are held back if they are. */
-  queue?: { length: number; pause?: string };
+  queue?: { length: number; pause?: string; isBehindDraft?: boolean };
   subtasks: { mark: AgentMark; text: string }[];
 }
 

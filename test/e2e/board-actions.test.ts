@@ -29,7 +29,13 @@ it('a phone renames, prompts, edits the queue, keeps and closes, with no Ctrl', 
   await phone.waitFor('✓ auth done');
   phone.type(' l');
   await phone.waitFor('kept for later');
-  phone.type(' xy');
+  phone.type(' phalf a thought');
+  await phone.waitFor('half a thought');
+  await qtm.ok('restart-server');
+  await phone.waitFor(/✓ auth done(?!.*half a thought)/s);
+  phone.type(' p');
+  await phone.waitFor('half a thought');
+  phone.type('\x03 xy');
   await phone.waitFor('auth closed');
   expect(await qtm.ok('list-panes', '-aF', '#D')).toBe('%0');
 });

@@ -77,7 +77,7 @@ it('a match of C-b F opens the conversation there, which follows, copies and ret
 
   const watcher = qtm.open(['board', ';', 'refresh-client', '-f', 'read-only']);
   await watcher.waitFor('Agents ›');
-  watcher.type(' v');
+  watcher.type(' c');
   await watcher.waitFor('Something new');
   watcher.type('y');
   await watcher.waitFor('Copied');

@@ -11,7 +11,7 @@ describe('help', () => {
     expect(await qtm.ok('agent', '--help')).toMatch(/^usage: qtm agent .*Commands:.*agent close +Close a pane\./s);
     expect(await qtm.ok('help', 'events')).toMatch(/events tail +Print the latest/);
     expect(await qtm.ok('agent', 'read', '--help')).toMatch(
-      /^usage: qtm agent read .*--lines count +The last lines.*Examples:\n {2}qtm agent read -t api --lines 100$/s,
+      /^usage: qtm agent read .*--lines count +This many of the last.*Examples:\n {2}qtm agent read -t api --lines 100\n/s,
     );
     expect(existsSync(qtm.socket)).toBe(false);
   });

@@ -33,6 +33,7 @@ it('an agent is named after its branch or folder, keeps its number, and can be r
 
   await qtm.ok('agent', 'close', '-t', '%0', ';', 'agent', 'rename', '-t', 'shop-3', 'billing');
   expect(await names()).toEqual(['shop-2', 'billing']);
+  expect((await qtm.run('agent', 'rename', '-t', '%2', 'shop-2')).stderr).toBe('the name shop-2 is taken by %1\n');
   git('checkout', '-qb', 'fix/#{pid}$(id)');
   await qtm.emit('%1', report('working', { app: 'demo' }));
   await expect.poll(() => qtm.ok('lsw', '-F', '#W')).toBe('fix/#{pid}$(id)\nbilling');
@@ -85,4 +86,16 @@ it("a user's own status line names the agents while it has room", async () => {
   await terminal.waitForStatus(/<0>● billing-page ◆ +◆ 1 waiting · C-b a {2}● 1/);
   terminal.resize(20, 24);
   await terminal.waitForStatus(/<0>●◆ +◆ 1$/);
+});
+
+it('a turn that the user stops is no result, and a notice of a wait leaves its text out of the messages', async () => {
+  const qtm = new Qtm();
+  const terminal = await qtm.attach();
+  await qtm.ok('neww', '-d', `stty raw; ${reporting('working').replace('exec cat', 'head -c1')}; ${reporting('idle')}`);
+  await expect.poll(() => qtm.format('#{pane_agent_state}', '%1')).toBe('working');
+  await qtm.ok('send', '-t', '%1', 'Escape');
+  await expect.poll(() => qtm.format('#{pane_agent_state} #{pane_agent_seen}', '%1')).toBe('idle 1');
+  await qtm.emit('%1', report('blocked', { msg: 'login --token s3cret' }));
+  await terminal.waitFor('s3cret');
+  expect(await qtm.ok('show-messages')).toMatch(/is waiting$/m);
 });

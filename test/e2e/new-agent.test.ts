@@ -25,7 +25,7 @@ it("the manual's made-up agent works with its descriptor and one line in the reg
   qtm.write('bin/wren', '#!/bin/sh\necho wren 1.2.3\n', 0o755);
   await qtm.ok('integrations', 'install', '--yes');
   expect(await qtm.ok('integrations', 'status', 'wren')).toMatch(
-    /wren +1\.2\.3 +installed +none +installed +none +documented only/,
+    /wren +1\.2\.3 +installed +none +installed +none +none +documented only/,
   );
   const pane = await AgentPane.open(qtm);
   await pane.hook('wren', 'status', 'start', {}).done;

@@ -57,6 +57,17 @@ it('a failed turn pauses the queue, and so does an interrupted one', async () =>
   await qtm.emit('%0', report('idle'));
   await untilFacts({ queued: 1, queue_paused: 'the turn was interrupted' });
   expect(promptsOf(qtm, '%0')).toEqual(['hold and fail', 'ask']);
+
+  // A correction from the board goes ahead of the paused queue, and a draft is named as what holds the rest.
+  const board = qtm.open(['board']);
+  await board.waitFor('paused');
+  board.type(' pnot like that\r');
+  await expect.poll(() => promptsOf(qtm, '%0').slice(2).join()).toMatch(/^.?not like that$/);
+  await agent('wait');
+  await agent('send', '--no-enter', 'q');
+  await agent('queue', '--resume');
+  await board.waitFor(/! (1 queued behind a )?draft/);
+  expect((await agent('queue')).stdout).toContain('holds a draft');
 });
 
 it('a prompt that a crash cuts off is in doubt, and is typed again only by its id', async () => {

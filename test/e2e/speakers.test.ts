@@ -84,9 +84,9 @@ describe('a report', () => {
     const pane = await shellWith(qtm, String.raw`printf '\033]7501;state=blocked\007'`);
     await expect.poll(() => stateOf(qtm, pane)).toBe('waiting');
     await qtm.ok('send', '-t', pane, 'cat', 'Enter');
-    await expect.poll(() => qtm.format('#W', pane)).toBe('cat');
+    await expect.poll(() => qtm.format('#{pane_current_command}', pane)).toBe('cat');
     await qtm.ok('send', '-t', pane, 'C-d');
-    await expect.poll(() => qtm.format('#W #{pane_agent_state}', pane)).toBe('bash waiting');
+    await expect.poll(() => qtm.format('#{pane_current_command} #{pane_agent_state}', pane)).toBe('bash waiting');
   });
 
   it("of a script outlives the script's steps", async () => {

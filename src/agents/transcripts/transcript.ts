@@ -43,7 +43,7 @@ async function pathOf(source: TranscriptSource): Promise<string> {
 async function measure(path: string): Promise<{ size: number; mtimeMs: number }> {
   const stats = await onPath(path, () => stat(path)).catch((error) => {
     const failure = errorAbout(path, error);
-    throw errorCode(error) === 'ENOENT' ? new MissingTranscriptError(failure.message) : failure;
+    throw errorCode(error) === 'ENOENT' ? new MissingTranscriptError(`there is no transcript yet at ${path}`) : failure;
   });
   if (!stats.isFile()) throw new UserError(`${path}: Not a regular file`);
   return stats;

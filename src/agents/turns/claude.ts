@@ -12,7 +12,7 @@ const OWN_TAGS = [
 ];
 
 /** Claude Code puts these around a long paste. */
-const PASTE_TAGS = /<pasted_content id="\w+">\n?|\n?<\/pasted_content id="\w+">/g;
+export const PASTE_TAGS = /<pasted_content id="\w+">\n?|\n?<\/pasted_content id="\w+">/g;
 
 function promptIn(payload: Payload): TurnReport['prompt'] {
   return { text: userPrompt(payload.prompt, OWN_TAGS)?.text?.replace(PASTE_TAGS, '') };

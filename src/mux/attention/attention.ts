@@ -135,6 +135,9 @@ export class Attention {
 
   private statusChanged(live: LivePane, before: CurrentStatus | undefined): void {
     const { pane } = live;
+    const { status } = pane.agent;
+    // Whoever stopped the turn knows of that, and there is no result to look at.
+    if (status.current?.state === 'idle' && this.watches.get(pane)?.input.followsInterruption()) status.seen = true;
     this.exchanges.statusChanged(pane, before);
     reviewResult(pane, before);
     this.core.changes.agentChanged(pane);

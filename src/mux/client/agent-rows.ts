@@ -71,7 +71,8 @@ function rowOf(facts: AgentFacts, age: string): AgentRow {
     model: facts.model ?? undefined,
     context: contextText(facts),
     lacksTurnsLayer: facts.lacks_turns_layer,
-    queue: queued > 0 ? { length: queued, pause: facts.queue_paused ?? undefined } : undefined,
+    queue:
+      queued > 0 ? { length: queued, pause: facts.queue_paused ?? undefined, isBehindDraft: facts.draft } : undefined,
     subtasks: facts.subtasks
       .toSorted((a, b) => byUrgency(a.state, b.state))
       .map(({ id, state, title, message, progress }) => ({

@@ -236,9 +236,10 @@ export class Client extends ClientView {
     // What happened while the user was away is not to be pushed out before it has been read.
     const earlier = this.notices?.heading ? this.notices : undefined;
     this.notices = { ...earlier, ...notices, items: [...(earlier?.items ?? []), ...notices.items] };
-    for (const { headline, text: said } of notices.items) {
+    for (const { state, headline, text: said } of notices.items) {
       const text = said ? `${headline}: ${said}` : headline;
-      this.parts.reporter.recordMessage(text);
+      // Messages are checkpointed, and a command that needs permission can hold a secret.
+      this.parts.reporter.recordMessage(state === 'waiting' ? headline : text);
       this.control?.say(`%message ${text}`);
     }
     if (!earlier) {

@@ -2,6 +2,14 @@
 import type { RowFlag } from '../../ui/agent-row.ts';
 import type { AgentFacts } from '../attention/agent-facts.ts';
 
+function queueFlag({ queued, queue_paused: pause, draft }: AgentFacts): RowFlag | false {
+  if (queued === 0) return false;
+  if (pause !== null) return { text: `${queued} queued, paused`, short: `${queued} paused`, isWarning: true };
+  return draft
+    ? { text: `${queued} queued behind a draft`, short: 'draft', isWarning: true }
+    : { text: `${queued} queued` };
+}
+
 const FLAGS: ((facts: AgentFacts) => RowFlag | false)[] = [
   ({ stale }) => stale && { text: 'stale', isWarning: true },
   ({ requests }) =>
@@ -11,14 +19,10 @@ const FLAGS: ((facts: AgentFacts) => RowFlag | false)[] = [
       isWarning: true,
     },
   ({ binding }) => binding === 'unverified' && { text: 'resume unverified', short: 'unverified', isWarning: true },
-  ({ binding }) => binding === 'failed' && { text: 'resume failed', short: 'failed', isWarning: true },
+  ({ binding }) => binding === 'failed' && { text: 'not running', short: 'stopped', isWarning: true },
   ({ binding, binding_note: note }) =>
     binding === 'active' && note !== null && { text: 'resumed without bypass', short: 'no bypass' },
-  ({ queued, queue_paused: pause }) =>
-    queued > 0 &&
-    (pause === null
-      ? { text: `${queued} queued` }
-      : { text: `${queued} queued, paused`, short: `${queued} paused`, isWarning: true }),
+  queueFlag,
   ({ kept }) => kept && { text: 'kept for later', short: 'kept' },
   ({ seen, kept }) => !seen && !kept && { text: 'new' },
   ({ binding }) => binding === 'restoring' && { text: 'resuming' },

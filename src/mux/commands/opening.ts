@@ -11,12 +11,16 @@ import type { Context } from './definition.ts';
 import { startPane } from './launching.ts';
 import { currentPlace } from './targets/current.ts';
 
-/** `pane` is the one that is to have the name, if it exists already. */
-export function checkName(state: State, name: string | undefined, pane?: Pane): void {
+/** By default only given names count, and an automatic one gives way: a script cannot know which are in use. */
+export function checkName(
+  state: State,
+  name: string | undefined,
+  nameOf = (pane: Pane): string | undefined => pane.agent.name,
+): void {
   if (name === undefined) return;
   if (!/^\p{L}[\p{L}\p{N}_-]{0,63}$/u.test(name))
     throw new UserError(`bad name: ${name} (a letter, then up to 63 letters, digits, _ and -)`);
-  const holder = [...state.panes.values()].find((other) => other !== pane && other.window && other.agent.name === name);
+  const holder = [...state.panes.values()].find((pane) => pane.window && nameOf(pane) === name);
   if (holder) throw new UserError(`the name ${name} is taken by %${holder.id}`);
 }
 

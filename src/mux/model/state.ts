@@ -157,6 +157,8 @@ export interface State {
   markedPane?: Pane;
   /** The user has pinned the sidebar, so a client that attaches gets it too. */
   isSidebarPinned?: boolean;
+  /** What was written in a dialog and not yet sent, by where it was written. */
+  drafts: Map<string, string>;
   /** The agents of other machines, as far as their states are current. */
   remoteTotals?: StateCounts;
   /** Variables that formats can read and programs do not get. */
@@ -179,6 +181,7 @@ export function createState(): State {
     sessions: new Map(),
     windows: new Map(),
     panes: new Map(),
+    drafts: new Map(),
     nextId: { session: 0, window: 0, pane: 0, buffer: 0 },
     options: createOptions(),
     sessionDefaults: createOptions(),

@@ -288,6 +288,7 @@ export const STRUCTURE = v.object({
   nextId: v.object({ session: NUMBER, window: NUMBER, pane: NUMBER, buffer: NUMBER } satisfies Fields<State['nextId']>),
   markedPane: v.optional(NUMBER),
   isSidebarPinned: v.optional(BOOLEAN),
+  drafts: v.optional(pairsOf(TEXT)),
   buffers: v.array(
     v.object({ name: TEXT, createdAt: NUMBER, isAutomatic: BOOLEAN } satisfies Fields<Omit<PasteBuffer, 'data'>>),
   ),

@@ -137,7 +137,7 @@ describe('a damaged transcript', () => {
     for (const path of [join(folder, 'pipe'), '/dev/zero', folder])
       await expect(openTranscript({ agent: 'pi', path })).rejects.toThrow(`${path}: Not a regular file`);
     const path = join(folder, 'gone');
-    await expect(openTranscript({ agent: 'pi', path })).rejects.toThrow(`${path}: No such file or directory`);
+    await expect(openTranscript({ agent: 'pi', path })).rejects.toThrow(`there is no transcript yet at ${path}`);
   });
 });
 

@@ -1,6 +1,8 @@
 /** Claude Code: `projects/FOLDER/SESSION.jsonl`. Each record names its parent, and a rewind starts another branch. */
+
 import type { Payload } from '../../descriptors/descriptor.ts';
 import { objectIn, textIn } from '../../descriptors/payloads.ts';
+import { PASTE_TAGS } from '../../turns/claude.ts';
 import { pathsMatching } from '../folders.ts';
 import {
   blocksIn,
@@ -31,7 +33,7 @@ function prompt(content: unknown, origin: unknown): Said[] {
   if (text.startsWith('[Request interrupted by user')) return [INTERRUPTED];
   if (text.startsWith('<bash-input>')) return ranInShell(tagged(text, 'bash-input'));
   const command = text.startsWith('<command-') ? tagged(text, 'command-name') : undefined;
-  return said('user', command ? `${command} ${tagged(text, 'command-args') ?? ''}` : text);
+  return said('user', command ? `${command} ${tagged(text, 'command-args') ?? ''}` : text.replace(PASTE_TAGS, ''));
 }
 
 function reply(record: Payload): Said[] {

@@ -113,6 +113,11 @@ export class InputWatch {
     return duringTurn && (withdrawn !== undefined || current?.state === 'waiting');
   }
 
+  /** The latest key was sent just now, to stop a turn or refuse its request. */
+  followsInterruption(): boolean {
+    return this.followsKey() && this.lastKey.duringTurn && INTERRUPTING_KEYS.includes(this.lastKey.name);
+  }
+
   private get state(): AgentState | undefined {
     return this.live.pane.agent.status.current?.state;
   }

@@ -41,25 +41,14 @@ interface BoardViewer extends DialogHost {
   leave(reason: undefined): void;
 }
 
-/** What the boards of one server remember between them. */
-interface BoardMemory {
-  drafts: Drafts;
-  hasGivenTurnsHint: boolean;
-}
-
-const memories = new WeakMap<State, BoardMemory>();
+/** The servers whose board has said how to get tasks and replies. */
+const hinted = new WeakSet<State>();
 
 const QUEUE = v.pipe(
   v.string(),
   v.parseJson(),
   v.array(v.object({ id: v.number(), text: v.string(), state: v.picklist(['queued', 'typing', 'in-doubt']) })),
 );
-
-function memoryOf(state: State): BoardMemory {
-  const memory = memories.get(state) ?? { drafts: new Drafts(), hasGivenTurnsHint: false };
-  memories.set(state, memory);
-  return memory;
-}
 
 /** Resolves to what the command printed. */
 async function runHere<Viewer>(sources: BoardSources<Viewer>, client: Viewer, words: string[]): Promise<string> {
@@ -101,17 +90,16 @@ async function startDefaultsIn(directory: string): Promise<StartDefaults> {
 
 function boardData<Viewer extends BoardViewer>(sources: BoardSources<Viewer>, viewer: Viewer): BoardData {
   const { state, panes, attention } = sources;
-  const memory = memoryOf(state);
   return {
-    drafts: memory.drafts,
+    drafts: new Drafts(state.drafts, () => sources.changes.agentChanged()),
     rows: () => agentRows(sources),
     totals: () => agentTotals(state),
     unreachableHosts: () => attention.machines.faults,
     requestsOf: (id) => requestsOf(sources, id),
     queueOf: (id) => runOn(sources, viewer, id, 'queue', ['--json']).then(parseQueue),
     takeTurnsHint() {
-      const isFirst = !memory.hasGivenTurnsHint;
-      memory.hasGivenTurnsHint = true;
+      const isFirst = !hinted.has(state);
+      hinted.add(state);
       return isFirst;
     },
     previewOf: (id) => previewOf(sources, localPaneOf(state, id)),

@@ -15,7 +15,7 @@ function rename(context: Context): void {
   const name = operandWords(context)[0] || undefined;
   const guard = new Guard(context);
   if (guard.agent !== pane) guard.checkControl(pane);
-  checkName(state, name, pane);
+  if (name !== agentName(pane)) checkName(state, name, agentName);
   const before = agentName(pane);
   if (name === undefined && before === undefined) throw new UserError(`%${pane.id} has no name`);
   pane.agent.name = name;
@@ -31,11 +31,11 @@ function rename(context: Context): void {
 
 export const RENAME_COMMAND: Command = {
   name: 'agent rename',
-  summary: 'Name an agent. With an empty name, it is called after its branch or folder again.',
+  summary: 'Name an agent. With no name, it is called after its branch or folder again.',
   own: true,
   json: true,
   flags: AGENT_TARGET,
-  operands: 'name',
-  examples: ['agent rename -t %3 billing', "agent rename -t billing ''"],
+  operands: '[name]',
+  examples: ['agent rename -t %3 billing', 'agent rename -t billing'],
   run: rename,
 };

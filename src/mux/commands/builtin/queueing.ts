@@ -44,6 +44,8 @@ function print({ caller }: Context, pane: Pane): void {
   );
   const reason = pane.agent.queue?.pausedBecause;
   if (reason) caller.print(`paused: ${reason}`);
+  else if (pane.agent.hasDraft && pane.agent.queue?.prompts[0].stage === 'queued')
+    caller.print(`held: %${pane.id} holds a draft (Enter or Ctrl+C there ends that)`);
   if (rows.length > 0) caller.print(alignedColumns(rows));
 }
 

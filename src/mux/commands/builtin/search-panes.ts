@@ -6,6 +6,7 @@ import { clean } from '../../../ui/chrome/text.ts';
 import { PickerDialog, type PickerItem } from '../../../ui/dialogs/picker/picker.ts';
 import type { Client } from '../../client/client.ts';
 import { previewOf } from '../../client/dialogs/preview.ts';
+import { agentName } from '../../model/agent-names.ts';
 import { type Hit, MAX_HITS_PER_PANE, PaneSearcher } from '../../pane/copy-mode/pane-searcher.ts';
 import { ConversationSearcher, type SearchedPane, searchedPanes } from '../conversation-searcher.ts';
 import { showConversation } from '../conversation-view.ts';
@@ -69,7 +70,7 @@ function openSearch(context: Context, query: string | undefined): void {
   const onScreens = (text: string): PickerItem[] =>
     screens.find(text).map((hit) => ({
       key: `${hit.place.pane.id} ${hit.match.start}`,
-      label: hit.target,
+      label: agentName(hit.place.pane) ?? hit.target,
       note: hit.excerpt,
       preview: () => previewOf(context, hit.place.pane, hit.row() - 2),
       choose: () => showHit(context, client, hit, text),

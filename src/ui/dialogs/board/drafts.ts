@@ -8,27 +8,34 @@ export interface DraftPlace {
   purpose: string;
 }
 
+const FOR_NOBODY = '-';
+
 export class Drafts {
-  private readonly texts = new Map<string, { place: DraftPlace; text: string }>();
+  /** `texts` is by agent and purpose. Whoever keeps it hears of each change through `changed`. */
+  constructor(
+    private readonly texts = new Map<string, string>(),
+    private readonly changed = (): void => {},
+  ) {}
 
   get(place: DraftPlace): string | undefined {
-    return this.texts.get(keyOf(place))?.text;
+    return this.texts.get(keyOf(place));
   }
 
   set(place: DraftPlace, text: string): void {
-    if (text) this.texts.set(keyOf(place), { place, text });
+    if (text) this.texts.set(keyOf(place), text);
     else this.texts.delete(keyOf(place));
+    this.changed();
   }
 
   /** Removes and gives the drafts for agents that are not among `rows`, since no form can show those again. */
   takeOrphans(rows: AgentRow[]): string[] {
-    const agents = new Set(rows.map(({ id }) => agentKey(id)));
-    const orphans = [...this.texts.values()].filter(({ place }) => place.agent && !agents.has(agentKey(place.agent)));
-    for (const { place } of orphans) this.set(place, '');
-    return orphans.map(({ text }) => text);
+    const agents = new Set([FOR_NOBODY, ...rows.map(({ id }) => agentKey(id))]);
+    const orphans = [...this.texts].filter(([key]) => !agents.has(key.split(' ')[0]));
+    for (const [key] of orphans) this.texts.delete(key);
+    return orphans.map(([, text]) => text);
   }
 }
 
 function keyOf({ agent, purpose }: DraftPlace): string {
-  return agent ? `${agentKey(agent)} ${purpose}` : purpose;
+  return `${agent ? agentKey(agent) : FOR_NOBODY} ${purpose}`;
 }

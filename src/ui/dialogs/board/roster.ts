@@ -9,9 +9,9 @@ import { steppedIndex, Viewport } from '../../components/viewport.ts';
 import { matchesQuery } from '../dialog.ts';
 import type { RosterProps } from './props.ts';
 
-function asGone({ id, name, program, address, directory, repository }: AgentRow): AgentRow {
+function asGone({ id, name, program, address, directory, repository, branch }: AgentRow): AgentRow {
   const rest = { isGone: true, age: '', summary: '', flags: [], subtasks: [] };
-  return { id, name, program, address, directory, repository, ...rest };
+  return { id, name, program, address, directory, repository, branch, ...rest };
 }
 
 function searchedText(row: AgentRow): string {

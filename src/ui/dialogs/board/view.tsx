@@ -21,7 +21,7 @@ const MAX_FAULT_LINES = 3;
 const HEADING_AND_FOOTER = 2;
 /** If a panel leaves fewer lines than this, they go to the details alone. */
 const MIN_LINES_FOR_LIST = 7;
-const TURNS_HINT = 'To see tasks and replies here, run: qtm integrations install';
+const TURNS_HINT = 'For tasks and replies, run qtm integrations install and restart the agents';
 const TITLE = 'Agents';
 const PLACEHOLDER = 'type to filter';
 

@@ -110,7 +110,7 @@ describe('a row', () => {
   it.each([
     ['active', []],
     ['unverified', ['resume unverified']],
-    ['failed', ['resume failed']],
+    ['failed', ['not running']],
   ])('whose session is %s has the flags %j', (binding, flags) => {
     expect(rowsOf([facts(1, 'a', null, { binding })])[0].flags.map(({ text }) => text)).toEqual(flags);
   });

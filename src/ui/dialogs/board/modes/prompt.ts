@@ -1,4 +1,5 @@
 /** A prompt of several lines: a new one for one agent or for several, or one that is already in a queue. */
+import { isBusy } from '../../../../agents/status/state.ts';
 import { describeError, UserError } from '../../../../os/errors.ts';
 import type { Key } from '../../../../vt/input/key.ts';
 import { keyName } from '../../../../vt/input/key-names.ts';
@@ -9,6 +10,9 @@ import type { DraftPlace } from '../drafts.ts';
 import type { Board, Mode } from '../mode.ts';
 import type { PromptProps } from '../props.ts';
 import type { QueuedPrompt } from '../source.ts';
+
+/** How long a prompt that is not queued may wait for its agent, as behind a draft. */
+const SEND_SECONDS = 10;
 
 interface PromptPurpose {
   title(): string;
@@ -93,9 +97,12 @@ function namesOf(rows: AgentRow[]): string {
 export function newPrompt(board: Board, rows: AgentRow[], back?: Mode): Mode {
   const { actions, roster, host } = board;
   let recipients = rows;
+  // A queue pauses after an error or an interruption. What is written then corrects the agent, and must come first.
+  const overtaking = rows.filter(({ queue, mark }) => !back && queue?.pause && !isBusy(mark?.state));
   const sendTo = async (row: AgentRow, text: string): Promise<string | undefined> => {
     try {
-      await actions.runOn(row.id, 'prompt', ['--queue', '--json', '--', text]);
+      const how = overtaking.includes(row) ? `--timeout=${SEND_SECONDS}` : '--queue';
+      await actions.runOn(row.id, 'prompt', [how, '--json', '--', text]);
       recipients = recipients.filter((other) => other !== row);
       roster.unmark([row]);
       return undefined;
@@ -112,8 +119,10 @@ export function newPrompt(board: Board, rows: AgentRow[], back?: Mode): Mode {
       const failures = (await Promise.all(recipients.map((row) => sendTo(row, text)))).filter(Boolean);
       const reached = rows.filter((row) => !recipients.includes(row));
       const paused = reached.filter(({ queue }) => queue?.pause);
+      const [sent, queued] = [true, false].map((is) => reached.filter((row) => overtaking.includes(row) === is));
       const report = [
-        reached.length > 0 && `Queued for ${namesOf(reached)}`,
+        sent.length > 0 && `Sent to ${namesOf(sent)}`,
+        queued.length > 0 && `Queued for ${namesOf(queued)}`,
         paused.length > 0 && `the queue is paused for ${namesOf(paused)}`,
         ...failures,
       ].filter(Boolean);

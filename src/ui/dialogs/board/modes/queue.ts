@@ -35,7 +35,10 @@ export class QueuePanel implements Mode {
 
   props(): QueueProps {
     const { row, prompts, viewport, error } = this;
-    const title = `Queue of ${row.name}${row.queue?.pause ? ` · paused: ${row.queue.pause}` : ''}`;
+    const hold = row.queue?.isBehindDraft && 'its pane holds a draft; Enter or Ctrl+C there';
+    const title = [`Queue of ${row.name}`, row.queue?.pause ? `paused: ${row.queue.pause}` : hold]
+      .filter(Boolean)
+      .join(' · ');
     const choices = this.choices().map(({ key, label }) => ({ key, label }));
     return { kind: 'queue', title, prompts, selected: this.selectedIndex(), viewport, choices, error };
   }
