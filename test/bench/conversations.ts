@@ -48,7 +48,7 @@ function round(subjects: Parameters<Measure>[0], megabytes: number) {
   return withRuns(onlyQtm(subjects), [`echo "$OSC7577_TOKEN" > token; ${ECHO}`], async ([run]) => {
     writeTranscript(run.home, megabytes);
     await bindSession(run);
-    const opening = await run.time('\x02v', LAST_MARK);
+    const opening = await run.time('\x02T', LAST_MARK);
     run.type('q\x02F');
     await run.quiet();
     const searching = await run.time('the oldest', FIRST_MARK);
