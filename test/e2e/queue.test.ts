@@ -59,11 +59,12 @@ it('a failed turn pauses the queue, and so does an interrupted one', async () =>
   expect(promptsOf(qtm, '%0')).toEqual(['hold and fail', 'ask']);
 
   // A correction from the board goes ahead of the paused queue, and a draft is named as what holds the rest.
+  await agent('send', '--keys', 'C-c');
   const board = qtm.open(['board']);
   await board.waitFor('paused');
   board.type(' pnot like that\r');
-  await expect.poll(() => promptsOf(qtm, '%0').slice(2).join()).toMatch(/^.?not like that$/);
-  await agent('wait');
+  await expect.poll(() => promptsOf(qtm, '%0')).toEqual(['hold and fail', 'ask', 'not like that']);
+  expect((await agent('wait')).stdout).toBe('%0 done\n');
   await agent('send', '--no-enter', 'q');
   await agent('queue', '--resume');
   await board.waitFor(/! (1 queued behind a )?draft/);
