@@ -6,6 +6,8 @@ import { ClockDialog } from './clock/clock.ts';
 import { ClockView } from './clock/view.tsx';
 import { ConfirmDialog } from './confirm/confirm.ts';
 import { ConfirmView } from './confirm/view.tsx';
+import { ConsentDialog } from './consent/consent.ts';
+import { ConsentView } from './consent/view.tsx';
 import { ConversationDialog } from './conversation/conversation.ts';
 import { ConversationView } from './conversation/view.tsx';
 import type { Dialog } from './dialog.ts';
@@ -23,8 +25,6 @@ import { PopupDialog } from './popup/popup.ts';
 import { PopupView } from './popup/view.tsx';
 import { PromptDialog } from './prompt/prompt.ts';
 import { PromptView } from './prompt/view.tsx';
-import { ReviewDialog } from './review/review.ts';
-import { ReviewView } from './review/view.tsx';
 
 /**
  * - `screen`: all of it.
@@ -60,7 +60,7 @@ const DIALOGS = [
   entry(PickerDialog, PickerView, 'full'),
   entry(PopupDialog, PopupView, 'screen'),
   entry(PromptDialog, PromptView, 'status-line'),
-  entry(ReviewDialog, ReviewView, 'window'),
+  entry(ConsentDialog, ConsentView, 'window'),
 ];
 
 export function viewOf(dialog: Dialog): DialogView {

@@ -1,9 +1,9 @@
 import { expect, it, vi } from 'vitest';
 import { ClockDialog } from '../../../src/ui/dialogs/clock/clock.ts';
+import { ConsentDialog } from '../../../src/ui/dialogs/consent/consent.ts';
 import { PagerDialog } from '../../../src/ui/dialogs/pager/pager.ts';
 import { PaneNumbersDialog } from '../../../src/ui/dialogs/pane-numbers/pane-numbers.ts';
 import { PopupDialog } from '../../../src/ui/dialogs/popup/popup.ts';
-import { ReviewDialog } from '../../../src/ui/dialogs/review/review.ts';
 import { Terminal } from '../../../src/vt/terminal.ts';
 import { FakeHost, Shown } from '../../support/drawn.ts';
 
@@ -23,9 +23,9 @@ it('the pager wraps long lines, and scrolls no further than the end', () => {
   expect(shown.press('Up').text).toContain('2-4/5');
 });
 
-it('a review applies only after a typed yes', () => {
+it('a change applies only after a typed yes', () => {
   const apply = vi.fn();
-  const shown = new Shown(new ReviewDialog('Install', ['-old', '+new'], apply), 48, 6);
+  const shown = new Shown(new ConsentDialog('Install', ['-old', '+new'], apply), 48, 6);
   expect(shown.type('ye').press('Enter').text).toMatchInlineSnapshot(`
     "
     ╭──────────────────────────────────────────────╮

@@ -11,8 +11,8 @@ import {
 import { withTimeout } from '../../../os/debounced-task.ts';
 import { describeError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
+import { ConsentDialog } from '../../../ui/dialogs/consent/consent.ts';
 import { PickerDialog, type PickerItem } from '../../../ui/dialogs/picker/picker.ts';
-import { ReviewDialog } from '../../../ui/dialogs/review/review.ts';
 import type { Client } from '../../client/client.ts';
 import { type Command, TARGET_CLIENT } from '../definition.ts';
 import { targetClient } from '../targets/find.ts';
@@ -23,7 +23,7 @@ function named({ agent, ...found }: FoundAgent): NamedAgent {
   return { ...found, id: agent.id };
 }
 
-function review(client: Client, title: string, plan: PlanRequest): void {
+function askConsent(client: Client, title: string, plan: PlanRequest): void {
   // Each step ends in a dialog, which the keys typed meanwhile are for.
   const take = (step: Promise<void>): void =>
     client.input.holdUntil(
@@ -36,7 +36,7 @@ function review(client: Client, title: string, plan: PlanRequest): void {
     client.showOutput(title, await askInstaller({ kind: 'carry-out', plan, approvedLines }));
   const preview = async (): Promise<void> => {
     const { lines, changesFiles } = await askInstaller({ kind: 'preview', plan });
-    if (changesFiles) client.open(new ReviewDialog(title, lines, () => take(carryOut(lines))));
+    if (changesFiles) client.open(new ConsentDialog(title, lines, () => take(carryOut(lines))));
     else client.showOutput(title, [...lines, 'Nothing to change.']);
   };
   take(preview());
@@ -61,12 +61,13 @@ function itemFor(
     only.length > 0 && only.every((layer) => layers[layer] === 'installed')
       ? {
           note: 'installed; Enter removes',
-          choose: () => review(client, `Remove from ${agent.name}`, { action: 'uninstall', agent: named(found), only }),
+          choose: () =>
+            askConsent(client, `Remove from ${agent.name}`, { action: 'uninstall', agent: named(found), only }),
         }
       : {
           note: only.length > 0 ? 'Enter installs' : 'nothing to install',
           choose: () =>
-            review(client, `Install for ${agent.name}`, {
+            askConsent(client, `Install for ${agent.name}`, {
               action: 'install',
               agent: named(found),
               only: only.length > 0 ? only : undefined,

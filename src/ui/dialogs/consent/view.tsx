@@ -5,12 +5,12 @@ import { FILL, useCanvas } from '../../components/regions.tsx';
 import { TextField } from '../../components/text-field.tsx';
 import type { TextStyle } from '../../theme.ts';
 import { PagerView } from '../pager/view.tsx';
-import type { ReviewProps } from './review.ts';
+import type { ConsentProps } from './consent.ts';
 
 /** `yes`, and the cursor. */
 const REPLY_WIDTH = 4;
 
-export function ReviewView({ reply, ...pager }: ReviewProps): ReactElement {
+export function ConsentView({ reply, ...pager }: ConsentProps): ReactElement {
   const { muted, states } = useCanvas().theme;
   const styleBySign: Record<string, TextStyle | undefined> = { '+': states.done, '-': states.error };
   return (

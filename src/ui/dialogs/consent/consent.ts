@@ -5,12 +5,12 @@ import { type EditedText, TextEditor } from '../../components/text-editor.ts';
 import type { Dialog, Outcome } from '../dialog.ts';
 import { PagerDialog, type PagerProps } from '../pager/pager.ts';
 
-export interface ReviewProps extends PagerProps {
+export interface ConsentProps extends PagerProps {
   reply: EditedText;
 }
 
 /** A diff to read, which is applied only if the user types yes. */
-export class ReviewDialog implements Dialog {
+export class ConsentDialog implements Dialog {
   private readonly pager: PagerDialog;
   private readonly reply = new TextEditor();
 
@@ -22,7 +22,7 @@ export class ReviewDialog implements Dialog {
     this.pager = new PagerDialog(title, lines);
   }
 
-  props(): ReviewProps {
+  props(): ConsentProps {
     return { ...this.pager.props(), reply: this.reply.value };
   }
 
