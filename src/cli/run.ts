@@ -2,7 +2,7 @@
 
 import { spawnSync } from 'node:child_process';
 import { isatty } from 'node:tty';
-import type { CommandRequest, Parting, TerminalSize } from '../mux/protocol/messages.ts';
+import type { CommandRequest, Parting, Question, TerminalSize } from '../mux/protocol/messages.ts';
 import { ownInstallation, serverCommand } from '../mux/protocol/startup.ts';
 import { printAdvice } from './advice.ts';
 import { Attachment } from './attachment.ts';
@@ -10,6 +10,7 @@ import type { ServerLink } from './connect.ts';
 import type { CommandLine } from './global-flags.ts';
 import { terminalDevice, terminalSize } from './outer-tty.ts';
 import { print, showsColor } from './print.ts';
+import { readAnswer } from './read-answer.ts';
 import { type ChannelListener, ServerChannel } from './server-channel.ts';
 
 /** The directory may have been deleted under the shell. */
@@ -27,6 +28,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
     let terminal: TerminalSize | undefined;
     let readsInput = false;
     let finished = false;
+    const asking = new AbortController();
     // With -CC a terminal reads the stream itself: it is wrapped in a DCS, and nothing is echoed.
     const isWrapped = control > 1;
 
@@ -43,6 +45,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       if (finished) return;
       finished = true;
       channel.close();
+      asking.abort();
       if (attachment) attachment.end(() => exit(status, reason, parting));
       else exit(status, reason, parting);
     };
@@ -58,6 +61,13 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
         .on('error', ended);
     };
 
+    const ask = async ({ title, lines }: Question): Promise<void> => {
+      // Standard output may be a pipe that expects JSON.
+      print(process.stderr, lines.map((line) => `${line}\n`).join(''));
+      const answer = await readAnswer(`${title}? (y/n)`, process.stderr, asking.signal);
+      channel.send({ type: 'answer', isYes: ['y', 'yes'].includes(answer) });
+    };
+
     const handleMessage: ChannelListener['message'] = (message) => {
       if (message.type === 'attach' && attachment) attachment.reattach();
       else if (message.type === 'attach') attachment = new Attachment(channel, terminal, finish);
@@ -65,6 +75,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       else if (message.type === 'farewell') attachment?.setFarewell(message.text);
       else if (message.type === 'detach-keys') attachment?.setDetachKeys(message.keys);
       else if (message.type === 'read-input') forwardInput();
+      else if (message.type === 'ask') ask(message);
       else if (message.type === 'exit') finish(message.status, message.reason, message);
       else print(process[message.type], message.text);
     };
@@ -80,6 +91,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
         terminal,
         device: terminal && terminalDevice(),
         showsColor: !control && showsColor(),
+        canAsk: terminal !== undefined && isatty(2),
         isControl: control > 0,
         hosts: hosts.length > 0 ? hosts : undefined,
         serverProgram: argv.includes('restart-server') ? serverCommand() : undefined,

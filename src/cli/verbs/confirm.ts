@@ -1,6 +1,6 @@
-import { createInterface } from 'node:readline/promises';
 import { isatty } from 'node:tty';
 import { UserError } from '../../os/errors.ts';
+import { readAnswer } from '../read-answer.ts';
 import type { VerbContext } from './verb.ts';
 
 export const YES_FLAG = { '--yes': 'Do not ask. Needed without a terminal.' };
@@ -9,9 +9,5 @@ export const YES_FLAG = { '--yes': 'Do not ask. Needed without a terminal.' };
 export async function requireYes({ args }: VerbContext, question: string, accepted = ['yes']): Promise<void> {
   if (args.has('yes')) return;
   if (!isatty(0)) throw new UserError('nothing was changed: without a terminal, give --yes');
-  const reader = createInterface({ input: process.stdin, output: process.stdout });
-  const closed = new Promise<string>((resolve) => reader.on('close', () => resolve('')));
-  const answer = await Promise.race([reader.question(`${question} `).catch(() => ''), closed]);
-  reader.close();
-  if (!accepted.includes(answer.trim().toLowerCase())) throw new UserError('nothing was changed');
+  if (!accepted.includes(await readAnswer(question, process.stdout))) throw new UserError('nothing was changed');
 }

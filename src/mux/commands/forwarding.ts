@@ -3,6 +3,7 @@
 import { UserError } from '../../os/errors.ts';
 import { runOnHost } from '../attention/machines/remote-commands.ts';
 import { checkHostName } from '../attention/machines/ssh.ts';
+import { askerFor } from './asking.ts';
 import type { Command, Context } from './definition.ts';
 import { readStandardInput } from './files.ts';
 import { Guard } from './guard.ts';
@@ -51,6 +52,7 @@ async function forward(context: Context, command: Command, host: string, target:
     signal: gone.signal,
     progressed: (progress) => progress && offerProgress(context, progress),
     input: () => readStandardInput(context),
+    ask: askerFor(context),
   });
   if (stdout) caller.print(stdout);
   if (stderr) caller.complain(`${host}: ${stderr}`);

@@ -13,6 +13,7 @@ import {
   isClientMessage,
   type Parting,
   PROTOCOL_VERSION,
+  type Question,
   type ServerMessage,
 } from './messages.ts';
 
@@ -23,7 +24,7 @@ const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 const FAREWELL_MS = 2000;
 
 /** What an attached terminal says besides its input. */
-export type TerminalMessage = Exclude<ClientMessage, { type: 'command' | 'input-ended' | 'ping' }>;
+export type TerminalMessage = Exclude<ClientMessage, { type: 'command' | 'answer' | 'input-ended' | 'ping' }>;
 
 export interface ConnectionListener {
   /** The command line has come, and is in `request`. */
@@ -49,6 +50,7 @@ export class Connection {
   private offered = '';
   private toldDetachKeys = '';
   private input: { chunks: Buffer[]; size: number; ended(): void } | undefined;
+  private answered: ((isYes: boolean) => void) | undefined;
   private device: string | undefined;
 
   constructor(
@@ -145,6 +147,15 @@ export class Connection {
     return Buffer.concat(input.chunks);
   }
 
+  /** Only for a peer whose request has `canAsk`. One that leaves has said no. */
+  ask({ title, lines }: Question): Promise<boolean> {
+    this.send({ type: 'ask', title, lines });
+    return new Promise((resolve) => {
+      this.answered = resolve;
+      this.closed.then(() => resolve(false));
+    });
+  }
+
   print(type: 'stdout' | 'stderr', text: string): void {
     for (let start = 0; start < text.length; ) {
       let end = start + OUTPUT_PIECE_LENGTH;
@@ -173,6 +184,10 @@ export class Connection {
     if (message.type === 'input-ended') {
       this.input?.ended();
       this.listener.inputEnded();
+      return;
+    }
+    if (message.type === 'answer') {
+      this.answered?.(message.isYes);
       return;
     }
     if (message.type === 'ping') {

@@ -132,6 +132,8 @@ export interface CommandRequest {
   installation?: string[];
   /** Its standard output is a terminal, and colour is not turned off. */
   showsColor?: boolean;
+  /** Someone is there to answer `ask`. */
+  canAsk?: boolean;
   /** Absent when standard input is not a terminal. */
   terminal?: TerminalSize;
   /** The terminal that it draws on, as `deviceName` gives it. */
@@ -142,8 +144,16 @@ export function deviceName({ dev, rdev }: { dev: number; rdev: number }): string
   return `${dev}:${rdev}`;
 }
 
+/** What a command is about to do, for the user to approve. */
+export interface Question {
+  /** Such as `Discard fix-login`. With a question mark, it is what the user is asked. */
+  title: string;
+  lines: string[];
+}
+
 export type ClientMessage =
   | CommandRequest
+  | { type: 'answer'; isYes: boolean }
   | ({ type: 'resize' } & TerminalSize)
   /** This many more screen bytes have reached the terminal. */
   | { type: 'drawn'; bytes: number }
@@ -166,6 +176,8 @@ export type ServerMessage =
   | { type: 'farewell'; text: string }
   /** Send standard input, as bytes and then `input-ended`. */
   | { type: 'read-input' }
+  /** Show this on the terminal, and send an `answer`. */
+  | ({ type: 'ask' } & Question)
   /** If the connection is lost, wait for the next server, and ask again with these changes. */
   | { type: 'resume'; request: Partial<CommandRequest> }
   /** Another server is about to take over, so send this one nothing more. */
@@ -253,6 +265,8 @@ export function isClientMessage(value: unknown): value is ClientMessage {
       );
     case 'resize':
       return isSize(message);
+    case 'answer':
+      return typeof message.isYes === 'boolean';
     case 'drawn':
       return Number.isInteger(message.bytes) && message.bytes >= 0;
     case 'ping':

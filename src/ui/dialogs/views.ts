@@ -21,6 +21,8 @@ import { PaneNumbersDialog } from './pane-numbers/pane-numbers.ts';
 import { PaneNumbersView } from './pane-numbers/view.tsx';
 import { PickerDialog } from './picker/picker.ts';
 import { PickerView } from './picker/view.tsx';
+import { PlanDialog } from './plan/plan.ts';
+import { PlanView } from './plan/view.tsx';
 import { PopupDialog } from './popup/popup.ts';
 import { PopupView } from './popup/view.tsx';
 import { PromptDialog } from './prompt/prompt.ts';
@@ -58,6 +60,7 @@ const DIALOGS = [
   entry(PagerDialog, PagerView, 'window'),
   entry(PaneNumbersDialog, PaneNumbersView, 'panes'),
   entry(PickerDialog, PickerView, 'full'),
+  entry(PlanDialog, PlanView, 'full'),
   entry(PopupDialog, PopupView, 'screen'),
   entry(PromptDialog, PromptView, 'status-line'),
   entry(ConsentDialog, ConsentView, 'window'),

@@ -16,7 +16,7 @@ import { LAST_OUTPUT_MS } from '../../pane/jobs.ts';
 import { inheritedEnvironment } from '../../pane/program.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import { bytesFrame, FrameReader, helloLine, messageFrame, ProtocolError } from '../../protocol/framing.ts';
-import { type CommandRequest, PROTOCOL_VERSION } from '../../protocol/messages.ts';
+import { type CommandRequest, PROTOCOL_VERSION, type Question } from '../../protocol/messages.ts';
 import { RELAY_COMMAND, RELAY_START_FLAG } from '../../protocol/startup.ts';
 
 export type SshDependencies = Pick<Core, 'state' | 'socketPath' | 'jobs'>;
@@ -52,6 +52,7 @@ const REPLY = v.variant('type', [
   v.object({ type: v.picklist(['stdout', 'stderr']), text: v.string() }),
   v.object({ type: v.literal('exit'), status: v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(255)) }),
   v.object({ type: v.literal('resume'), request: v.object({ progress: v.optional(v.string()) }) }),
+  v.object({ type: v.literal('ask'), title: v.string(), lines: v.array(v.string()) }),
   v.object({ type: v.picklist(['read-input', 'reconnect']) }),
 ]);
 
@@ -64,6 +65,8 @@ export interface RemoteCall {
   print(stream: 'stdout' | 'stderr', text: string): void;
   progressed?(progress: string | undefined): void;
   input?(): Promise<Buffer>;
+  /** Absent if nobody is there to answer. */
+  ask?(question: Question): Promise<boolean>;
 }
 
 export function checkHostName(name: string): string {
@@ -102,6 +105,7 @@ function reasonFrom(status: number | null, complaints: string): string {
 /** Resolves to the command's exit status. */
 export async function callHost(core: SshDependencies, host: string, call: RemoteCall): Promise<number> {
   const { argv, progress, signal } = call;
+  const canAsk = call.ask && true;
   canRunSshShell = await canRun(sshShellScript()).catch(() => false);
   const env = { ...inheritedEnvironment(core.state, undefined), ...sshVariables(core) };
   if (env.SSH_AUTH_SOCK) env.SSH_AUTH_SOCK = agentSocketFor(core.socketPath, env.SSH_AUTH_SOCK);
@@ -124,6 +128,8 @@ export async function callHost(core: SshDependencies, host: string, call: Remote
       if (reply.type === 'exit') resolve(reply.status);
       else if (reply.type === 'resume') call.progressed?.(reply.request.progress);
       else if ('text' in reply) call.print(reply.type, reply.text);
+      else if (reply.type === 'ask')
+        call.ask?.(reply).then((isYes) => stdin?.write(messageFrame({ type: 'answer', isYes })), reject);
       else if (reply.type === 'reconnect') stdin?.end();
       else {
         const input = call.input?.() ?? Promise.resolve(Buffer.alloc(0));
@@ -140,7 +146,7 @@ export async function callHost(core: SshDependencies, host: string, call: Remote
           throw new ProtocolError(
             `it runs qtm ${clean(version.slice(0, 32))}, which qtm ${QTM_VERSION} cannot talk to`,
           );
-        const request: CommandRequest = { type: 'command', argv, progress, cwd: '', environment: {} };
+        const request: CommandRequest = { type: 'command', argv, progress, canAsk, cwd: '', environment: {} };
         // The process id means nothing there.
         stdin?.write(Buffer.concat([Buffer.from(helloLine(0)), messageFrame(request)]));
       },

@@ -1,4 +1,5 @@
-import { removeWorktree, worktreesOf } from '../../../git/worktrees.ts';
+import { removeWorktree } from '../../../git/landing/remove.ts';
+import { worktreesOf } from '../../../git/worktrees.ts';
 import { withTilde } from '../../../os/folders.ts';
 import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import { clean } from '../../../ui/chrome/text.ts';
