@@ -112,7 +112,7 @@ export class Server implements Core {
     });
     const git = gitFrom({
       environment: () => inheritedEnvironment(state, undefined),
-      spawn: (args, env) => jobs.spawn('git', args, { env, stdio: ['ignore', 'pipe', 'pipe'] }),
+      spawn: (args, env) => jobs.spawn('git', args, { env, stdio: ['pipe', 'pipe', 'pipe'] }),
     });
     const attention = new Attention(core, git, () => connections.all().flatMap(({ request }) => request.hosts ?? []));
     const hooks = new Hooks({
