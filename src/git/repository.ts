@@ -1,6 +1,12 @@
 /** Which git repository and branch a directory is in, from git's files: starting git for every pane would be felt. */
+import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { readEnd, statOf } from '../os/path-lookups.ts';
+import { spawnProgram } from '../os/children.ts';
+import { onPath } from '../os/path-calls.ts';
+import { pathExists, readEnd, statOf } from '../os/path-lookups.ts';
+import { USUAL_DEFAULTS } from './bases.ts';
+import { type Git, gitFrom } from './git.ts';
+import { nameOfRepository } from './worktree-folders.ts';
 
 export interface Repository {
   name: string;
@@ -13,9 +19,25 @@ export interface Repository {
   branchKind: 'default' | 'other' | 'detached';
 }
 
+/** Each is spelled as git writes it in a file: `ref: NAME`, or a commit's id. */
+interface Heads {
+  own: string;
+  remote: string | undefined;
+}
+
 const MAX_POINTER_BYTES = 4096;
-/** These count as default branches beside the one that `origin/HEAD` names. */
-const USUAL_DEFAULTS = ['main', 'master', 'trunk'];
+const MAX_REMEMBERED = 1000;
+/** What the file `HEAD` holds when the refs are kept in a reftable. */
+const REFTABLE_HEAD = 'ref: refs/heads/.invalid';
+const REMOTE_HEAD = 'refs/remotes/origin/HEAD';
+
+/** By git folder. `tables` lists the files that held the refs then: every change of a ref writes a new one. */
+const reftableHeads = new Map<string, { tables: string; heads: Promise<Heads> }>();
+
+const serversGit = gitFrom({
+  environment: () => process.env as Record<string, string>,
+  spawn: (args, env) => spawnProgram('git', args, { env, stdio: ['pipe', 'pipe', 'pipe'] }),
+});
 
 /** Only a small regular file: a directory that an agent works in may hold anything. */
 async function readPointer(path: string): Promise<string | undefined> {
@@ -23,11 +45,36 @@ async function readPointer(path: string): Promise<string | undefined> {
   return bytes && bytes.length <= MAX_POINTER_BYTES ? bytes.toString().trim() : undefined;
 }
 
-async function kindOf(branch: string | undefined, common: string): Promise<Repository['branchKind']> {
-  if (branch === undefined) return 'detached';
-  if (USUAL_DEFAULTS.includes(branch)) return 'default';
-  const remoteHead = await readPointer(join(common, 'refs/remotes/origin/HEAD'));
-  return remoteHead === `ref: refs/remotes/origin/${branch}` ? 'default' : 'other';
+async function askForHeads(git: Git, root: string): Promise<Heads> {
+  const targetOf = (ref: string): Promise<string | undefined> =>
+    git(root, 'symbolic-ref', '--quiet', ref).then(
+      (target) => `ref: ${target}`,
+      () => undefined,
+    );
+  const [own, remote] = await Promise.all([targetOf('HEAD'), targetOf(REMOTE_HEAD)]);
+  return { own: own ?? (await git(root, 'rev-parse', 'HEAD').catch(() => 'HEAD')), remote };
+}
+
+/** A reftable is binary, so git reads it, but only after it has changed. */
+async function headsInReftable(root: string, gitFolder: string, common: string): Promise<Heads> {
+  const lists = await Promise.all([gitFolder, common].map((each) => readPointer(join(each, 'reftable/tables.list'))));
+  const tables = lists.join('\n');
+  const known = reftableHeads.get(gitFolder);
+  if (known?.tables === tables) return known.heads;
+  if (reftableHeads.size >= MAX_REMEMBERED) reftableHeads.clear();
+  const heads = askForHeads(serversGit, root);
+  reftableHeads.set(gitFolder, { tables, heads });
+  return heads;
+}
+
+/** The repository's own folder is `.git` in its main worktree, but a submodule's is elsewhere, and names that worktree. */
+async function mainRootOf(common: string): Promise<string | undefined> {
+  const config = (await readEnd(join(common, 'config'), 'head', MAX_POINTER_BYTES))?.toString() ?? '';
+  if (/^\s*bare = true$/m.test(config)) return undefined;
+  if (basename(common) === '.git') return dirname(common);
+  const configured = /^\s*worktree = "?(.+?)"?$/m.exec(config)?.[1];
+  const root = configured && resolve(common, configured);
+  return root && (await pathExists(root)) ? root : undefined;
 }
 
 async function repositoryAt(directory: string): Promise<Repository | undefined> {
@@ -40,20 +87,41 @@ async function repositoryAt(directory: string): Promise<Repository | undefined> 
   if (head === undefined) return undefined;
 
   const shared = await readPointer(join(gitFolder, 'commondir'));
-  const common = shared === undefined ? undefined : resolve(gitFolder, shared);
-  const home = common?.replace(/\/?\.git$/, '') ?? directory;
-  const branch = /^ref: (?:refs\/heads\/)?(.+)/.exec(head)?.[1];
-  return {
-    name: basename(home),
+  const common = resolve(gitFolder, shared ?? '');
+  const mainRoot = shared === undefined ? undefined : await mainRootOf(common);
+  const { own, remote } =
+    head === REFTABLE_HEAD
+      ? await headsInReftable(directory, gitFolder, common)
+      : { own: head, remote: await readPointer(join(common, REMOTE_HEAD)) };
+  const place = {
+    name: nameOfRepository(shared === undefined ? directory : (mainRoot ?? common)),
     root: directory,
-    mainRoot: common?.endsWith('/.git') ? home : undefined,
-    branch: branch ?? head.slice(0, 7),
-    branchKind: await kindOf(branch, common ?? gitFolder),
+    mainRoot,
   };
+  const branch = /^ref: (?:refs\/heads\/)?(.+)/.exec(own)?.[1];
+  if (branch === undefined) return { ...place, branch: own.slice(0, 7), branchKind: 'detached' };
+  const isDefault = USUAL_DEFAULTS.includes(branch) || remote === `ref: refs/remotes/origin/${branch}`;
+  return { ...place, branch, branchKind: isDefault ? 'default' : 'other' };
 }
 
 /** Rejects only if a path does not answer. */
 export async function findRepository(directory: string): Promise<Repository | undefined> {
   const parent = dirname(directory);
   return (await repositoryAt(directory)) ?? (parent === directory ? undefined : findRepository(parent));
+}
+
+/**
+ * The folders around a directory that have a file named `.git`, nearest first: linked worktrees and submodules.
+ * Every new pane asks, so this takes one guarded call.
+ */
+export function linkedCheckoutsAround(directory: string): Promise<string[]> {
+  return onPath(directory, async () => {
+    const roots: string[] = [];
+    for (let path = await realpath(directory); path !== '/'; path = dirname(path)) {
+      const dotGit = await stat(join(path, '.git')).catch(() => undefined);
+      if (dotGit?.isDirectory()) break;
+      if (dotGit) roots.push(path);
+    }
+    return roots;
+  });
 }

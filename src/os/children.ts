@@ -50,8 +50,8 @@ export function spawnProgram(file: string, args: string[], options: ChildOptions
 }
 
 /** Ends a detached child and all that it has started, unless they have ended already. */
-export function killGroup({ pid }: ChildProcess): void {
+export function killGroup({ pid }: ChildProcess, signal: NodeJS.Signals = 'SIGKILL'): void {
   try {
-    if (pid) process.kill(-pid, 'SIGKILL');
+    if (pid) process.kill(-pid, signal);
   } catch {}
 }

@@ -20,6 +20,7 @@ import { PendingRequests } from './requests/pending-requests.ts';
 import { Bindings } from './sessions/bindings.ts';
 import { Exchanges } from './turns/exchanges.ts';
 import { AgentWatch } from './watch/agent-watch.ts';
+import { Checks } from './worktrees/checks.ts';
 
 export class Attention {
   readonly bindings: Bindings;
@@ -29,6 +30,7 @@ export class Attention {
   readonly prompting: PromptDependencies;
   readonly queues: PromptQueues;
   readonly machines: Machines;
+  readonly checks: Checks;
   readonly changeCounts: ChangeCounts;
   readonly listing: AgentListing;
   readonly names: AutomaticNames;
@@ -64,6 +66,7 @@ export class Attention {
       answered: (pane, key) => this.hookCalls.answered(pane, key),
     });
     this.machines = new Machines(core, hostsOfCallers);
+    this.checks = new Checks(core, git);
     this.changeCounts = new ChangeCounts(git, () => changes.agentChanged());
     const { bindings, exchanges, requests, machines, changeCounts } = this;
     this.hookCalls = new HookCalls({

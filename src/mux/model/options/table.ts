@@ -5,6 +5,7 @@ import { COUNT, type OptionDefinition, type OptionTable } from './definition.ts'
 import { HOOK_OPTIONS } from './hook-names.ts';
 import { INERT_OPTIONS } from './inert.ts';
 import { LOOK_OPTIONS } from './look.ts';
+import { WORKTREE_OPTIONS } from './worktrees.ts';
 
 const cellsOrPercent = { scope: 'window', type: 'string', pattern: /^\d+%?$/ } as const;
 const alertAction = { scope: 'session', type: 'choice', choices: ['none', 'any', 'current', 'other'] } as const;
@@ -88,13 +89,7 @@ export const OPTIONS = {
     default: 'qtm',
     description: 'The shell text that runs qtm on those machines, such as `~/bin/qtm -L work`.',
   },
-  'worktree-directory': {
-    scope: 'server',
-    type: 'string',
-    default: '',
-    description:
-      'Where new worktrees go, in a folder for each repository. By default, in `REPOSITORY.worktrees` beside it.',
-  },
+  ...WORKTREE_OPTIONS,
   'restore-sessions': {
     scope: 'server',
     type: 'flag',
