@@ -146,17 +146,20 @@ describe('a custom status line', () => {
     const terminal = await qtm.attach(['new', '-s', 'work']);
     const hostile = '"; touch bad; "$(touch bad)';
     await qtm.ok('neww', '-d', 'cat');
-    await qtm.emit('%1', report('blocked'));
+    await qtm.emit('%1', '\x1b]9;4;4\x07');
     await qtm.emit('%0', `${report('working', { msg: hostile })}\x1b]2;#(touch bad)#[bg=red]\x07`);
-    await terminal.waitForStatus(/^<work> \[0\]● \(1\)◆ +job #\(touch bad\)#\[bg=red\] {2}◆ 1 waiting · C-b a {2}● 1$/);
+    await qtm.ok('agent', 'rename', '-t', '%0', 'api');
+    await terminal.waitForStatus(
+      /^<work> \[0\] api ● \(1\)◆ +job #\(touch bad\)#\[bg=red\] {2}◆ 1 waiting · C-b a {2}● 1$/,
+    );
     expect([
       terminal.cell(0, 23).isBold() > 0,
       terminal.cell(7, 23).getFgColor(),
-      terminal.cell(20, 23).getBgColor(),
+      terminal.cell(23, 23).getBgColor(),
     ]).toEqual([true, 1, 24]);
     await expect.poll(() => qtm.read('said')).toBe(`${hostile}\n`);
     expect(existsSync(join(qtm.home, 'bad'))).toBe(false);
-    terminal.type('\x1b[<0;14;24M\x1b[<0;14;24m');
+    terminal.type('\x1b[<0;19;24M\x1b[<0;19;24m');
     await expect.poll(() => qtm.format('#I')).toBe('1');
   });
 

@@ -84,6 +84,8 @@ it("a user's own status line names the agents while it has room", async () => {
   await qtm.emit('%2', report('blocked'));
   terminal.resize(56, 24);
   await terminal.waitForStatus(/<0>● billing-page ◆ +◆ 1 waiting · C-b a {2}● 1/);
+  terminal.resize(40, 24);
+  await terminal.waitForStatus(/<0>● billing-page ◆ +◆ 1$/);
   terminal.resize(20, 24);
   await terminal.waitForStatus(/<0>●◆ +◆ 1$/);
 });

@@ -1,10 +1,12 @@
 /** The built qtm, kept apart from the user's own: a throwaway home, a bare environment, a private socket folder. */
+
 import { execFile, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
+import { runDirectly } from './direct-command.ts';
 import { OuterTerminal, type TerminalOptions } from './outer-terminal.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -31,6 +33,10 @@ export async function ended(pid: number, signal?: string): Promise<void> {
   await expect.poll(() => isRunning(pid), { message: `process ${pid} ends` }).toBe(false);
 }
 
+/** Commands that only look. */
+const LOOKING =
+  /^(display(-message)? -p|capture-pane -p|capturep -p|list-|ls[cpw]?\b|show-|agent (list|requests|explain))/;
+
 export class Qtm {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'qtm-')));
   readonly socket = join(this.home, `qtm-${process.getuid()}`, 'default');
@@ -47,6 +53,7 @@ export class Qtm {
   expectsFaults = false;
   program = QTM;
   private readonly terminals: OuterTerminal[] = [];
+  private readonly looks = new Set<string>();
 
   constructor(config?: string) {
     this.write('.profile', "PS1='$ '; PATH=$TEST_PATH\n");
@@ -72,8 +79,19 @@ export class Qtm {
   }
 
   /** Never blocks, so terminals go on reading while a command runs. */
-  run(...args: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
-    return this.feed('', ...args);
+  async run(...args: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
+    const stdout = this.isRepeatedLook(args) ? await runDirectly(this.socket, args, this.home, this.env) : undefined;
+    return stdout === undefined ? this.feed('', ...args) : { status: 0, stdout, stderr: '' };
+  }
+
+  /** A poll starts the binary only for its first try. Starting it for every try would slow the whole suite. */
+  private isRepeatedLook(args: string[]): boolean {
+    const line = args.join(' ');
+    if (!LOOKING.test(line) || args.includes(';') || line.includes('#{pane_tty}') || this.program !== QTM) {
+      this.looks.clear();
+      return false;
+    }
+    return this.looks.has(line) || !this.looks.add(line);
   }
 
   feed(input: string, ...args: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
@@ -191,7 +209,8 @@ export class Qtm {
   }
 
   private async dispose(): Promise<void> {
-    const { stdout } = await this.run('display-message', '-p', '#{pid}', ';', 'kill-server');
+    const stop = ['display-message', '-p', '#{pid}', ';', 'kill-server'];
+    const stdout = (await runDirectly(this.socket, stop, this.home, this.env)) ?? (await this.run(...stop)).stdout;
     for (const terminal of this.terminals) terminal.dispose();
     if (stdout) await ended(Number(stdout));
     const log = this.log();

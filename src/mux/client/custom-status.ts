@@ -68,11 +68,11 @@ function tabOf(sources: FormatSources, client: FormatClient, place: Place): (nam
   return (naming) => [...own, ...(addsAgents ? agentMarkup(window, client, textOf(own), naming) : []), ...end];
 }
 
-/** From the fullest to the shortest. The totals give way before they push the user's tabs out. */
+/** From the fullest to the shortest. The totals give way before the names of those who call, and the user's tabs. */
 const DETAILS: { naming: Naming; isBrief: boolean }[] = [
   { naming: 'all', isBrief: false },
   { naming: 'calling', isBrief: false },
-  { naming: 'none', isBrief: false },
+  { naming: 'calling', isBrief: true },
   { naming: 'none', isBrief: true },
 ];
 

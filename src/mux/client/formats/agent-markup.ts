@@ -52,8 +52,8 @@ export function agentMarkup(window: Window, client: FormatClient, tabText: strin
   return agents
     .sort((a, b) => a.rank - b.rank)
     .flatMap(
-      ({ pane, state, label }): StyledText => [
-        { kind: 'text', text: label },
+      ({ pane, state, label }, position): StyledText => [
+        { kind: 'text', text: label || (agents[position - 1]?.rank === 0 ? ' ' : '') },
         { kind: 'style', style: stylesFor(client)[attentionState(pane) ?? state] ?? 'default' },
         { kind: 'text', text: STATE_MARKS[state] },
         { kind: 'style', style: 'default' },
