@@ -91,6 +91,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
         terminal,
         device: terminal && terminalDevice(),
         showsColor: !control && showsColor(),
+        printsToTerminal: control > 0 || isatty(1),
         canAsk: terminal !== undefined && isatty(2),
         isControl: control > 0,
         hosts: hosts.length > 0 ? hosts : undefined,

@@ -13,6 +13,8 @@ export interface FileSide {
   mode: string;
   /** Of the content. */
   id: string;
+  /** In bytes. The files of a comparison have it, unless they are submodules. */
+  size?: number;
 }
 
 export interface ChangedFile {

@@ -5,7 +5,7 @@ import type { AnswerMethod } from '../../agents/requests.ts';
 import type { Source } from '../../agents/status/pane-status.ts';
 import type { AgentState, WaitKind } from '../../agents/status/state.ts';
 import { replyLine, taskLine } from '../../agents/turns/one-line.ts';
-import type { ChangeCount } from '../../git/change-counts.ts';
+import type { ChangeCount } from '../../git/diff/count.ts';
 import { withTilde } from '../../os/folders.ts';
 import { clean } from '../../ui/chrome/text.ts';
 import type { Pane } from '../model/state.ts';

@@ -18,6 +18,7 @@ import { PromptQueues } from './prompts/prompt-queues.ts';
 import type { PromptDependencies } from './prompts/prompting.ts';
 import { PendingRequests } from './requests/pending-requests.ts';
 import { Bindings } from './sessions/bindings.ts';
+import { TurnSnapshots } from './snapshots/turn-snapshots.ts';
 import { Exchanges } from './turns/exchanges.ts';
 import { AgentWatch } from './watch/agent-watch.ts';
 import { Checks } from './worktrees/checks.ts';
@@ -31,6 +32,7 @@ export class Attention {
   readonly queues: PromptQueues;
   readonly machines: Machines;
   readonly checks: Checks;
+  readonly snapshots: TurnSnapshots;
   readonly changeCounts: ChangeCounts;
   readonly listing: AgentListing;
   readonly names: AutomaticNames;
@@ -67,6 +69,7 @@ export class Attention {
     });
     this.machines = new Machines(core, hostsOfCallers);
     this.checks = new Checks(core, git);
+    this.snapshots = new TurnSnapshots(core, git);
     this.changeCounts = new ChangeCounts(git, () => changes.agentChanged());
     const { bindings, exchanges, requests, machines, changeCounts } = this;
     this.hookCalls = new HookCalls({
@@ -78,7 +81,7 @@ export class Attention {
       watchOf,
       caughtUp: () => this.caughtUp(),
     });
-    this.prompting = { panes, changes, lifecycle, watchOf };
+    this.prompting = { panes, changes, lifecycle, watchOf, snapshots: this.snapshots };
     this.queues = new PromptQueues({ ...this.prompting, state, reporter });
     this.listing = new AgentListing({ state, panes, requests, changeCounts, machines, watchOf });
     this.names = new AutomaticNames(core);
@@ -96,10 +99,14 @@ export class Attention {
     const { viewers, changes, reporter } = this.core;
     this.watches.get(pane)?.dispose();
     this.exchanges.startWatching(pane);
+    this.snapshots.startWatching(pane);
     const watch = new AgentWatch(live, PROCESSES, {
       isWatched: () => viewers.isWatched(pane),
       statusChanged: (before) => this.statusChanged(live, before),
-      inputChanged: () => changes.agentChanged(),
+      inputChanged: () => {
+        this.snapshots.draftChanged(pane);
+        changes.agentChanged();
+      },
       keySent: () => this.requests.keyPressed(pane),
       agentEnded: (how) => {
         this.bindings.unbind(pane, how);
@@ -124,6 +131,7 @@ export class Attention {
     this.events.paneClosed(pane);
     this.hookCalls.paneClosed(pane);
     this.queues.paneClosed(pane);
+    this.snapshots.paneClosed(pane);
     this.watches.get(pane)?.dispose();
   }
 
@@ -142,6 +150,7 @@ export class Attention {
     // Whoever stopped the turn knows of that, and there is no result to look at.
     if (status.current?.state === 'idle' && this.watches.get(pane)?.input.followsInterruption()) status.seen = true;
     this.exchanges.statusChanged(pane, before);
+    this.snapshots.statusChanged(pane, this.watches.get(pane)?.input.submittedAt ?? 0);
     reviewResult(pane, before);
     this.core.changes.agentChanged(pane);
     if (pane.agent.status.current?.since !== before?.since) {

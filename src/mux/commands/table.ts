@@ -7,6 +7,7 @@ import { CHOOSER_COMMANDS } from './builtin/choosers.ts';
 import { CLIENT_COMMANDS } from './builtin/clients.ts';
 import { COPY_MODE_COMMANDS } from './builtin/copy-mode.ts';
 import { DIALOG_COMMANDS } from './builtin/dialogs.ts';
+import { DIFF_COMMAND } from './builtin/diffing.ts';
 import { DRIVING_COMMANDS } from './builtin/driving.ts';
 import { ENVIRONMENT_COMMANDS } from './builtin/environment.ts';
 import { HOST_COMMANDS } from './builtin/hosts.ts';
@@ -23,6 +24,7 @@ import { PANE_COMMANDS } from './builtin/panes.ts';
 import { QUEUE_COMMAND } from './builtin/queueing.ts';
 import { READING_COMMANDS } from './builtin/reading.ts';
 import { REQUEST_COMMANDS } from './builtin/requests.ts';
+import { REWIND_COMMAND } from './builtin/rewinding.ts';
 import { SCRIPTING_COMMANDS } from './builtin/scripting.ts';
 import { SEARCH_COMMAND } from './builtin/search-panes.ts';
 import { SERVER_COMMANDS } from './builtin/server.ts';
@@ -54,6 +56,8 @@ export const COMMAND_GROUPS: CommandGroup[] = [
       ...SCRIPTING_COMMANDS.map(onAnyHost),
       ...READING_COMMANDS,
       onAnyHost(QUEUE_COMMAND),
+      onAnyHost(DIFF_COMMAND),
+      onAnyHost(REWIND_COMMAND),
       WAIT_COMMAND,
       ...[...DRIVING_COMMANDS, ...WORKTREE_COMMANDS].map(onAnyHost),
       ...HOST_COMMANDS,

@@ -132,6 +132,8 @@ export interface CommandRequest {
   installation?: string[];
   /** Its standard output is a terminal, and colour is not turned off. */
   showsColor?: boolean;
+  /** False if its standard output is a pipe or a file. */
+  printsToTerminal?: boolean;
   /** Someone is there to answer `ask`. */
   canAsk?: boolean;
   /** Absent when standard input is not a terminal. */

@@ -10,6 +10,7 @@ import type { Pane } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
+import type { TurnSnapshots } from '../snapshots/turn-snapshots.ts';
 import { noteSentPrompt } from '../turns/pending.ts';
 import type { AgentWatch } from '../watch/agent-watch.ts';
 import type { ReaderFault } from '../watch/reader-fault.ts';
@@ -18,7 +19,10 @@ import { isFirstInLine, joinLine, type Ticket } from './prompt-line.ts';
 import { isAgentCommand, keyNamed, paste, pasteRead } from './typing.ts';
 import type { Waiter } from './waiter.ts';
 
-export type PromptDependencies = Pick<Core, 'panes' | 'changes' | 'lifecycle'> & { watchOf(pane: Pane): AgentWatch };
+export type PromptDependencies = Pick<Core, 'panes' | 'changes' | 'lifecycle'> & {
+  watchOf(pane: Pane): AgentWatch;
+  snapshots: Pick<TurnSnapshots, 'beforePrompt'>;
+};
 
 /** The turn that a person has just submitted takes a moment to be reported. */
 const AFTER_TYPING_MS = 1000;
@@ -211,7 +215,8 @@ async function submit(
       return isFree() || undefined;
     });
     const delayMs = unsettledMs(pane, watch, options);
-    const after = delayMs > 0 ? undefined : await core.lifecycle.uninterrupted(typeIfFree());
+    if (delayMs <= 0) await core.snapshots.beforePrompt(pane);
+    const after = delayMs <= 0 && isFree() ? await core.lifecycle.uninterrupted(typeIfFree()) : undefined;
     if (after !== undefined) return after;
     // The delay may shrink meanwhile.
     await waiter.pause(Math.min(Math.max(0, delayMs), AFTER_TYPING_MS));

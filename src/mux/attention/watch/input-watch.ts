@@ -25,6 +25,8 @@ export class InputWatch {
   editCount = 0;
   /** When a person last typed, or something else happened whose effect a prompt must wait for. On the monotonic clock. */
   lastTypedAt = 0;
+  /** When a line was last submitted, in milliseconds since the epoch. */
+  submittedAt = 0;
   private draft: Draft;
   private turnExpectedUntil = 0;
   /** `duringTurn` if the agent was working or waiting when the key was sent. */
@@ -135,6 +137,7 @@ export class InputWatch {
 
   private edit(edit: Edit): void {
     const { state } = this;
+    if (edit.type === 'submit') this.submittedAt = Date.now();
     this.listener.sent({ endsLine: edit.type === 'submit' });
     // A dialog takes keys for itself, and during a turn Ctrl+C may only interrupt it.
     if (edit.type === 'none' || state === 'waiting' || (edit.type === 'clear' && state === 'working')) return;
