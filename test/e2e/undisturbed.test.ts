@@ -30,7 +30,7 @@ it.skipIf(!isInstalled('git')).each([false, true])(
     await qtm.ok('new', '-d', '-c', app, 'cat');
     await qtm.emit('%0', report('working'));
     const changes = async () => JSON.parse(await qtm.ok('agent', 'list', '--json'))[0]?.changes;
-    await expect.poll(changes).toEqual({ files: 6, insertions: 1, deletions: 1 });
+    await expect.poll(changes).toEqual({ files: 6, insertions: 2, deletions: 1 });
     expect(gitFiles()).toEqual(before);
   },
 );

@@ -9,7 +9,7 @@ import { onPath } from '../../os/path-calls.ts';
 import { nulTerminated, recordsIn, visitAll } from '../diff/changes.ts';
 import type { GitOptions, GitResult } from '../git.ts';
 import type { Layout } from './layout.ts';
-import { initGitFolder, type ObjectStore, withScratch } from './object-store.ts';
+import { initGitFolder, lines, type ObjectStore, withScratch } from './object-store.ts';
 
 /** `exact` takes a file's bytes as they are. `as-committed` converts line endings and the like, though it runs no filter. */
 type Reading = 'exact' | 'as-committed';
@@ -107,7 +107,10 @@ export class WorkArea {
     const trees = entries.filter((entry) => entry.startsWith(FOLDER_MODE)).map((entry) => entry.split(' ')[1]);
     const present = await this.store.sizes(trees);
     const lacking = trees.filter((id) => !present.has(id));
-    if (lacking.length > 0) await this.store.pack(lacking, ['--revs', '--filter=blob:none'], { withSource: true });
+    if (lacking.length > 0) {
+      const listing = ['rev-list', '--objects', '--filter=blob:none', '--no-object-names', '--stdin'];
+      await this.store.borrow([...recordsIn((await this.store.read(listing, { input: lines(lacking) })).stdout, '\n')]);
+    }
     await this.run(['update-index', '--force-write-index']);
   }
 }

@@ -52,7 +52,7 @@ type Dependencies = Pick<Core, 'state' | 'socketPath' | 'lifecycle' | 'changes' 
 export class TurnSnapshots {
   private readonly snapshots: Snapshots;
   private readonly tracked = new WeakMap<Pane, Tracked>();
-  private readonly listeners: ((pane: Pane, root: string) => void)[] = [];
+  private readonly listeners = new Set<(pane: Pane, root: string) => void>();
   private readonly overLimit = new Map<string, { error: Error; limits: string; until: number }>();
   private hasLoaded = false;
 
@@ -70,9 +70,10 @@ export class TurnSnapshots {
     return getOption(this.core.state, 'turn-snapshots');
   }
 
-  /** `listener` hears when a turn's closing snapshot is there. The pane may have closed. */
-  onTurnSaved(listener: (pane: Pane, root: string) => void): void {
-    this.listeners.push(listener);
+  /** `listener` hears when a turn's closing snapshot is there. The pane may have closed. Returns what ends that. */
+  onTurnSaved(listener: (pane: Pane, root: string) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
   }
 
   /** The checkout that its agent is in. For an agent that has gone, that of its last turn. */
