@@ -244,7 +244,7 @@ describe('worktrees', () => {
     await terminal.waitFor('three');
     terminal.type('\x12');
     await terminal.waitFor(/^ api\n . one .*\n . three .*\n web\n . two /m);
-    await expect.poll(() => qtm.read('git-calls').match(/ls-files/g)).toHaveLength(3);
+    await expect.poll(() => qtm.read('git-calls').match(/--numstat/g)).toHaveLength(3);
     qtm.write('git-calls', '');
     qtm.write('web.worktrees/two/file', '');
     await agent('prompt', '-t', '%1', '--wait', 'edit');
