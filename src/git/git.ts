@@ -7,7 +7,13 @@ import { statOf } from '../os/path-lookups.ts';
 /** `git diff` rewrites the index whatever GIT_OPTIONAL_LOCKS says, and a file monitor would start a daemon. */
 const SETTINGS = ['diff.autoRefreshIndex=false', 'core.fsmonitor=false'].flatMap((setting) => ['-c', setting]);
 /** These would point git at another repository than the one in its directory. */
-const LOCATING_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_OBJECT_DIRECTORY'];
+export const LOCATING_VARIABLES = [
+  'GIT_DIR',
+  'GIT_WORK_TREE',
+  'GIT_INDEX_FILE',
+  'GIT_COMMON_DIR',
+  'GIT_OBJECT_DIRECTORY',
+];
 
 const MAX_GIT_OUTPUT_BYTES = 128 * 1024 * 1024;
 /** git reads more than the directory that it is given, and any of that may be on a dead mount. */

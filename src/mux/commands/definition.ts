@@ -1,6 +1,7 @@
 /** What a command is, and what it is given when it runs. */
 
 import type { Git } from '../../git/git.ts';
+import type { Landing } from '../../git/landing/landing.ts';
 import type { MaybePromise } from '../../os/maybe-promise.ts';
 import type { Key } from '../../vt/input/key.ts';
 import type { Attention } from '../attention/attention.ts';
@@ -58,6 +59,7 @@ export interface CommandParts extends Core {
   readonly attention: Attention;
   readonly survival: Survival;
   readonly git: Git;
+  readonly landing: Landing;
   readonly hooks: Hooks;
   readonly alerts: Alerts;
   readonly channels: Channels;

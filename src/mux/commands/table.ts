@@ -34,7 +34,7 @@ import { SURVIVAL_COMMANDS } from './builtin/survival.ts';
 import { WAIT_COMMAND } from './builtin/waiting.ts';
 import { WINDOW_MOVE_COMMANDS } from './builtin/window-moves.ts';
 import { WINDOW_COMMANDS } from './builtin/windows.ts';
-import { WORKTREE_COMMANDS } from './builtin/worktrees.ts';
+import { WORKTREE_COMMANDS, WORKTREE_DIALOG_COMMANDS } from './builtin/worktrees.ts';
 import type { Command, CommandGroup } from './definition.ts';
 import { onAnyHost } from './forwarding.ts';
 
@@ -60,6 +60,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
       onAnyHost(REWIND_COMMAND),
       WAIT_COMMAND,
       ...[...DRIVING_COMMANDS, ...WORKTREE_COMMANDS].map(onAnyHost),
+      ...WORKTREE_DIALOG_COMMANDS,
       ...HOST_COMMANDS,
     ],
   },

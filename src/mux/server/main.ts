@@ -188,6 +188,7 @@ async function main(): Promise<void> {
 
   log.note(`qtm ${QTM_VERSION} started as process ${process.pid} on ${socketPath}`);
   prepareForHooks();
+  server.landing.start();
   if (!takeOver?.checkpoint) server.commandLines.readConfig(defaultConfigFile());
   server.commandLines.configured.then(() => server.survival.saver.begin());
   for (const peer of earlyPeers.splice(0)) server.connections.accept(peer);

@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { gitFrom } from '../../git/git.ts';
+import { Landing } from '../../git/landing/landing.ts';
 import { monotonicMs } from '../../os/clock.ts';
+import { stateFolder } from '../../os/folders.ts';
 import type { Log } from '../../os/log.ts';
 import { Attention } from '../attention/attention.ts';
 import { Client, type ClientParts } from '../client/client.ts';
@@ -75,6 +78,7 @@ export class Server implements Core {
   readonly jobs: Jobs;
   readonly attention: Attention;
   readonly survival: Survival;
+  readonly landing: Landing;
   readonly hooks: Hooks;
   readonly alerts: Alerts;
   readonly outputCheck: OutputCheck;
@@ -114,6 +118,8 @@ export class Server implements Core {
       environment: () => inheritedEnvironment(state, undefined),
       spawn: (args, env) => jobs.spawn('git', args, { env, stdio: ['pipe', 'pipe', 'pipe'] }),
     });
+    const mergesFolder = join(stateFolder(socketPath), 'merges');
+    this.landing = new Landing({ git, spawn: jobs.spawn.bind(jobs), mergesFolder }, (text) => reporter.warn(text));
     const attention = new Attention(core, git, () => connections.all().flatMap(({ request }) => request.hosts ?? []));
     const hooks = new Hooks({
       state,
@@ -168,6 +174,7 @@ export class Server implements Core {
       ...shared,
       survival: this.survival,
       git,
+      landing: this.landing,
       hooks,
       alerts,
       channels: new Channels(state.channels),

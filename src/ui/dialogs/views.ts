@@ -15,6 +15,8 @@ import { HelpDialog } from './help/help.ts';
 import { HelpView } from './help/view.tsx';
 import { MenuDialog } from './menu/menu.ts';
 import { MenuView } from './menu/view.tsx';
+import { MergeDialog } from './merge/merge.ts';
+import { MergeView } from './merge/view.tsx';
 import { PagerDialog } from './pager/pager.ts';
 import { PagerView } from './pager/view.tsx';
 import { PaneNumbersDialog } from './pane-numbers/pane-numbers.ts';
@@ -57,6 +59,7 @@ const DIALOGS = [
   entry(ConversationDialog, ConversationView, 'full'),
   entry(HelpDialog, HelpView, 'window'),
   entry(MenuDialog, MenuView, 'screen'),
+  entry(MergeDialog, MergeView, 'full'),
   entry(PagerDialog, PagerView, 'window'),
   entry(PaneNumbersDialog, PaneNumbersView, 'panes'),
   entry(PickerDialog, PickerView, 'full'),

@@ -1,0 +1,203 @@
+/** A merge as the user sees it: the plan in words, the agent that must be at rest, and the check. The command and the dialog share this. */
+import { stripVTControlCharacters } from 'node:util';
+import { checkIdentity, type MergeOptions, merge } from '../../../git/landing/merge.ts';
+import { type MergeMethod, type MergePlan, type MergeProblem, planMerge } from '../../../git/landing/merge-plan.ts';
+import { checkRemovable, findTarget, type Target } from '../../../git/landing/target.ts';
+import { counted } from '../../../git/landing/tools.ts';
+import { namesOf } from '../../../git/landing/uncommitted.ts';
+import { MAX_KEPT_OUTPUT_LENGTH } from '../../../git/landing/user-git.ts';
+import { describeError, UserError } from '../../../os/errors.ts';
+import { withTilde } from '../../../os/folders.ts';
+import { clipped } from '../../../ui/chrome/text.ts';
+import type { ProjectCommand } from '../../attention/worktrees/project-commands.ts';
+import type { Pane } from '../../model/state.ts';
+import { inheritedEnvironment } from '../../pane/program.ts';
+import type { Plan } from '../asking.ts';
+import type { Context } from '../definition.ts';
+import { callingAgent } from '../guard.ts';
+import { restoreHint, takeAway } from './removing.ts';
+import {
+  activityOf,
+  agentIn,
+  checkAtRest,
+  describeClosing,
+  holdingPrompts,
+  nameOf,
+  panesIn,
+} from './worktree-panes.ts';
+
+const MAX_LISTED_COMMITS = 5;
+const SUBJECT_WIDTH = 72;
+
+export interface MergeChoices {
+  squashes: boolean;
+  removes: boolean;
+}
+
+export interface ShownMerge extends Plan, MergeChoices {
+  git: MergePlan;
+  check: ProjectCommand | undefined;
+  /** For when the user gives none. */
+  defaultMessage: string;
+}
+
+export interface MergeResult {
+  branch: string;
+  base: string;
+  method: MergeMethod;
+  commit: string;
+  removed: boolean;
+  notes: string[];
+}
+
+/** A command line brings the user's own variables. Another machine's brings none. */
+function userEnvironment({ caller, state }: Context): Record<string, string> {
+  const own = caller.client ? undefined : caller.connection?.request.environment;
+  return own?.PATH === undefined ? inheritedEnvironment(state, caller.client?.session) : own;
+}
+
+function defaultMessageFor(
+  context: Context,
+  { target, branch, base, method, subjects, uncommitted }: MergePlan,
+): string {
+  if (method === 'squash' && subjects.length > 0) {
+    const rest = subjects.slice(1).map((subject) => `- ${subject}\n`);
+    return `${subjects[0]}\n\n${rest.join('')}`.trim();
+  }
+  if (uncommitted.length === 0) return `Merge branch '${branch}' into ${base}`;
+  const task = agentIn(context, target.worktree.path)?.agent.exchange?.task?.trim().split('\n')[0];
+  return task ? clipped(task, SUBJECT_WIDTH) : `Work on ${branch}`;
+}
+
+function describeMerging({ base, method, subjects, uncommitted, incoming }: MergePlan): string[] {
+  const commits = counted(subjects.length + Math.min(1, uncommitted.length), 'commit');
+  const action = {
+    'fast-forward': `Fast-forward ${base} by ${commits}`,
+    merge: `Merge ${commits} into ${base}, with a merge commit`,
+    squash: `Squash ${commits} into one on ${base}`,
+  }[method];
+  const rest = subjects.length - MAX_LISTED_COMMITS;
+  return [
+    `- ${action}, changing ${counted(incoming.length, 'file')}.`,
+    ...subjects.slice(0, MAX_LISTED_COMMITS).map((subject) => `    ${clipped(subject, SUBJECT_WIDTH)}`),
+    ...(rest > 0 ? [`    and ${rest} more`] : []),
+  ];
+}
+
+function describePlan(
+  context: Context,
+  plan: MergePlan,
+  check: ProjectCommand | undefined,
+  removes: boolean,
+): string[] {
+  const { target, branch, base, baseCheckout, uncommitted, foreignCount } = plan;
+  const lines: string[] = [];
+  if (uncommitted.length > 0) lines.push(`- Commit ${namesOf(uncommitted.map(({ path }) => path))}.`);
+  if (check) lines.push(`- Run the check: ${check.label}`);
+  lines.push(...describeMerging(plan));
+  if (foreignCount > 0)
+    lines.push(`- Also bring in ${counted(foreignCount, 'commit')} that ${branch} builds on and ${base} lacks.`);
+  if (baseCheckout) {
+    const busy = panesIn(context, baseCheckout.path).flatMap((pane) => activityOf(pane) ?? []);
+    lines.push(`- Update the files in ${withTilde(baseCheckout.path)}${busy.length > 0 ? `, where ${busy[0]}` : ''}.`);
+  }
+  if (removes) {
+    lines.push(...describeClosing(panesIn(context, target.worktree.path)));
+    lines.push(`- Take away the worktree and the branch. ${restoreHint(target)}.`);
+  }
+  const warnings = plan.submodules.map((path) => `The submodule ${path} has commits that are only in this worktree.`);
+  return [...lines, '', ...warnings, 'Nothing is pushed.'];
+}
+
+/** `known` is the worktree as it was first found. */
+export async function showMerge(context: Context, known: Target, choices: MergeChoices): Promise<ShownMerge> {
+  const { git, landing, attention } = context;
+  const { path } = known.worktree;
+  const target = await findTarget(git, known.checkouts[0].path, path);
+  checkAtRest(context, path);
+  if (choices.removes) checkRemovable(target);
+  const plan = await planMerge(git, target, choices);
+  if (choices.removes && plan.submodules.length > 0)
+    throw new UserError(
+      `the submodule ${plan.submodules[0]} has commits that are only in this worktree; push them, or keep it`,
+    );
+  await checkIdentity(landing.tools, plan, userEnvironment(context));
+  const check = await attention.checks.commandFor(path);
+  return {
+    ...choices,
+    title: `Merge ${plan.branch} into ${plan.base}`,
+    lines: describePlan(context, plan, check, choices.removes),
+    fingerprint: [target.worktree.head, plan.baseTip, plan.trees.staged, plan.trees.working].join(),
+    git: plan,
+    check,
+    defaultMessage: defaultMessageFor(context, plan),
+  };
+}
+
+/** One merge at a time in a repository, and no prompt for the worktree's agent meanwhile. */
+export function inMergeTurn<Result>(context: Context, target: Target, work: () => Promise<Result>): Promise<Result> {
+  return holdingPrompts(context, target.worktree.path, () => context.landing.inMergeTurn(target.commonFolder, work));
+}
+
+export async function carryOut(
+  context: Context,
+  shown: ShownMerge,
+  message: string | undefined,
+  progress: Pick<MergeOptions, 'signal' | 'onStep' | 'onOutput'>,
+): Promise<MergeResult> {
+  const { git, landing, attention, lifecycle, changes } = context;
+  const { git: plan, check, defaultMessage } = shown;
+  const { target, branch, base, method } = plan;
+  const { path } = target.worktree;
+  const { commit, notes } = await landing.whileMerging(target, () =>
+    merge(landing.tools, plan, {
+      ...progress,
+      message: message ?? defaultMessage,
+      mergeMessage: (plan.uncommitted.length === 0 && message) || `Merge branch '${branch}' into ${base}`,
+      environment: userEnvironment(context),
+      check: check && {
+        label: check.label,
+        async run() {
+          const { isPassed, output } = await attention.checks.run(path, check, progress.signal);
+          return { isOk: isPassed, output };
+        },
+      },
+      checkStillWanted() {
+        if (!lifecycle.isRunning) throw new UserError('the server is restarting');
+        checkAtRest(context, path);
+      },
+    }),
+  );
+  attention.changeCounts.expire();
+  changes.agentChanged();
+  const result = { branch, base, method, commit, removed: false, notes };
+  if (!shown.removes) return result;
+  try {
+    const current = await findTarget(git, target.checkouts[0].path, path);
+    checkAtRest(context, path);
+    await takeAway(context, current);
+    return { ...result, removed: true, notes: [...notes, `removed its worktree; ${restoreHint(target)}`] };
+  } catch (error) {
+    return { ...result, notes: [...notes, `its worktree stays: ${describeError(error)}`] };
+  }
+}
+
+export function describeResult({ branch, base, commit, notes }: MergeResult): string[] {
+  return [`merged ${branch} into ${base} as ${commit.slice(0, 7)}`, ...notes];
+}
+
+/** A program's output, in which nothing can act on a terminal. */
+export function plainOutput(output: string): string {
+  return stripVTControlCharacters(output)
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '')
+    .trimEnd();
+}
+
+/** Resolves to a message for the user. */
+export async function handOver(context: Context, pane: Pane, { advice, output }: MergeProblem): Promise<string> {
+  const end = plainOutput(output).slice(-MAX_KEPT_OUTPUT_LENGTH);
+  const text = end ? `${advice} The end of its output:\n\n${end}` : advice;
+  await context.attention.queues.add(pane, text, { sender: callingAgent(context)?.id });
+  return `the problem is queued for ${nameOf(pane)}`;
+}

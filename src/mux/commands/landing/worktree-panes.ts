@@ -1,0 +1,80 @@
+/** The panes in a worktree that is being merged or taken away. */
+import { hasLiveAgent, hasWorkUnderWay } from '../../../agents/status/pane-status.ts';
+import { isWithin } from '../../../git/landing/tools.ts';
+import { UserError } from '../../../os/errors.ts';
+import { isFirstInLine, joinLine } from '../../attention/prompts/prompt-line.ts';
+import { agentName } from '../../model/agent-names.ts';
+import { agentState } from '../../model/attention.ts';
+import { sessionsWith } from '../../model/places.ts';
+import type { Pane } from '../../model/state.ts';
+import { removePane } from '../../model/windows.ts';
+import type { Context } from '../definition.ts';
+
+type Parts = Pick<Context, 'panes'>;
+
+/** It comes before every prompt that has been given. */
+const FIRST_IN_LINE = { askedAt: 0, isTyping: false };
+
+export function nameOf(pane: Pane): string {
+  return agentName(pane) ?? `%${pane.id}`;
+}
+
+/** An agent belongs to the worktree that it started in, even while it looks elsewhere. A shell is where it is now. */
+export function panesIn({ panes }: Parts, root: string): Pane[] {
+  const inside = [...panes.all()].filter(
+    (live) =>
+      isWithin(live.currentPath(), root) || (live.pane.agent.startedAt && isWithin(live.pane.launch.directory, root)),
+  );
+  return inside.map(({ pane }) => pane).filter(({ closesAt }) => !closesAt);
+}
+
+export function agentIn(parts: Parts, root: string): Pane | undefined {
+  return panesIn(parts, root).find(({ agent }) => hasLiveAgent(agent.status));
+}
+
+/** Such as `api is working`. Undefined if the pane is at rest. */
+export function activityOf(pane: Pane): string | undefined {
+  if (hasWorkUnderWay(pane.agent.status))
+    return `${nameOf(pane)} is ${agentState(pane) === 'waiting' ? 'waiting for you' : 'working'}`;
+  return isFirstInLine(pane, FIRST_IN_LINE) ? undefined : `${nameOf(pane)} is being given a prompt`;
+}
+
+export function checkAtRest(parts: Parts, root: string): void {
+  const [activity] = panesIn(parts, root).flatMap((pane) => activityOf(pane) ?? []);
+  if (activity) throw new UserError(`${activity}; merge when its turn has ended`);
+}
+
+/** No queued prompt, and no `agent prompt`, starts a turn in the worktree until `work` has ended. */
+export async function holdingPrompts<Result>(
+  context: Context,
+  root: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const releases = panesIn(context, root).map((pane) => joinLine(pane, { ...FIRST_IN_LINE }));
+  try {
+    return await work();
+  } finally {
+    for (const release of releases) release();
+    context.changes.agentChanged();
+  }
+}
+
+/** For a plan. */
+export function describeClosing(panes: Pane[]): string[] {
+  return panes.map((pane) => {
+    const queued = pane.agent.queue?.prompts.length;
+    const details = [activityOf(pane), queued && 'its queued prompts become a paste buffer'].filter(Boolean);
+    const name = agentName(pane);
+    return `- Close pane %${pane.id}${name ? ` (${name})` : ''}${details.length > 0 ? `: ${details.join(', and ')}` : ''}.`;
+  });
+}
+
+/** At once, with no `undo-close`, since their folder has gone. */
+export function closePanes({ state, survival, changes }: Context, panes: Pane[]): void {
+  for (const pane of panes) {
+    if (!pane.window || state.panes.get(pane.id) !== pane) continue;
+    survival.saver.endedOnPurpose(sessionsWith(state, pane.window));
+    removePane(state, pane);
+  }
+  changes.structureChanged();
+}
