@@ -11,7 +11,7 @@ import { userStateFolder, withTilde } from '../os/folders.ts';
 import { canRun, pathExists, readEnd } from '../os/path-lookups.ts';
 import { writeStateFile } from '../os/state-files.ts';
 import type { Git } from './git.ts';
-import { worktreesOf } from './worktrees.ts';
+import { topOf, worktreesOf } from './worktrees.ts';
 
 export const SCRIPT_NAMES = ['setup', 'check'] as const;
 export type ScriptName = (typeof SCRIPT_NAMES)[number];
@@ -82,7 +82,7 @@ export async function findScript(
   const [main] = worktrees;
   const checkout =
     ref === undefined
-      ? await git(directory, 'rev-parse', '--show-toplevel').catch(() => undefined)
+      ? await topOf(git, directory)
       : worktrees.find(({ branch, isMissing, isBare }) => branch === ref && !isMissing && !isBare)?.path;
   const common = { name, repository: main.path };
   if (checkout === undefined) {

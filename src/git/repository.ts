@@ -1,11 +1,10 @@
 /** Which git repository and branch a directory is in, from git's files: starting git for every pane would be felt. */
 import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { spawnProgram } from '../os/children.ts';
 import { onPath } from '../os/path-calls.ts';
 import { pathExists, readEnd, statOf } from '../os/path-lookups.ts';
 import { USUAL_DEFAULTS } from './bases.ts';
-import { type Git, gitFrom } from './git.ts';
+import { ownGit } from './own-git.ts';
 import { nameOfRepository } from './worktree-folders.ts';
 
 export interface Repository {
@@ -34,25 +33,20 @@ const REMOTE_HEAD = 'refs/remotes/origin/HEAD';
 /** By git folder. `tables` lists the files that held the refs then: every change of a ref writes a new one. */
 const reftableHeads = new Map<string, { tables: string; heads: Promise<Heads> }>();
 
-const serversGit = gitFrom({
-  environment: () => process.env as Record<string, string>,
-  spawn: (args, env) => spawnProgram('git', args, { env, stdio: ['pipe', 'pipe', 'pipe'] }),
-});
-
 /** Only a small regular file: a directory that an agent works in may hold anything. */
 async function readPointer(path: string): Promise<string | undefined> {
   const bytes = await readEnd(path, 'head', MAX_POINTER_BYTES + 1);
   return bytes && bytes.length <= MAX_POINTER_BYTES ? bytes.toString().trim() : undefined;
 }
 
-async function askForHeads(git: Git, root: string): Promise<Heads> {
+async function askForHeads(root: string): Promise<Heads> {
   const targetOf = (ref: string): Promise<string | undefined> =>
-    git(root, 'symbolic-ref', '--quiet', ref).then(
+    ownGit(root, 'symbolic-ref', '--quiet', ref).then(
       (target) => `ref: ${target}`,
       () => undefined,
     );
   const [own, remote] = await Promise.all([targetOf('HEAD'), targetOf(REMOTE_HEAD)]);
-  return { own: own ?? (await git(root, 'rev-parse', 'HEAD').catch(() => 'HEAD')), remote };
+  return { own: own ?? (await ownGit(root, 'rev-parse', 'HEAD').catch(() => 'HEAD')), remote };
 }
 
 /** A reftable is binary, so git reads it, but only after it has changed. */
@@ -62,7 +56,7 @@ async function headsInReftable(root: string, gitFolder: string, common: string):
   const known = reftableHeads.get(gitFolder);
   if (known?.tables === tables) return known.heads;
   if (reftableHeads.size >= MAX_REMEMBERED) reftableHeads.clear();
-  const heads = askForHeads(serversGit, root);
+  const heads = askForHeads(root);
   reftableHeads.set(gitFolder, { tables, heads });
   return heads;
 }

@@ -50,7 +50,7 @@ export async function freePathFor(
 }
 
 /** As git will spell the path once it exists. */
-async function withoutLinks(path: string): Promise<string> {
+export async function withoutLinks(path: string): Promise<string> {
   const real = await onPath(path, () => realpath(path).catch(() => undefined));
   return real ?? join(await withoutLinks(dirname(path)), basename(path));
 }

@@ -25,7 +25,7 @@ export const WORKTREE_RECORD = v.object({
   start: v.optional(v.string()),
   /** The first of its ports. */
   port: v.pipe(v.number(), v.integer()),
-  /** For one of several attempts at a task: the name that they share, which is that of their branches without the numbers. */
+  /** For one of several attempts at a task: what they share, which is the branch of the first. */
   group: v.optional(v.string()),
   /** In milliseconds since the epoch. */
   createdAt: v.number(),

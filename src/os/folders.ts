@@ -56,6 +56,14 @@ export function transcriptReaderScript(): string {
   return bundle('transcript-reader.cjs');
 }
 
+export function worktreeFilesScript(): string {
+  return bundle('worktree-files.cjs');
+}
+
+export function worktreeSetupScript(): string {
+  return bundle('../libexec/worktree-setup');
+}
+
 export function sshShellScript(): string {
   return bundle('../libexec/ssh-shell');
 }

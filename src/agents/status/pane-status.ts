@@ -10,6 +10,7 @@ import type { StatusReport } from './program-status.ts';
 import { applyProgress } from './progress.ts';
 import { applyReport, mostUrgentRecord, type StatusRecords } from './records.ts';
 import { endsRestoredResult, withRestoredResult } from './restored-result.ts';
+import { endsSetup, SETUP_RECORD, setupStatement } from './setup.ts';
 import { isSameSpeaker, type Speaker } from './speaker.ts';
 import { type AgentState, isBusy, isResult, type Reading } from './state.ts';
 
@@ -341,7 +342,7 @@ function decidingStatement({ records, statements }: PaneStatus): Statement | und
 
 function leadingStatement(status: PaneStatus): Statement | undefined {
   const { statements, suspended } = status;
-  const leading = decidingStatement(status);
+  const leading = setupStatement(status.records) ?? decidingStatement(status);
   if (!leading) return undefined;
   const named = { ...leading, app: leading.app ?? statements.process?.app };
   return suspended && isBusy(named.state)
@@ -354,8 +355,16 @@ function isNews(before: AgentState | undefined, after: AgentState | undefined): 
   return isResult(after) || (before === 'working' && after === 'idle');
 }
 
+/** Whatever the set-up's programs have said is dropped. The agent is about to start, and has said nothing yet. */
+function beginAfterSetup(status: PaneStatus, occasion: Occasion): void {
+  const app = status.current?.app;
+  record(status, { type: 'reset' }, occasion);
+  record(status, { type: 'process', app }, occasion);
+}
+
 export function applySignal(status: PaneStatus, signal: StatusSignal, occasion: Occasion): void {
   record(status, signal, occasion);
+  if (signal.type === 'program-status' && endsSetup(signal.report)) beginAfterSetup(status, occasion);
   const before = status.current;
   const said = leadingStatement(status);
   if (status.restored && endsRestoredResult(status.restored, said)) status.restored = undefined;
@@ -364,7 +373,7 @@ export function applySignal(status: PaneStatus, signal: StatusSignal, occasion: 
   const isSameEpisode = before?.state === leading?.state && (!isResult(leading?.state) || before?.id === leading?.id);
   const beganAt = leading && leading !== said ? leading.at : occasion.now;
   status.current = leading && { ...leading, since: before && isSameEpisode ? before.since : beganAt };
-  followTurn(status, occasion.now);
+  if (leading?.id !== SETUP_RECORD) followTurn(status, occasion.now);
   const hasResult = leading && !isBusy(leading.state) && leading.state !== 'unknown' && !status.suspended;
   if (occasion.isWatched || !hasResult) status.seen = true;
   else if (!isSameEpisode && isNews(before?.state, leading.state)) status.seen = false;

@@ -59,11 +59,11 @@ export class Guard {
     if (obstacle === 'taken-over') this.forbid(`control %${pane.id}, which is now the user's,`, pane);
   }
 
-  checkRoom(): void {
+  checkRoom(newPanes = 1): void {
     const opened = [...this.context.state.panes.values()].filter(
       ({ agent: { openedBy } }) => openedBy !== undefined && openedBy === this.agent?.id,
     );
-    if (opened.length >= MAX_PANES_PER_AGENT)
+    if (opened.length + newPanes > MAX_PANES_PER_AGENT)
       this.forbid(`have more than ${MAX_PANES_PER_AGENT} panes open (agent close frees one)`);
   }
 

@@ -11,6 +11,12 @@ import type { Context } from './definition.ts';
 import { startPane } from './launching.ts';
 import { currentPlace } from './targets/current.ts';
 
+export const OPENING_FLAGS = {
+  '--name name': 'A name that works as a target from then on.',
+  'c start-directory': 'Start in this directory.',
+  'e environment': 'Set a variable, as `NAME=value`. May be repeated.',
+};
+
 /** By default only given names count, and an automatic one gives way: a script cannot know which are in use. */
 export function checkName(
   state: State,

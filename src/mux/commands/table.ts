@@ -21,6 +21,7 @@ import { OVERLAY_COMMANDS } from './builtin/overlays.ts';
 import { PANE_CONTENT_COMMANDS } from './builtin/pane-content.ts';
 import { PANE_MOVE_COMMANDS } from './builtin/pane-moves.ts';
 import { PANE_COMMANDS } from './builtin/panes.ts';
+import { PROJECT_COMMANDS } from './builtin/project-scripts.ts';
 import { QUEUE_COMMAND } from './builtin/queueing.ts';
 import { READING_COMMANDS } from './builtin/reading.ts';
 import { REQUEST_COMMANDS } from './builtin/requests.ts';
@@ -30,6 +31,7 @@ import { SEARCH_COMMAND } from './builtin/search-panes.ts';
 import { SERVER_COMMANDS } from './builtin/server.ts';
 import { SESSION_COMMANDS } from './builtin/sessions.ts';
 import { SHELL_COMMANDS } from './builtin/shell.ts';
+import { START_COMMAND } from './builtin/starting.ts';
 import { SURVIVAL_COMMANDS } from './builtin/survival.ts';
 import { WAIT_COMMAND } from './builtin/waiting.ts';
 import { WINDOW_MOVE_COMMANDS } from './builtin/window-moves.ts';
@@ -53,7 +55,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
   {
     title: 'Fleets',
     commands: [
-      ...SCRIPTING_COMMANDS.map(onAnyHost),
+      ...[START_COMMAND, ...SCRIPTING_COMMANDS].map(onAnyHost),
       ...READING_COMMANDS,
       onAnyHost(QUEUE_COMMAND),
       onAnyHost(DIFF_COMMAND),
@@ -61,6 +63,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
       WAIT_COMMAND,
       ...[...DRIVING_COMMANDS, ...WORKTREE_COMMANDS].map(onAnyHost),
       ...WORKTREE_DIALOG_COMMANDS,
+      ...PROJECT_COMMANDS.map(onAnyHost),
       ...HOST_COMMANDS,
     ],
   },

@@ -28,6 +28,8 @@ export interface Launch {
   unset?: string[];
   /** Its exit status must be known even to a later server. */
   keepsStatus?: boolean;
+  /** A command that runs first. It is given the program's words, and becomes that program. */
+  wrapper?: string[];
 }
 
 /** `unknown` is for a process that is not this server's child, and whose status nothing recorded. */

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { attempt } from '../../os/processes.ts';
 import type { Pane, PaneExit } from '../model/state.ts';
-import type { Program } from './executable.ts';
+import { type Program, wordsBehindShell } from './executable.ts';
 import type { LiveFiles } from './live-files.ts';
 
 /**
@@ -28,7 +28,6 @@ const PARENT_SCRIPT = [
   'exit "$2"',
 ].join('; ');
 
-const SHELL_VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 const SIGNAL_BASE = 128;
 /** The waits for the program's process id double from 1 ms up to this. On a full disk it never comes. */
 const LAST_PID_WAIT_MS = 1024;
@@ -50,14 +49,10 @@ export class ExitRecord {
     const fd = attempt(() => this.files.create(this.name));
     if (fd === undefined) return undefined;
     closeSync(fd);
-    // Some shells drop these, as dash does with the functions that bash exports.
-    const odd = Object.entries(program.environment).filter(([name]) => !SHELL_VARIABLE_NAME.test(name));
-    const restoring = odd.length > 0 ? ['/usr/bin/env', '--', ...odd.map((pair) => pair.join('='))] : [];
-    const command = [...restoring, program.file, ...program.args];
     return {
       ...program,
       file: '/bin/sh',
-      args: ['-c', PARENT_SCRIPT, 'qtm', this.files.pathOf(this.name), ...command],
+      args: ['-c', PARENT_SCRIPT, 'qtm', this.files.pathOf(this.name), ...wordsBehindShell(program)],
     };
   }
 

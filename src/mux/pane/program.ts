@@ -16,7 +16,8 @@ import { agentSocketFor } from './compat/agent-socket.ts';
 import { codexShimFolder, isNpmLauncher, preloadOption, runsCodex } from './compat/codex.ts';
 import { withShellStartup } from './compat/shell-startup.ts';
 import { folderWithShim, withShim } from './compat/tmux-shim.ts';
-import type { Program } from './executable.ts';
+import { type Program, wordsBehindShell } from './executable.ts';
+import { knownWorktreeVariables, WORKTREE_VARIABLES } from './worktree-variables.ts';
 
 /** The pty binding cannot set argv[0] to `-bash`, so a login shell is asked for with `-l`, where that is known to work. */
 const SHELLS_WITH_LOGIN_FLAG = /^(a|ba|c|da|fi|k|mk|tc|xon|ya|z)?sh$|^nu$/;
@@ -30,7 +31,7 @@ export function inheritedEnvironment(state: State, session: SessionDraft | undef
 
 function paneEnvironment(state: State, session: SessionDraft, pane: Pane, socketPath: string): Record<string, string> {
   const inherited = inheritedEnvironment(state, session);
-  for (const name of pane.launch.unset ?? []) delete inherited[name];
+  for (const name of [...WORKTREE_VARIABLES, ...(pane.launch.unset ?? [])]) delete inherited[name];
   if (inherited.SSH_AUTH_SOCK) inherited.SSH_AUTH_SOCK = agentSocketFor(socketPath, inherited.SSH_AUTH_SOCK);
   return {
     ...inherited,
@@ -39,6 +40,7 @@ function paneEnvironment(state: State, session: SessionDraft, pane: Pane, socket
     TERM_PROGRAM: 'qtm',
     TERM_PROGRAM_VERSION: QTM_VERSION,
     SHELL: getOption(session, 'default-shell'),
+    ...knownWorktreeVariables(pane.launch.directory),
     ...pane.launch.environment,
     PWD: pane.launch.directory,
     QTM: serverVariable(socketPath, process.pid, session.id),
@@ -87,7 +89,7 @@ function withCodexPreload(program: Program, socketPath: string): Program {
  * `withPathFacts`. Outside it nothing is checked or written, which suits only a program of qtm's own choosing, such as ssh.
  */
 export function programFor(state: State, session: SessionDraft, pane: Pane, socketPath: string): Program {
-  const { directory } = pane.launch;
+  const { directory, wrapper } = pane.launch;
   const fault = hasPathFacts() && knownDirectoryFault(directory);
   if (fault) throw new UserError(`cannot start in ${directory}: ${fault}`);
 
@@ -96,7 +98,9 @@ export function programFor(state: State, session: SessionDraft, pane: Pane, sock
   const plain = withCodexPreload({ file, args, directory, environment }, socketPath);
   const program = getOption(state, 'tmux-compat') ? asTmuxPane(plain, socketPath) : plain;
   if (hasPathFacts()) checkRunnable(program.file, directory, program.environment.PATH);
-  return program;
+  return wrapper
+    ? { ...program, file: wrapper[0], args: [...wrapper.slice(1), ...wordsBehindShell(program)] }
+    : program;
 }
 
 export function checkRunnable(file: string, directory: string, path: string | null | undefined): void {

@@ -3,6 +3,9 @@ import { linkedCheckoutsAround } from '../../git/repository.ts';
 import { recordOf, type WorktreeRecord } from '../../git/worktree-records.ts';
 import { hasPathFacts, pathFact } from '../../os/path-facts.ts';
 
+/** A server that was started inside a worktree must not pass these on to every pane. */
+export const WORKTREE_VARIABLES = ['QTM_PORT', 'QTM_MAIN_WORKTREE'];
+
 export function worktreeVariables(record: WorktreeRecord | undefined): Record<string, string> {
   return record ? { QTM_PORT: String(record.port), QTM_MAIN_WORKTREE: record.repository } : {};
 }

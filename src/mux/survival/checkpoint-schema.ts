@@ -174,6 +174,7 @@ export const PANE = v.object({
     environment: VARIABLES,
     unset: v.optional(TEXTS),
     keepsStatus: v.optional(BOOLEAN),
+    wrapper: v.optional(TEXTS),
   } satisfies Fields<Launch>),
   historyLimit: NUMBER,
   pid: NUMBER,

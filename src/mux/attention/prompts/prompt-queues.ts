@@ -22,6 +22,7 @@ import {
   reasonToPause,
   withNextReceipt,
 } from '../../model/prompt-queue.ts';
+import { isSettingUp } from '../../model/setup.ts';
 import type { Pane } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
@@ -41,7 +42,9 @@ function nameOf(pane: Pane): string {
 }
 
 /** qtm has started an agent there, which has not said yet what it is doing. */
-function isStarting({ agent: { startedAt, status } }: Pane): boolean {
+function isStarting(pane: Pane): boolean {
+  if (isSettingUp(pane)) return true;
+  const { startedAt, status } = pane.agent;
   const { current, turn } = status;
   return startedAt !== undefined && (!current || current.isLeftOver === true || (current.state === 'unknown' && !turn));
 }
@@ -124,8 +127,9 @@ export class PromptQueues {
   }
 
   /** Keys are about to be sent to the pane. */
-  keysSent({ agent: { queue, status } }: Pane, keys: Key[]): void {
-    if (!isRunning(queue) || !isBusy(status.current?.state)) return;
+  keysSent(pane: Pane, keys: Key[]): void {
+    const { queue, status } = pane.agent;
+    if (isSettingUp(pane) || !isRunning(queue) || !isBusy(status.current?.state)) return;
     if (!keys.some((key) => key.action !== 'release' && INTERRUPTING_KEYS.includes(keyName(key)))) return;
     queue.interruptedAt = now();
     this.core.changes.agentChanged();

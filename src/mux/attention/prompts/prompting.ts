@@ -6,6 +6,7 @@ import { isBusy } from '../../../agents/status/state.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { UserError } from '../../../os/errors.ts';
 import { now } from '../../model/clock.ts';
+import { isSettingUp } from '../../model/setup.ts';
 import type { Pane } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
@@ -16,6 +17,7 @@ import type { AgentWatch } from '../watch/agent-watch.ts';
 import type { ReaderFault } from '../watch/reader-fault.ts';
 import { hasInputBox, isEnterDropped, watchForEcho } from './input-box.ts';
 import { isFirstInLine, joinLine, type Ticket } from './prompt-line.ts';
+import { untilReady } from './readiness.ts';
 import { isAgentCommand, keyNamed, paste, pasteRead } from './typing.ts';
 import type { Waiter } from './waiter.ts';
 
@@ -202,6 +204,7 @@ async function submit(
     ticket.isTyping = true;
     return type(core, live, waiter, text, options);
   };
+  if (isSettingUp(pane)) await untilReady(live, waiter, { hasPrompt: true });
   waiter.awaited = `%${pane.id} ${obstacleIn(pane, ticket) ?? 'was being checked'}, so nothing was typed`;
   await watch.readProcesses();
   // Behind ssh, an agent that was killed as it worked would be waited for without end.

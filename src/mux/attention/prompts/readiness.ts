@@ -1,6 +1,7 @@
 /** Waits until an agent that qtm has just started takes keys. */
 import { agentRunning } from '../../../agents/descriptors/detection.ts';
 import { monotonicMs } from '../../../os/clock.ts';
+import { isSettingUp } from '../../model/setup.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
 import { textOf } from '../../pane/screen-text.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
@@ -31,6 +32,8 @@ export async function untilReady<Progress>(
     if (state === 'unknown') return !reports && live.terminal.inputModes.bracketedPaste;
     return state !== undefined && state !== 'waiting';
   };
+  waiter.awaited = `the set-up in %${id} has not finished${hasPrompt ? ', so nothing was typed' : ''}`;
+  await waiter.until(() => !isSettingUp(waiter.pane(id)) || undefined);
   let readySince: number | undefined;
   await waiter.until(() => {
     const time = monotonicMs();

@@ -19,7 +19,7 @@ export class Waiter<Progress> {
   awaited = '';
   readonly resumed: Progress | undefined;
   private readonly ending = new AbortController();
-  private readonly timer: NodeJS.Timeout | undefined;
+  private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly core: Pick<Core, 'state' | 'changes'>,
@@ -27,9 +27,12 @@ export class Waiter<Progress> {
   ) {
     const { timeout, resumed } = options;
     this.resumed = resumed;
-    const expire = (): void =>
-      this.end(failure('timedOut', `timed out after ${timeout?.seconds} s${this.awaited && `: ${this.awaited}`}`));
-    this.timer = timeout && setTimeout(expire, Math.max(0, timeout.endsAt - monotonicMs()));
+    if (timeout) this.endAt(timeout.endsAt, timeout.seconds);
+  }
+
+  /** Gives it this long from now, unless it has a time-out already. */
+  limitTo(seconds: number): void {
+    if (!this.timer && !this.signal.aborted) this.endAt(monotonicMs() + 1000 * seconds, seconds);
   }
 
   get signal(): AbortSignal {
@@ -80,5 +83,11 @@ export class Waiter<Progress> {
   async pause(milliseconds: number): Promise<void> {
     await sleep(milliseconds);
     this.signal.throwIfAborted();
+  }
+
+  private endAt(time: number, seconds: number | undefined): void {
+    const expire = (): void =>
+      this.end(failure('timedOut', `timed out after ${seconds} s${this.awaited && `: ${this.awaited}`}`));
+    this.timer = setTimeout(expire, Math.max(0, time - monotonicMs()));
   }
 }

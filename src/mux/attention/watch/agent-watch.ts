@@ -30,6 +30,7 @@ import type { TerminalEvent } from '../../../vt/events.ts';
 import { isModifierKey, type Key, typedText } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
 import { now } from '../../model/clock.ts';
+import { isSettingUp } from '../../model/setup.ts';
 import { exitStatusOf, type PaneExit } from '../../model/state.ts';
 import { AbandonedScreen } from './abandoned-screen.ts';
 import { cursorOf, Hearing, type PromptMark } from './hearing.ts';
@@ -158,8 +159,8 @@ export class AgentWatch {
     const { agent } = this.live.pane;
     this.input.lastTypedAt = monotonicMs();
     if (agent.status.records.has(HANDOVER_RECORD)) this.signal({ type: 'handover', message: undefined });
-    // Answering a dialog does not take the pane over.
-    if (agent.status.current?.state === 'waiting' || name === 'Escape') return;
+    // Answering a dialog, or a set-up, does not take the pane over.
+    if (agent.status.current?.state === 'waiting' || isSettingUp(this.live.pane) || name === 'Escape') return;
     if (agent.openedBy === undefined || agent.isTakenOver) return;
     agent.isTakenOver = true;
     this.listener.inputChanged();

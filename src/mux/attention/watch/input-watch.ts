@@ -6,6 +6,7 @@ import { monotonicMs } from '../../../os/clock.ts';
 import { captureLines } from '../../../vt/capture.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { parseKeyName } from '../../../vt/input/key-names.ts';
+import { isSettingUp } from '../../model/setup.ts';
 import type { WatchedPane } from './watched-pane.ts';
 
 /** What happens this soon after a key is taken to be its effect. */
@@ -139,6 +140,7 @@ export class InputWatch {
     const { state } = this;
     if (edit.type === 'submit') this.submittedAt = Date.now();
     this.listener.sent({ endsLine: edit.type === 'submit' });
+    if (isSettingUp(this.live.pane)) return;
     // A dialog takes keys for itself, and during a turn Ctrl+C may only interrupt it.
     if (edit.type === 'none' || state === 'waiting' || (edit.type === 'clear' && state === 'working')) return;
     this.editCount++;

@@ -17,13 +17,13 @@ import { closeIn } from '../closing.ts';
 import type { Command, Context } from '../definition.ts';
 import { callingAgent, Guard } from '../guard.ts';
 import { launchFrom, operandWords } from '../launching.ts';
-import { checkName, openWindow } from '../opening.ts';
+import { checkName, OPENING_FLAGS, openWindow } from '../opening.ts';
 import { ReportedFailure } from '../runner.ts';
 import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
 import { currentPlace } from '../targets/current.ts';
 import { TIMEOUT_FLAG, withWaiter } from '../waits.ts';
 import { withPaths } from '../with-paths.ts';
-import { OPENING_FLAGS, textOperand } from './scripting.ts';
+import { textOperand } from './scripting.ts';
 
 /** The history of a pane of `agent run --wait`, whatever `history-limit` is. A long line takes several rows. */
 const MAX_RUN_OUTPUT_ROWS = 1_000_000;

@@ -1,32 +1,20 @@
-/** Starting agents and prompting them. */
+/** Prompting agents. */
 
 import { randomUUID } from 'node:crypto';
-import { agentNamed } from '../../../agents/installer/discovery.ts';
 import type { Turn } from '../../../agents/status/pane-status.ts';
-import { worktreeFor } from '../../../git/worktrees.ts';
-import { monotonicMs } from '../../../os/clock.ts';
 import { UserError } from '../../../os/errors.ts';
 import { type PromptProgress, prompt } from '../../attention/prompts/prompting.ts';
 import { queueFacts } from '../../attention/prompts/queue-facts.ts';
-import { untilReady } from '../../attention/prompts/readiness.ts';
 import { promptText, typeableText } from '../../attention/prompts/typing.ts';
 import type { Waiter } from '../../attention/prompts/waiter.ts';
-import { getOption } from '../../model/options/store.ts';
-import type { Pane } from '../../model/state.ts';
-import { checkRunnable } from '../../pane/program.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import { decodeText } from '../config.ts';
 import type { Command, Context } from '../definition.ts';
 import { readStandardInput } from '../files.ts';
 import { Guard } from '../guard.ts';
-import { launchFrom, operandWords } from '../launching.ts';
-import { checkName, openWindow } from '../opening.ts';
+import { operandWords } from '../launching.ts';
 import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
-import { currentPlace } from '../targets/current.ts';
 import { TIMEOUT_FLAG, withWaiter } from '../waits.ts';
-import { withPaths } from '../with-paths.ts';
-
-const START_TIMEOUT_SECONDS = 60;
 
 /** The operands, or else standard input. */
 export async function writtenText(context: Context): Promise<string> {
@@ -37,63 +25,6 @@ export async function writtenText(context: Context): Promise<string> {
 
 export async function textOperand(context: Context): Promise<string> {
   return typeableText(await writtenText(context));
-}
-
-async function launchAgent(context: Context, guard: Guard): Promise<Pane> {
-  const { git, changes, state, args, caller } = context;
-  const [id, ...flags] = operandWords(context);
-  const command = [agentNamed(id).commands[0], ...flags];
-  const [name, branch] = [args.value('name'), args.value('worktree')];
-  const check = (): void => {
-    checkName(state, name);
-    guard.checkRoom();
-  };
-  check();
-  guard.checkCommand(command);
-  const launch = await withPaths(context, () => {
-    const asked = { ...launchFrom(context, currentPlace(context, caller)), command, isDirect: true };
-    checkRunnable(command[0], asked.directory, asked.environment.PATH ?? state.environment.get('PATH'));
-    return asked;
-  });
-  const parentFolder = getOption(state, 'worktree-directory').replace(
-    /^~(?=\/|$)/,
-    () => state.environment.get('HOME') ?? '~',
-  );
-  if (branch !== undefined) launch.directory = await worktreeFor(git, launch.directory, branch, { parentFolder });
-  const pane = await withPaths(context, () => {
-    check();
-    const { pane } = openWindow(context, launch, name ?? branch);
-    pane.agent.name = name;
-    pane.agent.openedBy = guard.agent?.id;
-    pane.agent.startedAt = monotonicMs();
-    changes.structureChanged();
-    return pane;
-  });
-  await changes.committed();
-  return pane;
-}
-
-function start(context: Context): Promise<void> {
-  const { attention, panes, args, caller, json } = context;
-  const written = args.value('prompt');
-  const text = written === undefined ? undefined : promptText(written);
-  const guard = new Guard(context);
-  const work = async (waiter: Waiter<PromptProgress>): Promise<void> => {
-    const progress = waiter.resumed ?? { pane: (await launchAgent(context, guard)).id, text };
-    const pane = waiter.pane(progress.pane);
-    if (args.has('no-wait')) {
-      if (written !== undefined) attention.queues.addFirst(pane, written, { sender: guard.agent?.id });
-    } else {
-      waiter.remember(progress);
-      const onDialog = (): void => caller.complain(`%${pane.id} is waiting for an answer before it starts`);
-      if (progress.after === undefined)
-        await untilReady(panes.fitted(pane), waiter, { hasPrompt: text !== undefined, onDialog });
-      if (text !== undefined)
-        await prompt(attention.prompting, waiter, progress, { waits: false, check: () => guard.checkControl(pane) });
-    }
-    caller.print(json ? JSON.stringify(await attention.listing.freshFactsOf(waiter.pane(pane.id))) : `%${pane.id}`);
-  };
-  return withWaiter(context, work, START_TIMEOUT_SECONDS);
 }
 
 async function reportTurn({ attention, args, caller, json }: Context, id: number, turn: Turn): Promise<void> {
@@ -152,34 +83,7 @@ function promptCommand(context: Context): Promise<void> {
   });
 }
 
-export const OPENING_FLAGS = {
-  '--name name': 'A name that works as a target from then on.',
-  'c start-directory': 'Start in this directory.',
-  'e environment': 'Set a variable, as `NAME=value`. May be repeated.',
-};
-
 export const SCRIPTING_COMMANDS: Command[] = [
-  {
-    name: 'agent start',
-    summary:
-      'Start an agent in a new window, wait until it is ready, and print its pane. Put `--` before its own flags.',
-    own: true,
-    json: true,
-    startsServer: true,
-    flags: {
-      ...OPENING_FLAGS,
-      '--timeout seconds': `Give up after this long, with status 124; by default ${START_TIMEOUT_SECONDS}. The pane stays.`,
-      '--worktree branch': "Work in this branch's git worktree, making both if need be.",
-      '--prompt text': 'Then give it this prompt.',
-      '--no-wait': 'Return once its pane is open. The prompt is queued until the agent is ready.',
-    },
-    operands: 'agent [argument ...]',
-    examples: [
-      'agent start claude --name api --worktree fix-login -- --model opus',
-      "agent start codex --no-wait --prompt 'Update the docs'",
-    ],
-    run: start,
-  },
   {
     name: 'agent prompt',
     summary: 'Wait until an agent is free, submit the text or standard input, and confirm that a turn began.',

@@ -4,6 +4,7 @@ import { UserError } from '../../../os/errors.ts';
 import { askHost } from '../../attention/machines/remote-commands.ts';
 import type { Waiter } from '../../attention/prompts/waiter.ts';
 import { isRunning } from '../../model/prompt-queue.ts';
+import { isSettingUp } from '../../model/setup.ts';
 import { exitStatusOf, type Pane } from '../../model/state.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import type { Command, Context } from '../definition.ts';
@@ -37,8 +38,9 @@ function wantedStates({ args }: Context): string[] {
 }
 
 /** Its agent is at rest only until the next prompt of its queue. */
-function isBetweenPrompts({ agent: { queue, status } }: Pane): boolean {
-  return isRunning(queue) && !isBusy(status.current?.state);
+function isBetweenPrompts(pane: Pane): boolean {
+  const { queue, status } = pane.agent;
+  return isRunning(queue) && !isSettingUp(pane) && !isBusy(status.current?.state);
 }
 
 function describeWaited(id: number, pane: Pane | undefined): string {
