@@ -45,11 +45,10 @@ function endOf({ endsAt, deadline }: Handover<unknown>, seconds: number | undefi
 export async function withWaiter<Progress, Result>(
   context: Context,
   work: (waiter: Waiter<Progress>) => Promise<Result>,
-  defaultSeconds?: number,
 ): Promise<Result> {
   const { lifecycle, attention, caller } = context;
   const run = lifecycle.startedAt;
-  const seconds = timeoutSeconds(context) ?? defaultSeconds;
+  const seconds = timeoutSeconds(context);
   const earlier: Handover<Progress> = JSON.parse(caller.connection?.request.progress ?? '{}');
   if (earlier.run !== undefined && earlier.run !== run) throw failure('paneClosed', 'the server has ended');
   const endsAt = endOf(earlier, seconds);

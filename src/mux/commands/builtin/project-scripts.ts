@@ -4,7 +4,7 @@ import { approve, findScript, isApproved, SCRIPT_NAMES, scriptLabel } from '../.
 import { topOf } from '../../../git/worktrees.ts';
 import { UserError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
-import { clean } from '../../../ui/chrome/text.ts';
+import { clean, withoutControls } from '../../../ui/chrome/text.ts';
 import { notApproved, projectCommand, unapprovedScript } from '../../attention/worktrees/project-commands.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import { isCalledByAgent, questionAbout } from '../approving.ts';
@@ -33,7 +33,7 @@ async function approveScripts(context: Context): Promise<void> {
     if (!wasApproved) {
       const question = questionAbout(script);
       if (!args.has('yes')) await requireApproval(context, question);
-      else if (!json) caller.print(question.lines.map(clean).join('\n'));
+      else if (!json) caller.print(question.lines.map(withoutControls).join('\n'));
       await approve(script);
     }
     outcomes.push({ name: script.name, file: scriptLabel(script), was_approved: wasApproved });

@@ -20,8 +20,10 @@ const FAILURE_LINES = 15;
 /** The first prompt that a pane is given. */
 const FIRST_PROMPT_ID = 1;
 
-/** A single agent that starts at once is prompted by the command itself. All others have the prompt in their queues. */
-type Progress = PromptProgress | { panes: number[] };
+interface Progress extends PromptProgress {
+  /** The panes that get the prompt through their queues. Only a single agent that starts at once gets it directly. */
+  queued?: number[];
+}
 
 async function promptDirectly(
   context: Context,
@@ -85,25 +87,26 @@ function start(context: Context): Promise<void> {
   const { attention, args, caller, json } = context;
   const written = args.value('prompt');
   const text = written === undefined ? undefined : promptText(written);
-  const { isAttempts } = startRequest(context);
+  const { agents, isAttempts } = startRequest(context);
   const guard = new Guard(context);
   const usesQueue = (pane: Pane): boolean => isAttempts || args.has('no-wait') || pane.launch.wrapper !== undefined;
-  const launch = async (): Promise<Progress> => {
-    const panes = await launchAgents(context, guard, (pane) => {
+  const progressWith = (panes: Pane[]): Progress =>
+    usesQueue(panes[0]) ? { pane: panes[0].id, queued: panes.map(({ id }) => id) } : { pane: panes[0].id, text };
+  const launch = async (waiter: Waiter<Progress>): Promise<Progress> => {
+    const panes: Pane[] = [];
+    await launchAgents(context, guard, (pane) => {
       if (written !== undefined && usesQueue(pane))
         attention.queues.addFirst(pane, written, { sender: guard.agent?.id });
+      if (panes.push(pane) === agents.length) waiter.remember(progressWith(panes));
     });
-    return usesQueue(panes[0]) ? { panes: panes.map(({ id }) => id) } : { pane: panes[0].id, text };
+    return progressWith(panes);
   };
   return withWaiter(context, async (waiter: Waiter<Progress>) => {
-    const progress = waiter.resumed ?? (await launch());
-    const ids = 'panes' in progress ? progress.panes : [progress.pane];
-    if (!args.has('no-wait')) {
-      waiter.remember(progress);
-      await ('panes' in progress
-        ? awaitQueued(context, waiter, ids)
-        : promptDirectly(context, guard, waiter, progress));
-    }
+    const progress = waiter.resumed ?? (await launch(waiter));
+    const ids = progress.queued ?? [progress.pane];
+    waiter.remember(progress);
+    if (!progress.queued) await promptDirectly(context, guard, waiter, progress);
+    else if (!args.has('no-wait')) await awaitQueued(context, waiter, ids);
     if (!json) return caller.print(ids.map((id) => `%${id}`).join('\n'));
     const facts = await Promise.all(ids.map((id) => attention.listing.freshFactsOf(waiter.pane(id))));
     caller.print(JSON.stringify(isAttempts ? facts : facts[0]));

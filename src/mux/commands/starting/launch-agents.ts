@@ -44,7 +44,7 @@ function openPane(
 }
 
 /** `opened` is called for each pane in the step that opens it, so that what it does is saved with the pane. */
-export async function launchAgents(context: Context, guard: Guard, opened: (pane: Pane) => void): Promise<Pane[]> {
+export async function launchAgents(context: Context, guard: Guard, opened: (pane: Pane) => void): Promise<void> {
   const { state, changes, caller, lifecycle } = context;
   const request = startRequest(context);
   const { agents, flags, branch } = request;
@@ -64,9 +64,8 @@ export async function launchAgents(context: Context, guard: Guard, opened: (pane
   const makeWorktrees =
     branch === undefined ? undefined : await planWorktrees(context, asked.directory, { ...request, branch });
 
-  const openAll = async (): Promise<Pane[]> => {
+  const openAll = async (): Promise<void> => {
     const places: Workplace[] = (await makeWorktrees?.(checkNames)) ?? [{ directory: asked.directory }];
-    const panes: Pane[] = [];
     for (const [index, place] of places.entries()) {
       const note = await sharedCheckoutNote(context, place.directory);
       const launch = { ...asked, command: commands[index], isDirect: true };
@@ -76,14 +75,11 @@ export async function launchAgents(context: Context, guard: Guard, opened: (pane
         changes.structureChanged();
         return pane;
       });
-      panes.push(pane);
       if (place.setup && !pane.launch.wrapper) await removeStateFile(setupMarkOf(place.directory));
       if (note && caller.client) caller.client.showMessage(note);
       else if (note) caller.complain(note);
     }
-    return panes;
   };
-  const panes = await lifecycle.uninterrupted(openAll());
+  await lifecycle.uninterrupted(openAll());
   await changes.committed();
-  return panes;
 }

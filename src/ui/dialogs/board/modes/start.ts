@@ -15,11 +15,13 @@ import type { Board, Mode } from '../mode.ts';
 import type { StartProps } from '../props.ts';
 import type { StartDefaults } from '../source.ts';
 
+/** Each is passed as the flag of that name, unless it is empty. */
+const FLAG_FIELDS = ['worktree', 'name', 'prompt', 'base', 'count'] as const;
 const PROMPT_LINES = 3;
 const DRAFT: DraftPlace = { purpose: 'start' };
 
 class StartForm implements Mode {
-  private readonly editors: Record<'agent' | 'directory' | 'worktree' | 'name' | 'prompt', TextEditor>;
+  private readonly editors: Record<'agent' | 'directory' | (typeof FLAG_FIELDS)[number], TextEditor>;
   private readonly form: FormFields;
   private isStarting = false;
   private error: string | undefined;
@@ -34,6 +36,8 @@ class StartForm implements Mode {
       worktree: new TextEditor(),
       name: new TextEditor(),
       prompt: new TextEditor(board.data.drafts.get(DRAFT), { isMultiline: true }),
+      base: new TextEditor(),
+      count: new TextEditor(),
     };
     const found = programs.length > 0 ? `(on PATH: ${programs.join(', ')})` : '(none is on PATH)';
     this.editors = editors;
@@ -43,6 +47,8 @@ class StartForm implements Mode {
       { label: 'Worktree', editor: editors.worktree, placeholder: 'a branch, or nothing to work in place' },
       { label: 'Name', editor: editors.name, placeholder: 'optional' },
       { label: 'Prompt', editor: editors.prompt, placeholder: 'optional; Ctrl+j adds a line', height: PROMPT_LINES },
+      { label: 'Base', editor: editors.base, placeholder: "by default the directory's branch" },
+      { label: 'Attempts', editor: editors.count, placeholder: '1; more get a worktree each' },
     ]);
   }
 
@@ -71,7 +77,8 @@ class StartForm implements Mode {
 
   private commandWords(): string[] {
     const textOf = (field: keyof typeof this.editors): string => this.editors[field].text.trim();
-    const flags = (['worktree', 'name', 'prompt'] as const).filter(textOf).map((flag) => `--${flag}=${textOf(flag)}`);
+    const isGiven = (flag: (typeof FLAG_FIELDS)[number]): boolean => textOf(flag) !== '' && !(flag === 'count' && textOf(flag) === '1');
+    const flags = FLAG_FIELDS.filter(isGiven).map((flag) => `--${flag}=${textOf(flag)}`);
     return ['agent', 'start', '--no-wait', '-c', textOf('directory'), ...flags, '--', ...textOf('agent').split(/\s+/)];
   }
 
