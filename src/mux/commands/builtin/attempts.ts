@@ -55,7 +55,10 @@ function actionsFor(context: Context, client: Client, group: Attempts, changed: 
   const discard = async (attempts: Attempt[]): Promise<void> => {
     for (const { path } of attempts) {
       const print = (line: string): void => client.showMessage(line);
-      await runQuietly((output, chain) => runChain(context, { ...output, print, client }, chain), ['discard-worktree', '-c', path]);
+      await runQuietly(
+        (output, chain) => runChain(context, { ...output, print, client }, chain),
+        ['discard-worktree', '-c', path],
+      );
       changed();
     }
   };
@@ -113,7 +116,9 @@ async function print(context: Context, group: Attempts): Promise<void> {
   const attempts = group.facts();
   if (json) return caller.print(JSON.stringify(attempts));
   const rows = attempts.map((each) =>
-    [each.branch, each.pane ?? '', stateText(each), sizeText(each), checkText(each), replyLine(each.reply ?? '')].map(clean),
+    [each.branch, each.pane ?? '', stateText(each), sizeText(each), checkText(each), replyLine(each.reply ?? '')].map(
+      clean,
+    ),
   );
   const heading = headingRow(['BRANCH', 'PANE', 'STATE', 'CHANGE', 'CHECK', 'REPLY']);
   caller.print(alignedColumns([heading, ...rows], { color: printsInColor(caller) }));
@@ -147,7 +152,7 @@ export const ATTEMPTS_COMMAND: Command = {
   startsServer: true,
   flags: {
     't target-pane': "The pane of one of them, or its agent's name.",
-    'c worktree': "A folder in one of them. Anywhere else in the repository means the latest attempts.",
+    'c worktree': 'A folder in one of them. Anywhere else in the repository means the latest attempts.',
     '--check': 'Run the check command in each, wait, and print them.',
     '--print': 'Print them, and open no view.',
     '--client target-client': 'The client that shows it.',

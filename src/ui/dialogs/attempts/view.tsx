@@ -11,7 +11,7 @@ import { List } from '../../components/list.tsx';
 import { Cursor, FILL, Line, Opaque, Tile, useCanvas } from '../../components/regions.tsx';
 import { ScrollView, splitIntoRows } from '../../components/scroll-view.tsx';
 import { wrapWords } from '../../components/word-wrap.ts';
-import { onSelected, STATE_MARKS, type TextStyle, type Theme } from '../../theme.ts';
+import { STATE_MARKS, type Theme } from '../../theme.ts';
 import { type Attempt, checkText, sizeText, stateText } from './attempt.ts';
 import type { AttemptsProps, Detail } from './attempts.ts';
 
@@ -40,12 +40,10 @@ function cellsOf(attempt: Attempt, theme: Theme): Cells {
   };
 }
 
-function Row({ cells, widths, isSelected }: { cells: Cells; widths: Widths; isSelected: boolean }): ReactElement {
-  const { theme, height } = useCanvas();
+function Row({ cells, widths }: { cells: Cells; widths: Widths }): ReactElement {
+  const { height } = useCanvas();
   const cell = (name: keyof Cells, box: { width?: number; marginLeft: number }): ReactElement => {
-    const { text, style = {} } = cells[name];
-    const shown: TextStyle = isSelected ? onSelected(theme, style) : style;
-    return <Label text={text} style={shown} flexShrink={box.width ? 0 : 1} {...box} />;
+    return <Label {...cells[name]} flexShrink={box.width ? 0 : 1} {...box} />;
   };
   const start = (
     <>
@@ -76,7 +74,9 @@ function Row({ cells, widths, isSelected }: { cells: Cells; widths: Widths; isSe
 }
 
 function replyLines({ reply, message, pane, state, changes, error }: Attempt, width: number): string[] {
-  const silence = pane ? `No reply${state === 'working' || state === 'waiting' ? ' yet' : ''}.` : 'Its pane has closed.';
+  const silence = pane
+    ? `No reply${state === 'working' || state === 'waiting' ? ' yet' : ''}.`
+    : 'Its pane has closed.';
   const said = [state === 'error' || !reply ? message : null, reply].filter(Boolean).join('\n\n') || silence;
   const paths = changes?.paths ?? [];
   const more = paths.length > NAMED_FILES ? ` and ${paths.length - NAMED_FILES} more` : '';
@@ -153,7 +153,9 @@ export function AttemptsView(props: AttemptsProps): ReactElement {
 
   const attempt: Attempt | undefined = attempts[selected];
   const textRoom = Math.max(1, width - GAP);
-  const rows = attempt ? splitIntoRows((detail === 'reply' ? replyLines : checkLines)(attempt, textRoom), textRoom) : [];
+  const rows = attempt
+    ? splitIntoRows((detail === 'reply' ? replyLines : checkLines)(attempt, textRoom), textRoom)
+    : [];
   text.fit(rows.length, textHeight);
   if (followsEnd) text.scrollToEnd();
   const { first, end } = text.fit(rows.length, textHeight);
@@ -169,13 +171,8 @@ export function AttemptsView(props: AttemptsProps): ReactElement {
         rowHeight={rowHeight}
         empty={<Paragraph text="No attempt is left." style={theme.muted} />}
         row={(row, { index, isSelected }) => (
-          <Tile
-            height={rowHeight}
-            flexShrink={0}
-            target={{ kind: 'row', index }}
-            {...(isSelected && { textStyle: undefined, fill: theme.selected })}
-          >
-            <Row cells={row} widths={widths} isSelected={isSelected} />
+          <Tile height={rowHeight} flexShrink={0} target={{ kind: 'row', index }} isSelected={isSelected}>
+            <Row cells={row} widths={widths} />
           </Tile>
         )}
       />

@@ -77,7 +77,8 @@ class StartForm implements Mode {
 
   private commandWords(): string[] {
     const textOf = (field: keyof typeof this.editors): string => this.editors[field].text.trim();
-    const isGiven = (flag: (typeof FLAG_FIELDS)[number]): boolean => textOf(flag) !== '' && !(flag === 'count' && textOf(flag) === '1');
+    const isGiven = (flag: (typeof FLAG_FIELDS)[number]): boolean =>
+      textOf(flag) !== '' && !(flag === 'count' && textOf(flag) === '1');
     const flags = FLAG_FIELDS.filter(isGiven).map((flag) => `--${flag}=${textOf(flag)}`);
     return ['agent', 'start', '--no-wait', '-c', textOf('directory'), ...flags, '--', ...textOf('agent').split(/\s+/)];
   }
