@@ -250,10 +250,10 @@ describe('worktrees', () => {
     await agent('prompt', '-t', '%1', '--wait', 'edit');
     await terminal.waitFor(/two .*\+0 -2/);
     expect(qtm.read('git-calls')).not.toContain('api');
-    terminal.type('\x14\t\tfour?\tnamed\tdo #{this};\r');
+    terminal.type('\x14\t\tfour?\t\t\tnamed\tdo #{this};\r');
     await terminal.waitFor(/Prompt +do #\{this\};\n+ not a valid branch name/);
     await terminal.waitFor(/Directory +~\/(api|web)$/m);
-    terminal.type('\x1b[A\x1b[A\x7f\r');
+    terminal.type(`${'\x1b[A'.repeat(4)}\x7f\r`);
     await expect.poll(() => promptsOf(qtm, '%3')).toEqual(['do #{this};']);
     await terminal.waitFor(/^ . named /m);
   });

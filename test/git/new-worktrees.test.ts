@@ -30,7 +30,7 @@ describe('layouts', () => {
       'app',
       undefined,
     ],
-    ['bare, as .git', 'repo far; git clone -q --bare far app/.git', 'app', 'app/fix', 'app', undefined],
+    ['bare, as .git', 'repo far; git clone -q --bare far app/.git', 'app', 'app.worktrees/fix', 'app', undefined],
     ['bare, by itself', 'repo far; git clone -q --bare far app.git', 'app.git', 'app.worktrees/fix', 'app', undefined],
     [
       'a submodule',

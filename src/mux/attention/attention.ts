@@ -68,7 +68,7 @@ export class Attention {
       answered: (pane, key) => this.hookCalls.answered(pane, key),
     });
     this.machines = new Machines(core, hostsOfCallers);
-    this.checks = new Checks(core, git);
+    this.checks = new Checks(core, git, async (root) => (await this.snapshots.latest(root)).tree);
     this.snapshots = new TurnSnapshots(core, git);
     this.changeCounts = new ChangeCounts(git, () => changes.agentChanged());
     const { bindings, exchanges, requests, machines, changeCounts } = this;

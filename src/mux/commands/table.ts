@@ -1,6 +1,7 @@
 /** Every command. Parsing, help and the reference page derive from this. */
 
 import { AGENT_COMMANDS } from './builtin/agents.ts';
+import { ATTEMPTS_COMMAND } from './builtin/attempts.ts';
 import { ATTENTION_COMMANDS, KEEP_COMMAND } from './builtin/attention.ts';
 import { BUFFER_COMMANDS } from './builtin/buffers.ts';
 import { CHOOSER_COMMANDS } from './builtin/choosers.ts';
@@ -64,6 +65,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
       ...[...DRIVING_COMMANDS, ...WORKTREE_COMMANDS].map(onAnyHost),
       ...WORKTREE_DIALOG_COMMANDS,
       ...PROJECT_COMMANDS.map(onAnyHost),
+      ATTEMPTS_COMMAND,
       ...HOST_COMMANDS,
     ],
   },

@@ -1,5 +1,7 @@
 /** The table of dialogs: the component that draws each one, and the part of the screen that it gets. */
 import { createElement, type FunctionComponent, type ReactElement } from 'react';
+import { AttemptsDialog } from './attempts/attempts.ts';
+import { AttemptsView } from './attempts/view.tsx';
 import { BoardDialog } from './board/board.ts';
 import { BoardView } from './board/view.tsx';
 import { ClockDialog } from './clock/clock.ts';
@@ -53,6 +55,7 @@ function entry<Props extends object>(
 }
 
 const DIALOGS = [
+  entry(AttemptsDialog, AttemptsView, 'full'),
   entry(BoardDialog, BoardView, 'full'),
   entry(ClockDialog, ClockView, 'panes'),
   entry(ConfirmDialog, ConfirmView, 'status-line'),

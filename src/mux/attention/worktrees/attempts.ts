@@ -100,7 +100,7 @@ export class Attempts {
       state: result ? outcome : 'running',
       command: run.label,
       status: result?.status ?? null,
-      out_of_date: run === measured.run && run.version !== measured.version,
+      out_of_date: run === measured.run && (run.version === undefined || run.version !== measured.version),
       duration_ms: run.elapsedMs,
       output: run.output,
     };

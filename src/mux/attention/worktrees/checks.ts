@@ -103,11 +103,11 @@ export class Checks {
   /** By worktree, oldest first. */
   private readonly runs = new Map<string, CheckRun>();
 
-  /** `versionOf` names the present content of a worktree's files. */
+  /** `filesOf` names the present content of a worktree's files. */
   constructor(
     private readonly core: Pick<Core, 'state' | 'changes' | 'jobs'>,
     private readonly git: Git,
-    readonly versionOf: (root: string) => Promise<string | undefined> = async () => undefined,
+    private readonly filesOf: (root: string) => Promise<string>,
   ) {
     process.on('exit', () => {
       for (const run of this.runs.values()) run.stop('the server has ended');
@@ -118,6 +118,11 @@ export class Checks {
   async commandFor(root: string): Promise<ProjectCommand | undefined> {
     const { branch, tip } = await baseOf(this.git, root);
     return projectCommand({ state: this.core.state, git: this.git }, 'check', root, branch ?? tip);
+  }
+
+  /** Undefined if the files cannot be read. */
+  versionOf(root: string): Promise<string | undefined> {
+    return this.filesOf(root).catch(() => undefined);
   }
 
   latest(root: string): CheckRun | undefined {

@@ -135,7 +135,7 @@ export const START_COMMAND: Command = {
   examples: [
     'agent start claude --name api --worktree fix-login -- --model opus',
     "agent start codex --no-wait --prompt 'Update the docs'",
-    "agent start claude,codex --count 4 --worktree cache --prompt 'Cache the search results'",
+    "agent start claude,codex --count 4 --prompt 'Cache the results'",
   ],
   run: start,
 };

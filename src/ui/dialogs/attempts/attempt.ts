@@ -1,7 +1,7 @@
 /** One attempt as the view gets it, and its few words for a row or a table. */
 import { shortDuration } from '../../../agents/status/durations.ts';
 import type { AgentState } from '../../../agents/status/state.ts';
-import type { ChangeCount } from '../../../git/change-counts.ts';
+import type { ChangeCount } from '../../../git/diff/count.ts';
 
 interface Check {
   state: 'running' | 'passed' | 'failed';

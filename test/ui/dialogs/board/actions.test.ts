@@ -229,9 +229,9 @@ describe('the start form', () => {
        Agent      claude  (on PATH: claude, pi)
        Directory  /srv/shop
        Worktree   fix
+       Base       by default the directory's branch
+       Attempts   1; more get a worktree each
        Name       optional
-       Prompt     optional; Ctrl+j adds a line
-
        that branch is taken
        Enter starts  Tab next field  Esc cancels
       "

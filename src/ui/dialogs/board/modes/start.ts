@@ -16,7 +16,7 @@ import type { StartProps } from '../props.ts';
 import type { StartDefaults } from '../source.ts';
 
 /** Each is passed as the flag of that name, unless it is empty. */
-const FLAG_FIELDS = ['worktree', 'name', 'prompt', 'base', 'count'] as const;
+const FLAG_FIELDS = ['worktree', 'base', 'count', 'name', 'prompt'] as const;
 const PROMPT_LINES = 3;
 const DRAFT: DraftPlace = { purpose: 'start' };
 
@@ -34,10 +34,10 @@ class StartForm implements Mode {
       agent: new TextEditor(programs[0]),
       directory: new TextEditor(withTilde(directory)),
       worktree: new TextEditor(),
-      name: new TextEditor(),
-      prompt: new TextEditor(board.data.drafts.get(DRAFT), { isMultiline: true }),
       base: new TextEditor(),
       count: new TextEditor(),
+      name: new TextEditor(),
+      prompt: new TextEditor(board.data.drafts.get(DRAFT), { isMultiline: true }),
     };
     const found = programs.length > 0 ? `(on PATH: ${programs.join(', ')})` : '(none is on PATH)';
     this.editors = editors;
@@ -45,10 +45,10 @@ class StartForm implements Mode {
       { label: 'Agent', editor: editors.agent, note: found },
       { label: 'Directory', editor: editors.directory },
       { label: 'Worktree', editor: editors.worktree, placeholder: 'a branch, or nothing to work in place' },
-      { label: 'Name', editor: editors.name, placeholder: 'optional' },
-      { label: 'Prompt', editor: editors.prompt, placeholder: 'optional; Ctrl+j adds a line', height: PROMPT_LINES },
       { label: 'Base', editor: editors.base, placeholder: "by default the directory's branch" },
       { label: 'Attempts', editor: editors.count, placeholder: '1; more get a worktree each' },
+      { label: 'Name', editor: editors.name, placeholder: 'optional' },
+      { label: 'Prompt', editor: editors.prompt, placeholder: 'optional; Ctrl+j adds a line', height: PROMPT_LINES },
     ]);
   }
 
