@@ -24,7 +24,10 @@ describe('help', () => {
     ['doctr', /^unknown command: doctr\nDid you mean qtm doctor\?\n$/],
     ['new-sesion', /^unknown command: new-sesion\nDid you mean qtm new-session\?\n$/],
     ['foo', /^unknown command: foo\n$/],
-    ['worktree', /^worktree takes one of: list, remove\nqtm worktree --help says what each does\.\n$/],
+    [
+      'worktree',
+      /^worktree takes one of: approve, (?:[a-z-]+, )+show-setup\nqtm worktree --help says what each does\.\n$/,
+    ],
     ['agent list -x', /^command agent list: unknown flag -x\nusage: qtm agent list \[--host name\] \[--json\]\n$/],
     ['doctor now', /^command doctor: too many arguments \(need at most 0\)\nusage: qtm doctor \[--json\]\n$/],
   ])('answers qtm %s alike with a server and without', async (line, stderr) => {

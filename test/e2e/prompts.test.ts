@@ -207,7 +207,7 @@ describe('a first prompt that is queued', () => {
     await qtm.ok('new', '-d');
     const terminal = qtm.open(['board'], { cols: 120 });
     await terminal.waitFor('Agents');
-    terminal.type('\x14\t\t\t\tfirst task\r');
+    terminal.type('\x14\x1b[Zfirst task\r');
     await terminal.waitFor(/Trust this folder\? +· 1 queued/);
     await terminal.waitUntilGone(/Start/);
     terminal.dispose();

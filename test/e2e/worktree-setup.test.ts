@@ -98,3 +98,37 @@ it('after a failed set-up the agent waits with its prompt, until a key tries aga
   const seen = ['%0', '%1'].map((pane) => qtm.read(`seen${pane}`).split(','));
   expect([seen[0][2], seen[1][2], seen[0][0] === seen[1][0]]).toEqual(['true', 'false', false]);
 });
+
+it('the form starts attempts after an approval, and their view checks them, notices an edit, and discards the others', async () => {
+  const { qtm } = project('touch ready');
+  qtm.write('app/.qtm/check', '#!/bin/sh\necho "port $QTM_PORT"; test -e 1\n', 0o755);
+  await qtm.ok('new-session', '-d', '-c', 'app');
+  const terminal = await qtm.attach(['attach'], { cols: 100, rows: 30 });
+  terminal.type('\x02:board\r');
+  await terminal.waitFor('Agents ›');
+  terminal.type('\x14\t\ttry\t\t2\t\trun echo a >$(pwd | sed s,.*-,,)\r');
+  await terminal.waitFor(/Approve \.qtm\/setup.*2 │ touch ready/s);
+  terminal.type('y');
+  await terminal.waitFor(/✓ try-1.*✓ try-2|✓ try-2.*✓ try-1/s);
+  await qtm.ok('compare-attempts', '-t', 'try-1');
+  await terminal.waitFor(/try-2 .*\+1 -0 in 1 file +not checked/);
+  terminal.type('c');
+  await terminal.waitFor('Approve .qtm/check');
+  terminal.type('y');
+  await terminal.waitFor(/try-1 .*check passed.*\n.*try-2 .*check failed.*\n.*\n port 2\d{4}/);
+  qtm.write('app.worktrees/try-1/1', 'edited\n');
+  expect(JSON.parse(await qtm.ok('compare-attempts', '-c', 'app', '--json'))).toMatchObject([
+    { branch: 'try-1', pane: '%1', changes: { paths: ['1'] }, check: { state: 'passed', out_of_date: true } },
+    {
+      branch: 'try-2',
+      pane: '%2',
+      changes: { paths: ['2'] },
+      check: { state: 'failed', status: 1, out_of_date: false },
+    },
+  ]);
+  terminal.type('X');
+  await terminal.waitFor('Discard try-2');
+  terminal.type('y');
+  await terminal.waitFor(/try-1 .*passed, out of date.*\n─/);
+  expect(existsSync(join(qtm.home, 'app.worktrees/try-2'))).toBe(false);
+});

@@ -10,6 +10,8 @@ import { draftPane, type Size } from '../model/windows.ts';
 import { programFor } from '../pane/program.ts';
 import type { Context } from './definition.ts';
 import { expandFlag } from './formats.ts';
+import { currentPlace } from './targets/current.ts';
+import { withPaths } from './with-paths.ts';
 
 export const SHELL_COMMAND = '[shell-command [argument ...]]';
 
@@ -50,6 +52,11 @@ export function startDirectory(context: Context, near: Place | undefined, flag =
       ? typedIn
       : [paneDirectory, near?.session.directory, home].find((path) => path && !directoryFaultOrSilence(path));
   return resolve(base ?? '/', isWanted ? asked : '');
+}
+
+/** The directory that `-c` names, or else the caller's own, for a command that starts nothing there. */
+export async function directoryOf(context: Context): Promise<string> {
+  return withPaths(context, () => startDirectory(context, currentPlace(context, context.caller)));
 }
 
 /** `directory` stands in for what the flags and the caller would give. */

@@ -15,12 +15,11 @@ import { ensureApproved } from '../approving.ts';
 import { wayBack } from '../asking.ts';
 import type { Command, Context } from '../definition.ts';
 import { callingAgent } from '../guard.ts';
-import { startDirectory } from '../launching.ts';
+import { directoryOf } from '../launching.ts';
 import { ReportedFailure, runChain } from '../runner.ts';
 import { namedPane } from '../targets/agents.ts';
-import { currentPlace } from '../targets/current.ts';
 import { optionalClient } from '../targets/find.ts';
-import { keepTurn, withPaths } from '../with-paths.ts';
+import { keepTurn } from '../with-paths.ts';
 
 /** While the view is open, files may change from outside any pane. */
 const MEASURE_EVERY_MS = 3000;
@@ -131,7 +130,7 @@ async function compareAttempts(context: Context): Promise<void> {
   const find = async (): Promise<{ directory: string; group: Attempts }> => {
     const directory = pane
       ? (attention.snapshots.rootOf(pane) ?? panes.fitted(pane).currentPath())
-      : await withPaths(context, () => startDirectory(context, currentPlace(context, caller)));
+      : await directoryOf(context);
     return { directory, group: await Attempts.around(context, directory) };
   };
   const prints = json || args.has('check') || args.has('print');

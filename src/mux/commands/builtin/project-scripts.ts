@@ -10,14 +10,8 @@ import { failure } from '../../protocol/exit-statuses.ts';
 import { isCalledByAgent, questionAbout } from '../approving.ts';
 import { requireApproval, YES_FLAG } from '../asking.ts';
 import type { Command, Context } from '../definition.ts';
-import { startDirectory } from '../launching.ts';
+import { directoryOf } from '../launching.ts';
 import { commandText } from '../starting/setup.ts';
-import { currentPlace } from '../targets/current.ts';
-import { withPaths } from '../with-paths.ts';
-
-async function directoryOf(context: Context): Promise<string> {
-  return withPaths(context, () => startDirectory(context, currentPlace(context, context.caller)));
-}
 
 async function approveScripts(context: Context): Promise<void> {
   const { git, args, caller, json } = context;

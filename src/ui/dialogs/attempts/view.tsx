@@ -17,9 +17,10 @@ import type { AttemptsProps, Detail } from './attempts.ts';
 
 /** The heading and the two rules. */
 const FIXED_LINES = 3;
-/** Below this, a row takes two lines, and so do the hints. */
-const WIDE_FROM = 80;
+const ONE_HINT_LINE_FROM = 100;
 const WIDEST_NAME = 24;
+/** That of its longest text, so that rows keep their shape while checks run. */
+const CHECK_WIDTH = 'passed, out of date'.length;
 const GAP = 2;
 const NAMED_FILES = 200;
 const CHECK_MARKS = { running: 'working', passed: 'done', failed: 'error' } as const;
@@ -115,13 +116,14 @@ function hintLines({ attempts, detail, canAct, canGoToAgent }: AttemptsProps, is
   const landing: (KeyHint | false)[] = [
     canAct && ['m', 'merge'],
     canAct && ['x', 'discard'],
-    canAct && attempts.length > 1 && ['X', 'the others'],
+    canAct && attempts.length > 1 && ['X', 'others'],
   ];
   const going: KeyHint | false = canGoToAgent && ['Enter', 'agent'];
-  if (isWide) return [[...looking, ...landing, going, close, ['Space b', 'scroll'], canAct && ['r', 'check this']]];
+  const checkingOne: KeyHint | false = canAct && ['r', 'check this'];
+  if (isWide) return [[...looking, ...landing, going, close, checkingOne]];
   return [
-    [...looking, close],
-    [...landing, canGoToAgent && ['⏎', 'agent']],
+    [...looking, close, checkingOne],
+    [...landing, going],
   ];
 }
 
@@ -139,17 +141,16 @@ function Heading({ attempts }: { attempts: Attempt[] }): ReactElement {
 export function AttemptsView(props: AttemptsProps): ReactElement {
   const { attempts, selected, detail, list, text, followsEnd } = props;
   const { theme, width, height } = useCanvas();
-  const isWide = width >= WIDE_FROM;
-  const hints = hintLines(props, isWide);
-  const rowHeight = isWide ? 1 : 2;
-  const room = height - FIXED_LINES - hints.length;
-  const listHeight = rowHeight * Math.max(1, Math.min(attempts.length, Math.floor(room / 2 / rowHeight)));
-  const textHeight = Math.max(0, room - listHeight);
-
   const cells = attempts.map((attempt) => cellsOf(attempt, theme));
   const widest = (name: keyof Cells): number => Math.max(1, ...cells.map((row) => textWidth(clean(row[name].text))));
   const name = Math.min(widest('name'), WIDEST_NAME);
-  const widths = { name, state: widest('state'), size: widest('size'), check: widest('check') };
+  const widths = { name, state: widest('state'), size: widest('size'), check: CHECK_WIDTH };
+
+  const hints = hintLines(props, width >= ONE_HINT_LINE_FROM);
+  const rowHeight = Object.values(widths).reduce((total, each) => total + each + GAP, 1) <= width ? 1 : 2;
+  const room = height - FIXED_LINES - hints.length;
+  const listHeight = rowHeight * Math.max(1, Math.min(attempts.length, Math.floor(room / 2 / rowHeight)));
+  const textHeight = Math.max(0, room - listHeight);
 
   const attempt: Attempt | undefined = attempts[selected];
   const textRoom = Math.max(1, width - GAP);
