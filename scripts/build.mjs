@@ -96,6 +96,7 @@ const results = await Promise.all([
       installer: 'src/cli/installer-process.ts',
       'transcript-reader': 'src/cli/transcript-reader.ts',
       'worktree-files': 'src/cli/worktree-files.ts',
+      highlighter: 'src/cli/highlighter.ts',
       server: 'src/mux/server/loader.ts',
       ...Object.fromEntries(LAZY_MODULES.map((name) => [name, `src/cli/${name}.ts`])),
     },

@@ -64,6 +64,10 @@ export function worktreeSetupScript(): string {
   return bundle('../libexec/worktree-setup');
 }
 
+export function highlighterScript(): string {
+  return bundle('highlighter.cjs');
+}
+
 export function sshShellScript(): string {
   return bundle('../libexec/ssh-shell');
 }

@@ -3,7 +3,7 @@ export type AgentId = { kind: 'local'; paneId: number } | { kind: 'remote'; host
 
 /** What a click on a piece of chrome means. */
 export type ClickTarget =
-  | { kind: 'window' | 'row'; index: number }
+  | { kind: 'window' | 'row' | 'file' | 'tab'; index: number }
   /** A range that the user marked in a status line. */
   | { kind: 'range'; type: 'user' | 'session' | 'pane'; name: string }
   | { kind: 'agent'; id: AgentId }

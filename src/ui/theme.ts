@@ -5,6 +5,7 @@
 import type { AgentState } from '../agents/status/state.ts';
 import { BOLD, DIM, defaultStyle, PALETTE, RGB, type Style } from '../vt/grid/cell.ts';
 import type { Capabilities } from './render/outer/capabilities.ts';
+import type { TokenKind } from './syntax/tokens.ts';
 
 /** Props of Ink's `Text`. */
 export interface TextStyle {
@@ -16,6 +17,15 @@ export interface TextStyle {
   italic?: boolean;
   underline?: boolean;
   strikethrough?: boolean;
+}
+
+/** An added or removed line of code, under its syntax colours. */
+export interface ChangeStyles {
+  /** Its number and its sign. */
+  gutter: TextStyle;
+  line: TextStyle;
+  /** The words that differ from the other side. */
+  words: TextStyle;
 }
 
 export interface Theme {
@@ -33,6 +43,12 @@ export interface Theme {
   states: Record<AgentState, TextStyle>;
   /** The changed lines of a diff. */
   diff: Record<'added' | 'removed', TextStyle>;
+  code: Record<'added' | 'removed', ChangeStyles>;
+  syntax: Partial<Record<TokenKind, TextStyle>>;
+  /** Rules and line numbers, which recede further than muted text. */
+  faint: TextStyle;
+  /** The user's own notes on a diff. */
+  note: TextStyle;
   border: Style;
   activeBorder: Style;
 }
@@ -51,6 +67,25 @@ const INKS = {
   dark: { accent: 0x7aa7f0, waiting: 0xf0b649, error: 0xf58080, done: 0x86cf8b, working: 0x6fb8e8, text: 0xffffff },
   light: { accent: 0x1d55b8, waiting: 0x9c5400, error: 0xb82020, done: 0x17692b, working: 0x10609e, text: 0x000000 },
 };
+
+const SYNTAX_INKS = {
+  dark: { keyword: 0xc9a0f0, string: 0xa5cfa0, constant: 0xeeb080, type: 0x7fcfd4, name: 0x8ab6f5, property: 0xdcc890 },
+  light: {
+    keyword: 0x7c35b5,
+    string: 0x1f6a30,
+    constant: 0xa04700,
+    type: 0x08666e,
+    name: 0x1d55b8,
+    property: 0x6f5500,
+  },
+};
+
+/** The backgrounds of a changed line and of its changed words. A faint tint would be rounded to grey in 256 colours. */
+const PALETTE_TINTS = {
+  dark: { added: [0x005f00, 0x008700], removed: [0x5f0000, 0x870000] },
+  light: { added: [0xd7ffd7, 0xafffaf], removed: [0xffd7d7, 0xffafaf] },
+};
+const TINTS = { added: 0x2ebd59, removed: 0xf5484f };
 
 function hex(rgb: number): string {
   return `#${rgb.toString(16).padStart(6, '0')}`;
@@ -78,6 +113,13 @@ const MONOCHROME: Theme = {
     unknown: { dimColor: true },
   },
   diff: { added: { bold: true }, removed: {} },
+  code: {
+    added: { gutter: { bold: true }, line: { bold: true }, words: { inverse: true } },
+    removed: { gutter: {}, line: { dimColor: true }, words: { inverse: true } },
+  },
+  syntax: {},
+  faint: { dimColor: true },
+  note: { bold: true },
   border: { ...defaultStyle(), attributes: DIM },
   activeBorder: { ...defaultStyle(), attributes: BOLD },
 };
@@ -93,13 +135,34 @@ const BASIC: Theme = {
     error: { color: 'red' },
   },
   diff: { added: { color: 'green' }, removed: { color: 'red' } },
+  code: {
+    added: {
+      gutter: { color: 'green', bold: true },
+      line: { color: 'green' },
+      words: { color: 'green', inverse: true },
+    },
+    removed: { gutter: { color: 'red', bold: true }, line: { color: 'red' }, words: { color: 'red', inverse: true } },
+  },
+  // Colour is all that tells a changed line from the others here, so syntax leaves it alone.
+  syntax: { keyword: { bold: true }, comment: { italic: true } },
+  note: { color: 'magenta', bold: true },
   activeBorder: { ...defaultStyle(), foreground: PALETTE | 2 },
 };
 
-function shaded(background: number, scheme: 'dark' | 'light'): Theme {
+function shaded(background: number, scheme: 'dark' | 'light', { hasPalette }: { hasPalette: boolean }): Theme {
   const inks = INKS[scheme];
   const shade = (share: number): number => mix(background, inks.text, share);
   const muted = { color: hex(shade(0.62)) };
+  const change = (kind: 'added' | 'removed', ink: number): ChangeStyles => {
+    const tints = [0.13, 0.34].map((share) => mix(background, TINTS[kind], share));
+    const [line, words] = (hasPalette ? PALETTE_TINTS[scheme][kind] : tints).map(hex);
+    return {
+      gutter: { color: hex(ink), backgroundColor: line },
+      line: { backgroundColor: line },
+      words: { color: hex(shade(0.95)), backgroundColor: words },
+    };
+  };
+  const syntax = Object.entries(SYNTAX_INKS[scheme]).map(([kind, ink]) => [kind, { color: hex(ink) }]);
   return {
     surface: hex(shade(scheme === 'dark' ? 0.11 : 0.07)),
     muted,
@@ -123,6 +186,10 @@ function shaded(background: number, scheme: 'dark' | 'light'): Theme {
       added: { color: hex(inks.done), backgroundColor: hex(mix(background, inks.done, 0.1)) },
       removed: { color: hex(inks.error), backgroundColor: hex(mix(background, inks.error, 0.1)) },
     },
+    code: { added: change('added', inks.done), removed: change('removed', inks.error) },
+    syntax: { ...Object.fromEntries(syntax), comment: { color: hex(shade(0.56)), italic: true } },
+    faint: { color: hex(shade(0.42)) },
+    note: { color: hex(inks.waiting), bold: true },
     border: { ...defaultStyle(), foreground: RGB | shade(0.3) },
     activeBorder: { ...defaultStyle(), foreground: RGB | inks.accent },
   };
@@ -130,7 +197,8 @@ function shaded(background: number, scheme: 'dark' | 'light'): Theme {
 
 export function themeFor({ noColor, colorDepth, background, scheme }: Partial<Capabilities>): Theme {
   if (noColor) return MONOCHROME;
-  return colorDepth !== 16 && background !== undefined && scheme ? shaded(background, scheme) : BASIC;
+  if (colorDepth === 16 || background === undefined || !scheme) return BASIC;
+  return shaded(background, scheme, { hasPalette: colorDepth === 256 });
 }
 
 /** `style` on a selected row. Inverse video would turn a colour into a background, so there the row's style wins. */

@@ -6,11 +6,12 @@ import { AGENTS } from './agents.ts';
 import { conversations } from './conversations.ts';
 import { COSTS } from './costs.ts';
 import { SUBJECTS, type Subject, versionOf } from './harness.ts';
+import { review } from './review.ts';
 import { SCALE } from './scale.ts';
 import { soak } from './soak.ts';
 import { SPEED } from './speed.ts';
 
-const USUAL = { ...SPEED, ...COSTS, ...AGENTS, conversations };
+const USUAL = { ...SPEED, ...COSTS, ...AGENTS, conversations, review };
 /** These others run only when they are named. */
 const MEASURES = { ...USUAL, ...SCALE, soak };
 

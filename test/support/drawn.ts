@@ -12,9 +12,15 @@ export function rethrow(error: unknown): never {
   throw error;
 }
 
-export function draw(add: (renderer: Renderer) => void, cols: number, rows: number, cache = new TileCache()) {
-  cache.startScene(THEME);
-  const renderer = new Renderer(THEME, cache, rethrow);
+export function draw(
+  add: (renderer: Renderer) => void,
+  cols: number,
+  rows: number,
+  cache = new TileCache(),
+  theme = THEME,
+) {
+  cache.startScene(theme);
+  const renderer = new Renderer(theme, cache, rethrow);
   add(renderer);
   const frame = new Frame(cols, rows);
   let { cursor } = renderer;
@@ -53,6 +59,7 @@ export class Shown {
     readonly cols: number,
     readonly rows: number,
     readonly host = new FakeHost(),
+    private readonly theme = THEME,
   ) {
     host.open(dialog);
     this.redraw();
@@ -76,7 +83,7 @@ export class Shown {
       if (area === 'status-line') renderer.addTile({ ...rect, height: 1 }, element);
       else renderer.addView(rect, element);
     };
-    this.screen = draw(add, this.cols, this.rows, this.cache);
+    this.screen = draw(add, this.cols, this.rows, this.cache, this.theme);
     return this;
   }
 

@@ -1,4 +1,4 @@
-/** What the server asks of the process that reads transcripts. Each request and each answer is one line of JSON. */
+/** What the server asks of the process that reads transcripts. */
 import type { Finding, SearchRequest } from './conversation.ts';
 import { type Cursor, type Page, readPage } from './pages.ts';
 import { search } from './search.ts';
@@ -23,7 +23,3 @@ export const OPERATIONS = {
 };
 
 export type Operations = typeof OPERATIONS;
-
-export type Request = { id: number; operation: keyof Operations; input: unknown } | { id: number; operation: 'cancel' };
-
-export type Answer = { id: number; result: unknown } | { id: number; error: string };

@@ -17,6 +17,7 @@ import { Notifier } from './notifier.ts';
 import { PromptQueues } from './prompts/prompt-queues.ts';
 import type { PromptDependencies } from './prompts/prompting.ts';
 import { PendingRequests } from './requests/pending-requests.ts';
+import { Reviews } from './reviews/reviews.ts';
 import { Bindings } from './sessions/bindings.ts';
 import { TurnSnapshots } from './snapshots/turn-snapshots.ts';
 import { Exchanges } from './turns/exchanges.ts';
@@ -30,6 +31,7 @@ export class Attention {
   readonly hookCalls: HookCalls;
   readonly prompting: PromptDependencies;
   readonly queues: PromptQueues;
+  readonly reviews: Reviews;
   readonly machines: Machines;
   readonly checks: Checks;
   readonly snapshots: TurnSnapshots;
@@ -83,6 +85,14 @@ export class Attention {
     });
     this.prompting = { panes, changes, lifecycle, watchOf, snapshots: this.snapshots };
     this.queues = new PromptQueues({ ...this.prompting, state, reporter });
+    this.reviews = new Reviews({
+      state,
+      socketPath,
+      lifecycle,
+      reporter,
+      queues: this.queues,
+      snapshots: this.snapshots,
+    });
     this.listing = new AgentListing({ state, panes, requests, changeCounts, machines, watchOf });
     this.names = new AutomaticNames(core);
     this.notifier = new Notifier({ state, viewers, reporter, jobs, factsOf });

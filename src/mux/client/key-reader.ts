@@ -13,7 +13,7 @@ import type { ClientScreen } from './screen.ts';
 
 const PREFIX = 'prefix';
 /** What a client that only watches may still do. */
-const READ_ONLY_COMMANDS: unknown[] = ['detach-client', 'switch-client', 'list-keys', 'refresh-client'];
+const READ_ONLY_COMMANDS: unknown[] = ['detach-client', 'switch-client', 'list-keys', 'refresh-client', 'review'];
 
 /** The key or mouse event that ran a binding. */
 export interface Trigger {

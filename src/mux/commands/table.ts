@@ -26,6 +26,7 @@ import { PROJECT_COMMANDS } from './builtin/project-scripts.ts';
 import { QUEUE_COMMAND } from './builtin/queueing.ts';
 import { READING_COMMANDS } from './builtin/reading.ts';
 import { REQUEST_COMMANDS } from './builtin/requests.ts';
+import { REVIEW_COMMAND } from './builtin/review.ts';
 import { REWIND_COMMAND } from './builtin/rewinding.ts';
 import { SCRIPTING_COMMANDS } from './builtin/scripting.ts';
 import { SEARCH_COMMAND } from './builtin/search-panes.ts';
@@ -47,6 +48,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
     commands: [
       ...ATTENTION_COMMANDS,
       ...AGENT_COMMANDS,
+      REVIEW_COMMAND,
       onAnyHost(KEEP_COMMAND),
       onAnyHost(RENAME_COMMAND),
       ...REQUEST_COMMANDS.map(onAnyHost),

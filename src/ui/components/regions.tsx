@@ -34,6 +34,7 @@ export type Role =
   | { kind: 'opaque' }
   | { kind: 'target'; target: ClickTarget }
   | { kind: 'cursor'; isVisible: boolean }
+  | { kind: 'picture'; draw(size: Rect): Picture }
   | { kind: 'pane'; cells: PaneCells };
 
 export const ROLES = new WeakMap<DOMElement, Role>();
@@ -109,6 +110,11 @@ export function Clickable({ target, ...box }: BoxWithChildren & { target: ClickT
 /** Takes no room. The last one of a scene has the terminal's cursor; without any, the active pane has it. */
 export function Cursor({ isVisible = true }: { isVisible?: boolean }): ReactElement {
   return <Region is={{ kind: 'cursor', isVisible }} />;
+}
+
+/** Ink gives it its place and its size, and `draw` gives it its cells. */
+export function PictureBox({ draw, ...box }: BoxProps & { draw(size: Rect): Picture }): ReactElement {
+  return <Region is={{ kind: 'picture', draw }} {...box} />;
 }
 
 export function PaneBox({ cells, ...box }: BoxProps & { cells: PaneCells }): ReactElement {

@@ -101,6 +101,7 @@ export class Renderer {
       else if (role.kind === 'slot') fillSlot?.(rect);
       else if (role.kind === 'sized') this.addView(rect, role.content);
       else if (role.kind === 'opaque') this.addBlank(rect);
+      else if (role.kind === 'picture') this.addPicture(rect, role.draw(rect));
       else if (role.kind === 'pane') this.addPane(rect, role.cells);
       else if (role.kind === 'cursor') this.cursor = { x: rect.x, y: rect.y, visible: role.isVisible };
     }

@@ -31,6 +31,8 @@ import { PopupDialog } from './popup/popup.ts';
 import { PopupView } from './popup/view.tsx';
 import { PromptDialog } from './prompt/prompt.ts';
 import { PromptView } from './prompt/view.tsx';
+import { ReviewDialog } from './review/review.ts';
+import { ReviewView } from './review/view.tsx';
 
 /**
  * - `screen`: all of it.
@@ -69,6 +71,7 @@ const DIALOGS = [
   entry(PlanDialog, PlanView, 'full'),
   entry(PopupDialog, PopupView, 'screen'),
   entry(PromptDialog, PromptView, 'status-line'),
+  entry(ReviewDialog, ReviewView, 'full'),
   entry(ConsentDialog, ConsentView, 'window'),
 ];
 

@@ -27,6 +27,7 @@ const PREFIX_KEYS: DefaultKey[] = [
   ['b', 'Go back from that jump', 'jump-back'],
   ['A', 'The board of every agent', 'board'],
   ['T', "Read the agent's conversation", 'view-conversation'],
+  ['v', "Review the agent's changes", 'review'],
   ['S', 'Set up agents for approvals', 'choose-integration'],
 
   ['%', 'Split left and right', 'split-window -h'],
@@ -144,6 +145,7 @@ const SPARE_KEYS: Record<string, string[] | undefined> = {
   'jump-back': ['B', 'M-b'],
   board: ['G', 'M-A'],
   'view-conversation': ['M-t', 'M-T'],
+  review: ['V', 'M-v', 'M-V'],
   'undo-close': ['U', 'M-u'],
   'choose-integration': ['M-S', 'M-I'],
   'search-panes': ['M-F', 'M-/'],

@@ -9,6 +9,7 @@ const LEADING = [
   'a',
   'b',
   'A',
+  'v',
   '%',
   '"',
   'Up',

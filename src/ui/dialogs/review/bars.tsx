@@ -1,0 +1,162 @@
+/** The review's first line and its last. */
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import { textWidth } from '../../../vt/unicode/width.ts';
+import { clean, counted, type Span, spansWidth } from '../../chrome/text.ts';
+import { Footer, type KeyHint, KeyHints } from '../../components/key-hints.tsx';
+import { each, Label, Spans } from '../../components/label.tsx';
+import { FILL, Line, useCanvas } from '../../components/regions.tsx';
+import { SearchField } from '../../components/text-field.tsx';
+import { STATE_MARKS, type Theme } from '../../theme.ts';
+import { countSpans } from './file-rows.ts';
+import type { Reader } from './reader.ts';
+import type { ReviewProps } from './review.ts';
+
+const SCOPE_NAMES = { turn: 'last turn', new: 'new', branch: 'branch' };
+/** From this width all scopes are named, and counts have their words. */
+const ROOMY_WIDTH = 76;
+const TITLED_WIDTH = 110;
+
+function totalsOf({ page, source }: Reader, theme: Theme, isRoomy: boolean): Span[] {
+  const { diffs, reviewedCount } = page;
+  const noteCount = source.notes.all().length;
+  const sum = (field: 'insertions' | 'deletions'): number => diffs.reduce((total, { file }) => total + file[field], 0);
+  const notes = isRoomy ? counted(noteCount, 'note') : `•${noteCount}`;
+  const reviewed = `${reviewedCount}/${diffs.length}${isRoomy ? ' reviewed' : ' ✓'}`;
+  return [
+    { text: noteCount > 0 ? `${notes}  ` : '', style: theme.note },
+    {
+      text: diffs.length > 0 ? `${reviewed} ` : '',
+      style: reviewedCount === diffs.length ? theme.states.done : theme.muted,
+    },
+    ...(isRoomy || noteCount === 0
+      ? countSpans({ insertions: sum('insertions'), deletions: sum('deletions') }, theme)
+      : []),
+    { text: ' ' },
+  ];
+}
+
+function Title({ reader }: ReviewProps): ReactElement {
+  const { theme, width } = useCanvas();
+  const { source, scope, page } = reader;
+  const isRoomy = width >= ROOMY_WIDTH;
+  const state = source.agent()?.state;
+  const status = state ? ` ${STATE_MARKS[state]}${isRoomy ? ` ${state}` : ''}` : '';
+  const totals = totalsOf(reader, theme, isRoomy);
+  const tabs = source.scopes.filter((each) => isRoomy || each === scope);
+  const title = width >= TITLED_WIDTH || source.scopes.length === 1 ? page.reading?.comparison?.title : undefined;
+  const nameWidth = textWidth(clean(source.name + status)) + 3;
+  return (
+    <>
+      <Line width={nameWidth} flexShrink={1} background={theme.surface}>
+        <Label text={source.name} style={theme.accent} marginLeft={1} flexShrink={1} />
+        <Label text={status} style={state && theme.states[state]} marginRight={2} />
+      </Line>
+      {each(tabs, (tab) => (
+        <Line
+          width={SCOPE_NAMES[tab].length + 2}
+          background={theme.surface}
+          isSelected={tab === scope}
+          // The only tab that there is room for leads to the next scope.
+          target={{ kind: 'tab', index: (source.scopes.indexOf(tab) + (isRoomy ? 0 : 1)) % source.scopes.length }}
+        >
+          <Label text={SCOPE_NAMES[tab]} style={tab === scope ? undefined : theme.muted} marginLeft={1} />
+        </Line>
+      ))}
+      <Line {...FILL} minWidth={1} background={theme.surface}>
+        {title && <Label text={title} style={theme.muted} marginX={2} flexShrink={1} />}
+      </Line>
+      <Line width={spansWidth(totals)} background={theme.surface}>
+        <Spans spans={totals} />
+      </Line>
+    </>
+  );
+}
+
+export function Heading(props: ReviewProps): ReactElement {
+  const { theme } = useCanvas();
+  const { mode } = props;
+  if (!mode || mode.kind === 'note')
+    return (
+      <Box height={1} flexShrink={0}>
+        <Title {...props} />
+      </Box>
+    );
+  return (
+    <Line background={theme.surface}>
+      <Box width={1} />
+      {mode.kind === 'sheet' && <Label text={mode.title} style={theme.accent} flexShrink={1} />}
+      {mode.kind === 'files' && <SearchField title="Files" query={mode.editor.value} placeholder="type to filter" />}
+      {mode.kind === 'search' && (
+        <SearchField title="Search" query={mode.editor.value} placeholder="text in the diff" />
+      )}
+    </Line>
+  );
+}
+
+function pageHints({ reader, range, pattern }: ReviewProps): (KeyHint | false)[] {
+  const { source, page, position, diff } = reader;
+  const canChange = !source.readOnly;
+  const hasFiles = page.diffs.length > 0;
+  const isFinished = page.reviewedCount === page.diffs.length;
+  const isOnNote = canChange && position.cursor.item.kind === 'note';
+  if (range)
+    return [
+      ['c', 'writes a note'],
+      ['↑↓', 'extend'],
+      ['Esc', 'cancels'],
+    ];
+  return [
+    ['?', 'keys'],
+    pattern !== undefined && ['n N', 'match'],
+    isOnNote && ['c', 'edits'],
+    isOnNote && ['d', 'deletes'],
+    !isFinished && ['] [', 'hunk'],
+    canChange && diff !== undefined && !isOnNote && ['c', 'note'],
+    canChange && page.finishedNotes.length > 0 && ['S', 'sends'],
+    canChange && diff !== undefined && ['r', diff.isReviewed ? 'unmarks' : 'reviewed'],
+    isFinished && source.nextName() !== undefined && ['a', 'next agent'],
+    isFinished && hasFiles && source.actions.merge !== undefined && ['m', 'merge'],
+    ['q', 'closes'],
+    page.diffs.length > 1 && ['J K', 'file'],
+    source.scopes.length > 1 && ['s', 'scope'],
+    hasFiles && ['/', 'finds'],
+    canChange && diff !== undefined && ['v', 'range'],
+    canChange && diff !== undefined && ['e', 'editor'],
+    !isFinished && source.nextName() !== undefined && ['a', 'next agent'],
+    !isFinished && source.actions.merge !== undefined && ['m', 'merge'],
+  ];
+}
+
+function hintsOf(props: ReviewProps): (KeyHint | false)[] {
+  const { mode } = props;
+  if (!mode) return pageHints(props);
+  switch (mode.kind) {
+    case 'note':
+      return [
+        ['Enter', 'saves'],
+        ['C-j', 'newline'],
+        ['Esc', mode.finishedText === undefined ? 'keeps a draft' : 'cancels'],
+      ];
+    case 'sheet':
+      return [mode.content.kind === 'prompt' && ['Enter', 'sends'], ['Esc', 'goes back'], ['↑↓', 'scroll']];
+    default:
+      return [
+        ['Enter', mode.kind === 'files' ? 'goes there' : 'stays here'],
+        ['Esc', 'cancels'],
+      ];
+  }
+}
+
+export function Hints(props: ReviewProps): ReactElement {
+  const { reader, mode } = props;
+  const { width } = useCanvas();
+  const { diffs } = reader.page;
+  const index = mode || !reader.diff ? -1 : diffs.indexOf(reader.diff);
+  const position = index >= 0 && width >= ROOMY_WIDTH ? `file ${index + 1}/${diffs.length}` : undefined;
+  return (
+    <Footer marginX={1} position={position}>
+      <KeyHints hints={hintsOf(props)} />
+    </Footer>
+  );
+}

@@ -1,0 +1,233 @@
+/** The sections of a review: what the agent said, then each file, then an ending. Files are read as they come near the view. */
+
+import { type ChangedFile, type Comparison, LEFT_OUT_REASONS } from '../../../git/diff/comparison.ts';
+import { counted } from '../../chrome/text.ts';
+import { FileDiff, type PageContext } from './file-diff.ts';
+import { withNothingHidden } from './glyphs.ts';
+import { BLANK, type Item, type Section } from './items.ts';
+import type { Note, ReviewedAgent, ReviewSource } from './source.ts';
+
+/** Without a list of files at the side, this many are named above the diff. */
+const LISTED_FILES = 8;
+const NAMED_LEFT_OUT = 200;
+/** Files are read this far above and below the view. */
+const FILES_AHEAD = 4;
+const READS_AT_ONCE = 2;
+const NO_NOTES: readonly Note[] = [];
+
+/** What one look at the checkout gave. `fault` says why there is no comparison. */
+export interface Reading {
+  comparison?: Comparison;
+  fault?: string;
+  agent?: ReviewedAgent;
+}
+
+export interface PageLayout {
+  isSideBySide: boolean;
+  hasSidebar: boolean;
+  height: number;
+}
+
+function contentKey({ rawPath, rawOldPath, old, new: now }: ChangedFile): string {
+  return [rawPath, rawOldPath, old?.mode, old?.id, now?.mode, now?.id].join('\0');
+}
+
+function describeEmpty({ scope, title }: Comparison): string {
+  if (scope === 'new') return 'Nothing is new since your last review.';
+  return scope === 'turn' ? `No file changed in ${title}.` : `No file has changed ${title}.`;
+}
+
+/** A section that is built again whenever one of the values that it depends on is another. */
+function sectionOf(dependencies: () => unknown[], build: () => Item[]): Section {
+  let built: { items: Item[]; from: unknown[] } | undefined;
+  return {
+    items() {
+      const from = dependencies();
+      if (!built?.from.every((each, at) => each === from[at])) built = { items: build(), from };
+      return built.items;
+    },
+  };
+}
+
+export class Page implements PageContext {
+  reading: Reading | undefined;
+  diffs: FileDiff[] = [];
+  layout: PageLayout = { isSideBySide: false, hasSidebar: false, height: 20 };
+  /** The labels of the texts that the user has unfolded. */
+  private unfolded: string[] = [];
+  private readonly beingRead = new Set<FileDiff>();
+  private isColouring = false;
+  private closing = '';
+  private sorted: { all: readonly Note[]; byPath: Map<string, Note[]>; others: Note[] } | undefined;
+  private readonly opening = sectionOf(
+    () => [this.reading, this.unfolded, this.layout.hasSidebar, this.layout.height],
+    () => this.openingItems(),
+  );
+  private readonly ending = sectionOf(
+    () => [this.reading, this.sortedNotes().others, this.closing],
+    () => this.endingItems(),
+  );
+  /** The first is the opening, so a file's section comes one after its index in `diffs`. */
+  sections: Section[] = [this.opening, this.ending];
+
+  constructor(readonly source: ReviewSource) {}
+
+  get isSideBySide(): boolean {
+    return this.layout.isSideBySide;
+  }
+
+  get reviewedCount(): number {
+    return this.diffs.filter(({ isReviewed }) => isReviewed).length;
+  }
+
+  /** Those that would be sent. */
+  get finishedNotes(): Note[] {
+    return this.source.notes.all().filter(({ isDraft }) => !isDraft);
+  }
+
+  /** A file that is as it was keeps what has been read and opened of it. */
+  diffsFor({ comparison }: Reading): FileDiff[] {
+    const known = new Map(this.diffs.filter((diff) => !diff.hasFailed).map((diff) => [contentKey(diff.file), diff]));
+    return (comparison?.files ?? []).map((file) => {
+      const diff = known.get(contentKey(file)) ?? new FileDiff(comparison as Comparison, file, this);
+      diff.comparison = comparison as Comparison;
+      diff.file = file;
+      return diff;
+    });
+  }
+
+  show(reading: Reading, diffs: FileDiff[]): void {
+    this.reading = reading;
+    this.diffs = diffs;
+    this.sorted = undefined;
+    this.sections = [this.opening, ...diffs, this.ending];
+    this.refresh();
+  }
+
+  /** What is new in a later reading, in a few words. Marking a file as reviewed can take it out, which is no news. */
+  newsIn({ comparison, agent }: Reading): string | undefined {
+    const shown = new Map(this.diffs.map((diff) => [diff.file.rawPath, diff]));
+    let count = 0;
+    for (const file of comparison?.files ?? []) {
+      if (shown.get(file.rawPath)?.file.version !== file.version) count++;
+      shown.delete(file.rawPath);
+    }
+    count += [...shown.values()].filter(({ isReviewed }) => !isReviewed).length;
+    if (comparison?.turn?.number !== this.reading?.comparison?.turn?.number) return 'There is a newer turn';
+    if (count > 0) return `${counted(count, 'file')} changed meanwhile`;
+    return agent?.reply && agent.reply !== this.reading?.agent?.reply ? 'The agent has replied' : undefined;
+  }
+
+  notesOn({ rawPath }: ChangedFile): readonly Note[] {
+    return this.sortedNotes().byPath.get(rawPath) ?? NO_NOTES;
+  }
+
+  /** Reads what changes by itself, such as who else has unreviewed work. */
+  refresh(): void {
+    this.closing = this.closingWords();
+  }
+
+  toggleText(label: string): void {
+    const others = this.unfolded.filter((each) => each !== label);
+    this.unfolded = others.length < this.unfolded.length ? others : [...others, label];
+  }
+
+  /** Reads and colours the files in the sections from `first` to `last`, and then those around them. */
+  prepare(first: number, last: number): void {
+    const inView = this.diffs.slice(Math.max(0, first - 1), last);
+    const below = this.diffs.slice(last, last + FILES_AHEAD);
+    const above = this.diffs.slice(Math.max(0, first - 1 - FILES_AHEAD), Math.max(0, first - 1)).reverse();
+    const wanted = [...inView, ...below, ...above].filter(({ isFolded }) => !isFolded);
+    for (const diff of wanted) {
+      if (!diff.isUnread || this.beingRead.has(diff) || this.beingRead.size >= READS_AT_ONCE) continue;
+      this.beingRead.add(diff);
+      diff.read().then(() => {
+        this.beingRead.delete(diff);
+        this.source.redraw();
+      });
+    }
+    const plain = wanted.find(({ content, syntax }) => content && !syntax);
+    // The text comes first, and starting the highlighter would slow it.
+    if (!plain || this.isColouring || inView.some((diff) => this.beingRead.has(diff))) return;
+    this.isColouring = true;
+    setImmediate(async () => {
+      await plain.colour();
+      this.isColouring = false;
+      this.source.redraw();
+    });
+  }
+
+  private sortedNotes(): NonNullable<Page['sorted']> {
+    const all = this.source.notes.all();
+    if (this.sorted?.all === all) return this.sorted;
+    const byPath = new Map<string, Note[]>();
+    const others: Note[] = [];
+    for (const note of all) {
+      const diff =
+        this.diffs.find(({ file }) => file.rawPath === note.rawPath) ??
+        this.diffs.find(({ file }) => file.rawOldPath === note.rawPath);
+      if (diff) byPath.set(diff.file.rawPath, [...(byPath.get(diff.file.rawPath) ?? []), note]);
+      else others.push(note);
+    }
+    this.sorted = { all, byPath, others };
+    return this.sorted;
+  }
+
+  private openingItems(): Item[] {
+    const { reading, diffs, layout } = this;
+    if (!reading) return [{ kind: 'text', text: 'Reading…', tone: 'muted' }];
+    const { comparison, agent, fault } = reading;
+    const labelled = (label: string, text: string | undefined, rows: number, tone?: 'warning'): Item[] =>
+      text ? [{ kind: 'text', label, text, tone, foldedRows: this.unfolded.includes(label) ? undefined : rows }] : [];
+    const leftOut = comparison?.leftOut ?? [];
+    const named = leftOut
+      .slice(0, NAMED_LEFT_OUT)
+      .map(({ path, reason }) => `${withNothingHidden(path)}: ${LEFT_OUT_REASONS[reason]}`);
+    if (leftOut.length > named.length) named.push(`and ${leftOut.length - named.length} more, which agent diff lists`);
+    const listed = layout.hasSidebar || diffs.length < 2 ? [] : diffs.slice(0, LISTED_FILES);
+    const unlisted = listed.length > 0 ? diffs.length - listed.length : 0;
+    const groups: Item[][] = [
+      [
+        ...labelled('Task', agent?.task, Math.max(2, Math.floor(layout.height / 12))),
+        ...labelled('Reply', agent?.reply, Math.max(3, Math.floor(layout.height / 5))),
+      ],
+      [
+        ...(comparison?.notes ?? []).map((text): Item => ({ kind: 'text', text, tone: 'warning' })),
+        ...labelled('Left out', named.join('\n'), 3, 'warning'),
+      ],
+      fault === undefined ? [] : [{ kind: 'text', text: `Nothing to show: ${fault}` }],
+      [
+        ...listed.map((diff): Item => ({ kind: 'entry', diff })),
+        ...(unlisted > 0 ? [{ kind: 'text', text: `and ${unlisted} more; f lists them`, tone: 'muted' } as const] : []),
+      ],
+    ];
+    const items = groups.flatMap((group) => (group.length > 0 ? [...group, BLANK] : []));
+    return items.length > 0 ? items : [BLANK];
+  }
+
+  private closingWords(): string {
+    const { diffs, source } = this;
+    if (!this.reading) return '';
+    const { comparison } = this.reading;
+    const left = diffs.length - this.reviewedCount;
+    const noteCount = this.finishedNotes.length;
+    const next = source.nextName();
+    const sentences = [
+      diffs.length === 0 && comparison && describeEmpty(comparison),
+      diffs.length > 0 && (left === 0 ? 'All is reviewed.' : `${counted(left, 'file')} left to review.`),
+      diffs.length === 0 && source.scopes.length > 1 && 's changes the scope.',
+      noteCount > 0 && !source.readOnly && `S sends ${counted(noteCount, 'note')}.`,
+      next !== undefined && `a goes on to ${next}.`,
+    ];
+    return sentences.filter(Boolean).join('  ');
+  }
+
+  private endingItems(): Item[] {
+    const others = this.sortedNotes().others.map((note): Item => ({ kind: 'note', note }));
+    const words = this.closing;
+    return [
+      ...(others.length > 0 ? [{ kind: 'text', text: 'Notes on other files' } as const, ...others, BLANK] : []),
+      words ? { kind: 'text', text: words, tone: this.diffs.length > 0 ? 'muted' : undefined } : BLANK,
+    ];
+  }
+}
