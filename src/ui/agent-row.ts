@@ -17,6 +17,17 @@ export interface RowFlag {
   isWarning?: boolean;
 }
 
+/** The git checkout of a row of this machine. */
+export interface RowCheckout {
+  root: string;
+  canMerge: boolean;
+  canDiscard: boolean;
+  /** It is one of several attempts at a task. */
+  hasAttempts: boolean;
+  /** Why its conflicts are not known, if they are not. */
+  uncheckedBecause?: string;
+}
+
 export interface AgentRow {
   id: AgentId;
   name: string;
@@ -40,6 +51,8 @@ export interface AgentRow {
   branch?: string;
   /** How much its branch has changed, such as `+41 -7`. */
   changes?: string;
+  checkout?: RowCheckout;
+  conflicts?: { with: string; files: string[] }[];
   task?: string;
   reply?: string;
   model?: string;
@@ -54,9 +67,11 @@ export interface AgentRow {
 
 /** The same text for ids that are equal. */
 export function agentKey(id: AgentId): string {
+  if (id.kind === 'worktree') return id.root;
   return id.kind === 'local' ? `%${id.paneId}` : `${id.host}/${id.pane}`;
 }
 
-export function stateWord({ mark, isGone }: Pick<AgentRow, 'mark' | 'isGone'>): string {
+export function stateWord({ id, mark, isGone }: Pick<AgentRow, 'id' | 'mark' | 'isGone'>): string {
+  if (id.kind === 'worktree') return isGone ? 'gone' : 'closed';
   return mark?.state ?? (isGone ? 'closed' : 'stopped');
 }

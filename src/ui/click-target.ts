@@ -1,5 +1,8 @@
-/** Which agent a row stands for. `pane` is what the other machine calls it, such as `%3`. */
-export type AgentId = { kind: 'local'; paneId: number } | { kind: 'remote'; host: string; pane: string };
+/** Which agent a row stands for, or which worktree whose agent has gone. `pane` is the other machine's id, such as `%3`. */
+export type AgentId =
+  | { kind: 'local'; paneId: number }
+  | { kind: 'remote'; host: string; pane: string }
+  | { kind: 'worktree'; root: string };
 
 /** What a click on a piece of chrome means. */
 export type ClickTarget =

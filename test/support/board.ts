@@ -74,7 +74,8 @@ export function board(rows, options = {}) {
     focusChanged: vi.fn(),
     redraw: vi.fn(),
     rescueText: vi.fn(),
-    viewConversation: vi.fn(),
+    openDialog: vi.fn(),
+    covered: vi.fn(),
     run,
     runOn: (id, verb, words = []) => run([verb, agentKey(id), ...words]),
   };

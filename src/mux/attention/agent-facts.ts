@@ -1,5 +1,6 @@
 /** One agent as the board, `agent list` and notifications describe it. This is also the JSON of `agent list`. */
 
+import type { LandingFacts } from './worktrees/landing-facts.ts';
 import { callHeadline } from '../../agents/request-paths.ts';
 import type { AnswerMethod } from '../../agents/requests.ts';
 import type { Source } from '../../agents/status/pane-status.ts';
@@ -38,7 +39,7 @@ export interface RequestFacts {
   obstacle: string | null;
 }
 
-export interface AgentFacts extends BindingFacts, ExchangeFacts, QueueFacts {
+export interface AgentFacts extends BindingFacts, LandingFacts, ExchangeFacts, QueueFacts {
   /** Null for this machine. */
   host: string | null;
   /** Its host cannot be reached, so this is what it last said. */
@@ -69,6 +70,8 @@ export interface AgentFacts extends BindingFacts, ExchangeFacts, QueueFacts {
   repository: string | null;
   branch: string | null;
   changes: ChangeCount | null;
+  /** Its turns have changed a file that has not been marked as reviewed since. */
+  unreviewed: boolean;
   subtasks: Subtask[];
   requests: RequestFacts[];
 }
@@ -114,7 +117,7 @@ export function summaryOfPane({ agent: { status, exchange } }: Pane, requests: R
 }
 
 /** How much its branch has changed, such as `+41 -7`. Empty if nothing has. */
-export function changesText({ changes }: AgentFacts): string {
+export function changesText({ changes }: Pick<AgentFacts, 'changes'>): string {
   const { files = 0, insertions = 0, deletions = 0 } = changes ?? {};
   if (files === 0) return '';
   return insertions + deletions > 0 ? `+${insertions} -${deletions}` : `${files} file${files > 1 ? 's' : ''}`;

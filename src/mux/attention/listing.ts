@@ -1,4 +1,7 @@
 /** Describes the agents of this machine, and lists them with those of the others. */
+import { landingFacts } from './worktrees/landing-facts.ts';
+import type { Surveys } from './worktrees/surveys.ts';
+import type { TurnSnapshots } from './snapshots/turn-snapshots.ts';
 import { HANDOVER_RECORD, REQUEST_RECORD } from '../../agents/status/pane-status.ts';
 import { isBusy } from '../../agents/status/state.ts';
 import type { ChangeCounts } from '../../git/change-counts.ts';
@@ -21,6 +24,8 @@ import { bindingFacts } from './sessions/binding-facts.ts';
 interface ListingSources extends Pick<Core, 'state' | 'panes'> {
   requests: Pick<PendingRequests, 'of' | 'obstacle'>;
   changeCounts: Pick<ChangeCounts, 'of'>;
+  surveys: Pick<Surveys, 'surveyWith' | 'agentsIn'>;
+  snapshots: Pick<TurnSnapshots, 'rootOf' | 'hasUnreviewed'>;
   machines: Pick<Machines, 'agents'>;
   watchOf(pane: Pane): { stateChangedAt: number };
 }
@@ -65,7 +70,7 @@ export class AgentListing {
 
   /** `withChanges` may start git. */
   factsOf(pane: Pane, { withChanges = false } = {}): AgentFacts {
-    const { state, panes, requests, changeCounts, watchOf } = this.sources;
+    const { state, panes, requests, changeCounts, surveys, snapshots, watchOf } = this.sources;
     const live = panes.fitted(pane);
     const { target, session, window, message } = this.headlineOf(pane);
     const { current, records, seen } = pane.agent.status;
@@ -90,6 +95,8 @@ export class AgentListing {
       kept: pane.agent.isKept === true,
       draft: pane.agent.hasDraft === true && current !== undefined && !current.isLeftOver,
       ...queueFacts(pane),
+      ...landingFacts(surveys, snapshots.rootOf(pane)),
+      unreviewed: snapshots.hasUnreviewed(pane),
       ...exchangeFacts(pane),
       since: current ? new Date(current.since).toISOString() : null,
       source: current?.source ?? null,

@@ -1,4 +1,5 @@
 /** Agents as rows of the board and the sidebar, and the way from a row back to its agent. */
+import { rowCheckout } from './worktree-rows.ts';
 import { shortDuration } from '../../agents/status/durations.ts';
 import { byUrgency } from '../../agents/status/state.ts';
 import { withTilde } from '../../os/folders.ts';
@@ -66,6 +67,7 @@ function rowOf(facts: AgentFacts, age: string): AgentRow {
     repository: repository === null ? undefined : machine + repository,
     branch: facts.branch ?? undefined,
     changes: changesText(facts),
+    conflicts: facts.conflicts,
     task: facts.task ?? undefined,
     reply: facts.reply ?? undefined,
     model: facts.model ?? undefined,
@@ -84,10 +86,13 @@ function rowOf(facts: AgentFacts, age: string): AgentRow {
 
 /** Every agent, most urgent first. `ageOf` words the time in its state. */
 export function agentRows(
-  sources: { attention: Pick<Attention, 'listing'> },
+  { state, attention }: { state: State; attention: Pick<Attention, 'listing' | 'surveys' | 'snapshots'> },
   ageOf: (milliseconds: number) => string = shortDuration,
 ): AgentRow[] {
-  return sources.attention.listing
-    .everyAgent()
-    .map((facts) => rowOf(facts, facts.since ? ageOf(Math.max(0, Date.now() - Date.parse(facts.since))) : ''));
+  return attention.listing.everyAgent().map((facts) => {
+    const row = rowOf(facts, facts.since ? ageOf(Math.max(0, Date.now() - Date.parse(facts.since))) : '');
+    const pane = localPaneOf(state, row.id);
+    const root = pane && attention.snapshots.rootOf(pane);
+    return root === undefined ? row : { ...row, checkout: rowCheckout(attention, root) };
+  });
 }

@@ -31,7 +31,7 @@ const MAX_OUTER_TITLE_WIDTH = 200;
 const OPEN_PASTE_NOTICE: Message = { text: 'A paste is open. Ctrl+C ends it.', isError: false, coversPrompt: true };
 
 interface SceneSources extends FormatSources {
-  readonly attention: Pick<Attention, 'waitingCommands' | 'listing'>;
+  readonly attention: Pick<Attention, 'waitingCommands' | 'listing' | 'surveys' | 'snapshots'>;
 }
 
 interface SceneClient

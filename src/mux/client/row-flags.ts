@@ -1,4 +1,5 @@
 /** The table of flags that an agent's row may carry. A row with little room keeps the first ones. */
+import { isBusy } from '../../agents/status/state.ts';
 import type { RowFlag } from '../../ui/agent-row.ts';
 import type { AgentFacts } from '../attention/agent-facts.ts';
 
@@ -8,6 +9,12 @@ function queueFlag({ queued, queue_paused: pause, draft }: AgentFacts): RowFlag 
   return draft
     ? { text: `${queued} queued behind a draft`, short: 'draft', isWarning: true }
     : { text: `${queued} queued` };
+}
+
+export function conflictFlag({ conflicts }: Pick<AgentFacts, 'conflicts'>): RowFlag | false {
+  const names = conflicts.map((each) => each.with);
+  const others = names.length > 2 ? `${names[0]} and ${names.length - 1} more` : names.join(' and ');
+  return names.length > 0 && { text: `clashes with ${others}`, short: 'clashes', isWarning: true };
 }
 
 const FLAGS: ((facts: AgentFacts) => RowFlag | false)[] = [
@@ -22,9 +29,12 @@ const FLAGS: ((facts: AgentFacts) => RowFlag | false)[] = [
   ({ binding }) => binding === 'failed' && { text: 'not running', short: 'stopped', isWarning: true },
   ({ binding, binding_note: note }) =>
     binding === 'active' && note !== null && { text: 'resumed without bypass', short: 'no bypass' },
+  conflictFlag,
   queueFlag,
+  ({ merged }) => merged && { text: 'merged' },
   ({ kept }) => kept && { text: 'kept for later', short: 'kept' },
   ({ seen, kept }) => !seen && !kept && { text: 'new' },
+  ({ unreviewed, merged, state }) => unreviewed && !merged && !isBusy(state ?? undefined) && { text: 'to review' },
   ({ binding }) => binding === 'restoring' && { text: 'resuming' },
   ({ progress }) => progress !== null && { text: `${progress}%` },
   ({ subtasks: { length } }) => length > 0 && { text: `${length} subtask${length > 1 ? 's' : ''}` },

@@ -76,6 +76,9 @@ const AGENT = v.object({
   repository: MAYBE_LINE,
   branch: MAYBE_LINE,
   changes: v.nullable(v.object({ files: COUNT, insertions: COUNT, deletions: COUNT })),
+  merged: v.optional(v.boolean(), false),
+  unreviewed: v.optional(v.boolean(), false),
+  conflicts: v.optional(v.array(v.object({ with: LINE, is_base: v.boolean(), files: v.array(LINE) })), []),
   subtasks: upTo(
     MAX_SUBTASKS,
     v.object({ id: LINE, state: STATE, title: MAYBE_LINE, message: MAYBE_LINE, progress: PROGRESS }),

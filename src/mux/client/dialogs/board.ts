@@ -1,4 +1,5 @@
 /** Gives the board its data and its actions. */
+import { leftWorktreeRows } from '../worktree-rows.ts';
 import * as v from 'valibot';
 import { AGENTS } from '../../../agents/descriptors/registry.ts';
 import { programOf } from '../../../agents/installer/discovery.ts';
@@ -25,7 +26,7 @@ import { type CommandOutput, type RunCommands, runQuietly } from './run-quietly.
 
 type BoardSources<Viewer> = RequestSources &
   Pick<Core, 'state' | 'panes' | 'changes' | 'reporter'> & {
-    attention: Pick<Attention, 'changeCounts'>;
+    attention: Pick<Attention, 'changeCounts' | 'surveys' | 'snapshots'>;
     runCommands: RunCommands<CommandOutput & { client: Viewer }>;
   };
 
@@ -88,11 +89,20 @@ async function startDefaultsIn(directory: string): Promise<StartDefaults> {
   };
 }
 
+/** Files and branches may have changed from outside any pane. */
+function expire({ changeCounts, surveys }: Pick<Attention, 'changeCounts' | 'surveys'>): void {
+  changeCounts.expire();
+  surveys.expire();
+}
+
 function boardData<Viewer extends BoardViewer>(sources: BoardSources<Viewer>, viewer: Viewer): BoardData {
   const { state, panes, attention } = sources;
   return {
     drafts: new Drafts(state.drafts, () => sources.changes.agentChanged()),
-    rows: () => agentRows(sources),
+    rows() {
+      attention.surveys.refreshIfStale();
+      return [...agentRows(sources), ...leftWorktreeRows(attention)];
+    },
     totals: () => agentTotals(state),
     unreachableHosts: () => attention.machines.faults,
     requestsOf: (id) => requestsOf(sources, id),
@@ -127,7 +137,8 @@ function boardActions<Viewer extends BoardViewer>(sources: BoardSources<Viewer>,
     redraw: () => viewer.screen.sceneChanged(),
     run: (words) => runHere(sources, viewer, words),
     runOn: (id, verb, words) => runOn(sources, viewer, id, verb, words),
-    viewConversation: (id) => viewer.run([{ words: ['view-conversation', '-t', agentKey(id)], line: 1 }]),
+    openDialog: (words) => viewer.run([{ words, line: 1 }]),
+    covered: () => expire(sources.attention),
     rescueText(text, reason) {
       if (text) addBuffer(sources.state, Buffer.from(text));
       sources.reporter.warn(`${reason}${text ? '; the prompt is now the newest paste buffer' : ''}`);
@@ -136,7 +147,7 @@ function boardActions<Viewer extends BoardViewer>(sources: BoardSources<Viewer>,
 }
 
 export function openBoard<Viewer extends BoardViewer>(sources: BoardSources<Viewer>, viewer: Viewer): void {
-  sources.attention.changeCounts.expire();
+  expire(sources.attention);
   const board = new BoardDialog(viewer, boardData(sources, viewer), boardActions(sources, viewer));
   viewer.open(board);
   for (const draft of board.data.drafts.takeOrphans(board.roster.allRows))

@@ -72,6 +72,7 @@ export class BoardDialog implements Dialog, Board {
   /** Another dialog has covered it. If that one comes back here, the request has to be read again. */
   cancel(): void {
     this.selection.request?.restartGuard();
+    this.actions.covered();
   }
 
   props(): BoardProps {

@@ -44,7 +44,9 @@ export function exchangeRows(row: AgentRow, width: number): ExchangeRow[] {
     task.push({ label: '', text: clean(rest.join(' ')).trim() });
   }
   const pause = row.queue?.pause && `paused: ${row.queue.pause}`;
-  return [...task, ...rowsOf('Queue', pause), ...answer];
+  const clashes = (row.conflicts ?? []).map((each) => `with ${each.with} in ${each.files.map(clean).join(', ')}`);
+  const unchecked = row.checkout?.uncheckedBecause && `not known: ${row.checkout.uncheckedBecause}`;
+  return [...task, ...rowsOf('Queue', pause), ...rowsOf('Clash', clashes.join('\n') || unchecked), ...answer];
 }
 
 /** One tile holds them all, since they all change with the selection. */

@@ -1,6 +1,6 @@
 /** The table of what can be done on the board. The menu lists it in this order, and the list takes its shortcuts from it. */
 import { isBusy } from '../../../agents/status/state.ts';
-import type { AgentRow } from '../../agent-row.ts';
+import { type AgentRow, agentKey, type RowCheckout } from '../../agent-row.ts';
 import type { Outcome } from '../dialog.ts';
 import { type Board, reportFailure } from './mode.ts';
 import { ConfirmClose } from './modes/confirm-close.ts';
@@ -32,7 +32,18 @@ export interface BoardAction {
 function onRow(offer: (row: AgentRow, board: Board) => Offer | false): BoardAction['offer'] {
   return (board) => {
     const row = board.roster.selectedRow;
-    return row !== undefined && !row.isGone && offer(row, board);
+    return row !== undefined && !row.isGone && row.id.kind !== 'worktree' && offer(row, board);
+  };
+}
+
+/** For a dialog about the selected row's checkout, which may have no agent. `words` gives its command, where it applies. */
+function onCheckout(
+  label: string,
+  words: (checkout: RowCheckout, row: AgentRow) => string[] | false,
+): BoardAction['offer'] {
+  return ({ roster: { selectedRow: row }, actions }) => {
+    const command = row?.checkout !== undefined && words(row.checkout, row);
+    return command && { label, run: () => actions.openDialog(command) };
   };
 }
 
@@ -91,8 +102,22 @@ const ACTIONS: BoardAction[] = [
   {
     key: 'c',
     readOnly: true,
-    offer: onRow(({ id }, { actions }) => ({ label: 'Conversation', run: () => actions.viewConversation(id) })),
+    offer: onRow(({ id }, { actions }) => ({ label: 'Conversation', run: () => actions.openDialog(['view-conversation', '-t', agentKey(id)]) })),
   },
+  {
+    key: 'v',
+    readOnly: true,
+    offer: onCheckout('Review', ({ root }, { id }) =>
+      id.kind === 'worktree' ? ['review', '-c', root] : ['review', '-t', agentKey(id)],
+    ),
+  },
+  {
+    key: 'e',
+    readOnly: true,
+    offer: onCheckout('Compare attempts', ({ root, hasAttempts }) => hasAttempts && ['compare-attempts', '-c', root]),
+  },
+  { key: 'f', offer: onCheckout('Merge', ({ root, canMerge }) => canMerge && ['merge-worktree', '-c', root]) },
+  { key: 'd', offer: onCheckout('Discard', ({ root, canDiscard }) => canDiscard && ['discard-worktree', '-c', root]) },
   { key: 't', shortcut: 'Tab', readOnly: true, offer: onRow((_, board) => typeHere(board)) },
   { key: 'i', offer: onRow((row, board) => canBeInterrupted(row) && command('Interrupt', row, board, 'interrupt')) },
   {
@@ -167,6 +192,7 @@ export function perform(offer: Offer | undefined): Outcome {
 
 /** What Enter does. */
 export function openSelected(board: Board): Outcome {
-  const key = board.actions.isAlone ? 't' : 'g';
+  const goes = board.actions.isAlone ? 't' : 'g';
+  const key = board.roster.selectedRow?.id.kind === 'worktree' ? 'v' : goes;
   return perform(offeredActions(board).find((action) => action.key === key));
 }

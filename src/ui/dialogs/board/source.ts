@@ -67,8 +67,10 @@ export interface BoardActions {
   run(words: string[]): Promise<unknown>;
   /** Runs `agent VERB -t PANE WORDS` on the agent's machine, and rejects as `run` does. */
   runOn(id: AgentId, verb: string, words?: string[]): Promise<unknown>;
-  /** Opens a dialog that comes back to the board. */
-  viewConversation(id: AgentId): void;
+  /** Runs a command that opens a dialog, which comes back to the board. */
+  openDialog(words: string[]): void;
+  /** Another dialog is in front, and may change what the board shows. */
+  covered(): void;
   /** Puts text that would be lost in a paste buffer, and tells the user so after `reason`. */
   rescueText(text: string, reason: string): void;
 }

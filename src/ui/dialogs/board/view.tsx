@@ -51,14 +51,17 @@ function listHints(
   { rows, selected, query, marks }: RosterProps,
   { isAlone }: { isAlone: boolean },
 ): (KeyHint | false)[] {
-  const isRemote = rows.at(selected)?.id.kind === 'remote';
+  const kind = rows.at(selected)?.id.kind;
+  const isRemote = kind === 'remote';
   const leaving = isAlone ? 'quits' : 'closes';
   return [
     [/[^ ]$/.test(query.text) ? 'Space Space' : 'Space', marks.size > 0 ? `menu (${marks.size} marked)` : 'menu'],
-    isAlone ? !isRemote && ['Enter', 'types here'] : ['Enter', isRemote ? 'opens through ssh' : 'jumps'],
+    kind === 'worktree' && ['Enter', 'reviews'],
+    kind !== 'worktree' &&
+      (isAlone ? !isRemote && ['Enter', 'types here'] : ['Enter', isRemote ? 'opens through ssh' : 'jumps']),
     ['Esc', query.text ? 'clears' : leaving],
     ['↑↓', 'choose'],
-    !isAlone && !isRemote && ['Tab', 'types here'],
+    !isAlone && !isRemote && kind !== 'worktree' && ['Tab', 'types here'],
   ];
 }
 

@@ -1,0 +1,152 @@
+/**
+ * Keeps what is known of each repository in which agents work: which checkouts are merged, and which would conflict. A
+ * repository is surveyed when a turn ends there, and when the user asks or opens the board. So nothing runs while all are idle.
+ */
+import type { Git } from '../../../git/git.ts';
+import { type Conflict, ConflictSearch, type Standing, standingOf, type Trials } from '../../../git/survey.ts';
+import { listRecords, type WorktreeRecord } from '../../../git/worktree-records.ts';
+import { worktreesOf } from '../../../git/worktrees.ts';
+import { describeError } from '../../../os/errors.ts';
+import { holdsAgent } from '../../model/agent-names.ts';
+import type { Pane } from '../../model/state.ts';
+import type { Core } from '../../pane/core.ts';
+import type { TurnSnapshots } from '../snapshots/turn-snapshots.ts';
+
+/** Every pair is tried, so the work grows with the square of this. */
+const MAX_TRIED_CHECKOUTS = 32;
+
+export interface Checkout extends Standing {
+  /** The path of its repository's main worktree. */
+  repository: string;
+  record: WorktreeRecord | undefined;
+}
+
+export interface Survey {
+  checkouts: Checkout[];
+  conflicts: Conflict[];
+  /** Why conflicts may be missing, if they may. */
+  gap?: string;
+}
+
+interface Repository {
+  search: ConflictSearch;
+  survey: Survey;
+  running: Promise<unknown>;
+  /** The survey that has been asked for and has not begun. Those who ask meanwhile share it. */
+  next?: Promise<Survey>;
+}
+
+type Snapshots = Pick<TurnSnapshots, 'isOn' | 'onTurnSaved' | 'rootOf' | 'roots' | 'latest' | 'conflicts' | 'compareBranch'>;
+
+export class Surveys {
+  private readonly repositories = new Map<string, Repository>();
+  private readonly trials: Trials;
+  private isStale = true;
+
+  constructor(
+    private readonly core: Pick<Core, 'state' | 'changes' | 'reporter' | 'lifecycle'>,
+    private readonly git: Git,
+    private readonly snapshots: Snapshots,
+  ) {
+    this.trials = {
+      latest: (root) => snapshots.latest(root),
+      conflicts: (ours, theirs) => snapshots.conflicts(ours, theirs),
+      changedPaths: async (root) =>
+        (await snapshots.compareBranch(root)).files.flatMap(({ path, oldPath }) => [path, oldPath ?? path]),
+    };
+    snapshots.onTurnSaved((_, root) => this.inBackground(this.survey(root)));
+  }
+
+  /** As last surveyed. */
+  get checkouts(): Checkout[] {
+    return [...this.repositories.values()].flatMap(({ survey }) => survey.checkouts);
+  }
+
+  /** The last survey that has this checkout. */
+  surveyWith(root: string | undefined): Survey | undefined {
+    for (const { survey } of this.repositories.values())
+      if (survey.checkouts.some((checkout) => checkout.root === root)) return survey;
+    return undefined;
+  }
+
+  agentsIn(root: string): Pane[] {
+    return this.agents().filter((pane) => this.snapshots.rootOf(pane) === root);
+  }
+
+  /** Branches or files may have changed with no turn. */
+  expire(): void {
+    this.isStale = true;
+  }
+
+  /** For whoever shows the results. Resolves when they are of the present. */
+  async refreshIfStale(): Promise<void> {
+    if (!this.isStale) return;
+    this.isStale = false;
+    const roots = await this.wantedRoots(await listRecords().catch(() => []));
+    const done = new Set<string>();
+    for (const directory of [...this.repositories.keys(), ...roots]) {
+      if (done.has(directory)) continue;
+      const survey = await this.survey(directory).catch(() => void this.repositories.delete(directory));
+      for (const { root } of survey?.checkouts ?? []) done.add(root);
+    }
+  }
+
+  /** Of the repository that `directory` is in. */
+  async survey(directory: string): Promise<Survey> {
+    const [{ path }] = await worktreesOf(this.git, directory);
+    const repository = this.repositories.get(path) ?? {
+      search: new ConflictSearch(this.trials),
+      survey: { checkouts: [], conflicts: [] },
+      running: Promise.resolve(),
+    };
+    this.repositories.set(path, repository);
+    repository.next ??= repository.running.then(async () => {
+      repository.next = undefined;
+      repository.survey = await this.measure(path, repository.search);
+      this.core.changes.agentChanged();
+      return repository.survey;
+    });
+    repository.running = repository.next.catch(() => {});
+    return repository.next;
+  }
+
+  private inBackground(work: Promise<unknown>): void {
+    work.catch((error) => this.core.reporter.log.note(`cannot look for conflicts: ${describeError(error)}`));
+  }
+
+  private agents(): Pane[] {
+    return [...this.core.state.panes.values()].filter((pane) => pane.window && holdsAgent(pane));
+  }
+
+  /** Where an agent is, then where one has been, newest first. */
+  private async wantedRoots(records: WorktreeRecord[]): Promise<string[]> {
+    const present = this.agents().flatMap((pane) => this.snapshots.rootOf(pane) ?? []);
+    return [...new Set([...present, ...records.map(({ path }) => path).reverse(), ...(await this.snapshots.roots())])];
+  }
+
+  private async measure(repository: string, search: ConflictSearch): Promise<Survey> {
+    const { git, snapshots } = this;
+    const [worktrees, records] = await Promise.all([worktreesOf(git, repository), listRecords()]);
+    const checkouts: Checkout[] = [];
+    for (const root of await this.wantedRoots(records)) {
+      const worktree = worktrees.find(({ path, isBare, isMissing }) => path === root && !isBare && !isMissing);
+      // With no agent in it, the main checkout holds the user's own work.
+      if (!worktree || (root === repository && this.agentsIn(root).length === 0)) continue;
+      if (this.core.lifecycle.isStopped) break;
+      // One with no commit, or none in common with the others, has nothing to merge with.
+      const standing = await standingOf(git, worktree).catch(() => undefined);
+      if (standing) checkouts.push({ ...standing, repository, record: records.find(({ path }) => path === root) });
+    }
+    if (!snapshots.isOn) return { checkouts, conflicts: [], gap: 'finding conflicts needs turn-snapshots on' };
+    const unmerged = checkouts.filter(({ state }) => state === 'unmerged');
+    try {
+      // The order is fixed, so that a pair is remembered whichever of its agents comes first.
+      const tried = unmerged.slice(0, MAX_TRIED_CHECKOUTS).sort((a, b) => (a.root < b.root ? -1 : 1));
+      const conflicts = await search.among(tried);
+      const gap = unmerged.length > tried.length ? `only ${tried.length} checkouts were tried for conflicts` : undefined;
+      return { checkouts, conflicts, gap };
+    } catch (error) {
+      return { checkouts, conflicts: [], gap: describeError(error) };
+    }
+  }
+}
