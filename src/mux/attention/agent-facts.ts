@@ -1,6 +1,5 @@
 /** One agent as the board, `agent list` and notifications describe it. This is also the JSON of `agent list`. */
 
-import type { LandingFacts } from './worktrees/landing-facts.ts';
 import { callHeadline } from '../../agents/request-paths.ts';
 import type { AnswerMethod } from '../../agents/requests.ts';
 import type { Source } from '../../agents/status/pane-status.ts';
@@ -13,6 +12,7 @@ import type { Pane } from '../model/state.ts';
 import type { ExchangeFacts } from './exchange-facts.ts';
 import type { QueueFacts } from './prompts/queue-facts.ts';
 import type { BindingFacts } from './sessions/binding-facts.ts';
+import type { LandingFacts } from './worktrees/landing-facts.ts';
 
 export interface Subtask {
   id: string;

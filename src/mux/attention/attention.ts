@@ -23,6 +23,7 @@ import { TurnSnapshots } from './snapshots/turn-snapshots.ts';
 import { Exchanges } from './turns/exchanges.ts';
 import { AgentWatch } from './watch/agent-watch.ts';
 import { Checks } from './worktrees/checks.ts';
+import { Surveys } from './worktrees/surveys.ts';
 
 export class Attention {
   readonly bindings: Bindings;
@@ -35,6 +36,7 @@ export class Attention {
   readonly machines: Machines;
   readonly checks: Checks;
   readonly snapshots: TurnSnapshots;
+  readonly surveys: Surveys;
   readonly changeCounts: ChangeCounts;
   readonly listing: AgentListing;
   readonly names: AutomaticNames;
@@ -72,8 +74,9 @@ export class Attention {
     this.machines = new Machines(core, hostsOfCallers);
     this.checks = new Checks(core, git, async (root) => (await this.snapshots.latest(root)).tree);
     this.snapshots = new TurnSnapshots(core, git);
+    this.surveys = new Surveys(core, git, this.snapshots);
     this.changeCounts = new ChangeCounts(git, () => changes.agentChanged());
-    const { bindings, exchanges, requests, machines, changeCounts } = this;
+    const { bindings, exchanges, requests, machines, changeCounts, surveys, snapshots } = this;
     this.hookCalls = new HookCalls({
       state,
       panes,
@@ -83,17 +86,10 @@ export class Attention {
       watchOf,
       caughtUp: () => this.caughtUp(),
     });
-    this.prompting = { panes, changes, lifecycle, watchOf, snapshots: this.snapshots };
+    this.prompting = { panes, changes, lifecycle, watchOf, snapshots };
     this.queues = new PromptQueues({ ...this.prompting, state, reporter });
-    this.reviews = new Reviews({
-      state,
-      socketPath,
-      lifecycle,
-      reporter,
-      queues: this.queues,
-      snapshots: this.snapshots,
-    });
-    this.listing = new AgentListing({ state, panes, requests, changeCounts, machines, watchOf });
+    this.reviews = new Reviews({ state, socketPath, lifecycle, reporter, queues: this.queues, snapshots });
+    this.listing = new AgentListing({ state, panes, requests, changeCounts, surveys, snapshots, machines, watchOf });
     this.names = new AutomaticNames(core);
     this.notifier = new Notifier({ state, viewers, reporter, jobs, factsOf });
     this.events = new EventLog({ state, socketPath, reporter, lifecycle, exchanges, factsOf });
@@ -135,6 +131,13 @@ export class Attention {
   caughtUp(): Promise<unknown> | undefined {
     const held = [...this.core.panes.all()].flatMap(({ pane }) => this.watches.get(pane)?.steps.caughtUp() ?? []);
     return held.length > 0 ? Promise.all(held) : undefined;
+  }
+
+  /** qtm has changed files or branches with no turn, as by a merge or a rewind. */
+  checkoutsChanged(): void {
+    this.changeCounts.expire();
+    this.surveys.expire();
+    this.surveys.refreshIfStale();
   }
 
   paneClosed(pane: Pane): void {

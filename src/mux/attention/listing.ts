@@ -1,7 +1,5 @@
 /** Describes the agents of this machine, and lists them with those of the others. */
-import { landingFacts } from './worktrees/landing-facts.ts';
-import type { Surveys } from './worktrees/surveys.ts';
-import type { TurnSnapshots } from './snapshots/turn-snapshots.ts';
+
 import { HANDOVER_RECORD, REQUEST_RECORD } from '../../agents/status/pane-status.ts';
 import { isBusy } from '../../agents/status/state.ts';
 import type { ChangeCounts } from '../../git/change-counts.ts';
@@ -20,6 +18,9 @@ import { queueFacts } from './prompts/queue-facts.ts';
 import type { PendingRequest } from './requests/pending-request.ts';
 import type { PendingRequests } from './requests/pending-requests.ts';
 import { bindingFacts } from './sessions/binding-facts.ts';
+import type { TurnSnapshots } from './snapshots/turn-snapshots.ts';
+import { landingFacts } from './worktrees/landing-facts.ts';
+import type { Surveys } from './worktrees/surveys.ts';
 
 interface ListingSources extends Pick<Core, 'state' | 'panes'> {
   requests: Pick<PendingRequests, 'of' | 'obstacle'>;

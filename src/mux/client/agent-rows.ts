@@ -1,5 +1,5 @@
 /** Agents as rows of the board and the sidebar, and the way from a row back to its agent. */
-import { rowCheckout } from './worktree-rows.ts';
+
 import { shortDuration } from '../../agents/status/durations.ts';
 import { byUrgency } from '../../agents/status/state.ts';
 import { withTilde } from '../../os/folders.ts';
@@ -10,6 +10,7 @@ import type { Attention } from '../attention/attention.ts';
 import { type ViewerDependencies, viewerOf } from '../attention/machines/viewer.ts';
 import type { Pane, Session, State } from '../model/state.ts';
 import { flagsOf } from './row-flags.ts';
+import { rowCheckout } from './worktree-rows.ts';
 
 export function markOf(pane: Pane): AgentMark | undefined {
   const { current, seen } = pane.agent.status;

@@ -6,6 +6,7 @@ import { ATTENTION_COMMANDS, KEEP_COMMAND } from './builtin/attention.ts';
 import { BUFFER_COMMANDS } from './builtin/buffers.ts';
 import { CHOOSER_COMMANDS } from './builtin/choosers.ts';
 import { CLIENT_COMMANDS } from './builtin/clients.ts';
+import { CONFLICTS_COMMAND } from './builtin/conflicts.ts';
 import { COPY_MODE_COMMANDS } from './builtin/copy-mode.ts';
 import { DIALOG_COMMANDS } from './builtin/dialogs.ts';
 import { DIFF_COMMAND } from './builtin/diffing.ts';
@@ -64,7 +65,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
       onAnyHost(DIFF_COMMAND),
       onAnyHost(REWIND_COMMAND),
       WAIT_COMMAND,
-      ...[...DRIVING_COMMANDS, ...WORKTREE_COMMANDS].map(onAnyHost),
+      ...[...DRIVING_COMMANDS, ...WORKTREE_COMMANDS, CONFLICTS_COMMAND].map(onAnyHost),
       ...WORKTREE_DIALOG_COMMANDS,
       ...PROJECT_COMMANDS.map(onAnyHost),
       ATTEMPTS_COMMAND,

@@ -26,7 +26,7 @@ const NAME_BESIDE_FLAGS = 12;
 /** What a row shows. A tile is cached by its props, so these leave out the long texts of the details. */
 type Facts = Pick<
   AgentRow,
-  'name' | 'mark' | 'isGone' | 'isStale' | 'summary' | 'flags' | 'changes' | 'repository' | 'program' | 'address'
+  'id' | 'name' | 'mark' | 'isGone' | 'isStale' | 'summary' | 'flags' | 'changes' | 'repository' | 'program' | 'address'
 > & { isMarked?: boolean };
 
 function stateStyle(theme: Theme, { mark, isStale }: Facts): TextStyle {
@@ -152,7 +152,7 @@ interface AgentLinesProps {
 export function AgentLines({ row, columns, messageLines = 1, isSelected, isMarked }: AgentLinesProps): ReactElement {
   const { theme } = useCanvas();
   const { id, age, name, mark, isGone, isStale, summary, flags, changes, repository, program, address } = row;
-  const facts = { name, mark, isGone, isStale, summary, flags, changes, repository, program, address, isMarked };
+  const facts = { id, name, mark, isGone, isStale, summary, flags, changes, repository, program, address, isMarked };
   return (
     <Tile
       height={columns ? 1 : 1 + messageLines}

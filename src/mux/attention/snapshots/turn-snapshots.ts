@@ -82,6 +82,12 @@ export class TurnSnapshots {
     return hasLiveAgent(pane.agent.status) ? (here ?? last) : (last ?? here);
   }
 
+  /** The checkouts in which turns have been saved. */
+  async roots(): Promise<string[]> {
+    await this.snapshots.load();
+    return this.snapshots.all().map(({ root }) => root);
+  }
+
   /** The panes whose agents work or wait in a checkout. */
   workingIn(root: string): Pane[] {
     return [...this.core.state.panes.values()].filter(

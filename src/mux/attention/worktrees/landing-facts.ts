@@ -34,7 +34,11 @@ export function landingFacts(surveys: Known, root: string | undefined): LandingF
       .filter(({ checkout, other }) => checkout.root === root || other?.root === root)
       .map(({ checkout, other, files }) => {
         const opposite = checkout.root === root ? other : checkout;
-        return { with: opposite ? checkoutName(surveys, opposite) : (own.base.branch ?? ''), is_base: !opposite, files };
+        return {
+          with: opposite ? checkoutName(surveys, opposite) : (own.base.branch ?? ''),
+          is_base: !opposite,
+          files,
+        };
       }),
   };
 }

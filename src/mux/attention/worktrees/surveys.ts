@@ -2,10 +2,12 @@
  * Keeps what is known of each repository in which agents work: which checkouts are merged, and which would conflict. A
  * repository is surveyed when a turn ends there, and when the user asks or opens the board. So nothing runs while all are idle.
  */
+
 import type { Git } from '../../../git/git.ts';
 import { type Conflict, ConflictSearch, type Standing, standingOf, type Trials } from '../../../git/survey.ts';
 import { listRecords, type WorktreeRecord } from '../../../git/worktree-records.ts';
 import { worktreesOf } from '../../../git/worktrees.ts';
+import { monotonicMs } from '../../../os/clock.ts';
 import { describeError } from '../../../os/errors.ts';
 import { holdsAgent } from '../../model/agent-names.ts';
 import type { Pane } from '../../model/state.ts';
@@ -36,12 +38,16 @@ interface Repository {
   next?: Promise<Survey>;
 }
 
-type Snapshots = Pick<TurnSnapshots, 'isOn' | 'onTurnSaved' | 'rootOf' | 'roots' | 'latest' | 'conflicts' | 'compareBranch'>;
+type Snapshots = Pick<
+  TurnSnapshots,
+  'isOn' | 'onTurnSaved' | 'rootOf' | 'roots' | 'latest' | 'conflicts' | 'compareBranch'
+>;
 
 export class Surveys {
   private readonly repositories = new Map<string, Repository>();
   private readonly trials: Trials;
-  private isStale = true;
+  /** The latest survey of all repositories. Absent once that is out of date. */
+  private refresh: { at: number; done: Promise<void> } | undefined;
 
   constructor(
     private readonly core: Pick<Core, 'state' | 'changes' | 'reporter' | 'lifecycle'>,
@@ -74,20 +80,23 @@ export class Surveys {
   }
 
   /** Branches or files may have changed with no turn. */
-  expire(): void {
-    this.isStale = true;
+  expire({ ifOlderThanMs = 0 } = {}): void {
+    if (this.refresh && monotonicMs() - this.refresh.at >= ifOlderThanMs) this.refresh = undefined;
   }
 
-  /** For whoever shows the results. Resolves when they are of the present. */
-  async refreshIfStale(): Promise<void> {
-    if (!this.isStale) return;
-    this.isStale = false;
-    const roots = await this.wantedRoots(await listRecords().catch(() => []));
+  /** For whoever shows the results. Resolves when they are of the present, and never rejects. */
+  refreshIfStale(): Promise<void> {
+    this.refresh ??= { at: monotonicMs(), done: this.inBackground(this.surveyAll()) };
+    return this.refresh.done;
+  }
+
+  private async surveyAll(): Promise<void> {
+    const roots = await this.wantedRoots(await listRecords());
     const done = new Set<string>();
     for (const directory of [...this.repositories.keys(), ...roots]) {
       if (done.has(directory)) continue;
       const survey = await this.survey(directory).catch(() => void this.repositories.delete(directory));
-      for (const { root } of survey?.checkouts ?? []) done.add(root);
+      for (const { root, repository } of survey?.checkouts ?? []) done.add(root).add(repository);
     }
   }
 
@@ -110,8 +119,8 @@ export class Surveys {
     return repository.next;
   }
 
-  private inBackground(work: Promise<unknown>): void {
-    work.catch((error) => this.core.reporter.log.note(`cannot look for conflicts: ${describeError(error)}`));
+  private async inBackground(work: Promise<unknown>): Promise<void> {
+    await work.catch((error) => this.core.reporter.log.note(`cannot look for conflicts: ${describeError(error)}`));
   }
 
   private agents(): Pane[] {
@@ -143,7 +152,8 @@ export class Surveys {
       // The order is fixed, so that a pair is remembered whichever of its agents comes first.
       const tried = unmerged.slice(0, MAX_TRIED_CHECKOUTS).sort((a, b) => (a.root < b.root ? -1 : 1));
       const conflicts = await search.among(tried);
-      const gap = unmerged.length > tried.length ? `only ${tried.length} checkouts were tried for conflicts` : undefined;
+      const gap =
+        unmerged.length > tried.length ? `only ${tried.length} checkouts were tried for conflicts` : undefined;
       return { checkouts, conflicts, gap };
     } catch (error) {
       return { checkouts, conflicts: [], gap: describeError(error) };

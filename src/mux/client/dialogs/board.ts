@@ -1,5 +1,5 @@
 /** Gives the board its data and its actions. */
-import { leftWorktreeRows } from '../worktree-rows.ts';
+
 import * as v from 'valibot';
 import { AGENTS } from '../../../agents/descriptors/registry.ts';
 import { programOf } from '../../../agents/installer/discovery.ts';
@@ -20,6 +20,7 @@ import { getOption } from '../../model/options/store.ts';
 import type { Pane, Session, State } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import { agentRows, localPaneOf } from '../agent-rows.ts';
+import { leftWorktreeRows } from '../worktree-rows.ts';
 import { type RequestSources, requestsOf } from './board-requests.ts';
 import { previewOf } from './preview.ts';
 import { type CommandOutput, type RunCommands, runQuietly } from './run-quietly.ts';

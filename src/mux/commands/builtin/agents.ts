@@ -25,12 +25,18 @@ import { reachNamedHosts } from './hosts.ts';
 
 /** Past this, a worktree's changes are as they were last measured. */
 const MAX_GIT_WAIT_MS = 1000;
+/** A script may list agents many times a second. */
+const SURVEY_AGE_MS = 5000;
 
 async function listAgents(context: Context): Promise<void> {
   const { attention, caller, json } = context;
   attention.changeCounts.expire();
+  attention.surveys.expire({ ifOlderThanMs: SURVEY_AGE_MS });
   attention.listing.everyAgent();
-  await Promise.all([reachNamedHosts(context), withTimeout(MAX_GIT_WAIT_MS, attention.changeCounts.settled)]);
+  await Promise.all([
+    reachNamedHosts(context),
+    withTimeout(MAX_GIT_WAIT_MS, Promise.all([attention.changeCounts.settled, attention.surveys.refreshIfStale()])),
+  ]);
   const agents = attention.listing.everyAgent();
   for (const fault of attention.machines.faults) caller.complain(fault);
   if (json) caller.print(JSON.stringify(agents));

@@ -6,7 +6,7 @@ import { alignedColumns } from '../../../ui/columns.ts';
 import { checkoutName } from '../../attention/worktrees/landing-facts.ts';
 import { agentName } from '../../model/agent-names.ts';
 import type { Command, Context } from '../definition.ts';
-import { directoryOf, WORKTREE_COMMAND } from './worktrees.ts';
+import { directoryOf } from '../launching.ts';
 
 async function listConflicts(context: Context): Promise<void> {
   const { attention, caller, json } = context;
@@ -34,7 +34,10 @@ async function listConflicts(context: Context): Promise<void> {
 }
 
 export const CONFLICTS_COMMAND: Command = {
-  ...WORKTREE_COMMAND,
+  own: true,
+  json: true,
+  startsServer: true,
+  flags: { 'c directory': 'A directory in the repository.' },
   name: 'worktree conflicts',
   summary: "List the files in which agents' work would conflict, with its base or with each other's.",
   readOnly: true,

@@ -137,7 +137,7 @@ async function rewind(context: Context): Promise<void> {
     around: (work) => holdingPrompts(context, root, work),
     act: async ({ plan }) => {
       const result = await applyRewind(checkout, plan, () => checkIdle(context, root));
-      attention.changeCounts.expire();
+      attention.checkoutsChanged();
       report(context, pane, plan, result);
     },
   });

@@ -168,7 +168,7 @@ export async function carryOut(
       },
     }),
   );
-  attention.changeCounts.expire();
+  attention.checkoutsChanged();
   changes.agentChanged();
   const result = { branch, base, method, commit, removed: false, notes };
   if (!shown.removes) return result;

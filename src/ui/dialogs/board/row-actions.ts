@@ -102,7 +102,10 @@ const ACTIONS: BoardAction[] = [
   {
     key: 'c',
     readOnly: true,
-    offer: onRow(({ id }, { actions }) => ({ label: 'Conversation', run: () => actions.openDialog(['view-conversation', '-t', agentKey(id)]) })),
+    offer: onRow(({ id }, { actions }) => ({
+      label: 'Conversation',
+      run: () => actions.openDialog(['view-conversation', '-t', agentKey(id)]),
+    })),
   },
   {
     key: 'v',
@@ -145,6 +148,18 @@ const ACTIONS: BoardAction[] = [
       if (roster.markedRows.length > 0) return { label: 'Unmark all', run: () => roster.unmark(roster.allRows) };
       const running = roster.rows.filter(({ mark }) => mark);
       return running.length > 1 && { label: 'Mark all listed', run: () => roster.mark(running) };
+    },
+  },
+  {
+    key: 'z',
+    offer: ({ roster, actions }) => {
+      const root = (roster.selectedRow?.checkout ?? roster.allRows.find(({ checkout }) => checkout)?.checkout)?.root;
+      return (
+        root !== undefined && {
+          label: 'Restore a worktree',
+          run: () => actions.openDialog(['restore-worktree', '-c', root]),
+        }
+      );
     },
   },
   { key: 's', shortcut: 'C-t', offer: (board) => ({ label: 'Start an agent', run: () => openStartForm(board) }) },

@@ -37,7 +37,10 @@ describe('the menu', () => {
   it('opens on a click, takes one, and goes to the agent on a second click on its row', () => {
     const { shown, actions } = board(THREE, { lines: 24 });
     shown.click('All green').click('Conversation');
-    expect([actions.openDialog.mock.calls, shown.isOpen]).toEqual([[[['view-conversation', '-t', `%${THREE[1].id.paneId}`]]], true]);
+    expect([actions.openDialog.mock.calls, shown.isOpen]).toEqual([
+      [[['view-conversation', '-t', `%${THREE[1].id.paneId}`]]],
+      true,
+    ]);
     shown.click('Refactor').click('Refactor');
     expect([actions.jumpTo.mock.calls, shown.isOpen]).toEqual([[[THREE[2].id]], false]);
   });

@@ -25,6 +25,7 @@ function facts(pane: number, name: string, state: string | null, more = {}) {
     branch: name,
     subtasks: [],
     requests: [],
+    conflicts: [],
     queued: 0,
     queue_paused: null,
     binding: 'active',
@@ -35,7 +36,9 @@ function facts(pane: number, name: string, state: string | null, more = {}) {
 
 function rowsOf(agents) {
   const ages = ['2m', '31s', '9m', '32s', '4m', '1h'];
-  return agentRows({ attention: { listing: { everyAgent: () => agents } } }, () => ages.shift());
+  return agentRows({ state: { panes: new Map() }, attention: { listing: { everyAgent: () => agents } } }, () =>
+    ages.shift(),
+  );
 }
 
 const EDIT = {
