@@ -8,10 +8,11 @@ import { COSTS } from './costs.ts';
 import { SUBJECTS, type Subject, versionOf } from './harness.ts';
 import { review } from './review.ts';
 import { SCALE } from './scale.ts';
+import { snapshots } from './snapshots.ts';
 import { soak } from './soak.ts';
 import { SPEED } from './speed.ts';
 
-const USUAL = { ...SPEED, ...COSTS, ...AGENTS, conversations, review };
+const USUAL = { ...SPEED, ...COSTS, ...AGENTS, conversations, review, snapshots };
 /** These others run only when they are named. */
 const MEASURES = { ...USUAL, ...SCALE, soak };
 
