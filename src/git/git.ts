@@ -1,6 +1,6 @@
 /** Runs git. Nothing here takes a lock that an agent's own git could meet, unless the command itself writes. */
 import type { ChildProcess } from 'node:child_process';
-import { NOT_FOUND_STATUS } from '../os/children.ts';
+import { lowerPriority, NOT_FOUND_STATUS } from '../os/children.ts';
 import { describeError, UserError } from '../os/errors.ts';
 import { statOf } from '../os/path-lookups.ts';
 
@@ -31,6 +31,8 @@ export interface GitOptions {
   limitMs?: number;
   /** Inherit no `GIT_` variable, and read neither the user's config nor the system's. */
   isIsolated?: boolean;
+  /** Run at a lower priority. git looks at files on up to 20 threads, which would keep the server from its keys. */
+  isBackground?: boolean;
 }
 
 export interface GitResult {
@@ -90,6 +92,7 @@ export function gitFrom(launcher: GitLauncher): Git {
       ['-C', directory, ...SETTINGS, ...args],
       environmentFor(launcher.environment(), options),
     );
+    if (options.isBackground) lowerPriority(child);
     child.stdin?.on('error', () => {}).end(options.input);
     const writesCheckout = args[0] === 'worktree' && args[1] !== 'list';
     const result = await resultOf(child, directory, options.limitMs ?? (writesCheckout ? MAX_CHECKOUT_MS : MAX_GIT_MS));

@@ -4,6 +4,7 @@
  */
 import { type ChildProcess, type IOType, spawn } from 'node:child_process';
 import { closeSync, openSync, readdirSync, readlinkSync } from 'node:fs';
+import { constants, getPriority, setPriority } from 'node:os';
 
 export interface ChildOptions {
   env?: NodeJS.ProcessEnv;
@@ -47,6 +48,13 @@ export const NOT_FOUND_STATUS = 127;
 /** `file` is looked for on the child's PATH. The child becomes that program, or exits with `NOT_FOUND_STATUS`. */
 export function spawnProgram(file: string, args: string[], options: ChildOptions): ChildProcess {
   return spawnShell(['-c', 'exec "$0" "$@"', file, ...args], options);
+}
+
+/** Lets the server, and whatever else the user is doing, go first. It does nothing to a child that has ended. */
+export function lowerPriority({ pid }: ChildProcess): void {
+  try {
+    if (pid) setPriority(pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  } catch {}
 }
 
 /** Ends a detached child and all that it has started, unless they have ended already. */

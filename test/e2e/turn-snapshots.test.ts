@@ -21,9 +21,10 @@ it('a turn is printed as a patch or as text, and is rewound only by a user who a
   qtm.write('app/mine', 'the user\n');
   const task = String.raw`run printf '\033]2;title\007\r\n' >>file; echo new >new; qtm agent rewind -t %0 --yes`;
   await qtm.ok('agent', 'prompt', '-t', '%0', '--wait', task);
+  qtm.write('app/later', '');
   expect(qtm.read('ran%0')).toContain('an agent cannot rewind files');
   expect(await stat()).toBe('modified  +1  -0  file\nadded     +1  -0  new\nturn 1: 2 files, +2 -0');
-  sh('cd app; qtm agent diff -t %0 | git apply --reverse --check');
+  sh('cd app; rm later; qtm agent diff -t %0 | git apply --reverse --check');
 
   const terminal = qtm.spawn('sh', ['-c', 'qtm agent diff -t %0; qtm agent rewind -t %0; echo ended $?; cat'], {
     rows: 40,

@@ -21,7 +21,7 @@ export interface ChangeCount {
 /** An entry with no size or time makes git read its file, so new files are counted as if they had been added. */
 async function addPlaceholders(area: WorkArea, paths: string[]): Promise<void> {
   if (paths.length === 0) return;
-  const empty = textOf(await area.run(['hash-object', '-w', '--stdin']));
+  const empty = textOf(await area.run(['hash-object', '-w', '--stdin'], { settings: { 'core.fsync': 'none' } }));
   const input = nulTerminated(paths.map((path) => `${PLAIN_MODE} ${empty}\t${path}`));
   await area.run(['update-index', '-z', '--index-info'], { input });
 }
@@ -38,6 +38,7 @@ async function countIn(area: WorkArea, base: string): Promise<ChangeCount> {
   const diff = ['-c', 'diff.autoRefreshIndex=true', 'diff', '--numstat', '--ignore-submodules=dirty', base, '--'];
   const { stdout } = await area.run(diff, {
     withSource: true,
+    isBackground: true,
     settings: { 'core.bigFileThreshold': String(MAX_COUNTED_FILE_BYTES) },
   });
   const count = { files: 0, insertions: 0, deletions: 0 };

@@ -91,7 +91,8 @@ export class Checkout {
     return this.queue.alone(() => store.gate.shared(run)).finally(() => this.host.wasUsed());
   }
 
-  save({ isDurable = false } = {}): Promise<void> {
+  /** A rewind's record leads to the only copy of some files, so a history that has one always waits for the disk. */
+  save({ isDurable = this.history.rewinds.length > 0 } = {}): Promise<void> {
     return writeStateFile(join(this.folder, HISTORY_FILE), JSON.stringify(this.history), { isDurable });
   }
 

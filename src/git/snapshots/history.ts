@@ -33,6 +33,8 @@ const REWIND = v.object({
   title: v.string(),
   before: ID,
   after: ID,
+  /** Of the files that it removed, by path. */
+  permissions: v.array(v.tuple([v.string(), v.number()])),
   isUndo: v.boolean(),
   isUndone: v.optional(v.boolean()),
 });

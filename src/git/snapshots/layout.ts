@@ -1,6 +1,8 @@
 /** Where a checkout keeps its git data, and the few settings that decide what its files mean. None of them names a program. */
+import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { onPath } from '../../os/path-calls.ts';
 import { type Git, textOf } from '../git.ts';
 
 const SETTING_KEYS =
@@ -14,14 +16,17 @@ export interface Layout {
   commonFolder: string;
   /** `sha1` or `sha256`. */
   hash: string;
+  /** A repository of dotfiles may make a checkout of the home folder, where all that the user owns is untracked. */
+  holdsHome: boolean;
   /** By git's keys, in lower case. */
   settings: Record<string, string>;
 }
 
 export async function readLayout(git: Git, root: string): Promise<Layout> {
-  const [located, configured] = await Promise.all([
+  const [located, configured, home] = await Promise.all([
     git(root, 'rev-parse', '--show-object-format', '--git-dir', '--git-common-dir'),
     git.run(root, ['config', '-z', '--get-regexp', SETTING_KEYS], { allowedStatuses: [1] }),
+    onPath(homedir(), () => realpath(homedir())).catch(() => homedir()),
   ]);
   const [hash, gitFolder, commonFolder] = located.split('\n');
   const settings: Record<string, string> = {};
@@ -29,14 +34,17 @@ export async function readLayout(git: Git, root: string): Promise<Layout> {
     const [key, value = 'true'] = entry.split('\n');
     settings[key] = value;
   }
-  return { root, hash, settings, gitFolder: resolve(root, gitFolder), commonFolder: resolve(root, commonFolder) };
+  const holdsHome = `${home}/`.startsWith(root.replace(/\/?$/, '/'));
+  return {
+    root,
+    hash,
+    settings,
+    holdsHome,
+    gitFolder: resolve(root, gitFolder),
+    commonFolder: resolve(root, commonFolder),
+  };
 }
 
 export function objectsOf({ commonFolder }: Layout): string {
   return join(commonFolder, 'objects');
-}
-
-/** A repository of dotfiles may make a checkout of the home folder, and all that the user owns is then untracked in it. */
-export function holdsHome(root: string): boolean {
-  return `${homedir()}/`.startsWith(root.replace(/\/?$/, '/'));
 }

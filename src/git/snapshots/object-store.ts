@@ -16,7 +16,9 @@ import { Gate } from './gate.ts';
 const PINNED_TREES = 128;
 /** The first snapshot of a checkout reads every file. */
 const MAX_SNAPSHOT_STEP_MS = 5 * 60_000;
-export const SCRATCH_FOLDER = 'scratch';
+/** git is slow to say that it lacks an object, so for this many it is quicker to list all that it has. */
+const LISTING_FROM = 5000;
+const SCRATCH_FOLDER = 'scratch';
 
 const SETTINGS = {
   'core.fsync': 'objects,derived-metadata',
@@ -26,6 +28,7 @@ const SETTINGS = {
   'core.untrackedCache': 'false',
   'core.safecrlf': 'false',
   'index.version': '4',
+  'index.skipHash': 'true',
   'pack.threads': '1',
 };
 
@@ -37,6 +40,12 @@ const IDENTITY = Object.fromEntries(
     [`GIT_${role}_DATE`, '@0 +0000'],
   ]),
 );
+
+export interface StoreOptions extends GitOptions {
+  /** Where git runs, if not in the store. */
+  directory?: string;
+  withSource?: boolean;
+}
 
 export function lines(ids: Iterable<string>): string {
   return [...ids].map((id) => `${id}\n`).join('');
@@ -113,7 +122,7 @@ export class ObjectStore {
     for (const tree of [...this.pinned].slice(0, -PINNED_TREES)) this.pinned.delete(tree);
   }
 
-  run(args: string[], options: GitOptions & { directory?: string; withSource?: boolean } = {}): Promise<GitResult> {
+  run(args: string[], options: StoreOptions = {}): Promise<GitResult> {
     const alternates = [this.parent?.objects, options.withSource && this.source].flatMap((path) => path || []);
     return this.git.run(options.directory ?? this.folder, args, {
       limitMs: MAX_SNAPSHOT_STEP_MS,
@@ -137,9 +146,12 @@ export class ObjectStore {
 
   /** The sizes of those objects that exist. */
   async sizes(ids: string[], { withSource = false } = {}): Promise<Map<string, number>> {
+    return ids.length > 0 ? this.sizesFrom([], { input: lines(ids), withSource }) : new Map();
+  }
+
+  private async sizesFrom(flags: string[], options?: StoreOptions): Promise<Map<string, number>> {
     const sizes = new Map<string, number>();
-    if (ids.length === 0) return sizes;
-    const { stdout } = await this.run(['cat-file', '--batch-check', '--buffer'], { input: lines(ids), withSource });
+    const { stdout } = await this.run(['cat-file', '--batch-check', '--buffer', ...flags], options);
     await visitAll(recordsIn(stdout, '\n'), (record) => {
       const [id, , size] = record.split(' ');
       if (size !== undefined) sizes.set(id, Number(size));
@@ -149,7 +161,7 @@ export class ObjectStore {
 
   /** Copies from the source those objects that it has and this store lacks. */
   async borrow(ids: string[], maxBytes = Number.POSITIVE_INFINITY): Promise<void> {
-    const present = await this.sizes(ids);
+    const present = await (ids.length > LISTING_FROM ? this.sizesFrom(['--batch-all-objects']) : this.sizes(ids));
     const offered = await this.sizes(
       ids.filter((id) => !present.has(id)),
       { withSource: true },

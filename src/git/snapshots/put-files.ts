@@ -9,7 +9,7 @@ import { type Change, foldersAbove, versionOf } from '../diff/changes.ts';
 import { EXECUTABLE_MODE, type FileSide, LINK_MODE } from '../diff/comparison.ts';
 import type { Layout } from './layout.ts';
 import { lines, type ObjectStore } from './object-store.ts';
-import { lookAtEach, onDisk, statsAt, versionOnDisk } from './work-files.ts';
+import { falseFolderAbove, lookAtEach, onDisk, statsAt, versionOnDisk } from './work-files.ts';
 
 /** A file is written under this name first. One that a crash has left is removed by the next rewind or undo. */
 export const TEMPORARY_NAME = '.qtm-rewind.tmp';
@@ -27,12 +27,6 @@ async function holdsOnly(root: string, folder: string, paths: Set<string>): Prom
     if (!(isFolder ? await holdsOnly(root, path, paths) : paths.has(path))) return false;
   }
   return true;
-}
-
-/** The first of a path's folders that is something else, such as a link. */
-async function falseFolderAbove(root: string, path: string): Promise<string | undefined> {
-  for (const folder of foldersAbove(path)) if ((await statsAt(root, folder))?.isDirectory() === false) return folder;
-  return undefined;
 }
 
 /** The new files that could not be made without harm to something which the changes do not remove. */
@@ -76,7 +70,30 @@ async function remove(layout: Layout, change: Change, keptFolders: Set<string>):
     if (!keptFolders.has(folder)) await rmdir(onDisk(root, folder)).catch(() => {});
 }
 
-async function write(layout: Layout, change: Change, { mode }: FileSide, content: Buffer): Promise<void> {
+/** A file that becomes executable may be run by whoever may read it. */
+function withExecution(permissions: number, isExecutable: boolean): number {
+  if (!isExecutable) return permissions & 0o666;
+  return permissions & 0o100 ? permissions & 0o777 : (permissions & 0o666) | ((permissions & 0o444) >> 2);
+}
+
+/** Those of the files that the changes remove, since a snapshot knows only whether a file can be run. */
+export async function permissionsOfRemoved(root: string, changes: Change[]): Promise<[string, number][]> {
+  const permissions: [string, number][] = [];
+  await lookAtEach(root, changes, async (change) => {
+    const stats = change.new && change.new.mode !== LINK_MODE ? undefined : await statsAt(root, change.path);
+    if (stats?.isFile()) permissions.push([change.path, stats.mode & 0o777]);
+  });
+  return permissions;
+}
+
+/** `former` is the permissions of the file when a rewind removed it. */
+async function write(
+  layout: Layout,
+  change: Change,
+  { mode }: FileSide,
+  content: Buffer,
+  former?: number,
+): Promise<void> {
   const { root } = layout;
   const { path } = change;
   if (await falseFolderAbove(root, path)) throw new Error(IN_THE_WAY);
@@ -84,16 +101,15 @@ async function write(layout: Layout, change: Change, { mode }: FileSide, content
   await mkdir(onDisk(root, folder), { recursive: true });
   const temporary = onDisk(root, `${folder}/${TEMPORARY_NAME}`);
   const existing = await statsAt(root, path);
+  const permissions = existing?.isFile() ? existing.mode : former;
   const isExecutable = mode === EXECUTABLE_MODE;
   try {
     if (mode === LINK_MODE) await symlink(content, temporary);
-    else if (!existing?.isFile())
+    else if (permissions === undefined)
       await writeFile(temporary, content, { flag: 'wx', mode: isExecutable ? 0o777 : 0o666 });
     else {
-      // The file keeps its permissions, and whoever may read it may run it.
-      const kept = existing.mode & 0o666;
       await writeFile(temporary, content, { flag: 'wx', mode: 0o600 });
-      await chmod(temporary, isExecutable ? kept | ((kept & 0o444) >> 2) : kept);
+      await chmod(temporary, withExecution(permissions, isExecutable));
     }
     await checkUnchanged(layout, change);
     if (existing?.isDirectory()) await removeEmptyFolders(root, path);
@@ -130,7 +146,7 @@ export async function putFiles(
   store: ObjectStore,
   layout: Layout,
   changes: Change[],
-  sizes: Map<string, number>,
+  { sizes, permissions }: { sizes: Map<string, number>; permissions: Map<string, number> },
 ): Promise<Skipped> {
   const { root } = layout;
   const skipped: Skipped = new Map();
@@ -143,7 +159,7 @@ export async function putFiles(
   let next = 0;
   for await (const content of contentsOf(store, ids, sizes)) {
     const { change, side } = written[next++];
-    await attempt(change, () => write(layout, change, side, content));
+    await attempt(change, () => write(layout, change, side, content, permissions.get(change.path)));
   }
   return skipped;
 }

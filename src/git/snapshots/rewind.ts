@@ -14,7 +14,7 @@ import type { LeftOut } from '../diff/comparison.ts';
 import { treesOf } from '../diff/tree-diff.ts';
 import { type Checkout, digestOf } from './checkout.ts';
 import { agentOf, type History, type Owner, type RewindRecord, turnsOf } from './history.ts';
-import { blockedFiles, putFiles, type Skipped, TEMPORARY_NAME } from './put-files.ts';
+import { blockedFiles, permissionsOfRemoved, putFiles, type Skipped, TEMPORARY_NAME } from './put-files.ts';
 import { pendingAfter, setPending } from './review-marks.ts';
 import { leftOutIn } from './scopes.ts';
 import { takeSnapshot } from './take.ts';
@@ -175,6 +175,7 @@ export function applyRewind(checkout: Checkout, agreed: RewindPlan, lastCheck = 
     if (changes.length > 0) {
       const sizes = await checkSaved(checkout, changes);
       const [before, after] = await treesOf(store, changes);
+      const permissions = await permissionsOfRemoved(checkout.root, changes);
       lastCheck();
       result.number = (history.rewinds.at(-1)?.number ?? 0) + 1;
       history.rewinds.push({
@@ -183,16 +184,20 @@ export function applyRewind(checkout: Checkout, agreed: RewindPlan, lastCheck = 
         title,
         before,
         after,
+        permissions,
         isUndo: undone !== undefined,
       });
-      await checkout.save({ isDurable: true });
-      const failed = await putFiles(store, checkout.layout, changes, sizes);
+      await checkout.save();
+      const failed = await putFiles(store, checkout.layout, changes, {
+        sizes,
+        permissions: new Map(undone?.permissions),
+      });
       const made = changes.filter(({ path }) => !failed.has(path));
       updatePending(history, agreed, made);
       result.failed = listed(failed);
     }
     if (undone && result.failed.length === 0) undone.isUndone = true;
-    await checkout.save({ isDurable: true });
+    await checkout.save();
     return result;
   });
 }

@@ -9,6 +9,7 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DebouncedTask } from '../../os/debounced-task.ts';
+import { errorCode } from '../../os/errors.ts';
 import { onPath } from '../../os/path-calls.ts';
 import { writeStateFile } from '../../os/state-files.ts';
 import type { Git } from '../git.ts';
@@ -16,7 +17,7 @@ import { Checkout, digestOf, type Limits, readHistory } from './checkout.ts';
 import { emptyHistory, type History } from './history.ts';
 import { objectsOf, readLayout } from './layout.ts';
 import { ObjectStore } from './object-store.ts';
-import { compact, diskUsage, dropOverdue, isOverdue, nextSacrifices } from './upkeep.ts';
+import { compact, diskUsage, dropOverdue, hasExpired, isOverdue, nextSacrifices } from './upkeep.ts';
 
 const CHECKOUTS_FOLDER = 'checkouts';
 const NAME_LENGTH = 16;
@@ -26,8 +27,18 @@ function nameFor(path: string): string {
   return digestOf(path).slice(0, NAME_LENGTH);
 }
 
+function isAbsence(error: unknown): boolean {
+  return errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
+}
+
 function namesIn(folder: string): Promise<string[]> {
-  return onPath(folder, () => readdir(folder).catch(() => [])).then((names) => names.filter((name) => name[0] !== '.'));
+  return onPath(folder, () => readdir(folder).catch((error) => (isAbsence(error) ? [] : Promise.reject(error)))).then(
+    (names) => names.filter((name) => name[0] !== '.'),
+  );
+}
+
+function remove(folder: string): Promise<void> {
+  return onPath(folder, () => rm(folder, { recursive: true, force: true }), { isTransfer: true });
 }
 
 interface Surroundings {
@@ -77,6 +88,7 @@ export class Snapshots {
     const folder = join(store.folder, CHECKOUTS_FOLDER, nameFor(root));
     const checkout = this.checkouts.get(folder) ?? this.add(store, folder, emptyHistory(root));
     checkout.layout = layout;
+    checkout.history.usedAt = Date.now();
     store.source = objectsOf(layout);
     return checkout;
   }
@@ -114,10 +126,11 @@ export class Snapshots {
   private async readHistories(): Promise<void> {
     for (const name of await namesIn(this.folder)) {
       const store = this.storeAt(join(this.folder, name));
-      // The last server's git may still be writing there. What cannot be removed now is removed by the next server.
-      await onPath(store.scratch, () => rm(store.scratch, { recursive: true, force: true })).catch(() => {});
       const parent = join(store.folder, CHECKOUTS_FOLDER);
-      for (const folder of (await namesIn(parent)).map((each) => join(parent, each))) {
+      const folders = (await namesIn(parent)).map((each) => join(parent, each));
+      // A store with no history was only used for comparisons. The last server's git may still be writing in either folder.
+      await remove(folders.length > 0 ? store.scratch : store.folder).catch(() => {});
+      for (const folder of folders) {
         const history = await readHistory(folder);
         if (history) this.add(store, folder, history);
       }
@@ -125,10 +138,10 @@ export class Snapshots {
   }
 
   /** Changes the histories of a store, and deletes what they then no longer hold. */
-  private shrink(store: ObjectStore, change: () => void): Promise<void> {
+  private shrink(store: ObjectStore, change: () => unknown): Promise<void> {
     return store.gate.alone(async () => {
       if (!this.mayDelete()) return;
-      change();
+      await change();
       await compact(
         store,
         this.all().filter((checkout) => checkout.store === store),
@@ -137,14 +150,17 @@ export class Snapshots {
     });
   }
 
+  private async age({ folder, history }: Checkout): Promise<void> {
+    if (!hasExpired(history, Date.now())) return dropOverdue(history, this.limits(), Date.now());
+    this.checkouts.delete(folder);
+    await remove(folder);
+  }
+
   private async keepToLimits(): Promise<void> {
     await this.load();
     const limits = this.limits();
-    for (const { store, history } of this.all()) {
-      const holdsFiles = history.latest || history.turns.length + history.rewinds.length > 0;
-      if (holdsFiles && isOverdue(history, limits, Date.now()))
-        await this.shrink(store, () => dropOverdue(history, limits, Date.now()));
-    }
+    for (const checkout of this.all())
+      if (isOverdue(checkout.history, limits, Date.now())) await this.shrink(checkout.store, () => this.age(checkout));
     const isTooLarge = async (): Promise<boolean> =>
       this.mayDelete() && this.stores.size > 0 && (await diskUsage(this.folder)) > limits.totalBytes;
     if (!(await isTooLarge())) return;

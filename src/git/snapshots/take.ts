@@ -12,13 +12,14 @@ import { recordsIn, visitAll } from '../diff/changes.ts';
 import { textOf } from '../git.ts';
 import { type Checkout, type Unsaved, unsavedEntryFor } from './checkout.ts';
 import type { Snapshot } from './history.ts';
-import { holdsHome } from './layout.ts';
 import { type WorkArea, withWorkArea } from './work-area.ts';
 import { changedAt, lookAtEach, obstacleTo, statsAt } from './work-files.ts';
 
 export const MAX_NEW_FILES = 250_000;
 /** From this many new files on, their content is copied in one pack from the repository, where it is compressed already. */
 const BORROWING_FROM = 200;
+/** A first snapshot looks at every file, and mostly waits for a thread to answer. */
+const LANES = 4;
 const IGNORED_IN_INDEX = ['ls-files', '--cached', '--ignored', '--exclude-standard', '-z'];
 const STATUS = ['status', '--porcelain', '-z', '--untracked-files=all', '--ignored=matching', '--no-renames'];
 
@@ -45,7 +46,7 @@ function isIgnoreFile(path: string): boolean {
 async function survey(area: WorkArea): Promise<Survey> {
   const found: Survey = { modified: [], added: [], removed: [], unsaved: new Map() };
   // With the lock, git notes the files that were only touched, and need not read them next time.
-  const { stdout } = await area.run(STATUS, { variables: { GIT_OPTIONAL_LOCKS: '1' } });
+  const { stdout } = await area.run(STATUS, { variables: { GIT_OPTIONAL_LOCKS: '1' }, isBackground: true });
   await visitAll(recordsIn(stdout), (record) => {
     const [letter, path] = [record[1], record.slice(3)];
     if (letter === '!') found.unsaved.set(path, 'ignored');
@@ -74,24 +75,28 @@ function withUsersIndex<Result>(
   });
 }
 
-/** Adds the ignored files that the user's git tracks all the same, and removes saved files that have become ignored. */
-async function followIgnoreRules(checkout: Checkout, area: WorkArea, found: Survey): Promise<void> {
+function listIgnoredTracked(checkout: Checkout): Promise<Set<string>> {
+  return withUsersIndex(checkout, async (area) => new Set(await area.list(IGNORED_IN_INDEX)));
+}
+
+/** As `survey`, with the ignored files that the user's git tracks all the same, and without saved files that are now ignored. */
+async function surveyByIgnoreRules(checkout: Checkout, area: WorkArea): Promise<Survey> {
   const { gitFolder, commonFolder, settings } = checkout.layout;
   const usualFile = join(process.env.XDG_CONFIG_HOME ?? join(homedir(), '.config'), 'git/ignore');
   const usersFile = settings['core.excludesfile']?.replace(/^~(?=\/)/, homedir()) ?? usualFile;
   const [indexStamp, ...ruleStamps] = await Promise.all(
     [join(gitFolder, 'index'), join(commonFolder, 'info/exclude'), usersFile].map(stampOf),
   );
-  const rulesStamp = [...ruleStamps, ...[...found.unsaved.keys()].filter(isIgnoreFile)].join('\0');
   const known = checkout.ignoredTracked;
+  const [found, listed] = await Promise.all([
+    survey(area),
+    known?.indexStamp === indexStamp ? undefined : listIgnoredTracked(checkout),
+  ]);
+  const rulesStamp = [...ruleStamps, ...[...found.unsaved.keys()].filter(isIgnoreFile)].join('\0');
   const haveRulesChanged =
     known?.rulesStamp !== rulesStamp ||
     [found.modified, found.added, found.removed].some((paths) => paths.some(isIgnoreFile));
-
-  // A snapshot that fails from here on must not leave the next one thinking that this has been done.
-  checkout.ignoredTracked = undefined;
-  const isKnown = known && !haveRulesChanged && known.indexStamp === indexStamp;
-  const tracked = isKnown ? known.paths : new Set(await withUsersIndex(checkout, (its) => its.list(IGNORED_IN_INDEX)));
+  const tracked = listed ?? (known && !haveRulesChanged ? known.paths : await listIgnoredTracked(checkout));
   for (const path of tracked) if (unsavedEntryFor(found.unsaved, path)) found.added.push(path);
   for (const path of tracked) found.unsaved.delete(path);
 
@@ -103,6 +108,7 @@ async function followIgnoreRules(checkout: Checkout, area: WorkArea, found: Surv
     found.modified = found.modified.filter((path) => !found.unsaved.has(path));
   }
   checkout.ignoredTracked = { paths: tracked, indexStamp, rulesStamp };
+  return found;
 }
 
 /** Leaves in `found` only what is to be saved, and lists the rest as unsaved. */
@@ -134,7 +140,7 @@ async function applyLimits(checkout: Checkout, found: Survey, { asOf }: TakeOpti
     }
   };
   await lookAtEach(root, modified, (path) => admit(path, 'modified'));
-  await lookAtEach(root, added, (path) => admit(path, 'added'));
+  await lookAtEach(root, added, (path) => admit(path, 'added'), { lanes: LANES });
   if (bytes > limits.totalBytes) throw tooMuch('more to save than snapshot-size-limit allows');
 }
 
@@ -144,14 +150,12 @@ async function takeOnce(checkout: Checkout, area: WorkArea, options: TakeOptions
   const { latest } = history;
   if (latest) await area.setHead(latest.commit);
 
-  const found = await survey(area);
-  await followIgnoreRules(checkout, area, found);
+  const found = await surveyByIgnoreRules(checkout, area);
   await applyLimits(checkout, found, options);
   const { added, modified, removed } = found;
   if (added.length >= BORROWING_FROM)
     await store.borrow(await withUsersIndex(checkout, (its) => its.idsOf(added)), limits.fileBytes);
-  await area.update(['--force-remove'], removed);
-  await area.update(['--add', '--remove', '--replace'], added.concat(modified));
+  await area.applyChanges({ removed, updated: added.concat(modified) });
 
   const isSame = latest && added.length + modified.length + removed.length === 0;
   const tree = isSame ? latest.snapshot.tree : textOf(await area.run(['write-tree']));
@@ -171,11 +175,12 @@ async function takeOnce(checkout: Checkout, area: WorkArea, options: TakeOptions
 /** To be called inside `checkout.use`. */
 export async function takeSnapshot(checkout: Checkout, options: TakeOptions = {}): Promise<Snapshot> {
   const { store, layout, root, history } = checkout;
-  if (holdsHome(root)) throw new OverLimitError(`${withTilde(root)} holds the whole home folder`);
+  if (layout.holdsHome) throw new OverLimitError(`${withTilde(root)} holds the whole home folder`);
   const attempt = async (): Promise<Snapshot> => {
     try {
       return await withWorkArea(store, layout, 'exact', (area) => takeOnce(checkout, area, options));
     } catch (error) {
+      // What it did about the ignore rules has gone with its index.
       checkout.ignoredTracked = undefined;
       throw error;
     }

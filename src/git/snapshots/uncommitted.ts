@@ -8,7 +8,6 @@ import { changesIn, visitAll } from '../diff/changes.ts';
 import { SUBMODULE_MODE } from '../diff/comparison.ts';
 import { textOf } from '../git.ts';
 import type { Checkout, Unsaved } from './checkout.ts';
-import { holdsHome } from './layout.ts';
 import { MAX_NEW_FILES } from './take.ts';
 import { type WorkArea, withWorkArea } from './work-area.ts';
 import { exactStatsAt, lookAtEach, obstacleTo, statsAt } from './work-files.ts';
@@ -46,8 +45,8 @@ export async function filteredFiles(area: WorkArea): Promise<{ untouched: string
 
 /** A repository inside the checkout is listed as a folder. In the home folder, nothing is listed. */
 export async function untrackedFiles(area: WorkArea): Promise<string[]> {
-  const { root } = area.layout;
-  const paths = holdsHome(root) ? [] : await area.list(['ls-files', '--others', '--exclude-standard', '-z']);
+  const { root, holdsHome } = area.layout;
+  const paths = holdsHome ? [] : await area.list(['ls-files', '--others', '--exclude-standard', '-z']);
   if (paths.length > MAX_NEW_FILES)
     throw new UserError(`${withTilde(root)} has more than ${MAX_NEW_FILES} untracked files`);
   return paths;
@@ -58,7 +57,7 @@ export function uncommittedTree({ store, layout, limits, root }: Checkout): Prom
   return withWorkArea(store, layout, 'as-committed', async (area) => {
     await area.copyUsersIndex();
     const [listed, untracked, filtered] = await Promise.all([
-      area.run(['diff-files', '--raw', '-z', '--ignore-submodules=dirty']),
+      area.run(['diff-files', '--raw', '-z', '--ignore-submodules=dirty'], { isBackground: true }),
       untrackedFiles(area),
       filteredFiles(area),
     ]);
@@ -87,8 +86,7 @@ export function uncommittedTree({ store, layout, limits, root }: Checkout): Prom
       dirty.flatMap((each) => (each.old && each.new ? each.old.id : [])),
       limits.fileBytes,
     );
-    await area.update(['--force-remove'], removed);
-    await area.update(['--add', '--remove', '--replace'], updated);
+    await area.applyChanges({ removed, updated });
     const tree = textOf(await area.run(['write-tree', '--missing-ok']));
     store.pin(tree);
     return { tree, unsaved, unfiltered: filtered.touched.filter((path) => present.has(path) && !unsaved.has(path)) };

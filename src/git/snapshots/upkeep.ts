@@ -6,12 +6,14 @@ import { MAX_TRANSFER_MS, onPath } from '../../os/path-calls.ts';
 import { pathExists } from '../../os/path-lookups.ts';
 import { sideOf } from '../diff/changes.ts';
 import type { Checkout, Limits } from './checkout.ts';
-import { forgetSnapshots, type History, snapshotsIn } from './history.ts';
+import { forgetSnapshots, type History, snapshotsIn, type TurnRecord } from './history.ts';
 import type { ObjectStore } from './object-store.ts';
 
 export const MAX_SNAPSHOT_AGE_MS = 30 * 24 * 3600_000;
 /** Deleting rewrites a whole store, so this share of a limit is freed at once. */
 const FREED_SHARE = 0.1;
+/** The same for the total size, where it is not known how much each record takes. */
+const SACRIFICED_SHARE = 0.25;
 
 export function diskUsage(folder: string): Promise<number> {
   const child = spawnProgram('du', ['-sk', folder], {
@@ -28,16 +30,30 @@ export function diskUsage(folder: string): Promise<number> {
   }).finally(() => clearTimeout(timer));
 }
 
-export function isOverdue({ turns, rewinds, usedAt }: History, limits: Limits, now: number): boolean {
+function endedTurns({ turns }: History): TurnRecord[] {
+  return turns.filter(({ end }) => end);
+}
+
+function holdsSnapshots({ latest, turns, agents }: History): boolean {
+  return latest !== undefined || turns.length > 0 || agents.some(({ pending }) => pending.length > 0);
+}
+
+/** Nothing in the checkout is young enough to keep. */
+export function hasExpired({ usedAt }: History, now: number): boolean {
+  return now - usedAt > MAX_SNAPSHOT_AGE_MS;
+}
+
+export function isOverdue(history: History, limits: Limits, now: number): boolean {
+  const { turns, rewinds, usedAt } = history;
   const oldest = Math.min(usedAt, turns[0]?.beganAt ?? now, rewinds[0]?.at ?? now);
-  return Math.max(turns.length, rewinds.length) > limits.turns || now - oldest > MAX_SNAPSHOT_AGE_MS;
+  return Math.max(endedTurns(history).length, rewinds.length) > limits.turns || now - oldest > MAX_SNAPSHOT_AGE_MS;
 }
 
 export function dropOverdue(history: History, limits: Limits, now: number): void {
   const newest = <Item>(items: Item[]): Item[] =>
     items.length > limits.turns ? items.slice(-Math.ceil(limits.turns * (1 - FREED_SHARE))) : items;
   const isRecent = (time: number): boolean => now - time <= MAX_SNAPSHOT_AGE_MS;
-  const kept = new Set(newest(history.turns));
+  const kept = new Set(newest(endedTurns(history)));
   // An agent that is at work keeps its turn, however many the others have had.
   history.turns = history.turns.filter((turn) => isRecent(turn.beganAt) && (kept.has(turn) || !turn.end));
   history.rewinds = newest(history.rewinds).filter(({ at }) => isRecent(at));
@@ -45,7 +61,6 @@ export function dropOverdue(history: History, limits: Limits, now: number): void
     ({ id, pending }) =>
       history.turns.some(({ agent }) => agent === id) || pending.some(({ changedAt }) => isRecent(changedAt)),
   );
-  if (!isRecent(history.usedAt)) forgetSnapshots(history);
 }
 
 export interface Sacrifice {
@@ -54,27 +69,24 @@ export interface Sacrifice {
 }
 
 /**
- * What to give up next for the total size: the older half of the ended turns, then the checkout that was used longest ago.
+ * What to give up next for the total size: the oldest of the ended turns and of the checkouts that have not been used since.
  * A rewind holds the only copy of what it overwrote, so those go last, one at a time.
  */
 export function nextSacrifices(checkouts: Checkout[]): Sacrifice[] {
-  const turns = checkouts
-    .flatMap((checkout) => checkout.history.turns.filter(({ end }) => end).map((turn) => ({ checkout, turn })))
-    .sort((a, b) => a.turn.beganAt - b.turn.beganAt);
-  if (turns.length > 0) {
-    return turns.slice(0, Math.ceil(turns.length / 2)).map(({ checkout, turn }) => ({
+  const candidates = checkouts.flatMap((checkout) => {
+    const { history } = checkout;
+    const turns = endedTurns(history).map((turn) => ({
       checkout,
+      at: turn.beganAt,
       drop: () => {
-        checkout.history.turns = checkout.history.turns.filter((each) => each !== turn);
+        history.turns = history.turns.filter((each) => each !== turn);
       },
     }));
-  }
-  const [unused] = checkouts
-    .filter(
-      ({ history }) => history.latest || history.turns.length > 0 || history.agents.some(({ pending }) => pending[0]),
-    )
-    .sort((a, b) => a.history.usedAt - b.history.usedAt);
-  if (unused) return [{ checkout: unused, drop: () => forgetSnapshots(unused.history) }];
+    const whole = { checkout, at: history.usedAt, drop: () => forgetSnapshots(history) };
+    return holdsSnapshots(history) ? [...turns, whole] : [];
+  });
+  if (candidates.length > 0)
+    return candidates.sort((a, b) => a.at - b.at).slice(0, Math.ceil(candidates.length * SACRIFICED_SHARE));
   const [oldest] = checkouts
     .filter(({ history }) => history.rewinds.length > 0)
     .sort((a, b) => a.history.rewinds[0].at - b.history.rewinds[0].at);

@@ -9,7 +9,8 @@ import { onPath } from '../../os/path-calls.ts';
 import { nulTerminated, recordsIn, visitAll } from '../diff/changes.ts';
 import type { GitOptions, GitResult } from '../git.ts';
 import type { Layout } from './layout.ts';
-import { initGitFolder, lines, type ObjectStore, withScratch } from './object-store.ts';
+import { initGitFolder, lines, type ObjectStore, type StoreOptions, withScratch } from './object-store.ts';
+import { falseFolderAbove, lookAtEach, statsAt } from './work-files.ts';
 
 /** `exact` takes a file's bytes as they are. `as-committed` converts line endings and the like, though it runs no filter. */
 type Reading = 'exact' | 'as-committed';
@@ -31,7 +32,7 @@ export class WorkArea {
     this.index = join(folder, 'index');
   }
 
-  run(args: string[], options: GitOptions & { withSource?: boolean } = {}): Promise<GitResult> {
+  run(args: string[], options: StoreOptions = {}): Promise<GitResult> {
     const { root, settings } = this.layout;
     return this.store.run(args, {
       ...options,
@@ -56,6 +57,18 @@ export class WorkArea {
   /** Runs `update-index` on raw paths. */
   async update(flags: string[], paths: string[]): Promise<void> {
     if (paths.length > 0) await this.run(['update-index', ...flags, '-z', '--stdin'], { input: nulTerminated(paths) });
+  }
+
+  /** Each run writes the whole index, so only the removals that git would not make by itself get a run of their own. */
+  async applyChanges({ removed, updated }: { removed: string[]; updated: string[] }): Promise<void> {
+    const { root } = this.layout;
+    const [gone, forced]: string[][] = [[], []];
+    await lookAtEach(root, removed, async (path) => {
+      const isInTheWay = (await statsAt(root, path)) ?? (await falseFolderAbove(root, path));
+      (isInTheWay ? forced : gone).push(path);
+    });
+    await this.update(['--force-remove'], forced);
+    await this.update(['--add', '--remove', '--replace'], gone.concat(updated));
   }
 
   setHead(commit: string): Promise<void> {

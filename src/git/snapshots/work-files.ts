@@ -7,7 +7,7 @@ import { foldersAbove, versionOf } from '../diff/changes.ts';
 import { EXECUTABLE_MODE, type LeftOut, LINK_MODE } from '../diff/comparison.ts';
 import type { Layout } from './layout.ts';
 
-const PATHS_PER_CALL = 200;
+const PATHS_PER_CALL = 100;
 const OWNER_EXECUTES = 0o100;
 export const PLAIN_MODE = '100644';
 
@@ -25,18 +25,29 @@ export function exactStatsAt(root: string, rawPath: string): Promise<BigIntStats
   return lstat(onDisk(root, rawPath), { bigint: true }).catch(() => undefined);
 }
 
-/** Runs `look` on each item in turn, a batch to each guarded call. */
+/** Runs `look` on each item, a batch to each guarded call. With several `lanes`, the order is only roughly kept. */
 export async function lookAtEach<Item>(
   root: string,
   items: Item[],
   look: (item: Item) => Promise<void>,
+  { lanes = 1 } = {},
 ): Promise<void> {
-  for (let start = 0; start < items.length; start += PATHS_PER_CALL) {
-    const lookAtBatch = async (): Promise<void> => {
-      for (const item of items.slice(start, start + PATHS_PER_CALL)) await look(item);
-    };
-    await onPath(root, lookAtBatch, { isTransfer: true });
-  }
+  let next = 0;
+  const lookAtBatch = async (): Promise<void> => {
+    const batch = items.slice(next, next + PATHS_PER_CALL);
+    next += PATHS_PER_CALL;
+    for (const item of batch) await look(item);
+  };
+  const runLane = async (): Promise<void> => {
+    while (next < items.length) await onPath(root, lookAtBatch, { isTransfer: true });
+  };
+  await Promise.all(Array.from({ length: Math.min(lanes, Math.ceil(items.length / PATHS_PER_CALL)) }, runLane));
+}
+
+/** The first of a path's folders that is something else, such as a link. For use inside `onPath`. */
+export async function falseFolderAbove(root: string, path: string): Promise<string | undefined> {
+  for (const folder of foldersAbove(path)) if ((await statsAt(root, folder))?.isDirectory() === false) return folder;
+  return undefined;
 }
 
 /** Why a file cannot be saved, if it cannot. For use inside `onPath`. */

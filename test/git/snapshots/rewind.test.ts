@@ -9,7 +9,7 @@ describe('a rewind', () => {
   it("goes back to before any turn, flags the user's edits, and keeps a file's permissions", async () => {
     const project = new Project('echo one | tee file mine gone; chmod 600 file');
     const before = project.files();
-    await project.turn('echo two >>file; mkdir -p deep/er; echo new >deep/er/new');
+    await project.turn('echo two >>file; mkdir -p deep/er; echo new >deep/er/new; chmod 600 deep/er/new');
     project.sh('echo user >>mine');
     await project.turn('rm gone');
     const after = project.files();
@@ -24,6 +24,7 @@ describe('a rewind', () => {
     expect((await project.unreviewed()).files).toEqual([]);
     await project.rewind(UNDO);
     expect(project.files()).toBe(after);
+    expect(statSync(`${project.root}/deep/er/new`).mode & 0o777).toBe(0o600);
     expect(summary(await project.unreviewed())).toContain('modified file +1 -0');
     await expect(project.rewind(UNDO)).rejects.toThrow('there is no rewind to undo');
   });

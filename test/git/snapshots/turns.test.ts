@@ -109,7 +109,7 @@ describe("a turn's diff", () => {
   it("leaves such an edit out, and says so, if it beat the checkout's very first snapshot", async () => {
     const project = new Project();
     const checkout = await project.open();
-    await beginTurn(checkout, API, { at: 0 });
+    await beginTurn(checkout, API, { at: Date.now() - 60_000 });
     await endTurn(checkout, API);
     expect(await project.lastTurn()).toMatchObject({ files: [], leftOut: [{ path: 'file', reason: 'late' }] });
     await project.rewind();

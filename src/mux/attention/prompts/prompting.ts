@@ -23,7 +23,7 @@ import type { Waiter } from './waiter.ts';
 
 export type PromptDependencies = Pick<Core, 'panes' | 'changes' | 'lifecycle'> & {
   watchOf(pane: Pane): AgentWatch;
-  snapshots: Pick<TurnSnapshots, 'beforePrompt'>;
+  snapshots: Pick<TurnSnapshots, 'beforePrompt' | 'saved'>;
 };
 
 /** The turn that a person has just submitted takes a moment to be reported. */
@@ -218,7 +218,7 @@ async function submit(
       return isFree() || undefined;
     });
     const delayMs = unsettledMs(pane, watch, options);
-    if (delayMs <= 0) await core.snapshots.beforePrompt(pane);
+    if (delayMs <= 0) await core.snapshots.beforePrompt(pane, waiter.signal);
     const after = delayMs <= 0 && isFree() ? await core.lifecycle.uninterrupted(typeIfFree()) : undefined;
     if (after !== undefined) return after;
     // The delay may shrink meanwhile.
@@ -274,6 +274,8 @@ export async function prompt(
   // From here on, a draft in a checkpoint is someone else's.
   await core.changes.committed();
   waiter.remember({ pane: id, after: turn.number - 1, hasBegun: true });
-  if (options.waits) await waiter.until(() => turn.outcome ?? void waiter.pane(id));
+  if (!options.waits) return turn;
+  await waiter.until(() => turn.outcome ?? void waiter.pane(id));
+  await core.snapshots.saved(pane, waiter.signal);
   return turn;
 }

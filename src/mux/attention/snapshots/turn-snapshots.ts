@@ -17,13 +17,14 @@ import { describeError, UserError } from '../../../os/errors.ts';
 import { stateFolder } from '../../../os/folders.ts';
 import { agentName } from '../../model/agent-names.ts';
 import { getOption } from '../../model/options/store.ts';
+import { isSettingUp } from '../../model/setup.ts';
 import type { Pane } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import { REPOSITORY_WAIT_MS } from '../../pane/foreground.ts';
 import { isBareProgress, type Step, TurnRecorder } from './turn-recorder.ts';
 
 const MEGABYTE = 1024 * 1024;
-const MAX_PROMPT_SNAPSHOT_WAIT_MS = 10_000;
+const MAX_SNAPSHOT_WAIT_MS = 10_000;
 /** A prompt's turn starts from the snapshot that it waited for, if it begins within this time. */
 const PREPARED_FOR_MS = 5000;
 /** A draft may come and go with every key. */
@@ -160,12 +161,14 @@ export class TurnSnapshots {
   /** For a pane that has a new program, or has come from another server. */
   startWatching(pane: Pane): void {
     const { status, session } = pane.agent;
-    if (!this.tracked.has(pane) && (status.turn || session)) this.track(pane).recorder.adopt(status);
+    if (!this.tracked.has(pane) && !isSettingUp(pane) && (status.turn || session))
+      this.track(pane).recorder.adopt(status);
   }
 
   /** `submittedAt` is when Enter was last pressed in the pane. */
   statusChanged(pane: Pane, submittedAt: number): void {
     const { status } = pane.agent;
+    if (isSettingUp(pane)) return;
     if (this.tracked.has(pane) || !isBareProgress(status.current))
       this.track(pane).recorder.statusChanged(status, submittedAt);
   }
@@ -180,14 +183,30 @@ export class TurnSnapshots {
     tracked.recorder.prepare();
   }
 
-  /** qtm is about to type a prompt. Resolves when the files have been saved, or when that has taken too long. */
-  async beforePrompt(pane: Pane): Promise<void> {
+  /** qtm is about to type a prompt. Resolves as `saved` does. */
+  async beforePrompt(pane: Pane, signal: AbortSignal): Promise<void> {
     if (!this.isOn) return;
     const tracked = this.track(pane);
     tracked.early = undefined;
     tracked.recorder.prepare();
-    await withTimeout(MAX_PROMPT_SNAPSHOT_WAIT_MS, tracked.recorder.settled);
+    await this.saved(pane, signal);
     tracked.promptAt = tracked.early ? monotonicMs() : Number.NEGATIVE_INFINITY;
+  }
+
+  /**
+   * Resolves when the pane's due snapshots have been taken, when that has taken too long, or at the signal. A command that
+   * waits for a turn's end waits for this too, so that what its script edits next does not count as the agent's.
+   */
+  async saved(pane: Pane | undefined, signal: AbortSignal): Promise<void> {
+    const recorder = pane && this.tracked.get(pane)?.recorder;
+    if (!recorder || signal.aborted) return;
+    let giveUp = (): void => {};
+    const aborted = new Promise<void>((resolve) => {
+      giveUp = resolve;
+    });
+    signal.addEventListener('abort', giveUp);
+    await withTimeout(MAX_SNAPSHOT_WAIT_MS, Promise.race([recorder.settled, aborted]));
+    signal.removeEventListener('abort', giveUp);
   }
 
   paneClosed(pane: Pane): void {

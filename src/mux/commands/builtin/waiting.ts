@@ -16,7 +16,8 @@ const EXIT = 'exit';
 /** A request is ready to be answered a moment after its agent begins to wait. */
 const REQUEST = 'request';
 const AWAITABLE = [...AGENT_STATES, REQUEST, EXIT];
-const AT_REST = ['waiting', 'error', 'done', 'idle'];
+const TURN_ENDS = ['error', 'done', 'idle'];
+const AT_REST = ['waiting', ...TURN_ENDS];
 
 const ARRIVAL = v.object({
   pane: v.pipe(v.string(), v.regex(/^%\d+$/)),
@@ -108,6 +109,9 @@ function wait(context: Context): Promise<void> {
         : waitThere(context, waiter, host, texts, states);
     });
     const arrived = args.has('any') ? await Promise.race(waits) : (await Promise.all(waits)).flat();
+    for (const { host, pane, state } of arrived)
+      if (host === null && TURN_ENDS.includes(state))
+        await context.attention.snapshots.saved(context.state.panes.get(Number(pane.slice(1))), waiter.signal);
     if (json) caller.print(JSON.stringify(arrived));
     else for (const { host, pane, state } of arrived) caller.print(`${host ? `${host}/` : ''}${pane} ${state}`);
   });
