@@ -2,21 +2,25 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { Qtm } from '../support/qtm.ts';
+import { ended, Qtm } from '../support/qtm.ts';
 import { installStandIn, promptsOf } from '../support/stand-in.ts';
 
 /** The check says that it has begun, waits for the file `verdict`, and exits with the status in it. */
 const CHECK = 'echo checking; echo >~/checking; until test -s ~/verdict; do sleep 0.05; done; exit $(cat ~/verdict)';
+const MAKE_SHOP = `git config --global user.name Tess; git config --global user.email tess@example.org
+  git init -qb main shop; cd shop; echo .env >.gitignore; git add .; git commit -qm first`;
+
+function shell(qtm: Qtm): (script: string) => string {
+  return (script) => execFileSync('sh', ['-ec', script], { cwd: qtm.home, env: qtm.env, encoding: 'utf8' }).trim();
+}
 
 /** The agent `fix` in %1 has written `new` in its worktree. %0 is a shell in the main checkout. */
 async function shop() {
   const qtm = new Qtm(`set -s worktree-check-command '${CHECK}'`);
   qtm.env.PATH = `${qtm.home}/bin:${qtm.env.PATH}`;
   installStandIn(qtm);
-  qtm.write('.gitconfig', '[user]\nname = Tess\nemail = tess@example.org\n');
-  const sh = (script: string) =>
-    execFileSync('sh', ['-ec', script], { cwd: qtm.home, env: qtm.env, encoding: 'utf8' }).trim();
-  sh('git init -qb main shop; cd shop; echo .env >.gitignore; git add .; git commit -qm first');
+  const sh = shell(qtm);
+  sh(MAKE_SHOP);
   await qtm.ok('new-session', '-d', '-c', 'shop');
   await qtm.ok('agent', 'start', 'claude', '-c', 'shop', '--worktree', 'fix');
   qtm.write('shop.worktrees/fix/new', 'new\n');
@@ -100,4 +104,16 @@ it('merges in a dialog over the board, after handing a failed check to the agent
     false,
   ]);
   expect(terminal.text()).toContain('type to filter');
+});
+
+it('takes a merge back when its command is interrupted, though the server has nothing else to do', async () => {
+  const qtm = new Qtm(`set -s worktree-check-command '${CHECK}'`);
+  const sh = shell(qtm);
+  sh(`${MAKE_SHOP}; git worktree add -q ../fix; echo new >../fix/new`);
+  const terminal = qtm.open(['worktree', 'merge', '-c', 'shop', 'fix', '--yes']);
+  await terminal.waitFor('running the check');
+  const server = await qtm.serverPid();
+  terminal.type('\x03');
+  await ended(server);
+  expect(sh('cd fix; git status -s; git log --branches --format=%s')).toBe('?? new\nfirst');
 });

@@ -58,10 +58,13 @@ export class Shop {
   }
 
   /** As a new server would have. */
-  newLanding(): Landing {
+  newLanding(beforeSpawn = (): void => {}): Landing {
     const tools = {
       git: this.git,
-      spawn: (file: string, args: string[], options: object) => spawn(file, args, options),
+      spawn(file: string, args: string[], options: object) {
+        beforeSpawn();
+        return spawn(file, args, options);
+      },
       mergesFolder: join(this.home, 'state/merges'),
     };
     return new Landing(tools, (text) => this.warnings.push(text));

@@ -36,14 +36,18 @@ export class Landing {
   ) {}
 
   /** For a server that has just started. Merges wait until the interrupted ones have been ended. Never rejects. */
-  async start(): Promise<void> {
+  start(): Promise<void> {
     const endAll = async (): Promise<void> => {
       const journals = await readJournals(this.tools).catch(() => []);
       await Promise.all(journals.map((journal) => this.recover(journal)));
     };
     this.recovered = endAll();
-    await this.recovered;
-    await this.tidyAll();
+    return this.inTurn('start', () => this.recovered.then(() => this.tidyAll()));
+  }
+
+  /** While any work is under way: resolves when that has ended. A server that nobody needs waits for it. */
+  get backlog(): Promise<unknown> | undefined {
+    return this.lines.size > 0 ? Promise.all(this.lines.values()) : undefined;
   }
 
   /** Runs `work` once the repository's earlier merges have ended. */

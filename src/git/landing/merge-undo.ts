@@ -10,8 +10,17 @@ import { commitOf } from '../worktrees.ts';
 import { journalPath, type MergeJournal } from './merge-journal.ts';
 import { changesBetween } from './overwrites.ts';
 import { inRepository, looseCommit, MAX_KEPT_DAYS, newKeptId, pin, pinRef, unpin } from './pins.ts';
-import { copyIndex, deleteFolder, entryAt, type LandingTools, move, removeFile } from './tools.ts';
-import { changesIn, isStaged, type Place, pathList, stagedTreeOf, withFilesOf, withIndexCopy } from './uncommitted.ts';
+import { copyIndex, deleteFolder, entryAt, haveSameBytes, type LandingTools, move, removeFile } from './tools.ts';
+import {
+  changesIn,
+  isStaged,
+  namesOf,
+  type Place,
+  pathList,
+  stagedTreeOf,
+  withFilesOf,
+  withIndexCopy,
+} from './uncommitted.ts';
 
 export interface Ending {
   hasMerged: boolean;
@@ -56,11 +65,11 @@ async function undoInBase(
   const { checkout, tree, commit } = merging;
   const { path, gitFolder } = checkout;
   const { baseTip } = journal;
-  if ((await commitOf(git, path, 'HEAD')) !== baseTip) return;
+  if ((await commitOf(git, path, 'HEAD')) !== baseTip) throw new Error('it is at another commit now');
   const mergeHead = await commitOf(git, path, 'MERGE_HEAD');
-  if (mergeHead !== undefined && mergeHead !== commit) return;
+  if (mergeHead !== undefined && mergeHead !== commit) throw new Error('another merge is under way there');
   const incoming = new Set((await changesBetween(git, path, baseTip, tree)).map((change) => change.path));
-  // A merge that has written anything has staged it. What is only on disk is someone else's.
+  // git stages what it merges. What is only on disk may be someone else's, so it stays.
   const changes = (await changesIn(git, path)).filter((change) => incoming.has(change.path));
   const input = pathList(changes.filter(isStaged).map((change) => change.path));
   if (input.length > 0) {
@@ -82,12 +91,15 @@ async function undoInBase(
   if (mergeHead !== undefined) await git(path, 'merge', '--quit');
   if (input.length > 0 || isFresh)
     for (const name of ['SQUASH_MSG', 'MERGE_MSG']) await removeFile(join(gitFolder, name));
+  const unstaged = changes.filter((change) => !isStaged(change)).map((change) => change.path);
+  if (unstaged.length > 0) throw new Error(`it has changes in ${namesOf(unstaged)}`);
 }
 
 /** Under git's own lock. The copy has what a tree lacks, such as the marks of `git add --intent-to-add`. */
 async function restoreIndex(copy: string, { gitFolder }: Place): Promise<void> {
   const lock = join(gitFolder, 'index.lock');
-  await copyIndex(copy, lock);
+  // The lock may be this very copy, from a server that crashed before the next step.
+  if (!(await haveSameBytes(copy, lock))) await copyIndex(copy, lock);
   await move(lock, join(gitFolder, 'index'));
 }
 

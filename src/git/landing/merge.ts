@@ -128,7 +128,7 @@ class Merge {
     if ((await git(worktree.path, 'write-tree')) !== working) throw changed;
     const outcome = await this.userGit(worktree.path, ['commit', '--quiet', '--file=-'], this.options.message);
     const tip = await commitOf(git, worktree.path, `refs/heads/${plan.branch}`);
-    if (tip !== head && (await commitOf(git, worktree.path, `${tip}^`)) === head) work.commit = tip;
+    if (outcome.isOk && (await commitOf(git, worktree.path, `${tip}^`)) === head) work.commit = tip;
     work.afterHooks = await withFilesOf(git, worktree, working, (indexed) => indexed(['write-tree']));
     await saveJournal(tools, journal);
     this.options.signal?.throwIfAborted();

@@ -31,8 +31,8 @@ const OPERATION_FILES = ['rebase-merge/autostash', 'rebase-apply/autostash'];
 async function treeOfIndex(git: Git, gitFolder: string): Promise<string> {
   const written = await git.run(gitFolder, ['--git-dir=.', 'write-tree'], { allowedStatuses: 'any' });
   if (written.status === 0) return textOf(written);
-  const entries = await git(gitFolder, '--git-dir=.', 'ls-files', '--format=%(objectmode) %(objectname)');
-  const blobs = new Set([...entries.matchAll(/^1[02]0\d+ (\w+)$/gm)].map(([, id]) => id));
+  const entries = await git(gitFolder, '--git-dir=.', 'ls-files', '--stage');
+  const blobs = new Set([...entries.matchAll(/^1[02]0\d+ (\w+) /gm)].map(([, id]) => id));
   const input = [...blobs].map((id) => `100644 blob ${id}\t${id}\n`).join('');
   return textOf(await git.run(gitFolder, ['--git-dir=.', 'mktree', '--missing'], { input }));
 }

@@ -35,6 +35,13 @@ export function textIn(file: string): Promise<string | undefined> {
   return onPath(file, async () => (await readFile(file, 'utf8').catch(unlessAbsent))?.replace(/\n$/, ''));
 }
 
+export async function haveSameBytes(first: string, second: string): Promise<boolean> {
+  const read = (file: string): Promise<Buffer | undefined> =>
+    onPath(file, () => readFile(file).catch(unlessAbsent), { isTransfer: true });
+  const bytes = await read(second);
+  return bytes !== undefined && (await read(first))?.equals(bytes) === true;
+}
+
 export function makeFolder(path: string): Promise<unknown> {
   return onPath(path, () => mkdir(path, { recursive: true }));
 }

@@ -291,6 +291,11 @@ export class Server implements Core {
       return;
     }
     if (this.connections.all().length > 0 || !this.commandLines.hasRunAny || this.connections.isHolding) return;
+    // A merge whose caller has left is still being taken back.
+    if (this.landing.backlog) {
+      this.landing.backlog.then(() => this.stopIfUnneeded());
+      return;
+    }
     if (state.sessions.size > 0) {
       if (getOption(state, 'exit-unattached') && !this.returnTimer) this.stop('command');
     } else if (getOption(state, 'exit-empty') && !this.commandParts.closedPanes.canUndo) this.stop('empty');

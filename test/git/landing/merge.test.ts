@@ -72,6 +72,16 @@ describe('a merge', () => {
     expect(shop.read('hooked')).toBe('main\n');
   });
 
+  it('keeps the files that a sparse checkout leaves out, and takes any name', async () => {
+    shop.sh('shop', 'mkdir in out; touch in/x out/y; git add .; git commit -qm folders; git -C ../fix merge -q main');
+    shop.sh('fix', `git sparse-checkout set in; echo 1 >'in/:(odd) *é'; rm b`);
+    const before = shop.state('fix');
+    await expect(shop.merge(checking('true', false))).rejects.toThrow('all is as it was');
+    expect(shop.state('fix')).toEqual(before);
+    await shop.merge({ squashes: true });
+    expect(Object.keys(shop.files('shop')).sort()).toEqual(['.gitignore', 'a', 'in/:(odd) *é', 'in/x', 'out/y']);
+  });
+
   it('waits for another in the same repository', async () => {
     shop.sh('shop', 'git worktree add -q -b other ../other; echo 1 >../fix/one; echo 2 >../other/two');
     await Promise.all([shop.merge(), shop.merge({ name: 'other' })]);

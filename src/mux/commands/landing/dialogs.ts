@@ -13,7 +13,7 @@ import type { Context } from '../definition.ts';
 import { prepareMerge } from './merge-command.ts';
 import { carryOut, describeResult, handOver, inMergeTurn, plainOutput, type ShownMerge, showMerge } from './merging.ts';
 import { timeLeft } from './removing.ts';
-import { agentIn, nameOf } from './worktree-panes.ts';
+import { agentIn } from './worktree-panes.ts';
 
 export async function openMerge(
   context: Context,
@@ -32,8 +32,11 @@ export async function openMerge(
     if (!(error instanceof UserError)) reporter.log.fault('a merge', error);
     if (!(error instanceof MergeProblem)) return { message: describeError(error), output: '' };
     const pane = agentIn(context, path);
-    const offer = pane && { agent: nameOf(pane), accept: () => handOver(context, pane, error) };
-    return { message: error.message, output: plainOutput(error.output), offer };
+    return {
+      message: error.message,
+      output: plainOutput(error.output),
+      handOver: pane && (() => handOver(context, pane, error)),
+    };
   };
   const dialog = new MergeDialog<ShownMerge>(client, {
     name: target.name,
@@ -82,7 +85,7 @@ export async function openRestore(context: Context, client: Client, directory: s
       preview: () => ({ lines: [` ${withTilde(removal.path)}`, ` ${removal.id}`] }),
       choose() {
         goBack?.();
-        client.run([{ words: ['worktree', 'restore', '-c', removal.commonFolder, removal.id], line: 1 }]);
+        client.run([{ words: ['worktree', 'restore', '-c', directory, removal.id], line: 1 }]);
       },
     }),
   );

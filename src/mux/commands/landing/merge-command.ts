@@ -54,9 +54,8 @@ export async function mergeCommand(context: Context, directory: string, name: st
   };
   const plan = async (): Promise<ShownMerge> => {
     const shown = await showMerge(context, target, { squashes: args.has('squash'), removes: args.has('remove') });
-    const makesCommit = shown.git.method !== 'fast-forward' || shown.git.uncommitted.length > 0;
     const [subject] = (message ?? shown.defaultMessage).trim().split('\n');
-    return makesCommit ? { ...shown, lines: [`Message: ${subject}`, ...shown.lines] } : shown;
+    return shown.defaultMessage ? { ...shown, lines: [`Message: ${subject}`, ...shown.lines] } : shown;
   };
   try {
     const result = await actOnPlan(context, {

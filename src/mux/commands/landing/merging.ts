@@ -9,6 +9,7 @@ import { MAX_KEPT_OUTPUT_LENGTH } from '../../../git/landing/user-git.ts';
 import { describeError, UserError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
 import { clipped } from '../../../ui/chrome/text.ts';
+import type { MergeChoices } from '../../../ui/dialogs/merge/merge.ts';
 import type { ProjectCommand } from '../../attention/worktrees/project-commands.ts';
 import type { Pane } from '../../model/state.ts';
 import { inheritedEnvironment } from '../../pane/program.ts';
@@ -29,15 +30,10 @@ import {
 const MAX_LISTED_COMMITS = 5;
 const SUBJECT_WIDTH = 72;
 
-export interface MergeChoices {
-  squashes: boolean;
-  removes: boolean;
-}
-
 export interface ShownMerge extends Plan, MergeChoices {
   git: MergePlan;
   check: ProjectCommand | undefined;
-  /** For when the user gives none. */
+  /** For when the user gives none. Empty if no commit is made. */
   defaultMessage: string;
 }
 
@@ -64,7 +60,7 @@ function defaultMessageFor(
     const rest = subjects.slice(1).map((subject) => `- ${subject}\n`);
     return `${subjects[0]}\n\n${rest.join('')}`.trim();
   }
-  if (uncommitted.length === 0) return `Merge branch '${branch}' into ${base}`;
+  if (uncommitted.length === 0) return method === 'fast-forward' ? '' : `Merge branch '${branch}' into ${base}`;
   const task = agentIn(context, target.worktree.path)?.agent.exchange?.task?.trim().split('\n')[0];
   return task ? clipped(task, SUBJECT_WIDTH) : `Work on ${branch}`;
 }

@@ -51,7 +51,7 @@ export async function remove(context: Context, directory: string, name: string):
   tell(context, factsOf(removal), [`removed ${withTilde(path)}`, ...hint]);
 }
 
-/** The panes close last. A server that has lost its last pane may end, and must not do so half way. */
+/** The panes close last, so that they stay if the worktree cannot be moved. */
 export function takeAway(context: Context, target: Target): Promise<Removal> {
   const panes = panesIn(context, target.worktree.path);
   const work = async (): Promise<Removal> => {

@@ -26,7 +26,7 @@ export const STEP_TEXTS: Record<MergeStep, string> = {
   merge: 'merging…',
 };
 
-export interface Choices {
+export interface MergeChoices {
   squashes: boolean;
   removes: boolean;
 }
@@ -34,8 +34,8 @@ export interface Choices {
 export interface MergeFailure {
   message: string;
   output: string;
-  /** Present if an agent can be asked to mend it. `accept` resolves to a message for the user. */
-  offer?: { agent: string; accept(): Promise<string> };
+  /** Present if an agent can be asked to mend it. It resolves to a message for the user. */
+  handOver?(): Promise<string>;
 }
 
 interface ShownPlan {
@@ -49,7 +49,7 @@ export interface MergeSource<Plan> {
   /** A message that was written earlier and not used. */
   draft: string;
   keepDraft(text: string): void;
-  plan(choices: Choices): Promise<Plan>;
+  plan(choices: MergeChoices): Promise<Plan>;
   /** Resolves to a message for the user. It rejects if the plan no longer holds. */
   merge(
     plan: Plan,
@@ -69,7 +69,7 @@ type Stage<Plan> =
   | { kind: 'running'; stop: AbortController; step?: MergeStep; output?(): string }
   | { kind: 'failed'; failure: MergeFailure };
 
-export interface MergeProps extends Choices {
+export interface MergeProps extends MergeChoices {
   title: string;
   message: EditedText;
   defaultMessage: string;
@@ -79,8 +79,7 @@ export interface MergeProps extends Choices {
   status: string;
   /** The plan, or the output of a hook or the check. */
   body: string;
-  /** The agent that can be asked to mend the failure. */
-  offeredTo: string | undefined;
+  canHandOver: boolean;
   viewport: Viewport;
   coversWindow: boolean;
 }
@@ -88,7 +87,7 @@ export interface MergeProps extends Choices {
 export class MergeDialog<Plan extends ShownPlan = ShownPlan> implements Dialog {
   readonly coversWindow: boolean;
   private readonly message: TextEditor;
-  private readonly choices: Choices = { squashes: false, removes: false };
+  private readonly choices: MergeChoices = { squashes: false, removes: false };
   private focused: MergeProps['focused'] = 'message';
   private stage: Stage<Plan> = { kind: 'planning' };
   private latestPlan: Plan | undefined;
@@ -114,10 +113,10 @@ export class MergeDialog<Plan extends ShownPlan = ShownPlan> implements Dialog {
       ...this.texts(),
       title: latestPlan?.title ?? `Merge ${this.source.name}`,
       message: this.message.value,
-      defaultMessage: latestPlan?.defaultMessage.split('\n')[0] ?? '',
+      defaultMessage: latestPlan ? latestPlan.defaultMessage.split('\n')[0] || 'none is needed' : '',
       focused: this.focused,
       stage: stage.kind,
-      offeredTo: stage.kind === 'failed' ? stage.failure.offer?.agent : undefined,
+      canHandOver: stage.kind === 'failed' && stage.failure.handOver !== undefined,
       viewport: this.viewport,
       coversWindow: this.coversWindow,
     };
@@ -130,8 +129,8 @@ export class MergeDialog<Plan extends ShownPlan = ShownPlan> implements Dialog {
     else if (stage.kind === 'running') {
       if (CANCEL_KEYS.includes(name)) stage.stop.abort(new UserError('the merge was stopped'));
     } else if (CANCEL_KEYS.includes(name)) return this.source.goBack ?? 'close';
-    else if (name === 'C-t' && stage.kind === 'failed' && stage.failure.offer)
-      return this.handOver(stage.failure.offer);
+    else if (name === 'C-t' && stage.kind === 'failed' && stage.failure.handOver)
+      return this.leaveAfter(stage.failure.handOver());
     else if (this.focused === 'message' && this.message.key(key)) this.source.keepDraft(this.message.text);
     else if (name === 'Space') this.toggle();
     else if (name === 'Enter' && stage.kind === 'ready') this.merge(stage.plan);
@@ -218,8 +217,8 @@ export class MergeDialog<Plan extends ShownPlan = ShownPlan> implements Dialog {
     }
   }
 
-  private handOver({ accept }: NonNullable<MergeFailure['offer']>): Outcome {
-    accept().then(
+  private leaveAfter(action: Promise<string>): Outcome {
+    action.then(
       (text) => this.host.showMessage(text),
       (error) => this.host.showMessage(describeError(error), { isError: true }),
     );

@@ -45,12 +45,13 @@ function Choice(props: { field: keyof typeof CHOICES; isOn: boolean; isFocused: 
   );
 }
 
-function hintsFor({ stage, focused, offeredTo }: MergeProps, scrolls: boolean): (KeyHint | false)[] {
+function hintsFor({ stage, focused, canHandOver }: MergeProps, scrolls: boolean): (KeyHint | false)[] {
   if (stage === 'running') return [['Esc', 'stops, and takes it back']];
   return [
-    offeredTo !== undefined && ['C-t', `hands it to ${offeredTo}`],
-    stage === 'failed' ? ['Enter', 'looks again'] : ['Enter', 'merges'],
+    canHandOver && ['C-t', 'tells the agent'],
+    stage !== 'failed' && ['Enter', 'merges'],
     ['Esc', 'closes'],
+    stage === 'failed' && ['Enter', 'plans again'],
     focused === 'message' ? ['Tab', 'moves'] : ['Space', 'sets'],
     scrolls && ['PgUp PgDn', 'scroll'],
     focused === 'message' && ['C-j', 'new line'],

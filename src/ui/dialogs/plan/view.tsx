@@ -15,7 +15,7 @@ export function PlanView({ title, lines, viewport, coversWindow }: PlanProps): R
   const { theme, width, height } = useCanvas();
   const widest = lines.reduce((most, line) => Math.max(most, textWidth(line)), NARROWEST_TEXT);
   const room = Math.max(1, Math.min(widest, WIDEST_TEXT, width - PANEL_MARGIN));
-  const rows = splitIntoRows(wrapWords(lines.join('\n'), room), room);
+  const rows = splitIntoRows(['', ...wrapWords(lines.join('\n'), room), ''], room);
   const pageSize = Math.max(1, height - PANEL_MARGIN);
   const scrolls = rows.length > pageSize;
   const { first, end } = viewport.fit(rows.length, pageSize);
