@@ -2,7 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { ended, Qtm } from '../support/qtm.ts';
+import { qtmWithoutAgents } from '../support/agents.ts';
+import { ended, isInstalled, needing, Qtm } from '../support/qtm.ts';
+import { SSHD, Sshd } from '../support/sshd.ts';
 import { installStandIn, promptsOf } from '../support/stand-in.ts';
 
 /** The check says that it has begun, waits for the file `verdict`, and exits with the status in it. */
@@ -116,4 +118,14 @@ it('takes a merge back when its command is interrupted, though the server has no
   terminal.type('\x03');
   await ended(server);
   expect(sh('cd fix; git status -s; git log --branches --format=%s')).toBe('?? new\nfirst');
+});
+
+it.skipIf(!isInstalled(SSHD))(needing(SSHD, "asks on this terminal for another machine's command"), async () => {
+  const [remote, local] = [qtmWithoutAgents(), qtmWithoutAgents()];
+  await Sshd.between(local, remote);
+  shell(remote)(`${MAKE_SHOP}; git worktree add -q ../fix`);
+  const terminal = local.open(['worktree', 'discard', '--host', 'box', '-c', join(remote.home, 'shop'), 'fix']);
+  await terminal.waitFor('Discard fix? (y/n)');
+  terminal.type('y\r');
+  expect([await terminal.exited(), existsSync(join(remote.home, 'fix'))]).toEqual([0, false]);
 });

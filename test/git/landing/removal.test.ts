@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { mergeStateOf } from '../../../src/git/landing/merged.ts';
@@ -85,6 +85,12 @@ describe('a discarded worktree', () => {
     await shop.restore('far');
     expect(shop.sh(far, 'ls -A; cat w/.env')).toBe('w\nsecret');
   });
+});
+
+it('a record of version 1 is read whole', async () => {
+  const text = readFileSync(new URL('../../fixtures/formats/1/removal.json', import.meta.url), 'utf8');
+  shop.write('shop/.git/qtm/removed/20270104-153012-9f3c/removal.json', text);
+  expect(await shop.landing.restorable(shop.commonFolder)).toMatchObject([JSON.parse(text)]);
 });
 
 describe('nothing takes away', () => {
