@@ -100,6 +100,8 @@ class World {
       mayDelete: () => this.snapshots === snapshots,
     });
     this.snapshots = snapshots;
+    // A real server removes these once their process has gone, and here it is always this one.
+    shop.sh('shop', "find .git -name 'qtm-index-*' -delete");
     shop.landing = shop.newLanding(() => server.spend());
     await shop.landing.start();
   }

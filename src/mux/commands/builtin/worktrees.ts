@@ -53,10 +53,7 @@ export const WORKTREE_COMMANDS: Command[] = [
       ...YES_FLAG,
     },
     operands: 'branch',
-    examples: [
-      'worktree merge fix-login',
-      "worktree merge fix-login --squash --message 'Fix the login' --remove --yes",
-    ],
+    examples: ['worktree merge fix-login', "worktree merge fix-login --squash --message 'Fix it' --remove"],
     run: async (context) => mergeCommand(context, await directoryOf(context), operandWords(context)[0]),
   },
   {
