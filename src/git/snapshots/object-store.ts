@@ -28,6 +28,8 @@ const SETTINGS = {
   'core.untrackedCache': 'false',
   'core.safecrlf': 'false',
   'index.version': '4',
+  // A split index is found by its checksum, so git would lose one that it wrote without.
+  'core.splitIndex': 'false',
   'index.skipHash': 'true',
   'pack.threads': '1',
 };

@@ -196,6 +196,18 @@ describe('the limits', () => {
     expect(project.sh(`ls ${project.folder}`)).toBe('');
   });
 
+  it('spare what an open comparison still reads', async () => {
+    const project = new Project(String.raw`git config core.autocrlf true; mkdir lib; printf 'one\r\n' >lib/kept`);
+    project.limits.turns = 1;
+    await project.turn('echo draft >new');
+    const comparisons = [await project.lastTurn(), await project.branch()];
+    await project.turn('rm new');
+    await project.turn(':');
+    await project.snapshots.tidy();
+    expect(project.sh(`ls ${project.folder}/*/objects`)).toBe('pack\n');
+    for (const { files, text } of comparisons) expect(await text(files[0], 'new')).toBe('draft\n');
+  });
+
   it('hold the total size, and give up old turns before a rewind', async () => {
     const project = new Project();
     project.limits.totalBytes = 500_000;
