@@ -19,7 +19,9 @@ it('the board flags a real conflict, shows merged work, and keeps an unmerged wo
   ]);
   const board = qtm.open(['board'], { cols: 120 });
   await board.waitFor(/✓ perf .*! clashes with auth/);
-  await board.waitFor('Clash  with perf in file');
+  board.type('perf');
+  await board.waitFor('Clash  with auth in file');
+  board.type('\x15');
 
   sh('cd shop.worktrees/auth; git commit -qam auth; cd ../../shop; git merge -q --squash auth; git commit -qm auth');
   await qtm.ok('agent', 'close', '-t', 'perf');

@@ -11,6 +11,11 @@ function queueFlag({ queued, queue_paused: pause, draft }: AgentFacts): RowFlag 
     : { text: `${queued} queued` };
 }
 
+function newsFlag({ unreviewed, merged, state, seen, kept }: AgentFacts): RowFlag | false {
+  if (unreviewed && !merged && !isBusy(state ?? undefined)) return { text: 'to review' };
+  return !seen && !kept && { text: 'new' };
+}
+
 export function conflictFlag({ conflicts }: Pick<AgentFacts, 'conflicts'>): RowFlag | false {
   const names = conflicts.map((each) => each.with);
   const others = names.length > 2 ? `${names[0]} and ${names.length - 1} more` : names.join(' and ');
@@ -33,8 +38,7 @@ const FLAGS: ((facts: AgentFacts) => RowFlag | false)[] = [
   queueFlag,
   ({ merged }) => merged && { text: 'merged' },
   ({ kept }) => kept && { text: 'kept for later', short: 'kept' },
-  ({ seen, kept }) => !seen && !kept && { text: 'new' },
-  ({ unreviewed, merged, state }) => unreviewed && !merged && !isBusy(state ?? undefined) && { text: 'to review' },
+  newsFlag,
   ({ binding }) => binding === 'restoring' && { text: 'resuming' },
   ({ progress }) => progress !== null && { text: `${progress}%` },
   ({ subtasks: { length } }) => length > 0 && { text: `${length} subtask${length > 1 ? 's' : ''}` },

@@ -67,6 +67,9 @@ export class Roster {
     const held = this.rows.slice(0, this.selected + 1).map((row) => unplaced.get(agentKey(row.id)) ?? asGone(row));
     for (const { id } of held) unplaced.delete(agentKey(id));
     const rest = [...unplaced.values()].filter((row) => text === '' || matchesQuery(text, searchedText(row)));
+    // A row that only mentions another agent, as in a conflict, must not be selected in place of that agent.
+    const rank = ({ name }: AgentRow): number => Number(name === text.trim()) + Number(matchesQuery(text, name));
+    rest.sort((a, b) => rank(b) - rank(a));
     if (this.groupsByRepository) {
       // The group of the last held row goes on, and the others follow by their most urgent agent.
       const groups = [...new Set([...held.slice(-1), ...rest].map(({ repository }) => repository))];
