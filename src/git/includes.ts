@@ -21,8 +21,9 @@ export async function includedPaths(git: Git, source: string): Promise<string[]>
   const file = join(source, INCLUDE_FILE);
   const sample = await readEnd(file, 'head', SAMPLE_BYTES);
   if (!sample) return [];
-  // git would find no pattern in UTF-16, and say nothing.
-  if (sample.includes(0)) throw new UserError(`${withTilde(file)} is not UTF-8 text; save it as that`);
+  // git would find no pattern in UTF-16, or between carriage returns, and would say nothing.
+  if (/\0|\r[^\r\n]/.test(sample.toString()))
+    throw new UserError(`git cannot read ${withTilde(file)}; save it as UTF-8, with LF or CRLF line endings`);
   const words = ['ls-files', '-z', '--others', '--ignored', `--exclude-from=${file}`];
   const matching = pathsIn(await git.run(source, words, { limitMs: MAX_CHECKOUT_MS }));
   return matching.length > 0 ? ignoredAmong(git, source, matching) : [];

@@ -64,8 +64,13 @@ it('a set-up runs only once approved, outlasts a crash, and is followed by the a
     'run qtm worktree approve -c ~/app --yes',
   );
   expect([JSON.parse(turn).turn, qtm.read('ran%1')]).toEqual([1, expect.stringMatching(/^7 an agent cannot approve/)]);
-  await qtm.ok('new-window', '-c', 'app.worktrees/fix/.qtm', 'echo $QTM_PORT >~/port');
-  await expect.poll(() => qtm.read('port')).toBe(`${port}\n`);
+
+  // An agent that is started by hand, at a shell somewhere in that worktree, has the port too.
+  await qtm.ok('new-window', '-c', 'app.worktrees/fix/.qtm');
+  const terminal = await qtm.attach(['attach'], { cols: 120 });
+  terminal.type('claude\r');
+  await terminal.waitFor('fix (%0), fix-2 (%1) work in ~/app.worktrees/fix too');
+  expect(qtm.read('seen%2')).toBe(`${port},,false`);
 });
 
 it('after a failed set-up the agent waits with its prompt, until a key tries again or goes on', async () => {

@@ -56,6 +56,8 @@ it('leaves out a file that the worktree would commit, and says so', async () => 
 it('reads the list as Windows editors save it, or names the cause', async () => {
   const { at, copy } = project('.env*\\n', '\ufeff.env \r\n\r\n.env.local', 'touch .env .env.local');
   expect((await copy()).paths).toEqual(['.env', '.env.local']);
-  writeFileSync(at('app/.worktreeinclude'), Buffer.from('\ufeff.env\r\n', 'utf16le'));
-  await expect(copy()).rejects.toThrow('.worktreeinclude is not UTF-8 text');
+  for (const unreadable of [Buffer.from('\ufeff.env\r\n', 'utf16le'), '.env\r.env.local\r']) {
+    writeFileSync(at('app/.worktreeinclude'), unreadable);
+    await expect(copy()).rejects.toThrow('.worktreeinclude; save it as UTF-8, with LF or CRLF');
+  }
 });

@@ -23,6 +23,7 @@ import { TurnSnapshots } from './snapshots/turn-snapshots.ts';
 import { Exchanges } from './turns/exchanges.ts';
 import { AgentWatch } from './watch/agent-watch.ts';
 import { Checks } from './worktrees/checks.ts';
+import { tellOfSharedCheckout } from './worktrees/shared-checkouts.ts';
 import { Surveys } from './worktrees/surveys.ts';
 
 export class Attention {
@@ -165,6 +166,7 @@ export class Attention {
     this.exchanges.statusChanged(pane, before);
     this.snapshots.statusChanged(pane, this.watches.get(pane)?.input.submittedAt ?? 0);
     reviewResult(pane, before);
+    tellOfSharedCheckout(this.core, live, before);
     this.core.changes.agentChanged(pane);
     if (pane.agent.status.current?.since !== before?.since) {
       if (!before) live.restateFocus();

@@ -1,6 +1,7 @@
 /** Describes the agents of this machine, and lists them with those of the others. */
 
 import { HANDOVER_RECORD, REQUEST_RECORD } from '../../agents/status/pane-status.ts';
+import { SETUP_RECORD } from '../../agents/status/setup.ts';
 import { isBusy } from '../../agents/status/state.ts';
 import type { ChangeCounts } from '../../git/change-counts.ts';
 import { withTimeout } from '../../os/debounced-task.ts';
@@ -112,7 +113,7 @@ export class AgentListing {
       ...binding,
       binding_note: text(binding.binding_note ?? undefined),
       subtasks: [...records]
-        .filter(([id]) => id !== '' && id !== REQUEST_RECORD && id !== HANDOVER_RECORD)
+        .filter(([id]) => !['', REQUEST_RECORD, HANDOVER_RECORD, SETUP_RECORD].includes(id))
         .sort(([a], [b]) => (a < b ? -1 : 1))
         .map(([id, { state, title, message, progress }]) => ({
           id,

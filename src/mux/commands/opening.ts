@@ -30,6 +30,12 @@ export function checkName(
   if (holder) throw new UserError(`the name ${name} is taken by %${holder.id}`);
 }
 
+/** For a warning beside a success. A dialog that runs a command shows only its failures. */
+export function mention({ caller }: Context, text: string): void {
+  if (caller.client) caller.client.showMessage(text);
+  else caller.complain(text);
+}
+
 /** In the current session, or in a new one if there is none. */
 export function openWindow(context: Context, launch: Launch, title: string | undefined): Place {
   const { state, caller } = context;

@@ -1,4 +1,5 @@
 /** Several attempts at one task, each in a worktree of its own: which they are, and how each is doing. */
+import { agentCalled } from '../../../agents/descriptors/detection.ts';
 import type { Git } from '../../../git/git.ts';
 import { listRecords, recordOf, type WorktreeRecord } from '../../../git/worktree-records.ts';
 import { topOf, worktreesOf } from '../../../git/worktrees.ts';
@@ -79,7 +80,7 @@ export class Attempts {
         path,
         pane: pane ? `%${pane.id}` : null,
         name: (pane && agentName(pane)) ?? null,
-        agent: current?.app ?? null,
+        agent: agentCalled(current?.app)?.id ?? current?.app ?? null,
         state: current?.state ?? null,
         task: pane?.agent.exchange?.task ?? null,
         reply: pane?.agent.exchange?.reply ?? null,

@@ -1,10 +1,9 @@
 /** `compare-attempts`: the view of several attempts, and the same facts for scripts. */
-import { replyLine } from '../../../agents/turns/one-line.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { describeError, UserError } from '../../../os/errors.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import { alignedColumns, headingRow } from '../../../ui/columns.ts';
-import { type Attempt, checkText, sizeText, stateText } from '../../../ui/dialogs/attempts/attempt.ts';
+import { type Attempt, checkText, saidText, sizeText, stateText } from '../../../ui/dialogs/attempts/attempt.ts';
 import { type AttemptActions, AttemptsDialog } from '../../../ui/dialogs/attempts/attempts.ts';
 import { Attempts } from '../../attention/worktrees/attempts.ts';
 import type { CheckRun } from '../../attention/worktrees/checks.ts';
@@ -115,9 +114,7 @@ async function print(context: Context, group: Attempts): Promise<void> {
   const attempts = group.facts();
   if (json) return caller.print(JSON.stringify(attempts));
   const rows = attempts.map((each) =>
-    [each.branch, each.pane ?? '', stateText(each), sizeText(each), checkText(each), replyLine(each.reply ?? '')].map(
-      clean,
-    ),
+    [each.branch, each.pane ?? '', stateText(each), sizeText(each), checkText(each), saidText(each)].map(clean),
   );
   const heading = headingRow(['BRANCH', 'PANE', 'STATE', 'CHANGE', 'CHECK', 'REPLY']);
   caller.print(alignedColumns([heading, ...rows], { color: printsInColor(caller) }));

@@ -10,7 +10,7 @@ import { checkRunnable } from '../../pane/program.ts';
 import type { Context } from '../definition.ts';
 import type { Guard } from '../guard.ts';
 import { launchFrom } from '../launching.ts';
-import { checkName, openWindow } from '../opening.ts';
+import { checkName, mention, openWindow } from '../opening.ts';
 import { currentPlace } from '../targets/current.ts';
 import { withPaths } from '../with-paths.ts';
 import { type StartRequest, startRequest } from './request.ts';
@@ -76,8 +76,7 @@ export async function launchAgents(context: Context, guard: Guard, opened: (pane
         return pane;
       });
       if (place.setup && !pane.launch.wrapper) await removeStateFile(setupMarkOf(place.directory));
-      if (note && caller.client) caller.client.showMessage(note);
-      else if (note) caller.complain(note);
+      if (note) mention(context, note);
     }
   };
   await lifecycle.uninterrupted(openAll());

@@ -31,7 +31,7 @@ export function startRequest(context: Context): StartRequest {
   const { args } = context;
   const [ids, ...flags] = operandWords(context);
   const kinds = ids.split(',').map(agentNamed);
-  const count = integerFlag(context, 'count', `--count takes 1 to ${MAX_ATTEMPTS}, and is`, 1, MAX_ATTEMPTS);
+  const count = integerFlag(context, 'count', `the number of attempts (1 to ${MAX_ATTEMPTS}) is`, 1, MAX_ATTEMPTS);
   if (kinds.length > (count ?? MAX_ATTEMPTS))
     throw new UserError(`${kinds.length} agents are named, and only ${count ?? MAX_ATTEMPTS} can be started`);
   const isAttempts = count !== undefined || kinds.length > 1;

@@ -1,4 +1,6 @@
 /** Makes the worktrees that `agent start` asks for, once their set-up command has been approved. */
+
+import { join } from 'node:path';
 import {
   checkBranchName,
   needsSetup,
@@ -8,11 +10,13 @@ import {
 } from '../../../git/new-worktrees.ts';
 import { setupMarkOf } from '../../../git/worktree-records.ts';
 import { topOf, worktreesOf } from '../../../git/worktrees.ts';
+import { withTilde } from '../../../os/folders.ts';
 import { pathExists } from '../../../os/path-lookups.ts';
 import { projectCommand } from '../../attention/worktrees/project-commands.ts';
 import { getOption } from '../../model/options/store.ts';
 import { ensureApproved } from '../approving.ts';
 import type { Context } from '../definition.ts';
+import { mention } from '../opening.ts';
 import type { StartRequest } from './request.ts';
 import { type Setup, sourceOfFiles } from './setup.ts';
 
@@ -52,7 +56,11 @@ export async function planWorktrees(
   await ensureApproved(context, command);
 
   const ofBase = worktrees.find((each) => each.branch === from.base && !each.isBare && !each.isMissing);
-  const setup = { command, source: await sourceOfFiles((await topOf(git, directory)) ?? ofBase?.path) };
+  const checkout = (await topOf(git, directory)) ?? ofBase?.path;
+  const script = wantsCommand && !command && checkout && join(checkout, '.qtm/setup');
+  if (script && (await pathExists(script)))
+    mention(context, `${withTilde(script)} does not run, since it is not executable`);
+  const setup = { command, source: await sourceOfFiles(checkout) };
   const home = state.environment.get('HOME') ?? '~';
   const parentFolder = getOption(state, 'worktree-directory').replace(/^~(?=\/|$)/, () => home);
   const make = async (checkBranches: (branches: string[]) => void): Promise<Workplace[]> => {

@@ -1,6 +1,7 @@
 /** One attempt as the view gets it, and its few words for a row or a table. */
 import { shortDuration } from '../../../agents/status/durations.ts';
 import type { AgentState } from '../../../agents/status/state.ts';
+import { replyLine } from '../../../agents/turns/one-line.ts';
 import type { ChangeCount } from '../../../git/diff/count.ts';
 
 interface Check {
@@ -35,6 +36,10 @@ export interface Attempt {
 
 export function stateText({ pane, state }: Attempt): string {
   return state ?? (pane ? 'no state' : 'no pane');
+}
+
+export function saidText({ state, reply, message }: Attempt): string {
+  return (state !== 'error' && reply && replyLine(reply)) || (message ?? '');
 }
 
 export function sizeText({ changes }: Attempt): string {

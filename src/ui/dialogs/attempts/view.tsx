@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { shortDuration } from '../../../agents/status/durations.ts';
-import { replyLine, taskLine } from '../../../agents/turns/one-line.ts';
+import { taskLine } from '../../../agents/turns/one-line.ts';
 import { textWidth } from '../../../vt/unicode/width.ts';
 import { clean, type Span } from '../../chrome/text.ts';
 import { Rule } from '../../components/frame.tsx';
@@ -12,7 +12,7 @@ import { Cursor, FILL, Line, Opaque, Tile, useCanvas } from '../../components/re
 import { ScrollView, splitIntoRows } from '../../components/scroll-view.tsx';
 import { wrapWords } from '../../components/word-wrap.ts';
 import { STATE_MARKS, type Theme } from '../../theme.ts';
-import { type Attempt, checkText, sizeText, stateText } from './attempt.ts';
+import { type Attempt, checkText, saidText, sizeText, stateText } from './attempt.ts';
 import type { AttemptsProps, Detail } from './attempts.ts';
 
 /** The heading and the two rules. */
@@ -29,7 +29,7 @@ type Cells = Record<'mark' | 'name' | 'state' | 'size' | 'check' | 'said', Span>
 type Widths = Record<'name' | 'state' | 'size' | 'check', number>;
 
 function cellsOf(attempt: Attempt, theme: Theme): Cells {
-  const { state, check, agent, reply, message } = attempt;
+  const { state, check, agent } = attempt;
   const checkStyle = check && !check.out_of_date ? theme.states[CHECK_MARKS[check.state]] : theme.muted;
   return {
     mark: { text: state ? STATE_MARKS[state] : ' ', style: theme.states[state ?? 'idle'] },
@@ -37,7 +37,7 @@ function cellsOf(attempt: Attempt, theme: Theme): Cells {
     state: { text: [agent, stateText(attempt)].filter(Boolean).join(' '), style: theme.muted },
     size: { text: sizeText(attempt) },
     check: { text: checkText(attempt), style: checkStyle },
-    said: { text: (state !== 'error' && reply && replyLine(reply)) || (message ?? ''), style: theme.muted },
+    said: { text: saidText(attempt), style: theme.muted },
   };
 }
 

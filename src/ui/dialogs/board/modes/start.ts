@@ -75,6 +75,12 @@ class StartForm implements Mode {
     this.board.data.drafts.set(DRAFT, this.editors.prompt.text);
   }
 
+  /** It is kept while the user reads a script to approve, and while git works. A newer form's draft stays. */
+  private dropDraft(): void {
+    const { drafts } = this.board.data;
+    if (drafts.get(DRAFT) === this.editors.prompt.text) drafts.set(DRAFT, '');
+  }
+
   private commandWords(): string[] {
     const textOf = (field: keyof typeof this.editors): string => this.editors[field].text.trim();
     const isGiven = (flag: (typeof FLAG_FIELDS)[number]): boolean =>
@@ -87,14 +93,16 @@ class StartForm implements Mode {
     const { board } = this;
     this.isStarting = true;
     this.error = undefined;
-    board.data.drafts.set(DRAFT, '');
     try {
       await board.actions.run(this.commandWords());
+      this.dropDraft();
       board.leave(this);
     } catch (error) {
       this.error = describeError(error);
-      if (board.shows(this)) this.saveDraft();
-      else board.actions.rescueText(this.editors.prompt.text, this.error);
+      if (!board.shows(this)) {
+        this.dropDraft();
+        board.actions.rescueText(this.editors.prompt.text, this.error || 'no agent was started');
+      }
     }
     this.isStarting = false;
     board.actions.redraw();
