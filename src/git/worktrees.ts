@@ -1,5 +1,6 @@
 /** A repository's worktrees, in every layout. */
 import { join } from 'node:path';
+import { UserError } from '../os/errors.ts';
 import { pathExists } from '../os/path-lookups.ts';
 import type { Git } from './git.ts';
 import { recordOf } from './worktree-records.ts';
@@ -46,6 +47,7 @@ export async function worktreesOf(git: Git, directory: string): Promise<Worktree
       isLocked: /^locked/m.test(facts),
     }),
   );
+  if (!main) throw new UserError(`git lists no worktree for ${directory}`);
   // git never calls a locked worktree prunable.
   for (const each of linked) if (each.isLocked) each.isMissing = !(await pathExists(each.path));
   const checkout = main.isBare ? undefined : await mainCheckout(git, main.path, directory);

@@ -144,6 +144,7 @@ it.runIf(process.platform === 'linux')('no job, git, agent version or path probe
   const qtm = new Qtm();
   const listing = (name: string) => `#!/bin/sh\nls -l /proc/$$/fd >>${qtm.home}/${name}.fds\n`;
   for (const name of ['git', 'opencode', 'job']) qtm.write(`bin/${name}`, listing(name), 0o755);
+  qtm.write('bin/git', `${listing('git')}printf 'worktree /\\nbare\\n'\n`);
   qtm.env.PATH = `${qtm.home}/bin:${join(qtm.program, '..')}:${join(process.execPath, '..')}:/usr/bin:/bin`;
   await qtm.attach();
   await qtm.ok('new-window', ';', 'new-window', ';', 'restart-server');

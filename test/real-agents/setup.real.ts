@@ -23,7 +23,8 @@ it('Claude Code and Codex each start after a set-up, answer the same prompt, and
   await world.untilOnDisk(['SAY:hello']);
   const bindings = async () => JSON.parse(await qtm.ok('agent', 'list', '--json')).map(({ binding }) => binding);
   await expect.poll(bindings).toEqual(['active', 'active']);
-  await expect.poll(() => qtm.stateFile('sessions.json').match(/"session":/g)).toHaveLength(2);
+  for (const agent of ['claude', 'codex'])
+    await expect.poll(() => qtm.stateFile('sessions.json')).toContain(`"id":"${agent}"`);
   await world.killEverything();
   await qtm.ok('restore');
   for (const { pane, path } of await compared()) {
