@@ -80,10 +80,13 @@ const SYNTAX_INKS = {
   },
 };
 
-/** The backgrounds of a changed line and of its changed words. A faint tint would be rounded to grey in 256 colours. */
+/**
+ * The backgrounds of a changed line's gutter, its text and its changed words, in 256 colours. A faint tint would be rounded
+ * to grey there, and even the darkest red and green are too strong to lie under a page of code.
+ */
 const PALETTE_TINTS = {
-  dark: { added: [0x005f00, 0x008700], removed: [0x5f0000, 0x870000] },
-  light: { added: [0xd7ffd7, 0xafffaf], removed: [0xffd7d7, 0xffafaf] },
+  dark: { added: [0x005f00, 0x262626, 0x005f00], removed: [0x5f0000, 0x262626, 0x5f0000] },
+  light: { added: [0xd7ffd7, 0xd7ffd7, 0xafffaf], removed: [0xffd7d7, 0xffd7d7, 0xffafaf] },
 };
 const TINTS = { added: 0x2ebd59, removed: 0xf5484f };
 
@@ -136,12 +139,9 @@ const BASIC: Theme = {
   },
   diff: { added: { color: 'green' }, removed: { color: 'red' } },
   code: {
-    added: {
-      gutter: { color: 'green', bold: true },
-      line: { color: 'green' },
-      words: { color: 'green', inverse: true },
-    },
-    removed: { gutter: { color: 'red', bold: true }, line: { color: 'red' }, words: { color: 'red', inverse: true } },
+    // Many terminals draw bold green as bright green, which cannot be read on white.
+    added: { gutter: { color: 'green' }, line: { color: 'green', bold: false }, words: { inverse: true } },
+    removed: { gutter: { color: 'red' }, line: { color: 'red', bold: false }, words: { inverse: true } },
   },
   // Colour is all that tells a changed line from the others here, so syntax leaves it alone.
   syntax: { keyword: { bold: true }, comment: { italic: true } },
@@ -154,10 +154,10 @@ function shaded(background: number, scheme: 'dark' | 'light', { hasPalette }: { 
   const shade = (share: number): number => mix(background, inks.text, share);
   const muted = { color: hex(shade(0.62)) };
   const change = (kind: 'added' | 'removed', ink: number): ChangeStyles => {
-    const tints = [0.13, 0.34].map((share) => mix(background, TINTS[kind], share));
-    const [line, words] = (hasPalette ? PALETTE_TINTS[scheme][kind] : tints).map(hex);
+    const tints = [0.13, 0.13, 0.34].map((share) => mix(background, TINTS[kind], share));
+    const [gutter, line, words] = (hasPalette ? PALETTE_TINTS[scheme][kind] : tints).map(hex);
     return {
-      gutter: { color: hex(ink), backgroundColor: line },
+      gutter: { color: hex(ink), backgroundColor: gutter },
       line: { backgroundColor: line },
       words: { color: hex(shade(0.95)), backgroundColor: words },
     };

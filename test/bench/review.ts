@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { median, quantile, ROWS, type Row, type Run, withRuns } from './harness.ts';
-import { ECHO, type Measure, onlyQtm, ROUNDS } from './probes.ts';
+import { cpuNanoseconds, ECHO, type Measure, onlyQtm, ROUNDS } from './probes.ts';
 
 /** Each is one removed line and one added line. */
 const PAIRS = 10_000;
@@ -38,12 +38,13 @@ async function takeTurn(run: Run, fileCount: number): Promise<void> {
   const [pane, tty] = run.command('new-window', '-c', folder, '-PF', '#D #{pane_tty}', 'cat').split(' ');
   const report = async (state: string): Promise<void> => {
     writeFileSync(tty, `\x1b]7501;state=${state}\x07`);
-    await sleep(1500);
+    await sleep(1000);
+    // This waits for the snapshot.
+    run.command('agent', 'diff', '-t', pane, '--stat');
   };
   await report('working');
   writeFiles(folder, fileCount, 'fetchCached');
   await report('done');
-  run.command('agent', 'diff', '-t', pane, '--stat');
 }
 
 /** A line in the middle of a page. A file takes a row for its heading and one after its lines. */
@@ -69,11 +70,14 @@ function round(subjects: Parameters<Measure>[0], fileCount: number) {
       pages.push(await run.time(' ', markOnPage(page, fileCount)));
       await sleep(3 * KEY_INTERVAL_MS);
     }
+    await run.quiet();
+    const server = [Number(run.command('display-message', '-p', '#{pid}'))];
+    const cpuBefore = cpuNanoseconds(server);
     for (let line = 0; line < 150; line++) {
-      lines.push(await run.time('j', '▌'));
+      lines.push(await run.time('j', '\x1b['));
       await sleep(KEY_INTERVAL_MS);
     }
-    return { opening, pages, lines };
+    return { opening, pages, lines, cpu: (cpuNanoseconds(server) - cpuBefore) / 1e6 / lines.length };
   });
 }
 
@@ -94,6 +98,7 @@ export const review: Measure = async (subjects) => {
         ['The same, 90th percentile', { qtm: quantile(times, 0.9) }],
       );
     }
+    rows.push(["The server's processor time for a line, ms", { qtm: median(rounds.map(({ cpu }) => cpu)) }]);
   }
   return rows;
 };

@@ -86,7 +86,8 @@ export class TestReview {
   look: (() => Promise<void>) | undefined;
   private files: Record<string, Versions> = {};
   private readonly marks = new Set<string>();
-  private readonly held: Promise<unknown>[] = [];
+  /** What keys would wait for. */
+  readonly held: Promise<unknown>[] = [];
   private isStale = false;
 
   constructor(

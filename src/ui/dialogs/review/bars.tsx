@@ -56,11 +56,10 @@ function Title({ reader }: ReviewProps): ReactElement {
         <Line
           width={SCOPE_NAMES[tab].length + 2}
           background={theme.surface}
-          isSelected={tab === scope}
           // The only tab that there is room for leads to the next scope.
           target={{ kind: 'tab', index: (source.scopes.indexOf(tab) + (isRoomy ? 0 : 1)) % source.scopes.length }}
         >
-          <Label text={SCOPE_NAMES[tab]} style={tab === scope ? undefined : theme.muted} marginLeft={1} />
+          <Label text={` ${SCOPE_NAMES[tab]} `} style={tab === scope ? theme.selected : theme.muted} />
         </Line>
       ))}
       <Line {...FILL} minWidth={1} background={theme.surface}>

@@ -161,7 +161,9 @@ export class FileDiff implements FileSection {
     const add = (item: Item): void => {
       items.push(item);
       if (notes.length === 0) return;
-      for (const side of ['old', 'new'] as const) items.push(...(under[side].get(numberOn(item, side)) ?? []));
+      const isOnRight = item.kind === 'code' && item.shows === 'both';
+      items.push(...(under.old.get(numberOn(item, 'old')) ?? []));
+      items.push(...(under.new.get(numberOn(item, 'new')) ?? []).map((each) => ({ ...each, isOnRight })));
     };
     for (const block of this.content?.blocks ?? []) for (const item of this.itemsOf(block)) add(item);
   }

@@ -40,6 +40,8 @@ export interface NoteItem {
   note: Note;
   /** Where its first line is in this diff. Without that, the note quotes its lines. */
   line?: number;
+  /** It is under a line that is shown side by side, and about the right one. */
+  isOnRight?: boolean;
   /** Absent if its file is not in this diff. */
   diff?: FileSection;
 }

@@ -118,6 +118,19 @@ export class Reader {
     this.source.holdKeys(work.catch((error) => this.fail(error)).then(() => this.source.answerKey()));
   }
 
+  /** Keys wait until the files in view have been read. Otherwise the next page could pass over a file's lines unseen. */
+  waitForView(): undefined {
+    const unreadInView = (): FileDiff | undefined =>
+      [this.diff, ...this.position.inView().map(({ section }) => this.page.diffs[section - 1])].find(
+        (diff) => diff?.isUnread && !diff.isFolded,
+      );
+    const readAll = async (): Promise<void> => {
+      for (let diff = unreadInView(); diff; diff = unreadInView()) await diff.read();
+    };
+    if (unreadInView()) this.attempt(readAll());
+    return undefined;
+  }
+
   fail(error: unknown): void {
     this.notice = { text: describeError(error), isError: true };
   }
@@ -205,9 +218,11 @@ export class Reader {
     const { page, position } = this;
     const { item, y, section } = position.cursor;
     const [before, after] = [page.diffs[section - 1], this.counterpartIn(diffs)];
+    const staysAtEnd = section > page.diffs.length && page.reading?.comparison?.title === reading.comparison?.title;
     page.show(reading, diffs);
     if (!after) {
-      position.goToStart();
+      if (staysAtEnd) position.goToEnd();
+      else position.goToStart();
       return;
     }
     const items = after.items();

@@ -68,14 +68,14 @@ export class ReviewDialog implements Dialog, Review {
     const { reader, mode } = this;
     if (mode) {
       if (mode.key(key) === 'done') this.endMode();
-      return this.waitForCursor();
+      return reader.waitForView();
     }
     const name = keyName(key);
     const binding = bindingOf(name);
     reader.stopMoving();
     return this.guarded(() => {
       if (binding?.changes && this.source.readOnly) throw new UserError('this client is read-only');
-      return binding?.run(this, binding.keys.includes(name) ? 1 : -1) ?? this.waitForCursor();
+      return binding?.run(this, binding.keys.includes(name) ? 1 : -1) ?? reader.waitForView();
     });
   }
 
@@ -83,7 +83,7 @@ export class ReviewDialog implements Dialog, Review {
     const { reader, mode } = this;
     const rows = WHEEL_ROWS * wheelStep(mouse);
     if (mode?.kind === 'files' || mode?.kind === 'sheet') mode.scrollBy(rows);
-    else if (rows !== 0 && mode?.kind !== 'note') reader.position.scrollBy(rows);
+    else if (rows !== 0 && mode?.kind !== 'note' && reader.position.scrollBy(rows)) reader.waitForView();
     if (mode?.kind === 'files' && isLeftClick(mouse) && target?.kind === 'file' && mode.choose(target.index))
       this.endMode();
     if (mode || rows !== 0) return undefined;
@@ -123,13 +123,6 @@ export class ReviewDialog implements Dialog, Review {
       this.reader.fail(error);
       return undefined;
     }
-  }
-
-  /** The next key must find the lines of the file that the cursor has come to. */
-  private waitForCursor(): undefined {
-    const { diff } = this.reader;
-    if (diff?.isUnread && !diff.isFolded) this.reader.attempt(diff.read());
-    return undefined;
   }
 
   /** A click moves the cursor, a drag chooses a range, and a click on the cursor is as Enter. */

@@ -53,7 +53,8 @@ export function noteLayout(item: NoteItem, look: Look): { rows: Span[][]; caret?
   const { note, line, diff } = item;
   const { theme, width } = look;
   const editor = look.writing?.note === note ? look.writing.editor : undefined;
-  const lead = `${' '.repeat(diff && line !== undefined ? numberWidth(diff) + 1 : 0)}┃ `;
+  const gutter = diff && line !== undefined ? numberWidth(diff) + 1 : 0;
+  const lead = `${' '.repeat(gutter + (item.isOnRight ? Math.ceil(width / 2) : 0))}┃ `;
   const room = Math.max(2, Math.min(width - lead.length, PROSE_WIDTH));
   const states = [
     note.isDraft && !editor && 'draft',

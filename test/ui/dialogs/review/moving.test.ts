@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { UserError } from '../../../../src/os/errors.ts';
+import { parseKeyName } from '../../../../src/vt/input/key-names.ts';
 import { LOGIN_TURN, numbered, review } from '../../../support/review.ts';
 
 const HUNDRED = numbered(100);
@@ -60,6 +61,14 @@ describe('moving', () => {
       for (const name of names) expect((await shown.press(name)).text).toContain('▌');
     });
     await fc.assert(property, { numRuns: 12 });
+  });
+
+  it('has keys wait for the files that a new page shows', async () => {
+    const many = Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`f${at}.txt`, { new: `only in ${at}\n` }]));
+    const shown = await review(many, { size: [60, 40] });
+    shown.dialog.key(parseKeyName('Space'));
+    await Promise.all(shown.held);
+    expect(shown.shown.redraw().text).not.toContain('Reading…');
   });
 
   it('reads only the files near the view', async () => {
