@@ -131,7 +131,8 @@ export class TestReview {
       await Promise.all(this.held.splice(0));
       this.isStale = false;
       this.shown.redraw();
-      for (let turns = 0; turns < 3; turns++) await nextTurn();
+      do await nextTurn();
+      while (!this.dialog.reader.page.isPrepared);
     } while (this.isStale || this.held.length > 0);
     return this;
   }

@@ -27,6 +27,12 @@ export interface PaneCells {
   draw(size: Rect): { picture: Picture; cursor?: CursorPlace };
 }
 
+export interface DrawnRows {
+  draw(size: Rect): Picture;
+  /** What a click on each row means. */
+  targets?: ClickTarget[];
+}
+
 export type Role =
   | { kind: 'tile'; content: ReactNode; style: TileStyle; slot?: ReactNode; target?: ClickTarget }
   | { kind: 'slot' }
@@ -34,7 +40,7 @@ export type Role =
   | { kind: 'opaque' }
   | { kind: 'target'; target: ClickTarget }
   | { kind: 'cursor'; isVisible: boolean }
-  | { kind: 'picture'; draw(size: Rect): Picture }
+  | ({ kind: 'picture' } & DrawnRows)
   | { kind: 'pane'; cells: PaneCells };
 
 export const ROLES = new WeakMap<DOMElement, Role>();
@@ -113,8 +119,8 @@ export function Cursor({ isVisible = true }: { isVisible?: boolean }): ReactElem
 }
 
 /** Ink gives it its place and its size, and `draw` gives it its cells. */
-export function PictureBox({ draw, ...box }: BoxProps & { draw(size: Rect): Picture }): ReactElement {
-  return <Region is={{ kind: 'picture', draw }} {...box} />;
+export function PictureBox({ draw, targets, ...box }: BoxProps & DrawnRows): ReactElement {
+  return <Region is={{ kind: 'picture', draw, targets }} {...box} />;
 }
 
 export function PaneBox({ cells, ...box }: BoxProps & { cells: PaneCells }): ReactElement {

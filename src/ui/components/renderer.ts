@@ -7,7 +7,7 @@ import type { Cursor, Picture } from '../render/frame.ts';
 import type { Theme } from '../theme.ts';
 import { highlightedPicture } from './highlight.ts';
 import { layOut, type Painting, type PlacedRegion, paint } from './ink-pass.tsx';
-import type { Canvas, PaneCells, TileStyle } from './regions.tsx';
+import type { Canvas, DrawnRows, PaneCells, TileStyle } from './regions.tsx';
 
 export interface Layer {
   rect: Rect;
@@ -101,7 +101,7 @@ export class Renderer {
       else if (role.kind === 'slot') fillSlot?.(rect);
       else if (role.kind === 'sized') this.addView(rect, role.content);
       else if (role.kind === 'opaque') this.addBlank(rect);
-      else if (role.kind === 'picture') this.addPicture(rect, role.draw(rect));
+      else if (role.kind === 'picture') this.addRows(rect, role);
       else if (role.kind === 'pane') this.addPane(rect, role.cells);
       else if (role.kind === 'cursor') this.cursor = { x: rect.x, y: rect.y, visible: role.isVisible };
     }
@@ -109,6 +109,12 @@ export class Renderer {
 
   private addPicture(rect: Rect, picture: Picture): void {
     this.layers.push({ rect, draw: () => ({ picture }) });
+  }
+
+  private addRows(rect: Rect, { draw, targets = [] }: DrawnRows): void {
+    this.addPicture(rect, draw(rect));
+    for (const [y, target] of targets.slice(0, rect.height).entries())
+      this.targets.push({ rect: { ...rect, y: rect.y + y, height: 1 }, target });
   }
 
   private addBlank(rect: Rect): void {

@@ -1,40 +1,60 @@
 /**
- * Rows of text with many styles, such as coloured code. Ink places the box, and the text goes straight into cells: Ink
- * would take several frames to paint a new page of it (`npm run bench -- review`).
+ * Rows of text with many styles, such as coloured code. Ink places the box, and the text goes straight into cells: with a
+ * `Line` for each row, a key in a full screen of code takes longer than a frame (`npm run bench -- review`).
  */
 import type { BoxProps } from 'ink';
 import type { ReactElement } from 'react';
 import type { Rect } from '../../layout/tree.ts';
+import type { Style } from '../../vt/grid/cell.ts';
 import { Row } from '../../vt/grid/row.ts';
 import { clustersOf } from '../../vt/unicode/width.ts';
 import { clean, type Span } from '../chrome/text.ts';
+import type { ClickTarget } from '../click-target.ts';
 import type { Picture } from '../render/frame.ts';
+import type { TextStyle } from '../theme.ts';
 import { cellStyle } from '../user-style.ts';
 import { PictureBox } from './regions.tsx';
 
 const PRINTABLE_ASCII = /^[ -~]*$/;
+const PLAIN: TextStyle = {};
+const EMPTY: Span[] = [];
+
+const knownStyles = new WeakMap<TextStyle, Style>();
+const knownRows = new WeakMap<Span[], Row>();
 
 function cellsOf(spans: Span[], width: number): Row {
+  const known = knownRows.get(spans);
+  if (known?.cols === width) return known;
   const row = new Row(width);
   let x = 0;
-  for (const span of spans) {
-    const style = cellStyle(span.style ?? {});
-    if (PRINTABLE_ASCII.test(span.text)) {
-      for (const character of span.text) row.put(x++, character, 1, style);
+  for (const { text, style: textStyle = PLAIN } of spans) {
+    const style = knownStyles.get(textStyle) ?? cellStyle(textStyle);
+    knownStyles.set(textStyle, style);
+    if (PRINTABLE_ASCII.test(text)) {
+      row.fill(x, x + text.length, style);
+      for (let at = 0; at < text.length; at++) if (text[at] !== ' ') row.put(x + at, text[at], 1, style);
+      x += text.length;
       continue;
     }
-    for (const cluster of clustersOf(clean(span.text))) {
+    for (const cluster of clustersOf(clean(text))) {
       row.put(x, cluster.text, cluster.width, style);
       x += cluster.width;
     }
   }
+  knownRows.set(spans, row);
   return row;
 }
 
+interface SpanRowsProps extends BoxProps {
+  /** A row's cells are kept for as long as the same array is given, so it must not change. */
+  rows: Span[][];
+  targets?: ClickTarget[];
+}
+
 /** What does not fit in the box is cut off. */
-export function SpanRows({ rows, ...box }: BoxProps & { rows: Span[][] }): ReactElement {
+export function SpanRows({ rows, ...box }: SpanRowsProps): ReactElement {
   const draw = ({ width, height }: Rect): Picture => {
-    const cells = Array.from({ length: height }, (_, y) => cellsOf(rows[y] ?? [], width));
+    const cells = Array.from({ length: height }, (_, y) => cellsOf(rows[y] ?? EMPTY, width));
     return { rowAt: (y) => cells[y] };
   };
   return <PictureBox draw={draw} {...box} />;

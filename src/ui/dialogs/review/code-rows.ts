@@ -69,15 +69,22 @@ function looksOf(
   return looks;
 }
 
+const mixedStyles = new WeakMap<Theme, Map<string, TextStyle>>();
+
 function styleOf(look: number, { kind }: DiffLine, { theme, isChosen }: Look): TextStyle {
   if (look & FOUND) return isChosen ? theme.alert : theme.match;
+  const styles = mixedStyles.get(theme) ?? new Map<string, TextStyle>();
+  const known = styles.get(kind + look);
+  if (known) return known;
   const change = kind === 'context' ? undefined : theme.code[kind];
-  return {
+  const style = {
     ...theme.syntax[TOKEN_KINDS[look & TOKEN_MASK]],
     ...change?.line,
     ...(look & CHANGED ? change?.words : undefined),
     ...(look & SPELLED ? { ...theme.note, underline: true } : undefined),
   };
+  mixedStyles.set(theme, styles.set(kind + look, style));
+  return style;
 }
 
 /** One side of an item. Each row is exactly as wide as the look allows. */
@@ -88,7 +95,7 @@ function sideRows(item: CodeItem, side: Side, look: Look): Span[][] {
   const digits = numberWidth(item.diff);
   const width = Math.max(2, look.width - digits - 3);
   const change = line.kind === 'context' ? undefined : theme.code[line.kind];
-  const tint = { backgroundColor: change?.line.backgroundColor };
+  const tint = change?.line.backgroundColor ? change.line : undefined;
   const whole = item.diff.content?.endings.areMixed ? line.text : withoutReturn(line.text);
   const start = excerptStart(item, side);
   const text = whole.slice(start, start + MAX_SHOWN_LINE_LENGTH);

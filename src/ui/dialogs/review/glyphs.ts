@@ -17,7 +17,7 @@ export interface Glyph {
   /** Of the character that it shows, in UTF-16 units. */
   offset: number;
   /** It is part of the name of a character that cannot be shown. */
-  isSpelled?: boolean;
+  isSpelled: boolean;
 }
 
 function nameOf(codePoint: number): string {
@@ -26,11 +26,12 @@ function nameOf(codePoint: number): string {
 }
 
 export function glyphsOf(line: string): Glyph[] {
-  if (/^[ -~]*$/.test(line)) return Array.from(line, (text, offset) => ({ text, width: 1, offset }));
+  if (/^[ -~]*$/.test(line))
+    return line.split('').map((text, offset) => ({ text, width: 1, offset, isSpelled: false }));
   const glyphs: Glyph[] = [];
   let offset = 0;
   let column = 0;
-  const add = (text: string, width: number, isSpelled?: boolean): void => {
+  const add = (text: string, width: number, isSpelled = false): void => {
     glyphs.push({ text, width, offset, isSpelled });
     column += width;
   };

@@ -1,22 +1,25 @@
 /** The part of the page that is in view, and the list of files. */
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import type { Span } from '../../chrome/text.ts';
-import { each, Spans, TextLine } from '../../components/label.tsx';
-import { List } from '../../components/list.tsx';
-import { Clickable, Cursor, FILL, Line, placedAt, useCanvas } from '../../components/regions.tsx';
+import { highlighted, type Span } from '../../chrome/text.ts';
+import type { ClickTarget } from '../../click-target.ts';
+import { TextLine } from '../../components/label.tsx';
+import { Cursor, FILL, placedAt, useCanvas } from '../../components/regions.tsx';
 import { SpanRows } from '../../components/span-rows.tsx';
 import type { Viewport } from '../../components/viewport.ts';
+import type { Theme } from '../../theme.ts';
 import type { Look } from './code-rows.ts';
 import type { FileDiff } from './file-diff.ts';
 import { entrySpans } from './file-rows.ts';
 import { type Item, numberOn } from './items.ts';
 import { compareSpots } from './position.ts';
 import type { ReviewProps } from './review.ts';
-import { noteLayout, rowsOf } from './rows.ts';
+import type { RowCache } from './row-cache.ts';
+import { noteLayout } from './rows.ts';
 
 /** The cursor's bar, and a margin on the right. */
 const FIXED_COLUMNS = 2;
+const NO_BAR: Span[] = [];
 
 /** It is one of the lines that the note under the cursor is on. */
 function isNoted(item: Item, cursor: Item): boolean {
@@ -26,27 +29,33 @@ function isNoted(item: Item, cursor: Item): boolean {
   return offset >= 0 && offset < (cursor.note.anchor?.quote.length ?? 0);
 }
 
-function rowsInView({ reader, range }: ReviewProps, look: Look, height: number): Span[][] {
+/** `bars` is the first column, which shows the cursor. */
+function rowsInView({ reader, range }: ReviewProps, theme: Theme, height: number): Record<'bars' | 'rows', Span[][]> {
   const { position, page } = reader;
-  const { theme } = look;
   const placed = position.inView();
   const { cursor } = position;
-  const rows = placed.flatMap((each) => {
+  const bar: Span[] = [{ text: '▌', style: range ? theme.note : theme.accent }];
+  const [bars, rows]: Span[][][] = [[], []];
+  for (const each of placed) {
     const isInRange = each.section === range?.section && each.index >= range.first && each.index <= range.last;
     const hasBar = isInRange || compareSpots(each, cursor) === 0;
-    const bar: Span = hasBar ? { text: '▌', style: range ? theme.note : theme.accent } : { text: ' ' };
-    const own = rowsOf(each.item, { ...look, isChosen: hasBar || isNoted(each.item, cursor.item) });
-    return own.slice(Math.max(0, -each.y), height - each.y).map((spans) => [bar, ...spans]);
-  });
+    const own = reader.rowsOf(each.item, { isChosen: hasBar || isNoted(each.item, cursor.item) });
+    for (const spans of own.slice(Math.max(0, -each.y), height - each.y)) {
+      bars.push(hasBar ? bar : NO_BAR);
+      rows.push(spans);
+    }
+  }
   const [top, bottom] = [placed.at(0), placed.at(-1)];
-  if (!top || !bottom) return rows;
+  if (!top || !bottom) return { bars, rows };
   page.prepare(top.section, bottom.section);
   // The heading of the file at the top stays in view.
   const diff = page.diffs[top.section - 1];
   const isCursorOnTop = compareSpots(top, cursor) === 0 && top.y === 0;
-  if (diff && top.index > 0 && top.item.kind !== 'blank' && !isCursorOnTop)
-    rows[0] = [{ text: ' ' }, ...rowsOf({ kind: 'heading', diff }, look)[0]];
-  return rows;
+  if (diff && top.index > 0 && top.item.kind !== 'blank' && !isCursorOnTop) {
+    bars[0] = NO_BAR;
+    rows[0] = reader.rowsOf({ kind: 'heading', diff })[0];
+  }
+  return { bars, rows };
 }
 
 /** It fills its canvas. */
@@ -54,18 +63,17 @@ export function PageView(props: ReviewProps): ReactElement {
   const { theme, width, height } = useCanvas();
   const { reader, pattern } = props;
   const { position, writing } = reader;
-  const look: Look = { theme, width: Math.max(1, width - FIXED_COLUMNS), pattern, writing };
-  reader.resize(look.width, height);
+  const look: Look = { theme, width: Math.max(1, width - FIXED_COLUMNS), pattern };
+  reader.fit(look, height);
   const { item } = position.cursor;
-  const caret = writing && item.kind === 'note' ? noteLayout(item, look).caret : undefined;
+  const caret = writing && item.kind === 'note' ? noteLayout(item, { ...look, writing }).caret : undefined;
   if (caret) position.showRow(caret.y);
-  const rows = rowsInView(props, look, height);
+  const { bars, rows } = rowsInView(props, theme, height);
+  const targets = rows.map((_, index): ClickTarget => ({ kind: 'row', index }));
   return (
-    <Box {...FILL} flexDirection="column">
-      <SpanRows rows={rows} position="absolute" width={width} height={height} />
-      {each(rows, (_, index) => (
-        <Clickable target={{ kind: 'row', index }} height={1} />
-      ))}
+    <Box {...FILL}>
+      <SpanRows rows={bars} targets={targets} width={1} flexShrink={0} />
+      <SpanRows rows={rows} targets={targets} {...FILL} />
       {caret && (
         <Box {...placedAt({ x: caret.x + 1, y: position.cursor.y + caret.y, width: 1, height: 1 })}>
           <Cursor />
@@ -79,22 +87,20 @@ interface FileListProps {
   diffs: FileDiff[];
   selected: number;
   viewport: Viewport;
+  cache: RowCache<FileDiff>;
 }
 
 /** It fills its canvas. */
-export function FileList({ diffs, selected, viewport }: FileListProps): ReactElement {
-  const { theme, width } = useCanvas();
-  return (
-    <List
-      items={diffs}
-      selected={selected}
-      viewport={viewport}
-      empty={<TextLine text="No file" style={theme.muted} />}
-      row={(diff, { index, isSelected }) => (
-        <Line target={{ kind: 'file', index }} isSelected={isSelected}>
-          <Spans spans={[{ text: ' ' }, ...entrySpans(diff, width - 2, theme)]} />
-        </Line>
-      )}
-    />
-  );
+export function FileList({ diffs, selected, viewport, cache }: FileListProps): ReactElement {
+  const { theme, width, height } = useCanvas();
+  if (diffs.length === 0) return <TextLine text="No file" style={theme.muted} />;
+  const { first, end } = viewport.reveal(selected, diffs.length, (range) => range.end - range.first <= height);
+  const rows = diffs.slice(first, end).flatMap((diff, at) => {
+    const isSelected = first + at === selected;
+    return cache.get(diff, [theme, width, isSelected, diff.file, diff.isReviewed, diff.notes], () => {
+      const spans = [{ text: ' ' }, ...entrySpans(diff, width - 2, theme), { text: ' ' }];
+      return [isSelected ? highlighted(spans, theme) : spans];
+    });
+  });
+  return <SpanRows rows={rows} targets={rows.map((_, at) => ({ kind: 'file', index: first + at }))} {...FILL} />;
 }

@@ -12,7 +12,7 @@ const LISTED_FILES = 8;
 const NAMED_LEFT_OUT = 200;
 /** Files are read this far above and below the view. */
 const FILES_AHEAD = 4;
-const READS_AT_ONCE = 2;
+const AFTER_FRAME_MS = 1;
 const NO_NOTES: readonly Note[] = [];
 
 /** What one look at the checkout gave. `fault` says why there is no comparison. */
@@ -55,7 +55,10 @@ export class Page implements PageContext {
   layout: PageLayout = { isSideBySide: false, hasSidebar: false, height: 20 };
   /** The labels of the texts that the user has unfolded. */
   private unfolded: string[] = [];
-  private readonly beingRead = new Set<FileDiff>();
+  private inView: FileDiff[] = [];
+  private nearView: FileDiff[] = [];
+  private timer: NodeJS.Timeout | undefined;
+  private isReading = false;
   private isColouring = false;
   private closing = '';
   private sorted: { all: readonly Note[]; byPath: Map<string, Note[]>; others: Note[] } | undefined;
@@ -134,26 +137,51 @@ export class Page implements PageContext {
 
   /** Reads and colours the files in the sections from `first` to `last`, and then those around them. */
   prepare(first: number, last: number): void {
-    const inView = this.diffs.slice(Math.max(0, first - 1), last);
-    const below = this.diffs.slice(last, last + FILES_AHEAD);
-    const above = this.diffs.slice(Math.max(0, first - 1 - FILES_AHEAD), Math.max(0, first - 1)).reverse();
-    const wanted = [...inView, ...below, ...above].filter(({ isFolded }) => !isFolded);
-    for (const diff of wanted) {
-      if (!diff.isUnread || this.beingRead.has(diff) || this.beingRead.size >= READS_AT_ONCE) continue;
-      this.beingRead.add(diff);
-      diff.read().then(() => {
-        this.beingRead.delete(diff);
-        this.source.redraw();
+    const start = Math.max(0, first - 1);
+    const above = this.diffs.slice(Math.max(0, start - FILES_AHEAD), start).reverse();
+    this.inView = this.diffs.slice(start, last);
+    this.nearView = [...this.diffs.slice(last, last + FILES_AHEAD), ...above];
+    this.prepareSoon();
+  }
+
+  /** Nothing that is wanted is left to read or to colour. */
+  get isPrepared(): boolean {
+    return !this.timer && !this.isReading && !this.isColouring;
+  }
+
+  stopPreparing(): void {
+    this.inView = this.nearView = [];
+  }
+
+  /** Starting a process takes milliseconds, so that waits until the frame has gone out. */
+  private prepareSoon(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.prepareNext();
+    }, AFTER_FRAME_MS);
+  }
+
+  private prepareNext(): void {
+    const wanted = [...this.inView, ...this.nearView].filter(({ isFolded }) => !isFolded);
+    const done = (diff: FileDiff): void => {
+      if (this.inView.includes(diff)) this.source.redraw();
+      this.prepareSoon();
+    };
+    const unread = wanted.find(({ isUnread }) => isUnread);
+    if (unread && !this.isReading) {
+      this.isReading = true;
+      unread.read().then(() => {
+        this.isReading = false;
+        done(unread);
       });
     }
     const plain = wanted.find(({ content, syntax }) => content && !syntax);
     // The text comes first, and starting the highlighter would slow it.
-    if (!plain || this.isColouring || inView.some((diff) => this.beingRead.has(diff))) return;
+    if (!plain || this.isColouring || (unread && this.inView.includes(unread))) return;
     this.isColouring = true;
-    setImmediate(async () => {
-      await plain.colour();
+    plain.colour().then(() => {
       this.isColouring = false;
-      this.source.redraw();
+      done(plain);
     });
   }
 

@@ -3,16 +3,16 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Scope } from '../../../git/diff/comparison.ts';
 import { anchorAt, findAnchor } from '../../../git/diff/line-anchor.ts';
 import { describeError } from '../../../os/errors.ts';
+import type { Span } from '../../chrome/text.ts';
 import { themeFor } from '../../theme.ts';
 import type { Look } from './code-rows.ts';
 import type { FileDiff } from './file-diff.ts';
 import { type Item, isSameItem, numberOn, type Section } from './items.ts';
 import { Page, type Reading } from './page.ts';
 import { Position, type Spot } from './position.ts';
+import { RowCache } from './row-cache.ts';
 import { rowsOf } from './rows.ts';
 import type { ReviewSource } from './source.ts';
-
-const ANY_THEME = themeFor({});
 
 export interface Notice {
   text: string;
@@ -41,8 +41,9 @@ export class Reader {
   /** The user's choice, which comes before what the width suggests. */
   wantsSideBySide: boolean | undefined;
   writing: Look['writing'];
-  private width = 78;
-  private heights = new WeakMap<Item, number>();
+  /** As of the last drawing. */
+  private lastLook: Look = { theme: themeFor({}), width: 78 };
+  private readonly codeRows = new RowCache<Item>();
   /** Only the latest load may show what it finds. */
   private loading: Promise<void> | undefined;
   /** A move that waits for files. The next key ends it. */
@@ -54,7 +55,7 @@ export class Reader {
     scope: Scope | undefined,
   ) {
     this.page = new Page(source);
-    this.position = new Position(this.page, (item) => this.heightOf(item));
+    this.position = new Position(this.page, (item) => this.rowsOf(item).length);
     this.scope = scope ?? source.scopes[0];
     this.load(scope);
   }
@@ -70,10 +71,17 @@ export class Reader {
     return item.kind === 'entry' ? diffs.find((diff) => diff === item.diff) : diffs[section - 1];
   }
 
-  resize(width: number, height: number): void {
-    if (width !== this.width) this.heights = new WeakMap();
-    this.width = width;
+  fit(look: Look, height: number): void {
+    this.lastLook = look;
     this.position.resize(height);
+  }
+
+  rowsOf(item: Item, { isChosen = false } = {}): Span[][] {
+    const { lastLook: look, writing } = this;
+    const make = (): Span[][] => rowsOf(item, { ...look, writing, isChosen });
+    // The others can change while they stay the same item.
+    if (item.kind !== 'code' || isChosen) return make();
+    return this.codeRows.get(item, [look.theme, look.width, look.pattern, item.diff.syntax], make);
   }
 
   /** The cursor stays on its line, if the new comparison has that. */
@@ -178,14 +186,6 @@ export class Reader {
       if (index >= 0) return { section, index };
     }
     return undefined;
-  }
-
-  private heightOf(item: Item): number {
-    // The others can change while they stay the same item.
-    const height =
-      this.heights.get(item) ?? rowsOf(item, { theme: ANY_THEME, width: this.width, writing: this.writing }).length;
-    if (item.kind === 'code') this.heights.set(item, height);
-    return height;
   }
 
   private async read(scope: Scope): Promise<Reading> {

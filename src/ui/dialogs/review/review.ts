@@ -7,11 +7,13 @@ import type { Mouse } from '../../../vt/input/mouse.ts';
 import type { ClickTarget } from '../../click-target.ts';
 import { Viewport } from '../../components/viewport.ts';
 import { type Dialog, isLeftClick, type Outcome, wheelStep } from '../dialog.ts';
+import type { FileDiff } from './file-diff.ts';
 import { activate, bindingOf, type Review } from './keys.ts';
 import type { Mode } from './modes.ts';
 import { NoteTaking, type Range } from './note-taking.ts';
 import { compareSpots, type PlacedItem } from './position.ts';
 import { Reader } from './reader.ts';
+import { RowCache } from './row-cache.ts';
 import { Search } from './search.ts';
 import type { ReviewSource } from './source.ts';
 
@@ -23,6 +25,7 @@ export interface ReviewProps {
   range?: Range;
   pattern?: RegExp;
   sidebar: Viewport;
+  fileRows: RowCache<FileDiff>;
 }
 
 export class ReviewDialog implements Dialog, Review {
@@ -32,6 +35,7 @@ export class ReviewDialog implements Dialog, Review {
   readonly noteTaking: NoteTaking;
   mode: Mode | undefined;
   private readonly sidebar = new Viewport();
+  private readonly fileRows = new RowCache<FileDiff>();
   private watching: { stop(): void } | 'not-yet' | 'paused' = 'not-yet';
   /** The left button went down on the page and has not come up. */
   private press: { wasOnCursor: boolean; hasMoved: boolean } | undefined;
@@ -60,8 +64,8 @@ export class ReviewDialog implements Dialog, Review {
   }
 
   props(): ReviewProps {
-    const { reader, mode, sidebar } = this;
-    return { reader, mode, sidebar, range: this.noteTaking.range, pattern: this.search.pattern };
+    const { reader, mode, sidebar, fileRows } = this;
+    return { reader, mode, sidebar, fileRows, range: this.noteTaking.range, pattern: this.search.pattern };
   }
 
   key(key: Key): Outcome {
@@ -100,6 +104,7 @@ export class ReviewDialog implements Dialog, Review {
   cancel(): void {
     if (typeof this.watching === 'object') this.watching.stop();
     this.watching = 'paused';
+    this.reader.page.stopPreparing();
     this.reader.stopMoving();
     this.endMode();
   }

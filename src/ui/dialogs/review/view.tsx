@@ -80,7 +80,7 @@ function Status({ reader: { notice, news, isBusy } }: { reader: Reader }): React
 }
 
 function Body(props: ReviewProps): ReactElement {
-  const { reader, mode, sidebar } = props;
+  const { reader, mode, sidebar, fileRows } = props;
   const { theme, width, height } = useCanvas();
   const { page } = reader;
   const sidebarWidth = sidebarWidthFor(page.diffs, width);
@@ -95,7 +95,7 @@ function Body(props: ReviewProps): ReactElement {
   if (mode?.kind === 'files')
     return (
       <Sized {...FILL} width={Math.min(width, LIST_WIDTH)}>
-        <FileList diffs={mode.shown} selected={mode.selected} viewport={mode.viewport} />
+        <FileList diffs={mode.shown} selected={mode.selected} viewport={mode.viewport} cache={fileRows} />
       </Sized>
     );
   return (
@@ -103,7 +103,12 @@ function Body(props: ReviewProps): ReactElement {
       {sidebarWidth > 0 && (
         <>
           <Sized width={sidebarWidth - 1} flexShrink={0}>
-            <FileList diffs={page.diffs} selected={page.diffs.indexOf(reader.diff as FileDiff)} viewport={sidebar} />
+            <FileList
+              diffs={page.diffs}
+              selected={page.diffs.indexOf(reader.diff as FileDiff)}
+              viewport={sidebar}
+              cache={fileRows}
+            />
           </Sized>
           <Tile width={1} flexShrink={0}>
             <Box {...FILL} {...mutedEdge({ ...theme, muted: theme.faint }, 'left')} />
