@@ -5,6 +5,8 @@ import { diffArrays } from 'diff';
 const PAIRING_REACH = 8;
 /** Lines that share less than this are different lines, and marks in them would be noise. */
 const LEAST_LIKENESS = 0.35;
+/** Lines that share this much are paired without looking further. */
+const CLEAR_LIKENESS = 0.6;
 /** Past either of these, all between the first difference and the last is marked as one. */
 const COMPARED_LENGTH = 1000;
 const COMPARED_EDITS = 32;
@@ -34,14 +36,19 @@ function likeness(a: string, b: string): number {
  */
 export function pairLines(removed: string[], added: string[]): [number | undefined, number | undefined][] {
   const [left, right] = [removed, added].map((lines) => lines.map((line) => line.slice(0, COMPARED_LENGTH).trim()));
-  const bestAhead = (line: string, others: string[], from: number): number =>
-    line === '' ? 0 : Math.max(0, ...others.slice(from, from + PAIRING_REACH).map((other) => likeness(line, other)));
+  const bestAhead = (line: string, others: string[], from: number): number => {
+    const end = line === '' ? from : Math.min(others.length, from + PAIRING_REACH);
+    let best = 0;
+    for (let at = from; at < end; at++) best = Math.max(best, likeness(line, others[at]));
+    return best;
+  };
   const pairs: [number | undefined, number | undefined][] = [];
   let [l, r] = [0, 0];
   while (l < left.length && r < right.length) {
-    const toBeat = Math.max(likeness(left[l], right[r]) + 0.15, LEAST_LIKENESS);
-    const laterOnRight = toBeat < 1 ? bestAhead(left[l], right, r + 1) : 0;
-    const laterOnLeft = toBeat < 1 ? bestAhead(right[r], left, l + 1) : 0;
+    const own = likeness(left[l], right[r]);
+    const toBeat = Math.max(own + 0.15, LEAST_LIKENESS);
+    const laterOnRight = own < CLEAR_LIKENESS ? bestAhead(left[l], right, r + 1) : 0;
+    const laterOnLeft = own < CLEAR_LIKENESS ? bestAhead(right[r], left, l + 1) : 0;
     if (Math.max(laterOnRight, laterOnLeft) <= toBeat) pairs.push([l++, r++]);
     else if (laterOnRight >= laterOnLeft) pairs.push([undefined, r++]);
     else pairs.push([l++, undefined]);
