@@ -56,6 +56,9 @@ it('a note outlives a crash and a restart and reaches the agent once, and the re
   await terminal.waitFor('There is a newer turn; R reloads');
   terminal.type('ra');
   await terminal.waitFor(/docs\.ts.*\n.*const one/);
+  expect(JSON.parse(await qtm.ok('agent', 'list', '--json'))).toContainEqual(
+    expect.objectContaining({ pane: '%1', seen: true }),
+  );
   terminal.type('ra');
   await terminal.waitFor('No other agent has unreviewed work');
 });

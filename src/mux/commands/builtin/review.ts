@@ -84,6 +84,10 @@ function sourceFor(opening: Opening, subject: Subject): ReviewSource {
     compare: (scope) => (pane ? snapshots.compare(pane, scope) : snapshots.compareBranch(rootOf())),
     showing(comparison) {
       root = comparison.root;
+      if (!pane || client.readOnly || client.hasLeft || pane.agent.status.seen) return;
+      // As when its pane is looked at.
+      pane.agent.status.seen = true;
+      context.changes.agentChanged();
     },
     isReviewed: (file, comparison) => snapshots.isReviewed(comparison.root, file),
     setReviewed: (file, isReviewed) =>
