@@ -1,4 +1,5 @@
 /** Works out what a merge would do, and refuses one that cannot work. It moves no ref, and changes no index or file. */
+import { counted } from '../../os/counted.ts';
 import { UserError } from '../../os/errors.ts';
 import { withTilde } from '../../os/folders.ts';
 import { baseOf } from '../bases.ts';
@@ -8,7 +9,6 @@ import { isAncestor, mergeStateOf } from './merged.ts';
 import { changesBetween, overwrittenBy, type TreeChange } from './overwrites.ts';
 import { looseCommit } from './pins.ts';
 import { type Checkout, operationIn, type Target } from './target.ts';
-import { counted } from './tools.ts';
 import {
   type Change,
   changesIn,

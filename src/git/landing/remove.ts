@@ -1,4 +1,5 @@
 /** What a worktree holds that its base lacks. `worktree remove` refuses to take that away, and `worktree discard` tells of it. */
+import { counted } from '../../os/counted.ts';
 import { UserError } from '../../os/errors.ts';
 import { withTilde } from '../../os/folders.ts';
 import { baseOf } from '../bases.ts';
@@ -6,7 +7,6 @@ import type { Git } from '../git.ts';
 import { commitOf } from '../worktrees.ts';
 import { mergeStateOf } from './merged.ts';
 import { checkRemovable, operationIn, type Target } from './target.ts';
-import { counted } from './tools.ts';
 import { changesIn, type RawPath, submodulesWithOwnCommits } from './uncommitted.ts';
 
 export interface UnlandedWork {

@@ -86,7 +86,3 @@ export function deleteFolder({ spawn }: Pick<LandingTools, 'spawn'>, path: strin
 export function isWithin(path: string, folder: string): boolean {
   return `${path}/`.startsWith(`${folder}/`);
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -1,5 +1,7 @@
 /** A comparison as text for a terminal. Whatever a file or its name holds stays text. */
+
 import { type ChangedFile, LEFT_OUT_REASONS, type LeftOut } from '../../git/diff/comparison.ts';
+import { counted } from '../../os/counted.ts';
 import { alignedColumns, type Cell, type CellStyle, cellText } from '../../ui/columns.ts';
 
 const LISTED_PATHS = 10;
@@ -16,10 +18,6 @@ export function visible(text: string): string {
       ? `^${String.fromCharCode(code ^ 0x40)}`
       : `<U+${code.toString(16).toUpperCase().padStart(4, '0')}>`;
   });
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Returns a function for the lines of one patch, in order. */

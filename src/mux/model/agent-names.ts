@@ -20,6 +20,11 @@ export function agentName({ agent: { name, automaticName } }: Pane): string | un
   return name ?? (automaticName && spelled(automaticName));
 }
 
+/** For a message about a pane that may hold no agent. */
+export function nameOrId(pane: Pane): string {
+  return agentName(pane) ?? `%${pane.id}`;
+}
+
 /** An agent keeps its number when a namesake goes, so that a name never passes from one running agent to another. */
 export function freeName(stem: string, taken: ReadonlySet<string | undefined>): AutomaticName {
   const name = { stem, number: 1 };

@@ -54,16 +54,6 @@ export function trailing(text: string, width: number): string {
     .join('');
 }
 
-/** Such as `1 file` or `2,000 files`. */
-export function counted(count: number, noun: string): string {
-  return `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** `toLocaleString` would load ICU's number formats. */
-export function withCommas(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-}
-
 export function spansWidth(spans: Span[]): number {
   return spans.reduce((width, span) => width + textWidth(span.text), 0);
 }

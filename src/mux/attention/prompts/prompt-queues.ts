@@ -5,12 +5,13 @@
  *
  * After every change, `review` gives each running queue a delivery for its first prompt, and cancels one that is out of date.
  */
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isBusy } from '../../../agents/status/state.ts';
 import { describeError, UserError } from '../../../os/errors.ts';
 import type { Key } from '../../../vt/input/key.ts';
 import { keyName } from '../../../vt/input/key-names.ts';
-import { agentName } from '../../model/agent-names.ts';
+import { nameOrId } from '../../model/agent-names.ts';
 import { addBuffer } from '../../model/buffers.ts';
 import { now } from '../../model/clock.ts';
 import {
@@ -35,10 +36,6 @@ import { promptText } from './typing.ts';
 export interface PromptOrigin extends Pick<QueuedPrompt, 'sender' | 'isUnchecked'> {
   /** A second prompt with the same one is taken for the first, and is not queued. */
   requestId?: string;
-}
-
-function nameOf(pane: Pane): string {
-  return agentName(pane) ?? `%${pane.id}`;
 }
 
 /** qtm has started an agent there, which has not said yet what it is doing. */
@@ -148,7 +145,7 @@ export class PromptQueues {
     this.deliveries.get(pane)?.cancel();
     if (texts.length === 0 || lifecycle.isStopped) return;
     const buffer = addBuffer(state, Buffer.from(texts.join('\n\n')));
-    reporter.warn(`${nameOf(pane)} has closed, and what was queued for it is now the paste buffer ${buffer}`);
+    reporter.warn(`${nameOrId(pane)} has closed, and what was queued for it is now the paste buffer ${buffer}`);
   }
 
   private async addAndConfirm(pane: Pane, text: string, origin: PromptOrigin): Promise<number> {
@@ -243,6 +240,6 @@ export class PromptQueues {
     queue.pausedBecause = reason;
     // A prompt whose turn has begun is about to leave the queue.
     if (queue.prompts.some(({ stage }) => stage !== 'submitted'))
-      this.core.reporter.warn(`the queue of ${nameOf(pane)} is paused: ${reason}`);
+      this.core.reporter.warn(`the queue of ${nameOrId(pane)} is paused: ${reason}`);
   }
 }

@@ -1,4 +1,5 @@
 /** Opens the review of an agent's changes on a client, and gives it its data and its actions. */
+
 import { SCOPES, type Scope } from '../../../git/diff/comparison.ts';
 import { findRepository } from '../../../git/repository.ts';
 import { withTimeout } from '../../../os/debounced-task.ts';
@@ -9,7 +10,7 @@ import type { ReviewActions, ReviewSource } from '../../../ui/dialogs/review/sou
 import { syntaxOf } from '../../../ui/syntax/highlighter.ts';
 import { watchCheckout } from '../../attention/reviews/watch-checkout.ts';
 import type { Client } from '../../client/client.ts';
-import { agentName, holdsAgent } from '../../model/agent-names.ts';
+import { holdsAgent, nameOrId } from '../../model/agent-names.ts';
 import { agentState } from '../../model/attention.ts';
 import type { Pane } from '../../model/state.ts';
 import type { Command, Context } from '../definition.ts';
@@ -31,10 +32,6 @@ interface Opening {
   context: Context;
   client: Client;
   goBack: (() => void) | undefined;
-}
-
-function nameOf(pane: Pane): string {
-  return agentName(pane) ?? `%${pane.id}`;
 }
 
 function actionsFor(opening: Opening, pane: Pane | undefined, rootOf: () => string): ReviewActions {
@@ -69,7 +66,7 @@ function sourceFor(opening: Opening, subject: Subject): ReviewSource {
     return root;
   };
   return {
-    name: subject.pane ? nameOf(subject.pane) : subject.name,
+    name: subject.pane ? nameOrId(subject.pane) : subject.name,
     scopes: pane ? SCOPES : ['branch'],
     readOnly: client.readOnly,
     allowsPrefix: !client.isBoardOnly,
@@ -79,7 +76,7 @@ function sourceFor(opening: Opening, subject: Subject): ReviewSource {
       pane && { state: agentState(pane), task: pane.agent.exchange?.task, reply: pane.agent.exchange?.reply },
     nextName() {
       const next = reviews.nextAfter(pane);
-      return next && nameOf(next);
+      return next && nameOrId(next);
     },
     compare: (scope) => (pane ? snapshots.compare(pane, scope) : snapshots.compareBranch(rootOf())),
     showing(comparison) {

@@ -1,4 +1,5 @@
 /** Putting a checkout's files back as they were before an agent's turn. */
+
 import { shortDuration } from '../../../agents/status/durations.ts';
 import type { Checkout } from '../../../git/snapshots/checkout.ts';
 import { type Owner, turnsOf } from '../../../git/snapshots/history.ts';
@@ -9,6 +10,7 @@ import {
   type RewindResult,
   type RewindTarget,
 } from '../../../git/snapshots/rewind.ts';
+import { counted } from '../../../os/counted.ts';
 import { UserError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
 import { alignedColumns } from '../../../ui/columns.ts';
@@ -17,7 +19,7 @@ import { agentName } from '../../model/agent-names.ts';
 import type { Pane } from '../../model/state.ts';
 import { actOnPlan, YES_FLAG } from '../asking.ts';
 import type { Command, Context } from '../definition.ts';
-import { counted, leftOutLines, visible } from '../diff-text.ts';
+import { leftOutLines, visible } from '../diff-text.ts';
 import { integerFlag } from '../numbers.ts';
 import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
 

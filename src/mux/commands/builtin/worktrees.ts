@@ -1,7 +1,6 @@
 import { MAX_KEPT_DAYS } from '../../../git/landing/pins.ts';
 import { worktreesOf } from '../../../git/worktrees.ts';
 import { withTilde } from '../../../os/folders.ts';
-import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import { alignedColumns } from '../../../ui/columns.ts';
 import type { Client } from '../../client/client.ts';
@@ -11,13 +10,9 @@ import { Guard } from '../guard.ts';
 import { openMerge, openRestore } from '../landing/dialogs.ts';
 import { mergeCommand } from '../landing/merge-command.ts';
 import { discard, forget, listRestorable, remove, restore } from '../landing/removing.ts';
-import { operandWords, startDirectory } from '../launching.ts';
-import { currentPlace } from '../targets/current.ts';
+import { directoryOf, operandWords } from '../launching.ts';
 import { targetClient } from '../targets/find.ts';
-import { withPaths } from '../with-paths.ts';
 
-const directoryOf = (context: Context): MaybePromise<string> =>
-  withPaths(context, () => startDirectory(context, currentPlace(context, context.caller)));
 const RESTORABLE = `It can be restored for ${MAX_KEPT_DAYS} days.`;
 const common = {
   own: true,

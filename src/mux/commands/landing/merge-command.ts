@@ -1,9 +1,11 @@
 /** `worktree merge`. */
+
 import type { MergeStep } from '../../../git/landing/merge.ts';
 import { MergeProblem } from '../../../git/landing/merge-plan.ts';
 import { findTarget, type Target } from '../../../git/landing/target.ts';
 import { UserError } from '../../../os/errors.ts';
 import { STEP_TEXTS } from '../../../ui/dialogs/merge/merge.ts';
+import { nameOrId } from '../../model/agent-names.ts';
 import { ensureApproved } from '../approving.ts';
 import { actOnPlan, askerFor } from '../asking.ts';
 import type { Context } from '../definition.ts';
@@ -11,7 +13,7 @@ import { Guard } from '../guard.ts';
 import { ReportedFailure } from '../runner.ts';
 import { carryOut, describeResult, handOver, inMergeTurn, plainOutput, type ShownMerge, showMerge } from './merging.ts';
 import { tell } from './removing.ts';
-import { agentIn, nameOf } from './worktree-panes.ts';
+import { agentIn } from './worktree-panes.ts';
 
 const ACTION = 'merge a worktree';
 
@@ -31,13 +33,13 @@ async function offerToAgent(context: Context, target: Target, problem: MergeProb
   const pane = agentIn(context, target.worktree.path);
   const ask = args.has('yes') || args.has('tell-agent') ? undefined : askerFor(context);
   if (pane && ask) {
-    if (await ask({ title: `Hand this to ${nameOf(pane)}`, lines }))
+    if (await ask({ title: `Hand this to ${nameOrId(pane)}`, lines }))
       caller.complain(await handOver(context, pane, problem));
     throw new ReportedFailure();
   }
   for (const line of lines) caller.complain(line);
   if (pane && args.has('tell-agent')) caller.complain(await handOver(context, pane, problem));
-  else if (pane) caller.complain(`with --tell-agent, qtm hands such a problem to ${nameOf(pane)}`);
+  else if (pane) caller.complain(`with --tell-agent, qtm hands such a problem to ${nameOrId(pane)}`);
   throw new ReportedFailure();
 }
 

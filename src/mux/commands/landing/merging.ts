@@ -1,31 +1,25 @@
 /** A merge as the user sees it: the plan in words, the agent that must be at rest, and the check. The command and the dialog share this. */
+
 import { stripVTControlCharacters } from 'node:util';
 import { checkIdentity, type MergeOptions, merge } from '../../../git/landing/merge.ts';
 import { type MergeMethod, type MergePlan, type MergeProblem, planMerge } from '../../../git/landing/merge-plan.ts';
 import { checkRemovable, findTarget, type Target } from '../../../git/landing/target.ts';
-import { counted } from '../../../git/landing/tools.ts';
 import { namesOf } from '../../../git/landing/uncommitted.ts';
 import { MAX_KEPT_OUTPUT_LENGTH } from '../../../git/landing/user-git.ts';
+import { counted } from '../../../os/counted.ts';
 import { describeError, UserError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
 import { clipped } from '../../../ui/chrome/text.ts';
 import type { MergeChoices } from '../../../ui/dialogs/merge/merge.ts';
 import type { ProjectCommand } from '../../attention/worktrees/project-commands.ts';
+import { nameOrId } from '../../model/agent-names.ts';
 import type { Pane } from '../../model/state.ts';
 import { inheritedEnvironment } from '../../pane/program.ts';
 import type { Plan } from '../asking.ts';
 import type { Context } from '../definition.ts';
 import { callingAgent } from '../guard.ts';
 import { restoreHint, takeAway } from './removing.ts';
-import {
-  activityOf,
-  agentIn,
-  checkAtRest,
-  describeClosing,
-  holdingPrompts,
-  nameOf,
-  panesIn,
-} from './worktree-panes.ts';
+import { activityOf, agentIn, checkAtRest, describeClosing, holdingPrompts, panesIn } from './worktree-panes.ts';
 
 const MAX_LISTED_COMMITS = 5;
 const SUBJECT_WIDTH = 72;
@@ -195,5 +189,5 @@ export async function handOver(context: Context, pane: Pane, { advice, output }:
   const end = plainOutput(output).slice(-MAX_KEPT_OUTPUT_LENGTH);
   const text = end ? `${advice} The end of its output:\n\n${end}` : advice;
   await context.attention.queues.add(pane, text, { sender: callingAgent(context)?.id });
-  return `the problem is queued for ${nameOf(pane)}`;
+  return `the problem is queued for ${nameOrId(pane)}`;
 }

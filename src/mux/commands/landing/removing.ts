@@ -1,11 +1,13 @@
 /** `worktree remove`, `discard`, `restore` and `forget`. */
+
 import { named } from '../../../git/landing/landing.ts';
 import { DAY_MS, expiryOf, MAX_KEPT_DAYS } from '../../../git/landing/pins.ts';
 import type { Removal } from '../../../git/landing/removals.ts';
 import { checkLanded, unlandedWorkIn } from '../../../git/landing/remove.ts';
 import { checkRemovable, commonFolderOf, findTarget, type Target } from '../../../git/landing/target.ts';
-import { counted, isWithin } from '../../../git/landing/tools.ts';
+import { isWithin } from '../../../git/landing/tools.ts';
 import { namesOf } from '../../../git/landing/uncommitted.ts';
+import { counted } from '../../../os/counted.ts';
 import { UserError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
 import { shellWords } from '../../../os/shell-text.ts';

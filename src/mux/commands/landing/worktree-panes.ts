@@ -1,9 +1,10 @@
 /** The panes in a worktree that is being merged or taken away. */
+
 import { hasLiveAgent, hasWorkUnderWay } from '../../../agents/status/pane-status.ts';
 import { isWithin } from '../../../git/landing/tools.ts';
 import { UserError } from '../../../os/errors.ts';
 import { isFirstInLine, joinLine } from '../../attention/prompts/prompt-line.ts';
-import { agentName } from '../../model/agent-names.ts';
+import { agentName, nameOrId } from '../../model/agent-names.ts';
 import { agentState } from '../../model/attention.ts';
 import { sessionsWith } from '../../model/places.ts';
 import type { Pane } from '../../model/state.ts';
@@ -14,10 +15,6 @@ type Parts = Pick<Context, 'panes'>;
 
 /** It comes before every prompt that has been given. */
 const FIRST_IN_LINE = { askedAt: 0, isTyping: false };
-
-export function nameOf(pane: Pane): string {
-  return agentName(pane) ?? `%${pane.id}`;
-}
 
 /** An agent belongs to the worktree that it started in, even while it looks elsewhere. A shell is where it is now. */
 export function panesIn({ panes }: Parts, root: string): Pane[] {
@@ -35,8 +32,8 @@ export function agentIn(parts: Parts, root: string): Pane | undefined {
 /** Such as `api is working`. Undefined if the pane is at rest. */
 export function activityOf(pane: Pane): string | undefined {
   if (hasWorkUnderWay(pane.agent.status))
-    return `${nameOf(pane)} is ${agentState(pane) === 'waiting' ? 'waiting for you' : 'working'}`;
-  return isFirstInLine(pane, FIRST_IN_LINE) ? undefined : `${nameOf(pane)} is being given a prompt`;
+    return `${nameOrId(pane)} is ${agentState(pane) === 'waiting' ? 'waiting for you' : 'working'}`;
+  return isFirstInLine(pane, FIRST_IN_LINE) ? undefined : `${nameOrId(pane)} is being given a prompt`;
 }
 
 export function checkAtRest(parts: Parts, root: string): void {

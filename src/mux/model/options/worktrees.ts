@@ -1,5 +1,5 @@
 /** The options for git worktrees. */
-import type { OptionTable } from './definition.ts';
+import { COUNT, type OptionTable } from './definition.ts';
 
 export const WORKTREE_OPTIONS = {
   'worktree-directory': {
@@ -20,5 +20,33 @@ export const WORKTREE_OPTIONS = {
     type: 'string',
     default: '',
     description: 'Shell text that tests a worktree before a merge or to compare attempts, in place of `.qtm/check`.',
+  },
+  'turn-snapshots': {
+    scope: 'server',
+    type: 'flag',
+    default: true,
+    description: "Save a checkout's files at the start and end of each agent's turn, for diffs and rewinds.",
+  },
+  'snapshot-file-limit': {
+    scope: 'server',
+    ...COUNT,
+    min: 1,
+    max: 100,
+    default: 10,
+    description: 'Megabytes of the largest file that a snapshot holds.',
+  },
+  'snapshot-turn-limit': {
+    scope: 'server',
+    ...COUNT,
+    min: 1,
+    default: 100,
+    description: 'How many turns, and how many rewinds, are kept for each checkout.',
+  },
+  'snapshot-size-limit': {
+    scope: 'server',
+    ...COUNT,
+    min: 1,
+    default: 2048,
+    description: "Megabytes of disk that all of this server's snapshots may take.",
   },
 } as const satisfies OptionTable;

@@ -1,8 +1,10 @@
 /** The review's first line and its last. */
+
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
+import { counted } from '../../../os/counted.ts';
 import { textWidth } from '../../../vt/unicode/width.ts';
-import { clean, counted, type Span, spansWidth } from '../../chrome/text.ts';
+import { clean, type Span, spansWidth } from '../../chrome/text.ts';
 import { Footer, type KeyHint, KeyHints } from '../../components/key-hints.tsx';
 import { each, Label, Spans } from '../../components/label.tsx';
 import { FILL, Line, useCanvas } from '../../components/regions.tsx';

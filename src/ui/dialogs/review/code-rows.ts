@@ -1,6 +1,8 @@
 /** Lines of code as rows of styled text: the change's tint, then syntax, changed words and what a search has found. */
+
 import { type DiffLine, LINK_MODE } from '../../../git/diff/comparison.ts';
-import { counted, type Span, withCommas } from '../../chrome/text.ts';
+import { counted, withCommas } from '../../../os/counted.ts';
+import type { Span } from '../../chrome/text.ts';
 import type { EditedText } from '../../components/text-editor.ts';
 import { decodeRuns, TOKEN_KINDS } from '../../syntax/tokens.ts';
 import type { TextStyle, Theme } from '../../theme.ts';

@@ -9,7 +9,7 @@ import {
   LINK_MODE,
   SUBMODULE_MODE,
 } from '../../../git/diff/comparison.ts';
-import { counted } from '../../chrome/text.ts';
+import { counted } from '../../../os/counted.ts';
 import { withNothingHidden } from './glyphs.ts';
 
 /** A file with more changed lines starts folded. */

@@ -1,6 +1,7 @@
 /** A file's name and size, as its heading and as a row of a list. */
+import { counted } from '../../../os/counted.ts';
 import { textWidth } from '../../../vt/unicode/width.ts';
-import { counted, type Span, spansWidth, trailing } from '../../chrome/text.ts';
+import { type Span, spansWidth, trailing } from '../../chrome/text.ts';
 import { wrapWords } from '../../components/word-wrap.ts';
 import type { TextStyle, Theme } from '../../theme.ts';
 import { factsOf } from './file-facts.ts';

@@ -1,8 +1,8 @@
 /** Choosing lines, and adding, removing and sending the notes on them. */
 
 import { anchorAt } from '../../../git/diff/line-anchor.ts';
+import { counted } from '../../../os/counted.ts';
 import { UserError } from '../../../os/errors.ts';
-import { counted } from '../../chrome/text.ts';
 import type { FileDiff } from './file-diff.ts';
 import { type Item, isSameItem, numberOn } from './items.ts';
 import { NoteMode, SheetMode } from './modes.ts';

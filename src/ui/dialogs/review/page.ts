@@ -1,7 +1,7 @@
 /** The sections of a review: what the agent said, then each file, then an ending. Files are read as they come near the view. */
 
 import { type ChangedFile, type Comparison, LEFT_OUT_REASONS } from '../../../git/diff/comparison.ts';
-import { counted } from '../../chrome/text.ts';
+import { counted } from '../../../os/counted.ts';
 import { FileDiff, type PageContext } from './file-diff.ts';
 import { withNothingHidden } from './glyphs.ts';
 import { BLANK, type Item, type Section } from './items.ts';

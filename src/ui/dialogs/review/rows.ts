@@ -1,6 +1,7 @@
 /** Each kind of item as rows of styled text. The number of rows depends on the width and on what is being written, never on styles. */
+import { counted } from '../../../os/counted.ts';
 import { textWidth } from '../../../vt/unicode/width.ts';
-import { clipped, counted, type Span } from '../../chrome/text.ts';
+import { clipped, type Span } from '../../chrome/text.ts';
 import { typedRows, wrapWords } from '../../components/word-wrap.ts';
 import { codeRows, type Look, numberWidth } from './code-rows.ts';
 import { entrySpans, headingRows } from './file-rows.ts';
