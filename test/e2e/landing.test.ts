@@ -129,3 +129,16 @@ it.skipIf(!isInstalled(SSHD))(needing(SSHD, "asks on this terminal for another m
   terminal.type('y\r');
   expect([await terminal.exited(), existsSync(join(remote.home, 'fix'))]).toEqual([0, false]);
 });
+
+it('names a squash after the first task, keeps a worktree that changes meanwhile, and merges its next work too', async () => {
+  const { qtm, sh, worktree } = await shop();
+  for (const task of ['Add the page', 'Mend the typo']) await qtm.ok('agent', 'prompt', '-t', 'fix', '--wait', task);
+  const merging = worktree('merge', 'fix', '--squash', '--remove', '--yes');
+  await expect.poll(() => qtm.read('checking')).toBe('\n');
+  qtm.write('shop.worktrees/fix/new', 'newer\n');
+  qtm.write('verdict', '0');
+  expect((await merging).stdout).toContain('its worktree stays: new changed during the merge');
+  expect(await worktree('merge', 'fix', '--squash', '--yes')).toMatchObject({ status: 0 });
+  expect(sh('cd shop; git log --format=%s; cat new')).toBe('Work on fix\nAdd the page\nfirst\nnewer');
+  expect(JSON.parse(await qtm.ok('agent', 'list', '--json'))).toMatchObject([{ merged: true, changes: { files: 0 } }]);
+});

@@ -1,10 +1,12 @@
 /** Works out what a merge would do, and refuses one that cannot work. It moves no ref, and changes no index or file. */
+
 import { counted } from '../../os/counted.ts';
 import { UserError } from '../../os/errors.ts';
 import { withTilde } from '../../os/folders.ts';
 import { baseOf } from '../bases.ts';
 import type { Git } from '../git.ts';
 import { commitOf } from '../worktrees.ts';
+import { lastSquashOf } from './after-squash.ts';
 import { isAncestor, mergeStateOf } from './merged.ts';
 import { changesBetween, overwrittenBy, type TreeChange } from './overwrites.ts';
 import { looseCommit } from './pins.ts';
@@ -171,6 +173,7 @@ export async function planMerge(git: Git, target: Target, { squashes }: { squash
   const incoming = await changesBetween(git, path, baseTip, mergedTree);
   if (squashes && incoming.length === 0) throw new UserError(`there is nothing to merge: ${branch} changes no file`);
   await checkBaseCheckout(git, { base, baseCheckout, method, incoming });
+  const squashed = squashes ? await lastSquashOf(git, path) : undefined;
   const log = await git(
     path,
     'log',
@@ -181,6 +184,7 @@ export async function planMerge(git: Git, target: Target, { squashes }: { squash
     '--not',
     baseTip,
     start,
+    ...(squashed ? [squashed] : []),
     '--',
   );
   return {

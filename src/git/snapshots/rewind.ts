@@ -16,9 +16,9 @@ import { type Checkout, digestOf } from './checkout.ts';
 import { agentOf, type History, type Owner, type RewindRecord, turnsOf } from './history.ts';
 import { blockedFiles, permissionsOfRemoved, putFiles, type Skipped, TEMPORARY_NAME } from './put-files.ts';
 import { pendingAfter, setPending } from './review-marks.ts';
-import { leftOutIn } from './scopes.ts';
+import { leftOutIn, overlapNotes } from './scopes.ts';
 import { takeSnapshot } from './take.ts';
-import { changesBetween } from './turns.ts';
+import { changesBetween, overlapsWith } from './turns.ts';
 
 /** Without a number, the agent's last turn, or the checkout's last rewind that has not been undone. */
 export interface RewindTarget {
@@ -45,6 +45,8 @@ export interface RewindPlan {
   title: string;
   files: PlannedFile[];
   leftOut: LeftOut[];
+  /** Whose work may be taken back with this agent's. */
+  notes: string[];
   skipped: SkippedFile[];
   changes: Change[];
   /** Differs between two plans that would not do the same. */
@@ -58,7 +60,7 @@ export interface RewindResult {
   failed: SkippedFile[];
 }
 
-type Course = Pick<RewindPlan, 'target' | 'title' | 'changes' | 'leftOut'> & { otherEdits: Set<string> };
+type Course = Pick<RewindPlan, 'target' | 'title' | 'changes' | 'leftOut' | 'notes'> & { otherEdits: Set<string> };
 
 function listed(skipped: Skipped): SkippedFile[] {
   return [...skipped].map(([path, cause]) => ({ path: readablePath(path), cause }));
@@ -81,7 +83,16 @@ async function backToTurn(checkout: Checkout, owner: Owner, number: number | und
   for (const [index, { end = now }] of undone.entries())
     for (const { path } of await store.changes(end.tree, (undone[index + 1]?.start ?? now).tree)) otherEdits.add(path);
   const title = `to before turn ${turn.number} of ${owner.name}`;
-  return { target: { kind: 'turn', number: turn.number }, title, changes, leftOut: leftOutIn(unsaved), otherEdits };
+  // A rewind is refused while anyone works, so an open turn here is one that was never seen to end.
+  const notes = overlapNotes(overlapsWith(history, undone, () => false));
+  return {
+    target: { kind: 'turn', number: turn.number },
+    title,
+    changes,
+    leftOut: leftOutIn(unsaved),
+    notes,
+    otherEdits,
+  };
 }
 
 function rewindToUndo({ rewinds }: History, number: number | undefined): RewindRecord {
@@ -108,6 +119,7 @@ async function backBeforeRewind(checkout: Checkout, number: number | undefined):
     title: `to before rewind ${record.number}`,
     changes,
     leftOut: [],
+    notes: [],
     otherEdits: new Set(edited.map(({ path }) => path)),
   };
 }

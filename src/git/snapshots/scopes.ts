@@ -23,7 +23,7 @@ export function leftOutIn(unsaved: Unsaved): LeftOut[] {
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-function overlapNotes(names: string[]): string[] {
+export function overlapNotes(names: string[]): string[] {
   if (names.length === 0) return [];
   return [`${names.join(', ')} worked in this checkout at the same time, so some of these changes may be theirs.`];
 }

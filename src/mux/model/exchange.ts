@@ -20,6 +20,8 @@ export interface SentPrompt {
 
 export interface Exchange {
   task?: string;
+  /** That of the first turn since the last merge. Later ones tend to be corrections, so this one names the work. */
+  firstTask?: string;
   /** Absent while the turn for `task` goes on. */
   reply?: string;
   model?: string;

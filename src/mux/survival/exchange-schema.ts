@@ -4,6 +4,7 @@ import type { ContextUse, Exchange, TranscriptFile } from '../model/exchange.ts'
 
 export const EXCHANGE = v.object({
   task: v.optional(v.string()),
+  firstTask: v.optional(v.string()),
   reply: v.optional(v.string()),
   model: v.optional(v.string()),
   context: v.optional(

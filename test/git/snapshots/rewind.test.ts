@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
 import { applyRewind, planRewind } from '../../../src/git/snapshots/rewind.ts';
-import { API, Project, summary } from './project.ts';
+import { beginTurn, endTurn } from '../../../src/git/snapshots/turns.ts';
+import { API, DOCS, Project, summary } from './project.ts';
 
 const UNDO = { kind: 'undo' } as const;
 
@@ -107,4 +108,13 @@ describe('a rewind', () => {
     await project.rewind({ kind: 'undo', number: undo.number });
     expect(project.read('file')).toBe('later\n');
   });
+});
+
+it('a plan names another agent whose turn overlapped', async () => {
+  const project = new Project();
+  const checkout = await project.snapshots.open(project.root);
+  for (const owner of [API, DOCS]) await beginTurn(checkout, owner);
+  project.sh('echo two >file');
+  for (const owner of [API, DOCS]) await endTurn(checkout, owner);
+  expect((await planRewind(checkout, API, { kind: 'turn' })).notes).toEqual([expect.stringMatching(/^docs worked/)]);
 });

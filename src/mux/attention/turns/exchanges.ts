@@ -59,6 +59,7 @@ export class Exchanges {
     const record = known?.turn === turn ? known : this.turnBegan(pane, turn, before);
     if (turn.outcome && record.endedAt === undefined) {
       record.endedAt = now();
+      if (agent.exchange) agent.exchange.firstTask ??= agent.exchange.task;
       if (before?.state === 'working' && mayHaveReply(turn)) this.noteLayerMissing(pane, before);
     }
     if (record !== known || turn.outcome) this.showReply(pane);

@@ -15,7 +15,7 @@ import { UserError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
 import { alignedColumns } from '../../../ui/columns.ts';
 import { joinLine } from '../../attention/prompts/prompt-line.ts';
-import { agentName } from '../../model/agent-names.ts';
+import { nameOrId } from '../../model/agent-names.ts';
 import type { Pane } from '../../model/state.ts';
 import { actOnPlan, YES_FLAG } from '../asking.ts';
 import type { Command, Context } from '../definition.ts';
@@ -62,12 +62,15 @@ function list({ caller, json }: Context, { history }: Checkout, owner: Owner): v
 
 function checkIdle({ attention }: Context, root: string): void {
   const [pane] = attention.snapshots.workingIn(root);
-  if (pane)
-    throw new UserError(`${agentName(pane) ?? `%${pane.id}`} is at work in ${withTilde(root)}, so nothing was changed`);
+  if (pane) throw new UserError(`${nameOrId(pane)} is at work in ${withTilde(root)}, so nothing was changed`);
 }
 
-function remarksOn({ skipped, leftOut }: RewindPlan): string[] {
-  return [...skipped.map(({ path, cause }) => `Left alone (${cause}): ${visible(path)}`), ...leftOutLines(leftOut)];
+function remarksOn({ notes, skipped, leftOut }: RewindPlan): string[] {
+  return [
+    ...notes.map(visible),
+    ...skipped.map(({ path, cause }) => `Left alone (${cause}): ${visible(path)}`),
+    ...leftOutLines(leftOut),
+  ];
 }
 
 function linesOf(plan: RewindPlan): string[] {
@@ -104,7 +107,16 @@ function report(context: Context, pane: Pane, plan: RewindPlan, { number, failed
   const wasShown = !args.has('yes') && number !== undefined;
   if (json) {
     const skipped = [...plan.skipped, ...failed];
-    caller.print(JSON.stringify({ pane: `%${pane.id}`, id: number ?? null, files, skipped, left_out: plan.leftOut }));
+    caller.print(
+      JSON.stringify({
+        pane: `%${pane.id}`,
+        id: number ?? null,
+        files,
+        skipped,
+        left_out: plan.leftOut,
+        notes: plan.notes,
+      }),
+    );
   } else if (caller.client) caller.client.showMessage(summary);
   else {
     const listed = wasShown ? [] : files.map(({ action, path }) => `${action.padEnd(8)} ${visible(path)}`);

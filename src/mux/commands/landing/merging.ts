@@ -1,10 +1,11 @@
 /** A merge as the user sees it: the plan in words, the agent that must be at rest, and the check. The command and the dialog share this. */
 
 import { stripVTControlCharacters } from 'node:util';
+import { recordSquash } from '../../../git/landing/after-squash.ts';
 import { checkIdentity, type MergeOptions, merge } from '../../../git/landing/merge.ts';
 import { type MergeMethod, type MergePlan, type MergeProblem, planMerge } from '../../../git/landing/merge-plan.ts';
 import { checkRemovable, findTarget, type Target } from '../../../git/landing/target.ts';
-import { namesOf } from '../../../git/landing/uncommitted.ts';
+import { changesIn, namesOf } from '../../../git/landing/uncommitted.ts';
 import { MAX_KEPT_OUTPUT_LENGTH } from '../../../git/landing/user-git.ts';
 import { counted } from '../../../os/counted.ts';
 import { describeError, UserError } from '../../../os/errors.ts';
@@ -55,7 +56,7 @@ function defaultMessageFor(
     return `${subjects[0]}\n\n${rest.join('')}`.trim();
   }
   if (uncommitted.length === 0) return method === 'fast-forward' ? '' : `Merge branch '${branch}' into ${base}`;
-  const task = agentIn(context, target.worktree.path)?.agent.exchange?.task?.trim().split('\n')[0];
+  const task = agentIn(context, target.worktree.path)?.agent.exchange?.firstTask?.trim().split('\n')[0];
   return task ? clipped(task, SUBJECT_WIDTH) : `Work on ${branch}`;
 }
 
@@ -94,7 +95,8 @@ function describePlan(
   if (removes) {
     lines.push(...describeClosing(panesIn(context, target.worktree.path)));
     lines.push(`- Take away the worktree and the branch. ${restoreHint(target)}.`);
-  }
+  } else if (plan.method === 'squash')
+    lines.push(`- Merge that commit back into ${branch}, so that work can go on there.`);
   const warnings = plan.submodules.map((path) => `The submodule ${path} has commits that are only in this worktree.`);
   return [...lines, '', ...warnings, 'Nothing is pushed.'];
 }
@@ -135,16 +137,18 @@ export async function carryOut(
   message: string | undefined,
   progress: Pick<MergeOptions, 'signal' | 'onStep' | 'onOutput'>,
 ): Promise<MergeResult> {
-  const { git, landing, attention, lifecycle, changes } = context;
+  const { landing, attention, lifecycle, changes } = context;
   const { git: plan, check, defaultMessage } = shown;
   const { target, branch, base, method } = plan;
   const { path } = target.worktree;
+  const environment = userEnvironment(context);
+  const queuedAtStart = queuedIn(context, path);
   const { commit, notes } = await landing.whileMerging(target, () =>
     merge(landing.tools, plan, {
       ...progress,
       message: message ?? defaultMessage,
       mergeMessage: (plan.uncommitted.length === 0 && message) || `Merge branch '${branch}' into ${base}`,
-      environment: userEnvironment(context),
+      environment,
       check: check && {
         label: check.label,
         async run() {
@@ -158,18 +162,38 @@ export async function carryOut(
       },
     }),
   );
+  for (const { agent } of panesIn(context, path)) if (agent.exchange) agent.exchange.firstTask = undefined;
+  let removed = false;
+  if (shown.removes) {
+    try {
+      await removeMerged(context, target, queuedAtStart);
+      removed = true;
+      notes.push(`removed its worktree; ${restoreHint(target)}`);
+    } catch (error) {
+      notes.push(`its worktree stays: ${describeError(error)}`);
+    }
+  }
+  if (method === 'squash' && !removed)
+    await recordSquash(landing.tools, path, commit, environment).catch((error) =>
+      notes.push(`merge ${base} into ${branch} before more work there: ${describeError(error)}`),
+    );
   attention.checkoutsChanged();
   changes.agentChanged();
-  const result = { branch, base, method, commit, removed: false, notes };
-  if (!shown.removes) return result;
-  try {
-    const current = await findTarget(git, target.checkouts[0].path, path);
-    checkAtRest(context, path);
-    await takeAway(context, current);
-    return { ...result, removed: true, notes: [...notes, `removed its worktree; ${restoreHint(target)}`] };
-  } catch (error) {
-    return { ...result, notes: [...notes, `its worktree stays: ${describeError(error)}`] };
-  }
+  return { branch, base, method, commit, removed, notes };
+}
+
+function queuedIn(context: Context, root: string): number {
+  return panesIn(context, root).reduce((count, { agent }) => count + (agent.queue?.prompts.length ?? 0), 0);
+}
+
+/** A check can take minutes. What came meanwhile was in no plan, and nobody would know to restore it. */
+async function removeMerged(context: Context, { checkouts, worktree }: Target, queuedAtStart: number): Promise<void> {
+  const current = await findTarget(context.git, checkouts[0].path, worktree.path);
+  const changed = (await changesIn(context.git, worktree.path)).map(({ path }) => path);
+  if (changed.length > 0) throw new UserError(`${namesOf(changed)} changed during the merge`);
+  if (queuedIn(context, worktree.path) > queuedAtStart) throw new UserError('a prompt was queued during the merge');
+  checkAtRest(context, worktree.path);
+  await takeAway(context, current);
 }
 
 export function describeResult({ branch, base, commit, notes }: MergeResult): string[] {
