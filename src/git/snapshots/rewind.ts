@@ -3,10 +3,12 @@
  *
  * - A file is removed only if the older snapshot would have had it. One that was ignored or too large then is left alone.
  * - A file is removed or overwritten only if a snapshot from just now has its present version.
+ * - A file that has since been taken from another branch is left alone, since the commit that brought it stays.
  * - The record of those versions reaches the disk before the first file is touched, so a crash half way can be undone.
  *
  * The repository itself is never changed: not its commits, its branches or its index.
  */
+
 import { posix } from 'node:path';
 import { UserError } from '../../os/errors.ts';
 import { type Change, isSameSide, readablePath } from '../diff/changes.ts';
@@ -18,6 +20,7 @@ import { blockedFiles, permissionsOfRemoved, putFiles, type Skipped, TEMPORARY_N
 import { pendingAfter, setPending } from './review-marks.ts';
 import { leftOutIn, overlapNotes } from './scopes.ts';
 import { takeSnapshot } from './take.ts';
+import { takenIn } from './taken-in.ts';
 import { changesBetween, overlapsWith } from './turns.ts';
 
 /** Without a number, the agent's last turn, or the checkout's last rewind that has not been undone. */
@@ -60,7 +63,10 @@ export interface RewindResult {
   failed: SkippedFile[];
 }
 
-type Course = Pick<RewindPlan, 'target' | 'title' | 'changes' | 'leftOut' | 'notes'> & { otherEdits: Set<string> };
+type Course = Pick<RewindPlan, 'target' | 'title' | 'changes' | 'leftOut' | 'notes'> & {
+  otherEdits: Set<string>;
+  foreign?: Set<string>;
+};
 
 function listed(skipped: Skipped): SkippedFile[] {
   return [...skipped].map(([path, cause]) => ({ path: readablePath(path), cause }));
@@ -82,6 +88,7 @@ async function backToTurn(checkout: Checkout, owner: Owner, number: number | und
   const undone = turns.slice(turns.indexOf(turn));
   for (const [index, { end = now }] of undone.entries())
     for (const { path } of await store.changes(end.tree, (undone[index + 1]?.start ?? now).tree)) otherEdits.add(path);
+  const foreign = await takenIn(checkout, new Map(changes.map((each) => [each.path, each.new])), turn.beganAt);
   const title = `to before turn ${turn.number} of ${owner.name}`;
   // A rewind is refused while anyone works, so an open turn here is one that was never seen to end.
   const notes = overlapNotes(overlapsWith(history, undone, () => false));
@@ -92,6 +99,7 @@ async function backToTurn(checkout: Checkout, owner: Owner, number: number | und
     leftOut: leftOutIn(unsaved),
     notes,
     otherEdits,
+    foreign,
   };
 }
 
@@ -130,10 +138,16 @@ function actionFor(change: Change): PlannedFile['action'] {
 }
 
 async function plan(checkout: Checkout, owner: Owner, { kind, number }: RewindTarget): Promise<RewindPlan> {
-  const { otherEdits, ...course } = await (kind === 'turn'
-    ? backToTurn(checkout, owner, number)
-    : backBeforeRewind(checkout, number));
-  const blocked = await blockedFiles(checkout.root, course.changes);
+  const {
+    otherEdits,
+    foreign = [],
+    ...course
+  } = await (kind === 'turn' ? backToTurn(checkout, owner, number) : backBeforeRewind(checkout, number));
+  const merged: Skipped = new Map(
+    [...foreign].map((path) => [path, 'a merge or a rebase has changed it; use git for that']),
+  );
+  const own = course.changes.filter(({ path }) => !merged.has(path));
+  const blocked = new Map([...merged, ...(await blockedFiles(checkout.root, own))]);
   const changes = course.changes.filter(({ path }) => !blocked.has(path));
   const files = changes.map((change) => ({
     path: readablePath(change.path),

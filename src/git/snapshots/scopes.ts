@@ -1,7 +1,8 @@
 /** The three comparisons: an agent's last turn, what the user has not reviewed, and everything since the base. */
+import { counted } from '../../os/counted.ts';
 import { UserError } from '../../os/errors.ts';
 import { baseOf } from '../bases.ts';
-import { readablePath, visitAll } from '../diff/changes.ts';
+import { type Change, readablePath, visitAll } from '../diff/changes.ts';
 import type { Comparison, LeftOut } from '../diff/comparison.ts';
 import { diffChanges, diffTrees } from '../diff/tree-diff.ts';
 import type { Git } from '../git.ts';
@@ -10,6 +11,7 @@ import type { Checkout, Unsaved } from './checkout.ts';
 import { type AgentRecord, agentOf, type Owner, turnsOf } from './history.ts';
 import { pendingAfter, unreviewedChanges } from './review-marks.ts';
 import { takeSnapshot } from './take.ts';
+import { takenIn } from './taken-in.ts';
 import { changesBetween, overlapsWith } from './turns.ts';
 import { uncommittedTree } from './uncommitted.ts';
 import { lookAtEach, statsAt, versionOnDisk } from './work-files.ts';
@@ -28,6 +30,24 @@ export function overlapNotes(names: string[]): string[] {
   return [`${names.join(', ')} worked in this checkout at the same time, so some of these changes may be theirs.`];
 }
 
+async function mergeNotes(checkout: Checkout, changes: Change[], since: number, until?: number): Promise<string[]> {
+  if (changes.length === 0) return [];
+  const { size } = await takenIn(checkout, new Map(changes.map(({ path, old }) => [path, old])), since, until);
+  return size > 0
+    ? [
+        `A merge or a rebase changed ${counted(size, 'file')} of these. The branch scope has only this branch's own work.`,
+      ]
+    : [];
+}
+
+async function wasRewound({ history, store }: Checkout, changes: Change[], since: number): Promise<boolean> {
+  const paths = new Set(changes.map(({ path }) => path));
+  for (const { at, isUndo, isUndone, before, after } of history.rewinds)
+    if (at > since && !isUndo && !isUndone && (await store.changes(before, after)).some(({ path }) => paths.has(path)))
+      return true;
+  return false;
+}
+
 export function compareTurn(checkout: Checkout, owner: Owner, isWorking: IsWorking = () => true): Promise<Comparison> {
   const { store, history, root } = checkout;
   return checkout.use(async () => {
@@ -37,12 +57,15 @@ export function compareTurn(checkout: Checkout, owner: Owner, isWorking: IsWorki
     const { changes, unsaved, isWhole } = await changesBetween(checkout, turn.start, end);
     const overlaps = overlapsWith(history, [turn], isWorking);
     const notes = overlapNotes(overlaps);
+    notes.push(...(await mergeNotes(checkout, changes, turn.beganAt, turn.endedAt)));
+    const isRewound = await wasRewound(checkout, changes, turn.beganAt);
+    if (isRewound) notes.push('A rewind has taken these changes back, so the files no longer have them.');
     if (turn.wasClosedLate) notes.push('qtm did not see this turn end, so later edits may be among its changes.');
     return {
       ...(await (isWhole ? diffTrees(store, turn.start.tree, end.tree) : diffChanges(store, changes))),
       root,
       scope: 'turn',
-      title: turn.end ? `turn ${turn.number}` : `turn ${turn.number} so far`,
+      title: turn.end ? `turn ${turn.number}${isRewound ? ', rewound' : ''}` : `turn ${turn.number} so far`,
       turn: { number: turn.number, isRunning: !turn.end },
       leftOut: leftOutIn(unsaved),
       overlaps,
@@ -72,6 +95,7 @@ export function compareNew(checkout: Checkout, owner: Owner, isWorking: IsWorkin
     const unreviewedTurns = turns.filter(({ beganAt }) => beganAt >= since);
     const overlaps = overlapsWith(history, unreviewedTurns, isWorking);
     const notes = overlapNotes(overlaps);
+    notes.push(...(await mergeNotes(checkout, changes, since)));
     if (agent.isPartial)
       notes.push('Some unreviewed files are past the limits on snapshots. The branch scope has them.');
     return {

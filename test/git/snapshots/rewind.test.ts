@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
 import { applyRewind, planRewind } from '../../../src/git/snapshots/rewind.ts';
+import { compareTurn } from '../../../src/git/snapshots/scopes.ts';
 import { beginTurn, endTurn } from '../../../src/git/snapshots/turns.ts';
 import { API, DOCS, Project, summary } from './project.ts';
 
@@ -118,3 +119,21 @@ it('a plan names another agent whose turn overlapped', async () => {
   for (const owner of [API, DOCS]) await endTurn(checkout, owner);
   expect((await planRewind(checkout, API, { kind: 'turn' })).notes).toEqual([expect.stringMatching(/^docs worked/)]);
 });
+
+it.each(['merge -q --no-edit', 'rebase -q', 'merge -q --no-commit'])(
+  'what came by git %s is left alone, and the turn says so and that it was rewound',
+  async (way) => {
+    const project = new Project();
+    const commit = (name: string) => `echo ${name} >${name}; git add ${name}; git commit -qm ${name}`;
+    project.sh(`git branch work; ${commit('theirs')}; git switch -q work; ${commit('earlier')}`);
+    await project.turn(`git ${way} main; echo own >own`);
+    const checkout = await project.snapshots.open(project.root);
+    const plan = await planRewind(checkout, API, { kind: 'turn' });
+    expect([plan.files, plan.skipped]).toMatchObject([[{ path: 'own' }], [{ path: 'theirs' }]]);
+    await applyRewind(checkout, plan);
+    expect(await compareTurn(checkout, API)).toMatchObject({
+      title: 'turn 1, rewound',
+      notes: [expect.stringContaining('changed 1 file'), expect.stringContaining('taken these changes back')],
+    });
+  },
+);

@@ -79,7 +79,11 @@ function linesOf(plan: RewindPlan): string[] {
   const files = plan.files.map(
     ({ action, path, hasOtherEdits }) => `${action.padEnd(8)} ${visible(path)}${hasOtherEdits ? `  (${other})` : ''}`,
   );
-  return [...files, ...remarksOn(plan), 'The present files are saved first. Commits and the index stay as they are.'];
+  return [
+    ...files,
+    ...remarksOn(plan),
+    'The present files are saved first. Ignored files, commits and the index stay as they are.',
+  ];
 }
 
 /** No prompt goes to an agent in the checkout until `work` is over. */

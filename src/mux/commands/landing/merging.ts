@@ -68,8 +68,9 @@ function describeMerging({ base, method, subjects, uncommitted, incoming }: Merg
     squash: `Squash ${commits} into one on ${base}`,
   }[method];
   const rest = subjects.length - MAX_LISTED_COMMITS;
+  const deleted = incoming.filter(({ status }) => status === 'D').map(({ path }) => path);
   return [
-    `- ${action}, changing ${counted(incoming.length, 'file')}.`,
+    `- ${action}, changing ${counted(incoming.length, 'file')}${deleted.length > 0 ? `, of which it deletes ${namesOf(deleted)}` : ''}.`,
     ...subjects.slice(0, MAX_LISTED_COMMITS).map((subject) => `    ${clipped(subject, SUBJECT_WIDTH)}`),
     ...(rest > 0 ? [`    and ${rest} more`] : []),
   ];
