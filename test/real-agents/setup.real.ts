@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { shellIn } from '../support/project.ts';
+import { shellCalls } from './scripted-model.ts';
 import { World } from './world.ts';
 
 it('Claude Code and Codex each start after a set-up, answer the same prompt, and keep their ports through a reboot', async () => {
@@ -19,6 +20,18 @@ it('Claude Code and Codex each start after a set-up, answer the same prompt, and
     { name: 'try-1', agent: 'claude', ...answered },
     { name: 'try-2', agent: 'codex', ...answered },
   ]);
+
+  // The Codex that accepted the hooks has left a daemon behind, which has no port.
+  const order = world.model.script('port', (tools) => ({
+    calls: shellCalls(tools, 'echo "port $QTM_PORT" | tee seen'),
+  }));
+  await qtm.ok('agent', 'prompt', '-t', 'try-2', order);
+  await world.untilPending('try-2', 1);
+  await qtm.ok('agent', 'approve', '-t', 'try-2');
+  await expect
+    .poll(() => qtm.read('project.worktrees/try-2/seen'))
+    .toBe(`port ${qtm.read('project.worktrees/try-2/port')}`);
+  await qtm.ok('agent', 'wait', '-t', 'try-2', '--until', 'done');
 
   await world.untilOnDisk(['SAY:hello']);
   const bindings = async () => JSON.parse(await qtm.ok('agent', 'list', '--json')).map(({ binding }) => binding);

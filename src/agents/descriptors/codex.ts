@@ -49,6 +49,7 @@ export const CODEX: AgentDescriptor = {
   builtIn: ['status', 'resume'],
   settings: { home: '.codex', overrides: [['CODEX_HOME', '']] },
   resume: ['resume', '{id}'],
+  daemon: { folder: 'app-server-control', optOut: '--no-daemon', conflictsWith: '--remote' },
   skillFile: 'skills/qtm/SKILL.md',
   minimumVersion: '0.36.0',
   launch: CODEX_LAUNCH,

@@ -159,6 +159,11 @@ export interface AgentDescriptor {
   minimumVersion?: string;
   /** What its flags and variables mean for resuming it, and for starting it from another agent. */
   launch?: LaunchRules;
+  /**
+   * It runs commands in a daemon that has the variables of whichever pane started that, unless it is given `optOut`. Versions
+   * that do so leave `folder` in the settings folder. `optOut` cannot go with the flag `conflictsWith`.
+   */
+  daemon?: { folder: string; optOut: string; conflictsWith: string };
   /** Where in its settings folder the skill file goes. */
   skillFile?: string;
   tools?: ToolInventory;

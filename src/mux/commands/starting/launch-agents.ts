@@ -1,7 +1,10 @@
 /** Opens the panes of `agent start`. */
+import { join } from 'node:path';
 import type { AgentDescriptor } from '../../../agents/descriptors/descriptor.ts';
+import { settingsFolder } from '../../../agents/installer/discovery.ts';
 import { setupMarkOf } from '../../../git/worktree-records.ts';
 import { monotonicMs } from '../../../os/clock.ts';
+import { pathExists } from '../../../os/path-lookups.ts';
 import { removeStateFile } from '../../../os/state-files.ts';
 import { sharedCheckoutNote } from '../../attention/worktrees/shared-checkouts.ts';
 import { isSettingUp } from '../../model/setup.ts';
@@ -20,6 +23,14 @@ import { planWorktrees, type Workplace } from './workplaces.ts';
 /** Each of several attempts has the number of its branch. */
 function nameFor({ name, branch: stem = '', isAttempts }: StartRequest, branch = ''): string | undefined {
   return name !== undefined && isAttempts ? name + branch.slice(stem.length) : name;
+}
+
+/** Without these, the commands of an agent in a worktree could get the `QTM_PORT` of another. */
+async function flagsForOwnVariables(agent: AgentDescriptor, given: string[]): Promise<string[]> {
+  const { daemon } = agent;
+  if (!daemon || given.some((word) => [daemon.optOut, daemon.conflictsWith].includes(word.split('=')[0]))) return [];
+  const hasDaemon = await pathExists(join(settingsFolder(agent), daemon.folder)).catch(() => false);
+  return hasDaemon ? [daemon.optOut] : [];
 }
 
 function openPane(
@@ -68,7 +79,8 @@ export async function launchAgents(context: Context, guard: Guard, opened: (pane
     const places: Workplace[] = (await makeWorktrees?.(checkNames)) ?? [{ directory: asked.directory }];
     for (const [index, place] of places.entries()) {
       const note = await sharedCheckoutNote(context, place.directory);
-      const launch = { ...asked, command: commands[index], isDirect: true };
+      const added = branch === undefined ? [] : await flagsForOwnVariables(agents[index], flags);
+      const launch = { ...asked, command: commands[index].toSpliced(1, 0, ...added), isDirect: true };
       const pane = await withPaths(context, () => {
         const pane = openPane(context, guard, agents[index], { launch, place, name: nameFor(request, place.branch) });
         opened(pane);
