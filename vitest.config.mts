@@ -1,15 +1,24 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+/** These folders mock no module and fake no timer, so their files can share a process, which saves loading each afresh. */
+const SHARING = 'test/{e2e,ui,vt,layout,agents}/**/*.test.ts';
+
+export const settings = {
+  setupFiles: ['test/support/seed.ts'],
+  // The end-to-end tests mostly wait for other processes.
+  maxWorkers: Math.max(4, availableParallelism() - 1),
+  // Tests wait for conditions, so these only bound a failure.
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+  expect: { poll: { timeout: 15_000, interval: 15 } },
+};
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    setupFiles: ['test/support/seed.ts'],
-    // The end-to-end tests mostly wait for other processes.
-    maxWorkers: Math.max(4, availableParallelism() - 1),
-    // Tests wait for conditions, so these only bound a failure.
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
-    expect: { poll: { timeout: 15_000, interval: 15 } },
+    projects: [
+      { test: { ...settings, name: 'shared', include: [SHARING], isolate: false, restoreMocks: true } },
+      { test: { ...settings, name: 'isolated', include: ['test/**/*.test.ts'], exclude: [SHARING] } },
+    ],
   },
 });

@@ -1,4 +1,4 @@
-/** Installs the committed qtm outside the checkout in each supported way, with no compiler, and runs a pane in it. */
+/** Installs the committed qtm outside the checkout in each supported way, or those named, with no compiler, and runs a pane in it. */
 import { execFile, execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -56,12 +56,13 @@ async function expectWorks(program, home) {
   }
 }
 
-async function check([way, install]) {
+async function check(way, install) {
   const folder = mkdtempSync(join(scratch, 'way-'));
   await expectWorks(await install(folder), folder);
   console.log(`qtm runs when installed from ${way}`);
 }
 
-const results = await Promise.allSettled(Object.entries(WAYS).map(check));
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WAYS);
+const results = await Promise.allSettled(chosen.map((way) => check(way, WAYS[way])));
 rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 for (const { status, reason } of results) if (status === 'rejected') throw reason;

@@ -3,7 +3,7 @@
  * ask most of that table. Any other runs on it with `QTM_PROCESS_TABLE=ps` in the environment.
  */
 import { defineConfig } from 'vitest/config';
-import usual from '../vitest.config.mts';
+import { settings } from '../vitest.config.mts';
 
 const CHOSEN = {
   foreground: ['the foreground'],
@@ -20,7 +20,8 @@ const CHOSEN = {
 
 export default defineConfig({
   test: {
-    ...usual.test,
+    ...settings,
+    isolate: false,
     env: { QTM_PROCESS_TABLE: 'ps' },
     include: Object.keys(CHOSEN).map((name) => `test/e2e/${name}.test.ts`),
     testNamePattern: Object.values(CHOSEN).flat().join('|'),

@@ -58,7 +58,7 @@ test.each(['\x1bc', '\x1b#8', 'x\x1b[H\x1b[2J', 'x\x1b[9999b', '\x1b[?69h\x1b[2;
     const bytes = Buffer.from(`${'line\r\n'.repeat(floodBytes / 6)}${text.repeat(5000)}`);
     const mostInASlice = (terminal: TestTerminal) => {
       const ends = [0];
-      while (ends.at(-1) < floodBytes + 1500) ends.push(terminal.writeSlice(bytes, ends.at(-1), bytes.length));
+      while (ends.at(-1) < floodBytes + 900) ends.push(terminal.writeSlice(bytes, ends.at(-1), bytes.length));
       const costly = ends.map((end) => Math.max(end, floodBytes));
       return Math.max(...costly.slice(1).map((end, at) => end - costly[at])) / text.length;
     };

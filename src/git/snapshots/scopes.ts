@@ -56,13 +56,16 @@ export function compareTurn(checkout: Checkout, owner: Owner, isWorking: IsWorki
     const end = turn.end ?? (await takeSnapshot(checkout));
     const { changes, unsaved, isWhole } = await changesBetween(checkout, turn.start, end);
     const overlaps = overlapsWith(history, [turn], isWorking);
-    const notes = overlapNotes(overlaps);
-    notes.push(...(await mergeNotes(checkout, changes, turn.beganAt, turn.endedAt)));
+    const [diff, merges] = await Promise.all([
+      isWhole ? diffTrees(store, turn.start.tree, end.tree) : diffChanges(store, changes),
+      mergeNotes(checkout, changes, turn.beganAt, turn.endedAt),
+    ]);
+    const notes = [...overlapNotes(overlaps), ...merges];
     const isRewound = await wasRewound(checkout, changes, turn.beganAt);
     if (isRewound) notes.push('A rewind has taken these changes back, so the files no longer have them.');
     if (turn.wasClosedLate) notes.push('qtm did not see this turn end, so later edits may be among its changes.');
     return {
-      ...(await (isWhole ? diffTrees(store, turn.start.tree, end.tree) : diffChanges(store, changes))),
+      ...diff,
       root,
       scope: 'turn',
       title: turn.end ? `turn ${turn.number}${isRewound ? ', rewound' : ''}` : `turn ${turn.number} so far`,

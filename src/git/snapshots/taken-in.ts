@@ -34,13 +34,15 @@ export async function takenIn(
   since: number,
   until = Date.now(),
 ): Promise<Set<string>> {
-  const git = looking(store.git);
-  const moves = await movesBetween(git, root, since, until);
-  const unfinished = await git(root, 'merge-base', 'HEAD', 'MERGE_HEAD').catch(() => undefined);
+  const { git } = store;
+  const [moves, unfinished] = await Promise.all([
+    movesBetween(git, root, since, until),
+    git(root, 'merge-base', 'HEAD', 'MERGE_HEAD').catch(() => undefined),
+  ]);
   if (unfinished) moves.push([unfinished, 'MERGE_HEAD']);
   const paths = new Set<string>();
   for (const move of moves) {
-    const { stdout } = await git.run(root, ['diff-tree', '-r', '-z', '--raw', '--no-renames', ...move]);
+    const { stdout } = await looking(git).run(root, ['diff-tree', '-r', '-z', '--raw', '--no-renames', ...move]);
     for (const change of await changesIn(stdout))
       if (atStart.has(change.path) && !isSameSide(atStart.get(change.path), change.new)) paths.add(change.path);
   }

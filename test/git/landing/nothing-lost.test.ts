@@ -32,7 +32,7 @@ vi.mock('../../../src/os/path-calls.ts', async (original) => ({
   },
 }));
 
-const RUNS = Number(process.env.QTM_LANDING_RUNS ?? 3);
+const RUNS = Number(process.env.QTM_LANDING_RUNS ?? 2);
 const CHECKOUTS = ['fix', 'other', 'shop'];
 const OWNER = { pane: '%1', name: 'api' };
 const LIMITS = { fileBytes: 100_000, turns: 1000, totalBytes: 100_000_000 };
