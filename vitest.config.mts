@@ -4,6 +4,9 @@ import { defineConfig } from 'vitest/config';
 /** These folders mock no module and fake no timer, so their files can share a process, which saves loading each afresh. */
 const SHARING = 'test/{e2e,ui,vt,layout,agents}/**/*.test.ts';
 
+/** These would take `npm test` past its time. `npm run test:long` runs them. */
+export const LONG = 'test/e2e/{tmux-parity,codex-session,faults,recordings,undisturbed,new-agent}.test.ts';
+
 export const settings = {
   setupFiles: ['test/support/seed.ts'],
   // The end-to-end tests mostly wait for other processes.
@@ -17,7 +20,9 @@ export const settings = {
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...settings, name: 'shared', include: [SHARING], isolate: false, restoreMocks: true } },
+      {
+        test: { ...settings, name: 'shared', include: [SHARING], exclude: [LONG], isolate: false, restoreMocks: true },
+      },
       { test: { ...settings, name: 'isolated', include: ['test/**/*.test.ts'], exclude: [SHARING] } },
     ],
   },

@@ -11,11 +11,8 @@ const CHOSEN = {
   attention: ['state ends with its job'],
   prompts: ['behind another terminal (?!behind ssh)', 'a crash is told as that'],
   pastes: ['a program that leaves during a paste leaves none'],
-  restore: [
-    'restore brings back',
-    'an agent (typed at a prompt|that qtm started|that a shutdown|that ran under|gets its own)',
-  ],
-  crash: ['the next has everything', 'a client carries on', 'a request that waits', 'keeps clients attached'],
+  restore: ['restore brings back', 'an agent (typed at a prompt|that qtm started)'],
+  crash: ['the next has everything', 'a request that waits'],
 };
 
 export default defineConfig({

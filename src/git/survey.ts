@@ -32,11 +32,16 @@ export function isOnBase({ branch, base }: Standing): boolean {
   return base.branch === null || base.branch === branch;
 }
 
-export async function standingOf(git: Git, { path: root, branch, head }: Worktree): Promise<Standing> {
-  const [base, uncommitted] = await Promise.all([
-    baseOf(git, root),
-    looking(git)(root, 'status', '--porcelain', '--untracked-files=normal', '--ignore-submodules=dirty'),
-  ]);
+/** `trials` is absent when no file may be copied. `git status` then serves, though it touches the time of a split index. */
+async function hasUncommitted(git: Git, { path, head }: Worktree, trials?: Pick<Trials, 'latest'>): Promise<boolean> {
+  if (trials) return (await trials.latest(path)).tree !== (await git(path, 'rev-parse', `${head}^{tree}`));
+  const flags = ['--porcelain', '--untracked-files=normal', '--ignore-submodules=dirty'];
+  return (await looking(git)(path, 'status', ...flags)) !== '';
+}
+
+export async function standingOf(git: Git, worktree: Worktree, trials?: Pick<Trials, 'latest'>): Promise<Standing> {
+  const { path: root, branch, head } = worktree;
+  const [base, uncommitted] = await Promise.all([baseOf(git, root), hasUncommitted(git, worktree, trials)]);
   if (uncommitted) return { root, branch, base, state: 'unmerged' };
   const isOwnBase = base.branch === null || base.branch === branch;
   const state = isOwnBase ? 'empty' : await mergeStateOf(git, root, { branch, head, base: base.tip });

@@ -10,7 +10,7 @@ import { seededRandom } from '../fuzz/random.ts';
 import { isInstalled, isRunning, needing, Qtm, ROOT } from '../support/qtm.ts';
 import { installStandIn, promptsOf } from '../support/stand-in.ts';
 
-const FAULTS = Number(process.env.QTM_FAULT_COUNT ?? 6);
+const FAULTS = Number(process.env.QTM_FAULT_COUNT ?? 9);
 const IS_FULL = FAULTS >= 30;
 /** Faults in each round of keys, a paste and a prompt. */
 const BURST = IS_FULL ? 3 : 1;

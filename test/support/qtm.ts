@@ -21,8 +21,18 @@ export function needing(program: string, title: string): string {
   return isInstalled(program) ? title : `${title} (skipped: ${program} is not installed)`;
 }
 
+function readIfThere(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
 /** A zombie has ended, even if nothing has collected it yet. */
 export function isRunning(pid: number): boolean {
+  // Polls call this many times, and `ps` is slow to start.
+  if (process.platform === 'linux') return /\) [^Z] /.test(readIfThere(`/proc/${pid}/stat`));
   return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim());
 }
 
@@ -71,11 +81,7 @@ export class Qtm {
 
   /** Empty for a file that is not there yet, so that it can be polled. */
   read(path: string): string {
-    try {
-      return readFileSync(join(this.home, path), 'utf8');
-    } catch {
-      return '';
-    }
+    return readIfThere(join(this.home, path));
   }
 
   /** Never blocks, so terminals go on reading while a command runs. */

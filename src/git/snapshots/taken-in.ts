@@ -2,10 +2,14 @@
  * The files that a checkout took from other branches, by a merge, a pull or a rebase. They changed during a turn and are not
  * its work. Putting them back and committing that would take other people's work out of the base.
  */
+import { join } from 'node:path';
+import { statOf } from '../../os/path-lookups.ts';
 import { type Change, changesIn, isSameSide } from '../diff/changes.ts';
 import { type Git, looking } from '../git.ts';
 import type { Checkout } from './checkout.ts';
 
+/** Some file systems keep whole seconds. */
+const FILE_TIME_STEP_MS = 1000;
 const TAKES_IN = /^(merge|pull|rebase|commit \(merge\))/;
 
 /** From HEAD's reflog, newest first. The many steps of a rebase count as one. Times are in milliseconds since the epoch. */
@@ -29,16 +33,18 @@ async function movesBetween(
 
 /** `atStart` has each file's version from `since`. A reflog counts whole seconds, so that tells a merge from just before. */
 export async function takenIn(
-  { store, root }: Checkout,
+  { store, root, layout }: Checkout,
   atStart: Map<string, Change['old']>,
   since: number,
   until = Date.now(),
 ): Promise<Set<string>> {
   const { git } = store;
-  const [moves, unfinished] = await Promise.all([
-    movesBetween(git, root, since, until),
-    git(root, 'merge-base', 'HEAD', 'MERGE_HEAD').catch(() => undefined),
-  ]);
+  // Most turns move no ref, which two files show without starting git. A reftable has no such log.
+  const [log, mergeHead] = await Promise.all(
+    ['logs/HEAD', 'MERGE_HEAD'].map((name) => statOf(join(layout.gitFolder, name))),
+  );
+  const moves = log && log.mtimeMs < since - FILE_TIME_STEP_MS ? [] : await movesBetween(git, root, since, until);
+  const unfinished = mergeHead && (await git(root, 'merge-base', 'HEAD', 'MERGE_HEAD').catch(() => undefined));
   if (unfinished) moves.push([unfinished, 'MERGE_HEAD']);
   const paths = new Set<string>();
   for (const move of moves) {

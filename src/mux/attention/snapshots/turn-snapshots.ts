@@ -99,7 +99,7 @@ export class TurnSnapshots {
 
   async compare(pane: Pane, scope: Scope): Promise<Comparison> {
     if (scope === 'branch') return this.compareBranch(await this.requireRoot(pane));
-    const { checkout, owner } = await this.turnsOf(pane, { needsLast: scope === 'turn' });
+    const { checkout, owner } = await this.turnsOf(pane, { needsLast: scope === 'turn', onlyLooks: true });
     const isWorking = (agent: AgentRecord): boolean =>
       this.workingIn(checkout.root).some((each) => this.ownerOf(each).pane === agent.pane);
     const comparison = await (scope === 'turn' ? compareTurn : compareNew)(checkout, owner, isWorking);
@@ -116,7 +116,10 @@ export class TurnSnapshots {
    * The checkout that has the pane's turns, once every snapshot that is due has been taken. A `UserError` says why there is
    * none, or with `needsLast`, why the last turn is not among them.
    */
-  async turnsOf(pane: Pane, { needsLast }: { needsLast: boolean }): Promise<{ checkout: Checkout; owner: Owner }> {
+  async turnsOf(
+    pane: Pane,
+    { needsLast, onlyLooks }: { needsLast: boolean; onlyLooks?: boolean },
+  ): Promise<{ checkout: Checkout; owner: Owner }> {
     if (!this.isOn) throw new UserError(`no turn is saved, since ${TURNED_OFF}`);
     const tracked = this.track(pane);
     await Promise.all([this.snapshots.load(), tracked.recorder.settled]);
@@ -125,7 +128,8 @@ export class TurnSnapshots {
     const root = known?.root ?? (await this.requireRoot(pane));
     if (tracked.failure && (needsLast || !known))
       throw new UserError(`the last turn of ${owner.name} was not saved: ${tracked.failure}`);
-    const checkout = await this.snapshots.open(root);
+    // Opening it again would start git twice, before a review can show anything.
+    const checkout = onlyLooks && known?.layout ? known : await this.snapshots.open(root);
     // A reboot, or a closing snapshot that failed, leaves a turn open.
     const isAbandoned = !tracked.recorder.isInTurn && tracked.root === undefined;
     if (isAbandoned && openTurnOf(checkout.history, owner)) await endTurn(checkout, owner, { isLate: true });

@@ -143,7 +143,7 @@ export class Surveys {
       if (!worktree || (root === repository && this.agentsIn(root).length === 0)) continue;
       if (this.core.lifecycle.isStopped) break;
       // One with no commit, or none in common with the others, has nothing to merge with.
-      const standing = await standingOf(git, worktree).catch(() => undefined);
+      const standing = await standingOf(git, worktree, snapshots.isOn ? this.trials : undefined).catch(() => undefined);
       if (standing) checkouts.push({ ...standing, repository, record: records.find(({ path }) => path === root) });
     }
     if (!snapshots.isOn) return { checkouts, conflicts: [], gap: 'finding conflicts needs turn-snapshots on' };
