@@ -245,6 +245,8 @@ describe('worktrees', () => {
     terminal.type('\x12');
     await terminal.waitFor(/^ api\n . one .*\n . three .*\n web\n . two /m);
     await expect.poll(() => qtm.read('git-calls').match(/--numstat/g)).toHaveLength(3);
+    // Opening the board also looks for conflicts, one repository after another. These wait behind that, in either order.
+    for (const folder of ['api', 'web', 'api']) await qtm.ok('worktree', 'conflicts', '-c', folder);
     qtm.write('git-calls', '');
     qtm.write('web.worktrees/two/file', '');
     await agent('prompt', '-t', '%1', '--wait', 'edit');
