@@ -21,8 +21,12 @@ const MAX_KEPT_CHECKS = 100;
 /** How long a check has to tidy up once it is told to end. */
 const ENDING_MS = 2000;
 
-/** `$0` is the worktree. */
-const IN_WORKTREE = 'exec 2>&1; cd "$0" && exec "$@"';
+/**
+ * `$0` is the worktree. Descriptor 3 closes when the server ends, however it ends, and a watcher then ends the check's
+ * process group. The watcher is no child of the check, which may wait for all its children.
+ */
+const IN_WORKTREE = `( (trap '' TERM; read -r _ <&3; kill -TERM 0; sleep ${ENDING_MS / 1000}; kill -KILL 0) >/dev/null & )
+exec 2>&1 3<&-; cd "$0" && exec "$@"`;
 
 export interface CheckResult {
   /** As in `ProjectCommand`. */
@@ -53,7 +57,8 @@ export class CheckRun {
     const kill = (): void => killGroup(child);
     const timer = setTimeout(() => this.stop(`it took more than ${MAX_CHECK_MS / 1000} seconds`), MAX_CHECK_MS);
     child.stdout?.on('data', (bytes: Buffer) => this.append(bytes)).on('error', () => {});
-    const closed = new Promise((resolve) => child.on('close', resolve));
+    child.stdio?.[3]?.on('error', () => {});
+    const closed = new Promise((resolve) => child.stdout?.on('close', resolve));
     const exited = new Promise<number>((resolve) => {
       child.on('exit', (code, signal) => resolve(code ?? 128 + constants.signals[signal as NodeJS.Signals]));
       child.on('error', (error) => {
@@ -108,11 +113,7 @@ export class Checks {
     private readonly core: Pick<Core, 'state' | 'changes' | 'jobs'>,
     private readonly git: Git,
     private readonly filesOf: (root: string) => Promise<string>,
-  ) {
-    process.on('exit', () => {
-      for (const run of this.runs.values()) run.stop('the server has ended');
-    });
-  }
+  ) {}
 
   /** Undefined if the project has none. */
   async commandFor(root: string): Promise<ProjectCommand | undefined> {
@@ -143,7 +144,7 @@ export class Checks {
     const child = jobs.spawn('/bin/sh', ['-c', IN_WORKTREE, root, ...command.words], {
       env,
       detached: true,
-      stdio: ['ignore', 'pipe', 'ignore'],
+      stdio: ['ignore', 'pipe', 'ignore', 'pipe'],
     });
     const run = new CheckRun(child, command.label, version);
     this.remember(root, run);
