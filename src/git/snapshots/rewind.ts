@@ -15,13 +15,14 @@ import { type Change, isSameSide, readablePath } from '../diff/changes.ts';
 import type { LeftOut } from '../diff/comparison.ts';
 import { treesOf } from '../diff/tree-diff.ts';
 import { type Checkout, digestOf } from './checkout.ts';
-import { agentOf, type History, type Owner, type RewindRecord, turnsOf } from './history.ts';
+import { agentOf, type History, type Owner, type RewindRecord, type Snapshot, turnsOf } from './history.ts';
 import { blockedFiles, permissionsOfRemoved, putFiles, type Skipped, TEMPORARY_NAME } from './put-files.ts';
 import { pendingAfter, setPending } from './review-marks.ts';
 import { leftOutIn, overlapNotes } from './scopes.ts';
 import { takeSnapshot } from './take.ts';
 import { takenIn } from './taken-in.ts';
 import { changesBetween, overlapsWith } from './turns.ts';
+import { unignoredBy } from './unignored.ts';
 
 /** Without a number, the agent's last turn, or the checkout's last rewind that has not been undone. */
 export interface RewindTarget {
@@ -48,7 +49,7 @@ export interface RewindPlan {
   title: string;
   files: PlannedFile[];
   leftOut: LeftOut[];
-  /** Whose work may be taken back with this agent's. */
+  /** Whose work may be taken back with this agent's, and which files will no longer be ignored. */
   notes: string[];
   skipped: SkippedFile[];
   changes: Change[];
@@ -64,6 +65,7 @@ export interface RewindResult {
 }
 
 type Course = Pick<RewindPlan, 'target' | 'title' | 'changes' | 'leftOut' | 'notes'> & {
+  now: Snapshot;
   otherEdits: Set<string>;
   foreign?: Set<string>;
 };
@@ -98,6 +100,7 @@ async function backToTurn(checkout: Checkout, owner: Owner, number: number | und
     changes,
     leftOut: leftOutIn(unsaved),
     notes,
+    now,
     otherEdits,
     foreign,
   };
@@ -128,6 +131,7 @@ async function backBeforeRewind(checkout: Checkout, number: number | undefined):
     changes,
     leftOut: [],
     notes: [],
+    now,
     otherEdits: new Set(edited.map(({ path }) => path)),
   };
 }
@@ -139,6 +143,7 @@ function actionFor(change: Change): PlannedFile['action'] {
 
 async function plan(checkout: Checkout, owner: Owner, { kind, number }: RewindTarget): Promise<RewindPlan> {
   const {
+    now,
     otherEdits,
     foreign = [],
     ...course
@@ -154,7 +159,20 @@ async function plan(checkout: Checkout, owner: Owner, { kind, number }: RewindTa
     action: actionFor(change),
     hasOtherEdits: otherEdits.has(change.path),
   }));
-  return { ...course, owner, changes, files, skipped: listed(blocked), fingerprint: digestOf(JSON.stringify(changes)) };
+  const unignored = await unignoredBy(checkout, now, changes);
+  const notes = [
+    ...course.notes,
+    ...unignored.map((path) => `No longer ignored, so git may commit it: ${readablePath(path)}`),
+  ];
+  return {
+    ...course,
+    notes,
+    owner,
+    changes,
+    files,
+    skipped: listed(blocked),
+    fingerprint: digestOf(JSON.stringify(changes)),
+  };
 }
 
 /** Changes no file. */

@@ -39,7 +39,7 @@ interface Survey {
   unsaved: Unsaved;
 }
 
-function isIgnoreFile(path: string): boolean {
+export function isIgnoreFile(path: string): boolean {
   return path === '.gitignore' || path.endsWith('/.gitignore');
 }
 

@@ -44,6 +44,17 @@ describe('a rewind', () => {
     expect([project.read('.env'), project.read('data/db')]).toEqual(['key\n', 'rows\n']);
   });
 
+  it('names the files that will no longer be ignored, and no others', async () => {
+    const project = new Project("echo '*.log' >.gitignore; mkdir app; echo x >app/x; echo own >>.git/info/exclude");
+    await project.turn(`printf '*.log\\ndata/\\n:clé\\n' >.gitignore; echo .env >app/.gitignore; mkdir data cache
+      echo '*' >cache/.gitignore; touch a.log own :clé app/.env app/b.log data/db cache/c`);
+    const { notes } = await project.rewind();
+    expect(notes).toEqual(
+      [':clé', 'app/.env', 'data/'].map((path) => `No longer ignored, so git may commit it: ${path}`),
+    );
+    expect((await project.rewind(UNDO)).notes).toEqual([]);
+  });
+
   it('leaves alone every file that it has not saved', async () => {
     const project =
       new Project(`echo '*.db' >.gitignore; echo small | tee grows was-file; mkdir was-folder; echo x >was-folder/x
