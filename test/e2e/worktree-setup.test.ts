@@ -134,6 +134,8 @@ it('the form starts attempts after an approval, and their view checks them, noti
   terminal.type('X');
   await terminal.waitFor('Discard try-2');
   terminal.type('y');
+  await terminal.waitFor('discarded try-2');
+  expect(terminal.text()).not.toMatch(/try-2 .*check failed/);
   await terminal.waitFor(/try-1 .*passed, out of date.*\n─/);
   expect(existsSync(join(qtm.home, 'app.worktrees/try-2'))).toBe(false);
 });

@@ -1,5 +1,6 @@
 /** One server's merges, removals and restorations. It runs them in turn, and settles what an earlier server left half done. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { monotonicMs } from '../../os/clock.ts';
 import { describeError, UserError } from '../../os/errors.ts';
 import { withTilde } from '../../os/folders.ts';
 import { bootId, isRunning, PROCESSES } from '../../os/processes.ts';
@@ -26,6 +27,8 @@ export class Landing {
   private readonly lines = new Map<string, Promise<unknown>>();
   /** The worktrees that are being merged, by path. */
   private readonly merging = new Set<string>();
+  /** When each worktree was last taken away, by path and on the monotonic clock. */
+  private readonly removedAt = new Map<string, number>();
   private recovered: Promise<unknown> = Promise.resolve();
   private expiryTimer: NodeJS.Timeout | undefined;
   private nextExpiry = Number.POSITIVE_INFINITY;
@@ -74,9 +77,15 @@ export class Landing {
       if (!(await entryAt(target.worktree.gitFolder))) throw new UserError(`${target.name} has gone meanwhile`);
       options.check?.();
       const removal = await putAside(this.tools, target, options);
+      this.removedAt.set(target.worktree.path, monotonicMs());
       this.expireAt(expiryOf(removal.id));
       return removal;
     });
+  }
+
+  /** For a list of worktrees that was made at `time`, on the monotonic clock. */
+  wasRemovedSince(path: string, time: number): boolean {
+    return (this.removedAt.get(path) ?? Number.NEGATIVE_INFINITY) >= time;
   }
 
   /** Newest first. */

@@ -1,8 +1,10 @@
 /** Several attempts at one task, each in a worktree of its own: which they are, and how each is doing. */
 import { agentCalled } from '../../../agents/descriptors/detection.ts';
 import type { Git } from '../../../git/git.ts';
+import type { Landing } from '../../../git/landing/landing.ts';
 import { listRecords, recordOf, type WorktreeRecord } from '../../../git/worktree-records.ts';
 import { topOf, worktreesOf } from '../../../git/worktrees.ts';
+import { monotonicMs } from '../../../os/clock.ts';
 import { describeError, UserError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
 import type { Attempt } from '../../../ui/dialogs/attempts/attempt.ts';
@@ -20,6 +22,7 @@ interface Measured extends Pick<Attempt, 'branch' | 'path' | 'changes' | 'error'
 interface AttemptSources {
   state: State;
   git: Git;
+  landing: Pick<Landing, 'wasRemovedSince'>;
   attention: { snapshots: Pick<TurnSnapshots, 'compareBranch' | 'rootOf'>; checks: Checks };
 }
 
@@ -34,6 +37,7 @@ async function presentAttempts(git: Git, repository: string): Promise<WorktreeRe
 
 export class Attempts {
   private measured: Measured[] = [];
+  private listedAt = 0;
 
   private constructor(
     private readonly sources: AttemptSources,
@@ -55,10 +59,12 @@ export class Attempts {
   /** Looks again at which there are, and at their files. */
   async measure(): Promise<void> {
     const { repository, group } = this.group;
+    const listedAt = monotonicMs();
     const records = (await presentAttempts(this.sources.git, repository)).filter((each) => each.group === group);
     const measured: Measured[] = [];
     for (const record of records) measured.push(await this.measureOne(record));
     this.measured = measured;
+    this.listedAt = listedAt;
   }
 
   paneIn(path: string): Pane | undefined {
@@ -69,9 +75,10 @@ export class Attempts {
     return there.find(({ launch }) => launch.directory === path) ?? there[0];
   }
 
-  /** The agents and the checks are as they are now, and the files as they were last measured. */
+  /** The removals, the agents and the checks are as they are now, and the files as they were last measured. */
   facts(): Attempt[] {
-    return this.measured.map((measured) => {
+    const present = this.measured.filter(({ path }) => !this.sources.landing.wasRemovedSince(path, this.listedAt));
+    return present.map((measured) => {
       const { branch, path, changes, error } = measured;
       const pane = this.paneIn(path);
       const { current } = pane?.agent.status ?? {};
