@@ -11,6 +11,8 @@ export interface Standing {
   base: Base;
   /** Uncommitted work counts as `unmerged`. */
   state: MergeState;
+  /** Its files, if they were read to find the state. */
+  version?: Version;
 }
 
 /** `other` is absent for a conflict with the base. */
@@ -28,24 +30,24 @@ export interface Trials {
   changedPaths(root: string): Promise<string[]>;
 }
 
-export function isOnBase({ branch, base }: Standing): boolean {
+export function isOnBase({ branch, base }: Pick<Standing, 'branch' | 'base'>): boolean {
   return base.branch === null || base.branch === branch;
 }
 
-/** `trials` is absent when no file may be copied. `git status` then serves, though it touches the time of a split index. */
-async function hasUncommitted(git: Git, { path, head }: Worktree, trials?: Pick<Trials, 'latest'>): Promise<boolean> {
-  if (trials) return (await trials.latest(path)).tree !== (await git(path, 'rev-parse', `${head}^{tree}`));
+/** `version` is absent when no file may be copied. `git status` then serves, though it touches the time of a split index. */
+async function hasUncommitted(git: Git, { path, head }: Worktree, version?: Version): Promise<boolean> {
+  if (version) return version.tree !== (await git(path, 'rev-parse', `${head}^{tree}`));
   const flags = ['--porcelain', '--untracked-files=normal', '--ignore-submodules=dirty'];
   return (await looking(git)(path, 'status', ...flags)) !== '';
 }
 
 export async function standingOf(git: Git, worktree: Worktree, trials?: Pick<Trials, 'latest'>): Promise<Standing> {
   const { path: root, branch, head } = worktree;
-  const [base, uncommitted] = await Promise.all([baseOf(git, root), hasUncommitted(git, worktree, trials)]);
-  if (uncommitted) return { root, branch, base, state: 'unmerged' };
-  const isOwnBase = base.branch === null || base.branch === branch;
-  const state = isOwnBase ? 'empty' : await mergeStateOf(git, root, { branch, head, base: base.tip });
-  return { root, branch, base, state };
+  const [base, version] = await Promise.all([baseOf(git, root), trials?.latest(root)]);
+  const known = { root, branch, base, version };
+  if (await hasUncommitted(git, worktree, version)) return { ...known, state: 'unmerged' };
+  if (isOnBase(known)) return { ...known, state: 'empty' };
+  return { ...known, state: await mergeStateOf(git, root, { branch, head, base: base.tip }) };
 }
 
 /** Remembers the trials of the last search, so that the next one repeats only those of which a side has changed. */
@@ -67,7 +69,7 @@ export class ConflictSearch {
     const found: Conflict[] = [];
     const earlier: Side[] = [];
     for (const checkout of candidates) {
-      const version = await this.trials.latest(checkout.root);
+      const version = checkout.version ?? (await this.trials.latest(checkout.root));
       const withBase = isOnBase(checkout) ? [] : await tryMerge(version, { commit: checkout.base.tip });
       const side = { checkout, version, withBase };
       found.push({ checkout, files: withBase });

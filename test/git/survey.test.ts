@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { conflictsBetween, presentVersion } from '../../src/git/snapshots/conflicts.ts';
 import { compareBranch } from '../../src/git/snapshots/scopes.ts';
 import { ConflictSearch, standingOf } from '../../src/git/survey.ts';
@@ -38,6 +38,17 @@ it('edits of one file conflict only where they meet, and an unchanged pair is no
   expect([await conflicts(), trials()]).toEqual([[], count]);
   sh('edit b 1; echo a >../a/new; echo b >../b/new');
   expect(await conflicts()).toEqual(['a b file,new']);
+});
+
+it('a search does not read again the files that a standing has read', async () => {
+  const project = new Project('seq 20 >file');
+  const { git } = project;
+  project.sh('git worktree add -qb a ../a; echo a >../a/file');
+  const latest = vi.fn(async (root: string) => presentVersion(git, await project.snapshots.open(root)));
+  const trials = { latest, conflicts: async () => ['file'], changedPaths: async () => [] };
+  const [, linked] = await worktreesOf(git, project.root);
+  const found = await new ConflictSearch(trials).among([await standingOf(git, linked, trials)]);
+  expect([found.length, latest.mock.calls.length]).toEqual([1, 1]);
 });
 
 it('a worktree is not blamed for what it took from a later base', async () => {

@@ -55,6 +55,7 @@ export function board(rows, options = {}) {
     rows: () => rows,
     totals: () => countStates(rows.map(({ mark }) => mark?.state)),
     unreachableHosts: () => [],
+    isLookingForConflicts: options.isLookingForConflicts ?? (() => false),
     requestsOf: (id) => requests[agentKey(id)] ?? [],
     queueOf: async (id) => [...queues[agentKey(id)]],
     takeTurnsHint: options.takeTurnsHint ?? (() => true),

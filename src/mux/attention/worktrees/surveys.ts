@@ -5,7 +5,7 @@
 
 import type { Git } from '../../../git/git.ts';
 import { type Conflict, ConflictSearch, type Standing, standingOf, type Trials } from '../../../git/survey.ts';
-import { listRecords, type WorktreeRecord } from '../../../git/worktree-records.ts';
+import { listRecords, recordOf, type WorktreeRecord } from '../../../git/worktree-records.ts';
 import { worktreesOf } from '../../../git/worktrees.ts';
 import { monotonicMs } from '../../../os/clock.ts';
 import { describeError } from '../../../os/errors.ts';
@@ -17,14 +17,14 @@ import type { TurnSnapshots } from '../snapshots/turn-snapshots.ts';
 /** Every pair is tried, so the work grows with the square of this. */
 const MAX_TRIED_CHECKOUTS = 32;
 
-export interface Checkout extends Standing {
+export interface SurveyedCheckout extends Standing {
   /** The path of its repository's main worktree. */
   repository: string;
   record: WorktreeRecord | undefined;
 }
 
 export interface Survey {
-  checkouts: Checkout[];
+  checkouts: SurveyedCheckout[];
   conflicts: Conflict[];
   /** Why conflicts may be missing, if they may. */
   gap?: string;
@@ -33,6 +33,8 @@ export interface Survey {
 interface Repository {
   search: ConflictSearch;
   survey: Survey;
+  /** Its first survey has ended, well or badly. */
+  wasSurveyed: boolean;
   running: Promise<unknown>;
   /** The survey that has been asked for and has not begun. Those who ask meanwhile share it. */
   next?: Promise<Survey>;
@@ -64,8 +66,13 @@ export class Surveys {
   }
 
   /** As last surveyed. */
-  get checkouts(): Checkout[] {
+  get checkouts(): SurveyedCheckout[] {
     return [...this.repositories.values()].flatMap(({ survey }) => survey.checkouts);
+  }
+
+  /** Nothing is known of some repository yet, so a row with no flag may still get one. */
+  get isOnFirstSurvey(): boolean {
+    return [...this.repositories.values()].some(({ wasSurveyed }) => !wasSurveyed);
   }
 
   /** The last survey that has this checkout. */
@@ -106,14 +113,20 @@ export class Surveys {
     const repository = this.repositories.get(path) ?? {
       search: new ConflictSearch(this.trials),
       survey: { checkouts: [], conflicts: [] },
+      wasSurveyed: false,
       running: Promise.resolve(),
     };
     this.repositories.set(path, repository);
+    if (!repository.wasSurveyed) this.core.changes.agentChanged();
     repository.next ??= repository.running.then(async () => {
       repository.next = undefined;
-      repository.survey = await this.measure(path, repository.search);
-      this.core.changes.agentChanged();
-      return repository.survey;
+      try {
+        repository.survey = await this.measure(path, repository.search);
+        return repository.survey;
+      } finally {
+        repository.wasSurveyed = true;
+        this.core.changes.agentChanged();
+      }
     });
     repository.running = repository.next.catch(() => {});
     return repository.next;
@@ -135,8 +148,10 @@ export class Surveys {
 
   private async measure(repository: string, search: ConflictSearch): Promise<Survey> {
     const { git, snapshots } = this;
-    const [worktrees, records] = await Promise.all([worktreesOf(git, repository), listRecords()]);
-    const checkouts: Checkout[] = [];
+    const worktrees = await worktreesOf(git, repository);
+    const found = await Promise.all(worktrees.map(({ path }) => recordOf(path)));
+    const records = found.flatMap((record) => record ?? []).sort((a, b) => a.createdAt - b.createdAt);
+    const checkouts: SurveyedCheckout[] = [];
     for (const root of await this.wantedRoots(records)) {
       const worktree = worktrees.find(({ path, isBare, isMissing }) => path === root && !isBare && !isMissing);
       // With no agent in it, the main checkout holds the user's own work.

@@ -106,6 +106,7 @@ function boardData<Viewer extends BoardViewer>(sources: BoardSources<Viewer>, vi
     },
     totals: () => agentTotals(state),
     unreachableHosts: () => attention.machines.faults,
+    isLookingForConflicts: () => attention.surveys.isOnFirstSurvey,
     requestsOf: (id) => requestsOf(sources, id),
     queueOf: (id) => runOn(sources, viewer, id, 'queue', ['--json']).then(parseQueue),
     takeTurnsHint() {

@@ -82,6 +82,7 @@ export class BoardDialog implements Dialog, Board {
       details: this.selection.props(),
       totals: this.data.totals(),
       unreachableHosts: this.data.unreachableHosts(),
+      isLookingForConflicts: this.data.isLookingForConflicts(),
       hasTurnsHint: this.hasTurnsHint,
     };
   }

@@ -105,6 +105,7 @@ export interface BoardProps {
   details: DetailsProps;
   totals: StateCounts;
   unreachableHosts: string[];
+  isLookingForConflicts: boolean;
   /** It says how to get tasks and replies. */
   hasTurnsHint: boolean;
 }

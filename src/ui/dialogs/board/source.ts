@@ -40,6 +40,8 @@ export interface BoardData {
   totals(): StateCounts;
   /** The machines that cannot be reached, each with the reason. */
   unreachableHosts(): string[];
+  /** The rows may still lack their flags for conflicts and merged work. */
+  isLookingForConflicts(): boolean;
   requestsOf(id: AgentId): BoardRequest[];
   queueOf(id: AgentId): Promise<QueuedPrompt[]>;
   /** True only the first time that any board of this server asks. */

@@ -22,6 +22,7 @@ const HEADING_AND_FOOTER = 2;
 /** If a panel leaves fewer lines than this, they go to the details alone. */
 const MIN_LINES_FOR_LIST = 7;
 const TURNS_HINT = 'For tasks and replies, run qtm integrations install and restart the agents';
+const LOOKING = 'looking for conflicts…';
 const TITLE = 'Agents';
 const PLACEHOLDER = 'type to filter';
 
@@ -100,7 +101,8 @@ function captionOf(row: AgentRow, width: number, { hasRequest }: { hasRequest: b
   return facts.join(' · ');
 }
 
-export function BoardView({ mode, roster, details, totals, unreachableHosts, hasTurnsHint }: BoardProps): ReactElement {
+export function BoardView(props: BoardProps): ReactElement {
+  const { mode, roster, details, totals, unreachableHosts, isLookingForConflicts, hasTurnsHint } = props;
   const { theme, width, height } = useCanvas();
   const { rows, selected } = roster;
   const row = rows.at(selected);
@@ -129,6 +131,7 @@ export function BoardView({ mode, roster, details, totals, unreachableHosts, has
         <Clickable target={{ kind: 'board' }} {...FILL}>
           <KeyHints hints={mode.kind === 'list' && !isAnswering ? listHints(roster, mode) : (panel?.hints ?? [])} />
         </Clickable>
+        {isLookingForConflicts && !panel && !isAnswering && <Label text={LOOKING} style={theme.muted} marginLeft={1} />}
       </Footer>
     </Opaque>
   );

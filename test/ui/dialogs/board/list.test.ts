@@ -141,6 +141,12 @@ describe('the list', () => {
     expect(shown.press(...Array(5).fill('S-Down')).text).toContain('line 29');
   });
 
+  it('says that it is looking for conflicts, until it knows', () => {
+    const textWhile = (isLooking: boolean) => board(THREE, { isLookingForConflicts: () => isLooking }).shown.text;
+    expect(textWhile(true)).toMatch(/Space menu.*looking for conflicts…/);
+    expect(textWhile(false)).not.toContain('looking');
+  });
+
   it('says how to get tasks and replies on one board only', () => {
     const takeTurnsHint = vi.fn().mockReturnValueOnce(true);
     const rows = [agent(1, 'docs', 'done', '', { lacksTurnsLayer: true })];
