@@ -8,7 +8,8 @@ import { SSHD, Sshd } from '../support/sshd.ts';
 import { installStandIn, promptsOf } from '../support/stand-in.ts';
 
 /** The check says that it has begun, waits for the file `verdict`, and exits with the status in it. */
-const CHECK = 'echo checking; echo >~/checking; until test -s ~/verdict; do sleep 0.05; done; exit $(cat ~/verdict)';
+const CHECK =
+  'echo checking; echo $$ >~/pid; echo >~/checking; until test -s ~/verdict; do sleep 0.05; done; exit $(cat ~/verdict)';
 const MAKE_SHOP = `git config --global user.name Tess; git config --global user.email tess@example.org
   git init -qb main shop; cd shop; echo .env >.gitignore; git add .; git commit -qm first`;
 
@@ -55,7 +56,7 @@ it('asks on a terminal, does only what it showed, and needs --yes or a grant els
   expect(qtm.read('shop.worktrees/fix/.env')).toBe('secret\n');
 });
 
-it('holds a queued prompt during a merge, takes the merge back after a crash, and refuses while the agent works', async () => {
+it('holds a queued prompt during a merge, ends the check and takes the merge back after a crash, and refuses while the agent works', async () => {
   const { qtm, sh, worktree } = await shop();
   const merging = worktree('merge', 'fix', '--yes');
   await expect.poll(() => qtm.read('checking')).toBe('\n');
@@ -63,7 +64,7 @@ it('holds a queued prompt during a merge, takes the merge back after a crash, an
   const held = await qtm.run('agent', 'prompt', '-t', 'fix', '--timeout', '0.2', 'early');
   expect(held.stderr).toContain('has earlier prompts, so nothing was typed');
   await qtm.ok('agent', 'prompt', '--queue', '-t', 'fix', 'hold');
-  await qtm.crash(() => qtm.write('verdict', '0'));
+  await qtm.crash(() => ended(Number(qtm.read('pid'))));
   expect((await merging).status).toBe(1);
   await expect
     .poll(() => qtm.ok('show-messages'))
@@ -118,6 +119,22 @@ it('takes a merge back when its command is interrupted, though the server has no
   terminal.type('\x03');
   await ended(server);
   expect(sh('cd fix; git status -s; git log --branches --format=%s')).toBe('?? new\nfirst');
+});
+
+it('counts unsent review notes in the plan, and takes -m as git does', async () => {
+  const qtm = new Qtm();
+  const sh = shell(qtm);
+  sh(`${MAKE_SHOP}; git worktree add -q ../fix; echo new >../fix/new`);
+  await qtm.ok('new-session', '-d');
+  const terminal = await qtm.attach(['attach']);
+  await qtm.ok('review', '-c', 'fix');
+  await terminal.waitFor('+ new');
+  terminal.type('cWhy?\r');
+  await terminal.waitFor('1 note');
+  const merge = (...words: string[]) => qtm.run('worktree', 'merge', '-c', 'shop', 'fix', ...words);
+  expect((await merge('-m', 'Add it')).stderr).toMatch(/Message: Add it.*You have 1 unsent review note on/s);
+  await merge('-m', 'Add it', '-m', 'It was missing.', '--yes');
+  expect(sh('git -C shop log -1 --format=%B')).toBe('Add it\n\nIt was missing.');
 });
 
 it.skipIf(!isInstalled(SSHD))(needing(SSHD, "asks on this terminal for another machine's command"), async () => {

@@ -44,6 +44,12 @@ export class Reviews {
     });
   }
 
+  /** For all the checkout's agents together, drafts included. */
+  async unsentCount(root: string): Promise<number> {
+    const notes = (await this.fileOf(root)?.read()) ?? [];
+    return notes.filter(({ text }) => text !== '').length;
+  }
+
   /** Goes round the agents in a fixed order, so that it comes to each of them. */
   nextAfter(pane: Pane | undefined): Pane | undefined {
     const { state, snapshots } = this.core;

@@ -14,12 +14,12 @@ import { counted } from '../../../os/counted.ts';
 import { UserError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
 import { alignedColumns } from '../../../ui/columns.ts';
-import { joinLine } from '../../attention/prompts/prompt-line.ts';
 import { nameOrId } from '../../model/agent-names.ts';
 import type { Pane } from '../../model/state.ts';
 import { actOnPlan, YES_FLAG } from '../asking.ts';
 import type { Command, Context } from '../definition.ts';
 import { leftOutLines, visible } from '../diff-text.ts';
+import { holdingPrompts } from '../holding-prompts.ts';
 import { integerFlag } from '../numbers.ts';
 import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
 
@@ -86,19 +86,6 @@ function linesOf(plan: RewindPlan): string[] {
   ];
 }
 
-/** No prompt goes to an agent in the checkout until `work` is over. */
-async function holdingPrompts<Result>(context: Context, root: string, work: () => Promise<Result>): Promise<Result> {
-  const { state, attention, changes, lifecycle } = context;
-  const panes = [...state.panes.values()].filter((pane) => attention.snapshots.rootOf(pane) === root);
-  const leavers = panes.map((pane) => joinLine(pane, { askedAt: 0, isTyping: true }));
-  try {
-    return await lifecycle.uninterrupted(work());
-  } finally {
-    for (const leave of leavers) leave();
-    changes.agentChanged();
-  }
-}
-
 function report(context: Context, pane: Pane, plan: RewindPlan, { number, failed }: RewindResult): void {
   const { caller, json, args } = context;
   const failedPaths = new Set(failed.map(({ path }) => path));
@@ -133,7 +120,7 @@ function report(context: Context, pane: Pane, plan: RewindPlan, { number, failed
 }
 
 async function rewind(context: Context): Promise<void> {
-  const { attention, args } = context;
+  const { state, attention, lifecycle, args } = context;
   const target = targetOf(context);
   const pane = namedPane(context);
   const needsLast = target.kind === 'turn' && target.number === undefined && !args.has('list');
@@ -152,7 +139,10 @@ async function rewind(context: Context): Promise<void> {
         plan,
       };
     },
-    around: (work) => holdingPrompts(context, root, work),
+    around: (work) => {
+      const panes = [...state.panes.values()].filter((each) => attention.snapshots.rootOf(each) === root);
+      return holdingPrompts(context, panes, () => lifecycle.uninterrupted(work()), { looksBusy: true });
+    },
     act: async ({ plan }) => {
       const result = await applyRewind(checkout, plan, () => checkIdle(context, root));
       attention.checkoutsChanged();

@@ -41,6 +41,7 @@ export const WORKTREE_COMMANDS: Command[] = [
       "Commit a worktree's uncommitted work, run the check, and merge its branch into the base. If a step fails, all is as it was.",
     flags: {
       ...common.flags,
+      'm text': 'The same as `--message`. As in git, each further message becomes a paragraph.',
       '--squash': 'Make one commit on the base.',
       '--message text': 'The message for the uncommitted work, and for the squash.',
       '--remove': 'Afterwards close its panes, and take away the worktree and the branch.',

@@ -45,7 +45,8 @@ async function offerToAgent(context: Context, target: Target, problem: MergeProb
 
 export async function mergeCommand(context: Context, directory: string, name: string): Promise<void> {
   const { args, caller } = context;
-  const message = args.value('message');
+  const paragraphs = [...args.values('message'), ...args.values('m')];
+  const message = paragraphs.length > 0 ? paragraphs.join('\n\n') : undefined;
   if (message?.trim() === '') throw new UserError('the message is empty');
   const target = await prepareMerge(context, directory, name);
   const leaving = new AbortController();

@@ -19,8 +19,9 @@ import { inheritedEnvironment } from '../../pane/program.ts';
 import type { Plan } from '../asking.ts';
 import type { Context } from '../definition.ts';
 import { callingAgent } from '../guard.ts';
+import { holdingPrompts } from '../holding-prompts.ts';
 import { restoreHint, takeAway } from './removing.ts';
-import { activityOf, agentIn, checkAtRest, describeClosing, holdingPrompts, panesIn } from './worktree-panes.ts';
+import { activityOf, agentIn, checkAtRest, describeClosing, panesIn } from './worktree-panes.ts';
 
 const MAX_LISTED_COMMITS = 5;
 const SUBJECT_WIDTH = 72;
@@ -76,11 +77,20 @@ function describeMerging({ base, method, subjects, uncommitted, incoming }: Merg
   ];
 }
 
+/** Notes that cannot be read do not stop a merge. */
+function describeUnsentNotes({ attention }: Context, root: string): Promise<string[]> {
+  return attention.reviews.unsentCount(root).then(
+    (count) => (count > 0 ? [`You have ${counted(count, 'unsent review note')} on this work.`] : []),
+    (error) => [`There may be unsent review notes: ${describeError(error)}.`],
+  );
+}
+
 function describePlan(
   context: Context,
   plan: MergePlan,
   check: ProjectCommand | undefined,
   removes: boolean,
+  notesWarning: string[],
 ): string[] {
   const { target, branch, base, baseCheckout, uncommitted, foreignCount } = plan;
   const lines: string[] = [];
@@ -99,7 +109,7 @@ function describePlan(
   } else if (plan.method === 'squash')
     lines.push(`- Merge that commit back into ${branch}, so that work can go on there.`);
   const warnings = plan.submodules.map((path) => `The submodule ${path} has commits that are only in this worktree.`);
-  return [...lines, '', ...warnings, 'Nothing is pushed.'];
+  return [...lines, '', ...warnings, ...notesWarning, 'Nothing is pushed.'];
 }
 
 /** `known` is the worktree as it was first found. */
@@ -119,7 +129,7 @@ export async function showMerge(context: Context, known: Target, choices: MergeC
   return {
     ...choices,
     title: `Merge ${plan.branch} into ${plan.base}`,
-    lines: describePlan(context, plan, check, choices.removes),
+    lines: describePlan(context, plan, check, choices.removes, await describeUnsentNotes(context, path)),
     fingerprint: [target.worktree.head, plan.baseTip, plan.trees.staged, plan.trees.working].join(),
     git: plan,
     check,
@@ -129,7 +139,9 @@ export async function showMerge(context: Context, known: Target, choices: MergeC
 
 /** One merge at a time in a repository, and no prompt for the worktree's agent meanwhile. */
 export function inMergeTurn<Result>(context: Context, target: Target, work: () => Promise<Result>): Promise<Result> {
-  return holdingPrompts(context, target.worktree.path, () => context.landing.inMergeTurn(target.commonFolder, work));
+  return holdingPrompts(context, panesIn(context, target.worktree.path), () =>
+    context.landing.inMergeTurn(target.commonFolder, work),
+  );
 }
 
 export async function carryOut(

@@ -3,18 +3,16 @@
 import { hasLiveAgent, hasWorkUnderWay } from '../../../agents/status/pane-status.ts';
 import { isWithin } from '../../../git/landing/tools.ts';
 import { UserError } from '../../../os/errors.ts';
-import { isFirstInLine, joinLine } from '../../attention/prompts/prompt-line.ts';
+import { isFirstInLine } from '../../attention/prompts/prompt-line.ts';
 import { agentName, nameOrId } from '../../model/agent-names.ts';
 import { agentState } from '../../model/attention.ts';
 import { sessionsWith } from '../../model/places.ts';
 import type { Pane } from '../../model/state.ts';
 import { removePane } from '../../model/windows.ts';
 import type { Context } from '../definition.ts';
+import { FIRST_IN_LINE } from '../holding-prompts.ts';
 
 type Parts = Pick<Context, 'panes'>;
-
-/** It comes before every prompt that has been given. */
-const FIRST_IN_LINE = { askedAt: 0, isTyping: false };
 
 /** An agent belongs to the worktree that it started in, even while it looks elsewhere. A shell is where it is now. */
 export function panesIn({ panes }: Parts, root: string): Pane[] {
@@ -39,21 +37,6 @@ export function activityOf(pane: Pane): string | undefined {
 export function checkAtRest(parts: Parts, root: string): void {
   const [activity] = panesIn(parts, root).flatMap((pane) => activityOf(pane) ?? []);
   if (activity) throw new UserError(`${activity}; merge when its turn has ended`);
-}
-
-/** No queued prompt, and no `agent prompt`, starts a turn in the worktree until `work` has ended. */
-export async function holdingPrompts<Result>(
-  context: Context,
-  root: string,
-  work: () => Promise<Result>,
-): Promise<Result> {
-  const releases = panesIn(context, root).map((pane) => joinLine(pane, { ...FIRST_IN_LINE }));
-  try {
-    return await work();
-  } finally {
-    for (const release of releases) release();
-    context.changes.agentChanged();
-  }
 }
 
 /** For a plan. */
