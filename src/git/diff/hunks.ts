@@ -8,7 +8,7 @@ export async function hunksIn(patch: string): Promise<Hunk[]> {
   const hunks: Hunk[] = [];
   let [oldNumber, newNumber] = [0, 0];
   await visitAll(patch.split('\n'), (line) => {
-    const header = HUNK_HEADER.exec(line);
+    const header = line[0] === '@' && HUNK_HEADER.exec(line);
     if (header) {
       const [oldStart, oldCount, newStart, newCount] = header.slice(1, 5).map((number = '1') => Number(number));
       hunks.push({ oldStart, oldCount, newStart, newCount, heading: header[5], lines: [] });

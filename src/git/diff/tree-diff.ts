@@ -1,7 +1,8 @@
 /** The part of a comparison that follows from two trees alone. */
 import type { ObjectStore } from '../snapshots/object-store.ts';
+import { BlobReader, isBlob, type ReadGit, USUAL_CONTEXT_LINES } from './blob-reader.ts';
 import { type Change, readablePath, recordsIn, sidesIn, versionOf, visitAll } from './changes.ts';
-import { type ChangedFile, type Comparison, type FileSide, SUBMODULE_MODE } from './comparison.ts';
+import { type ChangedFile, type Comparison, SUBMODULE_MODE } from './comparison.ts';
 import { hunksIn, replacementPatch } from './hunks.ts';
 
 export type TreeDiff = Pick<Comparison, 'files' | 'hunks' | 'text' | 'patch'>;
@@ -50,18 +51,14 @@ async function filesIn(output: Buffer): Promise<ChangedFile[]> {
   return files;
 }
 
-function isBlob(side: FileSide | undefined): side is FileSide {
-  return side !== undefined && side.mode !== SUBMODULE_MODE;
-}
-
 /** To be called while the store is in use. The trees may have parts that only the user's repository holds. */
 export async function diffTrees(store: ObjectStore, oldTree: string, newTree: string): Promise<TreeDiff> {
   store.pin(oldTree, newTree);
-  const read = async (...args: string[]): Promise<Buffer> => (await store.read(args)).stdout;
-  const readLater = (...args: string[]): Promise<Buffer> => store.gate.shared(() => read(...args));
+  const read: ReadGit = async (args, input) => (await store.read(args, { input })).stdout;
+  const readLater: ReadGit = (args, input) => store.gate.shared(() => read(args, input));
   const diffTree = ['diff-tree', '-r', '--find-renames', oldTree, newTree];
 
-  const files = await filesIn(await read(...diffTree, '--raw', '--numstat', '-z'));
+  const files = await filesIn(await read([...diffTree, '--raw', '--numstat', '-z']));
   const blobs = files.flatMap((file) => [file.old, file.new]).filter(isBlob);
   const sizes = await store.sizes(
     blobs.map(({ id }) => id),
@@ -69,19 +66,20 @@ export async function diffTrees(store: ObjectStore, oldTree: string, newTree: st
   );
   for (const blob of blobs) blob.size = sizes.get(blob.id);
 
+  const reader = new BlobReader(readLater, [oldTree, newTree], files);
   const text: TreeDiff['text'] = async (file, which) => {
     const side = file[which];
     if (!side) return '';
     if (side.mode === SUBMODULE_MODE) return `Subproject commit ${side.id}\n`;
-    return (await readLater('cat-file', 'blob', side.id)).toString();
+    return (await reader.content(file, side)).toString();
   };
-  const hunks: TreeDiff['hunks'] = async (file, contextLines = 3) => {
+  const hunks: TreeDiff['hunks'] = async (file, contextLines = USUAL_CONTEXT_LINES) => {
     if (file.isBinary) return [];
     if (isBlob(file.old) && isBlob(file.new))
-      return hunksIn((await readLater('diff', '--text', `-U${contextLines}`, file.old.id, file.new.id)).toString());
+      return hunksIn(await reader.patch(file, file.old.id, file.new.id, contextLines));
     return hunksIn(replacementPatch(...(await Promise.all([text(file, 'old'), text(file, 'new')]))));
   };
-  return { files, text, hunks, patch: ({ withBinary }) => readLater(...diffTree, withBinary ? '--binary' : '-p') };
+  return { files, text, hunks, patch: ({ withBinary }) => readLater([...diffTree, withBinary ? '--binary' : '-p']) };
 }
 
 /** Two trees that hold only the files of these changes. */
