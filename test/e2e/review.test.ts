@@ -67,7 +67,9 @@ it('the editor opens at the line and gives way to the review again, and a read-o
   const qtm = await afterTurns('auth');
   const terminal = qtm.open(['attach']);
   await terminal.waitFor('ready');
-  terminal.press('vss]e');
+  terminal.press('vm');
+  await terminal.waitFor('there is nothing to merge, because the agent works in the main checkout');
+  terminal.type('ss]e');
   await terminal.waitFor('editing +2');
   terminal.type('mine\r');
   await terminal.waitFor(/▌ +2 \+ return 2;\n +3 \+ \/\/ mine/);

@@ -78,7 +78,7 @@ export class TestReview {
   readonly prompts: string[] = [];
   /** The paths whose hunks were asked for. */
   readonly reads: string[] = [];
-  readonly actions = { edit: vi.fn(async () => {}), merge: vi.fn(), openNext: vi.fn(), goBack: vi.fn() };
+  readonly actions = { edit: vi.fn(async () => {}), merge: vi.fn(async () => {}), openNext: vi.fn(), goBack: vi.fn() };
   readonly noteFile: NoteFile;
   readonly dialog: ReviewDialog;
   readonly shown: Shown;

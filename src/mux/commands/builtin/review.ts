@@ -1,7 +1,7 @@
 /** Opens the review of an agent's changes on a client, and gives it its data and its actions. */
 
 import { SCOPES, type Scope } from '../../../git/diff/comparison.ts';
-import { findRepository } from '../../../git/repository.ts';
+import { findRepository, linkedCheckoutsAround } from '../../../git/repository.ts';
 import { withTimeout } from '../../../os/debounced-task.ts';
 import { UserError } from '../../../os/errors.ts';
 import { withTilde } from '../../../os/folders.ts';
@@ -49,7 +49,14 @@ function actionsFor(opening: Opening, pane: Pane | undefined, rootOf: () => stri
   return {
     ...looking,
     edit: async (file, anchor) => openInEditor(context, client, { root: rootOf(), file, anchor }),
-    merge: () => run('merge-worktree', '-c', rootOf()),
+    async merge() {
+      const root = rootOf();
+      if ((await linkedCheckoutsAround(root)).length === 0)
+        throw new UserError(
+          `there is nothing to merge, because ${pane ? 'the agent works in' : 'this is'} the main checkout`,
+        );
+      run('merge-worktree', '-c', root);
+    },
     rewind: pane && (() => run('agent', 'rewind', '-t', `%${pane.id}`)),
     goToAgent: pane && !client.isBoardOnly ? () => client.jumpTo(pane) : undefined,
   };

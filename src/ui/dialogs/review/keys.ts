@@ -291,7 +291,13 @@ const STEPS: Binding[] = [
   { keys: ['r'], label: 'r', help: 'Mark the file as reviewed, or not', changes: true, run: toggleReviewed },
   { keys: ['e'], label: 'e', help: 'Open the file in your editor', changes: true, run: openEditor },
   { keys: ['a'], label: 'a', help: 'Next agent with unreviewed work', run: openNext },
-  { keys: ['m'], label: 'm', help: 'Merge the worktree…', changes: true, run: (review) => actionOf(review, 'merge')() },
+  {
+    keys: ['m'],
+    label: 'm',
+    help: 'Merge the worktree…',
+    changes: true,
+    run: (review) => review.reader.attempt(actionOf(review, 'merge')()),
+  },
   {
     keys: ['U'],
     label: 'U',

@@ -51,7 +51,7 @@ export interface ReviewedAgent {
 /** Those that change something are absent for a read-only client. One that opens another dialog comes back afterwards. */
 export interface ReviewActions {
   edit?(file: ChangedFile, anchor: LineAnchor | undefined): Promise<void>;
-  merge?(): void;
+  merge?(): Promise<void>;
   rewind?(): void;
   goToAgent?(): void;
   viewConversation?(): void;
