@@ -27,10 +27,17 @@ export interface PaneCells {
   draw(size: Rect): { picture: Picture; cursor?: CursorPlace };
 }
 
-export interface DrawnRows {
-  draw(size: Rect): Picture;
+export interface Drawing {
+  /** From left to right. */
+  columns: { width: number; picture: Picture }[];
   /** What a click on each row means. */
   targets?: ClickTarget[];
+  /** Relative to the box. */
+  caret?: { x: number; y: number };
+}
+
+export interface DrawnRows {
+  draw(size: Rect): Drawing;
 }
 
 export type Role =
@@ -119,8 +126,8 @@ export function Cursor({ isVisible = true }: { isVisible?: boolean }): ReactElem
 }
 
 /** Ink gives it its place and its size, and `draw` gives it its cells. */
-export function PictureBox({ draw, targets, ...box }: BoxProps & DrawnRows): ReactElement {
-  return <Region is={{ kind: 'picture', draw, targets }} {...box} />;
+export function PictureBox({ draw, ...box }: BoxProps & DrawnRows): ReactElement {
+  return <Region is={{ kind: 'picture', draw }} {...box} />;
 }
 
 export function PaneBox({ cells, ...box }: BoxProps & { cells: PaneCells }): ReactElement {

@@ -3,7 +3,7 @@ import { isValidElement, type ReactNode } from 'react';
 import type { Rect } from '../../layout/tree.ts';
 import { Row } from '../../vt/grid/row.ts';
 import type { ClickTarget } from '../click-target.ts';
-import type { Cursor, Picture } from '../render/frame.ts';
+import { type Cursor, contains, type Picture } from '../render/frame.ts';
 import type { Theme } from '../theme.ts';
 import { highlightedPicture } from './highlight.ts';
 import { layOut, type Painting, type PlacedRegion, paint } from './ink-pass.tsx';
@@ -101,7 +101,7 @@ export class Renderer {
       else if (role.kind === 'slot') fillSlot?.(rect);
       else if (role.kind === 'sized') this.addView(rect, role.content);
       else if (role.kind === 'opaque') this.addBlank(rect);
-      else if (role.kind === 'picture') this.addRows(rect, role);
+      else if (role.kind === 'picture') this.guarded(rect, () => this.addRows(rect, role));
       else if (role.kind === 'pane') this.addPane(rect, role.cells);
       else if (role.kind === 'cursor') this.cursor = { x: rect.x, y: rect.y, visible: role.isVisible };
     }
@@ -111,8 +111,15 @@ export class Renderer {
     this.layers.push({ rect, draw: () => ({ picture }) });
   }
 
-  private addRows(rect: Rect, { draw, targets = [] }: DrawnRows): void {
-    this.addPicture(rect, draw(rect));
+  private addRows(rect: Rect, { draw }: DrawnRows): void {
+    const { columns, targets = [], caret } = draw(rect);
+    let { x } = rect;
+    for (const { width, picture } of columns) {
+      this.addPicture({ ...rect, x, width }, picture);
+      x += width;
+    }
+    if (caret && contains(rect, rect.x + caret.x, rect.y + caret.y))
+      this.cursor = { x: rect.x + caret.x, y: rect.y + caret.y, visible: true };
     for (const [y, target] of targets.slice(0, rect.height).entries())
       this.targets.push({ rect: { ...rect, y: rect.y + y, height: 1 }, target });
   }

@@ -13,6 +13,7 @@ import { STATE_MARKS, type Theme } from '../../theme.ts';
 import { countSpans } from './file-rows.ts';
 import type { Reader } from './reader.ts';
 import type { ReviewProps } from './review.ts';
+import type { ReviewedAgent, ReviewSource } from './source.ts';
 
 const SCOPE_NAMES = { turn: 'last turn', new: 'new', branch: 'branch' };
 /** From this width all scopes are named, and counts have their words. */
@@ -38,20 +39,25 @@ function totalsOf({ page, source }: Reader, theme: Theme, isRoomy: boolean): Spa
   ];
 }
 
-function Title({ reader }: ReviewProps): ReactElement {
+/** Plain data, so that the title is laid out again only when it changes. */
+interface TitleProps extends Pick<ReviewSource, 'name' | 'scopes'> {
+  scope: Reader['scope'];
+  state: ReviewedAgent['state'] | undefined;
+  compared: string | undefined;
+  totals: Span[];
+}
+
+function Title({ name, scopes, scope, state, compared, totals }: TitleProps): ReactElement {
   const { theme, width } = useCanvas();
-  const { source, scope, page } = reader;
   const isRoomy = width >= ROOMY_WIDTH;
-  const state = source.agent()?.state;
   const status = state ? ` ${STATE_MARKS[state]}${isRoomy ? ` ${state}` : ''}` : '';
-  const totals = totalsOf(reader, theme, isRoomy);
-  const tabs = source.scopes.filter((each) => isRoomy || each === scope);
-  const title = width >= TITLED_WIDTH || source.scopes.length === 1 ? page.reading?.comparison?.title : undefined;
-  const nameWidth = textWidth(clean(source.name + status)) + 3;
+  const tabs = scopes.filter((each) => isRoomy || each === scope);
+  const title = width >= TITLED_WIDTH || scopes.length === 1 ? compared : undefined;
+  const nameWidth = textWidth(clean(name + status)) + 3;
   return (
     <>
       <Line width={nameWidth} flexShrink={1} background={theme.surface}>
-        <Label text={source.name} style={theme.accent} marginLeft={1} flexShrink={1} />
+        <Label text={name} style={theme.accent} marginLeft={1} flexShrink={1} />
         <Label text={status} style={state && theme.states[state]} marginRight={2} />
       </Line>
       {each(tabs, (tab) => (
@@ -59,7 +65,7 @@ function Title({ reader }: ReviewProps): ReactElement {
           width={SCOPE_NAMES[tab].length + 2}
           background={theme.surface}
           // The only tab that there is room for leads to the next scope.
-          target={{ kind: 'tab', index: (source.scopes.indexOf(tab) + (isRoomy ? 0 : 1)) % source.scopes.length }}
+          target={{ kind: 'tab', index: (scopes.indexOf(tab) + (isRoomy ? 0 : 1)) % scopes.length }}
         >
           <Label text={` ${SCOPE_NAMES[tab]} `} style={tab === scope ? theme.selected : theme.muted} />
         </Line>
@@ -75,13 +81,21 @@ function Title({ reader }: ReviewProps): ReactElement {
 }
 
 export function Heading(props: ReviewProps): ReactElement {
-  const { theme } = useCanvas();
-  const { mode } = props;
+  const { theme, width } = useCanvas();
+  const { mode, reader } = props;
+  const { source, scope, page } = reader;
   if (!mode || mode.kind === 'note')
     return (
-      <Box height={1} flexShrink={0}>
-        <Title {...props} />
-      </Box>
+      <Line>
+        <Title
+          name={source.name}
+          scopes={source.scopes}
+          scope={scope}
+          state={source.agent()?.state}
+          compared={page.reading?.comparison?.title}
+          totals={totalsOf(reader, theme, width >= ROOMY_WIDTH)}
+        />
+      </Line>
     );
   return (
     <Line background={theme.surface}>

@@ -15,19 +15,27 @@ const WORD = /[\p{L}\p{M}\p{N}_]+|\s+|./gsu;
 /** From `start` up to `end`, in UTF-16 units. */
 export type Extent = [start: number, end: number];
 
-/** How many units two texts share at their start, and then at their end. */
-function sharedEnds(a: string, b: string): [number, number] {
+/** How many units two texts share at their start. */
+function sharedHead(a: string, b: string): number {
   const shorter = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
   while (head < shorter && a.charCodeAt(head) === b.charCodeAt(head)) head++;
+  return head;
+}
+
+/** How many units they share at their end, apart from the first `head`. */
+function sharedTail(a: string, b: string, head: number): number {
+  const shorter = Math.min(a.length, b.length);
+  let tail = 0;
   while (head + tail < shorter && a.charCodeAt(a.length - 1 - tail) === b.charCodeAt(b.length - 1 - tail)) tail++;
-  return [head, tail];
+  return tail;
 }
 
 /** From 0 to 1. */
 function likeness(a: string, b: string): number {
-  const [head, tail] = sharedEnds(a, b);
-  return a === b ? 1 : (head + tail) / Math.max(a.length, b.length);
+  if (a === b) return 1;
+  const head = sharedHead(a, b);
+  return (head + sharedTail(a, b, head)) / Math.max(a.length, b.length);
 }
 
 /**
@@ -84,7 +92,8 @@ function wordByWord(before: string, after: string): ChangedWords | undefined {
 }
 
 function betweenSharedEnds(before: string, after: string): ChangedWords {
-  const [head, tail] = sharedEnds(before, after);
+  const head = sharedHead(before, after);
+  const tail = sharedTail(before, after, head);
   return { old: [[head, before.length - tail]], new: [[head, after.length - tail]] };
 }
 

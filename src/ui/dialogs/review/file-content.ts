@@ -30,7 +30,10 @@ export interface FileContent {
 
 function pairsOf(removed: DiffLine[], added: DiffLine[]): LinePair[] {
   const [before, after] = [removed, added].map((lines) => lines.map(({ text }) => text));
-  return pairLines(before, after).map(([left, right]) => ({ old: removed[left ?? -1], new: added[right ?? -1] }));
+  return pairLines(before, after).map(({ 0: left, 1: right }) => ({
+    old: left === undefined ? undefined : removed[left],
+    new: right === undefined ? undefined : added[right],
+  }));
 }
 
 class Arrangement {
@@ -58,7 +61,8 @@ class Arrangement {
     this.addLinesUpTo(newCount === 0 ? newStart + 1 : newStart, heading);
     let changed: DiffLine[] = [];
     let startsHunk = true;
-    for (const [at, line] of lines.entries()) {
+    for (let at = 0; at < lines.length; at++) {
+      const line = lines[at];
       if (line.kind !== 'added') this.lines.old.push(line.text);
       if (line.kind !== 'removed') this.lines.new.push(line.text);
       if (line.kind === 'context') {

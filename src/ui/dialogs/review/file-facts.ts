@@ -100,6 +100,7 @@ export function withoutReturn(text: string): string {
 }
 
 export function endingsOf(hunks: Hunk[]): Endings {
+  if (!hunks.some(({ lines }) => lines.some(({ text }) => text.endsWith('\r')))) return { areMixed: false };
   const lines = hunks.flatMap((hunk) => hunk.lines);
   const sides = ['added', 'removed'].map((other) => lines.filter(({ kind }) => kind !== other));
   const [before, after] = sides.map(

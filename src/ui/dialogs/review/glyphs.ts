@@ -2,6 +2,7 @@
 import { clustersOf } from '../../../vt/unicode/width.ts';
 
 const TAB_STOP = 4;
+const PRINTABLE_ASCII = /^[ -~]*$/;
 
 const PICTOGRAPH = String.raw`\p{Extended_Pictographic}(?:\ufe0f|\p{Emoji_Modifier})?`;
 /** Joiners and selectors have an effect that can be seen only inside these. */
@@ -26,7 +27,7 @@ function nameOf(codePoint: number): string {
 }
 
 export function glyphsOf(line: string): Glyph[] {
-  if (/^[ -~]*$/.test(line))
+  if (PRINTABLE_ASCII.test(line))
     return line.split('').map((text, offset) => ({ text, width: 1, offset, isSpelled: false }));
   const glyphs: Glyph[] = [];
   let offset = 0;
@@ -63,6 +64,7 @@ export function glyphsOf(line: string): Glyph[] {
 
 /** For a name, in which a tab must not pass for spaces either. */
 export function withNothingHidden(text: string): string {
+  if (PRINTABLE_ASCII.test(text)) return text;
   return glyphsOf(text.replaceAll('\t', '^I'))
     .map((glyph) => glyph.text)
     .join('');

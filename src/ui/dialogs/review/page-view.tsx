@@ -1,24 +1,24 @@
 /** The part of the page that is in view, and the list of files. */
-import { Box } from 'ink';
+import type { BoxProps } from 'ink';
 import type { ReactElement } from 'react';
 import { highlighted, type Span } from '../../chrome/text.ts';
 import type { ClickTarget } from '../../click-target.ts';
-import { TextLine } from '../../components/label.tsx';
-import { Cursor, FILL, placedAt, useCanvas } from '../../components/regions.tsx';
-import { SpanRows } from '../../components/span-rows.tsx';
+import { type Canvas, type Drawing, FILL, PictureBox, useCanvas } from '../../components/regions.tsx';
+import { columnOf, prepareRows } from '../../components/span-rows.ts';
 import type { Viewport } from '../../components/viewport.ts';
-import type { Theme } from '../../theme.ts';
 import type { Look } from './code-rows.ts';
 import type { FileDiff } from './file-diff.ts';
 import { entrySpans } from './file-rows.ts';
 import { type Item, numberOn } from './items.ts';
 import { compareSpots } from './position.ts';
+import type { Reader } from './reader.ts';
 import type { ReviewProps } from './review.ts';
 import type { RowCache } from './row-cache.ts';
 import { noteLayout } from './rows.ts';
 
+const BAR_COLUMNS = 1;
 /** The cursor's bar, and a margin on the right. */
-const FIXED_COLUMNS = 2;
+const FIXED_COLUMNS = BAR_COLUMNS + 1;
 const NO_BAR: Span[] = [];
 
 /** It is one of the lines that the note under the cursor is on. */
@@ -29,8 +29,18 @@ function isNoted(item: Item, cursor: Item): boolean {
   return offset >= 0 && offset < (cursor.note.anchor?.quote.length ?? 0);
 }
 
+/** Makes the rows and the cells of the next page while the user reads this one. */
+function prepareNextPage(reader: Reader, width: number): void {
+  const { position } = reader;
+  for (const { item } of position.inView(position.pageRows))
+    if (item.kind === 'code') prepareRows(reader.rowsOf(item), width - BAR_COLUMNS);
+}
+
 /** `bars` is the first column, which shows the cursor. */
-function rowsInView({ reader, range }: ReviewProps, theme: Theme, height: number): Record<'bars' | 'rows', Span[][]> {
+function rowsInView(
+  { reader, range }: ReviewProps,
+  { theme, width, height }: Canvas,
+): Record<'bars' | 'rows', Span[][]> {
   const { position, page } = reader;
   const placed = position.inView();
   const { cursor } = position;
@@ -47,7 +57,7 @@ function rowsInView({ reader, range }: ReviewProps, theme: Theme, height: number
   }
   const [top, bottom] = [placed.at(0), placed.at(-1)];
   if (!top || !bottom) return { bars, rows };
-  page.prepare(top.section, bottom.section);
+  page.prepare(top.section, bottom.section, () => prepareNextPage(reader, width));
   // The heading of the file at the top stays in view.
   const diff = page.diffs[top.section - 1];
   const isCursorOnTop = compareSpots(top, cursor) === 0 && top.y === 0;
@@ -58,9 +68,8 @@ function rowsInView({ reader, range }: ReviewProps, theme: Theme, height: number
   return { bars, rows };
 }
 
-/** It fills its canvas. */
-export function PageView(props: ReviewProps): ReactElement {
-  const { theme, width, height } = useCanvas();
+function drawPage(props: ReviewProps, canvas: Canvas): Drawing {
+  const { theme, width, height } = canvas;
   const { reader, pattern } = props;
   const { position, writing } = reader;
   const look: Look = { theme, width: Math.max(1, width - FIXED_COLUMNS), pattern };
@@ -68,19 +77,19 @@ export function PageView(props: ReviewProps): ReactElement {
   const { item } = position.cursor;
   const caret = writing && item.kind === 'note' ? noteLayout(item, { ...look, writing }).caret : undefined;
   if (caret) position.showRow(caret.y);
-  const { bars, rows } = rowsInView(props, theme, height);
+  const { bars, rows } = rowsInView(props, canvas);
   const targets = rows.map((_, index): ClickTarget => ({ kind: 'row', index }));
-  return (
-    <Box {...FILL}>
-      <SpanRows rows={bars} targets={targets} width={1} flexShrink={0} />
-      <SpanRows rows={rows} targets={targets} {...FILL} />
-      {caret && (
-        <Box {...placedAt({ x: caret.x + 1, y: position.cursor.y + caret.y, width: 1, height: 1 })}>
-          <Cursor />
-        </Box>
-      )}
-    </Box>
-  );
+  return {
+    columns: [columnOf(bars, BAR_COLUMNS, height), columnOf(rows, width - BAR_COLUMNS, height)],
+    targets,
+    caret: caret && { x: caret.x + BAR_COLUMNS, y: position.cursor.y + caret.y },
+  };
+}
+
+/** It takes the room that its siblings leave. */
+export function PageView(props: ReviewProps): ReactElement {
+  const { theme } = useCanvas();
+  return <PictureBox draw={({ width, height }) => drawPage(props, { theme, width, height })} {...FILL} />;
 }
 
 interface FileListProps {
@@ -90,10 +99,9 @@ interface FileListProps {
   cache: RowCache<FileDiff>;
 }
 
-/** It fills its canvas. */
-export function FileList({ diffs, selected, viewport, cache }: FileListProps): ReactElement {
-  const { theme, width, height } = useCanvas();
-  if (diffs.length === 0) return <TextLine text="No file" style={theme.muted} />;
+function drawFiles({ diffs, selected, viewport, cache }: FileListProps, { theme, width, height }: Canvas): Drawing {
+  if (diffs.length === 0)
+    return { columns: [columnOf([[{ text: ' ' }, { text: 'No file', style: theme.muted }]], width, height)] };
   const { first, end } = viewport.reveal(selected, diffs.length, (range) => range.end - range.first <= height);
   const rows = diffs.slice(first, end).flatMap((diff, at) => {
     const isSelected = first + at === selected;
@@ -102,5 +110,12 @@ export function FileList({ diffs, selected, viewport, cache }: FileListProps): R
       return [isSelected ? highlighted(spans, theme) : spans];
     });
   });
-  return <SpanRows rows={rows} targets={rows.map((_, at) => ({ kind: 'file', index: first + at }))} {...FILL} />;
+  const targets = rows.map((_, at): ClickTarget => ({ kind: 'file', index: first + at }));
+  return { columns: [columnOf(rows, width, height)], targets };
+}
+
+export function FileList({ diffs, selected, viewport, cache, ...box }: FileListProps & BoxProps): ReactElement {
+  const { theme } = useCanvas();
+  const list = { diffs, selected, viewport, cache };
+  return <PictureBox draw={({ width, height }) => drawFiles(list, { theme, width, height })} {...box} />;
 }

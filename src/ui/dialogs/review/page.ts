@@ -57,6 +57,7 @@ export class Page implements PageContext {
   private unfolded: string[] = [];
   private inView: FileDiff[] = [];
   private nearView: FileDiff[] = [];
+  private whenIdle: (() => void) | undefined;
   private timer: NodeJS.Timeout | undefined;
   private isReading = false;
   private isColouring = false;
@@ -135,8 +136,12 @@ export class Page implements PageContext {
     this.unfolded = others.length < this.unfolded.length ? others : [...others, label];
   }
 
-  /** Reads and colours the files in the sections from `first` to `last`, and then those around them. */
-  prepare(first: number, last: number): void {
+  /**
+   * Reads and colours the files in the sections from `first` to `last`, and then those around them. `whenIdle` is called
+   * after the frame, and again each time that more has been read or coloured.
+   */
+  prepare(first: number, last: number, whenIdle: () => void): void {
+    this.whenIdle = whenIdle;
     const start = Math.max(0, first - 1);
     const above = this.diffs.slice(Math.max(0, start - FILES_AHEAD), start).reverse();
     this.inView = this.diffs.slice(start, last);
@@ -151,6 +156,7 @@ export class Page implements PageContext {
 
   stopPreparing(): void {
     this.inView = this.nearView = [];
+    this.whenIdle = undefined;
   }
 
   /** Starting a process takes milliseconds, so that waits until the frame has gone out. */
@@ -158,6 +164,7 @@ export class Page implements PageContext {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       this.prepareNext();
+      if (!this.isReading) this.whenIdle?.();
     }, AFTER_FRAME_MS);
   }
 

@@ -3,7 +3,7 @@ import type { Span } from '../../chrome/text.ts';
 /** Several screens. */
 const CACHED_ROWS = 500;
 
-/** The rows that were made lately, so that a key makes only those that are new on the screen. */
+/** The rows that were made lately, so that a key makes only those that are new on the screen. The oldest go first. */
 export class RowCache<Key> {
   private readonly entries = new Map<Key, { from: unknown[]; rows: Span[][] }>();
 
@@ -11,8 +11,9 @@ export class RowCache<Key> {
   get(key: Key, from: unknown[], make: () => Span[][]): Span[][] {
     const known = this.entries.get(key);
     if (known?.from.every((each, at) => each === from[at])) return known.rows;
-    if (this.entries.size >= CACHED_ROWS) this.entries.clear();
     const rows = make();
+    this.entries.delete(key);
+    if (this.entries.size >= CACHED_ROWS) this.entries.delete(this.entries.keys().next().value as Key);
     this.entries.set(key, { from, rows });
     return rows;
   }

@@ -94,30 +94,33 @@ function Body(props: ReviewProps): ReactElement {
     );
   if (mode?.kind === 'files')
     return (
-      <Sized {...FILL} width={Math.min(width, LIST_WIDTH)}>
-        <FileList diffs={mode.shown} selected={mode.selected} viewport={mode.viewport} cache={fileRows} />
-      </Sized>
+      <FileList
+        diffs={mode.shown}
+        selected={mode.selected}
+        viewport={mode.viewport}
+        cache={fileRows}
+        {...FILL}
+        width={Math.min(width, LIST_WIDTH)}
+      />
     );
   return (
     <Box {...FILL}>
       {sidebarWidth > 0 && (
         <>
-          <Sized width={sidebarWidth - 1} flexShrink={0}>
-            <FileList
-              diffs={page.diffs}
-              selected={page.diffs.indexOf(reader.diff as FileDiff)}
-              viewport={sidebar}
-              cache={fileRows}
-            />
-          </Sized>
+          <FileList
+            diffs={page.diffs}
+            selected={page.diffs.indexOf(reader.diff as FileDiff)}
+            viewport={sidebar}
+            cache={fileRows}
+            width={sidebarWidth - 1}
+            flexShrink={0}
+          />
           <Tile width={1} flexShrink={0}>
             <Box {...FILL} {...mutedEdge({ ...theme, muted: theme.faint }, 'left')} />
           </Tile>
         </>
       )}
-      <Sized {...FILL}>
-        <PageView {...props} />
-      </Sized>
+      <PageView {...props} />
     </Box>
   );
 }

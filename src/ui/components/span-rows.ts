@@ -1,19 +1,14 @@
 /**
- * Rows of text with many styles, such as coloured code. Ink places the box, and the text goes straight into cells: with a
+ * Rows of text with many styles, such as coloured code. Ink places a `PictureBox`, and the text goes straight into cells: with a
  * `Line` for each row, a key in a full screen of code takes longer than a frame (`npm run bench -- review`).
  */
-import type { BoxProps } from 'ink';
-import type { ReactElement } from 'react';
-import type { Rect } from '../../layout/tree.ts';
 import type { Style } from '../../vt/grid/cell.ts';
 import { Row } from '../../vt/grid/row.ts';
 import { clustersOf } from '../../vt/unicode/width.ts';
 import { clean, type Span } from '../chrome/text.ts';
-import type { ClickTarget } from '../click-target.ts';
-import type { Picture } from '../render/frame.ts';
 import type { TextStyle } from '../theme.ts';
 import { cellStyle } from '../user-style.ts';
-import { PictureBox } from './regions.tsx';
+import type { Drawing } from './regions.tsx';
 
 const PRINTABLE_ASCII = /^[ -~]*$/;
 const PLAIN: TextStyle = {};
@@ -45,17 +40,13 @@ function cellsOf(spans: Span[], width: number): Row {
   return row;
 }
 
-interface SpanRowsProps extends BoxProps {
-  /** A row's cells are kept for as long as the same array is given, so it must not change. */
-  rows: Span[][];
-  targets?: ClickTarget[];
+/** Makes the cells of rows that are likely to be shown soon, in a box of this width. */
+export function prepareRows(rows: Span[][], width: number): void {
+  for (const spans of rows) cellsOf(spans, width);
 }
 
-/** What does not fit in the box is cut off. */
-export function SpanRows({ rows, ...box }: SpanRowsProps): ReactElement {
-  const draw = ({ width, height }: Rect): Picture => {
-    const cells = Array.from({ length: height }, (_, y) => cellsOf(rows[y] ?? EMPTY, width));
-    return { rowAt: (y) => cells[y] };
-  };
-  return <PictureBox draw={draw} {...box} />;
+/** A row's cells are kept for as long as the same array is given, so it must not change. What does not fit is cut off. */
+export function columnOf(rows: Span[][], width: number, height: number): Drawing['columns'][number] {
+  const cells = Array.from({ length: height }, (_, y) => cellsOf(rows[y] ?? EMPTY, width));
+  return { width, picture: { rowAt: (y) => cells[y] } };
 }
