@@ -2,12 +2,14 @@
 
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
+import type { Rect } from '../../../layout/tree.ts';
 import { counted } from '../../../os/counted.ts';
 import { textWidth } from '../../../vt/unicode/width.ts';
 import { clean, type Span, spansWidth } from '../../chrome/text.ts';
-import { Footer, type KeyHint, KeyHints } from '../../components/key-hints.tsx';
+import { type KeyHint, KeyHints } from '../../components/key-hints.tsx';
 import { each, Label, Spans } from '../../components/label.tsx';
-import { FILL, Line, useCanvas } from '../../components/regions.tsx';
+import { type Drawing, FILL, Line, PictureBox, useCanvas } from '../../components/regions.tsx';
+import { columnOf } from '../../components/span-rows.ts';
 import { SearchField } from '../../components/text-field.tsx';
 import { STATE_MARKS, type Theme } from '../../theme.ts';
 import { countSpans } from './file-rows.ts';
@@ -165,13 +167,20 @@ function hintsOf(props: ReviewProps): (KeyHint | false)[] {
 
 export function Hints(props: ReviewProps): ReactElement {
   const { reader, mode } = props;
-  const { width } = useCanvas();
+  const { theme, width } = useCanvas();
   const { diffs } = reader.page;
   const index = mode || !reader.diff ? -1 : diffs.indexOf(reader.diff);
   const position = index >= 0 && width >= ROOMY_WIDTH ? `file ${index + 1}/${diffs.length}` : undefined;
+  // The position is new on most pages, so it goes straight into cells.
+  const draw = (size: Rect): Drawing => ({
+    columns: [columnOf([[{ text: position ?? '', style: theme.muted }]], size.width, 1)],
+  });
   return (
-    <Footer marginX={1} position={position}>
-      <KeyHints hints={hintsOf(props)} />
-    </Footer>
+    <Box height={1} flexShrink={0} marginX={1} columnGap={1}>
+      <Line {...FILL}>
+        <KeyHints hints={hintsOf(props)} />
+      </Line>
+      {position && <PictureBox draw={draw} width={position.length} flexShrink={0} />}
+    </Box>
   );
 }

@@ -78,7 +78,9 @@ class Arrangement {
   }
 
   private async pair(changed: DiffLine[]): Promise<LinePair[]> {
-    const [removed, added] = ['removed', 'added'].map((kind) => changed.filter((line) => line.kind === kind));
+    // git lists the removed lines of a change before its added lines.
+    const firstAdded = changed.findLastIndex(({ kind }) => kind === 'removed') + 1;
+    const [removed, added] = [changed.slice(0, firstAdded), changed.slice(firstAdded)];
     const pairs: LinePair[] = [];
     for (let at = 0; at < Math.max(removed.length, added.length); at += SLICE_LINES) {
       const slice = pairsOf(removed.slice(at, at + SLICE_LINES), added.slice(at, at + SLICE_LINES));
