@@ -2,9 +2,9 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { basename, delimiter, join, resolve } from 'node:path';
+import type { CommandLine } from '../mux/protocol/global-flags.ts';
 import { SHIM_SOCKET_VARIABLE } from '../mux/protocol/socket-path.ts';
 import { UserError } from '../os/errors.ts';
-import type { CommandLine } from './global-flags.ts';
 
 /** Taken out of the environment, so that nothing started from here inherits it. */
 const shimSocket = process.env[SHIM_SOCKET_VARIABLE];

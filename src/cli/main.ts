@@ -1,6 +1,7 @@
 /** The `qtm` command. It loads the command table only when there is no server to ask. */
 
 import { isatty } from 'node:tty';
+import { type CommandLine, parseCommandLine } from '../mux/protocol/global-flags.ts';
 import { crossesVersions } from '../mux/protocol/messages.ts';
 import { chooseSocketPath } from '../mux/protocol/socket-path.ts';
 import { RELAY_COMMAND, RELAY_START_FLAG, SERVER_SCRIPT_FLAG } from '../mux/protocol/startup.ts';
@@ -12,7 +13,6 @@ import { IS_TMUX, runRealTmuxIfForeign } from './as-tmux.ts';
 import { awaitServer } from './await-server.ts';
 import { connectToServer, type ServerLink, STUCK_CURE } from './connect.ts';
 import { FAMILY_WORDS, VERB_WORDS } from './first-words.ts';
-import { type CommandLine, parseCommandLine } from './global-flags.ts';
 import { runHook } from './hook.ts';
 import { PROGRESS, runProgress } from './progress.ts';
 import { relay } from './relay.ts';

@@ -1,5 +1,5 @@
 import { prepareCommand } from '../mux/commands/lookup.ts';
-import type { CommandLine } from './global-flags.ts';
+import type { CommandLine } from '../mux/protocol/global-flags.ts';
 import { print, showsColor } from './print.ts';
 import { VERBS } from './verbs/table.ts';
 

@@ -2,12 +2,12 @@
 
 import { spawnSync } from 'node:child_process';
 import { isatty } from 'node:tty';
+import type { CommandLine } from '../mux/protocol/global-flags.ts';
 import type { CommandRequest, Parting, Question, TerminalSize } from '../mux/protocol/messages.ts';
 import { ownInstallation, serverCommand } from '../mux/protocol/startup.ts';
 import { printAdvice } from './advice.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
-import type { CommandLine } from './global-flags.ts';
 import { terminalDevice, terminalSize } from './outer-tty.ts';
 import { print, showsColor } from './print.ts';
 import { readAnswer } from './read-answer.ts';

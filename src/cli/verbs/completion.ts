@@ -2,10 +2,10 @@
 import { completions, listingFor } from '../../mux/commands/completion.ts';
 import type { Signature } from '../../mux/commands/definition.ts';
 import { COMMANDS } from '../../mux/commands/table.ts';
+import { parseCommandLine } from '../../mux/protocol/global-flags.ts';
 import { chooseSocketPath } from '../../mux/protocol/socket-path.ts';
 import { UserError } from '../../os/errors.ts';
 import { askServer } from '../ask-server.ts';
-import { parseCommandLine } from '../global-flags.ts';
 import type { Verb, VerbContext } from './verb.ts';
 
 const SCRIPTS: Record<string, string> = {

@@ -1,6 +1,6 @@
 import type { Signature } from '../../mux/commands/definition.ts';
 import type { Arguments } from '../../mux/language/flags.ts';
-import type { CommandLine } from '../global-flags.ts';
+import type { CommandLine } from '../../mux/protocol/global-flags.ts';
 
 export interface VerbContext {
   line: CommandLine;

@@ -1,6 +1,6 @@
 /** The flags before the command. What follows them is the server's to parse. */
 import { resolve } from 'node:path';
-import { UserError } from '../os/errors.ts';
+import { UserError } from '../../os/errors.ts';
 
 export interface CommandLine {
   action: 'run' | 'help' | 'version';
