@@ -15,7 +15,7 @@ bind r {
   display "Reloaded"
 }
 %endif
-if-shell 'test "$(tmux -V)" = "tmux 3.5a"' 'set -g @shim yes'
+if-shell 'test "$(tmux -V)" = "tmux 3.6a"' 'set -g @shim yes'
 run-shell 'touch ~/ran; tmux set -g @plugin-said hello'
 `;
 
@@ -70,7 +70,7 @@ describe('as tmux', () => {
     const qtm = new Qtm();
     const link = join(qtm.home, 'tmux');
     symlinkSync(QTM, link);
-    expect(spawnSync(link, ['-V'], { env: qtm.env, encoding: 'utf8' }).stdout).toBe('tmux 3.5a\n');
+    expect(spawnSync(link, ['-V'], { env: qtm.env, encoding: 'utf8' }).stdout).toBe('tmux 3.6a\n');
     await qtm.ok('new', '-d');
     await qtm.spawn(link, []).waitForStatus('[1]');
   });

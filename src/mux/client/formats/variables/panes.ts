@@ -5,6 +5,7 @@ import type { Pane, Window } from '../../../model/state.ts';
 import { borderStatus } from '../../../model/title-row.ts';
 import { visibleLayout } from '../../../model/windows.ts';
 import { seconds, variablesFrom } from './definition.ts';
+import { TERMINAL_VARIABLES } from './terminal.ts';
 
 const PROGRAM_VARIABLES = variablesFrom(({ pane }) => pane, {
   pane_id: ['Such as `%0` (`#D`).', ({ id }) => `%${id}`],
@@ -60,30 +61,5 @@ const GEOMETRY_VARIABLES = variablesFrom<{ pane: Pane; window: Window }>(
     ],
   },
 );
-
-const TERMINAL_VARIABLES = variablesFrom(({ pane }, { panes }) => pane && panes.fitted(pane).terminal, {
-  pane_title: ['The title that its program set (`#T`).', ({ title }) => title],
-  cursor_x: ["The cursor's column.", ({ cursorX }) => cursorX],
-  cursor_y: ["The cursor's row.", ({ cursorY }) => cursorY],
-  cursor_flag: ['Whether the cursor is shown.', (terminal) => terminal.view().cursorVisible],
-  cursor_character: [
-    'The character under it.',
-    (terminal) => terminal.rowAt(terminal.cursorY).textAt(terminal.cursorX),
-  ],
-  alternate_on: ['Whether it is on the alternate screen.', ({ onAlternateScreen }) => onAlternateScreen],
-  history_size: ['Lines of scrollback that it has.', ({ historySize }) => historySize],
-  history_bytes: ['The memory that they take.', ({ historyBytes }) => historyBytes],
-  keypad_flag: ['Whether the keypad is in application mode.', ({ inputModes }) => inputModes.applicationKeypad],
-  keypad_cursor_flag: ['The same for the cursor keys.', ({ inputModes }) => inputModes.applicationCursor],
-  bracket_paste_flag: ['Whether it wants pastes bracketed.', ({ inputModes }) => inputModes.bracketedPaste],
-  mouse_any_flag: ['Whether it wants the mouse.', ({ inputModes }) => inputModes.mouseTracking !== 'off'],
-  mouse_standard_flag: ['Whether it wants clicks only.', ({ inputModes }) => inputModes.mouseTracking === 'click'],
-  mouse_button_flag: ['Whether it wants drags too.', ({ inputModes }) => inputModes.mouseTracking === 'drag'],
-  mouse_all_flag: ['Whether it wants every movement.', ({ inputModes }) => inputModes.mouseTracking === 'motion'],
-  mouse_sgr_flag: [
-    'Whether it wants them in the SGR encoding.',
-    ({ inputModes }) => inputModes.mouseEncoding === 'sgr',
-  ],
-});
 
 export const PANE_VARIABLES = [...PROGRAM_VARIABLES, ...GEOMETRY_VARIABLES, ...TERMINAL_VARIABLES];
