@@ -6,6 +6,7 @@ import type { CommandLine } from '../mux/protocol/global-flags.ts';
 import type { CommandRequest, Parting, Question, TerminalSize } from '../mux/protocol/messages.ts';
 import { ownInstallation, serverCommand } from '../mux/protocol/startup.ts';
 import { printAdvice } from './advice.ts';
+import { IS_SHIM } from './as-tmux.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
 import { terminalDevice, terminalSize } from './outer-tty.ts';
@@ -94,6 +95,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
         printsToTerminal: control > 0 || isatty(1),
         canAsk: terminal !== undefined && isatty(2),
         isControl: control > 0,
+        isFromShim: IS_SHIM || undefined,
         hosts: hosts.length > 0 ? hosts : undefined,
         serverProgram: argv.includes('restart-server') ? serverCommand() : undefined,
         installation: attachment ? undefined : ownInstallation(),

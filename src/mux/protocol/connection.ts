@@ -1,6 +1,6 @@
 /** One process on the socket. It sends one command line, and then either leaves or becomes a client. */
 
-import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { UserError } from '../../os/errors.ts';
 import type { Log } from '../../os/log.ts';
 import { terminalOf } from '../../os/processes.ts';
@@ -54,7 +54,7 @@ export class Connection {
   private device: string | undefined;
 
   constructor(
-    private readonly socket: Socket,
+    private readonly socket: Duplex,
     private readonly listener: ConnectionListener,
     log: Pick<Log, 'note' | 'fault'>,
   ) {
@@ -73,7 +73,7 @@ export class Connection {
         // A real tmux, run by its full path, follows `TMUX` here.
         if (this.pid === 0 && error instanceof ProtocolError) log.note(`refused a client: ${error.message}`);
         else log.fault(`the connection of process ${this.pid}`, error);
-        socket.destroySoon();
+        socket.end(() => socket.destroy());
       }
     });
     // `close` follows every error.

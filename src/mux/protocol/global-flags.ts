@@ -57,3 +57,14 @@ export function parseCommandLine(words: string[]): CommandLine {
   }
   return line.argv[0] === 'help' ? { ...line, action: 'help', argv: line.argv.slice(1) } : line;
 }
+
+/** The socket that a call of a server's `tmux` shim means. None for a name given with `-L`, which is a real tmux's. */
+export function socketAskedOfTmux(
+  { socket }: CommandLine,
+  { TMUX }: Record<string, string | undefined>,
+  shimSocket: string,
+): string | undefined {
+  if (socket.path !== undefined || socket.name !== undefined) return socket.path;
+  // `$TMUX` is a socket's path, a pid and a session. Some tools cut it short, and tmux reads only up to a comma.
+  return !TMUX || `${TMUX},`.startsWith(`${shimSocket},`) ? shimSocket : TMUX.split(',')[0];
+}

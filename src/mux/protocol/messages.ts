@@ -116,6 +116,8 @@ export interface CommandRequest {
   /** The same on all of a client's connections. A client that has one keeps its input, and takes `detach-keys`. */
   clientId?: string;
   isControl?: boolean;
+  /** The `tmux` shim has started this process, since it could not ask by itself. */
+  isFromShim?: boolean;
   /** In place of a command line. */
   hook?: HookCall;
   /** In place of a command line. */

@@ -34,6 +34,11 @@ export function checkpointFolder(socketPath: string): string {
   return join(socketFolder(process.env), `${basename(stateFolder(socketPath))}.live`);
 }
 
+/** Holds the FIFOs through which the `tmux` shim asks its server. */
+export function shimCallsFolder(socketPath: string): string {
+  return join(socketFolder(process.env), `${basename(stateFolder(socketPath))}.calls`);
+}
+
 /** Whoever can write to this folder can pose as the server, so it must be the user's alone. */
 export function privateSocketFolder(variables: Variables): string {
   const uid = process.getuid?.();

@@ -1,5 +1,5 @@
 /** Accepts processes on the socket, and passes what each says to its command line, control channel or client. */
-import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { UserError } from '../../os/errors.ts';
 import type { Client } from '../client/client.ts';
 import { ControlChannel } from '../client/control-channel.ts';
@@ -32,7 +32,7 @@ interface PeerListener {
 export class Connections {
   private readonly peers = new Map<Connection, Peer>();
   /** During a restart: those that have connected, for whichever server is left. */
-  private heldSockets: Socket[] | undefined;
+  private heldSockets: Duplex[] | undefined;
 
   constructor(
     private readonly core: Pick<Core, 'lifecycle' | 'reporter'>,
@@ -51,7 +51,7 @@ export class Connections {
     return [...this.peers.values()].some(isInControlMode);
   }
 
-  accept(socket: Socket): void {
+  accept(socket: Duplex): void {
     if (this.heldSockets) this.heldSockets.push(socket.on('error', () => {}));
     else if (this.core.lifecycle.isStopped) socket.destroy();
     else this.serve(socket);
@@ -63,7 +63,7 @@ export class Connections {
   }
 
   /** Returns the sockets that waited, for `accept`. */
-  release(): Socket[] {
+  release(): Duplex[] {
     const held = this.heldSockets ?? [];
     this.heldSockets = undefined;
     return held;
@@ -85,7 +85,7 @@ export class Connections {
     return client;
   }
 
-  private serve(socket: Socket): void {
+  private serve(socket: Duplex): void {
     const { reporter } = this.core;
     const listener: ConnectionListener = {
       requested: () => this.start(peer),

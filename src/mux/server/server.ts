@@ -46,6 +46,7 @@ import { switchOrDetach } from './ended-session.ts';
 import { handOverConnectionsOf } from './hand-over-connections.ts';
 import { OutputCheck } from './output-check.ts';
 import { paneListenerFor } from './pane-listener.ts';
+import { ShimCalls } from './shim-calls/shim-calls.ts';
 
 /** How long clients have to come back after a restart, before their sessions count as unattached. */
 const RETURN_MS = 10_000;
@@ -87,6 +88,7 @@ export class Server implements Core {
 
   private readonly commandParts: CommandParts;
   private readonly clientParts: ClientParts;
+  private readonly shimCalls: ShimCalls;
   /** The rule by which each window was last named. */
   private readonly namingRules = new WeakMap<Window, string>();
   /** Runs while clients may still come back after a restart. */
@@ -110,7 +112,10 @@ export class Server implements Core {
     const core: Core = { state, socketPath, lifecycle, changes, reporter, viewers, panes, jobs };
 
     const connections = new Connections(core, {
-      runCommandLine: (peer) => this.commandLines.run(peer),
+      runCommandLine: (peer) => {
+        if (peer.connection.request.isFromShim) this.shimCalls.prepare();
+        return this.commandLines.run(peer);
+      },
       runControlLine: (peer, text) => runControlLine(this.commandParts, peer, text),
       closed: (peer) => this.connectionClosed(peer),
     });
@@ -188,6 +193,7 @@ export class Server implements Core {
       attach: (connection, session, options) => this.attach(connection, session, options),
       stopServer: () => this.stop('command'),
     };
+    this.shimCalls = new ShimCalls(this.commandParts, connections);
     this.commandLines = new CommandLines(this.commandParts, () => this.ended ?? changes.committed());
   }
 
@@ -279,6 +285,7 @@ export class Server implements Core {
     this.changes.structureChanged();
     this.markStopping();
     this.setup.release();
+    this.shimCalls.removeFiles();
     this.ended = saved;
     this.setup.exitAfter(Promise.allSettled([saved, ...this.connections.all().map(({ closed }) => closed)]));
   }

@@ -2,9 +2,8 @@
 
 import { join } from 'node:path';
 import { cliScript, stateFolder } from '../../../os/folders.ts';
-import { shellQuoted } from '../../../os/shell-text.ts';
-import { SHIM_SOCKET_VARIABLE } from '../../protocol/socket-path.ts';
 import { folderWith, writeScripts } from './scripts.ts';
+import { shimScript } from './shim-script.ts';
 
 /** The folder that holds it, once it has been written. */
 export function shimFolder(socketPath: string): string {
@@ -12,8 +11,7 @@ export function shimFolder(socketPath: string): string {
 }
 
 function shimScripts(socketPath: string): Record<string, string> {
-  const cli = [process.execPath, cliScript()].map(shellQuoted).join(' ');
-  return { tmux: `#!/bin/sh\n${SHIM_SOCKET_VARIABLE}=${shellQuoted(socketPath)} exec ${cli} "$@"\n` };
+  return { tmux: shimScript(socketPath, [process.execPath, cliScript()]) };
 }
 
 export async function writeShim(socketPath: string): Promise<void> {
