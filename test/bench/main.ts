@@ -6,13 +6,14 @@ import { AGENTS } from './agents.ts';
 import { conversations } from './conversations.ts';
 import { COSTS } from './costs.ts';
 import { SUBJECTS, type Subject, versionOf } from './harness.ts';
+import { PLUGINS } from './plugins.ts';
 import { review } from './review.ts';
 import { SCALE } from './scale.ts';
 import { snapshots } from './snapshots.ts';
 import { soak } from './soak.ts';
 import { SPEED } from './speed.ts';
 
-const USUAL = { ...SPEED, ...COSTS, ...AGENTS, conversations, review, snapshots };
+const USUAL = { ...SPEED, ...COSTS, ...PLUGINS, ...AGENTS, conversations, review, snapshots };
 /** These others run only when they are named. */
 const MEASURES = { ...USUAL, ...SCALE, soak };
 
