@@ -1,17 +1,18 @@
 /**
  * Runs commands in order, without leaving the current tick unless one of them has to wait. A change of structure is
- * announced after each. A command announces only what it changes in the middle of waiting, or from a timer.
+ * announced after each that may have made one. A command announces only what it changes in the middle of waiting, or from a timer.
  */
 
 import { homedir } from 'node:os';
 import { describeError, UserError } from '../../os/errors.ts';
 import { andThen, inOrder, type MaybePromise } from '../../os/maybe-promise.ts';
+import type { Arguments } from '../language/flags.ts';
 import { expandText, isTruthy } from '../language/formats/expand.ts';
 import { type ParsedScript, parseScript } from '../language/script-parser.ts';
 import type { ParsedCommand, Word } from '../language/syntax.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Core } from '../pane/core.ts';
-import type { Caller, CommandParts, Context } from './definition.ts';
+import type { Caller, Command, CommandParts, Context } from './definition.ts';
 import { callerScope, type ScopeParts } from './formats.ts';
 import { type PreparedCommand, prepareCommand } from './lookup.ts';
 import { readProcessesFor } from './process-needs.ts';
@@ -43,11 +44,20 @@ function inTurn(caller: Caller, wait: Promise<unknown> | undefined): Promise<unk
   return wait;
 }
 
+/** Plugins ask these of the server by the dozen, and each would otherwise have every window settled and drawn again. */
+function onlyPrints({ connection, client }: Caller, command: Command, args: Arguments): boolean {
+  if (!connection || client || command.own) return false;
+  if (['display-message', 'capture-pane'].includes(command.name)) return args.has('p') && !args.has('I');
+  return /^(show-|list-|has-|start-server)/.test(command.name);
+}
+
 function runOne(parts: CommandParts, caller: Caller, { command, args, json }: PreparedCommand): MaybePromise<boolean> {
   const { changes, hooks, panes } = parts;
   const firedBefore = hooks.firedCount;
-  const announce = (): void =>
-    caller.hook ? hooks.quietly(() => changes.structureChanged()) : changes.structureChanged();
+  const announce = (): void => {
+    if (caller.hook) hooks.quietly(() => changes.structureChanged());
+    else if (!onlyPrints(caller, command, args)) changes.structureChanged();
+  };
   const finish = (ok: boolean): MaybePromise<boolean> => {
     announce();
     if (!caller.hook && hooks.isInUse) {

@@ -1,7 +1,7 @@
 /**
  * The one place where a change is announced. Whoever changes something says here what kind of thing it was, and knows
  * nothing of who cares. Drawing, checkpoints, hooks and waiting commands subscribe. The command runner announces a change
- * of structure after every command, so no command has to.
+ * of structure after every command that may have made one, so no command has to.
  */
 import type { Pane, Window } from './state.ts';
 

@@ -17,8 +17,8 @@ function errorOnOpening(path: string, count: number): unknown {
   }
 }
 
-export function descriptorShortage(): string | undefined {
-  const code = errorCode(errorOnOpening('/dev/null', RESERVED_DESCRIPTORS + 1));
+export function descriptorShortage(wanted = 1): string | undefined {
+  const code = errorCode(errorOnOpening('/dev/null', RESERVED_DESCRIPTORS + wanted));
   if (code === 'ENFILE') return 'the system has too many open files';
   return code === 'EMFILE' ? 'the server has too many open files; ulimit -Hn was its limit when it started' : undefined;
 }

@@ -2,6 +2,7 @@
  * Answers the `tmux` shim over FIFOs, as `pane/compat/shim-script.ts` describes. Each call becomes a connection like any
  * other, with this file in the place of the `qtm` process.
  */
+
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { constants, existsSync, mkdirSync, openSync } from 'node:fs';
@@ -15,6 +16,7 @@ import { attempt } from '../../../os/processes.ts';
 import { TMUX_VERSION } from '../../../os/version.ts';
 import type { CommandParts } from '../../commands/definition.ts';
 import { CURRENT_FILE, SHIM_SLOTS, TAKEN, WAKE_FIFO } from '../../pane/compat/shim-script.ts';
+import { descriptorShortage } from '../../pane/resources.ts';
 import { FrameReader, helloLine, messageFrame } from '../../protocol/framing.ts';
 import { parseCommandLine, socketAskedOfTmux } from '../../protocol/global-flags.ts';
 import type { CommandRequest, ServerMessage } from '../../protocol/messages.ts';
@@ -69,6 +71,7 @@ export class ShimCalls {
     this.wake?.socket.destroy();
     this.wake = undefined;
     for (const slot of this.slots.splice(0)) slot.close();
+    if (descriptorShortage(SHIM_SLOTS + 1)) return;
     privateSocketFolder(process.env);
     this.removeFiles();
     const name = randomBytes(6).toString('hex');
