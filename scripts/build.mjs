@@ -1,6 +1,6 @@
 /** Bundles src into dist. The command starts often, so what it seldom needs is kept in files of their own. */
 
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,11 +9,11 @@ import { compileFunction, Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
 import { build } from 'esbuild';
 import { inkForServers } from './ink-for-servers.mjs';
+import { LIBRARIES, librariesOnDemand, libraryBundle } from './server-libraries.mjs';
 import { yargsOnDemand } from './yargs-on-demand.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
-const serverBundle = join(dist, 'server-bundle.js');
 
 const common = {
   absWorkingDir: root,
@@ -74,10 +74,10 @@ function licenseNotices(inputs) {
 }
 
 /** As src/mux/server/loader.ts reads it. Every function is compiled now, and the flag is put back since V8 checks it. */
-function writeCodeCache(path) {
+function writeWithCodeCache(path, text) {
   // One character in a pattern would make V8 keep the whole source at two bytes each.
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  const source = Buffer.from(readFileSync(path, 'utf8').replace(/[^\0-\x7f]/g, escaped));
+  const source = Buffer.from(text.replace(/[^\0-\x7f]/g, escaped));
   writeFileSync(path, source);
   setFlagsFromString('--no-lazy');
   const script = new Script(source.toString('latin1'), { filename: path });
@@ -87,7 +87,23 @@ function writeCodeCache(path) {
   writeFileSync(`${path}.cache`, Buffer.concat([checksum, script.createCachedData()]));
 }
 
+/** One function expression, which src/mux/server/loader.ts calls. */
+async function buildForServer(name, options) {
+  const result = await build({
+    ...common,
+    ...options,
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    banner: { js: '(function (require, module, loadLibrary) {' },
+    footer: { js: '})' },
+    write: false,
+  });
+  writeWithCodeCache(join(dist, `server-${name}.js`), result.outputFiles[0].text);
+  return result;
+}
+
 rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
 const results = await Promise.all([
   build({
     ...common,
@@ -102,22 +118,16 @@ const results = await Promise.all([
     },
     outdir: dist,
     outExtension: { '.js': '.cjs' },
+    define: { ...common.define, SERVER_LIBRARIES: JSON.stringify(Object.keys(LIBRARIES)) },
     // Node starts CommonJS several milliseconds sooner, as long as nothing wakes its module loader.
     format: 'cjs',
     supported: { 'dynamic-import': false },
     plugins: [lazyModules, precomputedFirstWords, yargsOnDemand({ printsHelp: true })],
   }),
-  build({
-    ...common,
-    entryPoints: ['src/mux/server/main.ts'],
-    outfile: serverBundle,
-    format: 'cjs',
-    supported: { 'dynamic-import': false },
-    banner: { js: '(function (require) {' },
-    footer: { js: '})' },
-    plugins: [inkForServers, yargsOnDemand({ printsHelp: false })],
-  }),
+  buildForServer('bundle', { entryPoints: ['src/mux/server/main.ts'], plugins: [librariesOnDemand] }),
+  ...Object.keys(LIBRARIES).map((name) =>
+    buildForServer(name, { ...libraryBundle(name), plugins: [inkForServers, yargsOnDemand({ printsHelp: false })] }),
+  ),
 ]);
-writeCodeCache(serverBundle);
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenseNotices(inputs).join(`\n${'-'.repeat(80)}\n\n`));

@@ -1,7 +1,9 @@
 /** An esbuild plugin that fits Ink and Yoga to a server that starts quickly and runs for weeks. */
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
+const SEGMENTER = fileURLToPath(new URL('../src/ui/chrome/ink-segmenter.ts', import.meta.url));
 const WASM_URL = /data:application\/octet-stream;base64,([\w+/=]{100,})/;
 
 function replaced(path, ...changes) {
@@ -31,6 +33,11 @@ function synchronousYoga(path) {
   ]);
 }
 
+function withQuickSegmenter(path) {
+  const source = replaced(path, [/new Intl\.Segmenter\(.*\);/, 'quickSegmenter;']);
+  return `import * as quickSegmenter from ${JSON.stringify(SEGMENTER)};\n${source}`;
+}
+
 /** By the end of each file's path. */
 const REWRITES = {
   // Ink remembers every string that it has ever measured or wrapped.
@@ -45,6 +52,8 @@ const REWRITES = {
   // Only an ES module can wait at its top level, and V8 keeps bytecode only for a script.
   'ink/build/reconciler.js': (path) =>
     replaced(path, ["await import('./devtools.js');", ''], ['await loadPackageJson()', '{}']),
+  'slice-ansi/tokenize-ansi.js': withQuickSegmenter,
+  'ansi-tokenize/build/tokenize.js': withQuickSegmenter,
   'yoga-layout/dist/src/index.js': synchronousYoga,
   'yoga-wasm-base64-esm.js': (path) =>
     replaced(path, [WASM_URL, 'data:application/octet-stream;base64,'], ['import.meta.url', "''"]),

@@ -92,8 +92,14 @@ export class OuterTerminal {
     return buffer.getLine(buffer.baseY + y).getCell(x);
   }
 
+  /** A server's first frame may have only an ellipsis for its status line. */
+  private awaitsChrome(): boolean {
+    const lines = this.lines();
+    return lines[0] === '…' || lines.at(-1) === '…';
+  }
+
   async waitFor(wanted: string | RegExp): Promise<void> {
-    await expect.poll(() => this.text()).toMatch(wanted);
+    await expect.poll(() => (this.awaitsChrome() ? '' : this.text())).toMatch(wanted);
   }
 
   async waitForStatus(wanted: string | RegExp): Promise<void> {

@@ -1,11 +1,15 @@
 import type { Binding } from '../model/keys/bindings.ts';
+import { mayRun } from '../model/keys/defaults.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Session, State } from '../model/state.ts';
 import type { DetachKeys } from '../protocol/messages.ts';
 
 /** With a target, or with `-a`, the command is about other clients. */
-function detachesOwnClient({ commands }: Binding): boolean {
-  return commands.some(({ words }) => words[0] === 'detach-client' && (words.length === 1 || words[1] === '-P'));
+function detachesOwnClient(binding: Binding): boolean {
+  if (!mayRun(binding, 'detach-client')) return false;
+  return binding.commands.some(
+    ({ words }) => words[0] === 'detach-client' && (words.length === 1 || words[1] === '-P'),
+  );
 }
 
 /** What a client needs in order to detach by itself, when no server answers. */

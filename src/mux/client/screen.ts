@@ -3,6 +3,7 @@
  * terminal is behind, not at all, since one later frame says everything that the skipped ones would have.
  */
 
+import { hasInkRun } from '../../ui/components/ink-pass.tsx';
 import { Compositor } from '../../ui/render/compositor.ts';
 import { Encoder } from '../../ui/render/encoder/encoder.ts';
 import { OuterModes } from '../../ui/render/outer/screen-modes.ts';
@@ -28,6 +29,9 @@ const SCENE_REST_FACTOR = 4;
 const MAX_SCENE_INTERVAL_MS = 100;
 /** A program may answer one key in several writes. */
 const FRAMES_PER_KEY = 3;
+
+/** Ink takes about this long to load, so a server's first frame waits as long for a new pane's output, and shows that first. */
+const FIRST_OUTPUT_WAIT_MS = 40;
 
 const NO_INPUT_MODES = defaultInputModes();
 
@@ -60,6 +64,8 @@ export class ClientScreen {
   private timer: NodeJS.Timeout | undefined;
   private timerDueAt = 0;
   private immediate: NodeJS.Immediate | undefined;
+  /** Nothing is drawn while this runs. */
+  private firstOutputTimer: NodeJS.Timeout | undefined;
   private stopped = false;
 
   constructor(
@@ -72,6 +78,9 @@ export class ClientScreen {
     this.encoder = new Encoder(client.outer.capabilities);
     this.theme = themeFor(client.outer.capabilities);
     this.drawnWith = this.encodingFacts();
+    const isPaneNew = parts.panes.find(client.session.current.window.active.id)?.lastOutputAt === 0;
+    if (isPaneNew && !hasInkRun() && !client.connection.request.resumes)
+      this.firstOutputTimer = setTimeout(() => this.stopAwaitingOutput(), FIRST_OUTPUT_WAIT_MS);
   }
 
   paneChanged(pane: Pane, byteCount: number): void {
@@ -82,6 +91,7 @@ export class ClientScreen {
       !this.client.dialog?.coversWindow &&
       !this.parts.panes.fitted(pane).copyMode;
     if (!isInWindow && !this.compositor.hasLayerOf(pane.id)) return;
+    if (this.firstOutputTimer) this.drawFirstOutput();
     if (this.echoFramesLeft > 0 && pane === this.client.inputPane() && !this.isRearranged && this.canDraw()) {
       this.echoFramesLeft--;
       this.parts.reporter.guard('drawing', () => this.drawPanes(new Set([pane.id])));
@@ -106,6 +116,7 @@ export class ClientScreen {
   }
 
   keyWasPressed(): void {
+    this.stopAwaitingOutput();
     this.echoFramesLeft = FRAMES_PER_KEY;
     this.echoLine.keyWasPressed();
     if (!this.isRearranged) return;
@@ -141,6 +152,7 @@ export class ClientScreen {
   }
 
   drawNow(): void {
+    this.stopAwaitingOutput();
     this.nextSceneAt = 0;
     this.draw();
   }
@@ -150,6 +162,7 @@ export class ClientScreen {
     this.outward.stop();
     this.echoLine.close();
     clearTimeout(this.tickTimer);
+    clearTimeout(this.firstOutputTimer);
     this.cancel();
   }
 
@@ -159,7 +172,27 @@ export class ClientScreen {
   }
 
   private canDraw(): boolean {
-    return !this.stopped && !this.client.suspended && this.undrawnBytes <= MAX_UNDRAWN_BYTES;
+    return !this.stopped && !this.firstOutputTimer && !this.client.suspended && this.undrawnBytes <= MAX_UNDRAWN_BYTES;
+  }
+
+  private stopAwaitingOutput(): void {
+    if (!this.firstOutputTimer) return;
+    clearTimeout(this.firstOutputTimer);
+    this.firstOutputTimer = undefined;
+    this.schedule();
+  }
+
+  /** The panes go out alone, and the whole scene follows as soon as they have. */
+  private drawFirstOutput(): void {
+    this.stopAwaitingOutput();
+    if (!this.canDraw()) return;
+    this.parts.reporter.guard('drawing', () => {
+      const scene = this.describeScene(this.theme);
+      if (scene.dialog || !scene.status) return;
+      this.scene = scene;
+      this.compositor.showPanes(scene, this.theme);
+      this.drawPanes(this.changedPanes);
+    });
   }
 
   private cancel(): void {
@@ -203,6 +236,8 @@ export class ClientScreen {
 
   private showScene(): void {
     const startedAt = performance.now();
+    // The time that Ink takes to load says nothing about the next scene.
+    const restFactor = hasInkRun() ? SCENE_REST_FACTOR : 0;
     this.isSceneStale = this.isRearranged = false;
     this.scene = this.describeScene(this.theme);
     this.compositor.show(this.scene, this.theme);
@@ -210,7 +245,7 @@ export class ClientScreen {
     this.outward.update();
     const time = performance.now();
     this.nextSceneAt =
-      time + Math.min(Math.max(SCENE_INTERVAL_MS, SCENE_REST_FACTOR * (time - startedAt)), MAX_SCENE_INTERVAL_MS);
+      time + Math.min(Math.max(SCENE_INTERVAL_MS, restFactor * (time - startedAt)), MAX_SCENE_INTERVAL_MS);
     clearTimeout(this.tickTimer);
     const { tickMs } = this.scene;
     if (tickMs) this.tickTimer = setTimeout(() => this.chromeChanged(), tickMs - (Date.now() % tickMs));

@@ -126,7 +126,8 @@ export class Survival {
     this.screens.noteEdits();
     this.standbyTimer ??= setImmediate(() => {
       this.standbyTimer = undefined;
-      this.armStandby();
+      // A server that has just started has nothing to keep, and its first pane would replace the standby at once.
+      if (this.core.state.panes.size > 0 || this.standby.pid !== undefined) this.armStandby();
     });
     this.saveSoon();
   }

@@ -1,6 +1,7 @@
 /** Gives each piece of a scene's chrome its place, lowest first. */
 import type { Rect } from '../../layout/tree.ts';
 import { textWidth } from '../../vt/unicode/width.ts';
+import { toCells } from '../components/ink-pass.tsx';
 import { Label, Spans } from '../components/label.tsx';
 import type { Renderer } from '../components/renderer.ts';
 import { type DialogView, viewOf } from '../dialogs/views.ts';
@@ -65,4 +66,10 @@ export function addChrome(scene: Scene, { inWindow, onScreen }: { inWindow: Rend
   if (dialog?.area === 'window') onScreen.addView(area, dialog.element);
   if (dialog?.area === 'screen') onScreen.addView({ x: 0, y: 0, width: cols, height: rows }, dialog.element);
   if (keyGuide) onScreen.addView(area, <KeyGuideView {...keyGuide} />);
+}
+
+/** Marks the status line's place while Ink loads. */
+export function addChromeToCome({ statusRow }: Scene, { onScreen }: { onScreen: Renderer }): void {
+  const rect = { x: 0, y: statusRow, width: 1, height: 1 };
+  onScreen.addPicture(rect, toCells('…', rect));
 }

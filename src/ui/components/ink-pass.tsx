@@ -11,6 +11,13 @@ import { type Canvas, CanvasContext, ROLES, type Role } from './regions.tsx';
 // The server has no terminal for chalk to inspect. The encoder reduces colours for each client.
 chalk.level = 3;
 
+let hasPainted = false;
+
+/** The server loads Ink when it first needs it. */
+export function hasInkRun(): boolean {
+  return hasPainted;
+}
+
 /** The rectangle is relative to the canvas, and cut to every box around it. */
 export interface PlacedRegion {
   role: Role;
@@ -68,7 +75,7 @@ export function layOut(content: ReactNode, canvas: Canvas): PlacedRegion[] {
 
 let scratch: Terminal | undefined;
 
-function toCells(output: string, { width, height }: Canvas): Picture {
+export function toCells(output: string, { width, height }: Pick<Canvas, 'width' | 'height'>): Picture {
   scratch ??= new Terminal({ cols: width, rows: height, historyLimit: 0, version: '' });
   const terminal = scratch;
   terminal.reset();
@@ -102,5 +109,6 @@ export function paint(content: ReactNode, canvas: Canvas): Painting {
     </CanvasContext>,
     { columns: width },
   );
+  hasPainted = true;
   return { picture: toCells(output, canvas), regions };
 }

@@ -107,7 +107,7 @@ export class Renderer {
     }
   }
 
-  private addPicture(rect: Rect, picture: Picture): void {
+  addPicture(rect: Rect, picture: Picture): void {
     this.layers.push({ rect, draw: () => ({ picture }) });
   }
 

@@ -4,7 +4,7 @@
  */
 import { type BorderCell, borderCells } from '../../layout/borders.ts';
 import type { Rect } from '../../layout/tree.ts';
-import { addChrome } from '../chrome/chrome.tsx';
+import { addChrome, addChromeToCome } from '../chrome/chrome.tsx';
 import type { ClickTarget } from '../click-target.ts';
 import { type Layer, Renderer, TileCache } from '../components/renderer.ts';
 import type { Scene } from '../scene.ts';
@@ -40,6 +40,15 @@ export class Compositor {
   constructor(private readonly onError: (error: unknown) => void) {}
 
   show(scene: Scene, theme: Theme): void {
+    this.showWith(scene, theme, addChrome);
+  }
+
+  /** Needs no Ink. An ellipsis stands in for the chrome. */
+  showPanes(scene: Scene, theme: Theme): void {
+    this.showWith(scene, theme, addChromeToCome);
+  }
+
+  private showWith(scene: Scene, theme: Theme, addLayers: typeof addChrome): void {
     if (scene.cols !== this.frame.cols || scene.rows !== this.frame.rows.length)
       this.frame = new Frame(scene.cols, scene.rows);
     this.cache.startScene(theme);
@@ -50,7 +59,7 @@ export class Compositor {
       inWindow: new Renderer(theme, this.cache, this.onError),
       onScreen: new Renderer(theme, this.cache, this.onError),
     };
-    addChrome(scene, stage);
+    addLayers(scene, stage);
     this.stage = stage;
     this.followCursor(scene);
     this.drawEverything(stage);

@@ -107,10 +107,17 @@ export const DEFAULT_KEYS: Record<string, DefaultKey[]> = {
 
 const NO_VARIABLES = { variable: () => undefined, assign: () => {}, isTrue: () => false, home: '' };
 
+const defaultTexts = new WeakMap<Binding, string>();
+
+/** False only if the binding has no command of this name. A default binding is not parsed to find that out. */
+export function mayRun(binding: Binding, commandName: string): boolean {
+  return defaultTexts.get(binding)?.includes(commandName) ?? true;
+}
+
 /** Its commands are parsed on first use, since parsing all of them would slow every start. */
 function defaultBinding([, note, text, repeats]: DefaultKey): Binding {
   let commands: Binding['commands'] | undefined;
-  return {
+  const binding: Binding = {
     get commands(): Binding['commands'] {
       commands ??= parseScript(text, NO_VARIABLES).lines.flat();
       return commands;
@@ -118,6 +125,8 @@ function defaultBinding([, note, text, repeats]: DefaultKey): Binding {
     repeats: repeats ?? false,
     note: note || undefined,
   };
+  defaultTexts.set(binding, text);
+  return binding;
 }
 
 function parseDefaultKeys(): KeyTables {
