@@ -1,22 +1,16 @@
-/** What starting, a command and an idle server cost. */
+/** What starting, a command and a search cost. */
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { interleaved, median, READY, Run, withRuns } from './harness.ts';
 import {
   bareNode,
   controllable,
-  cpuNanoseconds,
   DONE,
   ECHO,
   elapsedFor,
   FLOOD_BYTES,
-  historyFilled,
-  IDLE_MS,
-  linesFile,
   type Measure,
-  megabytesOf,
   onlyQtm,
   ROUNDS,
   workloadFile,
@@ -74,39 +68,6 @@ const hook: Measure = (subjects) =>
     return [['A hook call, less the start of bare Node, ms', { qtm: median(extra) }]];
   });
 
-const CHECKPOINTED_MS = 5000;
-/** At some time in its first idle minute, V8 compacts the heap once. A short window would catch that only by chance. */
-const SETTLING_MS = 100_000;
-
-const footprint: Measure = async (subjects, folder) => {
-  if (process.platform !== 'linux') return [];
-  const file = linesFile(folder, 'color', 10_000);
-  return withRuns(controllable(subjects), [ECHO], async (runs) => {
-    const pids = new Map(runs.map((run) => [run, [run.clientPid, run.serverPid()]]));
-    for (const run of runs) {
-      for (let count = 0; count < 30; count++) run.command('new-window', '-d', `cat ${file}; exec cat`);
-      await historyFilled(run, 30, 10_000);
-    }
-    const cpuPercentOver = async (milliseconds: number) => {
-      const before = new Map(runs.map((run) => [run, cpuNanoseconds(pids.get(run))]));
-      await sleep(milliseconds);
-      const percent = async (run: Run) => (cpuNanoseconds(pids.get(run)) - before.get(run)) / (milliseconds * 10_000);
-      return interleaved(runs, 1, percent);
-    };
-    const megabytes = () => interleaved(runs, 1, async (run) => megabytesOf(pids.get(run)));
-    await sleep(CHECKPOINTED_MS);
-    const filled = await megabytes();
-    const settling = await cpuPercentOver(SETTLING_MS);
-    const idle = await cpuPercentOver(IDLE_MS);
-    return [
-      ['30 panes of 10,000 coloured lines, PSS in MB', filled()],
-      ['The same, two minutes later', (await megabytes())()],
-      ['Idle CPU with those panes, first 100 s, %', settling()],
-      ['Idle CPU after that, %', idle()],
-    ];
-  });
-};
-
 /** A pane with 100,000 lines: entering copy mode and searching them all, less what any command costs. */
 const search: Measure = (subjects, folder) => {
   const lines = readFileSync(workloadFile(folder, 'log', FLOOD_BYTES), 'latin1').split('\n', 100_000);
@@ -149,4 +110,4 @@ const search: Measure = (subjects, folder) => {
   });
 };
 
-export const COSTS: Record<string, Measure> = { start: startUp, command, hook, search, footprint };
+export const COSTS: Record<string, Measure> = { start: startUp, command, hook, search };

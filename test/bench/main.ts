@@ -6,6 +6,7 @@ import { AGENTS } from './agents.ts';
 import { conversations } from './conversations.ts';
 import { COSTS } from './costs.ts';
 import { SUBJECTS, type Subject, versionOf } from './harness.ts';
+import { MEMORY } from './memory.ts';
 import { PLUGINS } from './plugins.ts';
 import { review } from './review.ts';
 import { SCALE } from './scale.ts';
@@ -13,7 +14,7 @@ import { snapshots } from './snapshots.ts';
 import { soak } from './soak.ts';
 import { SPEED } from './speed.ts';
 
-const USUAL = { ...SPEED, ...COSTS, ...PLUGINS, ...AGENTS, conversations, review, snapshots };
+const USUAL = { ...SPEED, ...COSTS, ...MEMORY, ...PLUGINS, ...AGENTS, conversations, review, snapshots };
 /** These others run only when they are named. */
 const MEASURES = { ...USUAL, ...SCALE, soak };
 

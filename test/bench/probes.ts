@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { COLS, READY, ROWS, type Row, type Run, type Subject } from './harness.ts';
-import { workloads } from './workloads.ts';
+import { histories, workloads } from './workloads.ts';
 
 export type Measure = (subjects: Subject[], folder: string) => Promise<Row[]>;
 
@@ -61,7 +61,7 @@ export function megabytesOf(pids: number[]): number {
 }
 
 export function linesFile(folder: string, name: string, count: number): string {
-  const lines = workloads[name]
+  const lines = (histories[name] ?? workloads[name])
     .generate(count * 400, COLS, ROWS)
     .toString('latin1')
     .split('\n', count);

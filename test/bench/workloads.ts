@@ -55,6 +55,22 @@ export const workloads: Record<string, Workload> = {
   },
 };
 
+const wordsIn = (code: (random: Random) => string) => (random: Random) =>
+  `${times(8 + random(9), () => `\x1b[${code(random)}m${pick(random, WORDS)}\x1b[0m`).join(' ')}\r\n`;
+
+/** What fills the panes whose memory is measured. */
+export const histories: Record<string, Workload> = {
+  plain: { title: 'plain log lines', generate: workloads.log.generate },
+  palette: {
+    title: 'each word bold in one of 256 colours',
+    generate: (bytes) => repeat(bytes, wordsIn((random) => `1;38;5;${random(256)}`), bytes),
+  },
+  rgb: {
+    title: 'each word in a 24-bit colour',
+    generate: (bytes) => repeat(bytes, wordsIn((random) => `38;2;${random(256)};${random(256)};${random(256)}`), bytes),
+  },
+};
+
 function logLine(random: Random, n: number): string {
   const time = new Date(Date.UTC(2026, 0, 1) + n * 37).toISOString();
   const message = times(4 + random(10), () => pick(random, WORDS)).join(' ');
@@ -77,7 +93,7 @@ function paintedRow(random: Random, cols: number): string {
   return `${spans.join('')}\x1b[0m\x1b[K`;
 }
 
-function repeat(bytes: number, piece: (random: Random, n: number) => string): Buffer {
+function repeat(bytes: number, piece: (random: Random, n: number) => string, blockBytes = BLOCK_BYTES): Buffer {
   let seed = 1;
   const random: Random = (bound) => {
     seed = (seed * 48_271) % 0x7fffffff;
@@ -86,7 +102,7 @@ function repeat(bytes: number, piece: (random: Random, n: number) => string): Bu
   const block: Buffer[] = [];
   const output: Buffer[] = [];
   for (let size = 0, n = 0; size < bytes; n++) {
-    if (size < BLOCK_BYTES) block.push(Buffer.from(piece(random, n)));
+    if (size < blockBytes) block.push(Buffer.from(piece(random, n)));
     output.push(block[n % block.length]);
     size += output[n].length;
   }
