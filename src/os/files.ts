@@ -61,7 +61,7 @@ export interface WriteOptions {
 /** As `replaceFile`, for one of qtm's own files, without blocking. It makes the folder if that is missing. */
 export async function writeInBackground(
   path: string,
-  content: string | Uint8Array,
+  content: string | Uint8Array | Uint8Array[],
   { isDurable = false, mode = 0o600 }: WriteOptions = {},
 ): Promise<void> {
   const temporary = `${path}.${process.pid}.new`;

@@ -73,7 +73,7 @@ export class Snapshot {
     let y = 0;
     for (let last = this.rowCount - 1; y < last; ) {
       const middle = (y + last + 1) >> 1;
-      if (this.offsetOf({ x: 0, y: middle }) <= offset) y = middle;
+      if (this.startsBy(middle, offset)) y = middle;
       else last = middle - 1;
     }
     let left = offset - this.offsetOf({ x: 0, y });
@@ -81,5 +81,15 @@ export class Snapshot {
     let x = 0;
     for (; x < row.cols && left >= row.textAt(x).length; x++) left -= row.textAt(x).length;
     return { x, y };
+  }
+
+  /** Whether row `y` starts at or before `offset`. It reads only the line that holds `offset`, since others may be compressed. */
+  private startsBy(y: number, offset: number): boolean {
+    this.index ??= this.history.joinedText();
+    const { starts } = this.index;
+    const { line, cell } = this.history.rowStart(y);
+    if (starts[line] > offset) return false;
+    if (line + 1 < starts.length && starts[line + 1] <= offset) return true;
+    return starts[line] + this.history.textLengthBefore(line, cell) <= offset;
   }
 }

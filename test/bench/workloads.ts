@@ -63,11 +63,21 @@ export const histories: Record<string, Workload> = {
   plain: { title: 'plain log lines', generate: workloads.log.generate },
   palette: {
     title: 'each word bold in one of 256 colours',
-    generate: (bytes) => repeat(bytes, wordsIn((random) => `1;38;5;${random(256)}`), bytes),
+    generate: (bytes) =>
+      repeat(
+        bytes,
+        wordsIn((random) => `1;38;5;${random(256)}`),
+        bytes,
+      ),
   },
   rgb: {
     title: 'each word in a 24-bit colour',
-    generate: (bytes) => repeat(bytes, wordsIn((random) => `38;2;${random(256)};${random(256)};${random(256)}`), bytes),
+    generate: (bytes) =>
+      repeat(
+        bytes,
+        wordsIn((random) => `38;2;${random(256)};${random(256)};${random(256)}`),
+        bytes,
+      ),
   },
 };
 

@@ -61,10 +61,10 @@ export function terminalAfter(input: string | Uint8Array, cols?: number, rows?: 
 /** By way of what a checkpoint holds. */
 export function restoredCopy(original: Terminal, historyLimit = 100): TestTerminal {
   const copy = new TestTerminal(original.cols, original.rows, historyLimit).feed(serializeScreen(original));
-  const { outline, blocks } = original.state.screen.history.save();
+  const { outline, blocks } = original.state.screen.history.save(() => true);
   copy.state.screen.history.load(
     outline,
-    blocks.map(({ name, encode }) => ({ name, bytes: encode() })),
+    blocks.map(({ name, encode }) => ({ name, bytes: Buffer.from(encode()) })),
   );
   return copy;
 }

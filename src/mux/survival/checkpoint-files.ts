@@ -31,6 +31,11 @@ export class CheckpointFiles {
     return join(this.folder, name);
   }
 
+  /** Whether a file that never changes is known to be there. */
+  has(name: string): boolean {
+    return this.stamps.get(name) === '';
+  }
+
   /** Does nothing if the file was last written with this `stamp`. A file that never changes needs none. */
   async write(name: string, content: () => string | Uint8Array, stamp = ''): Promise<void> {
     if (this.stamps.get(name) === stamp) return;
@@ -38,7 +43,7 @@ export class CheckpointFiles {
     const body = typeof made === 'string' ? Buffer.from(made) : made;
     this.checkFolderOnFirstUse();
     const heading = Buffer.from(`qtm-checkpoint ${CHECKPOINT_VERSION} ${crc32(body)}\n`);
-    await writeInBackground(this.pathOf(name), Buffer.concat([heading, body]));
+    await writeInBackground(this.pathOf(name), [heading, body]);
     this.stamps.set(name, stamp);
   }
 

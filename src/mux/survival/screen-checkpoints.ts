@@ -149,19 +149,23 @@ export class ScreenCheckpoints {
     const { terminal, pane } = live;
     if (panes.find(pane.id) !== live || !events.mayWrite()) return;
     events.saving(live);
-    const { outline, blocks } = terminal.state.screen.history.save();
+    const [prefix, screenFile] = [prefixOf(pane.id), screenFileOf(pane.id)];
+    const history = terminal.state.screen.history.save((name) => !files.has(prefix + name));
     const journalFrom = live.output.journal.startSegment();
     const screen: StoredScreen = {
       cols: terminal.cols,
       rows: terminal.rows,
       sequences: serializeScreen(terminal),
-      history: outline,
-      blocks: blocks.map(({ name }) => name),
+      history: history.outline,
+      blocks: history.names,
       journalFrom,
       unparsed: live.output.unparsed().toString('base64'),
     };
-    const [prefix, screenFile] = [prefixOf(pane.id), screenFileOf(pane.id)];
-    for (const { name, encode } of blocks) await files.write(prefix + name, encode);
+    try {
+      for (const { name, encode } of history.blocks) await files.write(prefix + name, encode);
+    } finally {
+      history.release();
+    }
     await events.stateSaved();
     await files.write(screenFile, () => JSON.stringify(screen), String(++this.writeCount));
     live.output.journal.dropBefore(journalFrom);

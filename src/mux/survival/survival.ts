@@ -9,6 +9,7 @@ import type { AgentSession } from '../model/pane-agent.ts';
 import type { SessionDraft } from '../model/sessions.ts';
 import type { Session } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
+import { HistoryCompressor } from '../pane/history-compressor.ts';
 import type { LivePane } from '../pane/live-pane.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 import { FolderUpkeep } from './folder-upkeep.ts';
@@ -47,6 +48,7 @@ export class Survival {
   /** Nothing is written while this is false: before this server owns the socket, and once another may own it. */
   isActive = false;
   private readonly structureTask: DebouncedTask;
+  private readonly compressor: HistoryCompressor;
   private readonly upkeep: FolderUpkeep;
   private isStructureSaved = true;
   /** How many times the structure has been written, and the number of the last time that succeeded. */
@@ -68,6 +70,7 @@ export class Survival {
       stateSaved: () => this.saveHeardState(),
       failed,
     });
+    this.compressor = new HistoryCompressor((error) => core.reporter.log.fault('compressing history', error));
     this.upkeep = new FolderUpkeep(setup.files, () => this.rewrite());
     core.changes.subscribe({
       structureChanged: () => this.structureChanged(),
@@ -194,6 +197,7 @@ export class Survival {
   private screenSaving(live: LivePane): void {
     const directory = live.liveDirectory();
     this.saver.screens.note(live);
+    this.compressor.note(live.terminal.state.screen.history);
     if (directory === undefined || directory === live.pane.directory) return;
     live.pane.directory = directory;
     this.saveSoon();

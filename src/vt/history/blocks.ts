@@ -7,13 +7,26 @@
  *   the chunk's objects, as JSON
  */
 import { Buffer } from 'node:buffer';
+import type { ClosedChunk } from './closed-chunk.ts';
 import type { Chunk } from './line-codec.ts';
 
-const LINE_WORDS = 3;
+export const LINE_WORDS = 3;
+const HEADER_BYTES = 8;
 
 export interface Block {
   name: string;
+  /** The bytes are good until another block of the same `SavedLines` is encoded. */
   encode(): Uint8Array;
+}
+
+/** A history's lines at one moment. */
+export interface SavedLines {
+  /** Of all its blocks, oldest first. A name stands for the same lines for as long as any of them is kept. */
+  names: string[];
+  /** Those that were asked for. */
+  blocks: Block[];
+  /** Says that no more will be encoded. */
+  release(): void;
 }
 
 /** Names outlive the process. */
@@ -24,22 +37,32 @@ export function freshChunkName(): string {
   return NAME_PREFIX + (namesGiven++).toString(36);
 }
 
-export function encodeBlock({ bytes, objects }: Chunk, lines: number[][], filled: number): Uint8Array {
-  const words = Int32Array.from([lines.length, filled, ...lines.flat()]);
-  return Buffer.concat([new Uint8Array(words.buffer), bytes.subarray(0, filled), Buffer.from(JSON.stringify(objects))]);
+/** It uses one buffer again and again, since a checkpoint of many panes would otherwise leave as much garbage as they hold. */
+export class BlockEncoder {
+  private buffer = Buffer.alloc(0);
+
+  encode(chunk: ClosedChunk, lineWords: Int32Array): Uint8Array {
+    const objects = JSON.stringify(chunk.objects);
+    const start = HEADER_BYTES + lineWords.byteLength;
+    const size = start + chunk.length + Buffer.byteLength(objects);
+    if (this.buffer.length < size) this.buffer = Buffer.allocUnsafeSlow(size + (size >> 3));
+    const { buffer } = this;
+    buffer.writeInt32LE(lineWords.length / LINE_WORDS, 0);
+    buffer.writeInt32LE(chunk.length, 4);
+    buffer.set(new Uint8Array(lineWords.buffer), HEADER_BYTES);
+    chunk.copyTo(buffer, start);
+    buffer.write(objects, start + chunk.length);
+    return buffer.subarray(0, size);
+  }
 }
 
-export function decodeBlock(
-  encoded: Uint8Array,
-  minBytes: number,
-): { chunk: Chunk; lines: number[][]; filled: number } {
+/** The chunk's bytes are a view of `encoded`. */
+export function decodeBlock(encoded: Uint8Array): { chunk: Chunk; lineWords: Int32Array } {
   const block = Buffer.from(encoded.buffer, encoded.byteOffset, encoded.length);
-  const word = (at: number): number => block.readInt32LE(4 * at);
-  const [count, filled] = [word(0), word(1)];
-  const start = 4 * (2 + LINE_WORDS * count);
-  const bytes = new Uint8Array(Math.max(filled, minBytes));
-  bytes.set(block.subarray(start, start + filled));
-  const objects: Chunk['objects'] = JSON.parse(block.toString('utf8', start + filled));
-  const lines = Array.from({ length: count }, (_, line) => [2, 3, 4].map((at) => word(at + LINE_WORDS * line)));
-  return { chunk: { bytes, objects }, lines, filled };
+  const lineWords = new Int32Array(LINE_WORDS * block.readInt32LE(0));
+  const start = HEADER_BYTES + lineWords.byteLength;
+  const end = start + block.readInt32LE(4);
+  block.copy(new Uint8Array(lineWords.buffer), 0, HEADER_BYTES, start);
+  const objects: Chunk['objects'] = JSON.parse(block.toString('utf8', end));
+  return { chunk: { bytes: block.subarray(start, end), objects }, lineWords };
 }

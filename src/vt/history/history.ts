@@ -15,7 +15,8 @@ import { Buffer } from 'node:buffer';
 import { DEFAULT_COLOR } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
 import { MAX_CLUSTER_LENGTH, MAX_SCREEN_SIZE } from '../limits.ts';
-import type { Block } from './blocks.ts';
+import type { SavedLines } from './blocks.ts';
+import type { Codec } from './closed-chunk.ts';
 import { type Chunk, laneText } from './line-codec.ts';
 import { Field, LineFlag, LineStore } from './line-store.ts';
 
@@ -62,6 +63,20 @@ export class History {
     return this.rowsBefore(this.sealedLines);
   }
 
+  /** Goes up by one with each chunk that is filled, so it tells how fast the history grows. */
+  get chunksClosed(): number {
+    return this.lines.chunksClosed;
+  }
+
+  get canCompress(): boolean {
+    return this.lines.canCompress;
+  }
+
+  /** Compresses one more chunk, which takes about a millisecond. No reader can tell. */
+  compressChunk(codec: Codec): void {
+    this.lines.compressChunk(codec);
+  }
+
   byteSize(): number {
     return this.lines.byteSize();
   }
@@ -105,6 +120,7 @@ export class History {
   }
 
   clear(): void {
+    this.lines.clear();
     this.lines = new LineStore();
     this.sealedLines = 0;
   }
@@ -196,9 +212,9 @@ export class History {
     return Object.assign(new History(this.width, this.limit), this, { lines: this.lines.clone() });
   }
 
-  save(): { outline: HistoryOutline; blocks: Block[] } {
+  save(isWanted: (blockName: string) => boolean): SavedLines & { outline: HistoryOutline } {
     const { count } = this.lines;
-    return { outline: { lineCount: count, sealedLines: this.sealedLines }, blocks: this.lines.blocks() };
+    return { ...this.lines.save(isWanted), outline: { lineCount: count, sealedLines: this.sealedLines } };
   }
 
   load({ lineCount, sealedLines }: HistoryOutline, blocks: { name: string; bytes: Uint8Array }[]): void {

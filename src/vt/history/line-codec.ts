@@ -32,10 +32,6 @@ import { MAX_HISTORY_ROW_LINK_LENGTH } from '../limits.ts';
 export interface Chunk {
   readonly bytes: Uint8Array;
   readonly objects: (string | CellExtras | undefined)[];
-  /** A clone of its store reads it too, so it must never change again. */
-  isShared?: boolean;
-  /** Names it in a checkpoint. It gets another once its bytes may differ from those that were saved. */
-  name?: string;
 }
 
 export const enum Size {
@@ -229,8 +225,17 @@ export function laneText(lanes: Buffer, length: number): string {
   return lanes.toString('latin1', 0, length);
 }
 
-export function isWideTail(chunk: Chunk, start: number, cell: number): boolean {
-  return (chunk.bytes[start + Size.Header + cell] & Lane.CodeMask) === Lane.Tail;
+export function isWideTailCode(laneByte: number): boolean {
+  return (laneByte & Lane.CodeMask) === Lane.Tail;
+}
+
+/** Where in the chunk the line at `start` has the second halves of wide characters. */
+export function laneOffsetsOfWideTails(chunk: Chunk, start: number): number[] {
+  const offsets: number[] = [];
+  const lane = start + Size.Header;
+  const end = isAsciiLine(chunk, start) ? lane : lane + readUint16(chunk.bytes, start);
+  for (let at = lane; at < end; at++) if (isWideTailCode(chunk.bytes[at])) offsets.push(at);
+  return offsets;
 }
 
 export function firstObjectIndex(chunk: Chunk, start: number): number {

@@ -2,22 +2,28 @@
  * A queue of packed lines. A line is a row as it left the screen, at the width that the screen had then, and it is
  * never rewritten. Its bytes live in chunks that are filled in order and freed in order; its fields live in one
  * ring of integers. Line 0 is the oldest.
+ *
+ * Lines are packed into the open chunk. When that is full, its content moves to a `ClosedChunk`, which never changes and so
+ * can be shared with a clone or a checkpoint. Every closed chunk holds a line.
  */
 
 import { BACKGROUND, CELL_WORDS, type Color, DEFAULT_COLOR } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
-import { type Block, decodeBlock, encodeBlock, freshChunkName } from './blocks.ts';
+import { type Block, BlockEncoder, decodeBlock, freshChunkName, LINE_WORDS, type SavedLines } from './blocks.ts';
+import { ClosedChunk, type Codec } from './closed-chunk.ts';
 import {
   type Chunk,
   firstObjectIndex,
   isAsciiLine,
-  isWideTail,
+  isWideTailCode,
   laneOf,
   maxPackedSize,
   packLine,
+  Size,
   unpackLine,
   writeLineText,
 } from './line-codec.ts';
+import { CHUNK_BYTES } from './sizes.ts';
 
 export const enum Field {
   /** The serial number of the line's chunk. */
@@ -39,22 +45,31 @@ export const enum LineFlag {
   MarksShift = 27,
 }
 
-const CHUNK_BYTES = 64 * 1024;
 const MIN_CAPACITY = 64;
-
-const SAVED_FIELDS = [Field.Start, Field.CellCount, Field.Flags];
 
 export class LineStore {
   count = 0;
   private fields = new Int32Array(0);
   private capacity = 0;
   private oldestSlot = 0;
-  private chunks: Chunk[] = [];
+  private closed: ClosedChunk[] = [];
   private oldestChunkSerial = 0;
-  /** The bytes in use in the newest chunk. */
+  /** It has no room until the first line comes, since many histories stay empty. */
+  private newest: Chunk = { bytes: new Uint8Array(0), objects: [] };
+  /** As `ClosedChunk.name`, for the open chunk. */
+  private newestName: string | undefined = undefined;
+  /** The bytes in use in the open chunk. */
   filled = 0;
-  /** The chunk last freed, so that a full history allocates nothing. */
-  private spare: Chunk | undefined = undefined;
+
+  /** Goes up by one with each chunk that is filled. */
+  get chunksClosed(): number {
+    return this.oldestChunkSerial + this.closed.length;
+  }
+
+  get canCompress(): boolean {
+    // The oldest are compressed first.
+    return this.closed.at(-1)?.isCompressed === false;
+  }
 
   get(line: number, field: Field): number {
     return this.fields[this.slot(line) + field];
@@ -67,7 +82,9 @@ export class LineStore {
   /** As `set`, for a field that checkpoints hold. */
   amend(line: number, field: Field, value: number): void {
     this.set(line, field, value);
-    this.chunkOf(line).name = undefined;
+    const index = this.chunkIndex(line);
+    if (index < this.closed.length) this.closed[index].name = undefined;
+    else this.newestName = undefined;
   }
 
   push(row: Row, firstRow: number): void {
@@ -81,7 +98,10 @@ export class LineStore {
 
   /** The chunk in which a line of up to that many cells can be packed, at `filled`. */
   open(cellCount: number): Chunk {
-    return this.chunkWithRoom(maxPackedSize(cellCount));
+    const size = maxPackedSize(cellCount);
+    if (this.filled + size > CHUNK_BYTES) this.closeChunk();
+    this.reserve(size);
+    return this.newest;
   }
 
   /** Adds the line that has been packed there. */
@@ -90,7 +110,7 @@ export class LineStore {
 
     const { fields } = this;
     const at = this.slot(this.count++);
-    fields[at + Field.Chunk] = this.oldestChunkSerial + this.chunks.length - 1;
+    fields[at + Field.Chunk] = this.chunksClosed;
     fields[at + Field.Start] = this.filled;
     fields[at + Field.CellCount] = cellCount;
     fields[at + Field.Flags] = flags;
@@ -102,25 +122,46 @@ export class LineStore {
   dropOldest(): void {
     this.oldestSlot = this.oldestSlot + 1 === this.capacity ? 0 : this.oldestSlot + 1;
     this.count--;
-    if (this.count > 0 && this.chunkIndex(0) > 0) {
-      const freed = this.chunks.shift();
-      if (!freed?.isShared) this.spare = freed;
+    if (this.count === 0) this.clear();
+    else if (this.chunkIndex(0) > 0) {
+      this.closed.shift()?.release();
       this.oldestChunkSerial = (this.oldestChunkSerial + 1) | 0;
-    } else if (this.count === 0) {
-      this.chunks = [];
     }
   }
 
   /** Keeps the oldest `count` lines. */
   truncate(count: number): void {
     if (count >= this.count) return;
-    if (this.chunkOf(count).isShared) this.chunks[this.chunkIndex(count)] = copyOf(this.chunkOf(count));
-    const chunk = this.chunkOf(count);
+    if (count === 0) {
+      this.clear();
+      return;
+    }
+    const removed = this.closed.splice(this.chunkIndex(count));
+    if (removed.length > 0) this.reopen(removed[0]);
+    for (const chunk of removed) chunk.release();
     this.filled = this.get(count, Field.Start);
-    chunk.name = undefined;
-    chunk.objects.length = firstObjectIndex(chunk, this.filled);
-    this.chunks.length = this.chunkIndex(count) + 1;
+    this.newestName = undefined;
+    this.newest.objects.length = firstObjectIndex(this.newest, this.filled);
     this.count = count;
+  }
+
+  /** Drops every line. */
+  clear(): void {
+    for (const chunk of this.closed.splice(0)) chunk.release();
+    this.newest.objects.length = 0;
+    this.newestName = undefined;
+    this.filled = 0;
+    this.count = 0;
+  }
+
+  /** Compresses the oldest chunk that is still plain, if there is one. */
+  compressChunk(codec: Codec): void {
+    const index = this.closed.findLastIndex((chunk) => chunk.isCompressed) + 1;
+    if (index === this.closed.length) return;
+    const starts: number[] = [];
+    const end = this.firstLineOf(index + 1);
+    for (let line = this.firstLineOf(index); line < end; line++) starts.push(this.get(line, Field.Start));
+    this.closed[index].compress(codec, starts);
   }
 
   unpack(line: number, from: number, to: number, row: Row, targetX: number): void {
@@ -142,51 +183,62 @@ export class LineStore {
   }
 
   clone(): LineStore {
-    const chunks = this.chunks.map((chunk, at) =>
-      at === this.chunks.length - 1 ? copyOf(chunk) : Object.assign(chunk, { isShared: true }),
-    );
-    return Object.assign(new LineStore(), this, { chunks, fields: this.fields.slice(), spare: undefined });
+    return Object.assign(new LineStore(), this, {
+      closed: this.closed.map((chunk) => chunk.hold()),
+      newest: { bytes: this.newest.bytes.slice(), objects: [...this.newest.objects] },
+      fields: this.fields.slice(),
+    });
   }
 
-  /** The lines as they are now, a block for each chunk. A name stands for the same lines for as long as any is kept. */
-  blocks(): Block[] {
-    for (const chunk of this.chunks) chunk.name ??= freshChunkName();
-    const frozen = this.clone();
+  /** The lines as they are now, a block for each chunk. Only the blocks that `isWanted` accepts cost anything. */
+  save(isWanted: (name: string) => boolean): SavedLines {
+    const encoder = new BlockEncoder();
+    const names: string[] = [];
     const blocks: Block[] = [];
-    for (let line = 0; line < this.count; ) {
-      const first = line;
-      const chunk = frozen.chunkOf(first);
-      while (line < this.count && frozen.chunkOf(line) === chunk) line++;
-      const end = line;
-      const filled = chunk === frozen.chunks.at(-1) ? frozen.filled : chunk.bytes.length;
-      const lines = (): number[][] =>
-        Array.from({ length: end - first }, (_, at) => SAVED_FIELDS.map((field) => frozen.get(first + at, field)));
-      const name = `${chunk.name}-${this.get(end - 1, Field.Start)}`;
-      blocks.push({ name, encode: () => encodeBlock(chunk, lines(), filled) });
+    const held: ClosedChunk[] = [];
+    for (let index = 0, first = 0; first < this.count; index++) {
+      const end = this.firstLineOf(index + 1);
+      const name = `${this.nameChunk(index)}-${this.get(end - 1, Field.Start)}`;
+      names.push(name);
+      if (isWanted(name)) {
+        const chunk = this.closed.at(index)?.hold() ?? this.copyOfNewest([...this.newest.objects]);
+        const lineWords = this.savedFields(first, end);
+        held.push(chunk);
+        blocks.push({ name, encode: () => encoder.encode(chunk, lineWords) });
+      }
+      first = end;
     }
-    return blocks;
+    const release = (): void => {
+      for (const chunk of held.splice(0)) chunk.release();
+    };
+    return { names, blocks, release };
   }
 
   /** The row index must be built afterwards. */
   appendBlock(name: string, encoded: Uint8Array): void {
-    const { chunk, lines, filled } = decodeBlock(encoded, CHUNK_BYTES);
-    this.chunks.push({ ...chunk, isShared: false, name: name.split('-')[0] });
-    this.filled = filled;
-    for (const values of lines) {
-      if (this.count === this.capacity) this.grow();
-      const line = this.count++;
-      this.set(line, Field.Chunk, this.oldestChunkSerial + this.chunks.length - 1);
-      for (const [at, field] of SAVED_FIELDS.entries()) this.set(line, field, values[at]);
+    const { chunk, lineWords } = decodeBlock(encoded);
+    this.closeChunk();
+    this.reserve(chunk.bytes.length);
+    this.newest.bytes.set(chunk.bytes);
+    this.newest = { bytes: this.newest.bytes, objects: chunk.objects };
+    this.newestName = name.split('-')[0];
+    for (let at = 0; at < lineWords.length; at += LINE_WORDS) {
+      this.filled = lineWords[at];
+      this.close(lineWords[at + 1], lineWords[at + 2], 0, chunk.bytes.length);
     }
   }
 
   isWideTail(line: number, cell: number): boolean {
-    return isWideTail(this.chunkOf(line), this.get(line, Field.Start), cell);
+    const index = this.chunkIndex(line);
+    const offset = this.get(line, Field.Start) + Size.Header + cell;
+    return index < this.closed.length
+      ? this.closed[index].isWideTailAt(offset)
+      : isWideTailCode(this.newest.bytes[offset]);
   }
 
   /** The memory that the lines take up, without the objects that they share. */
   byteSize(): number {
-    return this.chunks.reduce((sum, chunk) => sum + chunk.bytes.length, this.fields.byteLength);
+    return this.closed.reduce((sum, chunk) => sum + chunk.byteSize, this.newest.bytes.length + this.fields.byteLength);
   }
 
   private slot(line: number): number {
@@ -198,27 +250,64 @@ export class LineStore {
     return (this.get(line, Field.Chunk) - this.oldestChunkSerial) | 0;
   }
 
+  /** Good until another line's is asked for. */
   private chunkOf(line: number): Chunk {
-    return this.chunks[this.chunkIndex(line)];
+    const index = this.chunkIndex(line);
+    return index < this.closed.length ? this.closed[index].read() : this.newest;
   }
 
-  private chunkWithRoom(size: number): Chunk {
-    if (this.chunks.length > 0) {
-      const newest = this.chunks[this.chunks.length - 1];
-      if (this.filled + size <= CHUNK_BYTES) return newest;
-      // A chunk emptied by `truncate` gives way, so that every chunk but the newest holds a line.
-      if (this.filled === 0) this.chunks.pop();
+  /** The first line in the chunk at `index` or a later one, or `count` if there is none. */
+  private firstLineOf(index: number): number {
+    let line = 0;
+    for (let end = this.count; line < end; ) {
+      const middle = (line + end) >> 1;
+      if (this.chunkIndex(middle) < index) line = middle + 1;
+      else end = middle;
     }
-    const chunk =
-      this.spare && size <= CHUNK_BYTES
-        ? this.spare
-        : { bytes: new Uint8Array(Math.max(size, CHUNK_BYTES)), objects: [], isShared: false, name: undefined };
-    chunk.objects.length = 0;
-    chunk.name = undefined;
-    this.spare = undefined;
-    this.chunks.push(chunk);
+    return line;
+  }
+
+  private nameChunk(index: number): string {
+    const chunk = this.closed.at(index);
+    const name = (chunk ? chunk.name : this.newestName) ?? freshChunkName();
+    if (chunk) chunk.name = name;
+    else this.newestName = name;
+    return name;
+  }
+
+  private savedFields(first: number, end: number): Int32Array {
+    const words = new Int32Array((end - first) * LINE_WORDS);
+    for (let line = first, at = 0; line < end; line++, at += LINE_WORDS) {
+      words[at] = this.get(line, Field.Start);
+      words[at + 1] = this.get(line, Field.CellCount);
+      words[at + 2] = this.get(line, Field.Flags);
+    }
+    return words;
+  }
+
+  private copyOfNewest(objects: Chunk['objects']): ClosedChunk {
+    return new ClosedChunk(this.newest.bytes.subarray(0, this.filled), objects, this.newestName);
+  }
+
+  /** Empties the open chunk. */
+  private closeChunk(): void {
+    if (this.filled === 0) return;
+    this.closed.push(this.copyOfNewest(this.newest.objects));
+    this.newest = { bytes: this.newest.bytes, objects: [] };
+    this.newestName = undefined;
     this.filled = 0;
-    return chunk;
+  }
+
+  private reopen(chunk: ClosedChunk): void {
+    this.reserve(chunk.length);
+    chunk.copyTo(this.newest.bytes, 0);
+    this.newest = { bytes: this.newest.bytes, objects: [...chunk.objects] };
+  }
+
+  /** Growing loses the open chunk's content, so it is only for one that is empty or about to be replaced. */
+  private reserve(size: number): void {
+    if (this.newest.bytes.length < size)
+      this.newest = { bytes: new Uint8Array(Math.max(size, CHUNK_BYTES)), objects: [] };
   }
 
   private grow(): void {
@@ -231,10 +320,6 @@ export class LineStore {
     this.capacity = capacity;
     this.oldestSlot = 0;
   }
-}
-
-function copyOf({ bytes, objects, name }: Chunk): Chunk {
-  return { bytes: bytes.slice(), objects: [...objects], isShared: false, name };
 }
 
 /** The one background of all the blanks from `from` to the end of the row, or undefined if they differ. */

@@ -13,7 +13,7 @@ import type { TerminalState } from '../terminal-state.ts';
 import { extendCluster, Join } from '../unicode/clusters.ts';
 import { Property, propertiesOf } from '../unicode/properties.ts';
 import type { History } from './history.ts';
-import { type Chunk, Lane, Size, writeHeader, writeStyle, writeUint24 } from './line-codec.ts';
+import { Lane, Size, writeHeader, writeStyle, writeUint24 } from './line-codec.ts';
 
 export const enum Unpacked {
   /** The input ends inside the row. */
@@ -42,7 +42,7 @@ const params = new Params();
 /** For characters below U+10000 that have started a cell. None of them joins one that is not a cluster. */
 const knownWidths = new Uint8Array(0x10000);
 
-let viewed: Chunk | undefined;
+let viewed: Uint8Array | undefined;
 let chunkWords: DataView = inputWords;
 
 /** Reads the sequence at `start` and applies it. Returns where it ends, or an `Unpacked`. */
@@ -80,8 +80,8 @@ export function packRow(state: TerminalState, history: History, from: number, en
   const { cols, pen } = screen;
   const chunk = history.openLine(cols);
   const { bytes, objects } = chunk;
-  if (chunk !== viewed) chunkWords = new DataView(bytes.buffer);
-  viewed = chunk;
+  if (bytes !== viewed) chunkWords = new DataView(bytes.buffer);
+  viewed = bytes;
   // V8 would check a module's variable again at each use.
   const words = chunkWords;
   const source = inputWords;
