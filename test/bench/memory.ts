@@ -15,8 +15,8 @@ import { histories } from './workloads.ts';
 
 const PANES = 30;
 const LINES = 10_000;
-/** By then qtm has checkpointed the panes and compressed their histories. */
-const QUIET_MS = 5000;
+/** By then qtm has checkpointed the panes, compressed their histories and collected the garbage of that. */
+const QUIET_MS = 10_000;
 /** At some time in its first idle minute, V8 compacts the heap once. A short window would catch that only by chance. */
 const SETTLING_MS = 100_000;
 

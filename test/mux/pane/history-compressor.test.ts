@@ -3,6 +3,8 @@ import { HistoryCompressor } from '../../../src/mux/pane/history-compressor.ts';
 import { histories } from '../../bench/workloads.ts';
 import { TestTerminal } from '../../support/vt.ts';
 
+vi.mock('../../../src/os/young-garbage.ts');
+
 const TEXT = histories.palette.generate(2_000_000, 200, 50);
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] }));

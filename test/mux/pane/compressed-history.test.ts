@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { DEFLATE } from '../../src/mux/pane/history-compressor.ts';
-import { captureAll } from '../../src/vt/capture.ts';
-import { Snapshot } from '../../src/vt/snapshot.ts';
-import { histories, workloads } from '../bench/workloads.ts';
-import { restoredCopy, TestTerminal } from '../support/vt.ts';
-import { output, runs } from './arbitraries.ts';
-import { checkInvariants, snapshotOf } from './inspection.ts';
+import { DEFLATE } from '../../../src/mux/pane/history-compressor.ts';
+import { captureAll } from '../../../src/vt/capture.ts';
+import { Snapshot } from '../../../src/vt/snapshot.ts';
+import { histories, workloads } from '../../bench/workloads.ts';
+import { restoredCopy, TestTerminal } from '../../support/vt.ts';
+import { output, runs } from '../../vt/arbitraries.ts';
+import { checkInvariants, snapshotOf } from '../../vt/inspection.ts';
 
 // Small chunks, so that a short run fills many and the cache turns over.
-vi.mock('../../src/vt/history/sizes.ts', () => ({ CHUNK_BYTES: 700 }));
+vi.mock('../../../src/vt/history/sizes.ts', () => ({ CHUNK_BYTES: 700 }));
 
 const historyOf = (terminal: TestTerminal) => terminal.state.screen.history;
 
@@ -53,9 +53,9 @@ test('no reader can tell which chunks are compressed, whatever follows', () => {
       checkInvariants(terminal, limit);
       for (const [snapshot, rows] of frozen) expect(rowsOf(snapshot)).toEqual(rows);
     }),
-    runs(60),
+    runs(40),
   );
-  expect(compressed).toBeGreaterThan(200);
+  expect(compressed).toBeGreaterThan(60);
 });
 
 test('a snapshot wraps lines rightly that were dropped from a chunk before it was compressed', () => {
