@@ -27,7 +27,8 @@ export const OPTION_GROUPS = ['server', 'session', 'window', 'pane'].map((scope)
     .map(([name, option]) => ({
       name,
       values: valuesOf(option),
-      initial: printOptionValue(option.default as OptionValue),
+      // That one is far too long for a table, and its description says what it holds.
+      initial: name === 'status-format' ? '' : printOptionValue(option.default as OptionValue),
       meaning: option.description,
     })),
 }));

@@ -30,9 +30,18 @@ export class SilentPathError extends UserError {
   }
 }
 
+export class PathError extends UserError {
+  constructor(
+    readonly path: string,
+    readonly reason: string,
+  ) {
+    super(`${path}: ${reason}`);
+  }
+}
+
 /** The error with the path in front, unless it names a path already. */
 export function errorAbout(path: string, error: unknown): UserError {
-  return error instanceof SilentPathError ? error : new UserError(`${path}: ${describeError(error)}`);
+  return error instanceof SilentPathError ? error : new PathError(path, describeError(error));
 }
 
 interface CallOptions {

@@ -1,5 +1,5 @@
 /** Styles as tmux writes them: `fg=red,bg=#202020,bold`, with the words that lay out a status line. */
-import cssColors from 'color-name';
+import { hexColor, namedColor } from '../vt/color-names.ts';
 import {
   BOLD,
   type Color,
@@ -16,7 +16,6 @@ import {
 import type { TextStyle } from './theme.ts';
 
 const COLOR_NAMES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'];
-const SHADES = [1, 0.932, 0.804, 0.548];
 
 type Attribute = 'bold' | 'dimColor' | 'inverse' | 'italic' | 'underline' | 'strikethrough';
 
@@ -60,25 +59,8 @@ export function parseColor(written: string): string | undefined {
     ? Number(name) - 82
     : Number(/^(?:colou?r(\d+)|([0-7]))$/.exec(name)?.slice(1).join(''));
   if (index <= 255) return `ansi256(${index})`;
-  const grey = Number(/^gr[ae]y(\d+)$/.exec(name)?.[1]);
-  if (grey <= 100)
-    return `#${Math.round(grey * 2.55)
-      .toString(16)
-      .padStart(2, '0')
-      .repeat(3)}`;
-  // CSS took its names from X11, which also has four shades of most.
-  const [, hue, shade = '1'] = /^(.*?)([1-4])?$/s.exec(name) as string[];
-  const channels = Object.hasOwn(cssColors, hue) ? cssColors[hue as keyof typeof cssColors] : undefined;
-  return (
-    channels &&
-    `#${channels
-      .map((value) =>
-        Math.round(value * SHADES[Number(shade) - 1])
-          .toString(16)
-          .padStart(2, '0'),
-      )
-      .join('')}`
-  );
+  const rgb = namedColor(name);
+  return rgb === undefined ? undefined : hexColor(rgb);
 }
 
 export function styleWords(text: string): string[] {

@@ -1,20 +1,26 @@
+import { EscapeWriter } from './capture-escapes.ts';
 import { defaultStyle, type Style } from './grid/cell.ts';
 import type { Row } from './grid/row.ts';
 import { linkTransition, styleTransition } from './sgr-writer.ts';
 import type { Terminal } from './terminal.ts';
 
-/** The flags of tmux's capture-pane. */
 interface CaptureOptions {
-  /** -S: the first row, negative in history. */
+  /** The first row, negative in history. */
   start: number;
-  /** -E: the last row. */
+  /** The last row. */
   end: number;
-  /** -e: write styles and links as escape sequences. Each line starts and ends in the default style. */
+  /** Write styles and links as escape sequences. Each line starts and ends in the default style. */
   escapes?: boolean;
-  /** -J: join wrapped rows, and keep trailing spaces. */
+  /** Join wrapped rows, and keep trailing spaces. */
   joinWrapped?: boolean;
+}
+
+/** The flags of tmux's capture-pane, in which `escapes` gives tmux's bytes. */
+interface PaneCaptureOptions extends CaptureOptions {
   /** -N */
   keepTrailingSpaces?: boolean;
+  /** -T: stop at the last cell that holds a character. */
+  writtenCellsOnly?: boolean;
 }
 
 export function captureLines(terminal: Terminal, options: CaptureOptions): string[] {
@@ -24,7 +30,7 @@ export function captureLines(terminal: Terminal, options: CaptureOptions): strin
   let pen = plain;
   for (let y = options.start; y <= options.end; y++) {
     const row = terminal.rowAt(y);
-    const length = options.joinWrapped || options.keepTrailingSpaces ? row.lineLength() : trimmedLength(row);
+    const length = options.joinWrapped ? row.lineLength() : trimmedLength(row);
     for (let x = 0; x < length; x++) {
       if (options.escapes) {
         const style = row.styleAt(x);
@@ -39,6 +45,35 @@ export function captureLines(terminal: Terminal, options: CaptureOptions): strin
     pen = plain;
   }
   return lines;
+}
+
+/** What `capture-pane` prints, without the last newline. */
+export function capturePaneText(terminal: Terminal, options: PaneCaptureOptions): string {
+  const writer = options.escapes ? new EscapeWriter() : undefined;
+  const takesBlanks = !options.joinWrapped && !options.writtenCellsOnly;
+  const trims = !options.joinWrapped && !options.keepTrailingSpaces;
+  let text = '';
+  for (let y = options.start; y <= options.end; y++) {
+    const row = terminal.rowAt(y);
+    const length = Math.max(row.lineLength(), takesBlanks ? row.used : 0);
+    const line = writer?.write(row, length, { endsInBlanks: takesBlanks && length < row.cols }) ?? cellsOf(row, length);
+    text += trims ? withoutTrailingSpaces(line) : line;
+    if (y < options.end && !(options.joinWrapped && row.wrapped)) text += '\n';
+  }
+  return text;
+}
+
+function cellsOf(row: Row, length: number): string {
+  let text = '';
+  for (let x = 0; x < length; x++) text += row.textAt(x);
+  return text;
+}
+
+/** `trimEnd` would take a no-break space too. */
+function withoutTrailingSpaces(line: string): string {
+  let end = line.length;
+  while (line[end - 1] === ' ') end--;
+  return line.slice(0, end);
 }
 
 /**

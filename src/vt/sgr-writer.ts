@@ -57,8 +57,8 @@ export function renditionParameters(style: Style): string {
 /** Each code comes with a semicolon before it. */
 function changeCodes(from: Style, to: Style): string {
   let codes = attributeCodes(from.attributes & RENDITION_MASK, to.attributes & RENDITION_MASK);
-  if (from.foreground !== to.foreground) codes += colorCode(to.foreground, 30);
-  if (from.background !== to.background) codes += colorCode(to.background, 40);
+  if (from.foreground !== to.foreground) codes += `;${colorParameters(to.foreground, 30)}`;
+  if (from.background !== to.background) codes += `;${colorParameters(to.background, 40)}`;
   if (underlineColorOf(from) !== underlineColorOf(to)) codes += underlineColorCode(underlineColorOf(to));
   return codes;
 }
@@ -93,13 +93,13 @@ function underlineCode(style: number): string {
   return style === 1 ? ';4' : `;4:${style}`;
 }
 
-/** `base` is 30 for the foreground and 40 for the background. */
-function colorCode(color: Color, base: number): string {
-  if (color === DEFAULT_COLOR) return `;${base + 9}`;
+/** The SGR parameters for a colour. `base` is 30 for the foreground and 40 for the background. */
+export function colorParameters(color: Color, base: number): string {
+  if (color === DEFAULT_COLOR) return `${base + 9}`;
   const value = color & COLOR_VALUE_MASK;
-  if (color & RGB) return `;${base + 8};2;${channels(value, ';')}`;
-  if (value < 8) return `;${base + value}`;
-  return value < 16 ? `;${base + 60 + value - 8}` : `;${base + 8};5;${value}`;
+  if (color & RGB) return `${base + 8};2;${channels(value, ';')}`;
+  if (value < 8) return `${base + value}`;
+  return value < 16 ? `${base + 60 + value - 8}` : `${base + 8};5;${value}`;
 }
 
 /** With colons, so that a terminal that lacks SGR 58 does not read its arguments as attributes. */
@@ -113,6 +113,6 @@ function channels(rgb: number, separator: string): string {
   return `${rgb >> 16}${separator}${(rgb >> 8) & 0xff}${separator}${rgb & 0xff}`;
 }
 
-function underlineColorOf(style: Style): Color {
+export function underlineColorOf(style: Style): Color {
   return style.extras?.underlineColor ?? DEFAULT_COLOR;
 }

@@ -12,6 +12,8 @@ export interface Position {
 }
 
 export class Snapshot {
+  /** The terminal's, when this was taken. */
+  readonly changeCount: number;
   width: number;
   private readonly history: History;
   private scratch: Row;
@@ -20,6 +22,7 @@ export class Snapshot {
 
   constructor(terminal: Terminal) {
     this.width = terminal.cols;
+    this.changeCount = terminal.changeCount;
     this.scratch = new Row(this.width);
     this.history = terminal.state.screen.history.clone();
     if (terminal.onAlternateScreen) this.history.endLine();

@@ -19,7 +19,7 @@ describe('format 1', () => {
     const facts = '#S #W #T #{pane_width} #{alternate_on} #{mouse_sgr_flag} #{pane_agent_state}';
     expect(await qtm.ok('lsp', '-F', facts)).toBe('api edit shell 40 0 0 \napi edit titled 39 1 1 done');
     const numbers = Array.from({ length: 300 }, (_, index) => `${index + 1}\n`).join('');
-    expect(await qtm.ok('capturep', '-peS-', '-t%0')).toBe(`${numbers}\x1b[31m漢字 e\u0301\x1b[m the end`);
+    expect(await qtm.ok('capturep', '-peS-', '-t%0')).toBe(`${numbers}\x1b[31m漢字 e\u0301\x1b[39m the end`);
     expect((await qtm.capture('%1')).trim()).toBe('full screen');
     expect(await qtm.ok('show', '-gv', '@mine', ';', 'showenv', 'A', ';', 'showb', '-b', 'note')).toBe(
       'kept\nA=b\nsome text',

@@ -61,7 +61,6 @@ describe('reflow', () => {
 
 test.each([
   [{}, ['abcd', 'e', 'f']],
-  [{ keepTrailingSpaces: true }, ['abcd', 'e ', 'f']],
   [{ joinWrapped: true }, ['abcde ', 'f']],
   [{ escapes: true }, ['ab\x1b[1mcd\x1b[m', '\x1b[1me\x1b[m', 'f']],
 ])('captures with %j', (options, lines) => {

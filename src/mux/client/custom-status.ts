@@ -4,6 +4,7 @@ import type { StyledText } from '../../ui/scene.ts';
 import { textWidth } from '../../vt/unicode/width.ts';
 import { expandSegments } from '../language/formats/expand.ts';
 import { STATUS_LINE_OPTIONS } from '../model/options/look.ts';
+import { DEFAULT_STATUS_FORMAT, STATUS_LIST_START, statusSide } from '../model/options/status-format.ts';
 import { statusRows } from '../model/options/status-rows.ts';
 import { getOption, inheritedValue } from '../model/options/store.ts';
 import { placeIn, windowPlaces } from '../model/places.ts';
@@ -30,11 +31,6 @@ export function expandFor(
   return expandSegments(template, scopeOf(sources, { ...place, client, kind }, { runsJobs: true }), {
     time: new Date(),
   });
-}
-
-function side(name: 'left' | 'right'): string {
-  const text = `#{T;=/#{status-${name}-length}:status-${name}}`;
-  return `#[nolist align=${name} range=${name} #{E:status-${name}-style}]#[push-default]${text}#[pop-default]#[norange default]`;
 }
 
 /** Later styles are added to earlier ones, except that `default` would undo them. */
@@ -78,9 +74,9 @@ const DETAILS: { naming: Naming; isBrief: boolean }[] = [
 
 function standardLine(sources: FormatSources, client: FormatClient): (naming: Naming) => StyledText {
   const here = placeIn(client.session);
-  const left = expandFor(sources, client, here, `${side('left')}#[list=on align=#{status-justify}]`);
+  const left = expandFor(sources, client, here, statusSide('left') + STATUS_LIST_START);
   const tabs = windowPlaces(client.session).map((place) => tabOf(sources, client, place));
-  const right = expandFor(sources, client, here, side('right'));
+  const right = expandFor(sources, client, here, statusSide('right'));
   return (naming) => [...left, ...tabs.flatMap((tab) => tab(naming)), ...right];
 }
 
@@ -90,7 +86,9 @@ function firstLine(sources: FormatSources, client: FormatClient): StyledText {
   const formats = getOption(session, 'status-format');
   const written = [getOption(session, 'status-left'), getOption(session, 'status-right'), ...formats].join();
   const addsTotals = getOption(session, 'status-agents') && !/agent_summary|agents_waiting/.test(written);
-  const own = formats[0] === undefined ? undefined : expandFor(sources, client, here, formats[0]);
+  // The default line is put together here, tab by tab, so that agents can be added to each.
+  const isStandard = formats[0] === undefined || formats[0] === DEFAULT_STATUS_FORMAT[0];
+  const own = isStandard ? undefined : expandFor(sources, client, here, formats[0]);
   const lineWith = own ? () => own : standardLine(sources, client);
   let line: StyledText = [];
   for (const { naming, isBrief } of DETAILS) {

@@ -29,6 +29,8 @@ export interface Caller {
   current?: Place;
   /** What the running command has made, for its `after-` hook. */
   created?: Place;
+  /** What the running command's `-t` named, for its `after-` hook if it makes nothing. */
+  target?: Place;
   /** The key that ran a binding. */
   key?: Key;
   /** The mouse event that ran a binding. */

@@ -1,6 +1,8 @@
 /** Files and standard input, as the caller of a command means them. */
+
 import { resolve } from 'node:path';
 import { UserError } from '../../os/errors.ts';
+import { PathError } from '../../os/path-calls.ts';
 import type { Context } from './definition.ts';
 import { expand } from './formats.ts';
 
@@ -18,4 +20,9 @@ export function callerPath(context: Context, written: string, { isFormat = true 
 export function readStandardInput({ caller }: Context): Promise<Buffer> {
   if (!caller.connection || caller.client) throw new UserError('there is no standard input here');
   return caller.connection.readInput();
+}
+
+/** tmux names the reason before the path, and scripts match its words. */
+export function rethrowInTmuxOrder(error: unknown): never {
+  throw error instanceof PathError ? new UserError(`${error.reason}: ${error.path}`) : error;
 }

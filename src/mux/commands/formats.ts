@@ -3,7 +3,7 @@
 import { andThen, type MaybePromise } from '../../os/maybe-promise.ts';
 import { scopeOf, shellScopeOf } from '../client/formats/scope.ts';
 import type { FormatSources, Subject } from '../client/formats/subject.ts';
-import { expandText } from '../language/formats/expand.ts';
+import { type ExpandOptions, expandText } from '../language/formats/expand.ts';
 import type { FormatScope } from '../language/formats/types.ts';
 import type { Place } from '../model/state.ts';
 import type { ShellText } from '../pane/jobs.ts';
@@ -23,9 +23,9 @@ export function callerScope(parts: ScopeParts, caller: Caller): FormatScope {
 }
 
 /** Without a subject, the format is about whatever is current for the caller. */
-export function expand(context: Context, template: string, subject?: Subject, time?: Date): string {
-  if (!template.includes('#') && !time) return template;
-  return expandText(template, scopeOf(context, withCaller(context, context.caller, subject)), { time });
+export function expand(context: Context, template: string, subject?: Subject, options?: ExpandOptions): string {
+  if (!template.includes('#') && !options) return template;
+  return expandText(template, scopeOf(context, withCaller(context, context.caller, subject)), options);
 }
 
 /** For text that a shell will run. What agents say goes in `environment`, and the text only refers to it. */

@@ -46,7 +46,9 @@ export function startDirectory(context: Context, near: Place | undefined, flag =
   const isWanted = asked && !(asked === paneDirectory && directoryFaultOrSilence(asked));
   if (isWanted && isAbsolute(asked)) return resolve(asked);
 
-  const typedIn = caller.client ? undefined : caller.connection?.request.cwd;
+  // The config belongs to the command line that started the server.
+  const configDirectory = caller.sourcing && !caller.hook ? context.startDirectory : undefined;
+  const typedIn = caller.client ? undefined : (caller.connection?.request.cwd ?? configDirectory);
   const base =
     typedIn && !knownDirectoryFault(typedIn)
       ? typedIn

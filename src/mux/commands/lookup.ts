@@ -69,7 +69,7 @@ export function prepareCommand<Entry extends Signature>(
 }
 
 /** Switches in one word, then the flags with values, each in order. */
-function flagWords({ command, args }: PreparedCommand): string[] {
+export function flagWords({ command, args }: PreparedCommand): string[] {
   const flags = Object.keys(command.flags ?? {}).sort();
   const switches = flags.map((flag) => (flag.length === 1 ? flag.repeat(args.count(flag)) : '')).join('');
   const valued = flags.flatMap(([letter]) => args.values(letter).flatMap((value) => [`-${letter}`, value]));

@@ -14,9 +14,10 @@ import { getOption } from '../model/options/store.ts';
 import type { Core } from '../pane/core.ts';
 import type { Caller, Command, CommandParts, Context } from './definition.ts';
 import { callerScope, type ScopeParts } from './formats.ts';
+import { argumentVariables } from './hooks/argument-variables.ts';
 import { type PreparedCommand, prepareCommand } from './lookup.ts';
 import { readProcessesFor } from './process-needs.ts';
-import { currentClient, currentPlace } from './targets/current.ts';
+import { currentClient, currentPlace, isLive } from './targets/current.ts';
 import { keepTurn, withPaths } from './with-paths.ts';
 
 /** Commands that run commands, such as a key that sends itself, end here rather than in a stack overflow. */
@@ -51,7 +52,8 @@ function onlyPrints({ connection, client }: Caller, command: Command, args: Argu
   return /^(show-|list-|has-|start-server)/.test(command.name);
 }
 
-function runOne(parts: CommandParts, caller: Caller, { command, args, json }: PreparedCommand): MaybePromise<boolean> {
+function runOne(parts: CommandParts, caller: Caller, prepared: PreparedCommand): MaybePromise<boolean> {
+  const { command, args, json } = prepared;
   const { changes, hooks, panes } = parts;
   const firedBefore = hooks.firedCount;
   const announce = (): void => {
@@ -61,17 +63,17 @@ function runOne(parts: CommandParts, caller: Caller, { command, args, json }: Pr
   const finish = (ok: boolean): MaybePromise<boolean> => {
     announce();
     if (!caller.hook && hooks.isInUse) {
-      const place = (ok && caller.created) || currentPlace(parts, caller);
-      hooks.fire(
-        { name: ok ? `after-${command.hookName ?? command.name}` : 'command-error', client: caller.client },
-        place,
-      );
+      const target = caller.target && isLive(parts.state, caller.target) ? caller.target : undefined;
+      const name = ok ? `after-${command.hookName ?? command.name}` : 'command-error';
+      const place = (ok && caller.created) || target || currentPlace(parts, caller);
+      hooks.fire({ name, client: caller.client, variables: argumentVariables(prepared) }, place);
     }
     caller.created = undefined;
     // The next command must find done what this one's hooks do.
     const hasFired = !caller.hook && hooks.firedCount !== firedBefore;
     return andThen(inTurn(caller, hasFired ? hooks.backlog : undefined), () => ok);
   };
+  caller.target = undefined;
   depth++;
   try {
     if (depth > MAX_COMMAND_DEPTH) throw new UserError(`commands are nested more than ${MAX_COMMAND_DEPTH} deep`);

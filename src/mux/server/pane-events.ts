@@ -18,7 +18,7 @@ export interface PaneEventParts extends Pick<Core, 'state' | 'changes'> {
   readonly clients: Clients;
   readonly attention: Pick<Attention, 'notifier'>;
   readonly alerts: Pick<Alerts, 'bell'>;
-  readonly hooks: Pick<Hooks, 'fire'>;
+  readonly hooks: Pick<Hooks, 'fire' | 'leadWith'>;
 }
 
 function writeClipboard(parts: PaneEventParts, pane: Pane, selection: string, data: Uint8Array): void {
@@ -57,8 +57,8 @@ export function handlePaneExit(parts: PaneEventParts, pane: Pane, exit: PaneExit
     parts.attention.notifier.paneEnding(pane);
     const place = placeOf(parts.state, pane);
     removePane(parts.state, pane);
+    parts.hooks.leadWith({ name: 'pane-exited', pane, window: place?.window });
     parts.changes.structureChanged();
-    parts.hooks.fire({ name: 'pane-exited', pane, window: place?.window });
     return;
   }
   parts.changes.screenChanged(pane);

@@ -242,6 +242,7 @@ export class Server implements Core {
     for (const client of this.clients)
       if (!state.sessions.has(client.session.id)) switchOrDetach(this.commandParts, client);
     this.panes.closeRemoved();
+    this.alerts.check();
     this.attention.names.reviewAll();
     for (const window of state.windows.values()) {
       window.hasHeldAgent = this.needsTitleRow(window) || undefined;

@@ -3,11 +3,13 @@
  * children, and the text of links, which never reaches the file system that they point to. `cmdline` and `environ` can
  * wait on the process's memory, so they are only ever read in the background.
  */
+
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { MaybePromise } from '../maybe-promise.ts';
 import { onPath } from '../path-calls.ts';
 import { CommandLines } from './command-lines.ts';
+import { DELETED_MARK } from './deleted-mark.ts';
 import {
   environmentFrom,
   type ProcessInfo,
@@ -152,7 +154,7 @@ export class ProcTable implements ProcessTable {
   readDirectories(): void {}
 
   workingDirectory(pid: number): string | undefined {
-    return linkText(`/proc/${pid}/cwd`);
+    return linkText(`/proc/${pid}/cwd`)?.replace(DELETED_MARK, '');
   }
 
   async readLaunch(pid: number): Promise<ProcessLaunch | undefined> {

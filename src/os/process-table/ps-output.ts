@@ -1,4 +1,5 @@
 /** Reads what `ps` and `lsof` print, on macOS and on Linux. */
+import { DELETED_MARK } from './deleted-mark.ts';
 import { type ProcessInfo, stateOf } from './table.ts';
 
 export const PS_COLUMNS = ['pid', 'ppid', 'pgid', 'tty', 'tpgid', 'stat', 'ucomm', 'lstart', 'args'];
@@ -61,7 +62,7 @@ export function parseLsof(text: string): Map<number, string> {
     if (line.startsWith('p')) pid = Number(line.slice(1));
     // On Linux, the directory of another user's process is given as the link that could not be read.
     else if (line.startsWith('n/') && !line.startsWith(`n/proc/${pid}/cwd`))
-      directories.set(pid, unescaped(line.slice(1)));
+      directories.set(pid, unescaped(line.slice(1)).replace(DELETED_MARK, ''));
   }
   return directories;
 }

@@ -39,6 +39,10 @@ export class Compositor {
   /** `onError` hears of a component that threw. */
   constructor(private readonly onError: (error: unknown) => void) {}
 
+  get scrollOffset(): { x: number; y: number } {
+    return { x: this.scrollX, y: this.scrollY };
+  }
+
   show(scene: Scene, theme: Theme): void {
     this.showWith(scene, theme, addChrome);
   }

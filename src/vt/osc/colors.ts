@@ -1,5 +1,6 @@
 /** Setting and asking for colours. Changes stay inside the pane. */
 
+import { namedColor, numericColor } from '../color-names.ts';
 import {
   type ColorSlot,
   formatColor,
@@ -79,6 +80,6 @@ function describeColor({ colors, outer }: TerminalState, slot: ColorSlot): strin
 }
 
 function setColor({ colors }: TerminalState, slot: ColorSlot, text: string): void {
-  const color = parseColor(text);
+  const color = parseColor(text) ?? numericColor(text) ?? namedColor(text);
   if (color !== undefined) colors.set(slot, color);
 }

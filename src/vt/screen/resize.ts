@@ -30,19 +30,22 @@ function reflowMainPage(screen: Screen, cursor: CursorPosition, cols: number, ro
   const old = screen.main.grid;
   const height = occupiedHeight(old, cursor.y);
   const firstLine = history.lineCount;
+  // Once text has scrolled off, a new width keeps the blank rows under it, as in tmux. Until then they are room to wrap into.
+  const keepsBlankRows = cols !== screen.cols && history.rowCount > history.sealedRowCount;
+  const blankRows = keepsBlankRows ? Math.max(0, Math.min(old.height, rows) - height) : 0;
   for (let y = 0; y < height; y++) history.pushPastLimit(old.row(y));
   history.setWidth(cols);
 
   // A full screen stays full, by taking rows back from history, but never rows from before it was cleared.
   const oldTop = history.locate({ line: firstLine, cell: 0 }).row;
-  const highestTop = height === old.height ? Math.min(history.sealedRowCount, oldTop) : oldTop;
-  let top = Math.max(highestTop, history.rowCount - rows);
-  // A single column cannot hold a wide character, so that stays in history, where it is safe.
-  for (let row = top; cols === 1 && row < history.rowCount; row++) if (!history.fitsWidth(row)) top = row + 1;
+  const highestTop = height === old.height || keepsBlankRows ? Math.min(history.sealedRowCount, oldTop) : oldTop;
   const { row, column } = history.locate({
     line: firstLine + cursor.y,
     cell: cursor.pendingWrap ? cursor.x + 1 : cursor.x,
   });
+  let top = Math.max(highestTop, history.rowCount - rows, Math.min(history.rowCount + blankRows - rows, row));
+  // A single column cannot hold a wide character, so that stays in history, where it is safe.
+  for (let y = top; cols === 1 && y < history.rowCount; y++) if (!history.fitsWidth(y)) top = y + 1;
   cursor.x = Math.min(column, cols - 1);
   cursor.y = Math.max(row - top, 0);
   cursor.pendingWrap = column === cols;

@@ -111,13 +111,11 @@ export function scopeOf(sources: FormatSources, subject: Subject, { runsJobs }: 
     lookup(name) {
       const option = textOf(optionValue(sources, subject, name));
       if (option !== undefined) return { text: option, literal: false };
-      const text =
-        textOf(variableValue(sources, subject, name)) ??
-        session?.environment.get(name) ??
-        sources.state.environment.get(name);
-      return typeof text === 'string'
-        ? { text, literal: name !== 'agent_summary' && !name.endsWith('_flags') }
-        : undefined;
+      const text = textOf(variableValue(sources, subject, name));
+      if (text !== undefined) return { text, literal: name !== 'agent_summary' && !name.endsWith('_flags') };
+      // The environment is the user's own, as options are, so a style in it counts.
+      const inherited = session?.environment.get(name) ?? sources.state.environment.get(name);
+      return typeof inherited === 'string' ? { text: inherited, literal: false } : undefined;
     },
     each: (kind) =>
       loopItems(sources, subject, kind).map((item) => ({

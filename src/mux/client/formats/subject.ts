@@ -27,10 +27,11 @@ export interface FormatClient
     | 'control'
     | 'createdAt'
     | 'activityAt'
+    | 'windowArea'
   > {
   readonly outer: Pick<OuterTerminal, 'capabilities' | 'notifyProtocol'>;
   readonly keys: Pick<KeyReader, 'table' | 'isPastPrefix'>;
-  readonly screen: Pick<ClientScreen, 'bytesWritten'>;
+  readonly screen: Pick<ClientScreen, 'bytesWritten' | 'compositor'>;
 }
 
 export interface Subject extends Partial<Place> {

@@ -7,7 +7,7 @@ import type { Core } from '../../pane/core.ts';
 import { interruptPaste, pasteInto } from '../../pane/pane-paste.ts';
 import { copyToClipboards } from '../copy-mode-actions.ts';
 import { type Command, type Context, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
-import { callerPath, readStandardInput } from '../files.ts';
+import { callerPath, readStandardInput, rethrowInTmuxOrder } from '../files.ts';
 import { optionalClient, targetPane } from '../targets/find.ts';
 import { LIST_FLAGS, printList } from './lists.ts';
 
@@ -47,7 +47,7 @@ function set(context: Context): void {
 
 async function load(context: Context): Promise<void> {
   const path = callerPath(context, context.args.text(0) as string);
-  store(context, await (path === '-' ? readStandardInput(context) : readWhole(path)));
+  store(context, await (path === '-' ? readStandardInput(context) : readWhole(path).catch(rethrowInTmuxOrder)));
 }
 
 function show(context: Context): void {
@@ -60,7 +60,7 @@ function show(context: Context): void {
 function save(context: Context): MaybePromise<void> {
   const path = callerPath(context, context.args.text(0) as string);
   if (path === '-') return show(context);
-  return writeWhole(path, chosenBuffer(context).data, { appends: context.args.has('a') });
+  return writeWhole(path, chosenBuffer(context).data, { appends: context.args.has('a') }).catch(rethrowInTmuxOrder);
 }
 
 function pasteBuffer(

@@ -36,7 +36,8 @@ function displayMessage(context: Context): void {
     return;
   }
   const template = args.text(0) ?? args.value('F') ?? DEFAULT_MESSAGE;
-  const text = args.has('l') ? template : expand(context, template, subject, new Date());
+  const trace = args.has('v') ? (line: string): void => caller.print(line) : undefined;
+  const text = args.has('l') ? template : expand(context, template, subject, { time: new Date(), trace });
   if (args.has('p')) caller.print(text);
   else named?.showMessage(text, { durationMs: integerFlag(context, 'd', 'delay') });
 }
@@ -156,6 +157,7 @@ export const DIALOG_COMMANDS: Command[] = [
       a: 'Print every variable with its value.',
       l: 'Do not expand it.',
       p: 'Print it.',
+      v: 'Print each step of expanding it.',
       C: 'Keep drawing the panes, as qtm always does.',
       N: 'Accepted for tmux scripts.',
       'c target-client': 'The client that shows it.',

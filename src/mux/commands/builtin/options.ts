@@ -1,8 +1,9 @@
 import { UserError } from '../../../os/errors.ts';
 import { knownRunnable } from '../../../os/known-paths.ts';
+import { andThen, inOrder, type MaybePromise } from '../../../os/maybe-promise.ts';
 import { printCommands, quoteWord } from '../../language/printer.ts';
 import type { OptionDefinition, OptionScope } from '../../model/options/definition.ts';
-import { effectiveValue, type Options, type OptionValue } from '../../model/options/store.ts';
+import { effectiveValue, inheritedValue, type Options, type OptionValue } from '../../model/options/store.ts';
 import { ALL_OPTIONS, optionDefinition } from '../../model/options/table.ts';
 import {
   changedArray,
@@ -14,9 +15,10 @@ import {
 import type { Place } from '../../model/state.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { expand } from '../formats.ts';
+import { eventVariables } from '../hooks/event-variables.ts';
 import { canonicalCommands } from '../lookup.ts';
-import { commandsIn } from '../runner.ts';
-import { optionalTarget } from '../targets/find.ts';
+import { commandsIn, runNested } from '../runner.ts';
+import { optionalTarget, targetPane } from '../targets/find.ts';
 
 interface Level {
   options: Options;
@@ -107,8 +109,7 @@ function setOption(context: Context, variant: Variant): void {
   const { name, index, options, place, scope } = found;
   const own = ownValue(options, name);
   if (variant === 'hook' || optionDefinition(name)?.isHook) hooks.isInUse = true;
-  if (args.has('R')) hooks.fire({ name, session: place?.session }, place);
-  else if ((args.has('u') && index === undefined) || args.has('U')) {
+  if ((args.has('u') && index === undefined) || args.has('U')) {
     options.values.delete(name);
     if (args.has('U') && scope === 'window')
       for (const pane of place?.window.panes ?? []) pane.options.values.delete(name);
@@ -116,6 +117,19 @@ function setOption(context: Context, variant: Variant): void {
     if (!args.has('q')) throw new UserError(`already set: ${args.text(0)}`);
   } else options.values.set(name, newValue(context, found));
   if (name === 'monitor-silence') for (const window of state.windows.values()) alerts.awaitSilence(window);
+}
+
+/** `set-hook -R`. A hook may be named `@anything`, and another hook may run it. */
+function runHookNow(context: Context): MaybePromise<unknown> {
+  const { state, args, caller } = context;
+  const { name } = resolveOption(expand(context, args.text(0) as string));
+  const place = args.has('t') ? targetPane(context) : optionalTarget(context, 'pane');
+  const levels = [place?.session.options ?? state.sessionDefaults, place?.pane.options ?? state.windowDefaults];
+  const commands = levels.map((options) => inheritedValue(options, name)).find((value) => value !== undefined);
+  const hook = eventVariables({ name, session: place?.session, pane: place?.pane, client: caller.client });
+  return inOrder([commands ?? []].flat(), (text) =>
+    andThen(runNested(context, { ...caller, current: place, hook }, String(text)), () => true),
+  );
 }
 
 function namesAt(
@@ -232,7 +246,7 @@ export const OPTION_COMMANDS: Command[] = [
     flags: { ...HOOK_FLAGS, a: 'Add to its commands.', R: 'Run it now instead.', u: 'Unset it.' },
     operands: 'hook [command]',
     usesPaths: true,
-    run: (context) => setOption(context, 'hook'),
+    run: (context) => (context.args.has('R') ? runHookNow(context) : setOption(context, 'hook')),
   },
   {
     name: 'show-hooks',

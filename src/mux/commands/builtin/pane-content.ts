@@ -1,6 +1,6 @@
 import { UserError } from '../../../os/errors.ts';
 import { inOrder, type MaybePromise } from '../../../os/maybe-promise.ts';
-import { captureLines } from '../../../vt/capture.ts';
+import { capturePaneText } from '../../../vt/capture.ts';
 import { type Key, textKey } from '../../../vt/input/key.ts';
 import { bindingNames, parseKeyName } from '../../../vt/input/key-names.ts';
 import { sendMouse } from '../../client/mouse-event.ts';
@@ -113,8 +113,14 @@ function capturePane(context: Context): void {
     return /^[+-]?\d+$/.test(text) ? Math.max(top, Math.min(bottom, Number(text))) : fallback;
   };
   const [start, end] = [line('S', top, 0), line('E', bottom, bottom)].sort((a, b) => a - b);
-  const options = { start, end, escapes: args.has('e'), joinWrapped: args.has('J'), keepTrailingSpaces: args.has('N') };
-  const text = captureLines(terminal, options).join('\n');
+  const text = capturePaneText(terminal, {
+    start,
+    end,
+    escapes: args.has('e'),
+    joinWrapped: args.has('J'),
+    keepTrailingSpaces: args.has('N'),
+    writtenCellsOnly: args.has('T'),
+  });
   if (!args.has('p')) store(context, Buffer.from(`${text}\n`));
   else
     caller.print(
@@ -164,7 +170,7 @@ export const PANE_CONTENT_COMMANDS: Command[] = [
       N: 'Keep trailing spaces.',
       p: 'Print it.',
       q: 'Accepted for tmux scripts.',
-      T: 'Leave out cells that were never written, as qtm always does.',
+      T: 'Leave out the cells at the end of a line that hold no character.',
       'b buffer-name': 'Without `-p`, the buffer that gets it; by default a new one.',
       'E end-line': 'The last line.',
       'S start-line': 'The first line.',

@@ -68,6 +68,8 @@ function newSession(context: Context): MaybePromise<void> {
     state.nextId.window++;
     state.nextId.pane++;
   }
+  // A config has no terminal to attach, and its later commands still mean this session.
+  if (!args.has('d') && !attaches) caller.current = placeIn(session);
   return andThen(reportCreation(context, placeIn(session), '#{session_name}:'), () => {
     if (attaches && state.sessions.has(session.id)) attachCaller(context, session, { keepEnvironment: true });
   });
@@ -137,7 +139,10 @@ export const SESSION_COMMANDS: Command[] = [
       spareBusyAgents(context, windows);
       context.survival.saver.endedOnPurpose(doomed);
       closeIn(context, windows, () => {
-        for (const each of doomed) removeSession(state, each);
+        for (const each of doomed) {
+          removeSession(state, each);
+          context.hooks.leadWith({ name: 'session-closed', session: each });
+        }
       });
     },
   },

@@ -3,7 +3,7 @@ import { monotonicMs } from '../../../os/clock.ts';
 import type { Clients } from '../../client/clients.ts';
 import { getOption } from '../../model/options/store.ts';
 import { linkTo, sessionsWith } from '../../model/places.ts';
-import type { Alert, Window } from '../../model/state.ts';
+import type { Alert, Session, Window } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import type { Hooks } from './hooks.ts';
 
@@ -14,13 +14,37 @@ const MIN_BELL_GAP_MS = 100;
 export class Alerts {
   private readonly silenceTimers = new WeakMap<Window, NodeJS.Timeout>();
   private readonly lastBells = new WeakMap<Window, number>();
+  private readonly knownWindows = new WeakSet<Window>();
+  private readonly currentWindows = new WeakMap<Session, Window>();
 
   constructor(
     private readonly parts: Pick<Core, 'state' | 'changes' | 'reporter'> & {
       clients: Clients;
       hooks: Pick<Hooks, 'fire'>;
     },
-  ) {}
+  ) {
+    // What an earlier server left is not news.
+    for (const window of parts.state.windows.values()) this.knownWindows.add(window);
+    for (const session of parts.state.sessions.values()) this.currentWindows.set(session, session.current.window);
+  }
+
+  /** After a change of structure. Selecting a window clears its alerts in every session. That counts as activity, as does making one. */
+  check(): void {
+    const { state } = this.parts;
+    for (const window of state.windows.values()) {
+      if (!this.knownWindows.has(window)) this.activitySoon(window);
+      this.knownWindows.add(window);
+    }
+    for (const session of state.sessions.values()) {
+      const { window } = session.current;
+      const before = this.currentWindows.get(session) ?? window;
+      this.currentWindows.set(session, window);
+      if (before === window) continue;
+      for (const link of sessionsWith(state, window).flatMap(({ links }) => links))
+        if (link.window === window) link.alerts = undefined;
+      this.activitySoon(window);
+    }
+  }
 
   bell(window: Window): void {
     if (!getOption(window, 'monitor-bell') || monotonicMs() - (this.lastBells.get(window) ?? 0) < MIN_BELL_GAP_MS)
@@ -43,6 +67,11 @@ export class Alerts {
         window,
         setTimeout(() => this.raise(window, 'silence'), seconds * 1000),
       );
+  }
+
+  /** A hook must not run while the server settles. */
+  private activitySoon(window: Window): void {
+    queueMicrotask(() => this.parts.reporter.guard('an alert', () => this.activity(window)));
   }
 
   private raise(window: Window, alert: Alert): void {

@@ -14,6 +14,8 @@ export interface HookEvent {
   window?: Window;
   pane?: Pane;
   client?: Client;
+  /** Further variables for the hook's commands. */
+  variables?: Record<string, string>;
 }
 
 /** A fact that is true of something. `changed` is the event for a new value, `began` for a new fact, `ended` for one gone. */

@@ -10,6 +10,7 @@ import { linkTo, placeIn, placeOf } from '../../model/places.ts';
 import type { Place } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import { controlNotification } from './control-notifications.ts';
+import { eventVariables } from './event-variables.ts';
 import { eventsBetween, type FactSources, type Facts, factsOf, type HookEvent } from './events.ts';
 
 /** Who runs a hook's commands. */
@@ -39,6 +40,7 @@ export class Hooks {
   backlog: Promise<void> | undefined;
   private clearBacklog = (): void => {};
   private readonly queue: (() => void)[] = [];
+  private readonly leadingEvents: HookEvent[] = [];
   private holdCount = 0;
   private facts: Facts | undefined;
   private isRunning = false;
@@ -50,8 +52,11 @@ export class Hooks {
     const { parts } = this;
     const before = this.facts;
     this.facts = this.isInUse || parts.hasControlConnections() ? factsOf(parts) : undefined;
+    const leading = this.leadingEvents.splice(0);
     if (!before || !this.facts) return;
-    const events = eventsBetween(before, this.facts);
+    const isRepeat = (event: HookEvent): boolean =>
+      leading.some(({ name, session }) => name === event.name && session === event.session);
+    const events = [...leading, ...eventsBetween(before, this.facts).filter((event) => !isRepeat(event))];
     for (const event of events) {
       for (const client of parts.clients.inControlMode) {
         const line = controlNotification(parts.state, client, event);
@@ -59,6 +64,11 @@ export class Hooks {
       }
     }
     for (const event of events) this.fire(event);
+  }
+
+  /** For the cause of a change: the next check tells of `event` before the events that follow from it. */
+  leadWith(event: HookEvent): void {
+    this.leadingEvents.push(event);
   }
 
   /** As in tmux, what a hook does sets off no further hooks. */
@@ -73,18 +83,7 @@ export class Hooks {
       : ((pane ?? window ?? current?.pane)?.options ?? parts.state.windowDefaults);
     const commands = effectiveValue(options, name);
     if (!commands) return;
-    const known = {
-      hook: name,
-      hook_client: client?.name,
-      hook_session: session && `$${session.id}`,
-      hook_session_name: session?.name,
-      hook_window: window && `@${window.id}`,
-      hook_window_name: window?.name,
-      hook_pane: pane && `%${pane.id}`,
-    };
-    const hook = Object.fromEntries(
-      Object.entries(known).filter((entry): entry is [string, string] => entry[1] !== undefined),
-    );
+    const hook = eventVariables(event);
     const tell = (line: string): void => parts.reporter.warn(`${name}: ${line}`);
     for (const text of [commands].flat()) {
       const caller: HookCaller = {

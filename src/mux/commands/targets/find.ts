@@ -84,6 +84,12 @@ export function sourcePlace(context: Context, kind: TargetKind): Place {
 }
 
 export function findPlace(context: Context, kind: TargetKind, text: string | undefined): Place {
+  const place = placeNamed(context, kind, text);
+  if (text && text === context.args.value('t')) context.caller.target = place;
+  return place;
+}
+
+function placeNamed(context: Context, kind: TargetKind, text: string | undefined): Place {
   if (!text) return current(context);
   if (text === '=' || text === '{mouse}') {
     const place = context.caller.mouse?.place;

@@ -9,9 +9,11 @@ import { reveal } from './literal.ts';
 import { parseMarkup } from './markup.ts';
 import type { FormatScope, Segment } from './types.ts';
 
-interface ExpandOptions {
+export interface ExpandOptions {
   /** Also apply strftime to the template, for this time. */
   time?: Date;
+  /** For `expandText`: is given a line for each step. */
+  trace?: (line: string) => void;
 }
 
 /** Expands a template for drawing. */
@@ -25,7 +27,7 @@ export function expandSegments(template: string, scope: FormatScope, options: Ex
 
 /** What `display-message -p` prints. Styles stay in the text, so the result must never be expanded or drawn. */
 export function expandText(template: string, scope: FormatScope, options: ExpandOptions = {}): string {
-  return reveal(new Expansion('text', options.time).run(template, scope));
+  return reveal(new Expansion('text', options.time, options.trace).run(template, scope));
 }
 
 /** As `expandText`, for a title, a name or a style, where nobody waits to hear of an error. */

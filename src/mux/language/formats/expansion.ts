@@ -57,6 +57,7 @@ export class Expansion {
   constructor(
     private readonly purpose: 'drawing' | 'shown-text' | 'text',
     private readonly time: Date | undefined,
+    private readonly trace?: (line: string) => void,
   ) {}
 
   run(template: string, scope: FormatScope): string {
@@ -73,6 +74,11 @@ export class Expansion {
     return this.time ?? new Date();
   }
 
+  /** One step for `display-message -v`, indented by how deep it is nested. */
+  private note({ depth }: Context, describe: () => string): void {
+    this.trace?.(`#${' '.repeat(depth)}${reveal(describe())}`);
+  }
+
   private spend(work: number): boolean {
     this.work += work;
     return this.work <= MAX_FORMAT_WORK;
@@ -82,6 +88,7 @@ export class Expansion {
     if (outer.depth >= MAX_FORMAT_DEPTH || !this.spend(source.length + WORK_PER_TEMPLATE)) return '';
     const context = { ...outer, depth: outer.depth + 1 };
     const template = context.appliesTime && source.includes('%') ? strftime(source, this.now) : source;
+    this.note(context, () => `expanding format: ${source}`);
     let result = '';
     let index = 0;
     let styleEnd = -1;
@@ -97,6 +104,7 @@ export class Expansion {
         if (styleEnd < 0 && !this.spend(template.length - index)) break;
       }
     }
+    this.note(context, () => `result is: ${result}`);
     return result.slice(0, MAX_FORMAT_LENGTH);
   }
 
@@ -109,6 +117,11 @@ export class Expansion {
       case '{': {
         const close = findUnnested(template, '}', hash);
         const text = close < 0 ? undefined : this.replaceOrExplain(template.slice(hash + 2, close), context);
+        this.note(context, () =>
+          text === undefined
+            ? `malformed, so the rest is dropped: ${template.slice(hash)}`
+            : `replaced '${template.slice(hash + 2, close)}' with '${text}'`,
+        );
         return text === undefined ? undefined : [text, close + 1];
       }
       case '(': {
@@ -146,8 +159,9 @@ export class Expansion {
     return this.expand(admit(scope.runJob(reveal(expanded))), inert);
   }
 
-  private lookup(name: string, { scope }: Context): string | undefined {
-    const value = scope.lookup(reveal(name));
+  private lookup(name: string, context: Context): string | undefined {
+    const value = context.scope.lookup(reveal(name));
+    this.note(context, () => `format '${name}' ${value ? `found: ${value.text}` : 'not found'}`);
     if (value === undefined) return undefined;
     const text = value.text.slice(0, MAX_FORMAT_LENGTH);
     if (!this.spend(text.length)) return '';
@@ -232,7 +246,9 @@ export class Expansion {
         const expanded = this.expand(condition, context);
         value = expanded === condition ? '' : expanded;
       }
-      if (isTruthy(value)) return this.expand(parts[index + 1], context);
+      const holds = isTruthy(value);
+      this.note(context, () => `condition '${condition}' is ${holds}`);
+      if (holds) return this.expand(parts[index + 1], context);
     }
     return this.expand(parts[index] ?? '', context);
   }

@@ -60,7 +60,7 @@ export function trimMarkup(markup: string, columns: number): string {
   const [from, to] = columns < 0 ? [total + columns, total] : [0, columns];
   let result = '';
   let column = 0;
-  for (const { source, drawn } of piecesOf(markup)) {
+  for (const { source, drawn } of piecesOf(columns > 0 ? withEvenHashRuns(markup) : markup)) {
     if (column >= to && columns > 0) break;
     if (drawn === undefined) {
       result += source;
@@ -72,6 +72,11 @@ export function trimMarkup(markup: string, columns: number): string {
     }
   }
   return result;
+}
+
+/** `###x` and `####x` draw the same, and tmux gives the second when it trims. */
+function withEvenHashRuns(markup: string): string {
+  return markup.replace(/(?<!#)#(?:##)+(?![#[])/g, '$&#');
 }
 
 /** Clusters are found in the revealed text and leave some characters out, so each is traced back to its source. */

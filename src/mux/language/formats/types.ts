@@ -1,7 +1,7 @@
 /** What a format reads its variables from, and what it expands to. */
 
 export interface FormatScope {
-  /** `literal` is false only for options, whose `#[...]` count and which `E:` may expand. */
+  /** `literal` is false only for options and the environment, whose `#[...]` count and which `E:` may expand. */
   lookup(name: string): { text: string; literal: boolean } | undefined;
   /** The items of an `S:`, `W:`, `P:` or `L:` loop, in the order of their ids or indexes. */
   each(kind: LoopKind): { scope: FormatScope; current: boolean }[];

@@ -1,5 +1,7 @@
 /** Options for how things look. A style of `default` means qtm's own, which suits the terminal's colours. */
+
 import { COUNT, type OptionScope, type OptionTable } from './definition.ts';
+import { DEFAULT_STATUS_FORMAT } from './status-format.ts';
 
 function style<Scope extends OptionScope>(scope: Scope, description: string, initial = 'default') {
   return { scope, type: 'style', default: initial, description } as const;
@@ -17,8 +19,8 @@ export const STATUS_LINE_OPTIONS = {
   'status-format': {
     scope: 'session',
     type: 'array',
-    default: [],
-    description: 'The whole of each status line, in place of its parts.',
+    default: DEFAULT_STATUS_FORMAT,
+    description: 'The whole of each status line, in place of its parts. By default: tabs, then panes, then sessions.',
   },
   'status-justify': {
     scope: 'session',

@@ -17,5 +17,6 @@ export const BUFFER_VARIABLES = variablesFrom(({ buffer }, { state }) => buffer 
   buffer_name: ["The buffer's name.", ({ name }) => name],
   buffer_size: ['Its size in bytes.', ({ data }) => data.length],
   buffer_sample: ['Its start, with control characters escaped.', ({ data }) => sampleOf(data)],
+  buffer_full: ['All of it.', ({ data }) => new TextDecoder().decode(data)],
   buffer_created: ['When it was set.', ({ createdAt }) => seconds(createdAt)],
 });

@@ -1,9 +1,12 @@
 import { type Position, Snapshot } from '../../../../vt/snapshot.ts';
+import { statusRows } from '../../../model/options/status-rows.ts';
 import { getOption } from '../../../model/options/store.ts';
 import { lineEnd, lineStart, Words } from '../../../pane/copy-mode/motions.ts';
+import { MAX_COUNTED_MATCHES } from '../../../pane/copy-mode/search.ts';
 import { regionOf, textOf } from '../../../pane/copy-mode/selection.ts';
 import type { Panes } from '../../../pane/panes.ts';
 import type { MouseEvent } from '../../mouse-event.ts';
+import type { Subject } from '../subject.ts';
 import { variablesFrom } from './definition.ts';
 
 function wordAt(text: Snapshot, at: Position, separators: string): string {
@@ -20,6 +23,11 @@ function lineAt(text: Snapshot, at: Position): string {
   return textOf(text, { start: lineStart(text, at), end: lineEnd(text, at), isBlock: false });
 }
 
+function linkAt(text: Snapshot, { x, y }: Position): string | undefined {
+  const row = text.row(y);
+  return x >= 0 && x < row.used ? row.styleAt(x).extras?.link?.uri : undefined;
+}
+
 const COPY_VARIABLES = variablesFrom(({ pane }, { panes }) => pane && panes.fitted(pane).copyMode, {
   pane_mode: ['`copy-mode`, while in it.', () => 'copy-mode'],
   scroll_position: ['How many lines up it is scrolled.', ({ scrollPosition }) => scrollPosition],
@@ -27,6 +35,14 @@ const COPY_VARIABLES = variablesFrom(({ pane }, { panes }) => pane && panes.fitt
   copy_cursor_y: ["The cursor's row on the screen.", ({ cursor, top }) => cursor.y - top],
   copy_cursor_word: ['The word under it.', ({ text, cursor, wordSeparators }) => wordAt(text, cursor, wordSeparators)],
   copy_cursor_line: ['The row under it.', ({ text, cursor }) => text.row(cursor.y).toText()],
+  copy_cursor_hyperlink: ['The link under it.', ({ text, cursor }) => linkAt(text, cursor)],
+  selection_start_x: ['The column in which the selection began.', ({ selection }) => selection?.anchor.x],
+  selection_start_y: ['Its row, from the top of history.', ({ selection }) => selection?.anchor.y],
+  selection_end_x: [
+    'The column in which it ends.',
+    ({ selection, cursor }) => selection && (selection.fixedEnd ?? cursor).x,
+  ],
+  selection_end_y: ['Its row.', ({ selection, cursor }) => selection && (selection.fixedEnd ?? cursor).y],
   selection_present: ['Whether anything is selected.', ({ selection }) => selection !== undefined],
   selection_active: [
     'Whether the selection follows the cursor.',
@@ -35,6 +51,10 @@ const COPY_VARIABLES = variablesFrom(({ pane }, { panes }) => pane && panes.fitt
   rectangle_toggle: ['Whether selections are blocks.', ({ isBlock }) => isBlock],
   search_present: ['Whether matches are shown.', ({ found }) => found?.isShown === true],
   search_count: ['How many there are.', ({ found }) => found?.starts.length],
+  search_count_partial: [
+    'Whether counting stopped at its limit.',
+    ({ found }) => found && found.starts.length >= MAX_COUNTED_MATCHES,
+  ],
   search_match: [
     'The current one.',
     ({ found, text }) => found?.current && text.text.slice(found.current.start, found.current.end),
@@ -60,8 +80,16 @@ const MOUSE_VARIABLES = variablesFrom(({ mouse }) => (mouse?.where === 'Pane' ? 
     'The word under it.',
     (event, { panes }) => wordAt(...textUnder(panes, event), getOption(event.place.session, 'word-separators')),
   ],
+  mouse_hyperlink: ['The link under it.', (event, { panes }) => linkAt(...textUnder(panes, event))],
   mouse_line: ['The line under it.', (event, { panes }) => lineAt(...textUnder(panes, event))],
 });
+
+function statusLineUnderMouse({ mouse, client }: Subject): number | undefined {
+  if (!client || !mouse?.where.startsWith('Status')) return undefined;
+  const { session, size } = client;
+  const isAtTop = getOption(session, 'status-position') === 'top';
+  return mouse.start.y - (isAtTop ? 0 : size.rows - statusRows(session, size.rows));
+}
 
 export const MODE_VARIABLES = [
   ...COPY_VARIABLES,
@@ -69,4 +97,5 @@ export const MODE_VARIABLES = [
   ...variablesFrom(({ mouse }) => mouse, {
     mouse_status_range: ['The range of the status line under it.', ({ range }) => range],
   }),
+  ...variablesFrom(statusLineUnderMouse, { mouse_status_line: ['Which status line that is, from 0.', (line) => line] }),
 ];

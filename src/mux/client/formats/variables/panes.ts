@@ -1,3 +1,5 @@
+import { parseColor, styleWords } from '../../../../ui/user-style.ts';
+import { hexColor } from '../../../../vt/color-names.ts';
 import { quoteWord } from '../../../language/printer.ts';
 import { getOption } from '../../../model/options/store.ts';
 import { paneIndex } from '../../../model/places.ts';
@@ -6,6 +8,16 @@ import { borderStatus } from '../../../model/title-row.ts';
 import { visibleLayout } from '../../../model/windows.ts';
 import { seconds, variablesFrom } from './definition.ts';
 import { TERMINAL_VARIABLES } from './terminal.ts';
+
+/** As in tmux, a colour from the pane's style comes before the one that its program set. */
+function paneColor(pane: Pane, layer: 'fg' | 'bg', fromProgram: number | undefined): string {
+  const activeStyle = pane === pane.window?.active ? getOption(pane, 'window-active-style') : '';
+  const fromStyle = styleWords(`${getOption(pane, 'window-style')} ${activeStyle}`)
+    .filter((word) => word.startsWith(`${layer}=`))
+    .map((word) => word.slice(layer.length + 1))
+    .findLast((name) => parseColor(name));
+  return fromStyle ?? (fromProgram === undefined ? 'default' : hexColor(fromProgram));
+}
 
 const PROGRAM_VARIABLES = variablesFrom(({ pane }) => pane, {
   pane_id: ['Such as `%0` (`#D`).', ({ id }) => `%${id}`],
@@ -30,6 +42,21 @@ const PROGRAM_VARIABLES = variablesFrom(({ pane }) => pane, {
   pane_marked: ['Whether it is the marked pane.', (pane, { state }) => pane === state.markedPane],
   pane_marked_set: ['Whether any pane is marked.', (_, { state }) => state.markedPane !== undefined],
   pane_pipe: ['Whether `pipe-pane` is on for it.', (pane, { panes }) => panes.fitted(pane).pipe !== undefined],
+  pane_fg: [
+    'Its text colour, from `window-style` or OSC 10, or else `default`.',
+    (pane, { panes }) => paneColor(pane, 'fg', panes.fitted(pane).terminal.colors.foreground),
+  ],
+  pane_bg: [
+    'The same for its background (OSC 11).',
+    (pane, { panes }) => paneColor(pane, 'bg', panes.fitted(pane).terminal.colors.background),
+  ],
+  pane_unseen_changes: [
+    'Whether its program has written since copy mode began.',
+    (pane, { panes }) => {
+      const { copyMode } = panes.fitted(pane);
+      return copyMode !== undefined && copyMode.text.changeCount !== copyMode.source.changeCount;
+    },
+  ],
   history_limit: ['Lines of scrollback that it keeps.', ({ historyLimit }) => historyLimit],
 });
 

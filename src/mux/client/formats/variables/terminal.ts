@@ -1,5 +1,6 @@
 /** The variables that a pane's emulator holds: what its program has set with escape sequences. */
 
+import { hexColor } from '../../../../vt/color-names.ts';
 import type { InputModes } from '../../../../vt/input-modes.ts';
 import { variablesFrom } from './definition.ts';
 
@@ -8,10 +9,6 @@ const NO_POSITION = 2 ** 32 - 1;
 
 /** DECSCUSR counts these in pairs, the blinking form first. */
 const CURSOR_SHAPES = ['default', 'block', 'underline', 'bar'];
-
-function hexColor(rgb: number | undefined): string | undefined {
-  return rgb === undefined ? undefined : `#${rgb.toString(16).padStart(6, '0')}`;
-}
 
 /** tmux has no name for kitty's keyboard protocol, which is nearest to its second mode. */
 function keyMode({ modifyOtherKeys, kittyFlags }: InputModes): string {
@@ -50,12 +47,10 @@ export const TERMINAL_VARIABLES = variablesFrom(({ pane }, { panes }) => pane &&
   ],
   cursor_blinking: ['Whether it asked for a blinking cursor.', ({ state }) => state.settings.cursorStyle % 2 === 1],
   cursor_very_visible: ['Always 0.', () => false],
-  cursor_colour: ['The colour that it gave the cursor, or `none`.', ({ colors }) => hexColor(colors.cursor) ?? 'none'],
-  pane_fg: [
-    'The text colour that it set (OSC 10), or `default`.',
-    ({ colors }) => hexColor(colors.foreground) ?? 'default',
+  cursor_colour: [
+    'The colour that it gave the cursor, or `none`.',
+    ({ colors: { cursor } }) => (cursor === undefined ? 'none' : hexColor(cursor)),
   ],
-  pane_bg: ['The same for the background (OSC 11).', ({ colors }) => hexColor(colors.background) ?? 'default'],
   scroll_region_upper: ['The first row of the scroll region.', ({ state }) => state.screen.top],
   scroll_region_lower: ['Its last row.', ({ state }) => state.screen.bottom],
   wrap_flag: ['Whether text wraps at the right edge.', ({ state }) => state.screen.autoWrap],
