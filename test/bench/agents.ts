@@ -1,10 +1,10 @@
 /** How soon a change of state is shown. */
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, constants, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { interleaved, median, QTM, quantile, type Run, withRuns } from './harness.ts';
-import { cpuNanoseconds, ECHO, echoes, IDLE_MS, type Measure, onlyQtm, ROUNDS } from './probes.ts';
+import { controllable, cpuNanoseconds, ECHO, echoes, IDLE_MS, type Measure, onlyQtm, ROUNDS } from './probes.ts';
 
 const reportOf = (state: string, message = '') =>
   `\x1b]7501;state=${state}:msg=${Buffer.from(message).toString('base64')}\x07`;
@@ -173,10 +173,55 @@ const hosts: Measure = (subjects, folder) =>
     ];
   });
 
+const SPINNER_FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const SPINNING_AGENTS = 20;
+const SPINNER_STEP_MS = 100;
+const STEPS_PER_LINE = 5;
+const SPIN_ROUND_MS = 4000;
+
+/** The agents take turns, as separate programs would, so that no subject gets their output in one wake. */
+async function spin(ttys: number[][], milliseconds: number): Promise<void> {
+  const start = performance.now();
+  const turnMs = SPINNER_STEP_MS / SPINNING_AGENTS;
+  for (let turn = 0; turn < milliseconds / turnMs; turn++) {
+    await sleep(Math.max(0, start + turn * turnMs - performance.now()));
+    const [agent, step] = [turn % SPINNING_AGENTS, Math.floor(turn / SPINNING_AGENTS)];
+    const line = (step + agent) % STEPS_PER_LINE === 0 ? `\x1b[32m●\x1b[m Read src/part-${turn}.ts (120 lines)\r\n` : '';
+    const spinner = `\x1b[33m${SPINNER_FRAMES[step % SPINNER_FRAMES.length]}\x1b[m Working… (${Math.floor(step / 10)}s)`;
+    for (const ofRun of ttys) writeSync(ofRun[agent], `\r\x1b[K${line}${spinner}`);
+  }
+}
+
+/** Each agent has a window, and has said that it is working. The server's CPU and its client's are added. */
+const spinners: Measure = async (subjects) => {
+  if (process.platform !== 'linux') return [];
+  return withRuns(controllable(subjects), [ECHO], async (runs) => {
+    const opening = Array.from({ length: SPINNING_AGENTS - 1 }, () => ['neww', '-d', 'exec cat', ';']).flat();
+    const ttys = runs.map((run) =>
+      run
+        .command(...opening, 'list-panes', '-aF', '#{pane_tty}')
+        .split('\n')
+        .map((path) => openSync(path, constants.O_WRONLY | constants.O_NOCTTY)),
+    );
+    for (const tty of ttys.flat()) writeSync(tty, reportOf('working'));
+    const pids = new Map(runs.map((run) => [run, [run.clientPid, run.serverPid()]]));
+    await spin(ttys, SPIN_ROUND_MS);
+    const before = new Map(runs.map((run) => [run, cpuNanoseconds(pids.get(run))]));
+    const start = performance.now();
+    await spin(ttys, ROUNDS * SPIN_ROUND_MS);
+    const elapsed = performance.now() - start;
+    const percent = async (run: Run) => (cpuNanoseconds(pids.get(run)) - before.get(run)) / (elapsed * 10_000);
+    const figures = await interleaved(runs, 1, percent);
+    for (const tty of ttys.flat()) closeSync(tty);
+    return [['CPU with 20 agents that draw spinners, %', figures()]];
+  });
+};
+
 export const AGENTS: Record<string, Measure> = {
   report: reportLatency,
   board: boardKeys,
   'report-flood': reportFlood,
+  spinners,
   ps: processTables,
   hosts,
 };
