@@ -186,7 +186,8 @@ async function spin(ttys: number[][], milliseconds: number): Promise<void> {
   for (let turn = 0; turn < milliseconds / turnMs; turn++) {
     await sleep(Math.max(0, start + turn * turnMs - performance.now()));
     const [agent, step] = [turn % SPINNING_AGENTS, Math.floor(turn / SPINNING_AGENTS)];
-    const line = (step + agent) % STEPS_PER_LINE === 0 ? `\x1b[32m●\x1b[m Read src/part-${turn}.ts (120 lines)\r\n` : '';
+    const line =
+      (step + agent) % STEPS_PER_LINE === 0 ? `\x1b[32m●\x1b[m Read src/part-${turn}.ts (120 lines)\r\n` : '';
     const spinner = `\x1b[33m${SPINNER_FRAMES[step % SPINNER_FRAMES.length]}\x1b[m Working… (${Math.floor(step / 10)}s)`;
     for (const ofRun of ttys) writeSync(ofRun[agent], `\r\x1b[K${line}${spinner}`);
   }
@@ -196,10 +197,10 @@ async function spin(ttys: number[][], milliseconds: number): Promise<void> {
 const spinners: Measure = async (subjects) => {
   if (process.platform !== 'linux') return [];
   return withRuns(controllable(subjects), [ECHO], async (runs) => {
-    const opening = Array.from({ length: SPINNING_AGENTS - 1 }, () => ['neww', '-d', 'exec cat', ';']).flat();
+    const opening = Array.from({ length: SPINNING_AGENTS - 1 }, () => [';', 'neww', '-dc', '/', 'exec cat']).flat();
     const ttys = runs.map((run) =>
       run
-        .command(...opening, 'list-panes', '-aF', '#{pane_tty}')
+        .command(...opening.slice(1), ';', 'list-panes', '-aF', '#{pane_tty}')
         .split('\n')
         .map((path) => openSync(path, constants.O_WRONLY | constants.O_NOCTTY)),
     );

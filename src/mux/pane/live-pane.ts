@@ -19,6 +19,7 @@ import type { Program } from './executable.ts';
 import { ExitRecord } from './exit-record.ts';
 import { Foreground, type ForegroundChange, type Whereabouts } from './foreground.ts';
 import type { LiveFiles } from './live-files.ts';
+import { OutputRun } from './output-run.ts';
 import { PaneOutput } from './pane-output.ts';
 import type { PanePipe, PipeListener } from './pane-pipe.ts';
 import { hangUpProcess, Pty, type PtyHandle, type PtyListener } from './pty.ts';
@@ -81,7 +82,7 @@ export class LivePane {
   /** Goes up with every key, paste or mouse report that the program is sent. */
   inputCount = 0;
   lastInputAt = 0;
-  lastOutputAt = 0;
+  readonly outputRun = new OutputRun();
   pty: Pty | undefined;
   private exitRecord: ExitRecord | undefined;
   private focused = false;
@@ -100,6 +101,10 @@ export class LivePane {
       fault: (error) => listener.fault(this, error),
     });
     this.terminal = this.output.terminal;
+  }
+
+  get lastOutputAt(): number {
+    return this.outputRun.lastOutputAt;
   }
 
   /** Whatever ran before is ended only once the new program has started. */
@@ -332,7 +337,7 @@ export class LivePane {
   private ptyListener(): PtyListener {
     return {
       output: (buffer, length) => {
-        this.lastOutputAt = monotonicMs();
+        this.outputRun.noteOutput(monotonicMs());
         this.pipe?.write(buffer.subarray(0, length));
         this.output.receive(buffer, length);
       },

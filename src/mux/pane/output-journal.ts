@@ -10,6 +10,7 @@ import type { LiveFiles } from './live-files.ts';
 
 /** For each segment. Beyond it, output is safe only from the next checkpoint on. */
 export const MAX_JOURNAL_BYTES = 4 * 1024 * 1024;
+const SHORT_JOURNAL_BYTES = 64 * 1024;
 
 const SEGMENT = 'output-';
 /** An empty file beside a segment that lacks its end. A full disk usually has room for that. */
@@ -51,6 +52,11 @@ export class OutputJournal {
   private isCut = false;
 
   constructor(private readonly files: LiveFiles) {}
+
+  /** All output since the last checkpoint is in it, and would be quick to replay. */
+  get isWholeAndShort(): boolean {
+    return !this.isCut && this.position - this.segmentStart <= SHORT_JOURNAL_BYTES;
+  }
 
   /** An early checkpoint would keep it from being cut. */
   get isFillingUp(): boolean {

@@ -1,5 +1,6 @@
 /** A little after a pane has written, checks what runs in it. Output is the only sign of that, so an idle server never checks. */
 
+import { monotonicMs } from '../../os/clock.ts';
 import type { Attention } from '../attention/attention.ts';
 import type { FormatSources } from '../client/formats/subject.ts';
 import { updateWindowName } from '../client/window-names.ts';
@@ -9,8 +10,11 @@ import { now } from '../model/clock.ts';
 import type { Pane } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import type { ForegroundChange } from '../pane/foreground.ts';
+import type { LivePane } from '../pane/live-pane.ts';
 
 const CHECK_DELAY_MS = 150;
+/** The slowest pace for a pane that keeps printing and gets no input. It is checked as usual once it stops. */
+const BUSY_CHECK_MS = 1000;
 
 interface CheckParts extends FormatSources, Pick<Core, 'changes' | 'reporter'> {
   readonly attention: Pick<Attention, 'waitingCommands' | 'watchOf'>;
@@ -22,6 +26,9 @@ export class OutputCheck {
   private readonly pending = new Set<Pane>();
   /** Panes whose window may need another name. */
   private readonly naming = new Set<Pane>();
+  /** Panes that have printed since their processes were last looked at. */
+  private readonly unreviewed = new Set<Pane>();
+  private readonly reviewedAt = new WeakMap<Pane, number>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly parts: CheckParts) {}
@@ -59,11 +66,15 @@ export class OutputCheck {
 
   private checkPending(): void {
     const { panes, hooks, changes } = this.parts;
-    const due = [...this.pending];
+    const printed = new Set(this.pending);
     this.timer = undefined;
     this.pending.clear();
     // A hook for an earlier pane may have closed a later one.
-    for (const pane of due) if (panes.find(pane.id)) this.check(pane);
+    for (const pane of new Set([...printed, ...this.unreviewed])) {
+      this.unreviewed.delete(pane);
+      if (panes.find(pane.id)) this.check(pane, { hasPrinted: printed.has(pane) });
+    }
+    if (this.unreviewed.size > 0) this.startTimer();
     for (const pane of this.naming) if (this.rename(pane)) changes.viewChanged();
     this.naming.clear();
     hooks.check();
@@ -75,14 +86,22 @@ export class OutputCheck {
     return window?.active === pane && updateWindowName(this.parts, window);
   }
 
-  private check(pane: Pane): void {
-    const { panes, attention, alerts } = this.parts;
-    panes.fitted(pane).updateCommand();
-    attention.watchOf(pane).review();
+  private check(pane: Pane, { hasPrinted }: { hasPrinted: boolean }): void {
+    const live = this.parts.panes.fitted(pane);
+    const paceMs = hasPrinted ? live.outputRun.backoffMs(BUSY_CHECK_MS, live.lastInputAt) : 0;
+    if (monotonicMs() - (this.reviewedAt.get(pane) ?? 0) >= paceMs) this.review(live);
+    else this.unreviewed.add(pane);
     const { window } = pane;
-    if (!window) return;
+    if (!window || !hasPrinted) return;
     window.activityAt = now();
-    alerts.activity(window);
+    this.parts.alerts.activity(window);
+  }
+
+  private review(live: LivePane): void {
+    const { pane } = live;
+    this.reviewedAt.set(pane, monotonicMs());
+    live.updateCommand();
+    this.parts.attention.watchOf(pane).review();
     this.naming.add(pane);
   }
 }

@@ -36,6 +36,11 @@ export class CheckpointFiles {
     return this.stamps.get(name) === '';
   }
 
+  /** Whether the file is known to be there, with any contents. */
+  hasSome(name: string): boolean {
+    return this.stamps.has(name);
+  }
+
   /** Does nothing if the file was last written with this `stamp`. A file that never changes needs none. */
   async write(name: string, content: () => string | Uint8Array, stamp = ''): Promise<void> {
     if (this.stamps.get(name) === stamp) return;

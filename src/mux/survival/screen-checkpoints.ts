@@ -18,6 +18,9 @@ const TICK_MS = 100;
 const MAX_CHECKPOINT_AGE_MS = 3000;
 /** And this often while it is filling its journal. */
 const FLOOD_CHECKPOINT_MS = 500;
+/** A pane that keeps printing a little, as a spinner does, is safe in its journal. Its two waits grow by up to this much. */
+const TRICKLE_QUIET_MS = 1500;
+const TRICKLE_AGE_MS = 12_000;
 const PANE_PREFIX = 'pane-';
 
 const prefixOf = (paneId: number): string => `${PANE_PREFIX}${paneId}.`;
@@ -112,13 +115,19 @@ export class ScreenCheckpoints {
     await Promise.all([this.outputTask.now(), this.editTask.now()]);
   }
 
+  private isDue(live: LivePane, changedAt: number): boolean {
+    const { journal } = live.output;
+    const time = monotonicMs();
+    const mayWait = journal.isWholeAndShort && this.files.hasSome(screenFileOf(live.pane.id));
+    const backoffMs = (longestMs: number): number => (mayWait ? live.outputRun.backoffMs(longestMs) : 0);
+    const isQuiet = !this.drewThisTick.has(live) && time - live.lastOutputAt >= backoffMs(TRICKLE_QUIET_MS);
+    const ageMs = journal.isFillingUp ? FLOOD_CHECKPOINT_MS : MAX_CHECKPOINT_AGE_MS + backoffMs(TRICKLE_AGE_MS);
+    return this.isFlushing || isQuiet || time - changedAt >= ageMs;
+  }
+
   private async saveQuietPanes(): Promise<void> {
     const { changedAt, files, panes, events } = this;
-    const isDue = ([live, since]: [LivePane, number]): boolean =>
-      this.isFlushing ||
-      !this.drewThisTick.has(live) ||
-      monotonicMs() - since >= (live.output.journal.isFillingUp ? FLOOD_CHECKPOINT_MS : MAX_CHECKPOINT_AGE_MS);
-    const due = [...changedAt].filter(isDue).map(([live]) => live);
+    const due = [...changedAt].filter(([live, since]) => this.isDue(live, since)).map(([live]) => live);
     this.drewThisTick.clear();
     if (due.length < changedAt.size) this.outputTask.soon();
     for (const live of due) {

@@ -11,6 +11,7 @@ import { CheckpointFiles } from '../../../src/mux/survival/checkpoint-files.ts';
 import { migrateAgentSession } from '../../../src/mux/survival/checkpoint-migration.ts';
 import { loadScreen, ScreenCheckpoints } from '../../../src/mux/survival/screen-checkpoints.ts';
 import { readStructure, writeStructure } from '../../../src/mux/survival/structure-checkpoint.ts';
+import { monotonicMs } from '../../../src/os/clock.ts';
 import { captureLines } from '../../../src/vt/capture.ts';
 import { ROOT } from '../../support/qtm.ts';
 import { openSession, partsIn, throwawayHome } from './parts.ts';
@@ -142,6 +143,26 @@ describe('a screen', () => {
     await parts.commit();
     expect(look(live)).not.toEqual(before);
     expect(look(loaded(parts, parts.pane))).toEqual(look(live));
+  });
+
+  it.each([
+    ['waits while its journal has the little that it printed', () => {}, false],
+    ['does not wait after much output', ({ live }) => output(live, 'x'.repeat(70_000)), true],
+    ['does not wait once its file may have been deleted', ({ files }) => files.forget(), true],
+  ])('of a pane that has printed for long and pauses briefly %s', async (_, change, isWritten) => {
+    const parts = watched();
+    const { live, screens } = parts;
+    await screens.flush();
+    output(live, 'spinner');
+    change(parts);
+    await expect.poll(() => live.output.slicer.backlog.length).toBe(0);
+    // The run ends ahead of the clock, so that a slow machine cannot make the pause a long one.
+    for (let second = -20; second <= 20; second++)
+      live.outputRun.noteOutput(monotonicMs() + (isWritten ? second - 20 : second) * 1000);
+    screens.note(live);
+    await screens.settled();
+    await screens.settled();
+    expect(textOf(loaded(parts, parts.pane)).includes('spinner')).toBe(isWritten);
   });
 
   it('is not written by a commit for being new, resized, read or drawn on by its program', async () => {

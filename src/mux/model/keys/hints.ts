@@ -4,20 +4,28 @@ import type { KeyHints } from '../../../ui/scene.ts';
 import { getOption } from '../options/store.ts';
 import type { Pane, Session, State } from '../state.ts';
 import { modeTableOf } from './bindings.ts';
+import { mayRun } from './defaults.ts';
 import { canonicalMouseKey } from './mouse-keys.ts';
 
 type Test = (words: unknown[]) => boolean;
 
-const named =
-  (name: string, flag?: string): Test =>
-  (words) =>
-    words[0] === name && (!flag || words.some((word) => new RegExp(`^-\\w*${flag[1]}`).test(String(word))));
+/** A command, and what its words must be like. */
+interface Wanted {
+  name: string;
+  test: Test;
+}
 
-function keyIn(state: State, table: string, test: Test): string | undefined {
+const named = (name: string, flag?: string): Wanted => ({
+  name,
+  test: (words) => !flag || words.some((word) => new RegExp(`^-\\w*${flag[1]}`).test(String(word))),
+});
+
+function keyIn(state: State, table: string, { name, test }: Wanted): string | undefined {
+  const isWanted = ({ words }: { words: unknown[] }): boolean => words[0] === name && test(words);
   let found: string | undefined;
   // The latest binding is the user's own.
   for (const [key, binding] of state.keyTables.get(table) ?? [])
-    if (!canonicalMouseKey(key) && binding.commands.some(({ words }) => test(words))) found = key;
+    if (mayRun(binding, name) && !canonicalMouseKey(key) && binding.commands.some(isWanted)) found = key;
   return found;
 }
 
@@ -29,11 +37,11 @@ export function keysFor(state: State, session: Session, command: string, flag?: 
 
 /** For a command whose key the user has taken for something else. */
 function viaPrompt(state: State, session: Session, command: string): string | undefined {
-  const key = keyIn(state, 'prefix', (words) => words.join() === 'command-prompt');
+  const key = keyIn(state, 'prefix', { name: 'command-prompt', test: (words) => words.length === 1 });
   return key && `${getOption(session, 'prefix')} ${key}${command}`;
 }
 
-const FIRST_STEPS: [action: string, test: Test][] = [
+const FIRST_STEPS: [action: string, wanted: Wanted][] = [
   ['split', named('split-window', '-h')],
   ['window', named('new-window')],
   ['detach', named('detach-client')],
@@ -68,8 +76,8 @@ function copyHints(state: State, pane: Pane): KeyHints['firstSteps'] {
 export function keyHints(state: State, session: Session, copying: Pane | undefined): KeyHints {
   const prefix = getOption(session, 'prefix');
   const isFresh = session.links.length === 1 && session.current.window.panes.length === 1 && prefix !== 'None';
-  const keys = FIRST_STEPS.flatMap(([action, test]) => {
-    const key = isFresh ? keyIn(state, 'prefix', test) : undefined;
+  const keys = FIRST_STEPS.flatMap(([action, wanted]) => {
+    const key = isFresh ? keyIn(state, 'prefix', wanted) : undefined;
     return key ? [{ key, action }] : [];
   });
   const afterPrefix = keys.length > 0 ? { prefix, keys } : undefined;

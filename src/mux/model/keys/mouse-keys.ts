@@ -7,16 +7,18 @@ const EVENTS = ['MouseDown', 'MouseUp', 'MouseDrag', 'MouseDragEnd', 'SecondClic
 const PLACES = ['Pane', 'Border', 'Status', 'StatusLeft', 'StatusRight', 'StatusDefault'] as const;
 export type MousePlace = (typeof PLACES)[number];
 
-const NAMES = new Map(
-  ['WheelUp', 'WheelDown', ...EVENTS.flatMap((event) => [1, 2, 3, 6, 7, 8, 9, 10, 11].map((button) => event + button))]
-    .flatMap((event) => PLACES.map((place) => event + place))
-    .map((name) => [name.toLowerCase(), name]),
+const KEY_NAME = new RegExp(
+  `^((?:[cms]-)*)(?:(wheelup|wheeldown)|(${EVENTS.join('|')})([1236-9]|1[01]))(${PLACES.join('|')})$`,
+  'i',
 );
+const SPELLINGS = new Map(['WheelUp', 'WheelDown', ...EVENTS, ...PLACES].map((word) => [word.toLowerCase(), word]));
 
 export function canonicalMouseKey(written: string): string | undefined {
-  const [, modifiers, rest] = /^((?:[cms]-)*)(.*)$/s.exec(written.toLowerCase()) as string[];
-  const name = NAMES.get(rest);
-  return name && ['C-', 'M-', 'S-'].filter((modifier) => modifiers.includes(modifier.toLowerCase())).join('') + name;
+  const match = KEY_NAME.exec(written.toLowerCase());
+  if (!match) return undefined;
+  const [, modifiers, wheel, event = wheel, button = '', place] = match;
+  const held = ['C-', 'M-', 'S-'].filter((modifier) => modifiers.includes(modifier.toLowerCase()));
+  return [...held, SPELLINGS.get(event), button, SPELLINGS.get(place)].join('');
 }
 
 function unlessWanted(otherwise: string, condition = '#{mouse_any_flag}'): string {
