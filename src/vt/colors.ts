@@ -7,7 +7,7 @@ export interface OuterTerminal {
   foreground?: number;
   background?: number;
   cursor?: number;
-  palette?: (number | undefined)[];
+  palette?: (number | null | undefined)[];
   scheme?: ColorScheme;
   cellWidth?: number;
   cellHeight?: number;
@@ -61,19 +61,25 @@ export class ColorOverrides {
   }
 }
 
-export function resolveColor(slot: ColorSlot, overrides: ColorOverrides, outer: OuterTerminal): number {
-  if (typeof slot === 'number') return overrides.palette.get(slot) ?? outer.palette?.[slot] ?? xtermColor(slot);
-  const isLight = schemeOf(outer) === 'light';
-  const foreground = overrides.foreground ?? outer.foreground ?? (isLight ? 0x000000 : 0xe5e5e5);
-  const background = overrides.background ?? outer.background ?? (isLight ? 0xffffff : 0x000000);
-  const defaults = {
-    foreground,
-    background,
-    cursor: outer.cursor ?? foreground,
-    selectionForeground: background,
-    selectionBackground: foreground,
+/** The colour in a slot, by the pane's overrides as they are now, for an outer terminal that may be known only later. */
+export function colorResolver(slot: ColorSlot, overrides: ColorOverrides): (outer: OuterTerminal) => number {
+  const own = typeof slot === 'number' ? overrides.palette.get(slot) : overrides[slot];
+  if (own !== undefined) return () => own;
+  if (typeof slot === 'number') return (outer) => outer.palette?.[slot] ?? xtermColor(slot);
+  const { foreground: ownForeground, background: ownBackground } = overrides;
+  return (outer) => {
+    const isLight = schemeOf(outer) === 'light';
+    const foreground = ownForeground ?? outer.foreground ?? (isLight ? 0x000000 : 0xe5e5e5);
+    const background = ownBackground ?? outer.background ?? (isLight ? 0xffffff : 0x000000);
+    const defaults = {
+      foreground,
+      background,
+      cursor: outer.cursor ?? foreground,
+      selectionForeground: background,
+      selectionBackground: foreground,
+    };
+    return defaults[slot];
   };
-  return overrides[slot] ?? defaults[slot];
 }
 
 /** The scheme that the outer terminal declared, or else the one that its background suggests. */

@@ -1,3 +1,5 @@
+import type { OuterTerminal } from './colors.ts';
+
 export type PromptMark = 'A' | 'B' | 'C' | 'D';
 
 /**
@@ -5,8 +7,8 @@ export type PromptMark = 'A' | 'B' | 'C' | 'D';
  * caused them. A `body` is exactly what the program sent, so it is not safe to show.
  */
 export type TerminalEvent =
-  /** The answer to a query, to be written to the pty. */
-  | { type: 'reply'; data: string }
+  /** The answer to a query, to be written to the pty. One about the outer terminal can be restated for newer facts. */
+  | { type: 'reply'; data: string; restate?: (outer: OuterTerminal) => string }
   | { type: 'title'; title: string }
   | { type: 'bell' }
   /** `host` is empty if the program named none. */

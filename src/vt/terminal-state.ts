@@ -72,6 +72,11 @@ export class TerminalState {
     this.emit({ type: 'reply', data });
   }
 
+  /** `restate` may be called again later, so it must read nothing that the program can change. */
+  replyAboutOuter(restate: (outer: OuterTerminal) => string): void {
+    this.emit({ type: 'reply', data: restate(this.outer), restate });
+  }
+
   setTitle(title: string): void {
     this.title = title;
     this.emit({ type: 'title', title });

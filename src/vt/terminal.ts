@@ -13,7 +13,7 @@ import { type ColorOverrides, type OuterTerminal, schemeOf } from './colors.ts';
 import type { TerminalEvent } from './events.ts';
 import { Row } from './grid/row.ts';
 import { Dispatcher } from './handlers/dispatcher.ts';
-import { reportColorScheme } from './handlers/reports.ts';
+import { colorSchemeReport } from './handlers/reports.ts';
 import { History } from './history/history.ts';
 import type { InputModes } from './input-modes.ts';
 import { MAX_HISTORY_LINES, MAX_SCREEN_SIZE } from './limits.ts';
@@ -198,12 +198,16 @@ export class Terminal {
     this.state.fullReset();
   }
 
+  get outerTerminal(): OuterTerminal {
+    return this.inner.outer;
+  }
+
   /** Replaces what is known about the outer terminal. */
   setOuterTerminal(facts: OuterTerminal): void {
     const { state } = this;
     const schemeChanged = schemeOf(facts) !== schemeOf(state.outer);
     state.outer = { ...facts };
-    if (schemeChanged && state.settings.reportsColorScheme) reportColorScheme(state);
+    if (schemeChanged && state.settings.reportsColorScheme) state.reply(colorSchemeReport(facts));
   }
 }
 

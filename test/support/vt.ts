@@ -9,7 +9,10 @@ export class TestTerminal extends Terminal {
 
   constructor(cols = 10, rows = 3, historyLimit = 100) {
     const events: TerminalEvent[] = [];
-    super({ cols, rows, historyLimit, version: '1.2.3', listener: (event) => events.push(event) });
+    // A reply's function is left out, so that events can be compared.
+    const listener = (event: TerminalEvent) =>
+      events.push(event.type === 'reply' ? { type: 'reply', data: event.data } : event);
+    super({ cols, rows, historyLimit, version: '1.2.3', listener });
     this.events = events;
   }
 

@@ -18,12 +18,14 @@ import type { Connection, TerminalMessage } from '../protocol/connection.ts';
 import type { InputProgress, Parting } from '../protocol/messages.ts';
 import { paneShowing } from './agent-rows.ts';
 import { ClientView, usableSize, type ViewOptions } from './client-view.ts';
+import { ClientClipboard } from './clipboard.ts';
 import { describeScene } from './describe-scene.ts';
 import { detachKeysOf } from './detach-keys.ts';
 import type { FormatSources } from './formats/subject.ts';
 import { ClientInput } from './input.ts';
 import { KeyReader, type Trigger } from './key-reader.ts';
 import { MouseRouter } from './mouse.ts';
+import type { TerminalClient } from './outer-facts.ts';
 import { OuterTerminal } from './outer-terminal.ts';
 import { ClientScreen } from './screen.ts';
 
@@ -41,7 +43,8 @@ export interface ClientParts
   extends FormatSources,
     Pick<Core, 'socketPath' | 'changes' | 'reporter' | 'jobs' | 'viewers'> {
   readonly attention: Attention;
-  readonly clients: FormatSources['clients'] & { readonly size: number; delete(client: Client): void };
+  readonly clients: FormatSources['clients'] &
+    Iterable<TerminalClient> & { readonly size: number; delete(client: Client): void };
   /** This server took over from one that crashed. */
   readonly followsCrash: boolean;
   readonly tookOverAt: number;
@@ -56,6 +59,7 @@ export interface ClientParts
 export class Client extends ClientView {
   readonly trail: JumpTrail = { origins: [] };
   readonly outer: OuterTerminal;
+  readonly clipboard: ClientClipboard;
   readonly screen: ClientScreen;
   readonly keys: KeyReader;
   readonly mouse: MouseRouter;
@@ -76,6 +80,7 @@ export class Client extends ClientView {
     this.input = new ClientInput(parts, this);
     if (!this.control) connection.attach(this.input.isSentAgain ? this.input.byteCount : undefined);
     this.outer = new OuterTerminal(parts, this);
+    this.clipboard = new ClientClipboard(parts, this);
     this.screen = new ClientScreen(parts, this, (theme) => describeScene(parts, this, theme));
     if (this.control) this.screen.stop();
     else if (!connection.request.resumes) {

@@ -5,7 +5,7 @@ import type { Outcome } from '../../ui/dialogs/dialog.ts';
 import { InputDecoder } from '../../vt/input/decoder.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
 import { isModifierKey, type Key } from '../../vt/input/key.ts';
-import { keyName } from '../../vt/input/key-names.ts';
+import { asLegacyKey, keyName } from '../../vt/input/key-names.ts';
 import { PASTE_STALL_MS } from '../../vt/input/paste-markers.ts';
 import { classifyRead } from '../../vt/input/stalled-paste.ts';
 import { getOption } from '../model/options/store.ts';
@@ -41,7 +41,7 @@ interface InputClient
   extends PasteClient,
     Pick<ClientView, 'focused' | 'keyCount' | 'isBoardOnly' | 'hasLeft' | 'offerResumption'> {
   readonly screen: Pick<ClientScreen, 'sceneChanged' | 'keyWasPressed'>;
-  readonly outer: Pick<OuterTerminal, 'capabilities' | 'learn' | 'probeIfDue'>;
+  readonly outer: Pick<OuterTerminal, 'capabilities' | 'learn' | 'probeIfDue' | 'askColors'>;
   readonly keys: Pick<KeyReader, 'take' | 'reset' | 'enterTable' | 'pendingTable' | 'isPrefix' | 'isPastPrefix'>;
   readonly mouse: Pick<MouseRouter, 'route' | 'stop'>;
   touch(): void;
@@ -324,7 +324,10 @@ export class ClientInput {
         return;
       case 'focus':
         client.focused = event.focused;
-        if (event.focused) client.touch();
+        if (event.focused) {
+          client.touch();
+          client.outer.askColors();
+        }
         this.parts.changes.structureChanged();
         return;
       case 'paste-start': {
@@ -357,7 +360,7 @@ export class ClientInput {
       client.dialog?.allowsPrefix && (client.keys.isPastPrefix || client.keys.isPrefix(key))
         ? undefined
         : client.dialog;
-    const outcome = dialog?.key(key);
+    const outcome = dialog?.key(asLegacyKey(key));
     if (dialog && outcome !== 'pass') client.follow(outcome);
     if (dialog ? outcome !== 'pass' : client.keys.take(key)) {
       if (withheld.size >= MAX_WITHHELD_KEYS) withheld.clear();
@@ -376,7 +379,7 @@ export class ClientInput {
     if (key.action !== 'release' && !isModifierKey(key)) client.keyCount++;
     for (const live of this.parts.panes.inputTargets(pane)) {
       if (key.action !== 'release' && !isModifierKey(key))
-        this.parts.attention.watchOf(live.pane).userTyped(keyName(key));
+        this.parts.attention.watchOf(live.pane).userTyped(keyName(asLegacyKey(key)));
       if (!live.sendKeys([key], () => this.recordEvent())) client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
     }
   }

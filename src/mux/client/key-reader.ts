@@ -1,6 +1,7 @@
 /** Follows a client's keys through the key tables, as tmux does. */
 import type { Key } from '../../vt/input/key.ts';
 import { bindingNames } from '../../vt/input/key-names.ts';
+import { isFromJcuken, withJcukenBase } from '../../vt/input/layouts.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
 import { type Binding, findBinding, modeTableOf } from '../model/keys/bindings.ts';
 import { getOption } from '../model/options/store.ts';
@@ -33,6 +34,8 @@ export class KeyReader {
   /** The key after the prefix has not come for a while, so the screen lists the keys. */
   showsKeyGuide = false;
   private lastKey: Key | undefined;
+  /** The latest prefix was typed in that layout. */
+  private isLayoutJcuken = false;
   private entered: string | undefined;
   /** Runs while a key that repeats can be pressed again. */
   private repeatTimer: NodeJS.Timeout | undefined;
@@ -85,9 +88,11 @@ export class KeyReader {
   /** Returns false for a key that belongs to the pane. */
   take(key: Key): boolean {
     const { activePane } = this.client;
-    const names = bindingNames(key);
+    // A key that follows the prefix closely is sent before the terminal has been asked for base keys.
+    const names = bindingNames(this.isLayoutJcuken && this.entered === PREFIX ? withJcukenBase(key) : key);
     this.lastKey = key;
     if (this.isPrefix(key, names) && (this.entered !== PREFIX || this.repeatTimer)) {
+      this.isLayoutJcuken = isFromJcuken(key);
       this.enterTable(PREFIX);
       return true;
     }

@@ -5,6 +5,7 @@ import {
   type Capabilities,
   COLOR_PROBE,
   canBeProbed,
+  factsForPanes,
   factsFrom,
   guessCapabilities,
   PROBE,
@@ -16,14 +17,20 @@ import {
   notificationSequence,
   notifyProtocolOf,
 } from '../../ui/render/outer/notifications.ts';
+import type { OuterTerminal as OuterFacts } from '../../vt/colors.ts';
 import type { TerminalReply } from '../../vt/input/events.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Core } from '../pane/core.ts';
 import type { ClientView } from './client-view.ts';
+import { type FactParts, shareOuterFacts, terminalFor, terminalsAmong } from './outer-facts.ts';
 
 /** Answers that arrive after the client has left would be typed at the shell, so it waits for them, but not for ever. */
 const REPLY_WAIT_MS = 500;
 const REPLY_BATCH_MS = 10;
+/** A pane that asks later than this after the terminal's last answer has the terminal asked again. */
+const FACTS_FRESH_MS = 500;
+/** How long it waits for that. Some programs give up after 100 ms, and the earlier answer is most likely still right. */
+const REFRESH_WAIT_MS = 50;
 /** How long the probe waits for the rest of a paste's start marker, which may only have been the Escape key. */
 const MARKER_WAIT_MS = 5000;
 
@@ -34,7 +41,7 @@ export interface SequenceOutput {
   sendNow(sequence: string): void;
 }
 
-interface OuterClient extends Pick<ClientView, 'connection'> {
+interface OuterClient extends Pick<ClientView, 'connection' | 'suspended' | 'hasLeft'> {
   readonly screen: SequenceOutput & { capabilitiesChanged(): void };
   readonly input: { readonly isPasting: boolean; readonly mayBeStartingPaste: boolean; readonly isCatchingUp: boolean };
 }
@@ -42,17 +49,28 @@ interface OuterClient extends Pick<ClientView, 'connection'> {
 export class OuterTerminal {
   /** The encoder holds this object, so it is changed in place. */
   readonly capabilities: Capabilities;
+  /** What panes are told. It is replaced when it changes. */
+  facts: OuterFacts | undefined;
+  /** The capabilities, as JSON, when they were last acted on. */
+  private applied = '';
+  /** How many probes are on their way. */
+  private unansweredCount = 0;
+  /** Deadlines: for the answers to any probe, for those that name the terminal, and for panes that have asked about it. */
   private repliesDueUntil = 0;
+  private identityDueUntil = 0;
+  private panesWaitUntil = 0;
+  private answeredAt = 0;
   private isProbeDue = true;
   private probeTimer: NodeJS.Timeout | undefined;
   private whenAnswered: (() => void) | undefined;
   private applyTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly parts: Pick<Core, 'state' | 'panes'>,
+    private readonly parts: FactParts & Pick<Core, 'changes'>,
     private readonly client: OuterClient,
   ) {
     this.capabilities = guessCapabilities(client.connection.request.environment);
+    this.facts = factsForPanes(this.capabilities, client.connection.request.environment);
   }
 
   /** The terminal ignores an OSC that it does not know, rather than printing it. */
@@ -61,7 +79,7 @@ export class OuterTerminal {
   }
 
   get takesProgress(): boolean {
-    return !this.isProbeDue && this.repliesDueUntil < monotonicMs() && !mistakesProgressForNotice(this.capabilities);
+    return !this.isProbeDue && this.identityDueUntil < monotonicMs() && !mistakesProgressForNotice(this.capabilities);
   }
 
   notify(id: string, title: string, body: string): void {
@@ -98,27 +116,65 @@ export class OuterTerminal {
     this.probeTimer = undefined;
     this.isProbeDue = false;
     if (!this.takesStrings) return;
+    this.identityDueUntil = monotonicMs() + REPLY_WAIT_MS;
+    this.applied = '';
+    this.ask(PROBE, REPLY_WAIT_MS);
+  }
+
+  /** Most terminals do not say when their colours change, so one that has given them before is asked again. */
+  askColors(): void {
+    if (this.capabilities.background !== undefined && this.answerWaitMs() === 0) this.sendColorProbe();
+  }
+
+  /** A pane is asking about the terminal. Returns how long its answer should wait for the terminal's, in ms. */
+  refreshFacts(): number {
+    if (this.answerWaitMs() === 0 && monotonicMs() - this.answeredAt > FACTS_FRESH_MS) this.askColors();
+    return Math.max(0, this.panesWaitUntil - monotonicMs());
+  }
+
+  private sendColorProbe(paneWaitMs = REFRESH_WAIT_MS): void {
+    const { input, suspended, hasLeft } = this.client;
+    if (!suspended && !hasLeft && !input.isPasting && !input.mayBeStartingPaste) this.ask(COLOR_PROBE, paneWaitMs);
+  }
+
+  /** `queries` ends with DA1. */
+  private ask(queries: string, paneWaitMs: number): void {
+    this.unansweredCount = this.answerWaitMs() > 0 ? this.unansweredCount + 1 : 1;
     this.repliesDueUntil = monotonicMs() + REPLY_WAIT_MS;
-    this.client.screen.sendNow(PROBE);
+    this.panesWaitUntil = monotonicMs() + paneWaitMs;
+    this.client.screen.sendNow(queries);
+  }
+
+  private answerWaitMs(): number {
+    return Math.max(0, this.repliesDueUntil - monotonicMs());
   }
 
   learn(reply: TerminalReply): void {
-    if (reply.kind === 'primary-attributes') {
-      this.repliesDueUntil = 0;
-      this.whenAnswered?.();
-      this.apply();
-      return;
-    }
-    if (reply.kind === 'color-scheme') this.client.screen.announce('colors', COLOR_PROBE);
     const facts = factsFrom(reply, this.capabilities);
-    if (Object.keys(facts).length === 0) return;
     Object.assign(this.capabilities, facts);
-    this.applyTimer ??= setTimeout(() => this.apply(), REPLY_BATCH_MS);
+    if (reply.kind === 'primary-attributes') this.answered();
+    else if (reply.kind === 'color-scheme') {
+      this.sendColorProbe(REPLY_WAIT_MS);
+      // Panes hear of the scheme together with its colours, since those are what they will ask for next.
+      this.applyTimer ??= setTimeout(() => this.apply(), REPLY_WAIT_MS);
+    } else if (Object.keys(facts).length > 0) this.applyTimer ??= setTimeout(() => this.apply(), REPLY_BATCH_MS);
+  }
+
+  private answered(): void {
+    this.identityDueUntil = 0;
+    this.apply();
+    if (--this.unansweredCount > 0) return;
+    this.repliesDueUntil = this.panesWaitUntil = 0;
+    this.answeredAt = monotonicMs();
+    this.whenAnswered?.();
+    const terminals = terminalsAmong(this.parts.clients);
+    for (const live of this.parts.panes.all())
+      if (terminalFor(terminals, live.pane)?.outer === this) live.output.releaseReplies();
   }
 
   afterReplies(work: () => void): void {
-    const wait = this.repliesDueUntil - monotonicMs();
-    if (wait <= 0) {
+    const wait = this.answerWaitMs();
+    if (wait === 0) {
       work();
       return;
     }
@@ -129,17 +185,19 @@ export class OuterTerminal {
     };
   }
 
-  copy(data: Uint8Array, selection = 'c'): void {
-    this.client.screen.announce(
-      `clipboard ${selection}`,
-      `\x1b]52;${selection};${Buffer.from(data).toString('base64')}\x07`,
-    );
-  }
-
   private apply(): void {
     clearTimeout(this.applyTimer);
     this.applyTimer = undefined;
-    this.parts.panes.setOuterTerminal(this.capabilities);
+    const known = JSON.stringify(this.capabilities);
+    if (known === this.applied) return;
+    this.applied = known;
+    const facts = factsForPanes(this.capabilities, this.client.connection.request.environment);
+    // For a terminal that gives only its cell size, the last colours known are the best guess.
+    const cellSize = { cellWidth: facts?.cellWidth, cellHeight: facts?.cellHeight };
+    this.facts = facts && !facts.scheme ? { ...this.parts.state.outerTerminal, ...cellSize } : facts;
+    shareOuterFacts(this.parts);
     this.client.screen.capabilitiesChanged();
+    // So that the facts are checkpointed.
+    if (this.facts) this.parts.changes.structureChanged();
   }
 }

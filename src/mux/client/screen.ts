@@ -37,6 +37,7 @@ const NO_INPUT_MODES = defaultInputModes();
 
 interface ScreenClient extends OutwardClient, Pick<ClientView, 'session' | 'dialog' | 'dialogPane' | 'inputPane'> {
   readonly outer: OutwardClient['outer'] & Pick<OuterTerminal, 'capabilities'>;
+  readonly keys: { readonly isPastPrefix: boolean };
 }
 
 export class ClientScreen {
@@ -263,6 +264,7 @@ export class ClientScreen {
       onAlternateScreen: terminal.onAlternateScreen,
       takesMouse: this.scene.takesMouse,
       kittyKeyboard: this.client.outer.capabilities.kittyKeyboard,
+      readsBindings: client.keys.isPastPrefix || (Boolean(mode) && !client.dialog),
       title: this.scene.outerTitle,
       cursorStyle: mode || (this.scene.dialog && !pane) ? 0 : terminal.view().cursorStyle,
       cursorColor: terminal.colors.cursor,

@@ -3,6 +3,7 @@
 import { UserError } from '../../os/errors.ts';
 import type { Client } from '../client/client.ts';
 import type { Clients } from '../client/clients.ts';
+import type { CopyOptions } from '../client/clipboard.ts';
 import type { MouseEvent } from '../client/mouse-event.ts';
 import { addBuffer, appendToNewestBuffer } from '../model/buffers.ts';
 import { getOption } from '../model/options/store.ts';
@@ -61,8 +62,13 @@ export function followDrag(
   capture({ update, end: () => clearTimeout(timer) });
 }
 
-export function copyToClipboards({ state }: Pick<Core, 'state'>, clients: Client[], data: Uint8Array): void {
-  if (getOption(state, 'set-clipboard') !== 'off') for (const client of clients) client.outer.copy(data);
+export function copyToClipboards(
+  { state }: Pick<Core, 'state'>,
+  clients: Client[],
+  data: Uint8Array,
+  options?: CopyOptions,
+): void {
+  if (getOption(state, 'set-clipboard') !== 'off') for (const client of clients) client.clipboard.copy(data, options);
 }
 
 function deliver(
@@ -77,9 +83,10 @@ function deliver(
   const data = Buffer.from(text);
   if (delivery.appends) appendToNewestBuffer(state, data);
   else if (delivery.toBuffer) addBuffer(state, data, delivery.bufferPrefix);
-  if (delivery.toClipboard) copyToClipboards(parts, client ? [client] : parts.clients.ofWindow(place.window), data);
   const command =
     pipe?.command ?? (delivery.pipe !== undefined || delivery.toClipboard ? getOption(state, 'copy-command') : '');
+  const clients = client ? [client] : parts.clients.ofWindow(place.window);
+  if (delivery.toClipboard) copyToClipboards(parts, clients, data, { isPiped: command !== '' });
   if (!command) return;
   parts.jobs
     .start(command, { session: place.session, input: data, environment: pipe?.environment })

@@ -10,6 +10,7 @@
 import type { StateCounts } from '../../agents/status/state.ts';
 import type { PresetName } from '../../layout/presets.ts';
 import type { LayoutNode, Rect } from '../../layout/tree.ts';
+import type { OuterTerminal } from '../../vt/colors.ts';
 import type { KeyTables } from './keys/bindings.ts';
 import { createOptions, type Options } from './options/store.ts';
 import type { PaneAgent } from './pane-agent.ts';
@@ -51,6 +52,8 @@ export interface Pane {
   historyLimit: number;
   pid: number;
   tty: string;
+  /** The `TERM` that its program was started with. */
+  term?: string;
   exit?: PaneExit;
   exitedAt?: number;
   lastSearch?: string;
@@ -159,6 +162,8 @@ export interface State {
   markedPane?: Pane;
   /** The user has pinned the sidebar, so a client that attaches gets it too. */
   isSidebarPinned?: boolean;
+  /** What the terminal that was used last said of itself, for panes that ask while none is attached. */
+  outerTerminal?: OuterTerminal;
   /** What was written in a dialog and not yet sent, by where it was written. */
   drafts: Map<string, string>;
   /** The agents of other machines, as far as their states are current. */

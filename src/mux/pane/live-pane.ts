@@ -9,6 +9,7 @@ import type { Key } from '../../vt/input/key.ts';
 import { encodeKey } from '../../vt/input/key-encoder.ts';
 import { keyName } from '../../vt/input/key-names.ts';
 import { encodeFocus } from '../../vt/input/mouse-encoder.ts';
+import { terminfoKeysOf } from '../../vt/input/terminfo-keys.ts';
 import type { Terminal } from '../../vt/terminal.ts';
 import { getOption } from '../model/options/store.ts';
 import { resetAgent } from '../model/pane-agent.ts';
@@ -42,6 +43,8 @@ export interface PaneListener {
   resized(live: LivePane): void;
   /** The pane's program has said something other than text. */
   event(live: LivePane, event: TerminalEvent): void;
+  /** The pane's program asks about the outer terminal. Returns how long to wait for that terminal's own answer, in ms. */
+  askedAboutOuter(live: LivePane): number;
   /** The pane's foreground has turned out to be another program, or to be somewhere else. */
   foregroundChanged(live: LivePane, what: ForegroundChange): void;
   /** Keys are about to be sent to it. */
@@ -86,6 +89,7 @@ export class LivePane {
   pty: Pty | undefined;
   private exitRecord: ExitRecord | undefined;
   private focused = false;
+  private outerFacts: OuterTerminal | undefined;
   private readonly afterPaste = new Map<string, () => void>();
 
   constructor(
@@ -98,6 +102,7 @@ export class LivePane {
       beforeOutput: (bytes) => listener.beforeOutput(this, bytes),
       drew: (byteCount) => listener.drew(this, byteCount),
       event: (event) => listener.event(this, event),
+      askedAboutOuter: () => listener.askedAboutOuter(this),
       fault: (error) => listener.fault(this, error),
     });
     this.terminal = this.output.terminal;
@@ -129,6 +134,7 @@ export class LivePane {
     this.output.journal.appendSize(terminal.cols, terminal.rows);
     pane.launch = launch;
     pane.secrets = secrets;
+    pane.term = program.environment.TERM;
     pane.pid = this.pty.pid;
     pane.tty = this.pty.tty;
     pane.agent = resetAgent(pane.agent);
@@ -171,6 +177,7 @@ export class LivePane {
   }
 
   pause(): void {
+    this.output.releaseReplies();
     this.pty?.pause();
     this.output.slicer.pause();
     this.pipe?.pause();
@@ -209,7 +216,8 @@ export class LivePane {
     if (this.pane.agent.startedAt && keys.some((key) => keyName(key) === 'C-z'))
       setTimeout(() => this.pty?.continueJob(), CONTINUE_MS);
     this.listener.keysSent(this, keys);
-    const encoded = keys.map((key) => encodeKey(key, inputModes));
+    const terminfoKeys = terminfoKeysOf(this.pane.term ?? '');
+    const encoded = keys.map((key) => encodeKey(key, inputModes, terminfoKeys));
     return this.write(encoded.length === 1 ? encoded[0] : Buffer.concat(encoded), { beforeWrite });
   }
 
@@ -242,6 +250,8 @@ export class LivePane {
 
   /** For programs that ask for its colours and cell size, or want to hear when those change. */
   setOuterTerminal(facts: OuterTerminal): void {
+    if (facts === this.outerFacts) return;
+    this.outerFacts = facts;
     this.outsidePaste('outer', () => {
       this.terminal.setOuterTerminal(facts);
       this.output.flushReplies();
@@ -323,6 +333,7 @@ export class LivePane {
     // The program may have left the group that hears of its parent's end.
     if (pty && pty.pid !== this.pane.pid) hangUpProcess(this.pane.pid);
     this.output.slicer.clear();
+    this.output.heldReplies.clear();
     this.exitRecord?.remove();
     this.exitRecord = this.starting = undefined;
   }

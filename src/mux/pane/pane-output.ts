@@ -4,6 +4,7 @@ import { QTM_VERSION } from '../../os/version.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
 import { Terminal } from '../../vt/terminal.ts';
 import type { Pane } from '../model/state.ts';
+import { HeldReplies } from './held-replies.ts';
 import type { LiveFiles } from './live-files.ts';
 import { type JournalEntry, OutputJournal } from './output-journal.ts';
 import { OutputSlicer } from './output-slicer.ts';
@@ -31,6 +32,8 @@ interface OutputListener {
   beforeOutput(bytes: Uint8Array): void;
   drew(byteCount: number): void;
   event(event: TerminalEvent): void;
+  /** Returns how long the answer should wait for the outer terminal's own, in ms. */
+  askedAboutOuter(): number;
   fault(error: unknown): void;
 }
 
@@ -40,6 +43,7 @@ export class PaneOutput {
   readonly terminal: Terminal;
   readonly journal: OutputJournal;
   readonly slicer: OutputSlicer;
+  readonly heldReplies = new HeldReplies(() => this.releaseReplies());
   /** Which of the terminal's events are passed on. */
   private hears: Hearing = 'all';
   /** The terminal's `changeCount` if nothing but output has changed it since `takeEdited`. */
@@ -111,7 +115,15 @@ export class PaneOutput {
 
   /** It goes to the program with the answers to what is being parsed. */
   addReply(reply: string): void {
-    this.replies += reply;
+    if (this.heldReplies.isHolding) this.heldReplies.add(reply);
+    else this.replies += reply;
+  }
+
+  /** The outer terminal has answered, or has had its time. */
+  releaseReplies(): void {
+    if (!this.heldReplies.isHolding) return;
+    this.replies += this.heldReplies.take(this.terminal.outerTerminal);
+    this.flushReplies();
   }
 
   /** In one write, so that a program which reads once gets all the answers to what it sent at once. */
@@ -158,8 +170,16 @@ export class PaneOutput {
     const isDeclaration = DECLARATIONS.has(event.type);
     if (this.hears === 'nothing' || (this.hears === 'declarations' && !isDeclaration)) return;
     if (this.hears === 'all' && isDeclaration) this.live.pane.heardUpTo = this.journal.position;
-    if (event.type === 'reply') this.addReply(event.data);
+    if (event.type === 'reply') this.answer(event);
     else this.listener.event(event);
+  }
+
+  private answer({ data, restate }: Extract<TerminalEvent, { type: 'reply' }>): void {
+    const { heldReplies } = this;
+    const waitMs = restate && !heldReplies.isHolding ? this.listener.askedAboutOuter() : 0;
+    if (waitMs > 0) heldReplies.holdFor(waitMs);
+    if (restate && heldReplies.isHolding) heldReplies.add(restate);
+    else this.addReply(data);
   }
 
   private watchSynchronized(active: boolean): void {

@@ -1,5 +1,4 @@
 /** The live panes: finding them, starting them, and keeping them in step with the panes of the state. */
-import type { OuterTerminal } from '../../vt/colors.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Reporter } from '../model/reporter.ts';
 import type { SessionDraft } from '../model/sessions.ts';
@@ -42,7 +41,9 @@ export class Panes {
 
   /** The new live pane has no program yet, and is not found until it is added. */
   create(pane: Pane): LivePane {
-    return new LivePane(pane, this.listener, this.programFor, new LiveFiles(this.liveFolder, pane.id));
+    const live = new LivePane(pane, this.listener, this.programFor, new LiveFiles(this.liveFolder, pane.id));
+    if (this.state.outerTerminal) live.setOuterTerminal(this.state.outerTerminal);
+    return live;
   }
 
   add(live: LivePane): void {
@@ -88,11 +89,6 @@ export class Panes {
 
   masterDescriptors(): number[] {
     return [...this.all()].flatMap((live) => live.pty?.fd ?? []);
-  }
-
-  /** Gives every pane the colours and cell size of a client's terminal, for programs that ask. */
-  setOuterTerminal(facts: OuterTerminal): void {
-    for (const live of this.all()) live.setOuterTerminal(facts);
   }
 
   /** Hangs up the panes that have left the state. */

@@ -27,7 +27,8 @@ function writeClipboard(parts: PaneEventParts, pane: Pane, selection: string, da
   if (data.length > 0) addBuffer(parts.state, data);
   queueMicrotask(() => parts.hooks.fire({ name: 'pane-set-clipboard', pane }));
   for (const client of parts.clients)
-    if (window ? linkTo(client.session, window) : client.dialog?.paneId === pane.id) client.outer.copy(data, selection);
+    if (window ? linkTo(client.session, window) : client.dialog?.paneId === pane.id)
+      client.clipboard.copy(data, { letters: selection });
 }
 
 export function handlePaneEvent(parts: PaneEventParts, pane: Pane, event: TerminalEvent): void {

@@ -2,8 +2,10 @@
 
 import { andThen } from '../../os/maybe-promise.ts';
 import { isModifierKey } from '../../vt/input/key.ts';
+import { asLegacyKey } from '../../vt/input/key-names.ts';
 import type { Attention } from '../attention/attention.ts';
-import { latestClient } from '../client/clients.ts';
+import { terminalFor, terminalsAmong } from '../client/outer-facts.ts';
+import { getOption } from '../model/options/store.ts';
 import type { PaneExit } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import type { LivePane, PaneListener } from '../pane/live-pane.ts';
@@ -39,9 +41,10 @@ export function paneListenerFor(parts: ListenerParts): PaneListener {
     started(live) {
       parts.attention.startWatching(live);
       parts.attention.queues.programStarted(live.pane);
-      live.terminal.setOuterTerminal(latestClient(parts.clients)?.outer.capabilities ?? {});
     },
     adopted(live) {
+      // A checkpoint of version 1 does not say.
+      live.pane.term ??= live.pane.launch.environment.TERM ?? getOption(parts.state, 'default-terminal');
       parts.attention.startWatching(live).adopted();
       parts.attention.bindings.adopt(live.pane);
     },
@@ -55,8 +58,12 @@ export function paneListenerFor(parts: ListenerParts): PaneListener {
       parts.attention.watchOf(pane).hear(event);
       handlePaneEvent(parts, pane, event);
     },
+    askedAboutOuter: ({ pane }) => terminalFor(terminalsAmong(parts.clients), pane)?.outer.refreshFacts() ?? 0,
     foregroundChanged: ({ pane }, what) => parts.outputCheck.foregroundChanged(pane, what),
-    keysSent(live, keys) {
+    keysSent(live, pressed) {
+      const { kittyFlags, modifyOtherKeys } = live.terminal.inputModes;
+      // Without a keyboard protocol, Ctrl+[ interrupts an agent as Escape does.
+      const keys = kittyFlags === 0 && modifyOtherKeys < 2 ? pressed.map(asLegacyKey) : pressed;
       if (keys.some((key) => key.action !== 'release' && !isModifierKey(key))) interruptPaste(live);
       parts.attention.queues.keysSent(live.pane, keys);
       parts.attention.watchOf(live.pane).keysSent(keys);

@@ -8,6 +8,7 @@ import { Attention } from '../attention/attention.ts';
 import { Client, type ClientParts } from '../client/client.ts';
 import { Clients } from '../client/clients.ts';
 import { FormatJobs } from '../client/formats/jobs.ts';
+import { shareOuterFacts } from '../client/outer-facts.ts';
 import { namingRuleOf, updateWindowName } from '../client/window-names.ts';
 import { fitWindowToClients, sizeForNewWindow } from '../client/window-sizes.ts';
 import { Channels } from '../commands/channels.ts';
@@ -252,6 +253,7 @@ export class Server implements Core {
       if (this.namingRules.get(window) !== rule) updateWindowName(this.clientParts, window);
       this.namingRules.set(window, rule);
     }
+    shareOuterFacts(this.clientParts);
     const focused = new Set([...this.clients].map((client) => client.focusedPane()));
     this.panes.update((pane) => focused.has(pane));
     for (const client of this.clients) client.offerResumption(client.input.progress);

@@ -39,6 +39,7 @@ import type {
   WindowLink,
 } from '../model/state.ts';
 import { EXCHANGE } from './exchange-schema.ts';
+import { OUTER_TERMINAL } from './outer-terminal-schema.ts';
 import { PROMPT_QUEUE, RECEIPT } from './queue-schema.ts';
 
 /** An object that has every field of `Model`, the optional ones too, and no other. */
@@ -197,6 +198,7 @@ export const PANE = v.object({
   directory: v.optional(TEXT),
   closesAt: v.optional(NUMBER),
   heardUpTo: v.optional(NUMBER),
+  term: v.optional(TEXT),
   hasLostOutput: v.optional(BOOLEAN),
   pipeDirections: v.optional(v.object({ getsOutput: BOOLEAN, types: BOOLEAN } satisfies Fields<PipeDirections>)),
   options: OPTIONS,
@@ -289,6 +291,7 @@ export const STRUCTURE = v.object({
   nextId: v.object({ session: NUMBER, window: NUMBER, pane: NUMBER, buffer: NUMBER } satisfies Fields<State['nextId']>),
   markedPane: v.optional(NUMBER),
   isSidebarPinned: v.optional(BOOLEAN),
+  outerTerminal: v.optional(OUTER_TERMINAL),
   drafts: v.optional(pairsOf(TEXT)),
   buffers: v.array(
     v.object({ name: TEXT, createdAt: NUMBER, isAutomatic: BOOLEAN } satisfies Fields<Omit<PasteBuffer, 'data'>>),

@@ -24,12 +24,23 @@ export function contains({ x, y, width, height }: Rect, column: number, row: num
   return column >= x && column < x + width && row >= y && row < y + height;
 }
 
+/** What a row of the screen holds. */
+const enum Extent {
+  /** Chrome, several panes, or a pane with something over it. */
+  Mixed,
+  WholePaneRow,
+  /** A whole row of a pane, whose text goes on in the next row. */
+  WrappedPaneRow,
+}
+
 /** One client's whole screen, and which rows have been drawn on since the encoder last looked. */
 export class Frame {
   readonly rows: Row[];
   readonly bounds: Rect;
   cursor: Cursor = { x: 0, y: 0, visible: false };
   private readonly damaged: Uint8Array;
+  /** For each row, an `Extent`. */
+  private readonly extents: Uint8Array;
 
   constructor(
     readonly cols: number,
@@ -38,11 +49,13 @@ export class Frame {
     this.rows = Array.from({ length: height }, () => new Row(cols));
     this.bounds = { x: 0, y: 0, width: cols, height };
     this.damaged = new Uint8Array(height);
+    this.extents = new Uint8Array(height);
   }
 
   clear(): void {
     for (const row of this.rows) row.clear();
     this.damaged.fill(1);
+    this.extents.fill(Extent.Mixed);
   }
 
   /** Draws the part of `picture`, placed at `rect`, that lies within `clip`, which must lie within the frame. */
@@ -54,6 +67,19 @@ export class Frame {
   drawRow(source: Row, sourceX: number, x: number, y: number, width: number): void {
     this.rows[y].copyFrom(source, sourceX, x, width);
     this.damaged[y] = 1;
+    this.extents[y] = Extent.Mixed;
+  }
+
+  /** Draws a row of a pane that is as wide as the screen. `hasNext` says that the pane's next row is in view too. */
+  drawWholeRow(source: Row, y: number, hasNext: boolean): void {
+    this.drawRow(source, 0, 0, y, this.cols);
+    this.rows[y].padded = source.padded;
+    this.extents[y] = source.wrapped && hasNext ? Extent.WrappedPaneRow : Extent.WholePaneRow;
+  }
+
+  /** Whether row `y` and the row above it hold one line, and nothing else. */
+  continuesLine(y: number): boolean {
+    return this.extents[y - 1] === Extent.WrappedPaneRow && this.extents[y] !== Extent.Mixed;
   }
 
   takeDamage(everything: boolean): number[] {

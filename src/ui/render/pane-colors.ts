@@ -30,7 +30,7 @@ export function panePicture(terminal: Terminal, defaults?: Style): Picture {
   const scratch = new Row(terminal.cols);
   return {
     rowAt(y: number): Row {
-      scratch.copyFrom(view.rowAt(y), 0, 0, scratch.cols);
+      scratch.assign(view.rowAt(y));
       const { cells } = scratch;
       for (let at = 0; at < cells.length; at += CELL_WORDS) {
         cells[at + FOREGROUND] =

@@ -24,6 +24,7 @@ export class PaneDrawer {
     const { placed, drawnRows, drawnRevisions } = this;
     const { x, y, width, height } = this.visible;
     const picture = this.pane.mode ?? panePicture(this.pane.terminal, this.pane.colors);
+    const isFullWidth = width === frame.cols && width === placed.width;
     let first = y + height;
     let last = -1;
     for (let line = y; line < y + height; line++) {
@@ -31,7 +32,8 @@ export class PaneDrawer {
       if (row === drawnRows[line - y] && row.revision === drawnRevisions[line - y]) continue;
       drawnRows[line - y] = row;
       drawnRevisions[line - y] = row.revision;
-      frame.drawRow(row, x - placed.x, x, line, width);
+      if (isFullWidth && row.cols === width) frame.drawWholeRow(row, line, line + 1 < y + height);
+      else frame.drawRow(row, x - placed.x, x, line, width);
       first = Math.min(first, line);
       last = line;
     }

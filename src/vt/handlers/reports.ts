@@ -1,6 +1,6 @@
 /** Identity and status reports. A reply has a fixed form: it may repeat a number that a program sent, never text. */
 
-import { schemeOf } from '../colors.ts';
+import { type OuterTerminal, schemeOf } from '../colors.ts';
 import type { Params } from '../parser/params.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import type { CsiHandler, Handler, Sequence } from './sequence.ts';
@@ -33,8 +33,8 @@ export function reportPrimaryAttributes(state: TerminalState): void {
   state.reply('\x1b[?64;6;22;28;52c');
 }
 
-export function reportColorScheme(state: TerminalState): void {
-  state.reply(`\x1b[?997;${schemeOf(state.outer) === 'dark' ? 1 : 2}n`);
+export function colorSchemeReport(outer: OuterTerminal): string {
+  return `\x1b[?997;${schemeOf(outer) === 'dark' ? 1 : 2}n`;
 }
 
 /** Answers only a bare request. Some replies have the form of one, and an echoed reply must not start a loop. */
@@ -55,7 +55,7 @@ function reportPrivateStatus(state: TerminalState, params: Params): void {
   if (fixed) state.reply(fixed);
   else if (code === 6) state.reply(`\x1b[?${cursorPosition(state)};1R`);
   else if (code === 63) state.reply(`\x1bP${params.get(1)}!~0000\x1b\\`);
-  else if (code === 996) reportColorScheme(state);
+  else if (code === 996) state.replyAboutOuter(colorSchemeReport);
 }
 
 function cursorPosition({ screen }: TerminalState): string {

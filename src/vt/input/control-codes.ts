@@ -1,5 +1,6 @@
 /** How Ctrl folds characters into C0 control bytes, and which key each of those bytes is taken for. */
 import { characterOf, type Key, Modifier, pressOf } from './key.ts';
+import { latinCodeOf } from './layouts.ts';
 import { KEY_BY_NUMBER } from './named-keys.ts';
 
 export const ESC = 0x1b;
@@ -20,10 +21,6 @@ const CONTROL_BYTE_OF_SYMBOL: Readonly<Record<string, number>> = {
   '?': DEL,
 };
 
-/** modifyOtherKeys reports no base-layout key, so the commonest non-Latin layout is spelled out. */
-const JCUKEN_LETTERS = 'йцукенгшщзхъфывапролдячсмить';
-const QWERTY_LETTERS = 'qwertyuiop[]asdfghjklzxcvbnm';
-
 export function controlByteOf(character: number): number | undefined {
   if (character >= 0x40 && character < DEL) return character & 0x1f;
   return CONTROL_BYTE_OF_SYMBOL[String.fromCodePoint(character)];
@@ -34,12 +31,6 @@ export function keyOfControlByte(byte: number): Key {
   if (named !== undefined) return pressOf(named);
   if (byte === 0) return pressOf(0x20, Modifier.Ctrl);
   return pressOf(byte + (byte <= 26 ? 0x60 : 0x40), Modifier.Ctrl);
-}
-
-/** The US key in the place of one outside ASCII. An ASCII key stands for itself, or Dvorak would turn into QWERTY. */
-export function latinCodeOf(key: Key, code: number): number {
-  if (code < 0x80) return code;
-  return key.baseLayout ?? QWERTY_LETTERS.codePointAt(JCUKEN_LETTERS.indexOf(String.fromCodePoint(code))) ?? code;
 }
 
 /** The character that a key's modifiers apply to. With Ctrl it is the Latin one, so that Ctrl+C works in any layout. */

@@ -3,7 +3,7 @@
  * Shift is folded into the character where it changes it (`A`, `M-%`), except for a letter under Ctrl (`C-S-a`),
  * because `C-A` has always meant `C-a`. Lock keys never show. `Super-` and `Hyper-` are additions to tmux's names.
  */
-import { chordCharacterOf, controlByteOf, DEL, keyOfControlByte, latinCodeOf } from './control-codes.ts';
+import { chordCharacterOf, controlByteOf, DEL, keyOfControlByte } from './control-codes.ts';
 import {
   characterKey,
   characterOf,
@@ -17,6 +17,7 @@ import {
   textKey,
   withModifiers,
 } from './key.ts';
+import { usKeyOf } from './layouts.ts';
 import { ALL_NAMED_KEYS, NAMED_KEYS } from './named-keys.ts';
 
 const { Shift, Alt, Ctrl, Super, Hyper, Meta } = Modifier;
@@ -108,7 +109,10 @@ export function bindingNames(key: Key): string[] {
     if (modifiers & Super) names.push(keyName({ ...key, modifiers: (modifiers & ~Super) | Alt }));
   } else {
     names.push(characterName(key, characterOf(key, code)));
-    if (key.baseLayout !== undefined) names.push(characterName(key, characterOf(key, latinCodeOf(key, code))));
+    // A key that gave text has used up its Alt, as Option does where it types `[` or `@`.
+    if (key.text !== undefined && modifiers & Alt) names.push(keyName({ ...key, modifiers: modifiers & ~Alt }));
+    const usKey = usKeyOf(key);
+    if (usKey) names.push(keyName(usKey));
     if (modifiers & Ctrl && key.shifted !== undefined) names.push(spell(modifiers, wordOf(code)));
   }
   // Shift is often still down from the last capital, and a legacy terminal would not report it.
@@ -117,6 +121,18 @@ export function bindingNames(key: Key): string[] {
     names.push(keyName(withModifiers(synonym, modifiers & (Alt | Meta))));
   }
   return [...new Set(names)];
+}
+
+const KEY_BY_CONTROL_SPELLING: ReadonlyMap<string, Key> = new Map([
+  ['C-[', pressOf('Escape')],
+  ['C-m', pressOf('Enter')],
+  ['C-i', pressOf('Tab')],
+]);
+
+/** Ctrl+[, Ctrl+M and Ctrl+I as Escape, Enter and Tab, which they are in a terminal that cannot tell them apart. */
+export function asLegacyKey(key: Key): Key {
+  const named = key.modifiers & Ctrl ? KEY_BY_CONTROL_SPELLING.get(keyName(key)) : undefined;
+  return named ? { ...named, action: key.action } : key;
 }
 
 function legacyByteOf(key: Key): number | undefined {

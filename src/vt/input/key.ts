@@ -42,7 +42,7 @@ export interface Key {
   readonly verbatim?: readonly number[];
 }
 
-const US_SHIFTED_SYMBOLS = '~!@#$%^&*()_+{}|:"<>?';
+export const US_SHIFTED_SYMBOLS = '~!@#$%^&*()_+{}|:"<>?';
 
 export function pressOf(code: number | NamedKey, modifiers = 0): Key {
   return { code, modifiers, action: 'press' };

@@ -3,12 +3,13 @@
 import { namedColor, numericColor } from '../color-names.ts';
 import {
   type ColorSlot,
+  colorResolver,
   formatColor,
   NAMED_COLOR_CODES,
   type NamedColor,
+  type OuterTerminal,
   PALETTE_SIZE,
   parseColor,
-  resolveColor,
 } from '../colors.ts';
 import type { StringTerminator } from '../parser/parser.ts';
 import type { TerminalState } from '../terminal-state.ts';
@@ -28,7 +29,7 @@ export function changePalette(state: TerminalState, body: string, terminator: St
   for (let i = 0; i + 1 < fields.length; i += 2) {
     const index = parsePaletteIndex(fields[i]);
     if (index === undefined) continue;
-    if (fields[i + 1] === '?') state.reply(`\x1b]4;${index};${describeColor(state, index)}${terminator}`);
+    if (fields[i + 1] === '?') reportColor(state, `4;${index}`, index, terminator);
     else setColor(state, index, fields[i + 1]);
   }
 }
@@ -52,31 +53,36 @@ export function changeNamedColors(
     const code = firstCode + offset;
     const name = NAMED_COLOR_CODES.get(code);
     if (name === undefined) continue;
-    if (value === '?') state.reply(`\x1b]${code};${describeColor(state, name)}${terminator}`);
+    if (value === '?') reportColor(state, `${code}`, name, terminator);
     else setColor(state, name, value);
   }
 }
 
 /** OSC 21: `name=colour` sets, `name=?` asks, and a name with no colour resets. */
 export function changeColorsByName(state: TerminalState, body: string, terminator: StringTerminator): void {
-  const answers: string[] = [];
+  const asked: [key: string, resolve: (outer: OuterTerminal) => number][] = [];
   for (const field of body.split(';')) {
     const [key, value] = splitOnce(field, '=');
     const slot = KITTY_COLOR_NAMES.get(key) ?? parsePaletteIndex(key);
     if (slot === undefined) continue;
-    if (value === '?') answers.push(`${key}=${describeColor(state, slot)}`);
+    if (value === '?') asked.push([key, colorResolver(slot, state.colors)]);
     else if (value === '') state.colors.set(slot, undefined);
     else setColor(state, slot, value);
   }
-  if (answers.length > 0) state.reply(`\x1b]21;${answers.join(';')}${terminator}`);
+  if (asked.length === 0) return;
+  state.replyAboutOuter((outer) => {
+    const answers = asked.map(([key, resolve]) => `${key}=${formatColor(resolve(outer))}`);
+    return `\x1b]21;${answers.join(';')}${terminator}`;
+  });
 }
 
 function parsePaletteIndex(text: string): number | undefined {
   return /^\d{1,3}$/.test(text) && Number(text) < PALETTE_SIZE ? Number(text) : undefined;
 }
 
-function describeColor({ colors, outer }: TerminalState, slot: ColorSlot): string {
-  return formatColor(resolveColor(slot, colors, outer));
+function reportColor(state: TerminalState, head: string, slot: ColorSlot, terminator: StringTerminator): void {
+  const resolve = colorResolver(slot, state.colors);
+  state.replyAboutOuter((outer) => `\x1b]${head};${formatColor(resolve(outer))}${terminator}`);
 }
 
 function setColor({ colors }: TerminalState, slot: ColorSlot, text: string): void {

@@ -58,6 +58,8 @@ const enum Byte {
   Osc = 0x5d,
   Pm = 0x5e,
   Apc = 0x5f,
+  /** GNU screen's name for a window, which shells send when `TERM` is screen or tmux. */
+  WindowName = 0x6b,
   Delete = 0x7f,
 }
 
@@ -245,6 +247,7 @@ export class Parser {
       case Byte.Sos:
       case Byte.Pm:
       case Byte.Apc:
+      case Byte.WindowName:
         this.beginString(byte, 0);
         return true;
       default:

@@ -133,7 +133,8 @@ export const OPTIONS = {
     type: 'choice',
     choices: ['off', 'external', 'on'],
     default: 'on',
-    description: 'Copies go to the clipboard of the outer terminal (OSC 52). With `on`, programs can write to it too.',
+    description:
+      'Copies go to the clipboard, by OSC 52 or a program such as `pbcopy`. With `on`, programs can write to it too.',
   },
 
   'base-index': { scope: 'session', ...COUNT, default: 0, description: 'Index of the first window.' },

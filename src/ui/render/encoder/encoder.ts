@@ -19,6 +19,7 @@ import { ByteWriter } from './byte-writer.ts';
 import { doubtfulExtent } from './doubtful-width.ts';
 import { Pen } from './pen.ts';
 import { findScroll, type Scroll, sameCell, sameRow } from './row-comparison.ts';
+import { SoftWraps } from './soft-wraps.ts';
 
 const UNKNOWN = -1;
 const SPACE = 0x20;
@@ -37,6 +38,7 @@ export class Encoder {
   private readonly out = new ByteWriter();
   private readonly pen: Pen;
   private shown: Row[] = [];
+  private wraps = new SoftWraps(0);
   private x = UNKNOWN;
   private y = UNKNOWN;
   private cursorVisible: boolean | undefined;
@@ -56,7 +58,10 @@ export class Encoder {
     const { out } = this;
     out.text(preamble);
     const isFresh = this.shown.length !== frame.rows.length || this.shown[0].cols !== frame.cols;
-    if (isFresh) this.shown = frame.rows.map(() => new Row(frame.cols));
+    if (isFresh) {
+      this.shown = frame.rows.map(() => new Row(frame.cols));
+      this.wraps = new SoftWraps(frame.rows.length);
+    }
     const changed = frame.takeDamage(isFresh).filter((y) => !sameRow(this.shown[y], frame.rows[y]));
 
     // One row arrives in one piece anyway, and an echoed key should cost one byte.
@@ -79,16 +84,69 @@ export class Encoder {
     const scroll =
       changed.length >= MIN_ROWS_TO_SCROLL &&
       findScroll(this.shown, frame.rows, changed[0], changed[changed.length - 1]);
-    if (!scroll) {
-      for (const y of changed) this.drawRow(frame.rows[y], y);
-      return;
+    if (scroll) this.scroll(scroll);
+    const { wraps } = this;
+    const { rows } = frame;
+    for (let y = 1; y < rows.length; y++) if (wraps.mayBeJoined(y) && !frame.continuesLine(y)) this.partRows(frame, y);
+    if (scroll) for (let y = scroll.top; y <= scroll.bottom; y++) this.drawRow(rows[y], y);
+    else for (const y of changed) this.drawRow(rows[y], y);
+    for (let y = 1; y < rows.length; y++) if (frame.continuesLine(y) && !wraps.isJoined(y)) this.joinRows(frame, y);
+  }
+
+  /** Makes row `y` a line of its own, by erasing it and the row above and drawing both again. */
+  private partRows(frame: Frame, y: number): void {
+    this.wraps.parted(y);
+    for (let each = y - 1; each <= y; each++) {
+      this.moveTo(0, each);
+      this.out.text(`${this.pen.changeToBlank()}\x1b[K`);
+      this.shown[each].clear();
+      this.drawRow(frame.rows[each], each);
     }
-    this.scroll(scroll);
-    for (let y = scroll.top; y <= scroll.bottom; y++) this.drawRow(frame.rows[y], y);
+  }
+
+  /** Makes row `y` go on from the row above, by writing the characters on both sides of the margin with autowrap on. */
+  private joinRows(frame: Frame, y: number): void {
+    const upper = frame.rows[y - 1];
+    const lower = frame.rows[y];
+    const last = frame.cols - (upper.contentAt(frame.cols - 1) & WIDE_TAIL ? 2 : 1);
+    // A wide character that does not fit wraps by itself, and the cell that it leaves is no part of the line.
+    const wrapsEarly =
+      upper.padded && upper.contentAt(last) === 0 && lower.contentAt(0) & WIDE && doubtfulExtent(lower, 0) === 0;
+    this.x = UNKNOWN;
+    this.moveTo(last, y - 1);
+    this.out.text('\x1b[?7h');
+    if (wrapsEarly) {
+      // Some terminals fill that cell in the style that is set.
+      this.out.text(this.pen.changeToCell(upper, last) + lower.textAt(0));
+    } else {
+      this.writeAtMargin(upper, last);
+      this.writeAtMargin(lower, 0);
+    }
+    this.out.text('\x1b[?7l');
+    this.x = this.y = UNKNOWN;
+    if (doubtfulExtent(upper, last) > 0) {
+      // Not by `drawCell`, since erasing the last cell would part the rows.
+      this.moveTo(last, y - 1);
+      this.out.text(this.pen.changeToCell(upper, last) + upper.textAt(last));
+      this.x = this.y = UNKNOWN;
+    }
+    if (wrapsEarly || doubtfulExtent(lower, 0) > 0) {
+      this.shown[y].erase(0, 1, DEFAULT_COLOR);
+      this.drawRow(lower, y);
+    }
+    this.wraps.joined(y);
+  }
+
+  /** A character of doubtful width might wrap elsewhere, so blanks stand in for it. */
+  private writeAtMargin(row: Row, x: number): void {
+    if (doubtfulExtent(row, x) === 0) this.drawCell(row, x);
+    else this.out.text(this.pen.changeToBlank() + (row.contentAt(x) & WIDE ? '  ' : ' '));
   }
 
   /** By deleting or inserting lines in a region, which every terminal can do. */
-  private scroll({ top, bottom, lines }: Scroll): void {
+  private scroll(scroll: Scroll): void {
+    const { top, bottom, lines } = scroll;
+    this.wraps.scrolled(scroll);
     const count = Math.abs(lines);
     this.out.text(`\x1b[${top + 1};${bottom + 1}r\x1b[${top + 1}H\x1b[${count}${lines > 0 ? 'M' : 'L'}\x1b[r`);
     this.x = this.y = 0;
@@ -110,6 +168,8 @@ export class Encoder {
       }
       if (shown.cells[x * CELL_WORDS] >= 0xa0) spoiledUntil = Math.max(spoiledUntil, x + doubtfulExtent(shown, x));
       this.moveTo(x, y);
+      if (x === 0) this.wraps.doubt(y);
+      this.wraps.doubt(y + 1);
       const erased = content <= SPACE ? this.eraseBlanks(row, x) : 0;
       if (erased === 0) spoiledUntil = Math.max(spoiledUntil, x + this.drawCell(row, x));
       end = Math.min(row.cols, Math.max(end, spoiledUntil));
@@ -150,7 +210,8 @@ export class Encoder {
   private moveTo(x: number, y: number): void {
     if (y === this.y && x === this.x) return;
     if (y === this.y) this.out.text(x === 0 ? '\r' : `\x1b[${x + 1}G`);
-    else if (y === this.y + 1 && x === 0) this.out.text('\r\n');
+    // In xterm.js, a line feed parts the row that it enters from the one above.
+    else if (this.y !== UNKNOWN && y === this.y + 1 && x === 0 && !this.wraps.mayBeJoined(y)) this.out.text('\r\n');
     else this.out.text(`\x1b[${y + 1};${x + 1}H`);
     this.x = x;
     this.y = y;

@@ -2,7 +2,7 @@
  * What the outer terminal can do. The first frame is drawn from a guess by its environment; its answers to `PROBE`
  * correct the guess as they arrive. Colours are 0xrrggbb.
  */
-import { schemeOf } from '../../../vt/colors.ts';
+import { type ColorScheme, type OuterTerminal, schemeOf } from '../../../vt/colors.ts';
 import type { TerminalReply } from '../../../vt/input/events.ts';
 
 export type ColorDepth = 16 | 256 | 'true';
@@ -19,6 +19,8 @@ export interface Capabilities {
   kittyKeyboard: boolean;
   /** It answered the query of OSC 99. */
   notifications?: boolean;
+  /** Its DA1 lists OSC 52. */
+  writesClipboard?: boolean;
   /** From XTVERSION. */
   version?: string;
   foreground?: number;
@@ -32,9 +34,9 @@ export interface Capabilities {
 
 const query = (body: string): string => `\x1b]${body};?\x1b\\`;
 
-export const COLOR_PROBE: string = ['10', '11', '12', ...Array.from({ length: 16 }, (_, index) => `4;${index}`)]
-  .map(query)
-  .join('');
+const COLOR_QUERIES = ['10', '11', '12', ...Array.from({ length: 16 }, (_, index) => `4;${index}`)].map(query).join('');
+
+export const COLOR_PROBE = `${COLOR_QUERIES}\x1b[16t\x1b[c`;
 
 /** DA1 is last: every terminal answers it, so its answer says that the others have come or never will. */
 export const PROBE: string = [
@@ -42,7 +44,7 @@ export const PROBE: string = [
   // Set a 24-bit colour and a curly underline, then ask what stuck.
   '\x1b[0;38;2;1;2;3m\x1b[4:3m\x1bP$qm\x1b\\\x1b[m',
   `\x1bP+q${Buffer.from('RGB').toString('hex')}\x1b\\`,
-  COLOR_PROBE,
+  COLOR_QUERIES,
   '\x1b]99;i=1:p=?;\x1b\\',
   '\x1b[?2031h\x1b[16t\x1b[c',
 ].join('');
@@ -57,6 +59,22 @@ export function canBeProbed(environment: Record<string, string>): boolean {
 function guessColorDepth({ TERM = '', COLORTERM = '' }: Record<string, string>): ColorDepth {
   if (/^(truecolor|24bit)$/.test(COLORTERM) || /direct|kitty|ghostty|alacritty|foot|wezterm/.test(TERM)) return 'true';
   return TERM.includes('256') ? 256 : 16;
+}
+
+/** rxvt, Konsole and iTerm2 end `COLORFGBG` with the number of the ANSI colour that is nearest to their background. */
+function guessScheme({ COLORFGBG = '' }: Record<string, string>): ColorScheme | undefined {
+  if (!/;\d+$/.test(COLORFGBG)) return undefined;
+  return /;(7|15)$/.test(COLORFGBG) ? 'light' : 'dark';
+}
+
+/** What panes are told of the terminal. Undefined if it has given no sign of anything. */
+export function factsForPanes(known: Capabilities, environment: Record<string, string>): OuterTerminal | undefined {
+  const { foreground, background, cursor, palette, cellWidth, cellHeight } = known;
+  const scheme = known.scheme ?? guessScheme(environment);
+  if (scheme === undefined && cellWidth === undefined) return undefined;
+  // The terminal has announced another scheme, and has not given its new colours.
+  const isOutdated = background !== undefined && schemeOf({ background }) !== scheme;
+  return { ...(!isOutdated && { foreground, background, cursor, palette }), scheme, cellWidth, cellHeight };
 }
 
 export function guessCapabilities(environment: Record<string, string>): Capabilities {
@@ -83,6 +101,8 @@ function factsFromStyleReport(style: string): Partial<Capabilities> {
 /** What one reply says about the terminal. */
 export function factsFrom(reply: TerminalReply, known: Capabilities): Partial<Capabilities> {
   switch (reply.kind) {
+    case 'primary-attributes':
+      return { writesClipboard: reply.parameters.includes(52, 1) };
     case 'version':
       return { version: reply.text };
     case 'notification':

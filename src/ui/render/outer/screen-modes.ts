@@ -23,6 +23,9 @@ export const LEAVE_SCREEN = [
 /** Disambiguated keys with their alternates: enough to tell Shift+Enter from Enter and to see through any layout. */
 const BASE_KITTY_FLAGS = 0b101;
 
+/** Letters too come as escape codes, which alone carry the base key, and with the text that they type. */
+const ALL_KEYS_FLAGS = 0b11000;
+
 const MOUSE_TRACKING = { off: '', press: '1000', click: '1000', drag: '1002', motion: '1003' } as const;
 
 interface OuterModeNeeds {
@@ -32,6 +35,8 @@ interface OuterModeNeeds {
   /** qtm itself wants clicks and drags. */
   takesMouse: boolean;
   kittyKeyboard: boolean;
+  /** The next key is looked up in a key table, and types nothing. */
+  readsBindings: boolean;
   title: string | undefined;
   cursorStyle: number;
   cursorColor: number | undefined;
@@ -39,8 +44,10 @@ interface OuterModeNeeds {
 
 /** Each entry gives the sequence that puts one mode right, whatever it was before. */
 const MODE_SEQUENCES: ((needs: OuterModeNeeds) => string)[] = [
-  ({ input, kittyKeyboard }) =>
-    kittyKeyboard ? `\x1b[>4m\x1b[=${BASE_KITTY_FLAGS | input.kittyFlags};1u` : '\x1b[>4;2m',
+  ({ input, kittyKeyboard, readsBindings }) => {
+    const flags = BASE_KITTY_FLAGS | input.kittyFlags | (readsBindings ? ALL_KEYS_FLAGS : 0);
+    return kittyKeyboard ? `\x1b[>4m\x1b[=${flags};1u` : '\x1b[>4;2m';
+  },
   ({ input }) => (input.applicationKeypad ? '\x1b=' : '\x1b>'),
   ({ input, takesMouse }) => {
     const tracking = MOUSE_TRACKING[takesMouse && input.mouseTracking !== 'motion' ? 'drag' : input.mouseTracking];
