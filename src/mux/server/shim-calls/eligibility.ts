@@ -23,6 +23,7 @@ const NEEDS_PROCESS: Record<string, (args: Arguments) => boolean> = {
   'source-file': always,
   'if-shell': always,
   'run-shell': (args) => args.has('C'),
+  'set-hook': (args) => args.has('R'),
   'command-prompt': always,
   'confirm-before': always,
   'display-menu': always,
