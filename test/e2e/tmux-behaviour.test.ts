@@ -9,9 +9,10 @@ describe('hooks', () => {
     const qtm = new Qtm(`new -d -s one cat; new -d -s two cat
       set-hook -t one after-rename-window 'set -gF @renamed "#S|#{hook_arguments}|#{hook_argument_0}|#{hook_flag_t}"'
       set-hook -g after-split-window 'set -gF @split "#{hook_flag_d}|#{hook_flag_e}|#{hook_flag_e_0}"'
-      renamew -t one:0 'a b'; renamew -t two:0 other; splitw -d -e A=1 -e B=2 cat`);
-    expect(await qtm.ok('start', ';', 'display', '-p', '#{@renamed} #{@split}')).toBe(
-      'one|-t one:0 "a b"|a b|one:0 1|B=2|A=1',
+      renamew -t one:0 'a b'; renamew -t two:0 other; splitw -d -e A=1 -e B=2 cat
+      set-hook -g after-select-window 'set -gF @selected "#S:#I"'; neww -d -t one:3 cat; next-window -t one`);
+    expect(await qtm.ok('start', ';', 'display', '-p', '#{@renamed} #{@split} #{@selected}')).toBe(
+      'one|-t one:0 "a b"|a b|one:0 1|B=2|A=1 one:3',
     );
   });
 

@@ -11,6 +11,7 @@ import { expandText, isTruthy } from '../language/formats/expand.ts';
 import { type ParsedScript, parseScript } from '../language/script-parser.ts';
 import type { ParsedCommand, Word } from '../language/syntax.ts';
 import { getOption } from '../model/options/store.ts';
+import type { Place } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import type { Caller, Command, CommandParts, Context } from './definition.ts';
 import { callerScope, type ScopeParts } from './formats.ts';
@@ -52,10 +53,17 @@ function onlyPrints({ connection, client }: Caller, command: Command, args: Argu
   return /^(show-|list-|has-|start-server)/.test(command.name);
 }
 
+/** Where the hook runs of a command that made nothing: at what it selected, or else at its target. */
+function placeAfter(parts: CommandParts, caller: Caller, selected: Place | undefined): Place | undefined {
+  const place = selected ?? caller.target;
+  return place && isLive(parts.state, place) ? place : currentPlace(parts, caller);
+}
+
 function runOne(parts: CommandParts, caller: Caller, prepared: PreparedCommand): MaybePromise<boolean> {
   const { command, args, json } = prepared;
   const { changes, hooks, panes } = parts;
   const firedBefore = hooks.firedCount;
+  const currentBefore = caller.current;
   const announce = (): void => {
     if (caller.hook) hooks.quietly(() => changes.structureChanged());
     else if (!onlyPrints(caller, command, args)) changes.structureChanged();
@@ -63,9 +71,9 @@ function runOne(parts: CommandParts, caller: Caller, prepared: PreparedCommand):
   const finish = (ok: boolean): MaybePromise<boolean> => {
     announce();
     if (!caller.hook && hooks.isInUse) {
-      const target = caller.target && isLive(parts.state, caller.target) ? caller.target : undefined;
       const name = ok ? `after-${command.hookName ?? command.name}` : 'command-error';
-      const place = (ok && caller.created) || target || currentPlace(parts, caller);
+      const selected = caller.current === currentBefore ? undefined : caller.current;
+      const place = (ok && caller.created) || placeAfter(parts, caller, selected);
       hooks.fire({ name, client: caller.client, variables: argumentVariables(prepared) }, place);
     }
     caller.created = undefined;
