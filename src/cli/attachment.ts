@@ -5,12 +5,16 @@ import { type ClientMessage, type DetachKeys, DRAWN_STEP_BYTES, type TerminalSiz
 import { PASTE_STALL_MS } from '../vt/input/paste-markers.ts';
 import { STUCK_CURE } from './connect.ts';
 import type { DetachMatcher } from './detach-matcher.ts';
+import { runLockCommand } from './lock-screen.ts';
 import { OuterPaste } from './outer-paste.ts';
 import { OuterTty } from './outer-tty.ts';
 import type { ServerChannel } from './server-channel.ts';
 
 /** Left to their defaults, these end the process without running `exit` handlers. */
 const FATAL_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR2', 'SIGALRM', 'SIGXCPU'] as const;
+
+/** Keys send these while `lock-command` has the terminal, and must not end the lock. */
+const KEY_SIGNALS: readonly string[] = ['SIGINT', 'SIGQUIT'];
 
 const WAIT_NOTICE_MS = 1500;
 const LEAVING_NOTICE = 'A paste is open, and the rest of it is dropped. Ctrl+C ends it.';
@@ -37,6 +41,10 @@ export class Attachment {
   private matcher: DetachMatcher | undefined;
   /** How many bytes of input there were up to the latest detach key. */
   private detachedAt = 0;
+  /** Set while `lock-command` has the terminal: its size before, and what waits for the lock to end. */
+  private locked: { size: TerminalSize; afterwards?: () => void } | undefined;
+  /** A lock has ended, and the next server may have been told that it had not. */
+  private hasUnlocked = false;
 
   constructor(
     private readonly channel: ServerChannel,
@@ -54,6 +62,7 @@ export class Attachment {
     process.on('exit', () => this.tty.restore());
     for (const signal of FATAL_SIGNALS) {
       process.on(signal, () => {
+        if (this.locked && KEY_SIGNALS.includes(signal)) return;
         finish(128 + constants.signals[signal], `detached by ${signal}`);
         // A signal must end the process even if the paste's end marker is lost.
         setInterval(() => this.paste.hasStalled && this.stopWaitingForPaste(), PASTE_STALL_MS / 5).unref();
@@ -83,7 +92,31 @@ export class Attachment {
     this.matcher ??= loaded && new loaded.DetachMatcher(() => this.detachKeys);
   }
 
+  get isLocked(): boolean {
+    return this.locked !== undefined;
+  }
+
+  /** Nothing that a server says or does ends the lock: only the end of the command. */
+  async lock(command: string): Promise<void> {
+    if (this.locked) return;
+    this.locked = { size: this.tty.size() };
+    this.tty.restore();
+    const lockFailure = await runLockCommand(command);
+    const { afterwards } = this.locked;
+    this.locked = undefined;
+    this.hasUnlocked = true;
+    this.tty.leaveAlternateScreen();
+    if (afterwards) {
+      afterwards();
+      return;
+    }
+    this.tty.take();
+    this.reportSize();
+    this.send({ type: 'resumed', lockFailure });
+  }
+
   readonly suspend = (): void => {
+    if (this.locked) return;
     if (this.paste.isOpen) {
       this.afterPaste ??= this.suspend;
       this.tty.write(Buffer.from(bottomLine('A paste is open. Ctrl+C ends it.')));
@@ -100,7 +133,7 @@ export class Attachment {
   };
 
   size(): TerminalSize {
-    return this.tty.size();
+    return this.locked?.size ?? this.tty.size();
   }
 
   /** The server has gone, and another is expected. */
@@ -129,16 +162,22 @@ export class Attachment {
     // The new server counts only what it has sent.
     this.unreportedBytes = -this.tty.unwrittenBytes;
     this.reportSize();
+    if (this.hasUnlocked && !this.locked) this.send({ type: 'resumed' });
   }
 
   /** Calls `ended` once the terminal has been given back. The rest of an open paste is read and dropped first. */
   end(ended: () => void): void {
     clearTimeout(this.waitTimer);
+    if (this.locked) {
+      // The shell must not come back before the lock has ended.
+      this.locked.afterwards = () => this.end(ended);
+      return;
+    }
     this.afterPaste = () => {
       this.tty.close();
       ended();
     };
-    if (this.paste.isOpen) this.tty.write(Buffer.from(bottomLine(LEAVING_NOTICE)));
+    if (this.paste.isOpen && this.tty.isTaken) this.tty.write(Buffer.from(bottomLine(LEAVING_NOTICE)));
     else this.stopWaitingForPaste();
   }
 
@@ -149,7 +188,7 @@ export class Attachment {
   private showTrouble(trouble: 'gone' | 'stuck', notice: string): void {
     this.trouble = trouble;
     // In a narrow terminal the end is cut off, and nothing scrolls.
-    this.tty.write(Buffer.from(bottomLine(notice.slice(0, Math.max(0, this.tty.size().cols - 2)))));
+    this.tty.write(Buffer.from(bottomLine(notice.slice(0, Math.max(0, this.size().cols - 2)))));
     // The user may have tried to detach before the notice came.
     if (this.detachedAt > this.channel.inputCounts.confirmedCount) this.leaveWithoutServer();
   }
@@ -179,7 +218,7 @@ export class Attachment {
   }
 
   private reportSize(): void {
-    this.send({ type: 'resize', ...this.tty.size() });
+    this.send({ type: 'resize', ...this.size() });
   }
 
   private noteDrawn(byteCount: number): void {

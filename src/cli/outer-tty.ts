@@ -17,7 +17,7 @@ const RETRY_MS = 2;
 const LONGEST_RETRY_MS = 100;
 
 /** As in tmux, the screen is drawn on the terminal even when standard output is redirected. */
-function outputFd(): number {
+export function outputFd(): number {
   return isatty(1) ? 1 : 0;
 }
 
@@ -73,6 +73,15 @@ export class OuterTty {
     const size = terminalSize();
     this.stopBlocking();
     return size;
+  }
+
+  get isTaken(): boolean {
+    return this.taken;
+  }
+
+  /** After another program has had the terminal. */
+  leaveAlternateScreen(): void {
+    this.writeBlocking(Buffer.from('\x1b[?1049l'));
   }
 
   take(): void {

@@ -9,6 +9,7 @@ import { printAdvice } from './advice.ts';
 import { IS_SHIM } from './as-tmux.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
+import { readUntilEmptyLine } from './empty-line.ts';
 import { terminalDevice, terminalSize } from './outer-tty.ts';
 import { print, showsColor } from './print.ts';
 import { readAnswer } from './read-answer.ts';
@@ -48,6 +49,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       channel.close();
       asking.abort();
       if (attachment) attachment.end(() => exit(status, reason, parting));
+      else if (parting.waitsForEmptyLine) readUntilEmptyLine(process.stdin).then(() => exit(status, reason, parting));
       else exit(status, reason, parting);
     };
 
@@ -73,6 +75,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       if (message.type === 'attach' && attachment) attachment.reattach();
       else if (message.type === 'attach') attachment = new Attachment(channel, terminal, finish);
       else if (message.type === 'suspend') attachment?.suspend();
+      else if (message.type === 'lock') attachment?.lock(message.command);
       else if (message.type === 'farewell') attachment?.setFarewell(message.text);
       else if (message.type === 'detach-keys') attachment?.setDetachKeys(message.keys);
       else if (message.type === 'read-input') forwardInput();
@@ -94,6 +97,8 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
         showsColor: !control && showsColor(),
         printsToTerminal: control > 0 || isatty(1),
         canAsk: terminal !== undefined && isatty(2),
+        canLock: true,
+        isLocked: attachment?.isLocked,
         isControl: control > 0,
         isFromShim: IS_SHIM || undefined,
         hosts: hosts.length > 0 ? hosts : undefined,
@@ -107,7 +112,10 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       interrupted: () => attachment?.interrupt(),
       stuck: () => attachment?.serverIsStuck(),
       recovered: () => attachment?.serverRecovered(),
-      lost: (reason) => finish(1, reason),
+      lost(reason) {
+        if (control) print(process.stdout, `%exit ${reason}\n`);
+        finish(1, control ? undefined : reason);
+      },
     });
     if (isWrapped) print(process.stdout, '\x1bP1000p');
     if (isWrapped && isatty(0)) process.stdin.setRawMode(true);

@@ -48,7 +48,7 @@ export function captureLines(terminal: Terminal, options: CaptureOptions): strin
 }
 
 /** What `capture-pane` prints, without the last newline. */
-export function capturePaneText(terminal: Terminal, options: PaneCaptureOptions): string {
+export function capturePaneText(terminal: Pick<Terminal, 'cols' | 'rowAt'>, options: PaneCaptureOptions): string {
   const writer = options.escapes ? new EscapeWriter() : undefined;
   const takesBlanks = !options.joinWrapped && !options.writtenCellsOnly;
   const trims = !options.joinWrapped && !options.keepTrailingSpaces;

@@ -8,7 +8,7 @@ import { QTM, Qtm, report } from '../support/qtm.ts';
 const TMUX_CONF = `set -g prefix C-a
 set -ga terminal-overrides ",xterm*:Tc"
 bind a send-prefix
-bind C-l lock-server
+bind C-l customize-mode
 %if "#{>=:#{version},3.0}"
 bind r {
   source-file ~/.tmux.conf
@@ -25,7 +25,7 @@ describe('import-tmux', () => {
     qtm.write('.tmux.conf', TMUX_CONF);
     const refused = await qtm.run('import-tmux');
     expect(refused.stdout).toMatch(
-      /5 commands will work.*\.tmux\.conf:4: unknown command: lock-server \(only tmux.*:2: terminal-overrides.*:3: your prefix a wins: jump-waiting moves to the first free of g, M-a/s,
+      /5 commands will work.*\.tmux\.conf:4: unknown command: customize-mode \(only tmux.*:2: terminal-overrides.*:3: your prefix a wins: jump-waiting moves to the first free of g, M-a/s,
     );
     expect(refused).toMatchObject({ status: 1, stderr: 'nothing was changed: without a terminal, give --yes\n' });
     expect([existsSync(join(qtm.home, 'ran')), existsSync(join(qtm.home, '.config'))]).toEqual([false, false]);

@@ -35,19 +35,17 @@ interface TmuxResult {
 /** A tmux server that starts with its first session. Call `dispose` when done. */
 export class Tmux {
   readonly home = mkdtempSync(join(tmpdir(), 'qtm-tmux-'));
+  readonly command = [PROGRAM, '-u', '-f', '/dev/null', '-S', join(this.home, 'socket')];
+  readonly env = { PATH: PATH ?? '', HOME: this.home, SHELL: '/bin/sh', TERM: 'xterm-256color', LANG: 'C.UTF-8' };
 
   run(...args: string[]): TmuxResult {
-    const { status, stdout, stderr, error } = spawnSync(
-      PROGRAM,
-      ['-u', '-f', '/dev/null', '-S', join(this.home, 'socket'), ...args],
-      {
-        cwd: this.home,
-        env: { PATH, HOME: this.home, SHELL: '/bin/sh', TERM: 'xterm-256color', LANG: 'C.UTF-8' },
-        encoding: 'utf8',
-        timeout: TIMEOUT_MS,
-        maxBuffer: 64 * 1024 * 1024,
-      },
-    );
+    const { status, stdout, stderr, error } = spawnSync(PROGRAM, [...this.command.slice(1), ...args], {
+      cwd: this.home,
+      env: this.env,
+      encoding: 'utf8',
+      timeout: TIMEOUT_MS,
+      maxBuffer: 64 * 1024 * 1024,
+    });
     if (error) throw error;
     return { status, stdout, stderr };
   }

@@ -13,7 +13,7 @@ import type { Pane, Session } from '../model/state.ts';
 import { clampSize } from '../model/windows.ts';
 import type { Connection } from '../protocol/connection.ts';
 import type { ClientState, InputProgress, TerminalSize } from '../protocol/messages.ts';
-import type { ControlChannel } from './control-channel.ts';
+import type { ControlChannel } from './control/channel.ts';
 
 export interface ViewOptions {
   isBoardOnly?: boolean;
@@ -40,6 +40,8 @@ export class ClientView {
   focused = true;
   readOnly = false;
   ignoresSize = false;
+  /** When its session ends it goes to another, whatever `detach-on-destroy` says. */
+  staysAttached = false;
   hasSidebar = false;
   /** The client runs in a window of another qtm, which has the status line. */
   isNested = false;
@@ -106,7 +108,8 @@ export class ClientView {
       if (name === 'read-only') this.readOnly = isOn;
       else if (name === 'ignore-size') this.ignoresSize = isOn;
       else if (name === 'nested') this.isNested = isOn;
-      else if (name === 'no-output' && this.control) this.control.wantsOutput = !isOn;
+      else if (name === 'no-detach-on-destroy') this.staysAttached = isOn;
+      else this.control?.settings.setFlag(name, { isOn });
     }
   }
 
@@ -129,8 +132,10 @@ export class ClientView {
       isBoardOnly: this.isBoardOnly,
       isUnfocused: !this.focused,
       isInDialog,
-      controlSize: control?.hasSize ? this.size : undefined,
-      refusesOutput: control?.wantsOutput === false,
+      controlSize: control?.settings.hasSize ? this.size : undefined,
+      refusesOutput: control?.settings.wantsOutput === false,
+      control: control?.settings.save(),
+      staysAttached: this.staysAttached,
       input: control ? undefined : input,
     };
     connection.offerResumption({ resumes, hosts: connection.request.hosts });

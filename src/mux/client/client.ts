@@ -159,6 +159,9 @@ export class Client extends ClientView {
       this.dialog?.resized?.();
     } else {
       this.suspended = false;
+      this.touch();
+      if (message.lockFailure)
+        this.showMessage(`lock-command failed: ${message.lockFailure}`, { isError: true, durationMs: 0 });
       this.outer.probe();
       this.screen.outward.forget();
     }
@@ -286,6 +289,7 @@ export class Client extends ClientView {
   }
 
   suspend(): void {
+    if (this.control || this.suspended) return;
     this.suspended = true;
     this.connection.send({ type: 'suspend' });
   }

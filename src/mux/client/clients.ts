@@ -4,6 +4,7 @@ import type { Pane, Session, Window } from '../model/state.ts';
 import type { Viewers } from '../model/viewers.ts';
 import type { Size } from '../model/windows.ts';
 import type { Client } from './client.ts';
+import { PaneModes } from './pane-modes.ts';
 
 /** A pane that reports more often than this in a period is shown once, at its end. */
 const REPORTS_SHOWN_AT_ONCE = 8;
@@ -18,6 +19,7 @@ export function latestClient(clients: Iterable<Client>): Client | undefined {
 export class Clients implements Viewers {
   /** A client in control mode stays in this set until its connection closes. */
   readonly inControlMode = new Set<Client>();
+  readonly paneModes = new PaneModes();
   private readonly all = new Set<Client>();
   /** Each pane's reports in this period, and in the one before. */
   private recentReports = new Map<Pane, number>();

@@ -8,7 +8,7 @@ const PROBE_DELAY_MS = 50;
 
 /** `client` is newly attached, and `was` is what it was last offered by `ClientView.offerResumption`. */
 export function resumeClient(
-  { state, reporter, changes }: Pick<Core, 'state' | 'reporter' | 'changes'>,
+  { state, reporter, changes, panes }: Pick<Core, 'state' | 'reporter' | 'changes' | 'panes'>,
   client: Client,
   was: ClientState,
 ): void {
@@ -18,12 +18,14 @@ export function resumeClient(
   client.lastSession = sessions.get(was.lastSession ?? -1);
   client.readOnly = was.readOnly === true;
   client.ignoresSize = was.ignoresSize === true;
+  client.staysAttached = was.staysAttached === true;
+  client.suspended = client.connection.request.isLocked === true;
   client.isNested = was.isNested === true;
   client.hasSidebar = was.hasSidebar === true;
   client.focused = was.isUnfocused !== true;
   if (client.control) {
-    client.control.hasSize = was.controlSize !== undefined;
-    client.control.wantsOutput = !was.refusesOutput;
+    client.control.settings.restore(was);
+    for (const [id, colors] of client.control.settings.paneColors) panes.find(id)?.setOwnColors(colors);
     client.size = was.controlSize ?? client.size;
     client.control.open();
   }
@@ -32,7 +34,7 @@ export function resumeClient(
   if (!client.control) {
     client.input.start({ hasLostDialog: was.isInDialog && (client.isBoardOnly || !client.isInDialog) });
     // What was typed meanwhile is about to come, and may open a paste.
-    setTimeout(() => client.outer.probeIfDue(), PROBE_DELAY_MS).unref();
+    setTimeout(() => client.suspended || client.outer.probeIfDue(), PROBE_DELAY_MS).unref();
   }
   client.screen.redraw();
   changes.structureChanged();

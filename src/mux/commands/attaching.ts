@@ -9,7 +9,7 @@ import type { Context } from './definition.ts';
 
 export const CLIENT_FLAGS = {
   'f flags':
-    'With commas between: `read-only`, `ignore-size`, `no-output`, `nested` (no status line); `!` turns one off.',
+    'With commas between: `read-only`, `ignore-size`, `no-detach-on-destroy`, `nested` (no status line), and in control mode `no-output`, `wait-exit` and `pause-after=seconds`; `!` turns one off.',
 };
 
 export function checkCanAttach({ clients, state, caller: { client, connection } }: Context): void {

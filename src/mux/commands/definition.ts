@@ -8,6 +8,7 @@ import type { Attention } from '../attention/attention.ts';
 import type { Client } from '../client/client.ts';
 import type { Clients } from '../client/clients.ts';
 import type { FormatJobs } from '../client/formats/jobs.ts';
+import type { Locks } from '../client/locks.ts';
 import type { MouseEvent } from '../client/mouse-event.ts';
 import type { Arguments } from '../language/flags.ts';
 import type { JumpTrail } from '../model/attention.ts';
@@ -47,6 +48,8 @@ export interface Caller {
   misusedCommand?: string[];
   /** Prints bytes as they are. Only a command line can. */
   write?(bytes: Uint8Array): void;
+  /** In control mode: as `print`, for a line that need not be UTF-8. */
+  printBytes?(line: Uint8Array): void;
   /** The files being sourced, outermost first. */
   sourcing?: string[];
   print(line: string): void;
@@ -62,6 +65,7 @@ export interface CommandParts extends Core {
   readonly survival: Survival;
   readonly git: Git;
   readonly landing: Landing;
+  readonly locks: Locks;
   readonly hooks: Hooks;
   readonly alerts: Alerts;
   readonly channels: Channels;

@@ -13,7 +13,7 @@ export interface PreparedCommand<Entry = Command> {
   json: boolean;
 }
 
-const ONLY_IN_TMUX = ['customize-mode', 'lock-client', 'lock-server', 'lock-session', 'server-access', 'new-pane'];
+const ONLY_IN_TMUX = ['customize-mode', 'server-access', 'new-pane'];
 
 /** `words` are the name of the command, as far as it is known. */
 function misuse(message: string, words: string[]): UserError {

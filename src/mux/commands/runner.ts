@@ -179,6 +179,7 @@ export function inBackground(context: Context, work: (context: Context) => Maybe
     ...asker,
     complainOutright: undefined,
     write: undefined,
+    printBytes: undefined,
     print: shown?.print ?? (() => {}),
     complain: shown?.complain ?? ((line) => reporter.warn(line)),
   };

@@ -76,6 +76,8 @@ export class LivePane {
   readonly output: PaneOutput;
   readonly foreground: Foreground = new Foreground(this, (what) => this.listener.foregroundChanged(this, what));
   copyMode: CopyMode | undefined;
+  /** What a terminal that draws this pane itself has reported. It counts for more than the outer terminal's. */
+  ownColors: OuterTerminal | undefined;
   /** The command of `pipe-pane`. */
   pipe: PanePipe | undefined;
   /** Resolves once `pane.pid` is that of the program, and no longer that of its parent. */
@@ -253,9 +255,15 @@ export class LivePane {
     if (facts === this.outerFacts) return;
     this.outerFacts = facts;
     this.outsidePaste('outer', () => {
-      this.terminal.setOuterTerminal(facts);
+      this.terminal.setOuterTerminal({ ...facts, ...this.ownColors });
       this.output.flushReplies();
     });
+  }
+
+  setOwnColors(colors: OuterTerminal): void {
+    // Without a scheme, the background says whether it is dark or light.
+    this.ownColors = colors.background === undefined ? colors : { ...colors, scheme: undefined };
+    this.setOuterTerminal(this.terminal.state.outer);
   }
 
   /** The end marker of a client's paste has been written. */

@@ -124,6 +124,21 @@ export class Connection {
     return this.socket.writableLength;
   }
 
+  /** The peer is not reading as fast as it is written to. */
+  get isBackedUp(): boolean {
+    return this.socket.writableNeedDrain;
+  }
+
+  /** `listener` is called each time that the connection stops being backed up. */
+  onDrain(listener: () => void): void {
+    this.socket.on('drain', listener);
+  }
+
+  /** What is written from here until `exit` goes out together. */
+  cork(): void {
+    this.socket.cork();
+  }
+
   /** To the peer's screen if it is attached, and otherwise to its standard output. */
   write(bytes: Uint8Array): void {
     for (let start = 0; start < bytes.length && this.isOpen; start += OUTPUT_PIECE_LENGTH) {

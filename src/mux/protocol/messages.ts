@@ -89,6 +89,29 @@ export interface DetachKeys {
   alone: string[];
 }
 
+/** `what` is `%1`, `%*`, `@1`, `@*`, or anything else for the session. */
+export interface Subscription {
+  what: string;
+  format: string;
+}
+
+/** As 0xrrggbb. */
+export interface PaneColors {
+  foreground?: number;
+  background?: number;
+}
+
+/** A control client's `ControlSettings`, as plain data. */
+export interface ControlState {
+  waitsAtExit: boolean;
+  pauseAfterSeconds?: number;
+  mutedPanes: number[];
+  pausedPanes: number[];
+  windowSizes: [windowId: number, size: { width: number; height: number }][];
+  paneColors: [paneId: number, colors: PaneColors][];
+  subscriptions: [name: string, subscription: Subscription][];
+}
+
 /** What an attached client carries from one server to the next. */
 export interface ClientState {
   session: number;
@@ -103,6 +126,8 @@ export interface ClientState {
   isInDialog?: boolean;
   controlSize?: TerminalSize;
   refusesOutput?: boolean;
+  control?: ControlState;
+  staysAttached?: boolean;
   input?: InputProgress;
 }
 
@@ -138,6 +163,10 @@ export interface CommandRequest {
   printsToTerminal?: boolean;
   /** Someone is there to answer `ask`. */
   canAsk?: boolean;
+  /** The client takes `lock`. */
+  canLock?: boolean;
+  /** With `resumes`: its `lock-command` is still running. */
+  isLocked?: boolean;
   /** Absent when standard input is not a terminal. */
   terminal?: TerminalSize;
   /** The terminal that it draws on, as `deviceName` gives it. */
@@ -165,8 +194,8 @@ export type ClientMessage =
   | { type: 'ping' }
   /** The client has given its terminal back. */
   | { type: 'leaving' }
-  /** Back from suspension: the terminal's screen and modes are unknown. */
-  | { type: 'resumed' };
+  /** Back from suspension or a lock: the terminal's screen and modes are unknown. */
+  | { type: 'resumed'; lockFailure?: string };
 
 export type ServerMessage =
   | { type: 'stdout' | 'stderr'; text: string }
@@ -176,6 +205,8 @@ export type ServerMessage =
   | { type: 'pong'; inputCount: number }
   | { type: 'detach-keys'; keys: DetachKeys }
   | { type: 'suspend' }
+  /** Give the terminal to this shell command, and send `resumed` when it has ended. */
+  | { type: 'lock'; command: string }
   /** What to write to the terminal when giving it back, beyond the usual. */
   | { type: 'farewell'; text: string }
   /** Send standard input, as bytes and then `input-ended`. */
@@ -192,6 +223,8 @@ export type ServerMessage =
 export interface Parting {
   hangsUp?: boolean;
   thenRun?: string;
+  /** In control mode: read standard input up to an empty line first. */
+  waitsForEmptyLine?: boolean;
   /** The name of a command that could not be parsed, for the client to print advice about. */
   misusedCommand?: string[];
 }
@@ -215,10 +248,24 @@ function isHookCall(call: HookCall | null): boolean {
   );
 }
 
+function isControlState(state: ControlState | null): boolean {
+  const isListOf = <Value>(pairs: [unknown, Value][] | undefined, isValid: (value: Value) => boolean): boolean =>
+    Array.isArray(pairs) && pairs.every((pair) => pair?.[1] instanceof Object && isValid(pair[1]));
+  return (
+    state !== null &&
+    [state.mutedPanes, state.pausedPanes].every(Array.isArray) &&
+    Number.isInteger(state.pauseAfterSeconds ?? 0) &&
+    isListOf(state.windowSizes, ({ width, height }) => isSize({ cols: width, rows: height })) &&
+    isListOf(state.paneColors, (colors) => Object.values(colors).every(Number.isInteger)) &&
+    isListOf(state.subscriptions, ({ what, format }) => allStrings([what, format]))
+  );
+}
+
 function isClientState(state: ClientState | null): boolean {
   return (
     Number.isInteger(state?.session) &&
     (state?.controlSize === undefined || isSize(state.controlSize)) &&
+    (state?.control === undefined || isControlState(state.control)) &&
     (state?.input === undefined || isInputProgress(state.input))
   );
 }
@@ -273,9 +320,10 @@ export function isClientMessage(value: unknown): value is ClientMessage {
       return typeof message.isYes === 'boolean';
     case 'drawn':
       return Number.isInteger(message.bytes) && message.bytes >= 0;
+    case 'resumed':
+      return typeof (message.lockFailure ?? '') === 'string';
     case 'ping':
     case 'leaving':
-    case 'resumed':
     case 'input-ended':
       return true;
     default:

@@ -124,11 +124,18 @@ export class CommandLines {
   }
 
   private resume(connection: Connection, was: ClientState): void {
-    const { state, attach } = this.parts;
+    const { state, attach, hooks, locks } = this.parts;
     const session = state.sessions.get(was.session) ?? latestSession(state.sessions.values());
     if (!connection.isOpen) return;
-    if (session) resumeClient(this.parts, attach(connection, session, { isBoardOnly: was.isBoardOnly === true }), was);
-    else connection.exit(0, 'exited');
+    if (!session) {
+      connection.exit(0, 'exited');
+      return;
+    }
+    // A control client is then told of its session, which makes a terminal read the panes again.
+    if (connection.request.isControl) hooks.check();
+    const client = attach(connection, session, { isBoardOnly: was.isBoardOnly === true });
+    resumeClient(this.parts, client, was);
+    locks.clientReturned(client);
   }
 
   private async restoreSessions({ request }: Connection): Promise<void> {
@@ -150,6 +157,7 @@ export class CommandLines {
   private async runInControlMode(peer: ControlPeer, chain: ParsedCommand[]): Promise<void> {
     this.parts.hooks.check();
     const ok = await runControlCommands(this.parts, peer, chain, { isFromLine: false });
+    for (const fault of this.configFaults.splice(0)) peer.control.say(`%config-error ${fault}`);
     if (!peer.client) peer.control.end(ok ? 0 : 1);
     peer.control.open();
   }

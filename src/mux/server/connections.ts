@@ -2,7 +2,7 @@
 import type { Duplex } from 'node:stream';
 import { UserError } from '../../os/errors.ts';
 import type { Client } from '../client/client.ts';
-import { ControlChannel } from '../client/control-channel.ts';
+import { ControlChannel } from '../client/control/channel.ts';
 import type { Core } from '../pane/core.ts';
 import { Connection, type ConnectionListener } from '../protocol/connection.ts';
 

@@ -15,10 +15,10 @@ interface EndedSessionParts {
 
 function nextSessionFor(
   { state, clients }: EndedSessionParts,
-  { session: ended, isBoardOnly }: Client,
+  { session: ended, isBoardOnly, staysAttached }: Client,
 ): Session | undefined {
   const rule = isBoardOnly ? 'off' : getOption(ended, 'detach-on-destroy');
-  if (rule === 'on') return undefined;
+  if (rule === 'on') return staysAttached ? latestSession(state.sessions.values()) : undefined;
   const sessions = sessionsByName(state);
   if (rule === 'next') return sessions.find(({ name }) => name > ended.name) ?? sessions[0];
   if (rule === 'previous') return sessions.findLast(({ name }) => name < ended.name) ?? sessions.at(-1);

@@ -7,7 +7,9 @@ import type { Log } from '../../os/log.ts';
 import { Attention } from '../attention/attention.ts';
 import { Client, type ClientParts } from '../client/client.ts';
 import { Clients } from '../client/clients.ts';
+import { Subscriptions } from '../client/control/subscriptions.ts';
 import { FormatJobs } from '../client/formats/jobs.ts';
+import { Locks } from '../client/locks.ts';
 import { shareOuterFacts } from '../client/outer-facts.ts';
 import { namingRuleOf, updateWindowName } from '../client/window-names.ts';
 import { fitWindowToClients, sizeForNewWindow } from '../client/window-sizes.ts';
@@ -81,6 +83,7 @@ export class Server implements Core {
   readonly attention: Attention;
   readonly survival: Survival;
   readonly landing: Landing;
+  readonly locks: Locks;
   readonly hooks: Hooks;
   readonly alerts: Alerts;
   readonly outputCheck: OutputCheck;
@@ -168,6 +171,10 @@ export class Server implements Core {
       }),
     });
     changes.subscribe({ structureChanged: () => hooks.check() });
+    const subscriptions = new Subscriptions(shared);
+    this.locks = new Locks(shared);
+    changes.subscribe({ structureChanged: () => subscriptions.schedule() });
+    changes.subscribe({ structureChanged: () => this.locks.schedule() });
     changes.subscribe({ structureChanged: () => this.stopIfUnneeded() });
 
     this.clientParts = {
@@ -181,6 +188,7 @@ export class Server implements Core {
       survival: this.survival,
       git,
       landing: this.landing,
+      locks: this.locks,
       hooks,
       alerts,
       channels: new Channels(state.channels),
@@ -226,7 +234,7 @@ export class Server implements Core {
   /** A terminal in control mode draws the panes itself, by a layout that knows of no such row. */
   private needsTitleRow(window: Window): boolean {
     const isDrawnOutside = ({ control, session }: Client): boolean =>
-      control?.hasSize === true && session.links.some((link) => link.window === window);
+      control?.settings.sizesWindows === true && session.links.some((link) => link.window === window);
     return wantsTitleRow(window) && ![...this.clients.inControlMode].some(isDrawnOutside);
   }
 
@@ -254,6 +262,7 @@ export class Server implements Core {
       this.namingRules.set(window, rule);
     }
     shareOuterFacts(this.clientParts);
+    for (const client of this.clients) this.clients.paneModes.showWaiting(client);
     const focused = new Set([...this.clients].map((client) => client.focusedPane()));
     this.panes.update((pane) => focused.has(pane));
     for (const client of this.clients) client.offerResumption(client.input.progress);
@@ -261,8 +270,10 @@ export class Server implements Core {
 
   awaitClients(): void {
     clearTimeout(this.returnTimer);
+    this.locks.expectReturns();
     this.returnTimer = setTimeout(() => {
       this.returnTimer = undefined;
+      this.locks.stopExpectingReturns();
       for (const live of this.panes.all()) closeAbandonedPaste(live);
       this.changes.structureChanged();
     }, RETURN_MS);

@@ -48,7 +48,7 @@ export function replyOfString(content: string): TerminalReply | undefined {
   return name === undefined ? undefined : { kind: 'capability', name, value: status === '1' ? value : undefined };
 }
 
-function replyOfOsc(command: string, body: string): TerminalReply | undefined {
+export function replyOfOsc(command: string, body: string): TerminalReply | undefined {
   if (command === '7501') return { kind: 'program-status', body };
   const [head, tail] = splitOnce(body, ';');
   if (command === '99') return { kind: 'notification', metadata: head, payload: tail };

@@ -1,7 +1,7 @@
 /** What format variables are read from: the subject that one format is about, and the sources that all formats share. */
 
 import type { Attention } from '../../attention/attention.ts';
-import type { PasteBuffer, Place, Session, Window } from '../../model/state.ts';
+import type { Pane, PasteBuffer, Place, Session, Window } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import type { ClientView } from '../client-view.ts';
 import type { KeyReader } from '../key-reader.ts';
@@ -24,6 +24,8 @@ export interface FormatClient
     | 'focused'
     | 'readOnly'
     | 'suspended'
+    | 'ignoresSize'
+    | 'staysAttached'
     | 'control'
     | 'createdAt'
     | 'activityAt'
@@ -49,6 +51,7 @@ export interface FormatSources extends Pick<Core, 'state' | 'panes' | 'socketPat
   readonly attention: Pick<Attention, 'waitingCommands'>;
   readonly formatJobs: FormatJobs;
   readonly clients: Iterable<FormatClient> & {
+    readonly paneModes: { nameOf(pane: Pane): string | undefined };
     ofSession(session: Session): FormatClient[];
     ofWindow(window: Window): FormatClient[];
   };

@@ -7,6 +7,7 @@ import type { Client } from '../../client/client.ts';
 import { previewOf } from '../../client/dialogs/preview.ts';
 import type { Subject } from '../../client/formats/subject.ts';
 import { sampleOf } from '../../client/formats/variables/buffers.ts';
+import type { PaneMode } from '../../client/pane-modes.ts';
 import { parseArgv } from '../../language/argv-parser.ts';
 import { Arguments } from '../../language/flags.ts';
 import { isTruthy } from '../../language/formats/expand.ts';
@@ -14,11 +15,12 @@ import { firstMatching } from '../../language/formats/patterns.ts';
 import { PatternLimitError } from '../../language/formats/regex.ts';
 import { fillTemplate } from '../../language/template.ts';
 import { panePlaces, placeIn, sessionsByName, windowPlaces } from '../../model/places.ts';
-import type { Pane, Place, Session } from '../../model/state.ts';
+import type { Pane, PasteBuffer, Place, Session } from '../../model/state.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { expand, expandFlag } from '../formats.ts';
 import { inBackground, runNested } from '../runner.ts';
-import { chooserClient } from '../targets/find.ts';
+import { terminalFor } from '../targets/find.ts';
+import { enterMode } from './dialogs.ts';
 
 /** Runs the command's template, or else `words`, with the choice in place of `%%`. */
 function choosing(context: Context, client: Client, words: string[], choice: string): () => void {
@@ -104,26 +106,118 @@ function filtered(items: PickerItem[], query: string, path = ''): PickerItem[] {
   });
 }
 
-function openChooser(context: Context, title: string, items: (client: Client) => PickerItem[]): void {
-  const client = chooserClient(context);
+interface Chooser {
+  mode: PaneMode['name'];
+  title: string;
+  /** `keeps` is the test of `-f`. */
+  items(client: Client, keeps: (subject: Subject) => boolean): PickerItem[];
+}
+
+function openChooser(context: Context, { mode, title, items }: Chooser): void {
+  let isFilterIgnored = false;
+  // As in tmux, a `-f` that would leave nothing is ignored.
+  const itemsOf = (client: Client): PickerItem[] => {
+    const kept = items(client, (subject) => isKept(context, subject));
+    isFilterIgnored = kept.length === 0 && context.args.has('f');
+    return isFilterIgnored ? items(client, () => true) : kept;
+  };
   const options = {
     title,
     placeholder: 'type to filter',
     isLive: true,
     isModal: true,
     hasPreview: !context.args.has('N'),
+    removesUnasked: mode !== 'tree-mode',
+    status: () => (isFilterIgnored ? 'no matches for -f, so all are shown' : undefined),
   };
   // A pattern that is too slow fails the command. The list is made again for each frame, where it can only be left empty.
-  items(client);
-  const itemsFor = (query: string): PickerItem[] => {
+  const terminal = terminalFor(context);
+  if (terminal) itemsOf(terminal);
+  const matching = (client: Client, query: string): PickerItem[] => {
     try {
-      return filtered(items(client), query);
+      return filtered(itemsOf(client), query);
     } catch (error) {
       if (error instanceof PatternLimitError) return [];
       throw error;
     }
   };
-  client.open(new PickerDialog(client, { ...options, items: itemsFor }));
+  enterMode(
+    context,
+    mode,
+    (client, host) => new PickerDialog(host, { ...options, items: (query) => matching(client, query) }),
+  );
+}
+
+type Orders<Item> = Record<string, (a: Item, b: Item) => number>;
+
+/** By `-O` and `-r`. The first of `orders` is the default, which is also what tmux makes of a name that it does not know. */
+function inAskedOrder<Item>({ args }: Context, items: Item[], orders: Orders<Item>): Item[] {
+  const all = Object.entries(orders);
+  const [, compare] = all.find(([name]) => name === args.value('O')) ?? all[0];
+  items.sort(compare);
+  return args.has('r') ? items.reverse() : items;
+}
+
+const byName = (a: { name: string }, b: { name: string }): number => (a.name < b.name ? -1 : 1);
+
+const BUFFER_ORDERS: Orders<PasteBuffer> = {
+  time: (a, b) => b.createdAt - a.createdAt,
+  name: byName,
+  size: (a, b) => b.data.length - a.data.length,
+};
+
+const CLIENT_ORDERS: Orders<Client> = {
+  name: byName,
+  size: (a, b) => a.size.cols - b.size.cols || a.size.rows - b.size.rows,
+  creation: (a, b) => b.createdAt - a.createdAt,
+  activity: (a, b) => b.activityAt - a.activityAt,
+};
+
+/** A format from `-F` is written to follow the name and a colon, as it does in tmux. */
+function wording(context: Context, name: string, subject: Subject, note: string): Pick<PickerItem, 'label' | 'note'> {
+  const text = expandFlag(context, 'F', subject);
+  return text === undefined ? { label: name, note } : { label: `${name}: ${text}`, note: '' };
+}
+
+function chooseBuffer(context: Context): void {
+  const { state } = context;
+  if (state.buffers.size === 0 && !terminalFor(context)) return;
+  const items: Chooser['items'] = (client, keeps) =>
+    inAskedOrder(context, [...state.buffers.values()], BUFFER_ORDERS)
+      .filter((buffer) => keeps({ buffer }))
+      .map((buffer) => ({
+        key: buffer.name,
+        ...wording(context, buffer.name, { buffer }, sampleOf(buffer.data)),
+        preview: () => ({ lines: new TextDecoder().decode(buffer.data.subarray(0, 16_384)).split('\n') }),
+        choose: choosing(context, client, ['paste-buffer', '-p', '-b', '%%'], buffer.name),
+        remove: {
+          question: `Delete ${buffer.name}?`,
+          run: () => client.keys.runCommands([{ words: ['delete-buffer', '-b', buffer.name], line: 1 }]),
+        },
+      }));
+  openChooser(context, { mode: 'buffer-mode', title: 'Buffers', items });
+}
+
+function chooseClient(context: Context): void {
+  if (context.clients.size === 0) return;
+  const items: Chooser['items'] = (client, keeps) =>
+    inAskedOrder(context, [...context.clients], CLIENT_ORDERS)
+      .map((each) => ({ ...placeIn(each.session), client: each }))
+      .filter(keeps)
+      .map((subject) => {
+        const { name, size, session } = subject.client;
+        return {
+          key: name,
+          ...wording(context, name, subject, `session ${session.name}, ${size.cols}x${size.rows}`),
+          preview: () => previewOf(context, subject.pane),
+          choose: choosing(context, client, ['detach-client', '-t', '%%'], name),
+          remove: {
+            question: `Detach ${name}?`,
+            run: () => client.keys.runCommands([{ words: ['detach-client', '-t', name], line: 1 }]),
+          },
+        };
+      });
+  openChooser(context, { mode: 'client-mode', title: 'Detach', items });
 }
 
 function findWindow(context: Context): void {
@@ -143,8 +237,18 @@ function findWindow(context: Context): void {
     );
     return firstMatching(args.has('r') ? wanted : `*${wanted}*`, searched, flags) >= 0;
   };
-  const tree = { ...context, args: new Arguments([], []) };
-  openChooser(tree, `Windows with ${wanted}`, (client) => treeItems(tree, client, keeps));
+  const tree = {
+    ...context,
+    args: new Arguments(
+      args.uses.filter(({ flag }) => flag === 't'),
+      [],
+    ),
+  };
+  openChooser(tree, {
+    mode: 'tree-mode',
+    title: `Windows with ${wanted}`,
+    items: (client) => treeItems(tree, client, keeps),
+  });
 }
 
 const CHOOSER_FLAGS = {
@@ -155,9 +259,6 @@ const CHOOSER_FLAGS = {
   'f filter': 'Only those for which this format is true.',
   'F format': 'What to say about each.',
 };
-
-const inAskedOrder = ({ args }: Context, items: PickerItem[]): PickerItem[] =>
-  args.has('r') ? items.reverse() : items;
 
 export const CHOOSER_COMMANDS: Command[] = [
   {
@@ -172,7 +273,11 @@ export const CHOOSER_COMMANDS: Command[] = [
     },
     operands: '[template]',
     run: (context) =>
-      openChooser(context, 'Sessions', (client) => treeItems(context, client, (place) => isKept(context, place))),
+      openChooser(context, {
+        mode: 'tree-mode',
+        title: 'Sessions',
+        items: (client, keeps) => treeItems(context, client, keeps),
+      }),
   },
   {
     name: 'find-window',
@@ -193,43 +298,15 @@ export const CHOOSER_COMMANDS: Command[] = [
   {
     name: 'choose-buffer',
     summary: 'Choose a buffer to paste.',
-    flags: CHOOSER_FLAGS,
+    flags: { ...CHOOSER_FLAGS, 'O sort-order': 'Order them by `time`, `name` or `size`.' },
     operands: '[template]',
-    run: (context) =>
-      openChooser(context, 'Buffers', (client) => {
-        const buffers = [...context.state.buffers.values()].reverse().filter((buffer) => isKept(context, { buffer }));
-        const items = buffers.map((buffer) => ({
-          key: buffer.name,
-          label: buffer.name,
-          note: expandFlag(context, 'F', { buffer }) ?? sampleOf(buffer.data),
-          preview: () => ({ lines: new TextDecoder().decode(buffer.data.subarray(0, 16_384)).split('\n') }),
-          choose: choosing(context, client, ['paste-buffer', '-p', '-b', '%%'], buffer.name),
-          remove: {
-            question: `Delete ${buffer.name}?`,
-            run: () => client.keys.runCommands([{ words: ['delete-buffer', '-b', buffer.name], line: 1 }]),
-          },
-        }));
-        return inAskedOrder(context, items);
-      }),
+    run: chooseBuffer,
   },
   {
     name: 'choose-client',
     summary: 'Choose a client to detach.',
-    flags: CHOOSER_FLAGS,
+    flags: { ...CHOOSER_FLAGS, 'O sort-order': 'Order them by `name`, `size`, `creation` or `activity`.' },
     operands: '[template]',
-    run: (context) =>
-      openChooser(context, 'Detach', (client) => {
-        const subjects = [...context.clients].map((each) => ({ ...placeIn(each.session), client: each }));
-        const items = subjects
-          .filter((subject) => isKept(context, subject))
-          .map((subject) => ({
-            key: subject.client.name,
-            label: subject.client.name,
-            note: expand(context, context.args.value('F') ?? 'session #S, #{client_width}x#{client_height}', subject),
-            preview: () => previewOf(context, subject.pane),
-            choose: choosing(context, client, ['detach-client', '-t', '%%'], subject.client.name),
-          }));
-        return inAskedOrder(context, items);
-      }),
+    run: chooseClient,
   },
 ];

@@ -4,9 +4,10 @@ import { latestSession, placeIn, sessionsByName, stepThrough } from '../../model
 import { showPlace } from '../../model/selection.ts';
 import type { Place } from '../../model/state.ts';
 import { attachCaller, CLIENT_FLAGS, checkCanAttach } from '../attaching.ts';
-import { type Command, type Context, TARGET_CLIENT } from '../definition.ts';
+import { type Command, type Context, TARGET_CLIENT, TARGET_SESSION } from '../definition.ts';
 import { startDirectory } from '../launching.ts';
 import { findPlace, targetClient, targetSession } from '../targets/find.ts';
+import { REFRESH_CLIENT_COMMAND } from './refresh-client.ts';
 
 /** These commands take a session, or a window or pane in it. */
 function destination(context: Context): Place {
@@ -54,27 +55,6 @@ function switchClient(context: Context): void {
   if (!args.has('E')) updateEnvironment(place.session, client.connection.request.environment);
   client.switchTo(place.session);
   caller.current = place;
-}
-
-function refreshClient(context: Context): void {
-  const { formatJobs, args } = context;
-  const client = targetClient(context);
-  const { control } = client;
-  const size = args.value('C');
-  if (!control && (args.has('A') || size !== undefined)) throw new UserError('not a control client');
-  client.setFlags(args.value('f') ?? '');
-  for (const [, id, state] of args.values('A').map((text) => /^%(\d+):(\w+)$/.exec(text) ?? [])) {
-    if (id === undefined) throw new UserError('-A expects %pane:on or %pane:off');
-    control?.mutedPanes[state === 'off' || state === 'pause' ? 'add' : 'delete'](Number(id));
-  }
-  if (control && size !== undefined) {
-    const [, cols, rows] = /^(\d+)[x,](\d+)$/.exec(size) ?? [];
-    if (rows === undefined) throw new UserError('bad size argument');
-    control.hasSize = true;
-    client.receive({ type: 'resize', cols: Number(cols), rows: Number(rows) });
-  }
-  formatJobs.expire();
-  if (!args.has('S')) client.screen.redraw();
 }
 
 export const CLIENT_COMMANDS: Command[] = [
@@ -133,18 +113,26 @@ export const CLIENT_COMMANDS: Command[] = [
     },
     run: switchClient,
   },
+  REFRESH_CLIENT_COMMAND,
   {
-    name: 'refresh-client',
-    alias: 'refresh',
-    summary: "Draw a client's screen again.",
-    flags: {
-      ...TARGET_CLIENT,
-      ...CLIENT_FLAGS,
-      S: 'Only the status line, with its commands run again.',
-      'A pane:state': "For a control client: turn a pane's output `on` or `off`.",
-      'C size': 'For a control client: its size, such as `80x24`.',
-    },
-    run: refreshClient,
+    name: 'lock-client',
+    alias: 'lockc',
+    summary: 'Lock a client: its terminal runs `lock-command`, and shows nothing else until that ends.',
+    flags: TARGET_CLIENT,
+    run: (context) => context.locks.lock([targetClient(context)]),
+  },
+  {
+    name: 'lock-session',
+    alias: 'locks',
+    summary: 'Lock every client of a session.',
+    flags: TARGET_SESSION,
+    run: (context) => context.locks.lockSessions([targetSession(context).session]),
+  },
+  {
+    name: 'lock-server',
+    alias: 'lock',
+    summary: 'Lock every client.',
+    run: ({ locks, state }) => locks.lockSessions([...state.sessions.values()]),
   },
   {
     name: 'suspend-client',

@@ -8,6 +8,7 @@ function copyMode(context: Context): void {
   const live = panes.fitted(place.pane);
   if (args.has('q')) {
     live.copyMode = undefined;
+    context.clients.paneModes.leave(place.pane);
     return;
   }
   const isNew = live.copyMode === undefined;
@@ -34,7 +35,7 @@ export const COPY_MODE_COMMANDS: Command[] = [
       e: 'Leave on scrolling to the bottom.',
       H: 'Hide the position.',
       M: 'Select by the drag that ran this.',
-      q: 'Leave copy mode.',
+      q: 'Leave copy mode, a chooser or the clock.',
       u: 'Go a page up.',
       's src-pane': "Show this pane's text instead.",
     },

@@ -6,6 +6,7 @@ import { PromptDialog, type PromptOptions } from '../../../ui/dialogs/prompt/pro
 import type { Client } from '../../client/client.ts';
 import { latestClient } from '../../client/clients.ts';
 import { variablesOf } from '../../client/formats/scope.ts';
+import type { PaneMode } from '../../client/pane-modes.ts';
 import { strftime } from '../../language/formats/strftime.ts';
 import { fillTemplate } from '../../language/template.ts';
 import { getOption } from '../../model/options/store.ts';
@@ -16,7 +17,7 @@ import { canonicalCommands } from '../lookup.ts';
 import { integerFlag } from '../numbers.ts';
 import { commandsIn, inBackground, ReportedFailure, runChain, runNested } from '../runner.ts';
 import { currentPlace, isLive } from '../targets/current.ts';
-import { optionalClient, optionalTarget, targetClient, targetPane } from '../targets/find.ts';
+import { optionalClient, optionalTarget, targetClient, targetPane, terminalFor } from '../targets/find.ts';
 
 const DEFAULT_MESSAGE =
   '[#{session_name}] #{window_index}:#{window_name}, current pane #{pane_index} - (%H:%M %d-%b-%y)';
@@ -61,10 +62,16 @@ export function ask(
         }
       }),
     );
-  if (client.control) throw new UserError('a control client has no screen to ask on');
-  return context.args.has('b') && !context.args.value('b')
+  // Only `send-keys -K` can answer for a control client, and its next command may be just that.
+  return client.control || (context.args.has('b') && !context.args.value('b'))
     ? inBackground({ ...context, caller: client.asCaller() }, asking)
     : asking(context);
+}
+
+/** Opens a chooser or the clock for the target pane, now or once a terminal looks there. */
+export function enterMode(context: Context, name: PaneMode['name'], dialogFor: PaneMode['dialogFor']): void {
+  const mode = { name, dialogFor, isScripted: context.caller.connection !== undefined };
+  context.clients.paneModes.enter(targetPane(context).pane, mode, terminalFor(context));
 }
 
 function liveNames(context: Context, placeholder: string): string[] {

@@ -23,8 +23,8 @@ import { expand, expandFlag } from '../formats.ts';
 import { LAUNCH_FLAGS, launchFrom, SHELL_COMMAND, startPane } from '../launching.ts';
 import { integerFlag, parseSize } from '../numbers.ts';
 import { ReportedFailure, runNested } from '../runner.ts';
-import { chooserClient, targetClient, targetPane } from '../targets/find.ts';
-import { ask } from './dialogs.ts';
+import { targetClient, targetPane } from '../targets/find.ts';
+import { ask, enterMode } from './dialogs.ts';
 
 /** Titles and items may hold styles. qtm draws them in its own. */
 function plainText(context: Context, template: string, place: Place, client: Client): string {
@@ -242,8 +242,8 @@ export const OVERLAY_COMMANDS: Command[] = [
     summary: 'Show a clock until a key is pressed.',
     flags: TARGET_PANE,
     run(context) {
-      const client = chooserClient(context);
-      client.open(new ClockDialog(() => clockOver(client.activePane.rect)));
+      const dialogFor = (client: Client): ClockDialog => new ClockDialog(() => clockOver(client.activePane.rect));
+      enterMode(context, 'clock-mode', dialogFor);
     },
   },
 ];

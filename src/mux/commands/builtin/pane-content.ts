@@ -3,12 +3,14 @@ import { inOrder, type MaybePromise } from '../../../os/maybe-promise.ts';
 import { capturePaneText } from '../../../vt/capture.ts';
 import { type Key, textKey } from '../../../vt/input/key.ts';
 import { bindingNames, parseKeyName } from '../../../vt/input/key-names.ts';
+import { escapeOutput } from '../../client/control/channel.ts';
 import { sendMouse } from '../../client/mouse-event.ts';
 import { strftime } from '../../language/formats/strftime.ts';
 import { findBinding, modeTableOf } from '../../model/keys/bindings.ts';
 import { getOption } from '../../model/options/store.ts';
 import type { Place } from '../../model/state.ts';
 import type { ShellText } from '../../pane/jobs.ts';
+import type { LivePane } from '../../pane/live-pane.ts';
 import { PanePipe } from '../../pane/pane-pipe.ts';
 import { runAction } from '../copy-mode-actions.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
@@ -16,6 +18,7 @@ import { expand, expandFlag, expandForShell } from '../formats.ts';
 import { operandWords } from '../launching.ts';
 import { integerFlag } from '../numbers.ts';
 import { runChain } from '../runner.ts';
+import { currentClient } from '../targets/current.ts';
 import { findPlace, targetClient, targetPane } from '../targets/find.ts';
 import { store } from './buffers.ts';
 
@@ -46,6 +49,14 @@ function pressInMode(context: Context, place: Place, keys: Key[]): MaybePromise<
   });
 }
 
+/** Keys that a chooser or the clock does not take, as after it has closed, go to the program. */
+function pressInDialog(context: Context, live: LivePane, keys: Key[]): void {
+  const sender = currentClient(context, context.caller);
+  const { paneModes } = context.clients;
+  const options = { isFromBinding: context.caller.client !== undefined };
+  for (const key of keys) if (!paneModes.takeKey(live.pane, key, sender, options)) live.sendKeys([key]);
+}
+
 function sendKeys(context: Context): MaybePromise<unknown> {
   const { panes, args, caller } = context;
   const place = args.has('M') ? findPlace(context, 'pane', '=') : targetPane(context);
@@ -70,6 +81,7 @@ function sendKeys(context: Context): MaybePromise<unknown> {
   if (args.has('R')) live.resetTerminal();
   for (let turn = 0; turn < (repeats ?? 1); turn++) {
     if (args.has('K')) for (const key of keys) targetClient(context, 'c').input.routeKey(key);
+    else if (context.clients.paneModes.nameOf(place.pane)) pressInDialog(context, live, keys);
     else if (copyMode)
       return pressInMode(
         context,
@@ -102,18 +114,41 @@ function pipePane(context: Context): void {
   live.setPipe((listener) => PanePipe.ofJob(job, directions, listener));
 }
 
+/** The output that a control client has been sent and that is not on the screen yet, such as half a sequence. */
+function capturePending(context: Context, { output }: LivePane): void {
+  const { args, caller } = context;
+  const bytes = args.has('C') ? escapeOutput(output.unparsed()) : output.unparsed();
+  if (!args.has('p')) store(context, bytes);
+  else if (caller.printBytes) caller.printBytes(bytes);
+  else if (caller.write) caller.write(Buffer.concat([bytes, Buffer.from('\n')]));
+  else caller.print(bytes.toString());
+}
+
 function capturePane(context: Context): void {
   const { panes, args, caller } = context;
   const place = targetPane(context);
-  const { terminal } = panes.fitted(place.pane);
-  const [top, bottom] = [-terminal.historySize, terminal.rows - 1];
+  const live = panes.fitted(place.pane);
+  const { terminal } = live;
+  if (args.has('P')) {
+    capturePending(context, live);
+    return;
+  }
+  if (args.has('a') && !terminal.onAlternateScreen) {
+    if (!args.has('q')) throw new UserError('no alternate screen');
+    if (args.has('p')) caller.print('');
+    return;
+  }
+  // What tmux calls the alternate screen is the one that has been put aside. History is no part of it.
+  const hidden = args.has('a') ? terminal.state.screen.main.grid : undefined;
+  const rows = hidden ? { cols: terminal.cols, rowAt: (y: number) => hidden.row(y) } : terminal;
+  const [top, bottom] = [hidden ? 0 : -terminal.historySize, terminal.rows - 1];
   const line = (flag: string, extreme: number, fallback: number): number => {
     const text = expandFlag(context, flag, place) ?? '';
     if (text === '-') return extreme;
     return /^[+-]?\d+$/.test(text) ? Math.max(top, Math.min(bottom, Number(text))) : fallback;
   };
   const [start, end] = [line('S', top, 0), line('E', bottom, bottom)].sort((a, b) => a - b);
-  const text = capturePaneText(terminal, {
+  const text = capturePaneText(rows, {
     start,
     end,
     escapes: args.has('e'),
@@ -164,13 +199,15 @@ export const PANE_CONTENT_COMMANDS: Command[] = [
     summary: "Read a pane's text. Line 0 is the top of the screen, negative lines are history, and `-` is either end.",
     flags: {
       ...TARGET_PANE,
+      a: 'While a program uses the alternate screen, read the screen behind it.',
       C: 'Write escape characters in octal.',
       e: 'Keep colours and styles, as escape sequences.',
       J: 'Join wrapped lines.',
       N: 'Keep trailing spaces.',
       p: 'Print it.',
-      q: 'Accepted for tmux scripts.',
       T: 'Leave out the cells at the end of a line that hold no character.',
+      P: 'Read only the output that has had no effect yet, such as half an escape sequence.',
+      q: 'With `-a`, give nothing instead of an error.',
       'b buffer-name': 'Without `-p`, the buffer that gets it; by default a new one.',
       'E end-line': 'The last line.',
       'S start-line': 'The first line.',

@@ -10,7 +10,7 @@ import type { HookEvent } from './events.ts';
 export function controlNotification(
   state: State,
   own: Client,
-  { name, session, window, pane, client }: HookEvent,
+  { name, session, window, pane, client, bufferName }: HookEvent,
 ): string | undefined {
   const link = window && linkTo(own.session, window);
   const unlinked = link ? '' : 'unlinked-';
@@ -35,6 +35,9 @@ export function controlNotification(
       return `%${unlinked}window-renamed ${windowId} ${window?.name}`;
     case 'window-pane-changed':
       return `%window-pane-changed ${windowId} %${window?.active.id}`;
+    case 'paste-buffer-changed':
+    case 'paste-buffer-deleted':
+      return `%${name} ${bufferName}`;
     case 'pane-mode-changed':
       return `%pane-mode-changed %${pane?.id}`;
     case 'window-layout-changed': {

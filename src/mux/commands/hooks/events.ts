@@ -5,6 +5,7 @@
 import { formatLayout } from '../../../layout/layout-string.ts';
 import type { Client } from '../../client/client.ts';
 import type { Clients } from '../../client/clients.ts';
+import { modeNameOf } from '../../client/formats/variables/modes.ts';
 import type { Pane, Session, Window } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 
@@ -16,6 +17,7 @@ export interface HookEvent {
   client?: Client;
   /** Further variables for the hook's commands. */
   variables?: Record<string, string>;
+  bufferName?: string;
 }
 
 /** A fact that is true of something. `changed` is the event for a new value, `began` for a new fact, `ended` for one gone. */
@@ -55,12 +57,19 @@ export function factsOf({ state, panes, clients }: FactSources): Facts {
     });
     note(`${key} size`, { window }, `${window.width}x${window.height}`, { changed: 'window-resized' });
     for (const pane of window.panes) {
-      const { copyMode, terminal } = panes.fitted(pane);
-      note(`%${pane.id} mode`, { pane }, copyMode !== undefined, { changed: 'pane-mode-changed' });
+      const { terminal } = panes.fitted(pane);
+      note(`%${pane.id} mode`, { pane }, modeNameOf({ panes, clients }, pane), { changed: 'pane-mode-changed' });
       note(`%${pane.id} title`, { pane }, terminal.title, { changed: 'pane-title-changed' });
       if (clients.isWatched(pane))
         note(`%${pane.id} focus`, { pane }, 0, { began: 'pane-focus-in', ended: 'pane-focus-out' });
     }
+  }
+  for (const buffer of state.buffers.values()) {
+    note(`buffer ${buffer.name}`, { bufferName: buffer.name }, buffer, {
+      began: 'paste-buffer-changed',
+      changed: 'paste-buffer-changed',
+      ended: 'paste-buffer-deleted',
+    });
   }
   for (const client of clients) {
     const about = { client, session: client.session };

@@ -189,10 +189,9 @@ export function targetClient(context: Context, flag = 't'): Client {
   return client;
 }
 
-/** For a command that names a pane and shows something: the caller's client, or else one that has that pane's session. */
-export function chooserClient(context: Context): Client {
+/** For a command that names a pane and shows something: the caller's terminal, or else one that has that pane's session. */
+export function terminalFor(context: Context): Client | undefined {
   const { clients, caller } = context;
-  const client = caller.client ?? latestClient(clients.ofSession(targetPane(context).session));
-  if (!client) throw new UserError('no current client');
-  return client;
+  if (caller.client && !caller.client.control) return caller.client;
+  return latestClient(clients.ofSession(targetPane(context).session).filter(({ control }) => !control));
 }

@@ -2,7 +2,7 @@
 import type { OptionScope, OptionTable } from './definition.ts';
 
 const AFTER_COMMANDS = `bind-key capture-pane copy-mode display-message display-panes kill-pane list-buffers list-clients list-keys list-panes
-  list-sessions list-windows load-buffer new-session new-window paste-buffer pipe-pane refresh-client rename-session rename-window
+  list-sessions list-windows load-buffer lock-server new-session new-window paste-buffer pipe-pane refresh-client rename-session rename-window
   resize-pane resize-window save-buffer select-layout select-pane select-window send-keys set-buffer set-environment set-hook
   set-option show-environment show-messages show-options split-window unbind-key`;
 

@@ -35,11 +35,7 @@ export const INERT_OPTIONS: OptionTable = Object.fromEntries([
     'qtm does not have this feature.',
   ),
   ...inert('session', 'assume-paste-time=1', 'Pastes are bracketed, so there is nothing to guess.'),
-  ...inert(
-    'session',
-    'lock-after-time=0 lock-command initial-repeat-time=0 message-line=0',
-    'qtm does not have this feature.',
-  ),
+  ...inert('session', 'initial-repeat-time=0 message-line=0', 'qtm does not have this feature.'),
   ...inert('session', 'status-keys=emacs message-command-style=default', "The prompt always has readline's keys."),
   ...inert(
     'session',

@@ -4,6 +4,7 @@ import { MAX_HISTORY_LINES } from '../../../vt/limits.ts';
 import { COUNT, type OptionDefinition, type OptionTable } from './definition.ts';
 import { HOOK_OPTIONS } from './hook-names.ts';
 import { INERT_OPTIONS } from './inert.ts';
+import { LOCK_OPTIONS } from './locking.ts';
 import { LOOK_OPTIONS } from './look.ts';
 import { WORKTREE_OPTIONS } from './worktrees.ts';
 
@@ -172,6 +173,7 @@ export const OPTIONS = {
     description:
       'When a session ends, detach its clients, or move them to another (`no-detached`: to one that has none).',
   },
+  ...LOCK_OPTIONS,
   'display-time': {
     scope: 'session',
     ...COUNT,

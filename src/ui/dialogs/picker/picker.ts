@@ -45,6 +45,8 @@ interface PickerOptions {
   /** Letters are tmux's keys for a list, until `/` starts a filter. */
   isModal?: boolean;
   hasPreview?: boolean;
+  /** `d` and `D` remove without a question, as in tmux's lists of buffers and clients. */
+  removesUnasked?: boolean;
   items(query: string): PickerItem[];
   /** For items that come late: what is still going on, or has gone wrong. */
   status?(): string | undefined;
@@ -89,6 +91,8 @@ export class PickerDialog implements Dialog {
   readonly allowsPrefix = true;
   private readonly query: TextEditor;
   private readonly folds = new Map<string | undefined, boolean>();
+  /** The keys of the items that `X` and `D` act on. */
+  private readonly tags = new Set<string | undefined>();
   private rows: PickerRow[] = [];
   private selected = 0;
   private readonly viewport = new Viewport();
@@ -118,7 +122,9 @@ export class PickerDialog implements Dialog {
       title,
       placeholder: this.isFiltering ? placeholder : '/ to filter',
       query: this.query.value,
-      rows,
+      rows: rows.map((row) =>
+        this.tags.has(row.item.key) ? { ...row, item: { ...row.item, label: `* ${row.item.label}` } } : row,
+      ),
       selected,
       viewport,
       hasPreview,
@@ -133,13 +139,31 @@ export class PickerDialog implements Dialog {
     const step = listStep(name, this.viewport.pageSize);
     if (CANCEL_KEYS.includes(name)) return 'close';
     if (name === 'Enter') return row?.item.choose;
-    if (name === 'C-x') return row?.item.remove && (() => this.confirmRemoval(row.item));
+    if (name === 'C-x') return row?.item.remove && (() => this.confirmRemoval([row.item]));
     if (step !== undefined) this.move(step);
     else if (name === 'Left' || name === 'Right') this.fold(name === 'Left' ? 'close' : 'open');
     else if (this.isFiltering) this.edit(() => this.query.key(key));
     else if (name === 'Home' || name === 'End') this.move(name === 'End' ? this.rows.length : -this.rows.length);
     else if (/^\d$/.test(name)) return this.rows.at(Number(name))?.item.choose;
-    else this.isFiltering = FILTER_KEYS.includes(name);
+    else if (FILTER_KEYS.includes(name)) this.isFiltering = true;
+    else if (row) return this.tagOrRemove(name, row.item);
+    return undefined;
+  }
+
+  private tagOrRemove(name: string, item: PickerItem): Outcome {
+    const { tags, options } = this;
+    const tagged = this.rows.map((row) => row.item).filter(({ key, remove }) => remove && tags.has(key));
+    if (name === 'X' && tagged.length > 0) return () => this.confirmRemoval(tagged);
+    if ((name === 'd' || name === 'D') && options.removesUnasked) {
+      for (const { remove } of name === 'd' ? [item] : tagged) remove?.run();
+      if (options.items('').length === 0) return 'close';
+    } else if (name === 'T') tags.clear();
+    else if (name === 'C-t') for (const row of this.rows.filter(({ depth }) => depth === 0)) tags.add(row.item.key);
+    else if (name === 't') {
+      if (!tags.delete(item.key)) tags.add(item.key);
+      this.move(1);
+    }
+    this.reload({ keepsSelection: true });
     return undefined;
   }
 
@@ -153,13 +177,15 @@ export class PickerDialog implements Dialog {
     this.edit(() => this.query.insert(text));
   }
 
-  private confirmRemoval({ remove }: PickerItem): void {
+  private confirmRemoval(items: PickerItem[]): void {
     const { host } = this;
     const answer = (confirmed: boolean): void => {
-      if (confirmed) remove?.run();
+      // What an item holds comes after it, and must go before it.
+      if (confirmed) for (const { remove } of items.toReversed()) remove?.run();
       if (!host.dialog) host.open(this);
     };
-    host.open(new ConfirmDialog(`${remove?.question} (y/n)`, ['y'], answer));
+    const question = items.length === 1 ? items[0].remove?.question : `Remove the ${items.length} that are tagged?`;
+    host.open(new ConfirmDialog(`${question} (y/n)`, ['y'], answer));
   }
 
   private move(step: number): void {

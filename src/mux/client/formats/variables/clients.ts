@@ -3,11 +3,14 @@ import type { FormatClient } from '../subject.ts';
 import { clientOfSubject, seconds, variablesFrom } from './definition.ts';
 import { userName } from './server.ts';
 
-function flagsOf({ focused, readOnly, suspended, control }: FormatClient): string {
+function flagsOf({ focused, readOnly, suspended, control, ignoresSize, staysAttached }: FormatClient): string {
   return [
     'attached',
     focused && 'focused',
     control && 'control-mode',
+    ignoresSize && 'ignore-size',
+    staysAttached && 'no-detach-on-destroy',
+    ...(control?.settings.flagNames() ?? []),
     readOnly && 'read-only',
     suspended && 'suspended',
     'UTF-8',

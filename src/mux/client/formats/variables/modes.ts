@@ -1,13 +1,22 @@
 import { type Position, Snapshot } from '../../../../vt/snapshot.ts';
 import { statusRows } from '../../../model/options/status-rows.ts';
 import { getOption } from '../../../model/options/store.ts';
+import type { Pane } from '../../../model/state.ts';
 import { lineEnd, lineStart, Words } from '../../../pane/copy-mode/motions.ts';
 import { MAX_COUNTED_MATCHES } from '../../../pane/copy-mode/search.ts';
 import { regionOf, textOf } from '../../../pane/copy-mode/selection.ts';
 import type { Panes } from '../../../pane/panes.ts';
 import type { MouseEvent } from '../../mouse-event.ts';
-import type { Subject } from '../subject.ts';
+
+import type { FormatSources, Subject } from '../subject.ts';
 import { variablesFrom } from './definition.ts';
+
+export function modeNameOf(
+  { panes, clients }: Pick<FormatSources, 'panes' | 'clients'>,
+  pane: Pane,
+): string | undefined {
+  return clients.paneModes.nameOf(pane) ?? (panes.fitted(pane).copyMode && 'copy-mode');
+}
 
 function wordAt(text: Snapshot, at: Position, separators: string): string {
   return textOf(
@@ -29,7 +38,6 @@ function linkAt(text: Snapshot, { x, y }: Position): string | undefined {
 }
 
 const COPY_VARIABLES = variablesFrom(({ pane }, { panes }) => pane && panes.fitted(pane).copyMode, {
-  pane_mode: ['`copy-mode`, while in it.', () => 'copy-mode'],
   scroll_position: ['How many lines up it is scrolled.', ({ scrollPosition }) => scrollPosition],
   copy_cursor_x: ["The cursor's column.", ({ cursor }) => cursor.x],
   copy_cursor_y: ["The cursor's row on the screen.", ({ cursor, top }) => cursor.y - top],

@@ -7,6 +7,7 @@ import type { Pane, Window } from '../../../model/state.ts';
 import { borderStatus } from '../../../model/title-row.ts';
 import { visibleLayout } from '../../../model/windows.ts';
 import { seconds, variablesFrom } from './definition.ts';
+import { modeNameOf } from './modes.ts';
 import { TERMINAL_VARIABLES } from './terminal.ts';
 
 /** As in tmux, a colour from the pane's style comes before the one that its program set. */
@@ -37,7 +38,14 @@ const PROGRAM_VARIABLES = variablesFrom(({ pane }) => pane, {
   pane_dead_time: ['When it ended.', ({ exitedAt }) => seconds(exitedAt)],
   pane_input_off: ['Whether its input is turned off.', ({ inputOff }) => inputOff === true],
   pane_synchronized: ['Whether `synchronize-panes` is on for it.', (pane) => getOption(pane, 'synchronize-panes')],
-  pane_in_mode: ['Whether it is in copy mode.', (pane, { panes }) => panes.fitted(pane).copyMode !== undefined],
+  pane_in_mode: [
+    'Whether it is in copy mode, or has a chooser or the clock.',
+    (pane, sources) => modeNameOf(sources, pane) !== undefined,
+  ],
+  pane_mode: [
+    '`copy-mode`, `tree-mode`, `buffer-mode`, `client-mode` or `clock-mode`, while in one.',
+    (pane, sources) => modeNameOf(sources, pane),
+  ],
   pane_search_string: ['The last search in it.', ({ lastSearch }) => lastSearch ?? ''],
   pane_marked: ['Whether it is the marked pane.', (pane, { state }) => pane === state.markedPane],
   pane_marked_set: ['Whether any pane is marked.', (_, { state }) => state.markedPane !== undefined],
