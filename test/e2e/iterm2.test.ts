@@ -110,7 +110,7 @@ describe('iTerm2', () => {
     await expect.poll(() => [own.exitCode, own.received.slice(-2)]).toEqual([0, '\x1b\\']);
   });
 
-  it('keeps its sizes, flags, pauses, subscriptions and colours through a restart', async () => {
+  it('keeps its sizes, flags, pauses, subscriptions and colours through a restart and a crash', async () => {
     const qtm = new Qtm();
     const client = openQtm(qtm);
     await client.hear(/^%session-changed/);
@@ -118,9 +118,11 @@ describe('iTerm2', () => {
     await client.ok('refresh-client -C @0:60x20');
     await client.ok(`refresh-client -A '%0:pause' -B 'mine::#{@value}'`);
     await client.ok(String.raw`refresh-client -r "%0:\033]11;rgb:ffff/eeee/dddd\033\\"`);
-    await qtm.ok('restart-server');
-    // On this, iTerm2 reads every pane again.
-    await client.hear(/^%session-changed/);
+    for (const replaceServer of [() => qtm.ok('restart-server'), () => qtm.crash()]) {
+      await replaceServer();
+      // On this, iTerm2 reads every pane again.
+      await client.hear(/^%session-changed/);
+    }
     await client.ok('set @value new');
     await client.hear(/^%subscription-changed mine \$0 - - - : new$/);
     expect(await client.ok('display -p "#{window_width} #{client_width} #{client_flags}"')).toBe(

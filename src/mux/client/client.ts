@@ -313,6 +313,7 @@ export class Client extends ClientView {
     this.screen.stop();
     if (this.connection.isReconnecting) this.input.suspend();
     this.input.stop();
+    for (const id of this.control?.settings.paneColors.keys() ?? []) this.parts.panes.find(id)?.setOwnColors(undefined);
     this.keys.reset();
     this.clearMessage();
     this.clearNotices();

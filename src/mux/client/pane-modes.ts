@@ -90,20 +90,26 @@ export class PaneModes {
   }
 
   /**
-   * Says whether the pane's mode took a key of `send-keys`. A dialog that someone opened with a key takes only what their
-   * own bindings send, so that a script which is typing into the pane makes no choice for them.
+   * Whether the pane's mode takes the keys of `send-keys`. A dialog that someone opened with a key takes only what their own
+   * bindings send, so that a script which is typing into the pane makes no choice for them. `asker` is the client whose
+   * command it is.
    */
-  takeKey(pane: Pane, key: Key, sender: Client | undefined, { isFromBinding }: { isFromBinding: boolean }): boolean {
+  takesKeys(pane: Pane, asker: Client | undefined): boolean {
     const shown = this.stillShown(pane);
-    if (shown && (shown.mode.isScripted || (isFromBinding && shown.client === sender))) {
-      const { client } = shown;
-      client.dialog?.refresh?.();
-      client.follow(client.dialog?.key(key));
-      return true;
+    return shown ? shown.mode.isScripted || shown.client === asker : this.waiting.has(pane);
+  }
+
+  /** `sender` is whom a dialog that no terminal shows acts for. */
+  press(pane: Pane, key: Key, sender: Client | undefined): void {
+    const viewer = this.stillShown(pane)?.client;
+    if (viewer) {
+      viewer.dialog?.refresh?.();
+      viewer.follow(viewer.dialog?.key(key));
+      return;
     }
     const waiting = this.waiting.get(pane);
     // As in tmux, a mode with no client to act for drops the key.
-    if (!waiting || !sender) return waiting !== undefined;
+    if (!waiting || !sender) return;
     if (!waiting.host) {
       waiting.host = new UnseenHost(sender);
       waiting.host.open(waiting.mode.dialogFor(sender, waiting.host));
@@ -111,7 +117,6 @@ export class PaneModes {
     waiting.host.dialog?.refresh?.();
     waiting.host.press(key);
     if (!waiting.host.dialog && this.waiting.get(pane) === waiting) this.waiting.delete(pane);
-    return true;
   }
 
   private stillShown(pane: Pane): ShownMode | undefined {

@@ -260,10 +260,10 @@ export class LivePane {
     });
   }
 
-  setOwnColors(colors: OuterTerminal): void {
+  setOwnColors(colors: OuterTerminal | undefined): void {
     // Without a scheme, the background says whether it is dark or light.
-    this.ownColors = colors.background === undefined ? colors : { ...colors, scheme: undefined };
-    this.setOuterTerminal(this.terminal.state.outer);
+    this.ownColors = colors?.background === undefined ? colors : { ...colors, scheme: undefined };
+    this.setOuterTerminal({ ...this.outerFacts });
   }
 
   /** The end marker of a client's paste has been written. */

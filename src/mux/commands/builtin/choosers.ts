@@ -19,7 +19,7 @@ import type { Pane, PasteBuffer, Place, Session } from '../../model/state.ts';
 import { type Command, type Context, TARGET_PANE } from '../definition.ts';
 import { expand, expandFlag } from '../formats.ts';
 import { inBackground, runNested } from '../runner.ts';
-import { terminalFor } from '../targets/find.ts';
+import { chooserTerminal } from '../targets/find.ts';
 import { enterMode } from './dialogs.ts';
 
 /** Runs the command's template, or else `words`, with the choice in place of `%%`. */
@@ -131,7 +131,7 @@ function openChooser(context: Context, { mode, title, items }: Chooser): void {
     status: () => (isFilterIgnored ? 'no matches for -f, so all are shown' : undefined),
   };
   // A pattern that is too slow fails the command. The list is made again for each frame, where it can only be left empty.
-  const terminal = terminalFor(context);
+  const terminal = chooserTerminal(context);
   if (terminal) itemsOf(terminal);
   const matching = (client: Client, query: string): PickerItem[] => {
     try {
@@ -181,7 +181,7 @@ function wording(context: Context, name: string, subject: Subject, note: string)
 
 function chooseBuffer(context: Context): void {
   const { state } = context;
-  if (state.buffers.size === 0 && !terminalFor(context)) return;
+  if (state.buffers.size === 0 && !chooserTerminal(context)) return;
   const items: Chooser['items'] = (client, keeps) =>
     inAskedOrder(context, [...state.buffers.values()], BUFFER_ORDERS)
       .filter((buffer) => keeps({ buffer }))

@@ -17,7 +17,7 @@ import { canonicalCommands } from '../lookup.ts';
 import { integerFlag } from '../numbers.ts';
 import { commandsIn, inBackground, ReportedFailure, runChain, runNested } from '../runner.ts';
 import { currentPlace, isLive } from '../targets/current.ts';
-import { optionalClient, optionalTarget, targetClient, targetPane, terminalFor } from '../targets/find.ts';
+import { chooserTerminal, optionalClient, optionalTarget, targetClient, targetPane } from '../targets/find.ts';
 
 const DEFAULT_MESSAGE =
   '[#{session_name}] #{window_index}:#{window_name}, current pane #{pane_index} - (%H:%M %d-%b-%y)';
@@ -71,7 +71,7 @@ export function ask(
 /** Opens a chooser or the clock for the target pane, now or once a terminal looks there. */
 export function enterMode(context: Context, name: PaneMode['name'], dialogFor: PaneMode['dialogFor']): void {
   const mode = { name, dialogFor, isScripted: context.caller.connection !== undefined };
-  context.clients.paneModes.enter(targetPane(context).pane, mode, terminalFor(context));
+  context.clients.paneModes.enter(targetPane(context).pane, mode, chooserTerminal(context));
 }
 
 function liveNames(context: Context, placeholder: string): string[] {

@@ -49,12 +49,13 @@ function pressInMode(context: Context, place: Place, keys: Key[]): MaybePromise<
   });
 }
 
-/** Keys that a chooser or the clock does not take, as after it has closed, go to the program. */
+/** The keys after the one that closes a chooser or the clock go to the program. */
 function pressInDialog(context: Context, live: LivePane, keys: Key[]): void {
-  const sender = currentClient(context, context.caller);
-  const { paneModes } = context.clients;
-  const options = { isFromBinding: context.caller.client !== undefined };
-  for (const key of keys) if (!paneModes.takeKey(live.pane, key, sender, options)) live.sendKeys([key]);
+  const { clients, caller } = context;
+  for (const key of keys) {
+    if (!clients.paneModes.takesKeys(live.pane, caller.client)) live.sendKeys([key]);
+    else clients.paneModes.press(live.pane, key, currentClient(context, caller));
+  }
 }
 
 function sendKeys(context: Context): MaybePromise<unknown> {
@@ -81,7 +82,7 @@ function sendKeys(context: Context): MaybePromise<unknown> {
   if (args.has('R')) live.resetTerminal();
   for (let turn = 0; turn < (repeats ?? 1); turn++) {
     if (args.has('K')) for (const key of keys) targetClient(context, 'c').input.routeKey(key);
-    else if (context.clients.paneModes.nameOf(place.pane)) pressInDialog(context, live, keys);
+    else if (context.clients.paneModes.takesKeys(place.pane, client)) pressInDialog(context, live, keys);
     else if (copyMode)
       return pressInMode(
         context,

@@ -190,7 +190,7 @@ export function targetClient(context: Context, flag = 't'): Client {
 }
 
 /** For a command that names a pane and shows something: the caller's terminal, or else one that has that pane's session. */
-export function terminalFor(context: Context): Client | undefined {
+export function chooserTerminal(context: Context): Client | undefined {
   const { clients, caller } = context;
   if (caller.client && !caller.client.control) return caller.client;
   return latestClient(clients.ofSession(targetPane(context).session).filter(({ control }) => !control));

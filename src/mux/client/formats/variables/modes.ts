@@ -7,7 +7,6 @@ import { MAX_COUNTED_MATCHES } from '../../../pane/copy-mode/search.ts';
 import { regionOf, textOf } from '../../../pane/copy-mode/selection.ts';
 import type { Panes } from '../../../pane/panes.ts';
 import type { MouseEvent } from '../../mouse-event.ts';
-
 import type { FormatSources, Subject } from '../subject.ts';
 import { variablesFrom } from './definition.ts';
 
