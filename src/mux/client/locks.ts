@@ -71,8 +71,9 @@ function isUnlocked({ control, suspended }: Client): boolean {
 
 function dueAt(client: Client): number {
   const { session, activityAt } = client;
-  const seconds = getOption(session, 'lock-after-time');
-  if (seconds === 0 || !isUnlocked(client)) return Number.POSITIVE_INFINITY;
+  // Checkpoints and saved sessions from 0.1.0 hold this option as text.
+  const seconds = Number(getOption(session, 'lock-after-time'));
+  if (!(seconds > 0) || !isUnlocked(client)) return Number.POSITIVE_INFINITY;
   return Math.max(session.activityAt, activityAt) + seconds * 1000;
 }
 
