@@ -81,7 +81,8 @@ export class ClientScreen {
     this.drawnWith = this.encodingFacts();
     const isPaneNew = parts.panes.find(client.session.current.window.active.id)?.lastOutputAt === 0;
     if (isPaneNew && !hasInkRun() && !client.connection.request.resumes)
-      this.firstOutputTimer = setTimeout(() => this.stopAwaitingOutput(), FIRST_OUTPUT_WAIT_MS);
+      // Timers run before reads, so after a busy spell the output may be waiting unread.
+      this.firstOutputTimer = setTimeout(() => setImmediate(() => this.stopAwaitingOutput()), FIRST_OUTPUT_WAIT_MS);
   }
 
   paneChanged(pane: Pane, byteCount: number): void {
