@@ -2,6 +2,7 @@
 
 import { constants } from 'node:os';
 import { type ClientMessage, type DetachKeys, DRAWN_STEP_BYTES, type TerminalSize } from '../mux/protocol/messages.ts';
+import { noteTyping } from '../os/typing-speed.ts';
 import { PASTE_STALL_MS } from '../vt/input/paste-markers.ts';
 import { STUCK_CURE } from './connect.ts';
 import type { DetachMatcher } from './detach-matcher.ts';
@@ -236,6 +237,7 @@ export class Attachment {
   private sendKeys(bytes: Uint8Array): void {
     this.reportDrawn();
     this.channel.sendBytes(bytes);
+    noteTyping();
   }
 
   private send(message: ClientMessage): void {

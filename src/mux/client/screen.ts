@@ -3,6 +3,7 @@
  * terminal is behind, not at all, since one later frame says everything that the skipped ones would have.
  */
 
+import { noteTyping } from '../../os/typing-speed.ts';
 import { hasInkRun } from '../../ui/components/ink-pass.tsx';
 import { Compositor } from '../../ui/render/compositor.ts';
 import { Encoder } from '../../ui/render/encoder/encoder.ts';
@@ -121,6 +122,7 @@ export class ClientScreen {
     this.stopAwaitingOutput();
     this.echoFramesLeft = FRAMES_PER_KEY;
     this.echoLine.keyWasPressed();
+    noteTyping();
     if (!this.isRearranged) return;
     this.lastFrameAt = this.nextSceneAt = 0;
     this.schedule();
