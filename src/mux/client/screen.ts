@@ -23,6 +23,9 @@ const FRAME_INTERVAL_MS = 8;
 /** While more than a screenful of text comes between two frames, nobody can read it, so frames are drawn only this often. */
 const FLOOD_INTERVAL_MS = 50;
 const FLOOD_BYTES = 48 * 1024;
+/** Past this much since the last frame, which is more than a moving picture sends, drawing would hold up the program. */
+const HEAVY_FLOOD_BYTES = 1024 * 1024;
+const HEAVY_FLOOD_INTERVAL_MS = 100;
 /** Chrome costs more than cells, and a program can change it thousands of times a second. */
 const SCENE_INTERVAL_MS = 25;
 /** A scene that takes long is followed by this many times as long without one. */
@@ -59,6 +62,7 @@ export class ClientScreen {
   private undrawnBytes = 0;
   /** Of visible panes' output, since a frame was last due. */
   private recentBytes = 0;
+  private bytesSinceFrame = 0;
   private lastFrameAt = 0;
   private nextSceneAt = 0;
   private tickTimer: NodeJS.Timeout | undefined;
@@ -101,6 +105,7 @@ export class ClientScreen {
       return;
     }
     this.recentBytes += byteCount;
+    this.bytesSinceFrame += byteCount;
     if (this.changedPanes.has(pane.id)) return;
     this.changedPanes.add(pane.id);
     this.schedule();
@@ -221,7 +226,8 @@ export class ClientScreen {
   private readonly drawUnlessFlooded = (): void => {
     const isFlooded = this.recentBytes > FLOOD_BYTES && !this.isRearranged;
     this.recentBytes = 0;
-    if (isFlooded && performance.now() - this.lastFrameAt < FLOOD_INTERVAL_MS)
+    const interval = this.bytesSinceFrame > HEAVY_FLOOD_BYTES ? HEAVY_FLOOD_INTERVAL_MS : FLOOD_INTERVAL_MS;
+    if (isFlooded && performance.now() - this.lastFrameAt < interval)
       this.timer = setTimeout(this.drawUnlessFlooded, FRAME_INTERVAL_MS / 2);
     else this.draw();
   };
@@ -234,6 +240,7 @@ export class ClientScreen {
       this.drawPanes(this.changedPanes);
     });
     this.changedPanes.clear();
+    this.bytesSinceFrame = 0;
     this.lastFrameAt = performance.now();
     if (this.isSceneStale) this.schedule();
   };

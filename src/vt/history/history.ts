@@ -17,7 +17,7 @@ import type { Row } from '../grid/row.ts';
 import { MAX_CLUSTER_LENGTH, MAX_SCREEN_SIZE } from '../limits.ts';
 import type { SavedLines } from './blocks.ts';
 import type { Codec } from './closed-chunk.ts';
-import { type Chunk, laneText } from './line-codec.ts';
+import { laneText, type OpenChunk } from './line-codec.ts';
 import { Field, LineFlag, LineStore } from './line-store.ts';
 
 /** A cell of a stored line. */
@@ -99,7 +99,7 @@ export class History {
   }
 
   /** For packing a line in place, at `openOffset` in the chunk. Nothing is added until `closeLine`. */
-  openLine(maxCells: number): Chunk {
+  openLine(maxCells: number): OpenChunk {
     return this.lines.open(maxCells);
   }
 

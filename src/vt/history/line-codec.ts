@@ -34,6 +34,11 @@ export interface Chunk {
   readonly objects: (string | CellExtras | undefined)[];
 }
 
+/** The chunk that is being filled. Its list of objects never shrinks, since growing it again for each chunk slows a flood. */
+export interface OpenChunk extends Chunk {
+  objectCount: number;
+}
+
 export const enum Size {
   Header = 5,
   /** A lane byte, a style with two RGB colours and attributes, and a content word. */
@@ -62,10 +67,10 @@ export function maxPackedSize(cellCount: number): number {
 }
 
 /** Packs the first `cellCount` cells of a row at `start`, and returns where they end. */
-export function packLine(row: Row, cellCount: number, chunk: Chunk, start: number): number {
+export function packLine(row: Row, cellCount: number, chunk: OpenChunk, start: number): number {
   const { cells } = row;
   const { bytes, objects } = chunk;
-  const firstObject = objects.length;
+  const firstObject = chunk.objectCount;
   const lane = start + Size.Header;
   let end = lane + cellCount;
   let isAscii = true;
@@ -92,7 +97,7 @@ export function packLine(row: Row, cellCount: number, chunk: Chunk, start: numbe
         const previousLink = extras?.link;
         extras = row.extras?.[x];
         if (extras?.link && extras.link !== previousLink) linkLength += extras.link.id.length + extras.link.uri.length;
-        objects.push(linkLength > MAX_HISTORY_ROW_LINK_LENGTH ? withoutLink(extras) : extras);
+        objects[chunk.objectCount++] = linkLength > MAX_HISTORY_ROW_LINK_LENGTH ? withoutLink(extras) : extras;
       }
     }
     const content = cells[at + CONTENT];
@@ -105,7 +110,7 @@ export function packLine(row: Row, cellCount: number, chunk: Chunk, start: numbe
       isAscii = false;
       writeUint24(bytes, end, content);
       end += 3;
-      if (content & CLUSTER) objects.push(row.clusters?.[x]);
+      if (content & CLUSTER) objects[chunk.objectCount++] = row.clusters?.[x];
     }
   }
   writeHeader(bytes, start, cellCount, firstObject, isAscii);

@@ -18,6 +18,7 @@ import {
   isWideTailCode,
   laneOf,
   maxPackedSize,
+  type OpenChunk,
   packLine,
   Size,
   unpackLine,
@@ -55,7 +56,7 @@ export class LineStore {
   private closed: ClosedChunk[] = [];
   private oldestChunkSerial = 0;
   /** It has no room until the first line comes, since many histories stay empty. */
-  private newest: Chunk = { bytes: new Uint8Array(0), objects: [] };
+  private newest = openChunk(new Uint8Array(0));
   /** As `ClosedChunk.name`, for the open chunk. */
   private newestName: string | undefined = undefined;
   /** The bytes in use in the open chunk. */
@@ -97,7 +98,7 @@ export class LineStore {
   }
 
   /** The chunk in which a line of up to that many cells can be packed, at `filled`. */
-  open(cellCount: number): Chunk {
+  open(cellCount: number): OpenChunk {
     const size = maxPackedSize(cellCount);
     if (this.filled + size > CHUNK_BYTES) this.closeChunk();
     this.reserve(size);
@@ -141,14 +142,14 @@ export class LineStore {
     for (const chunk of removed) chunk.release();
     this.filled = this.get(count, Field.Start);
     this.newestName = undefined;
-    this.newest.objects.length = firstObjectIndex(this.newest, this.filled);
+    this.newest.objectCount = firstObjectIndex(this.newest, this.filled);
     this.count = count;
   }
 
   /** Drops every line. */
   clear(): void {
     for (const chunk of this.closed.splice(0)) chunk.release();
-    this.newest.objects.length = 0;
+    this.newest.objectCount = 0;
     this.newestName = undefined;
     this.filled = 0;
     this.count = 0;
@@ -185,7 +186,7 @@ export class LineStore {
   clone(): LineStore {
     return Object.assign(new LineStore(), this, {
       closed: this.closed.map((chunk) => chunk.hold()),
-      newest: { bytes: this.newest.bytes.slice(), objects: [...this.newest.objects] },
+      newest: openChunk(this.newest.bytes.slice(), this.newest.objects.slice(0, this.newest.objectCount)),
       fields: this.fields.slice(),
     });
   }
@@ -201,7 +202,7 @@ export class LineStore {
       const name = `${this.nameChunk(index)}-${this.get(end - 1, Field.Start)}`;
       names.push(name);
       if (isWanted(name)) {
-        const chunk = this.closed.at(index)?.hold() ?? this.copyOfNewest([...this.newest.objects]);
+        const chunk = this.closed.at(index)?.hold() ?? this.copyOfNewest();
         const lineWords = this.savedFields(first, end);
         held.push(chunk);
         blocks.push({ name, encode: () => encoder.encode(chunk, lineWords) });
@@ -220,7 +221,7 @@ export class LineStore {
     this.closeChunk();
     this.reserve(chunk.bytes.length);
     this.newest.bytes.set(chunk.bytes);
-    this.newest = { bytes: this.newest.bytes, objects: chunk.objects };
+    this.newest = openChunk(this.newest.bytes, chunk.objects);
     this.newestName = name.split('-')[0];
     for (let at = 0; at < lineWords.length; at += LINE_WORDS) {
       this.filled = lineWords[at];
@@ -285,15 +286,16 @@ export class LineStore {
     return words;
   }
 
-  private copyOfNewest(objects: Chunk['objects']): ClosedChunk {
-    return new ClosedChunk(this.newest.bytes.subarray(0, this.filled), objects, this.newestName);
+  private copyOfNewest(): ClosedChunk {
+    const { bytes, objects, objectCount } = this.newest;
+    return new ClosedChunk(bytes.subarray(0, this.filled), objects.slice(0, objectCount), this.newestName);
   }
 
   /** Empties the open chunk. */
   private closeChunk(): void {
     if (this.filled === 0) return;
-    this.closed.push(this.copyOfNewest(this.newest.objects));
-    this.newest = { bytes: this.newest.bytes, objects: [] };
+    this.closed.push(this.copyOfNewest());
+    this.newest.objectCount = 0;
     this.newestName = undefined;
     this.filled = 0;
   }
@@ -301,13 +303,12 @@ export class LineStore {
   private reopen(chunk: ClosedChunk): void {
     this.reserve(chunk.length);
     chunk.copyTo(this.newest.bytes, 0);
-    this.newest = { bytes: this.newest.bytes, objects: [...chunk.objects] };
+    this.newest = openChunk(this.newest.bytes, [...chunk.objects]);
   }
 
   /** Growing loses the open chunk's content, so it is only for one that is empty or about to be replaced. */
   private reserve(size: number): void {
-    if (this.newest.bytes.length < size)
-      this.newest = { bytes: new Uint8Array(Math.max(size, CHUNK_BYTES)), objects: [] };
+    if (this.newest.bytes.length < size) this.newest = openChunk(new Uint8Array(Math.max(size, CHUNK_BYTES)));
   }
 
   private grow(): void {
@@ -320,6 +321,10 @@ export class LineStore {
     this.capacity = capacity;
     this.oldestSlot = 0;
   }
+}
+
+function openChunk(bytes: Uint8Array, objects: Chunk['objects'] = []): OpenChunk {
+  return { bytes, objects, objectCount: objects.length };
 }
 
 /** The one background of all the blanks from `from` to the end of the row, or undefined if they differ. */

@@ -87,7 +87,7 @@ export function packRow(state: TerminalState, history: History, from: number, en
   const source = inputWords;
   const widths = knownWidths;
   const start = history.openOffset;
-  const firstObject = objects.length;
+  const firstObject = chunk.objectCount;
   const lane = start + Size.Header;
   const laneEnd = lane + cols;
   // The details are moved up to the lane once its length is known.
@@ -139,8 +139,8 @@ export function packRow(state: TerminalState, history: History, from: number, en
         }
         writeUint24(bytes, detail - 3, base | CLUSTER | (wasWide || widens ? WIDE : 0));
         if (widens) bytes[at++] = Lane.Tail;
-        if (cluster === undefined) objects.push(text);
-        else objects[objects.length - 1] = text;
+        if (cluster === undefined) chunk.objectCount++;
+        objects[chunk.objectCount - 1] = text;
         cluster = text;
         baseEnd = at;
         isAscii = false;
@@ -251,7 +251,7 @@ export function packRow(state: TerminalState, history: History, from: number, en
 
   // The row that scrolls in takes the pen's background.
   if (outcome !== 0 || pen.background !== DEFAULT_COLOR) {
-    objects.length = firstObject;
+    chunk.objectCount = firstObject;
     return outcome || Unpacked.NotPlain;
   }
   if (detail > laneEnd && at < laneEnd) bytes.copyWithin(at, laneEnd, detail);
