@@ -9,7 +9,7 @@ import { printAdvice } from './advice.ts';
 import { IS_SHIM } from './as-tmux.ts';
 import { Attachment } from './attachment.ts';
 import type { ServerLink } from './connect.ts';
-import { readUntilEmptyLine } from './empty-line.ts';
+import { inWholeLines, readUntilEmptyLine } from './control-input.ts';
 import { terminalDevice, terminalSize } from './outer-tty.ts';
 import { print, showsColor } from './print.ts';
 import { readAnswer } from './read-answer.ts';
@@ -54,12 +54,13 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
     };
 
     const forwardInput = (): void => {
-      const ended = (): unknown => channel.send({ type: 'input-ended' });
+      const ended = (): void => channel.endInput();
       if (process.stdin.readableEnded) ended();
       if (readsInput) return;
       readsInput = true;
+      const send = (bytes: Buffer): void => channel.sendBytes(bytes);
       process.stdin
-        .on('data', (bytes) => channel.sendBytes(bytes))
+        .on('data', control ? inWholeLines(send) : send)
         .on('end', ended)
         .on('error', ended);
     };
@@ -108,7 +109,11 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
     };
     const channel = new ServerChannel(link, request, {
       message: handleMessage,
-      bytes: (bytes) => (attachment ? attachment.draw(bytes) : print(process.stdout, bytes)),
+      bytes(bytes) {
+        if (attachment) attachment.draw(bytes);
+        else print(process.stdout, bytes);
+        if (control) channel.keepPaceWith(process.stdout);
+      },
       interrupted: () => attachment?.interrupt(),
       stuck: () => attachment?.serverIsStuck(),
       recovered: () => attachment?.serverRecovered(),

@@ -3,6 +3,7 @@
  * it finds the next one, asks again, and passes on the input that the last one had not dealt with.
  */
 
+import type { Writable } from 'node:stream';
 import { bytesFrame, messageFrame } from '../mux/protocol/framing.ts';
 import type { ClientMessage, CommandRequest, ServerMessage } from '../mux/protocol/messages.ts';
 import { describeError } from '../os/errors.ts';
@@ -46,6 +47,7 @@ export class ServerChannel {
   private bytesSincePing = 0;
   private isAttached = false;
   private isControl = false;
+  private hasInputEnded = false;
   private isClosed = false;
 
   constructor(
@@ -71,6 +73,20 @@ export class ServerChannel {
     if (this.isClosed) return;
     this.input.add(bytes);
     if (this.flow !== 'held' && this.link?.socket.writable) this.write(this.input.takeUnsent());
+  }
+
+  /** There will be no more bytes. The next server is told too, behind those that are kept for it. */
+  endInput(): void {
+    this.hasInputEnded = true;
+    if (this.flow !== 'held') this.send({ type: 'input-ended' });
+  }
+
+  /** Reads nothing from the server until `stream` has caught up, so that the server knows how far behind its reader is. */
+  keepPaceWith(stream: Writable): void {
+    const socket = this.link?.socket;
+    if (!socket || socket.isPaused() || !stream.writableNeedDrain) return;
+    socket.pause();
+    stream.once('drain', () => socket.resume());
   }
 
   close(): void {
@@ -112,8 +128,9 @@ export class ServerChannel {
     const request: CommandRequest = { ...this.request(), ...this.resumption, clientId: this.id, sentInput };
     this.isControl = request.isControl === true;
     socket.write(messageFrame(request));
-    if (this.isAttached) this.flow = 'held';
-    else this.write(this.input.takeUnsent());
+    this.flow = this.isAttached ? 'held' : 'unconfirmed';
+    if (!this.isAttached) this.write(this.input.takeUnsent());
+    if (this.isControl && this.hasInputEnded) this.endInput();
     this.startWatch(link);
   }
 
@@ -126,7 +143,10 @@ export class ServerChannel {
       this.resumption = message.request;
       if (isFirst && !this.isAttached) this.startWatch(link);
     } else if (message.type === 'reconnect') {
-      if (this.resumption) link.socket.end();
+      if (this.resumption && message.answersFirst) {
+        this.flow = 'held';
+        this.send({ type: 'leaving' });
+      } else if (this.resumption) link.socket.end();
     } else {
       if (message.type === 'attach') this.attach(link, message.inputFrom);
       this.listener.message(message);

@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { spawn } from 'node:child_process';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { ControlClient } from '../support/control-client.ts';
 import { QTM, Qtm } from '../support/qtm.ts';
 
@@ -29,6 +30,31 @@ describe('a control client', () => {
 
     await client.ask(`command-prompt 'set @answer %%'`, 'send -K y e s Enter');
     expect(await client.ok('show -v @answer')).toBe('yes');
+  });
+
+  it('gets one answer for each line across a restart', async () => {
+    const qtm = new Qtm();
+    const client = await attach(qtm);
+    const answers = client.ask('set @waiting 1', 'wait-for never');
+    await expect.poll(() => qtm.format('#{@waiting}')).toBe('1');
+    client.type('display -p sp');
+    await qtm.ok('restart-server');
+    expect((await answers)[1]).toEqual({ ok: false, lines: ['the server restarted before this had finished'] });
+    expect(await client.ok('lit')).toBe('split');
+  });
+
+  it('that has stopped reading has a flooding pane paused, and the program runs on', async () => {
+    const qtm = new Qtm();
+    const args = [QTM, '-C', 'new', '-f', 'pause-after', 'seq 300000; echo > done; cat'];
+    const child = spawn(process.execPath, args, { cwd: qtm.home, env: qtm.env });
+    onTestFinished(() => void child.kill());
+    await expect.poll(() => qtm.read('done')).toBe('\n');
+    let received = '';
+    child.stdout.on('data', (bytes) => {
+      received += bytes;
+    });
+    await expect.poll(() => received.includes('\n%pause %0\n')).toBe(true);
+    expect(received).not.toContain('299999');
   });
 });
 

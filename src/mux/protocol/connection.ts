@@ -104,7 +104,12 @@ export class Connection {
 
   askToReconnect(): void {
     this.isReconnecting = true;
-    this.send({ type: 'reconnect' });
+    this.send({ type: 'reconnect', answersFirst: this.request.isControl });
+  }
+
+  /** With no `exit`, so a peer that can resume looks for the next server. */
+  close(): void {
+    this.socket.end();
   }
 
   /** Tells the peer how to carry on with the next server, should this one go. */

@@ -192,7 +192,7 @@ export type ClientMessage =
   | { type: 'drawn'; bytes: number }
   | { type: 'input-ended' }
   | { type: 'ping' }
-  /** The client has given its terminal back. */
+  /** The client has given its terminal back or, in control mode, has sent this server its last line. */
   | { type: 'leaving' }
   /** Back from suspension or a lock: the terminal's screen and modes are unknown. */
   | { type: 'resumed'; lockFailure?: string };
@@ -215,8 +215,11 @@ export type ServerMessage =
   | ({ type: 'ask' } & Question)
   /** If the connection is lost, wait for the next server, and ask again with these changes. */
   | { type: 'resume'; request: Partial<CommandRequest> }
-  /** Another server is about to take over, so send this one nothing more. */
-  | { type: 'reconnect' }
+  /**
+   * Another server is about to take over, so send this one nothing more. With `answersFirst`, say `leaving` in place of
+   * closing, and the server closes once it has answered every line.
+   */
+  | { type: 'reconnect'; answersFirst?: boolean }
   | ({ type: 'exit'; status: number; reason?: string } & Parting);
 
 /** What a client does once it has given its terminal back. */

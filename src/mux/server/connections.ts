@@ -97,7 +97,10 @@ export class Connections {
       },
       inputCount: () => peer.client?.input.byteCount ?? 0,
       inputEnded: () => peer.control?.inputEnded(),
-      message: (message) => reporter.guard('a client', () => peer.client?.receive(message)),
+      message(message) {
+        if (message.type === 'leaving') peer.control?.closeForRestart();
+        reporter.guard('a client', () => peer.client?.receive(message));
+      },
     };
     const peer: Peer = { connection: new Connection(socket, listener, reporter.log), earlyInput: [] };
     this.peers.set(peer.connection, peer);

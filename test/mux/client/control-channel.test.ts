@@ -19,6 +19,7 @@ function setUp(...flags: string[]) {
     },
     write: (bytes: Uint8Array) => lines.push(...Buffer.from(bytes).toString().trimEnd().split('\n')),
     cork() {},
+    close() {},
     exit() {},
   };
   const channel = new ControlChannel(connection, { fault() {} }, (text) => commands.push(text));

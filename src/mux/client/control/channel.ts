@@ -13,6 +13,8 @@ import { ControlSettings } from './settings.ts';
 const MAX_UNREAD_CONTROL_BYTES = 64 * 1024 * 1024;
 /** What a command causes is told after its reply. One that takes longer than this is waiting, and holds nothing up. */
 const HOLD_MS = 1000;
+/** Less than the time for which a restart waits for connections to close. */
+const RESTART_WAIT_MS = 800;
 
 /** Control characters and backslashes in octal, and all other bytes as they are. */
 export function escapeOutput(bytes: Buffer): Buffer {
@@ -34,6 +36,8 @@ export class ControlChannel {
     this.open = resolve;
   });
   private commandCount = 0;
+  /** Lines that have come, and have not finished. */
+  private openLineCount = 0;
   /** While a command runs: its reply so far. A block is sent whole, so nothing else can land inside it. */
   private reply: Uint8Array[] | undefined;
   /** What has happened since the running command began. */
@@ -43,7 +47,7 @@ export class ControlChannel {
   private hasEnded = false;
 
   constructor(
-    private readonly connection: Pick<Connection, 'write' | 'cork' | 'exit' | 'isBackedUp' | 'onDrain'>,
+    private readonly connection: Pick<Connection, 'write' | 'cork' | 'close' | 'exit' | 'isBackedUp' | 'onDrain'>,
     private readonly log: Pick<Log, 'fault'>,
     private readonly runLine: (text: string) => unknown,
   ) {
@@ -58,7 +62,30 @@ export class ControlChannel {
     const lines = (this.unfinished + fresh).split(/\r\n?|\n/);
     this.unfinished = lines.pop() as string;
     if (this.unfinished.length > MAX_FRAME_BYTES) this.end(1, 'line too long');
-    for (const line of lines) this.enqueue(() => (line === '' ? this.end(0) : this.runLine(line)));
+    this.openLineCount += lines.length;
+    for (const line of lines) {
+      this.enqueue(() => (line === '' ? this.end(0) : this.runLine(line)));
+      this.enqueue(() => this.openLineCount--);
+    }
+  }
+
+  /** A client matches answers to its lines by counting, so each line gets one before the next server takes over. */
+  closeForRestart(): void {
+    const close = (): void => {
+      clearTimeout(timer);
+      if (this.hasEnded) return;
+      for (let count = 0; count < this.openLineCount; count++) {
+        const guard = this.nextGuard({ isFromLine: true });
+        const block = `%begin ${guard}the server restarted before this had finished\n%error ${guard}`;
+        this.outbox.add({ bytes: Buffer.from(block) });
+      }
+      this.release();
+      this.outbox.flush();
+      this.hasEnded = true;
+      this.connection.close();
+    };
+    const timer = setTimeout(close, RESTART_WAIT_MS);
+    this.enqueue(close);
   }
 
   inputEnded(): void {
@@ -108,8 +135,8 @@ export class ControlChannel {
   }
 
   /** Runs one command between `%begin` and `%end`. tmux marks the blocks of commands that came as lines. */
-  inBlock({ isFromLine }: { isFromLine: boolean }, work: () => MaybePromise<boolean>): MaybePromise<boolean> {
-    const guard = `${Math.floor(Date.now() / 1000)} ${++this.commandCount} ${Number(isFromLine)}\n`;
+  inBlock(options: { isFromLine: boolean }, work: () => MaybePromise<boolean>): MaybePromise<boolean> {
+    const guard = this.nextGuard(options);
     const reply = [Buffer.from(`%begin ${guard}`)];
     this.reply = reply;
     this.held = [];
@@ -122,6 +149,10 @@ export class ControlChannel {
       this.release();
       return ok;
     });
+  }
+
+  private nextGuard({ isFromLine }: { isFromLine: boolean }): string {
+    return `${Math.floor(Date.now() / 1000)} ${++this.commandCount} ${Number(isFromLine)}\n`;
   }
 
   private release(): void {
