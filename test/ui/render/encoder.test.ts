@@ -174,6 +174,10 @@ describe('what is sent', () => {
     expect(xterm.buffer.active.getLine(0).translateToString()).toBe('ab ');
   });
 
+  test('erases both halves of a wide character that a symbol replaces', () => {
+    expect(settled('漢').show('\r…a')).toBe('\r\x1b[2X…\x1b[2Ga');
+  });
+
   test('is everything again after forget', () => {
     const stage = settled('one\r\ntwo');
     stage.encoder.forget();

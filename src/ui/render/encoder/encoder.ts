@@ -139,7 +139,7 @@ export class Encoder {
 
   /** A character of doubtful width might wrap elsewhere, so blanks stand in for it. */
   private writeAtMargin(row: Row, x: number): void {
-    if (doubtfulExtent(row, x) === 0) this.drawCell(row, x);
+    if (doubtfulExtent(row, x) === 0) this.out.text(this.pen.changeToCell(row, x) + row.textAt(x));
     else this.out.text(this.pen.changeToBlank() + (row.contentAt(x) & WIDE ? '  ' : ' '));
   }
 
@@ -171,7 +171,7 @@ export class Encoder {
       if (x === 0) this.wraps.doubt(y);
       this.wraps.doubt(y + 1);
       const erased = content <= SPACE ? this.eraseBlanks(row, x) : 0;
-      if (erased === 0) spoiledUntil = Math.max(spoiledUntil, x + this.drawCell(row, x));
+      if (erased === 0) spoiledUntil = Math.max(spoiledUntil, x + this.drawCell(row, shown, x));
       end = Math.min(row.cols, Math.max(end, spoiledUntil));
       x += erased || 1;
     }
@@ -193,16 +193,19 @@ export class Encoder {
   }
 
   /** Returns how many cells the terminal might have drawn on, if that is in doubt. */
-  private drawCell(row: Row, x: number): number {
-    const { out } = this;
+  private drawCell(row: Row, shown: Row, x: number): number {
     const content = row.cells[x * CELL_WORDS];
     const width = content & WIDE ? 2 : 1;
     const extent = content < 0xa0 ? 0 : doubtfulExtent(row, x);
-    out.text(this.pen.changeToCell(row, x));
+    this.out.text(this.pen.changeToCell(row, x));
     // Where the character turns out narrower, or too wide for the margin, its cells must not keep what they had.
-    if (extent > 0) out.text(width === 2 ? '\x1b[2X' : '\x1b[X');
-    if (content & CLUSTER) out.text(row.textAt(x));
-    else out.codePoint(content & CODE_POINT_MASK || SPACE);
+    if (extent > 0) {
+      // tmux would keep the second half of a wide character, and blank this cell when that half is written over.
+      const count = shown.contentAt(x + width) & WIDE_TAIL ? width + 1 : width;
+      this.out.text(count > 1 ? `\x1b[${count}X` : '\x1b[X');
+    }
+    if (content & CLUSTER) this.out.text(row.textAt(x));
+    else this.out.codePoint(content & CODE_POINT_MASK || SPACE);
     this.x = extent > 0 || x + width >= row.cols ? UNKNOWN : x + width;
     return extent;
   }
