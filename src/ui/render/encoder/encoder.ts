@@ -160,6 +160,7 @@ export class Encoder {
     let end = Math.max(row.used, shown.used);
     // Cells before this are written even if unchanged, since the terminal may have drawn over them.
     let spoiledUntil = 0;
+    let firstDrawn = UNKNOWN;
     for (let x = 0; x < end; ) {
       const content = row.cells[x * CELL_WORDS];
       if (content & WIDE_TAIL || (x >= spoiledUntil && sameCell(row, shown, x))) {
@@ -168,13 +169,14 @@ export class Encoder {
       }
       if (shown.cells[x * CELL_WORDS] >= 0xa0) spoiledUntil = Math.max(spoiledUntil, x + doubtfulExtent(shown, x));
       this.moveTo(x, y);
-      if (x === 0) this.wraps.doubt(y);
-      this.wraps.doubt(y + 1);
+      if (firstDrawn === UNKNOWN) firstDrawn = x;
       const erased = content <= SPACE ? this.eraseBlanks(row, x) : 0;
       if (erased === 0) spoiledUntil = Math.max(spoiledUntil, x + this.drawCell(row, shown, x));
       end = Math.min(row.cols, Math.max(end, spoiledUntil));
       x += erased || 1;
     }
+    if (firstDrawn === 0) this.wraps.doubt(y);
+    if (firstDrawn !== UNKNOWN) this.wraps.doubt(y + 1);
     shown.clear();
     shown.copyFrom(row, 0, 0, row.used);
   }
