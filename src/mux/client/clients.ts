@@ -20,6 +20,8 @@ export class Clients implements Viewers {
   /** A client in control mode stays in this set until its connection closes. */
   readonly inControlMode = new Set<Client>();
   readonly paneModes = new PaneModes();
+  /** A terminal is about to attach, and panes are being started for it. */
+  expectsTerminal = false;
   private readonly all = new Set<Client>();
   /** Each pane's reports in this period, and in the one before. */
   private recentReports = new Map<Pane, number>();

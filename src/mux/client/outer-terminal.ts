@@ -25,7 +25,7 @@ import type { ClientView } from './client-view.ts';
 import { type FactParts, shareOuterFacts, terminalFor, terminalsAmong } from './outer-facts.ts';
 
 /** Answers that arrive after the client has left would be typed at the shell, so it waits for them, but not for ever. */
-const REPLY_WAIT_MS = 500;
+export const REPLY_WAIT_MS = 500;
 const REPLY_BATCH_MS = 10;
 /** A pane that asks later than this after the terminal's last answer has the terminal asked again. */
 const FACTS_FRESH_MS = 500;

@@ -139,10 +139,12 @@ export class CommandLines {
   }
 
   private async restoreSessions({ request }: Connection): Promise<void> {
-    const { survival, reporter, changes } = this.parts;
+    const { survival, reporter, changes, clients } = this.parts;
+    clients.expectsTerminal = true;
     await survival
       .restoreSessions(request.environment.PATH)
       .catch((error) => reporter.faults.raise('restoring', describeError(error)));
+    clients.expectsTerminal = false;
     changes.structureChanged();
   }
 

@@ -5,6 +5,7 @@ import { isModifierKey } from '../../vt/input/key.ts';
 import { asLegacyKey } from '../../vt/input/key-names.ts';
 import type { Attention } from '../attention/attention.ts';
 import { terminalFor, terminalsAmong } from '../client/outer-facts.ts';
+import { REPLY_WAIT_MS } from '../client/outer-terminal.ts';
 import { getOption } from '../model/options/store.ts';
 import type { PaneExit } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
@@ -58,7 +59,11 @@ export function paneListenerFor(parts: ListenerParts): PaneListener {
       parts.attention.watchOf(pane).hear(event);
       handlePaneEvent(parts, pane, event);
     },
-    askedAboutOuter: ({ pane }) => terminalFor(terminalsAmong(parts.clients), pane)?.outer.refreshFacts() ?? 0,
+    askedAboutOuter({ pane }) {
+      const terminal = terminalFor(terminalsAmong(parts.clients), pane);
+      if (terminal) return terminal.outer.refreshFacts();
+      return parts.clients.expectsTerminal ? REPLY_WAIT_MS : 0;
+    },
     foregroundChanged: ({ pane }, what) => parts.outputCheck.foregroundChanged(pane, what),
     keysSent(live, pressed) {
       const { kittyFlags, modifyOtherKeys } = live.terminal.inputModes;
