@@ -46,6 +46,17 @@ it.each(['before', 'after'])(
   },
 );
 
+it('a server whose files have been removed can still load its libraries', async () => {
+  const qtm = new Qtm();
+  const folder = join(qtm.home, 'v1');
+  for (const part of ['bin', 'dist']) cpSync(join(ROOT, part), join(folder, part), { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
+  execFileSync(process.execPath, [join(folder, 'bin/qtm'), 'new', '-ds', 'kept'], { env: qtm.env, cwd: qtm.home });
+  rmSync(folder, { recursive: true });
+  expect(JSON.parse(await qtm.ok('agent', 'list', '--json'))).toEqual([]);
+  await (await qtm.attach()).waitForStatus(/kept.*0 sh/);
+});
+
 /** As libuv's `posix_spawn` path does, by way of a child's standard input, which libuv makes blocking everywhere. */
 const BLOCKING_SPAWN = `
 const children = require('child_process'), { spawn } = children;
