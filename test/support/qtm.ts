@@ -51,7 +51,7 @@ export class Qtm {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'qtm-')));
   readonly socket = join(this.home, `qtm-${process.getuid()}`, 'default');
   readonly env: Record<string, string> = {
-    PATH: `${join(ROOT, 'bin')}:${dirname(process.execPath)}:${process.env.PATH}`,
+    PATH: `${join(ROOT, 'bin')}:${join(ROOT, 'test/support/bin')}:${dirname(process.execPath)}:${process.env.PATH}`,
     HOME: this.home,
     QTM_TMPDIR: this.home,
     SHELL: '/bin/sh',
