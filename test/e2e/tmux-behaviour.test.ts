@@ -71,6 +71,14 @@ it("a config's commands go to the session that it made last, and start where the
     .toBe('a:a0:project\na:a1:project\nb:b0:project\nb:b1:project\n');
 });
 
+it('send-keys gives an escape sequence whole to a pane that wants every key encoded', async () => {
+  const qtm = new Qtm();
+  await qtm.ok('new', '-d', String.raw`stty raw -echo; printf '\033[>9uup'; exec cat >got`);
+  await expect.poll(() => qtm.capture()).toContain('up');
+  await qtm.ok('send', '-l', '\x1b[<0;8;1Mé');
+  await expect.poll(() => qtm.read('got')).toBe('\x1b[<0;8;1Mé');
+});
+
 describe('formats', () => {
   it('give the modes, colours and links that a program set', async () => {
     const qtm = new Qtm();

@@ -31,11 +31,15 @@ function keysOf({ args }: Context, word: string): Key[] {
     return [{ ...textKey(byte), verbatim: [byte] }];
   }
   const named = args.has('l') ? undefined : parseKeyName(word);
-  return named ? [named] : [...word].map((character) => literalKey(character.codePointAt(0) as number));
-}
-
-function literalKey(codePoint: number): Key {
-  return codePoint < 0x20 || codePoint === 0x7f ? { ...textKey(codePoint), verbatim: [codePoint] } : textKey(codePoint);
+  if (named) return [named];
+  // An escape sequence must arrive whole, even in a pane that wants every key encoded.
+  const holdsSequence = word.includes('\x1b');
+  return [...word].map((character) => {
+    const key = textKey(character.codePointAt(0) as number);
+    return holdsSequence || character < ' ' || character === '\x7f'
+      ? { ...key, verbatim: [...Buffer.from(character)] }
+      : key;
+  });
 }
 
 /** Keys for a pane in copy mode go through that mode's bindings. */
