@@ -1,10 +1,12 @@
 /** Sends one command line to the server and does as it says until it says to exit. */
 
 import { spawnSync } from 'node:child_process';
+import { createReadStream, writeFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import type { CommandLine } from '../mux/protocol/global-flags.ts';
 import type { CommandRequest, Parting, Question, TerminalSize } from '../mux/protocol/messages.ts';
 import { ownInstallation, serverCommand } from '../mux/protocol/startup.ts';
+import { describeError } from '../os/errors.ts';
 import { printAdvice } from './advice.ts';
 import { IS_SHIM } from './as-tmux.ts';
 import { Attachment } from './attachment.ts';
@@ -30,6 +32,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
     let terminal: TerminalSize | undefined;
     let readsInput = false;
     let finished = false;
+    let outputFd: number | undefined;
     const asking = new AbortController();
     // With -CC a terminal reads the stream itself: it is wrapped in a DCS, and nothing is echoed.
     const isWrapped = control > 1;
@@ -65,6 +68,21 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
         .on('error', ended);
     };
 
+    const forwardDescriptor = (fd: number): void => {
+      createReadStream('', { fd, autoClose: false })
+        .on('data', (bytes) => channel.sendBytes(bytes as Buffer))
+        .on('end', () => channel.endInput())
+        .on('error', (error) => finish(1, `${describeError(error)}: /dev/fd/${fd}`));
+    };
+
+    const writeRedirected = (fd: number, bytes: Buffer): void => {
+      try {
+        writeFileSync(fd, bytes);
+      } catch (error) {
+        finish(1, `${describeError(error)}: /dev/fd/${fd}`);
+      }
+    };
+
     const ask = async ({ title, lines }: Question): Promise<void> => {
       // Standard output may be a pipe that expects JSON.
       print(process.stderr, lines.map((line) => `${line}\n`).join(''));
@@ -79,7 +97,9 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       else if (message.type === 'lock') attachment?.lock(message.command);
       else if (message.type === 'farewell') attachment?.setFarewell(message.text);
       else if (message.type === 'detach-keys') attachment?.setDetachKeys(message.keys);
+      else if (message.type === 'read-input' && message.fd) forwardDescriptor(message.fd);
       else if (message.type === 'read-input') forwardInput();
+      else if (message.type === 'redirect') outputFd = message.fd;
       else if (message.type === 'ask') ask(message);
       else if (message.type === 'exit') finish(message.status, message.reason, message);
       else print(process[message.type], message.text);
@@ -92,6 +112,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
         argv,
         cwd: workingDirectory(),
         parentPid: process.ppid,
+        umask: process.umask(),
         environment: process.env as Record<string, string>,
         terminal,
         device: terminal && terminalDevice(),
@@ -111,6 +132,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       message: handleMessage,
       bytes(bytes) {
         if (attachment) attachment.draw(bytes);
+        else if (outputFd !== undefined) writeRedirected(outputFd, bytes);
         else print(process.stdout, bytes);
         if (control) channel.keepPaceWith(process.stdout);
       },

@@ -4,6 +4,7 @@
  */
 
 import type { Writable } from 'node:stream';
+import { RESTARTED_UNDER_COMMAND, SERVER_LOST } from '../mux/protocol/exit-statuses.ts';
 import { bytesFrame, messageFrame } from '../mux/protocol/framing.ts';
 import type { ClientMessage, CommandRequest, ServerMessage } from '../mux/protocol/messages.ts';
 import { describeError } from '../os/errors.ts';
@@ -49,6 +50,7 @@ export class ServerChannel {
   private isControl = false;
   private hasInputEnded = false;
   private isClosed = false;
+  private lossReason = SERVER_LOST;
 
   constructor(
     link: ServerLink,
@@ -143,6 +145,7 @@ export class ServerChannel {
       this.resumption = message.request;
       if (isFirst && !this.isAttached) this.startWatch(link);
     } else if (message.type === 'reconnect') {
+      this.lossReason = RESTARTED_UNDER_COMMAND;
       if (this.resumption && message.answersFirst) {
         this.flow = 'held';
         this.send({ type: 'leaving' });
@@ -196,7 +199,7 @@ export class ServerChannel {
     if (this.isClosed) return;
     this.link = undefined;
     this.watch?.stop();
-    let reason = 'server exited unexpectedly';
+    let reason = this.resumption ? SERVER_LOST : this.lossReason;
     if (this.resumption) {
       this.listener.interrupted?.();
       const link = await this.nextServer(socketPath).catch((error) => {

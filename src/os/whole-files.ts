@@ -60,10 +60,14 @@ export async function readWhole(path: string): Promise<Buffer> {
   }
 }
 
-export async function writeWhole(path: string, data: Uint8Array, { appends }: { appends: boolean }): Promise<void> {
+export async function writeWhole(
+  path: string,
+  data: Uint8Array,
+  { appends, mode }: { appends: boolean; mode?: number },
+): Promise<void> {
   try {
     if (await isSpecial(path)) await copyInChild(path, 'exec cat >>"$0"', data);
-    else await onPath(path, () => writeFile(path, data, { flag: appends ? 'a' : 'w' }), { isTransfer: true });
+    else await onPath(path, () => writeFile(path, data, { flag: appends ? 'a' : 'w', mode }), { isTransfer: true });
   } catch (error) {
     throw errorAbout(path, error);
   }

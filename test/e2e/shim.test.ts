@@ -1,7 +1,7 @@
 /** The `tmux` shim, which answers without starting Node where it can. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
@@ -80,6 +80,29 @@ it('starts Node for standard input, advice and a deleted directory', async () =>
   const inDeleted = `mkdir gone; cd gone; rmdir ../gone; ${shim} saveb saved`;
   expect((await start(['sh', '-c', inDeleted]).result).status).toBe(0);
   expect(qtm.read('saved')).toBe('piped');
+});
+
+it("reads and writes its caller's descriptors, with its caller's umask", async () => {
+  const { qtm, shim, start } = await serverWithShim();
+  const script = `echo one | $0 loadb /dev/stdin && $0 saveb /dev/stdout
+    $0 loadb <(echo two) && $0 saveb /dev/fd/5 \\; display -p three 5>five && cat five
+    $0 source <(echo display -p four) && umask 077 && $0 saveb private && $0 loadb /dev/fd/99`;
+  expect(await start(['bash', '-c', script, shim]).result).toEqual({
+    stdout: 'one\nthree\ntwo\nfour\n',
+    stderr: expect.stringMatching(/: \/dev\/fd\/99\n$/),
+    status: 1,
+  });
+  expect(statSync(join(qtm.home, 'private')).mode & 0o777).toBe(0o600);
+});
+
+it('names a restart that cuts a command short', async () => {
+  const { qtm, shim, start } = await serverWithShim();
+  const calls = [shim, QTM].map((program) =>
+    start([program, 'run', 'echo >> begun; while [ -e begun ]; do sleep 0.1; done']),
+  );
+  await expect.poll(() => qtm.read('begun')).toBe('\n\n');
+  await qtm.ok('restart-server');
+  for (const { result } of calls) expect((await result).stderr).toMatch(/^the server was restarted before/);
 });
 
 it('takes more calls at once than it has slots, and runs each once', async () => {

@@ -5,7 +5,7 @@ import { runOnHost } from '../attention/machines/remote-commands.ts';
 import { checkHostName } from '../attention/machines/ssh.ts';
 import { askerFor } from './asking.ts';
 import type { Command, Context } from './definition.ts';
-import { readStandardInput } from './files.ts';
+import { readDescriptor } from './files.ts';
 import { Guard } from './guard.ts';
 import { operandWords } from './launching.ts';
 import { ReportedFailure } from './runner.ts';
@@ -51,7 +51,7 @@ async function forward(context: Context, command: Command, host: string, target:
     startsServer: command.startsServer,
     signal: gone.signal,
     progressed: (progress) => progress && offerProgress(context, progress),
-    input: () => readStandardInput(context),
+    input: () => readDescriptor(context, 0),
     ask: askerFor(context),
   });
   if (stdout) caller.print(stdout);

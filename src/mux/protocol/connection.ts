@@ -153,11 +153,17 @@ export class Connection {
     }
   }
 
-  /** All of the peer's standard input. */
-  async readInput(): Promise<Buffer> {
+  writeTo(fd: number, bytes: Uint8Array): void {
+    this.send({ type: 'redirect', fd });
+    this.write(bytes);
+    this.send({ type: 'redirect' });
+  }
+
+  /** All that the peer can read from one of its descriptors. */
+  async readInput(fd: number): Promise<Buffer> {
     const input = { chunks: [], size: 0, ended: () => {} };
     this.input = input;
-    this.send({ type: 'read-input' });
+    this.send({ type: 'read-input', fd });
     const ended = new Promise<void>((resolve) => {
       input.ended = resolve;
     });

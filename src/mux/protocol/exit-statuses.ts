@@ -15,3 +15,7 @@ export const EXIT = {
 export function failure(status: keyof typeof EXIT, message: string): UserError {
   return Object.assign(new UserError(message), { exitStatus: EXIT[status] });
 }
+
+/** What a command says when its server ends before the answer. The first is tmux's wording. */
+export const SERVER_LOST: string = 'server exited unexpectedly';
+export const RESTARTED_UNDER_COMMAND: string = 'the server was restarted before this command had finished';

@@ -136,6 +136,7 @@ export interface CommandRequest {
   argv: string[];
   cwd: string;
   environment: Record<string, string>;
+  umask?: number;
   /** The process that ran the command line. */
   parentPid?: number;
   /** The same on all of a client's connections. A client that has one keeps its input, and takes `detach-keys`. */
@@ -209,8 +210,10 @@ export type ServerMessage =
   | { type: 'lock'; command: string }
   /** What to write to the terminal when giving it back, beyond the usual. */
   | { type: 'farewell'; text: string }
-  /** Send standard input, as bytes and then `input-ended`. */
-  | { type: 'read-input' }
+  /** Send what this descriptor holds, as bytes and then `input-ended`. */
+  | { type: 'read-input'; fd?: number }
+  /** The bytes that follow are for this descriptor, or with none for standard output again. */
+  | { type: 'redirect'; fd?: number }
   /** Show this on the terminal, and send an `answer`. */
   | ({ type: 'ask' } & Question)
   /** If the connection is lost, wait for the next server, and ask again with these changes. */

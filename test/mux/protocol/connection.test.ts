@@ -33,14 +33,14 @@ describe('a connection', () => {
     [true, ''],
   ])('keeps as standard input only the bytes that its listener does not take (%s)', async (takesBytes, kept) => {
     const { connection, receive } = connected({ takesBytes });
-    const input = connection.readInput();
+    const input = connection.readInput(0);
     receive(bytesFrame('one '), bytesFrame('two'), messageFrame({ type: 'input-ended' }));
     expect(String(await input)).toBe(kept);
   });
 
   it('fails to read an input that is cut short', async () => {
     const { socket, connection, receive } = connected();
-    const input = connection.readInput();
+    const input = connection.readInput(0);
     receive(bytesFrame('half'));
     socket.destroy();
     await expect(input).rejects.toThrow('cut short');

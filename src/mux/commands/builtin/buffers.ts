@@ -7,7 +7,7 @@ import type { Core } from '../../pane/core.ts';
 import { interruptPaste, pasteInto } from '../../pane/pane-paste.ts';
 import { copyToClipboards } from '../copy-mode-actions.ts';
 import { type Command, type Context, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
-import { callerPath, readStandardInput, rethrowInTmuxOrder } from '../files.ts';
+import { callerPath, descriptorNamedBy, readDescriptor, rethrowInTmuxOrder, writeDescriptor } from '../files.ts';
 import { optionalClient, targetPane } from '../targets/find.ts';
 import { LIST_FLAGS, printList } from './lists.ts';
 
@@ -47,7 +47,8 @@ function set(context: Context): void {
 
 async function load(context: Context): Promise<void> {
   const path = callerPath(context, context.args.text(0) as string);
-  store(context, await (path === '-' ? readStandardInput(context) : readWhole(path).catch(rethrowInTmuxOrder)));
+  const fd = descriptorNamedBy(path, 0);
+  store(context, await (fd === undefined ? readWhole(path).catch(rethrowInTmuxOrder) : readDescriptor(context, fd)));
 }
 
 function show(context: Context): void {
@@ -59,8 +60,12 @@ function show(context: Context): void {
 
 function save(context: Context): MaybePromise<void> {
   const path = callerPath(context, context.args.text(0) as string);
-  if (path === '-') return show(context);
-  return writeWhole(path, chosenBuffer(context).data, { appends: context.args.has('a') }).catch(rethrowInTmuxOrder);
+  const fd = descriptorNamedBy(path, 1);
+  if (fd === 1) return show(context);
+  const { data } = chosenBuffer(context);
+  if (fd !== undefined) return writeDescriptor(context, fd, data);
+  const mode = 0o666 & ~(context.caller.connection?.request.umask ?? 0);
+  return writeWhole(path, data, { appends: context.args.has('a'), mode }).catch(rethrowInTmuxOrder);
 }
 
 function pasteBuffer(

@@ -10,7 +10,7 @@ import type { Waiter } from '../../attention/prompts/waiter.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import { decodeText } from '../config.ts';
 import type { Command, Context } from '../definition.ts';
-import { readStandardInput } from '../files.ts';
+import { readDescriptor } from '../files.ts';
 import { Guard } from '../guard.ts';
 import { operandWords } from '../launching.ts';
 import { AGENT_TARGET, namedPane } from '../targets/agents.ts';
@@ -20,7 +20,7 @@ import { TIMEOUT_FLAG, withWaiter } from '../waits.ts';
 export async function writtenText(context: Context): Promise<string> {
   const words = operandWords(context);
   const isPiped = words.length === 0 || words.join() === '-';
-  return isPiped ? decodeText(await readStandardInput(context)) : words.join(' ');
+  return isPiped ? decodeText(await readDescriptor(context, 0)) : words.join(' ');
 }
 
 export async function textOperand(context: Context): Promise<string> {

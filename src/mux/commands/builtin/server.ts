@@ -6,7 +6,7 @@ import { FORCE_FLAG, spareBusyAgents } from '../closing.ts';
 import { sourceFile } from '../config.ts';
 import type { Command, Context } from '../definition.ts';
 import { expandPattern } from '../file-patterns.ts';
-import { callerPath, readStandardInput } from '../files.ts';
+import { callerPath, descriptorNamedBy, readDescriptor } from '../files.ts';
 import { operandWords } from '../launching.ts';
 import { ReportedFailure } from '../runner.ts';
 import { targetPane } from '../targets/find.ts';
@@ -26,16 +26,17 @@ function sourceAll(context: Context, paths: string[]): MaybePromise<void> {
   const options = { optional: args.has('q'), parseOnly: args.has('n') };
   if (args.has('t')) caller.current = targetPane(context);
   let failed = false;
+  const sourceOne = (path: string): MaybePromise<boolean> => {
+    const fd = descriptorNamedBy(path, 0);
+    return fd === undefined
+      ? sourceFile(context, caller, path, options)
+      : readDescriptor(context, fd).then((input) => sourceFile(context, caller, path, { ...options, input }));
+  };
   const done = inOrder(paths, (path) =>
-    andThen(
-      path === '-'
-        ? readStandardInput(context).then((input) => sourceFile(context, caller, path, { ...options, input }))
-        : sourceFile(context, caller, path, options),
-      (ok) => {
-        failed ||= !ok;
-        return true;
-      },
-    ),
+    andThen(sourceOne(path), (ok) => {
+      failed ||= !ok;
+      return true;
+    }),
   );
   return andThen(done, () => {
     if (failed) throw new ReportedFailure();

@@ -5,12 +5,14 @@
  * 1. It opens a numbered FIFO to read from, and claims that number by creating `NUMBER.call` with its request.
  * 2. It writes the number to the FIFO `wake`.
  * 3. The server writes `taken` before it runs anything. After any other line, or none, the shim starts Node.
- * 4. The server's next line is shell code that prints the command's output and exits with its status.
+ * 4. The server's next lines are shell code. The last prints the command's output and exits with its status.
  *
  * Only the server holds a numbered FIFO open for writing, so a read from it ends when the server does.
  */
+
 import { dirname } from 'node:path';
 import { shellQuoted } from '../../../os/shell-text.ts';
+import { SERVER_LOST } from '../../protocol/exit-statuses.ts';
 import { SHIM_SOCKET_VARIABLE, shimCallsFolder } from '../../protocol/socket-path.ts';
 
 /** More calls than this at one time start Node. */
@@ -37,8 +39,9 @@ qtm_call() {
   echo $qtm_number 1<>"$qtm_folder/${WAKE_FIFO}"
   read -r qtm_reply <&9 && [ "$qtm_reply" = ${TAKEN} ] || return 0
   trap '' PIPE
-  read -r qtm_reply <&9 && eval "$qtm_reply"
-  echo 'server exited unexpectedly' >&${ERROR_FD}
+  qtm_loss='${SERVER_LOST}'
+  while read -r qtm_reply <&9; do eval "$qtm_reply"; done
+  echo "$qtm_loss" >&${ERROR_FD}
   exit 1
 }
 set -C

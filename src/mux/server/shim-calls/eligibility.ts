@@ -9,7 +9,7 @@ const always = (): boolean => true;
 const readsInput = (args: Arguments): boolean => args.has('I');
 
 /**
- * These need the caller's terminal, standard input or whole environment, carry on with the next server, or run other
+ * These need the caller's terminal, descriptors, umask or whole environment, carry on with the next server, or run other
  * commands, which may do any of that.
  */
 const NEEDS_PROCESS: Record<string, (args: Arguments) => boolean> = {
@@ -17,7 +17,8 @@ const NEEDS_PROCESS: Record<string, (args: Arguments) => boolean> = {
   'new-session': always,
   'kill-server': always,
   'wait-for': (args) => !args.has('S') && !args.has('U'),
-  'load-buffer': (args) => /^-$|#/.test(args.text(0) ?? ''),
+  'load-buffer': (args) => /^-$|#|\b(dev|proc)\//.test(args.text(0) ?? ''),
+  'save-buffer': (args) => args.text(0) !== '-',
   'display-message': readsInput,
   'split-window': readsInput,
   'source-file': always,

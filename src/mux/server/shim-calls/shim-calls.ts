@@ -17,6 +17,7 @@ import { TMUX_VERSION } from '../../../os/version.ts';
 import type { CommandParts } from '../../commands/definition.ts';
 import { CURRENT_FILE, SHIM_SLOTS, TAKEN, WAKE_FIFO } from '../../pane/compat/shim-script.ts';
 import { descriptorShortage } from '../../pane/resources.ts';
+import { RESTARTED_UNDER_COMMAND } from '../../protocol/exit-statuses.ts';
 import { FrameReader, helloLine, messageFrame } from '../../protocol/framing.ts';
 import { parseCommandLine, socketAskedOfTmux } from '../../protocol/global-flags.ts';
 import type { CommandRequest, ServerMessage } from '../../protocol/messages.ts';
@@ -134,6 +135,7 @@ export class ShimCalls {
     const receive = (message: ServerMessage): void => {
       if (message.type === 'exit') finish(message.status, message.reason);
       else if (message.type === 'stdout' || message.type === 'stderr') reply.print(message.type, message.text);
+      else if (message.type === 'reconnect') slot.say(`qtm_loss='${RESTARTED_UNDER_COMMAND}'`);
       else if (message.type === 'read-input') stream.push(messageFrame({ type: 'input-ended' }));
     };
     const reader = new FrameReader({
