@@ -24,3 +24,5 @@ export const MAX_KEYBOARD_STACK = 16;
 export const MAX_HISTORY_LINES = 2_000_000;
 /** Columns, and also rows. */
 export const MAX_SCREEN_SIZE = 10_000;
+/** Columns, and also rows, that one image covers. The square of this must fit above `FIRST_TILE`. */
+export const MAX_PLACEMENT_CELLS = 990;

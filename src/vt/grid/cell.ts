@@ -10,6 +10,8 @@
  * Nothing is interned, so a cell means the same in every pane and no table can fill up.
  */
 
+import type { Placement } from '../images/image.ts';
+
 export const CELL_WORDS = 4;
 export const CONTENT = 0;
 export const FOREGROUND = 1;
@@ -17,6 +19,8 @@ export const BACKGROUND = 2;
 export const ATTRIBUTES = 3;
 
 export const CODE_POINT_MASK = 0x1fffff;
+/** From here on, a number in place of the code point makes the cell a part of an image. See images/tiles.ts. */
+export const FIRST_TILE = 0x110000;
 /** The left half of a two-column character. */
 export const WIDE = 1 << 21;
 /** The right half, which has no code point of its own. */
@@ -61,6 +65,8 @@ export interface Hyperlink {
 export interface CellExtras {
   readonly underlineColor: Color;
   readonly link: Hyperlink | undefined;
+  /** For a tile. */
+  readonly placement?: Placement;
 }
 
 export interface Style {

@@ -16,6 +16,7 @@ import {
   CONTENT,
   type Color,
   DEFAULT_COLOR,
+  FIRST_TILE,
   FOREGROUND,
   HAS_EXTRAS,
   type Style,
@@ -75,7 +76,9 @@ export class Row {
     const content = this.contentAt(x);
     if (content & CLUSTER) return this.clusters?.[x] ?? ' ';
     if (content & WIDE_TAIL) return '';
-    return content === 0 ? ' ' : String.fromCodePoint(content & CODE_POINT_MASK);
+    return content === 0 || (content & CODE_POINT_MASK) >= FIRST_TILE
+      ? ' '
+      : String.fromCodePoint(content & CODE_POINT_MASK);
   }
 
   styleAt(x: number): Style {

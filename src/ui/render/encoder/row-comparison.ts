@@ -19,6 +19,7 @@ export function sameCell(a: Row, b: Row, x: number): boolean {
   const first = a.extras?.[x];
   const second = b.extras?.[x];
   return (
+    first?.placement === second?.placement &&
     first?.underlineColor === second?.underlineColor &&
     first?.link?.uri === second?.link?.uri &&
     first?.link?.id === second?.link?.id

@@ -1,0 +1,52 @@
+/**
+ * A tile is a cell that shows one cell's worth of a placement. Its CONTENT is a number beyond Unicode that holds its row and
+ * column in the placement, its extras hold the placement, and its background shows through. As text it is a blank.
+ *
+ * Whatever the protocol, images reach a frame as tiles, so they are clipped, covered and scrolled like any other cell.
+ */
+import {
+  ATTRIBUTES,
+  CELL_WORDS,
+  type CellExtras,
+  CODE_POINT_MASK,
+  CONTENT,
+  DEFAULT_COLOR,
+  FIRST_TILE,
+  FOREGROUND,
+  HAS_EXTRAS,
+} from '../grid/cell.ts';
+import type { Row } from '../grid/row.ts';
+import { MAX_PLACEMENT_CELLS } from '../limits.ts';
+import type { Placement } from './image.ts';
+
+export interface Tile {
+  placement: Placement;
+  row: number;
+  column: number;
+}
+
+const extrasOf = new WeakMap<Placement, CellExtras>();
+
+export function isTile(content: number): boolean {
+  return (content & CODE_POINT_MASK) >= FIRST_TILE;
+}
+
+export function tileAt(row: Row, x: number): Tile | undefined {
+  const place = (row.contentAt(x) & CODE_POINT_MASK) - FIRST_TILE;
+  const placement = place >= 0 ? row.extras?.[x]?.placement : undefined;
+  return placement && { placement, row: Math.floor(place / MAX_PLACEMENT_CELLS), column: place % MAX_PLACEMENT_CELLS };
+}
+
+/** The cell keeps its background. */
+export function putTile(row: Row, x: number, { placement, row: tileRow, column }: Tile): void {
+  const extras = extrasOf.get(placement) ?? { underlineColor: DEFAULT_COLOR, link: undefined, placement };
+  extrasOf.set(placement, extras);
+  const at = x * CELL_WORDS;
+  row.cells[at + CONTENT] = FIRST_TILE + tileRow * MAX_PLACEMENT_CELLS + column;
+  row.cells[at + FOREGROUND] = DEFAULT_COLOR;
+  row.cells[at + ATTRIBUTES] = HAS_EXTRAS;
+  row.setExtras(x, x + 1, extras);
+  row.used = Math.max(row.used, x + 1);
+  row.mendEdges(x, x + 1);
+  row.touch();
+}
