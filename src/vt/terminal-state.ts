@@ -8,6 +8,7 @@ import type { TerminalEvent } from './events.ts';
 import { defaultStyle } from './grid/cell.ts';
 import type { Grid } from './grid/grid.ts';
 import type { Row } from './grid/row.ts';
+import { ASSUMED_CELL_PIXELS, type CellPixels } from './images/cell-pixels.ts';
 import { defaultInputModes } from './input-modes.ts';
 import { KeyboardStack } from './keyboard-stack.ts';
 import { Charsets } from './screen/charsets.ts';
@@ -48,6 +49,7 @@ export class TerminalState {
   readonly alternateKeyboard = new KeyboardStack();
   readonly colors = new ColorOverrides();
   outer: OuterTerminal = {};
+  cellPixels: CellPixels = ASSUMED_CELL_PIXELS;
   allowChecksum = false;
   readonly version: string;
   readonly emit: (event: TerminalEvent) => void;

@@ -15,6 +15,7 @@ import { Row } from './grid/row.ts';
 import { Dispatcher } from './handlers/dispatcher.ts';
 import { colorSchemeReport } from './handlers/reports.ts';
 import { History } from './history/history.ts';
+import type { CellPixels } from './images/cell-pixels.ts';
 import type { InputModes } from './input-modes.ts';
 import { MAX_HISTORY_LINES, MAX_SCREEN_SIZE } from './limits.ts';
 import { Parser } from './parser/parser.ts';
@@ -118,6 +119,14 @@ export class Terminal {
 
   get colors(): ColorOverrides {
     return this.inner.colors;
+  }
+
+  get cellPixels(): CellPixels {
+    return this.inner.cellPixels;
+  }
+
+  set cellPixels(size: CellPixels) {
+    this.inner.cellPixels = size;
   }
 
   /** Whether DECRQCRA, with which a program can read the screen, is answered. */

@@ -11,6 +11,7 @@ import type { StateCounts } from '../../agents/status/state.ts';
 import type { PresetName } from '../../layout/presets.ts';
 import type { LayoutNode, Rect } from '../../layout/tree.ts';
 import type { OuterTerminal } from '../../vt/colors.ts';
+import type { CellPixels } from '../../vt/images/cell-pixels.ts';
 import type { KeyTables } from './keys/bindings.ts';
 import { createOptions, type Options } from './options/store.ts';
 import type { PaneAgent } from './pane-agent.ts';
@@ -54,6 +55,8 @@ export interface Pane {
   tty: string;
   /** The `TERM` that its program was started with. */
   term?: string;
+  /** None until a terminal has said. */
+  cellPixels?: CellPixels;
   exit?: PaneExit;
   exitedAt?: number;
   lastSearch?: string;

@@ -108,6 +108,7 @@ export class LivePane {
       fault: (error) => listener.fault(this, error),
     });
     this.terminal = this.output.terminal;
+    if (pane.cellPixels) this.terminal.cellPixels = pane.cellPixels;
   }
 
   get lastOutputAt(): number {
@@ -131,6 +132,7 @@ export class LivePane {
       record.remove();
       throw new UserError(`cannot open a terminal for the pane: ${whyForkFailed(error)}`);
     }
+    this.sizePty();
     this.hangUp(previous);
     this.exitRecord = wrapped && record;
     this.output.journal.appendSize(terminal.cols, terminal.rows);
@@ -174,8 +176,8 @@ export class LivePane {
   /** Makes a full-screen program draw everything again. Many ignore the signal unless the size has changed. */
   nudge(): void {
     const { terminal } = this;
-    this.pty?.resize(terminal.cols + 1, terminal.rows);
-    setTimeout(() => this.pty?.resize(terminal.cols, terminal.rows), NUDGE_MS);
+    this.pty?.resize(terminal.cols + 1, terminal.rows, terminal.cellPixels);
+    setTimeout(() => this.sizePty(), NUDGE_MS);
   }
 
   pause(): void {
@@ -254,10 +256,18 @@ export class LivePane {
   setOuterTerminal(facts: OuterTerminal): void {
     if (facts === this.outerFacts) return;
     this.outerFacts = facts;
+    this.takeCellPixels(facts);
     this.outsidePaste('outer', () => {
       this.terminal.setOuterTerminal({ ...facts, ...this.ownColors });
       this.output.flushReplies();
     });
+  }
+
+  /** A pane keeps the first size that it hears of. Terminals differ, and each gets images scaled to its own cells. */
+  private takeCellPixels({ cellWidth: width, cellHeight: height }: OuterTerminal): void {
+    if (this.pane.cellPixels || !width || !height) return;
+    this.pane.cellPixels = this.terminal.cellPixels = { width, height };
+    this.sizePty();
   }
 
   setOwnColors(colors: OuterTerminal | undefined): void {
@@ -302,9 +312,15 @@ export class LivePane {
     this.copyMode?.resize(terminal.cols, terminal.rows);
     if (terminal.cols === cols && terminal.rows === rows) return;
     this.output.journal.appendSize(terminal.cols, terminal.rows);
-    this.pty?.resize(terminal.cols, terminal.rows);
+    this.sizePty();
     // Each checkpoint empties the journal.
     this.listener.resized(this);
+  }
+
+  /** Gives the pty the terminal's size, in cells and in pixels. */
+  sizePty(): void {
+    const { cols, rows, cellPixels } = this.terminal;
+    this.pty?.resize(cols, rows, cellPixels);
   }
 
   get knownCommand(): string {

@@ -22,8 +22,11 @@ import { knownWorktreeVariables, WORKTREE_VARIABLES } from './worktree-variables
 /** The pty binding cannot set argv[0] to `-bash`, so a login shell is asked for with `-l`, where that is known to work. */
 const SHELLS_WITH_LOGIN_FLAG = /^(a|ba|c|da|fi|k|mk|tc|xon|ya|z)?sh$|^nu$/;
 
+/** These agents ask the terminal nothing about images, and do not know qtm's name. The user's own values win. */
+const IMAGE_VARIABLES = Object.entries({ PI_IMAGE_PROTOCOL: 'kitty', CLAUDE_CODE_FORCE_TERMINAL_IMAGES: '1' });
+
 export function inheritedEnvironment(state: State, session: SessionDraft | undefined): Record<string, string> {
-  const merged = new Map([...state.environment, ...(session?.environment ?? [])]);
+  const merged = new Map([...IMAGE_VARIABLES, ...state.environment, ...(session?.environment ?? [])]);
   return Object.fromEntries(
     [...merged].filter((entry): entry is [string, string] => entry[1] !== null && !state.hiddenVariables.has(entry[0])),
   );

@@ -8,6 +8,7 @@ import type { SocketConstructorOpts } from 'node:net';
 import { ReadStream } from 'node:tty';
 import { errorCode } from '../../os/errors.ts';
 import { isRunning, signalIfAlive } from '../../os/processes.ts';
+import type { CellPixels } from '../../vt/images/cell-pixels.ts';
 import type { PaneExit } from '../model/state.ts';
 import type { Program } from './executable.ts';
 import { InputQueue } from './input-queue.ts';
@@ -27,6 +28,9 @@ const KEY_BYTES = 256;
 
 /** Shared by all ptys: a read is parsed before the next begins. */
 const readBuffer = Buffer.allocUnsafeSlow(64 * 1024);
+
+/** A pty keeps each of its sizes in 16 bits. */
+const UINT16_LIMIT = 0xffff;
 
 export interface PtyListener {
   /** `buffer` is reused after the call. */
@@ -161,8 +165,9 @@ export class Pty {
     return this.unwritten.length;
   }
 
-  resize(cols: number, rows: number): void {
-    if (!this.closed) nativePty.resize(this.fd, cols, rows, 0, 0);
+  resize(cols: number, rows: number, cell: CellPixels = { width: 0, height: 0 }): void {
+    const [width, height] = [cols * cell.width, rows * cell.height].map((pixels) => Math.min(pixels, UINT16_LIMIT));
+    if (!this.closed) nativePty.resize(this.fd, cols, rows, width, height);
   }
 
   /** Stops reading and writing. */

@@ -54,7 +54,7 @@ export function catchUp(
   if (hasGap || (!screen && kept.length < entries.length)) pane.hasLostOutput = true;
   pane.heardUpTo = output.journal.position;
   // The pty may have been resized after the last of this was written.
-  live.pty?.resize(terminal.cols, terminal.rows);
+  live.sizePty();
   if (!screen || (!isRestart && terminal.onAlternateScreen)) live.nudge();
 
   const losses = hasGap ? [`%${pane.id} lost some output that could not be saved`] : [];

@@ -199,6 +199,7 @@ export const PANE = v.object({
   closesAt: v.optional(NUMBER),
   heardUpTo: v.optional(NUMBER),
   term: v.optional(TEXT),
+  cellPixels: v.optional(v.object({ width: NUMBER, height: NUMBER })),
   hasLostOutput: v.optional(BOOLEAN),
   pipeDirections: v.optional(v.object({ getsOutput: BOOLEAN, types: BOOLEAN } satisfies Fields<PipeDirections>)),
   options: OPTIONS,

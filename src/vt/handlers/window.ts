@@ -13,16 +13,12 @@ const enum Operation {
 
 /** The second parameter of a push or a pop that leaves the title out. */
 const ICON_ONLY = 1;
-/** For when the outer terminal has not said: programs divide by these, so 0 would not do. */
-const ASSUMED_CELL_WIDTH = 8;
-const ASSUMED_CELL_HEIGHT = 16;
 
 /** XTWINOPS. Moving and resizing the window, and reading the title, are refused. */
 export function operateWindow(state: TerminalState, params: Params): void {
   const { cols, rows } = state.screen;
   const { titleStack } = state.settings;
-  const cellWidth = state.outer.cellWidth || ASSUMED_CELL_WIDTH;
-  const cellHeight = state.outer.cellHeight || ASSUMED_CELL_HEIGHT;
+  const { width: cellWidth, height: cellHeight } = state.cellPixels;
   switch (params.get(0)) {
     case Operation.ReportPixels:
       state.reply(`\x1b[4;${rows * cellHeight};${cols * cellWidth}t`);

@@ -138,10 +138,7 @@ export const WINDOW_VARIABLES = variablesFrom(placeOfSubject, {
   window_active_clients_list: ['Their names.', ({ window }, { clients }) => namesOf(clients.ofWindow(window))],
   window_cell_width: [
     'The width of a cell in pixels, or 0 if no terminal has said.',
-    ({ pane }, { panes }) => panes.fitted(pane).terminal.state.outer.cellWidth ?? 0,
+    ({ pane }) => pane.cellPixels?.width ?? 0,
   ],
-  window_cell_height: [
-    'The same for its height.',
-    ({ pane }, { panes }) => panes.fitted(pane).terminal.state.outer.cellHeight ?? 0,
-  ],
+  window_cell_height: ['The same for its height.', ({ pane }) => pane.cellPixels?.height ?? 0],
 });
