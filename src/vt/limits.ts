@@ -4,10 +4,12 @@
 export const MAX_PARAMETERS = 32;
 /** The value of one parameter, and so of every repeat count. */
 export const MAX_PARAMETER_VALUE = 65_535;
-/** The body of a DCS, or of an OSC that cannot carry a clipboard. */
+/** The body of an OSC, DCS or APC that carries neither a clipboard nor an image. */
 export const MAX_STRING_BYTES = 16_384;
 /** The body of an OSC that can carry a clipboard, and the total of a clipboard sent in several. */
 export const MAX_CLIPBOARD_BYTES = 4_194_304;
+/** The body of an OSC, DCS or APC that carries an image. A 4K screen of bare RGBA pixels is 44 MB in base64. */
+export const MAX_IMAGE_STRING_BYTES = 67_108_864;
 /** `DCS tmux;` wrappers inside one another. */
 export const MAX_PASSTHROUGH_DEPTH = 4;
 /** UTF-16 code units in one cell. The longest standard emoji has 15. */

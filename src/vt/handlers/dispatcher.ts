@@ -11,6 +11,7 @@ import { dispatchDcs } from './dcs.ts';
 import { ESCAPE_SEQUENCES } from './escapes.ts';
 import { type Sequence, sequenceId } from './sequence.ts';
 import { selectGraphicRendition } from './sgr.ts';
+import { stringLimit } from './string-limits.ts';
 
 /** The sequences that matter for speed are a single byte, and an array finds those faster than a map. */
 class HandlerIndex<H> {
@@ -81,6 +82,16 @@ export class Dispatcher implements ParserTarget {
 
   dcs(body: Uint8Array): void {
     this.allowance--;
+    this.state.screen.plainScrolls = 0;
     dispatchDcs(this.state, body);
+  }
+
+  apc(_body: Uint8Array): void {
+    this.allowance--;
+    this.state.screen.plainScrolls = 0;
+  }
+
+  stringLimit(introducer: number, start: Uint8Array): number {
+    return stringLimit(introducer, start);
   }
 }

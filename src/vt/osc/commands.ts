@@ -2,7 +2,7 @@
 
 import { NAMED_COLOR_CODES } from '../colors.ts';
 import { DEFAULT_COLOR, setExtras } from '../grid/cell.ts';
-import { MAX_LINK_LENGTH, MAX_STRING_BYTES, MAX_TITLE_LENGTH } from '../limits.ts';
+import { MAX_LINK_LENGTH, MAX_TITLE_LENGTH } from '../limits.ts';
 import type { StringTerminator } from '../parser/parser.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import { writeClipboard, writeClipboardInParts } from './clipboard.ts';
@@ -15,8 +15,6 @@ import { notifyByExtension, notifyInParts, notifyOrReportProgress, reportProgram
 interface OscCommand {
   /** `body` is what follows the number. A reply ends with the terminator that the query used. */
   readonly run: (state: TerminalState, body: string, terminator: StringTerminator) => void;
-  /** Its body may be as long as MAX_CLIPBOARD_BYTES. */
-  readonly carriesClipboard?: boolean;
 }
 
 export const OSC_COMMANDS: ReadonlyMap<number, OscCommand> = new Map<number, OscCommand>([
@@ -28,14 +26,14 @@ export const OSC_COMMANDS: ReadonlyMap<number, OscCommand> = new Map<number, Osc
   [9, { run: notifyOrReportProgress }],
   [21, { run: changeColorsByName }],
   [22, { run: setPointerShape }],
-  [52, { run: writeClipboard, carriesClipboard: true }],
+  [52, { run: writeClipboard }],
   [99, { run: notifyInParts }],
   [104, { run: resetPalette }],
   [133, { run: markPrompt }],
   [633, { run: runEditorShellCommand }],
   [777, { run: notifyByExtension }],
-  [1337, { run: runItermCommand, carriesClipboard: true }],
-  [5522, { run: writeClipboardInParts, carriesClipboard: true }],
+  [1337, { run: runItermCommand }],
+  [5522, { run: writeClipboardInParts }],
   [7501, { run: reportProgramStatus }],
   [7577, { run: (state, body) => state.emit({ type: 'resume', body }) }],
   [21337, { run: (state, body) => state.emit({ type: 'tab-status', body }) }],
@@ -50,7 +48,7 @@ const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 export function dispatchOsc(state: TerminalState, bytes: Uint8Array, terminator: StringTerminator): void {
   const [code, body] = splitOnce(utf8.decode(bytes), ';');
   const command = /^\d+$/.test(code) ? OSC_COMMANDS.get(Number(code)) : undefined;
-  if (command && (bytes.length <= MAX_STRING_BYTES || command.carriesClipboard)) command.run(state, body, terminator);
+  command?.run(state, body, terminator);
 }
 
 function setTitle(state: TerminalState, body: string): void {

@@ -10,13 +10,7 @@
  * - The content of `DCS tmux; ... ST` has its doubled ESCs undone and goes to a parser of its own.
  */
 
-import {
-  MAX_CLIPBOARD_BYTES,
-  MAX_PARAMETER_VALUE,
-  MAX_PARAMETERS,
-  MAX_PASSTHROUGH_DEPTH,
-  MAX_STRING_BYTES,
-} from '../limits.ts';
+import { MAX_PARAMETER_VALUE, MAX_PARAMETERS, MAX_PASSTHROUGH_DEPTH } from '../limits.ts';
 import { Params } from './params.ts';
 import { MALFORMED, State } from './states.ts';
 import { StringBuffer } from './string-buffer.ts';
@@ -38,6 +32,9 @@ export interface ParserTarget {
   osc(body: Uint8Array, terminator: StringTerminator): void;
   /** The body is everything after `ESC P`, parameters included. */
   dcs(body: Uint8Array): void;
+  apc(body: Uint8Array): void;
+  /** How long a string may get, given the byte after its ESC and its first MAX_STRING_BYTES. */
+  stringLimit(introducer: number, start: Uint8Array): number;
 }
 
 const enum Byte {
@@ -81,7 +78,7 @@ export class Parser {
   private inMalformedRun = false;
   /** The byte that introduced the current string. */
   private stringKind = Byte.Osc;
-  private readonly string = new StringBuffer();
+  private readonly string = new StringBuffer((start) => this.target.stringLimit(this.stringKind, start));
   private tmuxPrefixMatched = 0;
   private inner: Parser | undefined = undefined;
 
@@ -237,18 +234,19 @@ export class Parser {
         this.beginCsi();
         return true;
       case Byte.Osc:
-        this.beginString(byte, MAX_CLIPBOARD_BYTES);
+      case Byte.Apc:
+        this.beginString(byte);
         return true;
       case Byte.Dcs:
-        this.beginString(byte, MAX_STRING_BYTES);
+        this.beginString(byte);
         this.state = State.DcsEntry;
         this.tmuxPrefixMatched = 0;
         return true;
       case Byte.Sos:
       case Byte.Pm:
-      case Byte.Apc:
       case Byte.WindowName:
-        this.beginString(byte, 0);
+        this.beginString(byte);
+        this.string.drop();
         return true;
       default:
         return false;
@@ -313,10 +311,10 @@ export class Parser {
     else this.id = isFirst && byte < Byte.FirstFinal ? byte << 16 : MALFORMED;
   }
 
-  private beginString(kind: Byte, limit: number): void {
+  private beginString(kind: Byte): void {
     this.state = State.String;
     this.stringKind = kind;
-    this.string.begin(limit);
+    this.string.begin();
   }
 
   private readDcsEntry(byte: number): 0 | 1 {
@@ -363,6 +361,7 @@ export class Parser {
     if (this.string.overflowed) return;
     if (this.stringKind === Byte.Osc) this.target.osc(this.string.take(), terminator);
     else if (this.stringKind === Byte.Dcs) this.target.dcs(this.string.take());
+    else this.target.apc(this.string.take());
   }
 
   private readPassthrough(bytes: Uint8Array, start: number, end: number): number {

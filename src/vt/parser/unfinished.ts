@@ -9,7 +9,7 @@ const ESC = '\x1b';
 const TMUX_WRAPPER = `${ESC}Ptmux;`;
 /** Two intermediates make any sequence malformed. */
 const MALFORMING = '  ';
-/** Neither an OSC nor a DCS that starts with this means anything. */
+/** No OSC, DCS or APC that starts with this means anything. */
 const MEANINGLESS_BODY = '~';
 
 interface Progress {
