@@ -21,4 +21,4 @@ as_user=
 [ "$(id -u)" = 0 ] || as_user=--map-root-user
 # Codex objects to a home under /tmp.
 TMPDIR=/var/tmp exec unshare $as_user --net --pid --fork --kill-child --mount-proc \
-  sh -c 'ip link set lo up && npx vitest run --config test/real-agents/vitest.config.mts "$@"' sh "$@"
+  sh -c 'ip link set lo up && npx vitest run --config "$0" "$@"' "${QTM_TEST_CONFIG:-test/real-agents/vitest.config.mts}" "$@"

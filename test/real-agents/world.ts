@@ -92,7 +92,12 @@ export class World {
     );
     writeJson('.pi/agent/models.json', {
       providers: {
-        scripted: { baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: KEY, models: [{ id: 'scripted' }] },
+        scripted: {
+          baseUrl: `${url}/v1`,
+          api: 'openai-completions',
+          apiKey: KEY,
+          models: [{ id: 'scripted', input: ['text', 'image'] }],
+        },
       },
     });
     writeJson('.pi/agent/settings.json', { defaultProvider: 'scripted', defaultModel: 'scripted' });

@@ -87,9 +87,8 @@ describe("agents' start-up queries are answered in order", () => {
       foreground: 0x112233,
       background: 0xffffee,
       palette: [undefined, 0xaa0011],
-      cellWidth: 9,
-      cellHeight: 20,
     });
+    terminal.cellPixels = { width: 9, height: 20 };
     expect(terminal.ask(queries)).toBe(answers);
     expect(terminal.lines).toEqual(['', '', '']);
   });
