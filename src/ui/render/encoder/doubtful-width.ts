@@ -1,6 +1,8 @@
 /** Terminals agree on the width of old, common characters, and differ on emoji, symbols and clusters. */
 import { CELL_WORDS, CLUSTER, CODE_POINT_MASK, WIDE } from '../../../vt/grid/cell.ts';
 import type { Row } from '../../../vt/grid/row.ts';
+import { isTile } from '../../../vt/images/tiles.ts';
+import { isPlaceholder } from '../images/kitty-marks.ts';
 
 function isCertain(codePoint: number): boolean {
   return (
@@ -17,6 +19,7 @@ function isCertain(codePoint: number): boolean {
 /** The most cells that any terminal might give the character at `x`, or 0 if all agree on its width. */
 export function doubtfulExtent(row: Row, x: number): number {
   const content = row.cells[x * CELL_WORDS];
+  if (isTile(content) || isPlaceholder(content & CODE_POINT_MASK)) return 0;
   if (!(content & CLUSTER)) return isCertain(content & CODE_POINT_MASK) ? 0 : 2;
   let extent = 0;
   // A terminal that does not cluster draws the parts side by side.

@@ -13,13 +13,16 @@ import {
   WIDE_TAIL,
 } from '../../../vt/grid/cell.ts';
 import { Row } from '../../../vt/grid/row.ts';
+import { isTile } from '../../../vt/images/tiles.ts';
 import type { Cursor, Frame } from '../frame.ts';
+import type { TilePainter } from '../images/painter.ts';
 import type { Capabilities } from '../outer/capabilities.ts';
 import { ByteWriter } from './byte-writer.ts';
 import { doubtfulExtent } from './doubtful-width.ts';
 import { Pen } from './pen.ts';
 import { findScroll, type Scroll, sameCell, sameRow } from './row-comparison.ts';
 import { SoftWraps } from './soft-wraps.ts';
+import { TileLayer } from './tile-layer.ts';
 
 const UNKNOWN = -1;
 const SPACE = 0x20;
@@ -37,6 +40,7 @@ function isBlank(row: Row, x: number, background: number): boolean {
 export class Encoder {
   private readonly out = new ByteWriter();
   private readonly pen: Pen;
+  private readonly tiles = new TileLayer();
   private shown: Row[] = [];
   private wraps = new SoftWraps(0);
   private x = UNKNOWN;
@@ -53,6 +57,23 @@ export class Encoder {
     this.cursorVisible = undefined;
   }
 
+  /** Without a painter, tiles are blanks. */
+  paintWith(painter: TilePainter | undefined): void {
+    if (this.tiles.hasTiles) this.forget();
+    this.tiles.painter = painter;
+  }
+
+  /** The next frame asks the painter about every tile again. */
+  repaintTiles(): void {
+    this.tiles.isStale = true;
+  }
+
+  /** About `room` bytes of what the painter sends between frames. The result is good until the next call. */
+  encodePending(room: number): Uint8Array {
+    this.tiles.painter?.sendPending?.(this.out, room);
+    return this.out.take();
+  }
+
   /** `preamble` goes out first. The result is good until the next call, and empty if nothing changed. */
   encode(frame: Frame, preamble = ''): Uint8Array {
     const { out } = this;
@@ -61,8 +82,11 @@ export class Encoder {
     if (isFresh) {
       this.shown = frame.rows.map(() => new Row(frame.cols));
       this.wraps = new SoftWraps(frame.rows.length);
+      this.tiles.screenCleared();
     }
-    const changed = frame.takeDamage(isFresh).filter((y) => !sameRow(this.shown[y], frame.rows[y]));
+    const damaged = frame.takeDamage(isFresh);
+    const rows = this.tiles.paint(frame.rows, damaged);
+    const changed = damaged.filter((y) => !sameRow(this.shown[y], rows[y]));
 
     // One row arrives in one piece anyway, and an echoed key should cost one byte.
     const isLarge = isFresh || changed.length > 1;
@@ -73,34 +97,42 @@ export class Encoder {
       out.text('\x1b[m\x1b[H\x1b[2J');
       this.x = this.y = 0;
     }
-    this.drawRows(frame, changed);
+    this.drawRows(frame, rows, changed);
     out.text(this.pen.changeToBlank());
+    if (this.tiles.afterText(out)) this.x = this.y = UNKNOWN;
     this.placeCursor(frame.cursor);
     if (synchronized) out.text('\x1b[?2026l');
     return out.take();
   }
 
-  private drawRows(frame: Frame, changed: number[]): void {
+  private drawRows(frame: Frame, rows: Row[], changed: number[]): void {
     const scroll =
       changed.length >= MIN_ROWS_TO_SCROLL &&
-      findScroll(this.shown, frame.rows, changed[0], changed[changed.length - 1]);
+      this.tiles.allowsScrolling &&
+      findScroll(this.shown, rows, changed[0], changed[changed.length - 1]);
     if (scroll) this.scroll(scroll);
     const { wraps } = this;
-    const { rows } = frame;
-    for (let y = 1; y < rows.length; y++) if (wraps.mayBeJoined(y) && !frame.continuesLine(y)) this.partRows(frame, y);
+    for (let y = 1; y < rows.length; y++)
+      if (wraps.mayBeJoined(y) && !this.continuesLine(frame, y)) this.partRows(rows, y);
     if (scroll) for (let y = scroll.top; y <= scroll.bottom; y++) this.drawRow(rows[y], y);
     else for (const y of changed) this.drawRow(rows[y], y);
-    for (let y = 1; y < rows.length; y++) if (frame.continuesLine(y) && !wraps.isJoined(y)) this.joinRows(frame, y);
+    for (let y = 1; y < rows.length; y++)
+      if (this.continuesLine(frame, y) && !wraps.isJoined(y)) this.joinRows(frame, y);
+  }
+
+  /** Joining rows writes on the cells at the margin, which would damage an image there. */
+  private continuesLine(frame: Frame, y: number): boolean {
+    return frame.continuesLine(y) && !this.tiles.hasTilesIn(y) && !this.tiles.hasTilesIn(y - 1);
   }
 
   /** Makes row `y` a line of its own, by erasing it and the row above and drawing both again. */
-  private partRows(frame: Frame, y: number): void {
+  private partRows(rows: Row[], y: number): void {
     this.wraps.parted(y);
     for (let each = y - 1; each <= y; each++) {
       this.moveTo(0, each);
       this.out.text(`${this.pen.changeToBlank()}\x1b[K`);
       this.shown[each].clear();
-      this.drawRow(frame.rows[each], each);
+      this.drawRow(rows[each], each);
     }
   }
 
@@ -207,9 +239,15 @@ export class Encoder {
       this.out.text(count > 1 ? `\x1b[${count}X` : '\x1b[X');
     }
     if (content & CLUSTER) this.out.text(row.textAt(x));
+    else if (isTile(content)) this.drawTile(x);
     else this.out.codePoint(content & CODE_POINT_MASK || SPACE);
     this.x = extent > 0 || x + width >= row.cols ? UNKNOWN : x + width;
     return extent;
+  }
+
+  private drawTile(x: number): void {
+    this.out.codePoint(SPACE);
+    this.tiles.noteWritten(x, this.y);
   }
 
   private moveTo(x: number, y: number): void {

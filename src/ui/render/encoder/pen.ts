@@ -17,6 +17,8 @@ import type { Capabilities } from '../outer/capabilities.ts';
 import { reduceColor } from './color-reduction.ts';
 
 const SINGLE_UNDERLINE = 1 << UNDERLINE_SHIFT;
+/** An attribute that only the encoder's own cells have: the foreground is an image's id, and is never reduced. */
+export const EXACT_FOREGROUND = 1 << 30;
 
 /** Starts plain, and is made plain again at the end of every frame. */
 export class Pen {
@@ -55,7 +57,7 @@ export class Pen {
 
     const { colorDepth, styledUnderlines, links } = capabilities;
     const flattensUnderline = !styledUnderlines && attributes & UNDERLINE_MASK;
-    next.foreground = reduceColor(foreground, colorDepth);
+    next.foreground = attributes & EXACT_FOREGROUND ? foreground : reduceColor(foreground, colorDepth);
     next.background = reduceColor(background, colorDepth);
     next.attributes = flattensUnderline ? (attributes & ~UNDERLINE_MASK) | SINGLE_UNDERLINE : attributes;
     next.extras = extras && {
