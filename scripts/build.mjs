@@ -1,6 +1,6 @@
 /** Bundles src into dist. The command starts often, so what it seldom needs is kept in files of their own. */
 
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -31,6 +31,11 @@ const common = {
 };
 
 const LAZY_MODULES = ['help', 'check-commands', 'run-verb', 'detach-matcher', 'force-restart'];
+
+const IMAGE_DECODERS = {
+  png: '@jsquash/png/codec/pkg/squoosh_png_bg.wasm',
+  jpeg: '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm',
+};
 
 const lazyModules = {
   name: 'lazy-modules',
@@ -124,10 +129,21 @@ const results = await Promise.all([
     supported: { 'dynamic-import': false },
     plugins: [lazyModules, precomputedFirstWords, yargsOnDemand({ printsHelp: true })],
   }),
+  build({
+    ...common,
+    entryPoints: ['src/cli/image-codec.ts'],
+    outfile: join(dist, 'image-codec.cjs'),
+    format: 'cjs',
+    // The decoders would look for their WebAssembly beside this address, but they are given it.
+    define: { ...common.define, 'import.meta.url': '"file:///"' },
+    logOverride: { 'assign-to-define': 'silent' },
+  }),
   buildForServer('bundle', { entryPoints: ['src/mux/server/main.ts'], plugins: [librariesOnDemand] }),
   ...Object.keys(LIBRARIES).map((name) =>
     buildForServer(name, { ...libraryBundle(name), plugins: [inkForServers, yargsOnDemand({ printsHelp: false })] }),
   ),
 ]);
+for (const [format, file] of Object.entries(IMAGE_DECODERS))
+  copyFileSync(join(root, 'node_modules', file), join(dist, `image-${format}.wasm`));
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenseNotices(inputs).join(`\n${'-'.repeat(80)}\n\n`));

@@ -68,6 +68,14 @@ export function highlighterScript(): string {
   return bundle('highlighter.cjs');
 }
 
+export function imageCodecScript(): string {
+  return bundle('image-codec.cjs');
+}
+
+export function imageDecoderFile(format: 'png' | 'jpeg'): string {
+  return bundle(`image-${format}.wasm`);
+}
+
 export function sshShellScript(): string {
   return bundle('../libexec/ssh-shell');
 }
