@@ -76,7 +76,15 @@ export class Bypass {
       !screen.hasSideMargins;
     const hasPlainPen = pen.extras === undefined && pen.background === DEFAULT_COLOR;
     const isFlood = screen.plainScrolls >= screen.rows && screen.cols >= MIN_COLS;
-    if (!isFlood || !isAtBlankLine || !printsPlainly || !hasPlainPen || state.synchronized || parser.isInSequence)
+    if (
+      !isFlood ||
+      !isAtBlankLine ||
+      !printsPlainly ||
+      !hasPlainPen ||
+      row.strips ||
+      state.synchronized ||
+      parser.isInSequence
+    )
       return lineStart;
     this.rows = top === 0 && !screen.onAlternate ? screen.history : new History(screen.cols, 0);
     for (let y = top; y < bottom; y++) this.rows.pushPastLimit(page.grid.row(y));

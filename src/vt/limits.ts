@@ -28,3 +28,18 @@ export const MAX_HISTORY_LINES = 2_000_000;
 export const MAX_SCREEN_SIZE = 10_000;
 /** Columns, and also rows, that one image covers. The square of this must fit above `FIRST_TILE`. */
 export const MAX_PLACEMENT_CELLS = 990;
+/** One image as it is stored, and also what a compressed PNG inflates to. A 4K screenshot as bare pixels takes 32 MiB. */
+export const MAX_IMAGE_BYTES = 64 * 2 ** 20;
+/** Width times height. A 4K screenshot has 8.3 million, and an 8K one 33.2 million. */
+export const MAX_IMAGE_PIXELS = 2 ** 25;
+/** Width, and also height, in pixels. */
+export const MAX_IMAGE_SIDE = 16_384;
+/** The images of one pane together. */
+export const MAX_PANE_IMAGE_BYTES = 128 * 2 ** 20;
+/** The images of all panes together. */
+export const MAX_TOTAL_IMAGE_BYTES = 512 * 2 ** 20;
+export const MAX_PANE_IMAGES = 1024;
+/** The places where the images of one pane are shown, history included. */
+export const MAX_PANE_PLACEMENTS = 4096;
+/** kitty placements that lie over one row. */
+export const MAX_ROW_PLACEMENTS = 256;

@@ -99,13 +99,13 @@ export class RowWriter {
 /** A cell's text, with clustering turned off wherever it would join or widen what is apart or narrow now. */
 function spellCell(row: Row, x: number): string {
   const content = row.contentAt(x);
-  const text = row.textAt(x);
+  const text = row.writtenTextAt(x);
   if (content < 0x80) return text;
   if (content & CLUSTER && !(content & WIDE) && textWidth(text) > 1) return unclustered(text);
 
   const previousX = row.contentAt(x - 1) & WIDE_TAIL ? x - 2 : x - 1;
   const previous = row.contentAt(previousX);
-  const cluster = previous & CLUSTER ? row.textAt(previousX) : undefined;
+  const cluster = previous & CLUSTER ? row.writtenTextAt(previousX) : undefined;
   if (joinOf(previous & CODE_POINT_MASK, cluster, content & CODE_POINT_MASK) === Join.None) return text;
   const [first] = text;
   return unclustered(first) + text.slice(first.length);

@@ -4,6 +4,7 @@
  */
 import { Row } from './grid/row.ts';
 import type { History } from './history/history.ts';
+import type { ImageOverlay } from './images/overlay.ts';
 import type { Terminal } from './terminal.ts';
 
 export interface Position {
@@ -14,6 +15,8 @@ export interface Position {
 export class Snapshot {
   /** The terminal's, when this was taken. */
   readonly changeCount: number;
+  /** For drawing its rows. */
+  readonly images: ImageOverlay;
   width: number;
   private readonly history: History;
   private scratch: Row;
@@ -23,6 +26,7 @@ export class Snapshot {
   constructor(terminal: Terminal) {
     this.width = terminal.cols;
     this.changeCount = terminal.changeCount;
+    this.images = terminal.state.imageOverlay();
     this.scratch = new Row(this.width);
     this.history = terminal.state.screen.history.clone();
     if (terminal.onAlternateScreen) this.history.endLine();

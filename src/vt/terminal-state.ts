@@ -9,6 +9,9 @@ import { defaultStyle } from './grid/cell.ts';
 import type { Grid } from './grid/grid.ts';
 import type { Row } from './grid/row.ts';
 import { ASSUMED_CELL_PIXELS, type CellPixels } from './images/cell-pixels.ts';
+import { ImageOverlay } from './images/overlay.ts';
+import { shownPlacementKeys } from './images/placing.ts';
+import { ImageStore } from './images/store.ts';
 import { defaultInputModes } from './input-modes.ts';
 import { KeyboardStack } from './keyboard-stack.ts';
 import { Charsets } from './screen/charsets.ts';
@@ -48,6 +51,7 @@ export class TerminalState {
   readonly mainKeyboard = new KeyboardStack();
   readonly alternateKeyboard = new KeyboardStack();
   readonly colors = new ColorOverrides();
+  readonly images = new ImageStore(() => shownPlacementKeys(this.screen));
   outer: OuterTerminal = {};
   cellPixels: CellPixels = ASSUMED_CELL_PIXELS;
   allowChecksum = false;
@@ -92,6 +96,11 @@ export class TerminalState {
   view(): View {
     const { grid } = this.screen.page;
     return this.held?.view ?? this.viewOf((y) => grid.row(y));
+  }
+
+  /** Draws the images as they are now, whatever becomes of them. */
+  imageOverlay(): ImageOverlay {
+    return new ImageOverlay(this.images.catalog, this.screen.pageName);
   }
 
   setSynchronized(active: boolean): void {
@@ -141,13 +150,16 @@ export class TerminalState {
     this.screen = new Screen(cols, rows, history);
     this.settings = new Settings();
     this.colors.clear();
+    this.images.reset({ keepsVirtual: history.lineCount > 0 });
     this.resetInputModes();
     this.setSynchronized(false);
     this.emit({ type: 'reset' });
   }
 
-  private viewOf(rowAt: (y: number) => Row): View {
+  private viewOf(gridRowAt: (y: number) => Row): View {
     const { cursorVisible, cursorStyle, reverseVideo } = this.settings;
+    const overlay = this.imageOverlay();
+    const rowAt = (y: number): Row => overlay.apply(gridRowAt(y));
     return { rowAt, cursorX: this.screen.x, cursorY: this.screen.y, cursorVisible, cursorStyle, reverseVideo };
   }
 }

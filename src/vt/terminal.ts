@@ -174,6 +174,11 @@ export class Terminal {
     return this.scratchRow;
   }
 
+  /** As `rowAt`, for drawing: its images are tiles. */
+  shownRowAt(y: number): Row {
+    return this.state.imageOverlay().apply(this.rowAt(y));
+  }
+
   /** The live screen or, during a synchronized update, the screen as it was when the update began. */
   view(): View {
     return this.state.view();
@@ -191,6 +196,7 @@ export class Terminal {
   clearHistory(): void {
     this.changeCount++;
     this.state.screen.history.clear();
+    this.state.images.sweep();
   }
 
   /** Turns off what a program that died has left on: mouse, keyboard, paste, focus and colour-scheme modes. */

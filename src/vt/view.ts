@@ -2,6 +2,7 @@ import type { Row } from './grid/row.ts';
 
 /** What a pane shows. It is good until the terminal is next written to or resized. */
 export interface View {
+  /** Its images are tiles. A row that has any is good only until the next call. */
   rowAt(y: number): Row;
   readonly cursorX: number;
   readonly cursorY: number;

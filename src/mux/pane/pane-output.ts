@@ -137,6 +137,7 @@ export class PaneOutput {
   dispose(): void {
     clearTimeout(this.releaseTimer);
     this.journal.dispose();
+    this.terminal.state.images.clear();
   }
 
   private parse(bytes: Uint8Array, start: number, end: number): number {

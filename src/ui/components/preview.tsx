@@ -28,7 +28,7 @@ function breakPoint(row: Row, from: number, width: number): number {
 function reflow({ terminal, top }: PanePreview, { width, height }: Rect): { picture: Picture; cursor: Cursor } {
   const source = panePicture(terminal);
   const { cursorX, cursorY, cursorVisible } = terminal.view();
-  const rowAt = (y: number): Row => (top === undefined ? source.rowAt(y) : terminal.rowAt(top + y));
+  const rowAt = (y: number): Row => (top === undefined ? source.rowAt(y) : terminal.shownRowAt(top + y));
   const holdsCursor = ({ y, from, to }: Piece): boolean =>
     top === undefined && y === cursorY && cursorX >= from && cursorX < to;
   let pieces: (Piece & { isBlank: boolean })[] = [];

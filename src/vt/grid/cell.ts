@@ -21,6 +21,8 @@ export const ATTRIBUTES = 3;
 export const CODE_POINT_MASK = 0x1fffff;
 /** From here on, a number in place of the code point makes the cell a part of an image. See images/tiles.ts. */
 export const FIRST_TILE = 0x110000;
+/** The character by which a program shows one cell of a kitty image. See images/kitty/placeholders.ts. */
+export const PLACEHOLDER = 0x10eeee;
 /** The left half of a two-column character. */
 export const WIDE = 1 << 21;
 /** The right half, which has no code point of its own. */
@@ -65,8 +67,26 @@ export interface Hyperlink {
 export interface CellExtras {
   readonly underlineColor: Color;
   readonly link: Hyperlink | undefined;
-  /** For a tile. */
+  /** For a tile on a frame. */
   readonly placement?: Placement;
+  /** For a tile in a terminal, which names its placement so that it keeps no image alive. See images/store.ts. */
+  readonly placementKey?: number;
+}
+
+/** One row of a kitty placement. It lies over a row of cells and moves with it, whatever is written there. */
+export interface Strip {
+  readonly placementKey: number;
+  /** The placement's first column on the screen. */
+  readonly x: number;
+  /** Which of the placement's rows this is, and how many it has. */
+  readonly row: number;
+  readonly rows: number;
+}
+
+/** Whether a CONTENT word is a tile or a placeholder. As text, both are blanks. */
+export function showsImage(content: number): boolean {
+  const codePoint = content & CODE_POINT_MASK;
+  return codePoint >= PLACEHOLDER && (codePoint === PLACEHOLDER || codePoint >= FIRST_TILE);
 }
 
 export interface Style {

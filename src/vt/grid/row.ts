@@ -16,10 +16,12 @@ import {
   CONTENT,
   type Color,
   DEFAULT_COLOR,
-  FIRST_TILE,
   FOREGROUND,
   HAS_EXTRAS,
+  PLACEHOLDER,
+  type Strip,
   type Style,
+  showsImage,
   WIDE,
   WIDE_TAIL,
 } from './cell.ts';
@@ -41,9 +43,13 @@ export class Row {
   padded = false;
   /** What a shell said starts on this row. */
   marks = 0;
+  /** The list is replaced and never changed, since copies of the row share it. */
+  strips: readonly Strip[] | undefined = undefined;
   used = 0;
   /** Differs after any change, so that whoever copied the row need not copy it again. */
   revision = 0;
+  /** The last revision in which the row was found to show no image. */
+  imagelessRevision = -1;
   /** The row's place in its grid's snapshot while the two still share it, or -1. */
   snapshotIndex = -1;
 
@@ -64,6 +70,7 @@ export class Row {
     this.wrapped = false;
     this.padded = false;
     this.marks = 0;
+    this.strips = undefined;
   }
 
   /** The CONTENT word of a cell; 0 outside the row. */
@@ -71,14 +78,29 @@ export class Row {
     return x >= 0 && x < this.used ? this.cells[x * CELL_WORDS + CONTENT] : 0;
   }
 
-  /** A space for a blank, and nothing for the tail of a wide character. */
+  /** A space for a blank or a part of an image, and nothing for the tail of a wide character. */
   textAt(x: number): string {
     const content = this.contentAt(x);
+    if (content === 0 || showsImage(content)) return ' ';
     if (content & CLUSTER) return this.clusters?.[x] ?? ' ';
     if (content & WIDE_TAIL) return '';
-    return content === 0 || (content & CODE_POINT_MASK) >= FIRST_TILE
-      ? ' '
-      : String.fromCodePoint(content & CODE_POINT_MASK);
+    return String.fromCodePoint(content & CODE_POINT_MASK);
+  }
+
+  /** As `textAt`, but a placeholder is given as it was written. */
+  writtenTextAt(x: number): string {
+    const content = this.contentAt(x);
+    if ((content & CODE_POINT_MASK) !== PLACEHOLDER) return this.textAt(x);
+    return (content & CLUSTER ? this.clusters?.[x] : undefined) ?? String.fromCodePoint(PLACEHOLDER);
+  }
+
+  hasImages(): boolean {
+    if (this.imagelessRevision === this.revision) return false;
+    if (this.strips) return true;
+    const { cells } = this;
+    for (let at = CONTENT; at < this.used * CELL_WORDS; at += CELL_WORDS) if (showsImage(cells[at])) return true;
+    this.imagelessRevision = this.revision;
+    return false;
   }
 
   styleAt(x: number): Style {
@@ -176,6 +198,7 @@ export class Row {
     this.wrapped = source.wrapped;
     this.padded = source.padded;
     this.marks = source.marks;
+    this.strips = source.strips;
   }
 
   setCluster(x: number, text: string): void {

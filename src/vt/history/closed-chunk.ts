@@ -6,7 +6,7 @@
  * ordinary buffer would wait for a garbage collection, and then stay in the C library's heap.
  */
 
-import { type Chunk, isWideTailCode, laneOffsetsOfWideTails } from './line-codec.ts';
+import { type Chunk, isWideTailCode, laneOffsetsOfWideTails, placementKeysOf } from './line-codec.ts';
 import { CHUNK_BYTES } from './sizes.ts';
 
 /** The terminal imports no library, so its owner supplies the compression. */
@@ -38,6 +38,7 @@ export class ClosedChunk {
   private stored: Plain | Compressed;
   /** The stores and the checkpoints that can read it. One that never says it is done leaves it to the garbage collector. */
   private holders = 1;
+  private knownPlacementKeys: number[] | undefined = undefined;
 
   /** It copies the bytes, and keeps `objects` itself. */
   constructor(
@@ -58,6 +59,11 @@ export class ClosedChunk {
   get byteSize(): number {
     const { stored } = this;
     return stored.bytes.length + (stored.form === 'compressed' ? (stored.wideTails.bits?.length ?? 0) : 0);
+  }
+
+  get placementKeys(): readonly number[] {
+    this.knownPlacementKeys ??= placementKeysOf(this.objects);
+    return this.knownPlacementKeys;
   }
 
   hold(): this {

@@ -208,6 +208,11 @@ export class History {
     return { row, column };
   }
 
+  /** The placements that the lines show, and perhaps some that lines dropped lately did. It expands no chunk. */
+  placementKeys(): number[] {
+    return this.lines.placementKeys();
+  }
+
   clone(): History {
     return Object.assign(new History(this.width, this.limit), this, { lines: this.lines.clone() });
   }

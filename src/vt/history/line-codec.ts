@@ -2,12 +2,12 @@
  * Packs a row's cells into bytes, and back.
  *
  *   header   two 16-bit numbers: the length of the lane, and the line's first index in `Chunk.objects`;
- *            then 1 if every character is ASCII
+ *            then a byte of `HeaderFlag` bits
  *   lane     one byte for each cell: 0 for a blank, an ASCII character, or a `Lane` code
  *   details  what the lane refers to, in cell order: styles, and the content words of other characters
  *
  * Since the lane has a byte for each cell, a line can be wrapped at any width without being decoded. Clusters and
- * extras are immutable and shared, so they are kept by reference, in cell order.
+ * extras are immutable and shared, so they are kept by reference, in cell order. A row's strips come before them.
  */
 
 import type { Buffer } from 'node:buffer';
@@ -24,14 +24,16 @@ import {
   HAS_EXTRAS,
   PALETTE,
   RGB,
+  type Strip,
+  showsImage,
   WIDE_TAIL,
 } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
-import { MAX_HISTORY_ROW_LINK_LENGTH } from '../limits.ts';
+import { MAX_HISTORY_ROW_LINK_LENGTH, MAX_ROW_PLACEMENTS } from '../limits.ts';
 
 export interface Chunk {
   readonly bytes: Uint8Array;
-  readonly objects: (string | CellExtras | undefined)[];
+  readonly objects: (string | CellExtras | readonly Strip[] | undefined)[];
 }
 
 /** The chunk that is being filled. Its list of objects never shrinks, since growing it again for each chunk slows a flood. */
@@ -52,6 +54,11 @@ export const enum Lane {
   CodeMask = 0x7f,
   /** Added to any code: the details hold a style that starts at this cell. */
   NewStyle = 0x80,
+}
+
+const enum HeaderFlag {
+  IsAscii = 1,
+  HasStrips = 2,
 }
 
 /** A style starts with a byte that says which parts follow; a colour's two bits are its kind. */
@@ -79,6 +86,7 @@ export function packLine(row: Row, cellCount: number, chunk: OpenChunk, start: n
   let attributes = 0;
   let extras: CellExtras | undefined;
   let linkLength = 0;
+  if (row.strips) objects[chunk.objectCount++] = row.strips;
 
   for (let x = 0, at = 0; x < cellCount; x++, at += CELL_WORDS) {
     let code = 0;
@@ -114,6 +122,7 @@ export function packLine(row: Row, cellCount: number, chunk: OpenChunk, start: n
     }
   }
   writeHeader(bytes, start, cellCount, firstObject, isAscii);
+  if (row.strips) bytes[start + Size.Header - 1] |= HeaderFlag.HasStrips;
   return end;
 }
 
@@ -126,7 +135,7 @@ export function writeHeader(
 ): void {
   writeUint16(bytes, start, cellCount);
   writeUint16(bytes, start + 2, firstObject);
-  bytes[start + Size.Header - 1] = isAscii ? 1 : 0;
+  bytes[start + Size.Header - 1] = isAscii ? HeaderFlag.IsAscii : 0;
 }
 
 /** Writes the cells `from` to `to` of the line at `start` into a row, from column `targetX` on. */
@@ -140,6 +149,11 @@ export function unpackLine(chunk: Chunk, start: number, from: number, to: number
   let background = 0;
   let attributes = 0;
   let extras: CellExtras | undefined;
+  if (hasStrips(chunk, start)) {
+    const strips = objects[object++] as readonly Strip[];
+    // Like a mark, a strip stays with the start of its line. Where lines join, a placement is shown once.
+    if (from === 0) row.strips = row.strips ? joinStrips(row.strips, strips) : strips;
+  }
 
   for (let cell = 0; cell < to; cell++) {
     if (bytes[lane + cell] & Lane.NewStyle) {
@@ -180,7 +194,7 @@ export function writeLineText(chunk: Chunk, start: number, cellCount: number, un
   const { bytes, objects } = chunk;
   const lane = start + Size.Header;
   let detail = lane + readUint16(bytes, start);
-  let object = firstObjectIndex(chunk, start);
+  let object = firstObjectIndex(chunk, start) + (hasStrips(chunk, start) ? 1 : 0);
   let end = at;
   for (let cell = lane; cell < lane + cellCount; cell++) {
     let code = bytes[cell];
@@ -201,7 +215,10 @@ export function writeLineText(chunk: Chunk, start: number, cellCount: number, un
       const content = readUint24(bytes, detail);
       detail += 3;
       if (!(content & CLUSTER) && (content & CODE_POINT_MASK) <= 0xffff) units[end++] = content;
-      else {
+      else if (showsImage(content)) {
+        units[end++] = 0x20;
+        if (content & CLUSTER) object++;
+      } else {
         const text =
           content & CLUSTER ? (objects[object++] as string) : String.fromCodePoint(content & CODE_POINT_MASK);
         for (let unit = 0; unit < text.length; unit++) units[end++] = text.charCodeAt(unit);
@@ -212,7 +229,27 @@ export function writeLineText(chunk: Chunk, start: number, cellCount: number, un
 }
 
 export function isAsciiLine(chunk: Chunk, start: number): boolean {
-  return chunk.bytes[start + Size.Header - 1] === 1;
+  return (chunk.bytes[start + Size.Header - 1] & HeaderFlag.IsAscii) !== 0;
+}
+
+function hasStrips(chunk: Chunk, start: number): boolean {
+  return (chunk.bytes[start + Size.Header - 1] & HeaderFlag.HasStrips) !== 0;
+}
+
+function joinStrips(first: readonly Strip[], second: readonly Strip[]): Strip[] {
+  const keys = new Set(first.map(({ placementKey }) => placementKey));
+  return [...first, ...second.filter(({ placementKey }) => !keys.has(placementKey))].slice(-MAX_ROW_PLACEMENTS);
+}
+
+/** The placements that the tiles and strips among a chunk's objects name. */
+export function placementKeysOf(objects: Chunk['objects']): number[] {
+  const keys = new Set<number>();
+  for (const object of objects) {
+    if (typeof object !== 'object' || !object) continue;
+    if ('length' in object) for (const { placementKey } of object) keys.add(placementKey);
+    else if (object.placementKey !== undefined) keys.add(object.placementKey);
+  }
+  return [...keys];
 }
 
 export function laneOf(chunk: Chunk, start: number, cellCount: number): Uint8Array {
@@ -248,7 +285,8 @@ export function firstObjectIndex(chunk: Chunk, start: number): number {
 }
 
 function withoutLink(extras: CellExtras | undefined): CellExtras | undefined {
-  return extras?.underlineColor ? { underlineColor: extras.underlineColor, link: undefined } : undefined;
+  if (!extras?.link) return extras;
+  return extras.underlineColor ? { underlineColor: extras.underlineColor, link: undefined } : undefined;
 }
 
 export function writeStyle(

@@ -20,6 +20,7 @@ import {
   maxPackedSize,
   type OpenChunk,
   packLine,
+  placementKeysOf,
   Size,
   unpackLine,
   writeLineText,
@@ -181,6 +182,11 @@ export class LineStore {
   copyLane(line: number, cellCount: number, target: Uint8Array, at: number): number {
     target.set(laneOf(this.chunkOf(line), this.get(line, Field.Start), cellCount), at);
     return at + cellCount;
+  }
+
+  placementKeys(): number[] {
+    const { objects, objectCount } = this.newest;
+    return this.closed.flatMap((chunk) => chunk.placementKeys).concat(placementKeysOf(objects.slice(0, objectCount)));
   }
 
   clone(): LineStore {

@@ -31,6 +31,12 @@ export function isTile(content: number): boolean {
   return (content & CODE_POINT_MASK) >= FIRST_TILE;
 }
 
+/** The row and column in its placement of the tile with this CONTENT word. */
+export function tilePlace(content: number): { row: number; column: number } {
+  const place = (content & CODE_POINT_MASK) - FIRST_TILE;
+  return { row: Math.floor(place / MAX_PLACEMENT_CELLS), column: place % MAX_PLACEMENT_CELLS };
+}
+
 export function tileAt(row: Row, x: number): Tile | undefined {
   const place = (row.contentAt(x) & CODE_POINT_MASK) - FIRST_TILE;
   const placement = place >= 0 ? row.extras?.[x]?.placement : undefined;
@@ -41,6 +47,11 @@ export function tileAt(row: Row, x: number): Tile | undefined {
 export function putTile(row: Row, x: number, { placement, row: tileRow, column }: Tile): void {
   const extras = extrasOf.get(placement) ?? { underlineColor: DEFAULT_COLOR, link: undefined, placement };
   extrasOf.set(placement, extras);
+  writeTile(row, x, tileRow, column, extras);
+}
+
+/** As `putTile`, with extras that hold or name the placement. */
+export function writeTile(row: Row, x: number, tileRow: number, column: number, extras: CellExtras): void {
   const at = x * CELL_WORDS;
   row.cells[at + CONTENT] = FIRST_TILE + tileRow * MAX_PLACEMENT_CELLS + column;
   row.cells[at + FOREGROUND] = DEFAULT_COLOR;

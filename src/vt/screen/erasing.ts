@@ -40,6 +40,10 @@ export function eraseInDisplay(screen: Screen, extent: EraseExtent, selective: b
     eraseSpan(screen, y, 0, screen.cols, selective);
     screen.page.grid.edit(y).marks = 0;
   }
+  // Of all the erases, only the one that clears the screen removes kitty's placements.
+  if (extent === EraseExtent.All || fromHome) {
+    for (let y = 0; y < screen.rows; y++) screen.page.grid.edit(y).strips = undefined;
+  }
 }
 
 export function eraseCharacters(screen: Screen, count: number): void {

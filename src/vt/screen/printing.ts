@@ -17,6 +17,7 @@ import {
   WIDE_TAIL,
 } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
+import { isTile } from '../images/tiles.ts';
 import { MAX_CLUSTER_LENGTH } from '../limits.ts';
 import { extendCluster, Join } from '../unicode/clusters.ts';
 import { Property, propertiesOf } from '../unicode/properties.ts';
@@ -164,7 +165,7 @@ function joinPreviousCell(screen: Screen, codePoint: number): boolean {
   let x = screen.pendingWrap ? screen.x : screen.x - 1;
   if (row.contentAt(x) & WIDE_TAIL) x--;
   const content = row.contentAt(x);
-  if (content === 0) return false;
+  if (content === 0 || isTile(content)) return false;
 
   const base = content & CODE_POINT_MASK;
   const cluster = content & CLUSTER ? row.clusters?.[x] : undefined;

@@ -1,6 +1,14 @@
 /** Operations on rectangles of cells. None of them moves the cursor or heeds the margins. */
 
-import { ATTRIBUTES, CELL_WORDS, CODE_POINT_MASK, defaultStyle, type Style, WIDE_TAIL } from '../grid/cell.ts';
+import {
+  ATTRIBUTES,
+  CELL_WORDS,
+  CODE_POINT_MASK,
+  defaultStyle,
+  type Style,
+  showsImage,
+  WIDE_TAIL,
+} from '../grid/cell.ts';
 import { eraseSpan } from './erasing.ts';
 import type { Screen } from './screen.ts';
 
@@ -78,7 +86,10 @@ export function checksumRectangle(screen: Screen, area: Rectangle): number {
   let sum = 0;
   for (let y = area.top; y <= area.bottom; y++) {
     const row = screen.page.grid.row(y);
-    for (let x = area.left; x <= area.right; x++) sum = (sum + ((row.contentAt(x) || 0x20) & CODE_POINT_MASK)) & 0xffff;
+    for (let x = area.left; x <= area.right; x++) {
+      const content = row.contentAt(x);
+      sum = (sum + (content === 0 || showsImage(content) ? 0x20 : content & CODE_POINT_MASK)) & 0xffff;
+    }
   }
   return sum;
 }

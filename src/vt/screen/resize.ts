@@ -4,6 +4,8 @@
  */
 
 import { Grid } from '../grid/grid.ts';
+import type { Row } from '../grid/row.ts';
+import { continueStrips } from '../images/strips.ts';
 import type { CursorPosition, Page, Screen } from './screen.ts';
 
 export function resizeScreen(screen: Screen, cols: number, rows: number): void {
@@ -52,6 +54,7 @@ function reflowMainPage(screen: Screen, cursor: CursorPosition, cols: number, ro
 
   const grid = new Grid(cols, rows);
   for (let y = 0; top + y < history.rowCount; y++) history.read(top + y, grid.edit(y));
+  if (height === old.height) continueStrips(grid, history.rowCount - top);
   history.truncate(top);
   history.trim();
   screen.main.grid = grid;
@@ -60,8 +63,12 @@ function reflowMainPage(screen: Screen, cursor: CursorPosition, cols: number, ro
 /** The rows down to the cursor or the end of the text, whichever is lower. */
 function occupiedHeight(grid: Grid, cursorY: number): number {
   let last = grid.height - 1;
-  while (last > cursorY && grid.row(last).toText() === '' && !grid.row(last - 1).wrapped) last--;
+  while (last > cursorY && isBlank(grid.row(last)) && !grid.row(last - 1).wrapped) last--;
   return last + 1;
+}
+
+function isBlank(row: Row): boolean {
+  return row.toText() === '' && !row.hasImages();
 }
 
 function cropPage(page: Page, cursor: CursorPosition | undefined, cols: number, rows: number): void {
@@ -73,5 +80,6 @@ function cropPage(page: Page, cursor: CursorPosition | undefined, cols: number, 
     row.assign(old.row(top + y));
     row.wrapped &&= cols === old.cols && y < rows - 1;
   }
+  continueStrips(page.grid, old.height - top);
   if (cursor) cursor.y -= top;
 }

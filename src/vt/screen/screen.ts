@@ -26,6 +26,8 @@ export interface SavedCursor extends CursorPosition {
   readonly originMode: boolean;
 }
 
+export type PageName = 'main' | 'alternate';
+
 /** The main screen or the alternate one. */
 export interface Page {
   grid: Grid;
@@ -79,6 +81,10 @@ export class Screen implements CursorPosition {
 
   get onAlternate(): boolean {
     return this.page !== this.main;
+  }
+
+  get pageName(): PageName {
+    return this.onAlternate ? 'alternate' : 'main';
   }
 
   get hasSideMargins(): boolean {

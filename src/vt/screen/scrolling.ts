@@ -2,6 +2,7 @@
 
 import { DEFAULT_COLOR } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
+import { stripsBelow } from '../images/strips.ts';
 import { carriageReturn, moveDown, moveRight, moveUp } from './cursor.ts';
 import type { Screen } from './screen.ts';
 
@@ -107,9 +108,11 @@ function shiftRowsUp(screen: Screen, top: number, count: number, feedsHistory: b
   }
   if (!feedsHistory) screen.breakLineBefore(top);
   for (let i = 0; i < distance; i++) {
+    const { strips } = grid.row(bottom);
     const row = grid.edit(top);
     if (feedsHistory) screen.history.push(row);
     blankRow(screen, row);
+    if (strips && bottom === screen.rows - 1) row.strips = stripsBelow(strips);
     grid.rotateUp(top, bottom);
   }
 }

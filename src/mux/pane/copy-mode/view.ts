@@ -36,7 +36,7 @@ export function copyView(mode: CopyMode, styles: CopyStyles): View {
   const rows = Array.from({ length: mode.height }, (_, line) => {
     const y = top + line;
     const row = new Row(text.width);
-    row.assign(text.row(y));
+    row.assign(text.images.apply(text.row(y)));
     if (mode.mark?.y === y) restyle(row, 0, row.cols, styles.mark);
     let offset = matches.length > 0 ? text.offsetOf({ x: 0, y }) : 0;
     let next = matches.findIndex(({ end }) => end > offset);
