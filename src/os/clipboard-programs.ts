@@ -5,8 +5,8 @@ import { type ChildOptions, killGroup, NOT_FOUND_STATUS } from './children.ts';
 /** These programs return at once, and leave a child to hold the text. One that does not has lost its display. */
 export const MAX_CLIPBOARD_PROGRAM_MS = 5000;
 
-type Environment = Record<string, string>;
-type Spawn = (file: string, args: string[], options: ChildOptions) => ChildProcess;
+export type Environment = Record<string, string>;
+export type Spawn = (file: string, args: string[], options: ChildOptions) => ChildProcess;
 
 /** `primary` is the selection that a middle click pastes. */
 export type Selection = 'clipboard' | 'primary';
@@ -26,8 +26,20 @@ function isOverSsh({ SSH_CONNECTION, SSH_CLIENT, SSH_TTY }: Environment): boolea
   return Boolean(SSH_CONNECTION || SSH_CLIENT || SSH_TTY);
 }
 
+export function isOnMac(environment: Environment): boolean {
+  return !isOverSsh(environment) && (process.platform === 'darwin' || environment.TERM_PROGRAM === 'Apple_Terminal');
+}
+
+export function isOnWayland(environment: Environment): boolean {
+  return !isOverSsh(environment) && Boolean(environment.WAYLAND_DISPLAY);
+}
+
+export function isOnWsl(environment: Environment): boolean {
+  return !isOverSsh(environment) && Boolean(environment.WSL_DISTRO_NAME || environment.WSL_INTEROP);
+}
+
 /** A display that ssh forwards names a host, as in `localhost:10.0`. */
-function hasUsersDisplay(environment: Environment): boolean {
+export function hasUsersDisplay(environment: Environment): boolean {
   const { DISPLAY = '' } = environment;
   return isOverSsh(environment) ? /^(?!unix:)[^:/]+:\d/.test(DISPLAY) : DISPLAY !== '';
 }
@@ -44,15 +56,14 @@ const AS_PLAIN_TEXT = ['--type', 'text/plain;charset=utf-8'];
 const PROGRAMS: readonly ClipboardProgram[] = [
   {
     name: 'pbcopy',
-    reachesUser: (environment) =>
-      !isOverSsh(environment) && (process.platform === 'darwin' || environment.TERM_PROGRAM === 'Apple_Terminal'),
+    reachesUser: isOnMac,
     copyArguments: { clipboard: [] },
     // It decodes its input by the locale.
     environment: { LC_ALL: 'en_US.UTF-8' },
   },
   {
     name: 'wl-copy',
-    reachesUser: (environment) => !isOverSsh(environment) && Boolean(environment.WAYLAND_DISPLAY),
+    reachesUser: isOnWayland,
     copyArguments: { clipboard: AS_PLAIN_TEXT, primary: ['--primary', ...AS_PLAIN_TEXT] },
   },
   {
@@ -67,8 +78,7 @@ const PROGRAMS: readonly ClipboardProgram[] = [
   },
   {
     name: 'clip.exe',
-    reachesUser: (environment) =>
-      !isOverSsh(environment) && Boolean(environment.WSL_DISTRO_NAME || environment.WSL_INTEROP),
+    reachesUser: isOnWsl,
     copyArguments: { clipboard: [] },
     encode: asWindowsText,
   },

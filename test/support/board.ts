@@ -61,6 +61,7 @@ export function board(rows, options = {}) {
     takeTurnsHint: options.takeTurnsHint ?? (() => true),
     previewOf: (id) => (id.kind === 'local' ? { paneId: id.paneId, terminal } : undefined),
     leaveKey: () => 'C-b',
+    pastesImage: () => false,
     startDefaults: () => ({ programs: ['claude', 'pi'], directory: '/srv/shop' }),
   };
   const commands: string[][] = [];

@@ -14,6 +14,7 @@ import { showPlace } from '../model/selection.ts';
 import type { Pane, Place, Session } from '../model/state.ts';
 import type { MessageOptions } from '../model/viewers.ts';
 import type { Core } from '../pane/core.ts';
+import type { PastedImages } from '../pane/pasted-images.ts';
 import type { Connection, TerminalMessage } from '../protocol/connection.ts';
 import type { InputProgress, Parting } from '../protocol/messages.ts';
 import { paneShowing } from './agent-rows.ts';
@@ -22,6 +23,7 @@ import { ClientClipboard } from './clipboard.ts';
 import { describeScene } from './describe-scene.ts';
 import { detachKeysOf } from './detach-keys.ts';
 import type { FormatSources } from './formats/subject.ts';
+import { ImagePaste } from './image-paste.ts';
 import { ClientInput } from './input.ts';
 import { KeyReader, type Trigger } from './key-reader.ts';
 import { MouseRouter } from './mouse.ts';
@@ -43,6 +45,7 @@ export interface ClientParts
   extends FormatSources,
     Pick<Core, 'socketPath' | 'changes' | 'reporter' | 'jobs' | 'viewers'> {
   readonly attention: Attention;
+  readonly pastedImages: PastedImages;
   readonly clients: FormatSources['clients'] &
     Iterable<TerminalClient> & { readonly size: number; delete(client: Client): void };
   /** This server took over from one that crashed. */
@@ -60,6 +63,7 @@ export class Client extends ClientView {
   readonly trail: JumpTrail = { origins: [] };
   readonly outer: OuterTerminal;
   readonly clipboard: ClientClipboard;
+  readonly imagePaste: ImagePaste;
   readonly screen: ClientScreen;
   readonly keys: KeyReader;
   readonly mouse: MouseRouter;
@@ -77,6 +81,7 @@ export class Client extends ClientView {
     this.hasSidebar = parts.state.isSidebarPinned === true && !this.control && !this.isBoardOnly;
     this.keys = new KeyReader(parts, this);
     this.mouse = new MouseRouter(parts, this);
+    this.imagePaste = new ImagePaste(parts, this);
     this.input = new ClientInput(parts, this);
     if (!this.control) connection.attach(this.input.isSentAgain ? this.input.byteCount : undefined);
     this.outer = new OuterTerminal(parts, this);
@@ -303,7 +308,7 @@ export class Client extends ClientView {
     this.parts.clients.delete(this);
     this.screen.stop();
     if (this.control) this.control.end(0, reason === 'server exited' ? reason : undefined);
-    else this.outer.afterReplies(() => this.connection.exit(0, reason, parting));
+    else this.imagePaste.afterAnswer(() => this.outer.afterReplies(() => this.connection.exit(0, reason, parting)));
   }
 
   /** The connection has closed. */

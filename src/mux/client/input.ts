@@ -1,26 +1,21 @@
 /** Sends each thing that a client's terminal says to whoever it is for: a dialog, a binding, or a pane. */
 
 import { monotonicMs } from '../../os/clock.ts';
-import type { Outcome } from '../../ui/dialogs/dialog.ts';
 import { InputDecoder } from '../../vt/input/decoder.ts';
 import type { InputEvent } from '../../vt/input/events.ts';
-import { isModifierKey, type Key } from '../../vt/input/key.ts';
-import { asLegacyKey, keyName } from '../../vt/input/key-names.ts';
 import { PASTE_STALL_MS } from '../../vt/input/paste-markers.ts';
 import { classifyRead } from '../../vt/input/stalled-paste.ts';
 import { getOption } from '../model/options/store.ts';
 import type { Core } from '../pane/core.ts';
 import type { InputProgress } from '../protocol/messages.ts';
 import type { ClientView } from './client-view.ts';
+import type { ImagePaste } from './image-paste.ts';
 import { ProgressKeeper, type StartingPoint } from './input-progress.ts';
 import type { KeyReader } from './key-reader.ts';
+import { KeyRouter, type KeyRouterClient } from './key-router.ts';
 import type { MouseRouter } from './mouse.ts';
 import type { OuterTerminal } from './outer-terminal.ts';
-import { ClientPaste, type PasteClient, type PasteParts, UNREAD_INPUT_NOTICE } from './paste.ts';
-import type { ClientScreen } from './screen.ts';
-
-/** More keys than a keyboard can hold down. A terminal that reports no releases would otherwise fill the set. */
-const MAX_WITHHELD_KEYS = 64;
+import { ClientPaste, type PasteParts } from './paste.ts';
 
 /** Some terminals claim the kitty protocol and still send a bare ESC, so the claim counts once a key has come in it. */
 const KITTY_KEY = /\x1b\[\d[\d;:]*u/;
@@ -37,24 +32,16 @@ interface InputParts extends PasteParts, Pick<Core, 'state' | 'socketPath' | 're
   readonly tookOverAt: number;
 }
 
-interface InputClient
-  extends PasteClient,
-    Pick<ClientView, 'focused' | 'keyCount' | 'isBoardOnly' | 'hasLeft' | 'offerResumption'> {
-  readonly screen: Pick<ClientScreen, 'sceneChanged' | 'keyWasPressed'>;
+interface InputClient extends KeyRouterClient, Pick<ClientView, 'focused' | 'hasLeft' | 'offerResumption'> {
   readonly outer: Pick<OuterTerminal, 'capabilities' | 'learn' | 'probeIfDue' | 'askColors'>;
-  readonly keys: Pick<KeyReader, 'take' | 'reset' | 'enterTable' | 'pendingTable' | 'isPrefix' | 'isPastPrefix'>;
+  readonly keys: KeyRouterClient['keys'] & Pick<KeyReader, 'enterTable' | 'pendingTable'>;
+  readonly imagePaste: Pick<ImagePaste, 'terminal'>;
   readonly mouse: Pick<MouseRouter, 'route' | 'stop'>;
-  touch(): void;
-  clearMessage(): void;
-  clearNotices(): void;
-  open(dialog: undefined): void;
-  follow(outcome: Outcome): void;
 }
 
 export class ClientInput {
   private readonly decoder = new InputDecoder((event) => this.take(event));
-  /** Keys whose press qtm kept for itself. A pane that asked for releases must not get theirs. */
-  private readonly withheld = new Set<Key['code']>();
+  readonly keyRouter: KeyRouter;
   private readonly paste: ClientPaste;
   private readonly keeper: ProgressKeeper;
   private timer: NodeJS.Timeout | undefined;
@@ -79,6 +66,7 @@ export class ClientInput {
     private readonly client: InputClient,
   ) {
     const { connection } = client;
+    this.keyRouter = new KeyRouter(parts, client, () => this.recordEvent());
     this.paste = new ClientPaste(parts, client, () => this.saveProgress({ tells: true }));
     this.keeper = new ProgressKeeper(parts, connection.request, {
       facts: () => ({ clientPid: connection.pid, panes: this.paste.paneStates(), keyTable: client.keys.pendingTable }),
@@ -284,7 +272,8 @@ export class ClientInput {
   }
 
   private startTimer(): void {
-    if (this.isCatchingUp) return;
+    // An ESC in the middle of the clipboard's answer starts its next packet, however late the rest is.
+    if (this.isCatchingUp || this.client.imagePaste.terminal.isReceiving) return;
     const wait = this.decoder.isPasting ? PASTE_STALL_MS : this.decoder.pendingTimeoutMs();
     this.timer = wait === undefined ? undefined : setTimeout(() => this.expireUnlessMoreCame(), wait);
   }
@@ -313,11 +302,14 @@ export class ClientInput {
 
   private route(event: InputEvent): void {
     const { client } = this;
-    if (event.type === 'reply') client.outer.learn(event.reply);
+    if (event.type === 'reply') {
+      client.outer.learn(event.reply);
+      client.imagePaste.terminal.take(event.reply);
+    }
     if (client.hasLeft) return;
     switch (event.type) {
       case 'key':
-        this.routeKey(event.key);
+        this.keyRouter.routeTyped(event.key);
         return;
       case 'mouse':
         this.client.mouse.route(event.mouse);
@@ -343,44 +335,6 @@ export class ClientInput {
       case 'paste-end':
         this.pasteEnded();
         client.screen.keyWasPressed();
-    }
-  }
-
-  routeKey(key: Key): void {
-    const { client, withheld } = this;
-    if (key.action === 'release' || isModifierKey(key)) {
-      if (!withheld.delete(key.code)) this.sendToPane(key);
-      return;
-    }
-    client.touch();
-    client.clearMessage();
-    client.clearNotices();
-    if (client.dialog?.allowsPrefix && client.keys.isPastPrefix && !client.isBoardOnly) client.open(undefined);
-    const dialog =
-      client.dialog?.allowsPrefix && (client.keys.isPastPrefix || client.keys.isPrefix(key))
-        ? undefined
-        : client.dialog;
-    const outcome = dialog?.key(asLegacyKey(key));
-    if (dialog && outcome !== 'pass') client.follow(outcome);
-    if (dialog ? outcome !== 'pass' : client.keys.take(key)) {
-      if (withheld.size >= MAX_WITHHELD_KEYS) withheld.clear();
-      withheld.add(key.code);
-    } else {
-      withheld.delete(key.code);
-      this.sendToPane(key);
-    }
-    client.screen.keyWasPressed();
-  }
-
-  private sendToPane(key: Key): void {
-    const { client } = this;
-    const pane = client.inputPane();
-    if (client.readOnly || !pane || (this.parts.panes.fitted(pane).copyMode && !client.dialog)) return;
-    if (key.action !== 'release' && !isModifierKey(key)) client.keyCount++;
-    for (const live of this.parts.panes.inputTargets(pane)) {
-      if (key.action !== 'release' && !isModifierKey(key))
-        this.parts.attention.watchOf(live.pane).userTyped(keyName(asLegacyKey(key)));
-      if (!live.sendKeys([key], () => this.recordEvent())) client.showMessage(UNREAD_INPUT_NOTICE, { isError: true });
     }
   }
 }

@@ -85,6 +85,11 @@ export class KeyReader {
     return names.includes(getOption(session, 'prefix')) || names.includes(getOption(session, 'prefix2'));
   }
 
+  /** The name of the first command that the key runs after the prefix. */
+  commandAfterPrefix(key: Key): unknown {
+    return findBinding(this.parts.state.keyTables, PREFIX, bindingNames(key), { orAny: false })?.commands[0]?.words[0];
+  }
+
   /** Returns false for a key that belongs to the pane. */
   take(key: Key): boolean {
     const { activePane } = this.client;

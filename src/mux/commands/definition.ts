@@ -14,6 +14,7 @@ import type { Arguments } from '../language/flags.ts';
 import type { JumpTrail } from '../model/attention.ts';
 import type { Place, Session } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
+import type { PastedImages } from '../pane/pasted-images.ts';
 import type { Connection } from '../protocol/connection.ts';
 import type { Survival } from '../survival/survival.ts';
 import type { Channels } from './channels.ts';
@@ -70,6 +71,7 @@ export interface CommandParts extends Core {
   readonly alerts: Alerts;
   readonly channels: Channels;
   readonly closedPanes: ClosedPanes;
+  readonly pastedImages: PastedImages;
   readonly formatJobs: FormatJobs;
   readonly commands: Command[];
   readonly configFiles: string[];

@@ -23,6 +23,7 @@ import { OVERLAY_COMMANDS } from './builtin/overlays.ts';
 import { PANE_CONTENT_COMMANDS } from './builtin/pane-content.ts';
 import { PANE_MOVE_COMMANDS } from './builtin/pane-moves.ts';
 import { PANE_COMMANDS } from './builtin/panes.ts';
+import { PASTE_IMAGE_COMMAND } from './builtin/paste-image.ts';
 import { PROJECT_COMMANDS } from './builtin/project-scripts.ts';
 import { QUEUE_COMMAND } from './builtin/queueing.ts';
 import { READING_COMMANDS } from './builtin/reading.ts';
@@ -80,7 +81,16 @@ export const COMMAND_GROUPS: CommandGroup[] = [
     commands: SURVIVAL_COMMANDS.map((command) => (command.name.startsWith('agent ') ? onAnyHost(command) : command)),
   },
   { title: 'Layout', commands: LAYOUT_COMMANDS },
-  { title: 'Text', commands: [...COPY_MODE_COMMANDS, SEARCH_COMMAND, ...BUFFER_COMMANDS, ...PANE_CONTENT_COMMANDS] },
+  {
+    title: 'Text',
+    commands: [
+      ...COPY_MODE_COMMANDS,
+      SEARCH_COMMAND,
+      ...BUFFER_COMMANDS,
+      PASTE_IMAGE_COMMAND,
+      ...PANE_CONTENT_COMMANDS,
+    ],
+  },
   { title: 'Finding things', commands: CHOOSER_COMMANDS },
   { title: 'Prompts and messages', commands: [...DIALOG_COMMANDS, ...OVERLAY_COMMANDS] },
   { title: 'Lists', commands: LIST_COMMANDS },

@@ -37,6 +37,7 @@ import { Jobs } from '../pane/jobs.ts';
 import type { ProgramSource } from '../pane/live-pane.ts';
 import { closeAbandonedPaste } from '../pane/pane-paste.ts';
 import { Panes } from '../pane/panes.ts';
+import { PastedImages } from '../pane/pasted-images.ts';
 import { inheritedEnvironment, programFor } from '../pane/program.ts';
 import type { Connection } from '../protocol/connection.ts';
 import type { CheckpointFiles } from '../survival/checkpoint-files.ts';
@@ -145,7 +146,9 @@ export class Server implements Core {
     this.hooks = hooks;
     this.alerts = alerts;
 
-    const shared = { ...core, clients, attention, configFiles, followsCrash, formatJobs: new FormatJobs(core) };
+    const pastedImages = new PastedImages(join(stateFolder(socketPath), 'pasted'));
+    const formatJobs = new FormatJobs(core);
+    const shared = { ...core, clients, attention, configFiles, followsCrash, formatJobs, pastedImages };
     const outputCheck = new OutputCheck({ ...shared, alerts, hooks });
     this.outputCheck = outputCheck;
     // The order matters: the living parts are made to match the state before any other subscriber reads them.
@@ -291,7 +294,7 @@ export class Server implements Core {
     if (this.lifecycle.isStopped) return;
     this.lifecycle.phase = 'stopped';
     this.reporter.log.note('stopping');
-    const saved = this.survival.end(cause);
+    const saved = Promise.all([this.survival.end(cause), this.clientParts.pastedImages.removeAll()]).then(() => {});
     this.hooks.isInUse = false;
     this.clientParts.formatJobs.stop();
     for (const client of this.clients) client.leave('server exited');

@@ -27,6 +27,8 @@ export interface Dialog {
   /** The client has another size. */
   resized?(): void;
   paste?(text: string): void;
+  /** Takes the place of the binding of `paste-image`, for a dialog that knows better where an image belongs. */
+  pasteImage?(): void;
   /** It was closed from outside: by another dialog, or because the client left. */
   cancel?(): void;
 }

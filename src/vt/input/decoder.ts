@@ -4,10 +4,11 @@
  * The decoder holds back only the bytes of one unfinished token, a few more than `MAX_SEQUENCE_BYTES` at most.
  * It sets no timer: after each `write` the owner asks `pendingTimeoutMs`, and calls `expire` if nothing arrives for
  * that long. Without an expiry, every split of a stream gives the same events, apart from how a paste is sliced.
- * A paste never expires: only its end marker or `endPaste` ends it.
+ * A paste never expires: only its end marker or `endPaste` ends it. Nor does an answer with the clipboard's content, whose
+ * rest must not become keys however slow the link is. Any control key ends such an answer.
  * Every byte ends up in an event, except the rest of an overlong sequence whose start was reported.
  */
-import { joinBytes, matchLength, NO_BYTES, textOf } from './bytes.ts';
+import { bytesOf, joinBytes, matchLength, NO_BYTES, textOf } from './bytes.ts';
 import { ESC } from './control-codes.ts';
 import type { InputEvent } from './events.ts';
 import { PASTE_END, PASTE_START } from './paste-markers.ts';
@@ -21,9 +22,10 @@ export const INTRODUCER_TIMEOUT_MS = 50;
 /** For what can only be half a sequence. */
 export const SEQUENCE_TIMEOUT_MS = 1000;
 
-/** A whole mouse report, paste marker or reply, which nobody types within one read. */
+/** A whole mouse report, paste marker or reply, or the start of the clipboard, which nobody types within one read. */
 const UNMISTAKABLE_SEQUENCE =
-  /^\x1b(?:\[(?:<\d+;\d+;\d+[Mm]|20[01]~|[?>][\d;]+(?:[cnu]|\$y))|(?:\]\d+;|P>\||P[01][+$]r)[ -~]*(?:\x07|\x1b\\))/;
+  /^\x1b(?:\[(?:<\d+;\d+;\d+[Mm]|20[01]~|[?>][\d;]+(?:[cnu]|\$y))|(?:\]\d+;|P>\||P[01][+$]r)[ -~]*(?:\x07|\x1b\\)|\](?:52|5522);)/;
+const CLIPBOARD_ANSWER_STARTS = ['\x1b]52;', '\x1b]5522;'].map(bytesOf);
 const MAX_LATE_TAIL_BYTES = 256;
 /** Of `ESC [`, which may have been typed. */
 const CSI_LENGTH = 2;
@@ -40,6 +42,10 @@ function isUnfinishedStartMarker(bytes: Uint8Array): boolean {
   return bytes.length < PASTE_START.length && matchLength(bytes, 0, PASTE_START) === bytes.length;
 }
 
+function startsClipboardAnswer(bytes: Uint8Array, start: number): boolean {
+  return CLIPBOARD_ANSWER_STARTS.some((opener) => matchLength(bytes, start, opener) === opener.length);
+}
+
 export class InputDecoder {
   /** The terminal is using the kitty protocol, in which the Escape key is never a bare ESC. */
   kittyConfirmed = false;
@@ -48,6 +54,8 @@ export class InputDecoder {
 
   private state: 'ground' | 'paste' | 'csi' | 'string' = 'ground';
   private held = NO_BYTES;
+  /** In the state `string`: what is being skipped is the clipboard's content. */
+  private isSkippingClipboard = false;
   /** What the last expiry gave up on, in case its tail is only late. */
   private expired = NO_BYTES;
 
@@ -94,6 +102,7 @@ export class InputDecoder {
   /** How long to wait for more input before calling `expire`. Undefined when there is nothing to wait for. */
   pendingTimeoutMs(): number | undefined {
     if (this.state === 'paste') return undefined;
+    if (this.state === 'string' ? this.isSkippingClipboard : startsClipboardAnswer(this.held, 0)) return undefined;
     if (this.state !== 'ground') return SEQUENCE_TIMEOUT_MS;
     if (this.held.length === 0) return undefined;
     const afterEscapes = this.held.findIndex((byte) => byte !== ESC);
@@ -146,6 +155,7 @@ export class InputDecoder {
     const token = scanToken(bytes, start, isFinal);
     if (token === undefined) return this.hold(bytes, start);
     this.state = token.event.type === 'paste-start' ? 'paste' : (token.overflow ?? 'ground');
+    if (token.overflow) this.isSkippingClipboard = startsClipboardAnswer(bytes, start);
     this.listener(token.event);
     return start + token.length;
   }

@@ -35,6 +35,10 @@ export type TerminalReply =
   | { readonly kind: 'setting'; readonly value: string | undefined }
   /** XTWINOPS 16 and 14 */
   | { readonly kind: 'cell-pixels' | 'window-pixels'; readonly width: number; readonly height: number }
+  /** DSR 0, the answer to a status query */
+  | { readonly kind: 'ready' }
+  /** OSC 5522: one packet of the answer to a read of the clipboard */
+  | { readonly kind: 'clipboard'; readonly id: string; readonly status: string; readonly base64: string }
   /** OSC 7501 */
   | { readonly kind: 'program-status'; readonly body: string }
   /** OSC 99 */

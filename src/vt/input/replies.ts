@@ -26,6 +26,8 @@ export function replyOfCsi(body: string, final: string): TerminalReply | undefin
     case '?$y':
     case '$y':
       return { kind: 'mode', mode: first, value: second, isPrivate: prefix === '?' };
+    case 'n':
+      return list === '0' ? { kind: 'ready' } : undefined;
     case '?n':
       if (first !== COLOR_SCHEME_REPORT || (second !== 1 && second !== 2)) return undefined;
       return { kind: 'color-scheme', scheme: second === 1 ? 'dark' : 'light' };
@@ -52,6 +54,10 @@ export function replyOfOsc(command: string, body: string): TerminalReply | undef
   if (command === '7501') return { kind: 'program-status', body };
   const [head, tail] = splitOnce(body, ';');
   if (command === '99') return { kind: 'notification', metadata: head, payload: tail };
+  if (command === '5522') {
+    const { id = '', status = '' } = Object.fromEntries(head.split(':').map((pair) => splitOnce(pair, '=')));
+    return { kind: 'clipboard', id, status, base64: tail };
+  }
   if (command === '4') {
     const rgb = rgbOf(tail);
     return rgb !== undefined && /^\d{1,3}$/.test(head)

@@ -13,8 +13,11 @@ import { keyOfCsi, keyOfSs3 } from './key-sequences.ts';
 import { type Mouse, mouseOfReport } from './mouse.ts';
 import { replyOfCsi, replyOfString } from './replies.ts';
 
-/** The longest sequence that is read. A longer one is reported as unknown and skipped to its end. */
-export const MAX_SEQUENCE_BYTES = 4096;
+/**
+ * The longest sequence that is read. A longer one is reported as unknown and skipped to its end. A packet of OSC 5522
+ * holds the base64 of 4,096 bytes.
+ */
+export const MAX_SEQUENCE_BYTES = 8192;
 
 const MAX_SS3_PARAMETER_BYTES = 4;
 const MAX_OSC_NUMBER_DIGITS = 5;

@@ -50,8 +50,9 @@ export async function askHost(
   host: string,
   argv: string[],
   signal = new AbortController().signal,
+  input?: RemoteCall['input'],
 ): Promise<string> {
-  const { status, stdout, stderr } = await runOnHost(core, host, { argv, signal });
+  const { status, stdout, stderr } = await runOnHost(core, host, { argv, signal, input });
   if (status !== 0) throw Object.assign(new UserError(`${host}: ${stderr}`), { exitStatus: status });
   return stdout;
 }

@@ -25,6 +25,7 @@ const CONNECT_TIMEOUT_SECONDS = 10;
 /** What a login script may print before qtm speaks. */
 const MAX_BANNER_BYTES = 64 * 1024;
 const MAX_REASON_LENGTH = 300;
+const INPUT_FRAME_BYTES = 64 * 1024;
 const HELLO_START = '{"protocol":';
 const COMMAND_NOT_FOUND = 127;
 
@@ -133,10 +134,11 @@ export async function callHost(core: SshDependencies, host: string, call: Remote
       else if (reply.type === 'reconnect') stdin?.end();
       else {
         const input = call.input?.() ?? Promise.resolve(Buffer.alloc(0));
-        input.then(
-          (bytes) => stdin?.write(Buffer.concat([bytesFrame(bytes), messageFrame({ type: 'input-ended' })])),
-          reject,
-        );
+        input.then((bytes) => {
+          for (let at = 0; at < bytes.length; at += INPUT_FRAME_BYTES)
+            stdin?.write(bytesFrame(bytes.subarray(at, at + INPUT_FRAME_BYTES)));
+          stdin?.write(messageFrame({ type: 'input-ended' }));
+        }, reject);
       }
     };
     const reader = new FrameReader({

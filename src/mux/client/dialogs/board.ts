@@ -20,12 +20,16 @@ import { getOption } from '../../model/options/store.ts';
 import type { Pane, Session, State } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import { agentRows, localPaneOf } from '../agent-rows.ts';
+import { type DeliveryParts, pasteImageInto, pasteImageOnHost, saveImageOn } from '../image-delivery.ts';
+import type { ImagePaste } from '../image-paste.ts';
+import type { KeyReader } from '../key-reader.ts';
 import { leftWorktreeRows } from '../worktree-rows.ts';
 import { type RequestSources, requestsOf } from './board-requests.ts';
 import { previewOf } from './preview.ts';
 import { type CommandOutput, type RunCommands, runQuietly } from './run-quietly.ts';
 
 type BoardSources<Viewer> = RequestSources &
+  DeliveryParts &
   Pick<Core, 'state' | 'panes' | 'changes' | 'reporter'> & {
     attention: Pick<Attention, 'changeCounts' | 'surveys' | 'snapshots'>;
     runCommands: RunCommands<CommandOutput & { client: Viewer }>;
@@ -37,6 +41,8 @@ interface BoardViewer extends DialogHost {
   readonly isBoardOnly: boolean;
   readonly screen: { sceneChanged(): void };
   readonly input: { holdUntil(work: Promise<unknown>): void };
+  readonly keys: Pick<KeyReader, 'commandAfterPrefix'>;
+  readonly imagePaste: Pick<ImagePaste, 'start'>;
   run(commands: ParsedCommand[]): void;
   jumpToAgent(id: AgentId): void;
   toggleSidebar(): void;
@@ -119,6 +125,7 @@ function boardData<Viewer extends BoardViewer>(sources: BoardSources<Viewer>, vi
       const prefix = getOption(viewer.session, 'prefix');
       return prefix === 'None' ? 'C-b' : prefix;
     },
+    pastesImage: (key) => viewer.keys.commandAfterPrefix(key) === 'paste-image',
     startDefaults(beside) {
       const directory = panes.fitted((beside && localPaneOf(state, beside)) ?? viewer.activePane).currentPath();
       const found = startDefaultsIn(directory);
@@ -139,6 +146,16 @@ function boardActions<Viewer extends BoardViewer>(sources: BoardSources<Viewer>,
     redraw: () => viewer.screen.sceneChanged(),
     run: (words) => runHere(sources, viewer, words),
     runOn: (id, verb, words) => runOn(sources, viewer, id, verb, words),
+    pasteImage: (id) =>
+      viewer.imagePaste.start(async (image) => {
+        const pane = localPaneOf(sources.state, id);
+        if (pane) return pasteImageInto(sources, pane, image);
+        if (id.kind !== 'remote') throw new UserError('the agent has gone');
+        await pasteImageOnHost(sources, id.host, id.pane, image);
+        viewer.showMessage(`Pasted the image into ${agentKey(id)}`);
+      }),
+    saveImage: (host, saved) =>
+      viewer.imagePaste.start(async (image) => saved(await saveImageOn(sources, host, image))),
     openDialog: (words) => viewer.run([{ words, line: 1 }]),
     covered: () => expire(sources.attention),
     rescueText(text, reason) {

@@ -112,7 +112,7 @@ function commandPrompt(context: Context): MaybePromise<void> {
     changed: args.has('i')
       ? (how, text) => inBackground(context, ({ caller }) => runWith(caller, [how + text]))
       : undefined,
-    passOn: (key) => client.input.routeKey(key),
+    passOn: (key) => client.input.keyRouter.route(key),
   };
   return ask(context, client, (finish) => {
     const askNext = (answers: string[]): void => {

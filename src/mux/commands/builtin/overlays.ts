@@ -176,7 +176,7 @@ function displayPanes(context: Context): MaybePromise<void> {
         durationMs,
         chosen,
         panes: () => numberedPanes(client.session.current.window),
-        passOn: (key) => client.input.routeKey(key),
+        passOn: (key) => client.input.keyRouter.route(key),
       }),
     );
   });

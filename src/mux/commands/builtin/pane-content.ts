@@ -85,7 +85,7 @@ function sendKeys(context: Context): MaybePromise<unknown> {
     words.length === 0 && caller.key && !args.has('R') ? [caller.key] : words.flatMap((word) => keysOf(context, word));
   if (args.has('R')) live.resetTerminal();
   for (let turn = 0; turn < (repeats ?? 1); turn++) {
-    if (args.has('K')) for (const key of keys) targetClient(context, 'c').input.routeKey(key);
+    if (args.has('K')) for (const key of keys) targetClient(context, 'c').input.keyRouter.routeSent(key);
     else if (context.clients.paneModes.takesKeys(place.pane, client)) pressInDialog(context, live, keys);
     else if (copyMode)
       return pressInMode(

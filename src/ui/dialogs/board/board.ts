@@ -22,6 +22,8 @@ export class BoardDialog implements Dialog, Board {
   private readonly list: Mode = new ListMode(this);
   private mode = this.list;
   private hasTurnsHint = false;
+  /** The latest key was the prefix, which ended typing into a pane. */
+  private hasJustLeftPane = false;
 
   constructor(
     readonly host: DialogHost,
@@ -88,7 +90,15 @@ export class BoardDialog implements Dialog, Board {
   }
 
   key(key: Key): Outcome {
-    return this.mode.key(key);
+    const { mode, hasJustLeftPane } = this;
+    this.hasJustLeftPane = false;
+    if (hasJustLeftPane && this.data.pastesImage(key)) {
+      this.pasteImage();
+      return undefined;
+    }
+    const outcome = mode.key(key);
+    this.hasJustLeftPane = mode.typesIntoPane === true && this.mode !== mode;
+    return outcome;
   }
 
   mouse(mouse: Mouse, target: ClickTarget | undefined): Outcome {
@@ -102,5 +112,10 @@ export class BoardDialog implements Dialog, Board {
 
   paste(text: string): void {
     this.mode.paste?.(text);
+  }
+
+  pasteImage(): void {
+    if (this.mode.pasteImage) this.mode.pasteImage();
+    else this.host.showMessage('an image can go to an agent or into a prompt, and not here', { isError: true });
   }
 }

@@ -18,6 +18,7 @@ export interface Mode {
   /** The wheel has turned by a step, away from any text that scrolls. */
   wheel?(step: number): void;
   paste?(text: string): void;
+  pasteImage?(): void;
   /** Called before each drawing, once the rows have been read. */
   refresh?(): void;
 }

@@ -3,6 +3,7 @@
 import type { Answer, RequestDraft } from '../../../agents/requests.ts';
 import type { StateCounts } from '../../../agents/status/state.ts';
 import type { MaybePromise } from '../../../os/maybe-promise.ts';
+import type { Key } from '../../../vt/input/key.ts';
 import type { AgentRow } from '../../agent-row.ts';
 import type { AgentId } from '../../click-target.ts';
 import type { PanePreview } from '../../components/pane-preview.ts';
@@ -50,6 +51,8 @@ export interface BoardData {
   previewOf(id: AgentId): PanePreview | undefined;
   /** The key that ends typing into a pane. */
   leaveKey(): string;
+  /** After the prefix, it runs `paste-image`. */
+  pastesImage(key: Key): boolean;
   /** For the start form: the agents' commands that are on PATH, and the directory to offer beside an agent. */
   startDefaults(beside: AgentId | undefined): MaybePromise<StartDefaults>;
 }
@@ -69,6 +72,10 @@ export interface BoardActions {
   run(words: string[]): Promise<unknown>;
   /** Runs `agent VERB -t PANE WORDS` on the agent's machine, and rejects as `run` does. */
   runOn(id: AgentId, verb: string, words?: string[]): Promise<unknown>;
+  /** Pastes the clipboard's image into an agent's pane. */
+  pasteImage(id: AgentId): void;
+  /** Saves the clipboard's image on a host, or else here, and gives its path to `saved`. */
+  saveImage(host: string | undefined, saved: (path: string) => void): void;
   /** Runs a command that opens a dialog, which comes back to the board. */
   openDialog(words: string[]): void;
   /** Another dialog is in front, and may change what the board shows. */

@@ -7,6 +7,7 @@ import type { Board, Mode } from '../mode.ts';
 import type { ListProps } from '../props.ts';
 import { offeredActions, openSelected, perform } from '../row-actions.ts';
 import { ActionMenu, openMenuOn } from './menu.ts';
+import { TypingMode } from './typing.ts';
 
 export class ListMode implements Mode {
   constructor(private readonly board: Board) {}
@@ -60,6 +61,18 @@ export class ListMode implements Mode {
     const { roster, selection } = this.board;
     if (selection.request?.isOpen) selection.request.paste(text);
     else roster.editQuery((query) => query.insert(text));
+  }
+
+  /** The keys then go to the agent too, if it is on this machine, since an image is rarely a whole prompt. */
+  pasteImage(): void {
+    const { board } = this;
+    const row = board.roster.selectedRow;
+    if (!row || row.isGone || row.id.kind === 'worktree') {
+      board.host.showMessage('no agent is selected', { isError: true });
+      return;
+    }
+    board.actions.pasteImage(row.id);
+    if (board.selection.preview) board.enter(new TypingMode(board));
   }
 
   private cancel(name: string): Outcome {

@@ -17,6 +17,7 @@ const SEND_SECONDS = 10;
 interface PromptPurpose {
   title(): string;
   verb: string;
+  agents: AgentRow[];
   draft: DraftPlace;
   /** For when there is no draft. */
   text?: string;
@@ -56,6 +57,22 @@ class PromptForm implements Mode {
     this.editor.insert(text);
     if (this.editor.room === 0) this.error = CUT_PASTE_NOTICE;
     this.saveDraft();
+  }
+
+  pasteImage(): void {
+    const { board } = this;
+    const [host, ...others] = new Set(
+      this.purpose.agents.map(({ id }) => (id.kind === 'remote' ? id.host : undefined)),
+    );
+    if (others.length > 0) {
+      this.error = 'an image cannot go to agents on several machines at once';
+      return;
+    }
+    board.actions.saveImage(host, (path) => {
+      if (board.shows(this) && !this.isSending) this.paste(`${/\S$/.test(this.editor.text) ? ' ' : ''}${path} `);
+      else board.actions.rescueText(path, 'the prompt closed before its image came');
+      board.actions.redraw();
+    });
   }
 
   private saveDraft(): void {
@@ -113,6 +130,7 @@ export function newPrompt(board: Board, rows: AgentRow[], back?: Mode): Mode {
   return new PromptForm(board, {
     title: () => `Prompt for ${recipients.length > 2 ? `${recipients.length} agents: ` : ''}${namesOf(recipients)}`,
     verb: 'sends',
+    agents: rows,
     draft: { agent: rows.length === 1 ? rows[0].id : undefined, purpose: 'prompt' },
     back,
     async send(text) {
@@ -136,6 +154,7 @@ export function editedPrompt(board: Board, row: AgentRow, { id, text }: QueuedPr
   return new PromptForm(board, {
     title: () => `Queued for ${row.name}`,
     verb: 'saves',
+    agents: [row],
     draft: { agent: row.id, purpose: `edit ${id}` },
     text,
     back,
