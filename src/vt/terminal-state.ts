@@ -9,6 +9,7 @@ import { defaultStyle } from './grid/cell.ts';
 import type { Grid } from './grid/grid.ts';
 import type { Row } from './grid/row.ts';
 import { ASSUMED_CELL_PIXELS, type CellPixels } from './images/cell-pixels.ts';
+import type { InflateStart, Upload } from './images/kitty/upload.ts';
 import { ImageOverlay } from './images/overlay.ts';
 import { shownPlacementKeys } from './images/placing.ts';
 import { ImageStore } from './images/store.ts';
@@ -52,6 +53,9 @@ export class TerminalState {
   readonly alternateKeyboard = new KeyboardStack();
   readonly colors = new ColorOverrides();
   readonly images = new ImageStore(() => shownPlacementKeys(this.screen));
+  /** A kitty image whose last chunk has not come. */
+  kittyUpload: Upload | undefined = undefined;
+  inflateStart: InflateStart = () => undefined;
   outer: OuterTerminal = {};
   cellPixels: CellPixels = ASSUMED_CELL_PIXELS;
   allowChecksum = false;
@@ -150,6 +154,7 @@ export class TerminalState {
     this.screen = new Screen(cols, rows, history);
     this.settings = new Settings();
     this.colors.clear();
+    this.kittyUpload = undefined;
     this.images.reset({ keepsVirtual: history.lineCount > 0 });
     this.resetInputModes();
     this.setSynchronized(false);

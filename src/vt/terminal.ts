@@ -16,6 +16,7 @@ import { Dispatcher } from './handlers/dispatcher.ts';
 import { colorSchemeReport } from './handlers/reports.ts';
 import { History } from './history/history.ts';
 import type { CellPixels } from './images/cell-pixels.ts';
+import type { InflateStart } from './images/kitty/upload.ts';
 import type { InputModes } from './input-modes.ts';
 import { MAX_HISTORY_LINES, MAX_SCREEN_SIZE } from './limits.ts';
 import { Parser } from './parser/parser.ts';
@@ -36,6 +37,8 @@ interface TerminalOptions {
   historyLimit: number;
   /** What XTVERSION reports after the name. */
   version: string;
+  /** Without it, compressed kitty images are refused. */
+  inflateStart?: InflateStart;
   /** It must not write to the terminal or resize it. */
   listener?: (event: TerminalEvent) => void;
 }
@@ -50,9 +53,10 @@ export class Terminal {
   /** Goes up by one with each call that changes the content, the title or the modes. A resize is not counted. */
   changeCount = 0;
 
-  constructor({ cols, rows, historyLimit, version, listener = () => {} }: TerminalOptions) {
+  constructor({ cols, rows, historyLimit, version, inflateStart, listener = () => {} }: TerminalOptions) {
     const history = new History(clampSize(cols), clampHistoryLimit(historyLimit));
     this.inner = new TerminalState(new Screen(clampSize(cols), clampSize(rows), history), version, listener);
+    if (inflateStart) this.inner.inflateStart = inflateStart;
     this.dispatcher = new Dispatcher(this.inner);
     this.parser = new Parser(this.dispatcher);
     this.bypass = new Bypass(this.inner, this.parser);

@@ -1,3 +1,4 @@
+import { inflateStart } from '../../src/mux/pane/inflate-start.ts';
 import type { TerminalEvent } from '../../src/vt/events.ts';
 import type { Style } from '../../src/vt/grid/cell.ts';
 import { serializeScreen } from '../../src/vt/serialize.ts';
@@ -12,7 +13,7 @@ export class TestTerminal extends Terminal {
     // A reply's function is left out, so that events can be compared.
     const listener = (event: TerminalEvent) =>
       events.push(event.type === 'reply' ? { type: 'reply', data: event.data } : event);
-    super({ cols, rows, historyLimit, version: '1.2.3', listener });
+    super({ cols, rows, historyLimit, version: '1.2.3', inflateStart, listener });
     this.events = events;
   }
 

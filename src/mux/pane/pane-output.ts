@@ -5,6 +5,7 @@ import type { TerminalEvent } from '../../vt/events.ts';
 import { Terminal } from '../../vt/terminal.ts';
 import type { Pane } from '../model/state.ts';
 import { HeldReplies } from './held-replies.ts';
+import { inflateStart } from './inflate-start.ts';
 import type { LiveFiles } from './live-files.ts';
 import { type JournalEntry, OutputJournal } from './output-journal.ts';
 import { OutputSlicer } from './output-slicer.ts';
@@ -57,6 +58,7 @@ export class PaneOutput {
   ) {
     const { rect, historyLimit } = live.pane;
     this.terminal = new Terminal({
+      inflateStart,
       cols: rect.width,
       rows: rect.height,
       historyLimit,

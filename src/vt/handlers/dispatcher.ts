@@ -1,5 +1,6 @@
 /** Connects the parser to the tables. Whatever they do not list is dropped. */
 
+import { handleKittyGraphics } from '../images/kitty/graphics.ts';
 import { dispatchOsc } from '../osc/commands.ts';
 import type { Params } from '../parser/params.ts';
 import type { ParserTarget, StringTerminator } from '../parser/parser.ts';
@@ -86,9 +87,10 @@ export class Dispatcher implements ParserTarget {
     dispatchDcs(this.state, body);
   }
 
-  apc(_body: Uint8Array): void {
+  apc(body: Uint8Array): void {
     this.allowance--;
     this.state.screen.plainScrolls = 0;
+    handleKittyGraphics(this.state, body);
   }
 
   stringLimit(introducer: number, start: Uint8Array): number {

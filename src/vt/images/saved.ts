@@ -7,6 +7,7 @@ import type { Grid } from '../grid/grid.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import type { PlacementKind, StoredImage } from './catalog.ts';
 import type { Image, Placement } from './image.ts';
+import { Upload, type UploadOutline } from './kitty/upload.ts';
 import { placementKeyAt, tileExtras } from './placing.ts';
 import { tilePlace, writeTile } from './tiles.ts';
 
@@ -32,10 +33,13 @@ export interface ImagesOutline {
   placements: (Omit<Placement, 'image'> & { image: number; key: number; kind: PlacementKind; id: number; z: number })[];
   main: SavedRow[];
   alternate: SavedRow[];
+  /** A kitty image whose last chunk has not come. Its bytes follow those of the images. */
+  upload?: UploadOutline;
 }
 
 /** `images` are in the outline's order. They never change, so a checkpoint need write each only once. */
-export function saveImages({ images: store, screen }: TerminalState): { outline: ImagesOutline; images: Image[] } {
+export function saveImages(state: TerminalState): { outline: ImagesOutline; images: Pick<Image, 'bytes'>[] } {
+  const { images: store, screen, kittyUpload: upload } = state;
   store.sweep();
   const stored = store.images();
   const indexes = new Map(stored.map((image, at) => [image, at]));
@@ -48,8 +52,9 @@ export function saveImages({ images: store, screen }: TerminalState): { outline:
     placements,
     main: rowsOf(screen.main.grid),
     alternate: rowsOf(screen.alternate?.grid),
+    upload: upload && { command: { ...upload.command }, refusal: upload.refusal, hasBareChunks: upload.hasBareChunks },
   };
-  return { outline, images: stored.map(({ image }) => image) };
+  return { outline, images: [...stored.map(({ image }) => image), ...(upload ? [{ bytes: upload.received }] : [])] };
 }
 
 /**
@@ -65,6 +70,7 @@ export function loadImages(state: TerminalState, outline: ImagesOutline, bytes: 
     const owner = images[image];
     return owner ? [{ key, kind, id, z, owner, placement: { ...layout, image: owner.image } }] : [];
   });
+  state.kittyUpload = outline.upload && Upload.load(outline.upload, bytes[images.length]);
   const { main, alternate } = state.screen;
   loadRows(main.grid, outline.main);
   if (alternate) loadRows(alternate.grid, outline.alternate);

@@ -83,6 +83,17 @@ export class ImageStore {
     return this.byId[page].get(id);
   }
 
+  /** The newest that was sent with this number. */
+  withNumber(number: number, page: PageName): StoredImage | undefined {
+    return [...this.byId[page].values()].findLast((image) => image.number === number);
+  }
+
+  freeId(page: PageName): number {
+    let id = 1;
+    while (this.byId[page].has(id)) id++;
+    return id;
+  }
+
   /** The image must have no `sizeProblem`. It replaces one with the same id, and the oldest make room for it. */
   add(stored: StoredImage): StoredImage {
     const replaced = this.withId(stored.id, stored.page);
