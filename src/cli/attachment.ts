@@ -82,7 +82,8 @@ export class Attachment {
     this.tty.write(bytes);
   }
 
-  setFarewell(text: string): void {
+  setFarewell(text: string, images = ''): void {
+    this.tty.imageCleanup = images;
     this.tty.farewell = text;
   }
 
@@ -160,6 +161,7 @@ export class Attachment {
     clearTimeout(this.waitTimer);
     this.waitTimer = undefined;
     this.trouble = undefined;
+    this.tty.deleteImages();
     // The new server counts only what it has sent.
     this.unreportedBytes = -this.tty.unwrittenBytes;
     this.reportSize();

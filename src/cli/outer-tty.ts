@@ -8,6 +8,8 @@ import { monotonicMs } from '../os/clock.ts';
 import { errorCode } from '../os/errors.ts';
 import { ENTER_SCREEN, LEAVE_SCREEN } from '../ui/render/outer/screen-modes.ts';
 
+/** Output may have been cut short inside a string. Some terminals end one at CAN, and others only at ST. */
+const END_SEQUENCE = '\x18\x1b\\';
 const READ_BUFFER_BYTES = 64 * 1024;
 const FALLBACK_SIZE: TerminalSize = { cols: 80, rows: 24 };
 /** How long a terminal that has stopped reading may hold up the exit. */
@@ -50,6 +52,8 @@ interface TtyListener {
 export class OuterTty {
   /** Written after the terminal has been put back. */
   farewell = '';
+  /** Deletes the images that the server has sent. They belong to the alternate screen, so it comes before leaving that. */
+  imageCleanup = '';
   private readonly reader: ReadStream;
   private readonly fd = outputFd();
   private backlog: Uint8Array[] = [];
@@ -97,8 +101,16 @@ export class OuterTty {
     if (!this.taken) return;
     this.taken = false;
     this.discardBacklog();
-    this.writeBlocking(Buffer.from(LEAVE_SCREEN + this.farewell));
+    this.writeBlocking(
+      Buffer.from((this.imageCleanup && END_SEQUENCE + this.imageCleanup) + LEAVE_SCREEN + this.farewell),
+    );
     if (!this.reader.destroyed) this.reader.pause().setRawMode(false);
+  }
+
+  /** The next server knows nothing of the last one's images. */
+  deleteImages(): void {
+    if (this.imageCleanup) this.write(Buffer.from(END_SEQUENCE + this.imageCleanup));
+    this.imageCleanup = '';
   }
 
   close(): void {

@@ -95,7 +95,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       else if (message.type === 'attach') attachment = new Attachment(channel, terminal, finish);
       else if (message.type === 'suspend') attachment?.suspend();
       else if (message.type === 'lock') attachment?.lock(message.command);
-      else if (message.type === 'farewell') attachment?.setFarewell(message.text);
+      else if (message.type === 'farewell') attachment?.setFarewell(message.text, message.images);
       else if (message.type === 'detach-keys') attachment?.setDetachKeys(message.keys);
       else if (message.type === 'read-input' && message.fd) forwardDescriptor(message.fd);
       else if (message.type === 'read-input') forwardInput();

@@ -161,6 +161,7 @@ export class Client extends ClientView {
       const size = usableSize(message);
       if (size.cols !== this.size.cols || size.rows !== this.size.rows) this.activityAt = now();
       this.size = size;
+      this.outer.resized();
       this.dialog?.resized?.();
     } else {
       this.suspended = false;
@@ -169,6 +170,7 @@ export class Client extends ClientView {
         this.showMessage(`lock-command failed: ${message.lockFailure}`, { isError: true, durationMs: 0 });
       this.outer.probe();
       this.screen.outward.forget();
+      this.screen.forgetImages();
     }
     // Even at the same size: the terminal may have been smaller in between, and have lost what it showed.
     this.screen.redraw();

@@ -1,6 +1,7 @@
 /** What is known about a client's terminal, and what is asked of it beyond drawing. */
 
 import { monotonicMs } from '../../os/clock.ts';
+import { cellPixelsOfTty } from '../../os/tty-pixels.ts';
 import {
   type Capabilities,
   COLOR_PROBE,
@@ -10,6 +11,7 @@ import {
   guessCapabilities,
   PROBE,
 } from '../../ui/render/outer/capabilities.ts';
+import { type ImageProtocol, imageProtocolOf, imageQueries } from '../../ui/render/outer/image-protocol.ts';
 import {
   closeNotificationSequence,
   mistakesProgressForNotice,
@@ -64,6 +66,13 @@ export class OuterTerminal {
   private probeTimer: NodeJS.Timeout | undefined;
   private whenAnswered: (() => void) | undefined;
   private applyTimer: NodeJS.Timeout | undefined;
+  /** The questions about images follow the answers to `PROBE`, which say which of them are safe to ask. */
+  private imageProbe: 'after probe' | 'due' | 'asked' | 'done' = 'after probe';
+  /** Until this runs out, images are blanks rather than half blocks that would soon be replaced. */
+  private imageTimer: NodeJS.Timeout | undefined;
+  private hasImageWaitEnded = false;
+  private reportsCellSize = false;
+  private isCellSizeStale = false;
 
   constructor(
     private readonly parts: FactParts & Pick<Core, 'changes'>,
@@ -98,6 +107,26 @@ export class OuterTerminal {
     return chosen === 'auto' ? notifyProtocolOf(this.capabilities, connection.request.environment) : chosen;
   }
 
+  /** Undefined while the terminal's answers are awaited. */
+  imageProtocol(): ImageProtocol | 'off' | undefined {
+    const chosen = getOption(this.parts.state, 'image-protocol');
+    if (chosen !== 'auto') return chosen;
+    return this.hasImageWaitEnded || !this.takesStrings ? imageProtocolOf(this.capabilities) : undefined;
+  }
+
+  /** A change of font comes as a resize. */
+  resized(): void {
+    this.isCellSizeStale = true;
+  }
+
+  /** Images are on the screen, so the size of a cell matters. */
+  checkCellSize(): void {
+    if (!this.isCellSizeStale || !this.mayAsk()) return;
+    this.isCellSizeStale = false;
+    if (this.reportsCellSize) this.ask('\x1b[16t\x1b[c', 0);
+    else void this.readCellSize();
+  }
+
   probe(): void {
     this.isProbeDue = true;
     this.probeIfDue();
@@ -106,6 +135,7 @@ export class OuterTerminal {
   /** Not during a paste, since the answers would become part of it. */
   probeIfDue(): void {
     const { input } = this.client;
+    if (this.imageProbe === 'due') this.sendImageProbe();
     if (!this.isProbeDue || input.isPasting || input.isCatchingUp) return;
     if (!input.mayBeStartingPaste) this.sendProbe();
     else this.probeTimer ??= setTimeout(() => input.isPasting || this.sendProbe(), MARKER_WAIT_MS).unref();
@@ -119,6 +149,46 @@ export class OuterTerminal {
     this.identityDueUntil = monotonicMs() + REPLY_WAIT_MS;
     this.applied = '';
     this.ask(PROBE, REPLY_WAIT_MS);
+    this.imageProbe = 'after probe';
+    this.waitForImageAnswers();
+  }
+
+  private sendImageProbe(): void {
+    const queries = imageQueries(this.capabilities);
+    if (queries === '') this.imageProbeAnswered();
+    else if (this.mayAsk()) {
+      this.imageProbe = 'asked';
+      this.ask(`${queries}\x1b[c`, 0);
+      this.waitForImageAnswers();
+    }
+  }
+
+  private imageProbeAnswered(): void {
+    this.imageProbe = 'done';
+    void this.readCellSize().then(() => this.endImageWait());
+  }
+
+  private waitForImageAnswers(): void {
+    clearTimeout(this.imageTimer);
+    this.imageTimer = setTimeout(() => this.endImageWait(), REPLY_WAIT_MS).unref();
+  }
+
+  private endImageWait(): void {
+    clearTimeout(this.imageTimer);
+    if (this.hasImageWaitEnded) return;
+    this.hasImageWaitEnded = true;
+    this.client.screen.capabilitiesChanged();
+  }
+
+  /** From the pty, for a terminal that shows images but does not answer `CSI 16 t`, as xterm does not by default. */
+  private async readCellSize(): Promise<void> {
+    const { capabilities, client } = this;
+    const path = !this.reportsCellSize && (capabilities.sixel || capabilities.kittyGraphics) && client.connection.tty();
+    const cell = path && (await cellPixelsOfTty(path).catch(() => undefined));
+    if (!cell || client.hasLeft) return;
+    capabilities.cellWidth = cell.width;
+    capabilities.cellHeight = cell.height;
+    this.apply();
   }
 
   /** Most terminals do not say when their colours change, so one that has given them before is asked again. */
@@ -133,15 +203,19 @@ export class OuterTerminal {
   }
 
   private sendColorProbe(paneWaitMs = REFRESH_WAIT_MS): void {
+    if (this.mayAsk()) this.ask(COLOR_PROBE, paneWaitMs);
+  }
+
+  private mayAsk(): boolean {
     const { input, suspended, hasLeft } = this.client;
-    if (!suspended && !hasLeft && !input.isPasting && !input.mayBeStartingPaste) this.ask(COLOR_PROBE, paneWaitMs);
+    return !suspended && !hasLeft && !input.isPasting && !input.mayBeStartingPaste;
   }
 
   /** `queries` ends with DA1. */
   private ask(queries: string, paneWaitMs: number): void {
     this.unansweredCount = this.answerWaitMs() > 0 ? this.unansweredCount + 1 : 1;
     this.repliesDueUntil = monotonicMs() + REPLY_WAIT_MS;
-    this.panesWaitUntil = monotonicMs() + paneWaitMs;
+    if (paneWaitMs > 0) this.panesWaitUntil = monotonicMs() + paneWaitMs;
     this.client.screen.sendNow(queries);
   }
 
@@ -152,6 +226,7 @@ export class OuterTerminal {
   learn(reply: TerminalReply): void {
     const facts = factsFrom(reply, this.capabilities);
     Object.assign(this.capabilities, facts);
+    if (reply.kind === 'cell-pixels' && facts.cellWidth) this.reportsCellSize = true;
     if (reply.kind === 'primary-attributes') this.answered();
     else if (reply.kind === 'color-scheme') {
       this.sendColorProbe(REPLY_WAIT_MS);
@@ -170,6 +245,11 @@ export class OuterTerminal {
     const terminals = terminalsAmong(this.parts.clients);
     for (const live of this.parts.panes.all())
       if (terminalFor(terminals, live.pane)?.outer === this) live.output.releaseReplies();
+    if (this.imageProbe === 'asked') this.imageProbeAnswered();
+    else if (this.imageProbe !== 'done' && !this.isProbeDue) {
+      this.imageProbe = 'due';
+      this.sendImageProbe();
+    }
   }
 
   afterReplies(work: () => void): void {

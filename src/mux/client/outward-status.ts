@@ -55,7 +55,7 @@ export class OutwardStatus {
   constructor(
     private readonly parts: OutwardParts,
     private readonly client: OutwardClient,
-    private readonly output: SequenceOutput,
+    private readonly output: SequenceOutput & { setFarewell(text: string): void },
   ) {}
 
   /** Called with each scene, so a terminal that is behind gets none of this either. */
@@ -111,7 +111,7 @@ export class OutwardStatus {
     const farewell =
       cleared([...new Set([...this.records.keys(), ...records.keys()])].sort()) +
       (bar === NO_BAR && this.bar === NO_BAR ? '' : NO_BAR);
-    if (farewell !== this.farewell) client.connection.send({ type: 'farewell', text: farewell });
+    if (farewell !== this.farewell) this.output.setFarewell(farewell);
     this.output.sendNow(changes);
     this.records = records;
     this.bar = bar;

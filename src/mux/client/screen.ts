@@ -18,6 +18,7 @@ import type { ClientView } from './client-view.ts';
 import { EchoLine } from './echo-line.ts';
 import type { OuterTerminal } from './outer-terminal.ts';
 import { type OutwardClient, type OutwardParts, OutwardStatus } from './outward-status.ts';
+import { ScreenImages } from './screen-images.ts';
 
 const FRAME_INTERVAL_MS = 8;
 /** While more than a screenful of text comes between two frames, nobody can read it, so frames are drawn only this often. */
@@ -37,10 +38,13 @@ const FRAMES_PER_KEY = 3;
 /** Ink takes about this long to load, so a server's first frame waits as long for a new pane's output, and shows that first. */
 const FIRST_OUTPUT_WAIT_MS = 40;
 
+/** Images are sent only while less than this is on its way, which leaves room for a frame at any moment. */
+const UPLOAD_WINDOW_BYTES = MAX_UNDRAWN_BYTES - 8 * 1024;
+
 const NO_INPUT_MODES = defaultInputModes();
 
 interface ScreenClient extends OutwardClient, Pick<ClientView, 'session' | 'dialog' | 'dialogPane' | 'inputPane'> {
-  readonly outer: OutwardClient['outer'] & Pick<OuterTerminal, 'capabilities'>;
+  readonly outer: OutwardClient['outer'] & Pick<OuterTerminal, 'capabilities' | 'imageProtocol' | 'checkCellSize'>;
   readonly keys: { readonly isPastPrefix: boolean };
 }
 
@@ -49,6 +53,9 @@ export class ClientScreen {
   readonly compositor = new Compositor((error) => this.parts.reporter.log.fault('a component', error));
   readonly outward: OutwardStatus;
   private readonly encoder: Encoder;
+  private readonly images: ScreenImages;
+  private farewell = { text: '', images: '' };
+  private isFrameRequested = false;
   private readonly echoLine: EchoLine;
   private readonly modes = new OuterModes();
   private readonly changedPanes = new Set<number>();
@@ -82,6 +89,11 @@ export class ClientScreen {
     this.outward = new OutwardStatus(parts, client, this);
     this.echoLine = new EchoLine(client.connection.tty(), client.connection.request.device);
     this.encoder = new Encoder(client.outer.capabilities);
+    this.images = new ScreenImages(this.encoder, client.outer.capabilities, {
+      requestFrame: () => this.requestImageFrame(),
+      sendNow: (sequence) => this.sendNow(sequence),
+      cleanupChanged: (images) => this.tellFarewell({ ...this.farewell, images }),
+    });
     this.theme = themeFor(client.outer.capabilities);
     this.drawnWith = this.encodingFacts();
     const isPaneNew = parts.panes.find(client.session.current.window.active.id)?.lastOutputAt === 0;
@@ -146,6 +158,15 @@ export class ClientScreen {
     this.sceneChanged();
   }
 
+  /** The terminal may have lost its images, so they are sent again. */
+  forgetImages(): void {
+    this.sendNow(this.images.close());
+  }
+
+  setFarewell(text: string): void {
+    this.tellFarewell({ ...this.farewell, text });
+  }
+
   announce(kind: string, sequence: string): void {
     this.announcements.set(kind, sequence);
     this.schedule();
@@ -157,7 +178,8 @@ export class ClientScreen {
 
   confirmDrawn(byteCount: number): void {
     this.undrawnBytes = Math.max(0, this.undrawnBytes - byteCount);
-    if (this.isSceneStale || this.changedPanes.size > 0 || this.announcements.size > 0) this.schedule();
+    if (this.isSceneStale || this.hasContentToDraw()) this.schedule();
+    this.parts.reporter.guard('drawing', () => this.sendImages());
   }
 
   drawNow(): void {
@@ -169,10 +191,31 @@ export class ClientScreen {
   stop(): void {
     this.stopped = true;
     this.outward.stop();
+    this.images.close();
     this.echoLine.close();
     clearTimeout(this.tickTimer);
     clearTimeout(this.firstOutputTimer);
     this.cancel();
+  }
+
+  private tellFarewell(farewell: { text: string; images: string }): void {
+    this.farewell = farewell;
+    this.client.connection.send({ type: 'farewell', ...farewell });
+  }
+
+  private requestImageFrame(): void {
+    this.encoder.repaintTiles();
+    this.isFrameRequested = true;
+    this.schedule();
+  }
+
+  private sendImages(): void {
+    const room = UPLOAD_WINDOW_BYTES - this.undrawnBytes;
+    if (room > 0 && this.canDraw()) this.send(this.encoder.encodePending(room));
+  }
+
+  private hasContentToDraw(): boolean {
+    return this.changedPanes.size > 0 || this.announcements.size > 0 || this.isFrameRequested;
   }
 
   private encodingFacts(): string {
@@ -212,8 +255,7 @@ export class ClientScreen {
 
   private schedule(): void {
     if (this.immediate || !this.canDraw()) return;
-    const sceneDueAt =
-      this.isRearranged || this.changedPanes.size + this.announcements.size === 0 ? this.nextSceneAt : 0;
+    const sceneDueAt = this.isRearranged || !this.hasContentToDraw() ? this.nextSceneAt : 0;
     const dueAt = Math.max(this.lastFrameAt + FRAME_INTERVAL_MS, sceneDueAt);
     if (this.timer && this.timerDueAt <= dueAt) return;
     this.cancel();
@@ -250,6 +292,7 @@ export class ClientScreen {
     // The time that Ink takes to load says nothing about the next scene.
     const restFactor = hasInkRun() ? SCENE_REST_FACTOR : 0;
     this.isSceneStale = this.isRearranged = false;
+    this.images.use(this.client.outer.imageProtocol() ?? 'off');
     this.scene = this.describeScene(this.theme);
     this.compositor.show(this.scene, this.theme);
     this.changedPanes.clear();
@@ -281,10 +324,13 @@ export class ClientScreen {
     });
     for (const sequence of this.announcements.values()) preamble += sequence;
     this.announcements.clear();
+    this.isFrameRequested = false;
     const bytes = this.encoder.encode(this.compositor.frame, preamble);
     const echoed = bytes.length > 0 && preamble === '' && this.undrawnBytes === 0 ? this.echoLine.write(bytes) : 0;
     this.bytesWritten += echoed;
     if (echoed < bytes.length) this.send(bytes.subarray(echoed));
+    if (this.encoder.showsTiles) client.outer.checkCellSize();
+    this.sendImages();
   }
 
   private send(bytes: Uint8Array): void {

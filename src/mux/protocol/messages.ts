@@ -208,8 +208,8 @@ export type ServerMessage =
   | { type: 'suspend' }
   /** Give the terminal to this shell command, and send `resumed` when it has ended. */
   | { type: 'lock'; command: string }
-  /** What to write to the terminal when giving it back, beyond the usual. */
-  | { type: 'farewell'; text: string }
+  /** What to write to the terminal when giving it back, beyond the usual. `images` deletes those that were sent. */
+  | { type: 'farewell'; text: string; images?: string }
   /** Send what this descriptor holds, as bytes and then `input-ended`. */
   | { type: 'read-input'; fd?: number }
   /** The bytes that follow are for this descriptor, or with none for standard output again. */

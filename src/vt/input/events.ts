@@ -39,6 +39,10 @@ export type TerminalReply =
   | { readonly kind: 'ready' }
   /** OSC 5522: one packet of the answer to a read of the clipboard */
   | { readonly kind: 'clipboard'; readonly id: string; readonly status: string; readonly base64: string }
+  /** XTSMGRAPHICS, if it succeeded. Item 1 is the number of colour registers, and item 2 a width and a height. */
+  | { readonly kind: 'graphics-attribute'; readonly item: number; readonly values: readonly number[] }
+  /** The answer to a command of kitty's graphics protocol. */
+  | { readonly kind: 'kitty-graphics'; readonly id: number; readonly isOk: boolean }
   /** OSC 7501 */
   | { readonly kind: 'program-status'; readonly body: string }
   /** OSC 99 */

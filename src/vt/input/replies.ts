@@ -31,6 +31,8 @@ export function replyOfCsi(body: string, final: string): TerminalReply | undefin
     case '?n':
       if (first !== COLOR_SCHEME_REPORT || (second !== 1 && second !== 2)) return undefined;
       return { kind: 'color-scheme', scheme: second === 1 ? 'dark' : 'light' };
+    case '?S':
+      return second === 0 ? { kind: 'graphics-attribute', item: first, values: parameters.slice(2) } : undefined;
     case 't':
       if (parameters.length !== 3 || (first !== 4 && first !== 6)) return undefined;
       return { kind: first === 4 ? 'window-pixels' : 'cell-pixels', width: third, height: second };
@@ -39,10 +41,12 @@ export function replyOfCsi(body: string, final: string): TerminalReply | undefin
   }
 }
 
-/** Takes what stands between the ESC and the terminator: `]` and an OSC, or `P` and a DCS. */
+/** Takes what stands between the ESC and the terminator: `]` and an OSC, `P` and a DCS, or `_` and an APC. */
 export function replyOfString(content: string): TerminalReply | undefined {
   if (content.startsWith(']')) return replyOfOsc(...splitOnce(content.slice(1), ';'));
   if (content.startsWith('P>|')) return { kind: 'version', text: content.slice(3) };
+  const graphics = /^_Gi=(\d+)[^;]*;(.*)$/s.exec(content);
+  if (graphics) return { kind: 'kitty-graphics', id: Number(graphics[1]), isOk: graphics[2] === 'OK' };
   const [, status, request, body = ''] = /^P([01])([+$])r(.*)$/s.exec(content) ?? [];
   if (request === undefined) return undefined;
   if (request === '$') return { kind: 'setting', value: status === '1' ? body : undefined };

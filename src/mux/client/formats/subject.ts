@@ -31,7 +31,7 @@ export interface FormatClient
     | 'activityAt'
     | 'windowArea'
   > {
-  readonly outer: Pick<OuterTerminal, 'capabilities' | 'notifyProtocol'>;
+  readonly outer: Pick<OuterTerminal, 'capabilities' | 'notifyProtocol' | 'imageProtocol'>;
   readonly keys: Pick<KeyReader, 'table' | 'isPastPrefix'>;
   readonly screen: Pick<ClientScreen, 'bytesWritten' | 'compositor'>;
 }

@@ -82,7 +82,10 @@ function refreshClient(context: Context): void {
     return;
   }
   formatJobs.expire();
-  if (!args.has('S')) client.screen.redraw();
+  if (!args.has('S')) {
+    client.screen.forgetImages();
+    client.screen.redraw();
+  }
 }
 
 export const REFRESH_CLIENT_COMMAND: Command = {

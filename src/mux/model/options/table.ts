@@ -122,6 +122,13 @@ export const OPTIONS = {
     default: 'auto',
     description: 'How desktop notifications reach the outer terminal: by which OSC, or by its bell.',
   },
+  'image-protocol': {
+    scope: 'server',
+    type: 'choice',
+    choices: ['off', 'auto', 'placeholders', 'placements', 'sixel', 'blocks'],
+    default: 'auto',
+    description: 'How images are drawn on the outer terminal. `auto` goes by what each terminal answers.',
+  },
   'report-outward': {
     scope: 'server',
     type: 'flag',

@@ -63,6 +63,10 @@ export class Encoder {
     this.tiles.painter = painter;
   }
 
+  get showsTiles(): boolean {
+    return this.tiles.hasTiles;
+  }
+
   /** The next frame asks the painter about every tile again. */
   repaintTiles(): void {
     this.tiles.isStale = true;
@@ -94,7 +98,7 @@ export class Encoder {
     if (synchronized) out.text('\x1b[?2026h');
     if (isLarge && !synchronized) this.showCursor(false);
     if (isFresh) {
-      out.text('\x1b[m\x1b[H\x1b[2J');
+      out.text(this.tiles.painter?.keepsImages ? '\x1b[m\x1b[H\x1b[J' : '\x1b[m\x1b[H\x1b[2J');
       this.x = this.y = 0;
     }
     this.drawRows(frame, rows, changed);

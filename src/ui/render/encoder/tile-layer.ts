@@ -52,7 +52,8 @@ export class TileLayer {
 
   /** Terminals differ in what a scroll does to an image that is drawn over cells. */
   get allowsScrolling(): boolean {
-    return !this.isActive || !this.painter || this.painter.textOf !== undefined;
+    const { painter } = this;
+    return !this.isActive || !painter || (painter.textOf !== undefined && !painter.drawsOverCells);
   }
 
   get hasTiles(): boolean {
@@ -73,13 +74,13 @@ export class TileLayer {
   paint(rows: Row[], damaged: number[]): Row[] {
     const hadTiles = this.hasTiles;
     this.findAreas(rows, damaged);
-    this.isActive = hadTiles || this.hasTiles;
+    this.isActive = hadTiles || this.hasTiles || this.painter?.isUnsettled === true;
     const { painter, isStale } = this;
     this.isStale = false;
     if (!this.isActive || !painter) return rows;
     painter.show(this.areas, rows.length);
     if (!painter.textOf) return rows;
-    if (isStale) {
+    if (isStale || painter.hasNewText) {
       damaged.push(...[...this.runs.keys()].filter((y) => !damaged.includes(y)));
       damaged.sort((a, b) => a - b);
     }
@@ -127,7 +128,8 @@ export class TileLayer {
         const x = run.x + offset;
         const background = row.cells[x * CELL_WORDS + BACKGROUND];
         const tile = { placement: run.placement, row: run.row, column: run.column + offset };
-        putText(row, x, this.painter?.textOf?.(tile, background) ?? { text: ' ', foreground: 0, background });
+        const text = this.painter?.textOf?.(tile, background);
+        if (text) putText(row, x, text);
       }
     }
   }

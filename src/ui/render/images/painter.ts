@@ -24,11 +24,21 @@ export interface TileText {
 export type RequestFrame = () => void;
 
 export interface TilePainter {
+  /** For a painter with `textOf`: it has also drawn over blank cells, or is about to. */
+  readonly drawsOverCells?: boolean;
+  /** It needs its turn in the next frame even if that has no tiles. */
+  readonly isUnsettled?: boolean;
+  /** The terminal holds images for it, which ED 2 would make the terminal drop. */
+  readonly keepsImages?: boolean;
+
   /**
    * Starts a frame, with everything that is visible in it. It is called for every frame that has tiles, and for the
    * one after. `areas` is the same array for as long as no tile has changed.
    */
   show(areas: readonly TileArea[], screenRows: number): void;
+
+  /** After `show`: tiles that have not changed have other text than in the last frame. */
+  readonly hasNewText?: boolean;
 
   /**
    * What stands in a tile's cell; undefined for a blank. The encoder asks again when the row changes and after each

@@ -30,6 +30,13 @@ export interface Capabilities {
   scheme?: 'dark' | 'light';
   cellWidth?: number;
   cellHeight?: number;
+  /** It accepted a query of kitty's graphics protocol. */
+  kittyGraphics?: boolean;
+  /** Its DA1 lists sixel. The limits are from XTSMGRAPHICS. */
+  sixel?: boolean;
+  sixelColors?: number;
+  sixelMaxWidth?: number;
+  sixelMaxHeight?: number;
 }
 
 const query = (body: string): string => `\x1b]${body};?\x1b\\`;
@@ -102,7 +109,12 @@ function factsFromStyleReport(style: string): Partial<Capabilities> {
 export function factsFrom(reply: TerminalReply, known: Capabilities): Partial<Capabilities> {
   switch (reply.kind) {
     case 'primary-attributes':
-      return { writesClipboard: reply.parameters.includes(52, 1) };
+      return { writesClipboard: reply.parameters.includes(52, 1), sixel: reply.parameters.includes(4, 1) };
+    case 'kitty-graphics':
+      return { kittyGraphics: reply.isOk };
+    case 'graphics-attribute':
+      if (reply.item === 1) return { sixelColors: reply.values[0] };
+      return reply.item === 2 ? { sixelMaxWidth: reply.values[0], sixelMaxHeight: reply.values[1] } : {};
     case 'version':
       return { version: reply.text };
     case 'notification':
@@ -125,7 +137,7 @@ export function factsFrom(reply: TerminalReply, known: Capabilities): Partial<Ca
     case 'color-scheme':
       return { scheme: reply.scheme };
     case 'cell-pixels':
-      return { cellWidth: reply.width, cellHeight: reply.height };
+      return reply.width > 0 && reply.height > 0 ? { cellWidth: reply.width, cellHeight: reply.height } : {};
     default:
       return {};
   }

@@ -26,6 +26,7 @@ function featuresOf({ outer: { capabilities } }: FormatClient): string {
     capabilities.kittyKeyboard && 'extkeys',
     capabilities.links && 'hyperlinks',
     capabilities.colorDepth === 'true' && 'RGB',
+    capabilities.sixel && 'sixel',
     capabilities.synchronizedOutput && 'sync',
     capabilities.styledUnderlines && 'usstyle',
   ]
@@ -53,6 +54,7 @@ const OWN_VARIABLES = variablesFrom(clientOfSubject, {
   client_discarded: ['Always 0: a slow client skips whole frames, and no bytes are dropped.', () => 0],
   client_theme: ['`dark` or `light`, if its terminal said.', ({ outer }) => outer.capabilities.scheme],
   client_notifications: ['How desktop notifications reach it.', ({ outer }) => outer.notifyProtocol()],
+  client_images: ['How images are drawn on it: a value of `image-protocol`.', ({ outer }) => outer.imageProtocol()],
   client_flags: ['Such as `attached,focused,UTF-8`.', flagsOf],
   client_readonly: ['Whether it only watches.', ({ readOnly }) => readOnly],
   client_control_mode: ['Whether it is in control mode.', ({ control }) => control !== undefined],
