@@ -16,6 +16,7 @@ import {
 } from '../limits.ts';
 import type { PageName } from '../screen/screen.ts';
 import { Catalog, type StoredImage, type StoredPlacement } from './catalog.ts';
+import { markDiscarded } from './discarded.ts';
 
 /** A sweep reads the whole screen, so it waits for this much to have been added. */
 const SWEEP_AFTER_BYTES = 256 * 1024;
@@ -135,6 +136,7 @@ export class ImageStore {
     this.usages.delete(image);
     this.byId[image.page].delete(image.id);
     this.byteSize -= image.image.bytes.length;
+    markDiscarded(image.image);
     this.knownCatalog = undefined;
     if (this.usages.size === 0) storesInUse.delete(this.reference);
   }
