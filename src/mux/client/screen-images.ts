@@ -1,8 +1,10 @@
 /** Keeps a client's encoder supplied with the painter that suits its terminal. */
 import { codec } from '../../ui/codec/codec.ts';
 import type { Encoder } from '../../ui/render/encoder/encoder.ts';
+import { BlockPainter } from '../../ui/render/images/blocks-painter.ts';
 import { KittyPainter } from '../../ui/render/images/kitty-painter.ts';
 import type { TilePainter } from '../../ui/render/images/painter.ts';
+import { SixelPainter } from '../../ui/render/images/sixel-painter.ts';
 import type { Capabilities } from '../../ui/render/outer/capabilities.ts';
 import type { ImageProtocol } from '../../ui/render/outer/image-protocol.ts';
 
@@ -54,7 +56,11 @@ export class ScreenImages {
         const hasPlaceholders = protocol === 'placeholders';
         return new KittyPainter(capabilities, { hasPlaceholders, converter: codec, requestFrame, cleanupChanged });
       }
-      default:
+      case 'sixel':
+        return new SixelPainter(capabilities, requestFrame);
+      case 'blocks':
+        return new BlockPainter(capabilities, requestFrame);
+      case 'off':
         return undefined;
     }
   }

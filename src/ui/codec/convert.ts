@@ -28,7 +28,7 @@ async function convert({ pixels, claimed }: Decoded, recipe: Recipe): Promise<Ui
   const { x, y, width, height } = recipe.crop;
   const crop = { x: x * across, y: y * down, width: width * across, height: height * down };
   const scaled = scale(pixels, { ...recipe, crop });
-  if (recipe.output === 'indexed') return quantize(scaled, recipe.colors, recipe.background);
+  if (recipe.output === 'indexed') return quantize(scaled, recipe);
   if (recipe.output === 'rgba') return scaled.data;
   return promisify(deflate)(scaled.data, { level: 3, chunkSize: ZLIB_CHUNK_BYTES });
 }

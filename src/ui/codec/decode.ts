@@ -1,5 +1,4 @@
 /** Turns an image's bytes into pixels. It runs in the codec process, and throws if the image is damaged or too large. */
-import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { inflate } from 'node:zlib';
 import decodeJpeg, { init as loadJpeg } from '@jsquash/jpeg/decode.js';
@@ -8,6 +7,7 @@ import { GifReader } from 'omggif';
 import { PALETTE_ANSI_256, PALETTE_VT340_COLOR } from 'sixel/lib/Colors.js';
 import { Decoder } from 'sixel/lib/Decoder.js';
 import { imageDecoderFile } from '../../os/folders.ts';
+import { readWhole } from '../../os/whole-files.ts';
 import { readHeader } from '../../vt/images/headers.ts';
 import type { Image } from '../../vt/images/image.ts';
 import { checkSize, MAX_DECODED_PIXELS, type Pixels, type Size, ZLIB_CHUNK_BYTES } from './recipe.ts';
@@ -39,13 +39,13 @@ async function inflated({ bytes, isDeflated }: Image, maxOutputLength: number): 
 }
 
 async function png(file: ArrayBuffer): Promise<Size & { data: Uint8ClampedArray }> {
-  pngLoaded ??= loadPng(await readFile(imageDecoderFile('png')));
+  pngLoaded ??= loadPng(await readWhole(imageDecoderFile('png')));
   await pngLoaded;
   return decodePng(file);
 }
 
 async function jpeg(file: ArrayBuffer): Promise<Size & { data: Uint8ClampedArray }> {
-  jpegLoaded ??= loadJpeg({ wasmBinary: await readFile(imageDecoderFile('jpeg')) });
+  jpegLoaded ??= loadJpeg({ wasmBinary: await readWhole(imageDecoderFile('jpeg')) });
   await jpegLoaded;
   // This turns the pixels as the file's EXIF data says.
   return decodeJpeg(file, { preserveOrientation: true });

@@ -2,10 +2,9 @@
  * Reduces pixels to a palette, for sixel. An image with few colours keeps them exactly. Otherwise the palette comes from
  * splitting the colours at their mean, the widest spread first, and the error that is left is spread to the neighbours.
  */
-import { PALETTE_BYTES, type Pixels, TRANSPARENT_INDEX } from './recipe.ts';
+import { blend, MIN_VISIBLE_ALPHA } from './alpha.ts';
+import { type Indexing, PALETTE_BYTES, type Pixels, TRANSPARENT_INDEX } from './recipe.ts';
 
-/** A pixel with less alpha is left out, so that the cell's own background shows. */
-const MIN_ALPHA = 16;
 const NO_COLOR = -1;
 /** Colours are counted and looked up by the top five bits of each channel. */
 const BINS = 1 << 15;
@@ -28,10 +27,10 @@ interface Group {
 }
 
 /** The result is laid out as `PALETTE_BYTES` says. */
-export function quantize(pixels: Pixels, colors: number, background: number): Uint8Array {
+export function quantize(pixels: Pixels, { colors, background, cols, rows }: Indexing): Uint8Array {
   const flat = flatten(pixels.data, background);
-  const result = new Uint8Array(PALETTE_BYTES + flat.length);
-  const indices = result.subarray(PALETTE_BYTES);
+  const result = new Uint8Array(PALETTE_BYTES + flat.length + cols * rows);
+  const indices = result.subarray(PALETTE_BYTES, PALETTE_BYTES + flat.length);
   const limit = Math.min(colors, TRANSPARENT_INDEX);
   let palette = indexExactly(flat, limit, indices);
   if (!palette) {
@@ -39,22 +38,21 @@ export function quantize(pixels: Pixels, colors: number, background: number): Ui
     dither(flat, pixels.width, palette, indices);
   }
   result.set(palette.flat());
+  const seeThrough = result.subarray(PALETTE_BYTES + flat.length);
+  const { width, height } = pixels;
+  for (let y = 0; y < height; y++) {
+    const rowStart = Math.floor((y * rows) / height) * cols;
+    for (let x = 0; x < width; x++)
+      if (flat[y * width + x] === NO_COLOR) seeThrough[rowStart + Math.floor((x * cols) / width)] = 1;
+  }
   return result;
 }
 
 /** 0xRRGGBB for each pixel, or `NO_COLOR`. */
 function flatten(data: Uint8Array, background: number): Int32Array {
   const flat = new Int32Array(data.length / 4);
-  const behind = channelsOf(background);
-  for (let i = 0; i < flat.length; i++) {
-    const alpha = data[i * 4 + 3];
-    let color = 0;
-    for (let channel = 0; channel < 3; channel++) {
-      const value = data[i * 4 + channel];
-      color = (color << 8) | (alpha === 255 ? value : (value * alpha + behind[channel] * (255 - alpha) + 127) / 255);
-    }
-    flat[i] = alpha < MIN_ALPHA ? NO_COLOR : color;
-  }
+  for (let i = 0; i < flat.length; i++)
+    flat[i] = data[i * 4 + 3] < MIN_VISIBLE_ALPHA ? NO_COLOR : blend(data, i, background);
   return flat;
 }
 

@@ -23,16 +23,29 @@ export interface View extends Size {
   readonly target: Area;
 }
 
+/** Pixels as indices into a palette. `PALETTE_BYTES` gives the layout. */
+export interface Indexing {
+  readonly output: 'indexed';
+  readonly colors: number;
+  /** Pixels that are partly transparent are blended with this 0xRRGGBB. */
+  readonly background: number;
+  /** The cells that the canvas is divided into. */
+  readonly cols: number;
+  readonly rows: number;
+}
+
 export type Output =
   | { readonly output: 'rgba' }
   /** Compressed with zlib, as kitty takes it with `f=32,o=z`. */
   | { readonly output: 'deflated' }
-  /** See `PALETTE_BYTES`. Pixels that are partly transparent are blended with `background`, which is 0xRRGGBB. */
-  | { readonly output: 'indexed'; readonly colors: number; readonly background: number };
+  | Indexing;
 
 export type Recipe = View & Output;
 
-/** An indexed result starts with 255 colours of three bytes each. One byte for each pixel follows. */
+/**
+ * An indexed result starts with 255 colours of three bytes each. One byte for each pixel follows, and then one for each cell,
+ * which is 1 if the cell has a transparent pixel.
+ */
 export const PALETTE_BYTES = 255 * 3;
 export const TRANSPARENT_INDEX = 255;
 
@@ -56,8 +69,8 @@ export function wholeView({ width, height }: Size): View {
 /** The placement's whole block, on cells of this size. */
 export function placementView({ crop, cols, rows, target }: Placement, cell: Size): View {
   return {
-    width: Math.max(1, Math.round(cols * cell.width)),
-    height: Math.max(1, Math.round(rows * cell.height)),
+    width: Math.max(1, Math.ceil(cols * cell.width)),
+    height: Math.max(1, Math.ceil(rows * cell.height)),
     crop,
     target: {
       x: target.x * cell.width,

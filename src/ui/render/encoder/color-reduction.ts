@@ -21,6 +21,11 @@ function channelsOfIndex(index: number): Channels {
   return [CUBE_LEVELS[Math.floor(cube / 36)], CUBE_LEVELS[Math.floor(cube / 6) % 6], CUBE_LEVELS[cube % 6]];
 }
 
+/** As 0xRRGGBB. Nothing for the first sixteen, which the user's theme decides. */
+export function rgbOfIndex(index: number): number | undefined {
+  return index < CUBE_START ? undefined : channelsOfIndex(index).reduce((rgb, value) => (rgb << 8) | value);
+}
+
 function distance(a: Channels, b: Channels): number {
   return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2;
 }

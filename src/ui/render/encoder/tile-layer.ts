@@ -3,10 +3,19 @@
  * are compared and scrolled like any other cell. A tile that stays is written as a blank.
  */
 import type { Rect } from '../../../layout/tree.ts';
-import { ATTRIBUTES, BACKGROUND, CELL_WORDS, CLUSTER, CONTENT, FOREGROUND } from '../../../vt/grid/cell.ts';
+import {
+  ATTRIBUTES,
+  BACKGROUND,
+  CELL_WORDS,
+  CLUSTER,
+  CODE_POINT_MASK,
+  CONTENT,
+  FIRST_TILE,
+  FOREGROUND,
+} from '../../../vt/grid/cell.ts';
 import { Row } from '../../../vt/grid/row.ts';
 import { isPlaceholder } from '../images/kitty-marks.ts';
-import type { TileArea, TilePainter, TileText } from '../images/painter.ts';
+import type { TileArea, TileCover, TilePainter, TileText } from '../images/painter.ts';
 import { hasTiles, joinRuns, runsOf } from '../images/tile-areas.ts';
 import type { ByteWriter } from './byte-writer.ts';
 import { EXACT_FOREGROUND } from './pen.ts';
@@ -22,6 +31,12 @@ function putText(row: Row, x: number, { text, foreground, background }: TileText
   if (!isCluster) return;
   row.clusters ??= [];
   row.clusters[x] = text;
+}
+
+/** The cell stays a tile, but one that differs from another only by its version and background. */
+function putCover(row: Row, x: number, { version }: TileCover): void {
+  row.cells[x * CELL_WORDS + CONTENT] = FIRST_TILE + (version % (CODE_POINT_MASK + 1 - FIRST_TILE));
+  row.cells[x * CELL_WORDS + ATTRIBUTES] = 0;
 }
 
 function sameRuns(a: readonly TileArea[], b: readonly TileArea[]): boolean {
@@ -128,8 +143,9 @@ export class TileLayer {
         const x = run.x + offset;
         const background = row.cells[x * CELL_WORDS + BACKGROUND];
         const tile = { placement: run.placement, row: run.row, column: run.column + offset };
-        const text = this.painter?.textOf?.(tile, background);
-        if (text) putText(row, x, text);
+        const cell = this.painter?.textOf?.(tile, background, y);
+        if (cell && 'version' in cell) putCover(row, x, cell);
+        else if (cell) putText(row, x, cell);
       }
     }
   }

@@ -20,6 +20,11 @@ export interface TileText {
   readonly background: Color;
 }
 
+/** A blank that the painter draws over. The encoder writes it again when `version` changes, which erases the old pixels. */
+export interface TileCover {
+  readonly version: number;
+}
+
 /** Asks for another frame soon. A painter calls it when slow work has finished, or when it has more to send. */
 export type RequestFrame = () => void;
 
@@ -45,7 +50,7 @@ export interface TilePainter {
    * `RequestFrame`, and writes only what differs. A painter without this method draws over blank cells, and the
    * encoder then does not scroll while tiles are shown.
    */
-  textOf?(tile: Tile, background: Color): TileText | undefined;
+  textOf?(tile: Tile, background: Color, y: number): TileText | TileCover | undefined;
 
   /**
    * Ends a frame that `show` started. The pen is plain, and the cursor may be left anywhere. `written` has the cells
