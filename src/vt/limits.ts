@@ -43,3 +43,5 @@ export const MAX_PANE_IMAGES = 1024;
 export const MAX_PANE_PLACEMENTS = 4096;
 /** kitty placements that lie over one row. */
 export const MAX_ROW_PLACEMENTS = 256;
+/** Those of them that the row takes with it into history, or through a change of size. */
+export const MAX_HISTORY_ROW_PLACEMENTS = 32;

@@ -120,6 +120,11 @@ export class TerminalState {
     this.emit({ type: 'synchronized', active });
   }
 
+  clearHistory(): void {
+    this.screen.history.clear();
+    this.images.sweep();
+  }
+
   resetInputModes(): void {
     Object.assign(this.inputModes, defaultInputModes());
     this.mainKeyboard.clear();
@@ -155,7 +160,7 @@ export class TerminalState {
     this.settings = new Settings();
     this.colors.clear();
     this.kittyUpload = undefined;
-    this.images.reset({ keepsVirtual: history.lineCount > 0 });
+    this.images.reset({ hasHistory: history.lineCount > 0 });
     this.resetInputModes();
     this.setSynchronized(false);
     this.emit({ type: 'reset' });

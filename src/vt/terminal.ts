@@ -199,8 +199,7 @@ export class Terminal {
 
   clearHistory(): void {
     this.changeCount++;
-    this.state.screen.history.clear();
-    this.state.images.sweep();
+    this.state.clearHistory();
   }
 
   /** Turns off what a program that died has left on: mouse, keyboard, paste, focus and colour-scheme modes. */

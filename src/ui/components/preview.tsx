@@ -6,6 +6,7 @@ import { Row } from '../../vt/grid/row.ts';
 import type { Cursor, Picture } from '../render/frame.ts';
 import { panePicture } from '../render/pane-colors.ts';
 import type { PanePreview } from './pane-preview.ts';
+import { drawImageRow, type FittedImageRow, fitImageRow, isSameImageRow } from './preview-images.ts';
 import { FILL, PaneBox } from './regions.tsx';
 
 /** Rules and the sides of boxes are not worth a row of their own. */
@@ -15,6 +16,8 @@ interface Piece {
   y: number;
   from: number;
   to: number;
+  /** It is drawn in place of the cells. */
+  image?: FittedImageRow;
 }
 
 /** Where a piece of `row` that starts at `from` ends: after a space if one is near, and never inside a character. */
@@ -34,12 +37,17 @@ function reflow({ terminal, top }: PanePreview, { width, height }: Rect): { pict
   let pieces: (Piece & { isBlank: boolean })[] = [];
   for (let y = 0; y < terminal.rows; y++) {
     const row = rowAt(y);
+    const image = fitImageRow(row, width);
+    if (image) {
+      if (!isSameImageRow(image, pieces.at(-1)?.image)) pieces.push({ y, from: 0, to: 0, image, isBlank: false });
+      continue;
+    }
     for (let from = 0; from < row.cols; ) {
       const piece = { y, from, to: breakPoint(row, from, width) };
       const text = row.toText(from, piece.to);
       const isMarked = cursorVisible && holdsCursor(piece);
       if (from === 0 || isMarked || !DECORATION.test(text))
-        pieces.push({ ...piece, isBlank: text === '' && !isMarked });
+        pieces.push({ ...piece, isBlank: text === '' && !isMarked && !row.hasImages() });
       from = piece.to;
     }
   }
@@ -52,7 +60,8 @@ function reflow({ terminal, top }: PanePreview, { width, height }: Rect): { pict
   const picture = {
     rowAt(y: number): Row {
       scratch.clear();
-      if (shown[y]) scratch.copyFrom(rowAt(shown[y].y), shown[y].from, 0, shown[y].to - shown[y].from);
+      if (shown[y]?.image) drawImageRow(scratch, shown[y].image);
+      else if (shown[y]) scratch.copyFrom(rowAt(shown[y].y), shown[y].from, 0, shown[y].to - shown[y].from);
       return scratch;
     },
   };

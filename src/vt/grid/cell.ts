@@ -71,6 +71,8 @@ export interface CellExtras {
   readonly placement?: Placement;
   /** For a tile in a terminal, which names its placement so that it keeps no image alive. See images/store.ts. */
   readonly placementKey?: number;
+  /** How wide that placement is, so that columns which a narrow pane cut off can come back. */
+  readonly placementCols?: number;
 }
 
 /** One row of a kitty placement. It lies over a row of cells and moves with it, whatever is written there. */

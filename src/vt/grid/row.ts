@@ -2,8 +2,8 @@
  * One row of cells, laid out as cell.ts describes.
  *
  * Invariants: every cell at or past `used` is all zeros; a WIDE cell is always followed by its WIDE_TAIL, and a tail
- * always follows its WIDE cell; an entry of a side table counts only where the cell's flag says so, which is why
- * nothing ever has to clear one.
+ * always follows its WIDE cell; an entry of a side table counts only where the cell's flag says so. Extras are
+ * dropped all the same when a row is cleared or copied over, since on a frame they keep an image alive.
  */
 
 import {
@@ -16,6 +16,7 @@ import {
   CONTENT,
   type Color,
   DEFAULT_COLOR,
+  FIRST_TILE,
   FOREGROUND,
   HAS_EXTRAS,
   PLACEHOLDER,
@@ -71,6 +72,7 @@ export class Row {
     this.padded = false;
     this.marks = 0;
     this.strips = undefined;
+    this.extras = undefined;
   }
 
   /** The CONTENT word of a cell; 0 outside the row. */
@@ -124,10 +126,13 @@ export class Row {
     );
   }
 
-  /** The columns up to the last one that holds a character, a written space included. */
+  /** The columns up to the last one that holds a character, a written space included. A tile is not one. */
   textLength(): number {
     let length = this.used;
-    while (length > 0 && this.cells[(length - 1) * CELL_WORDS + CONTENT] === 0) length--;
+    for (; length > 0; length--) {
+      const content = this.cells[(length - 1) * CELL_WORDS + CONTENT];
+      if (content !== 0 && (content & CODE_POINT_MASK) < FIRST_TILE) break;
+    }
     return length;
   }
 
@@ -178,6 +183,7 @@ export class Row {
     const end = targetX + Math.min(count, source.cols - sourceX, this.cols - targetX);
     if (end <= targetX) return;
     this.touch();
+    if (source !== this) this.extras?.fill(undefined, targetX, end);
     const touched = Math.max(0, Math.min(end - targetX, source.used - sourceX));
     if (touched > 0) {
       const words = source.cells.subarray(sourceX * CELL_WORDS, (sourceX + touched) * CELL_WORDS);

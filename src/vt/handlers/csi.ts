@@ -56,7 +56,7 @@ export const CSI_SEQUENCES: readonly Sequence<CsiHandler>[] = [
   ['u', 'SCORC', ({ screen }) => restoreCursor(screen)],
   [' q', 'DECSCUSR', setCursorStyle],
 
-  ['J', 'ED', ({ screen }, params) => eraseInDisplay(screen, params.get(0), false)],
+  ['J', 'ED', eraseDisplayAndImages],
   ['?J', 'DECSED', ({ screen }, params) => eraseInDisplay(screen, params.get(0), true)],
   ['K', 'EL', ({ screen }, params) => eraseInLine(screen, params.get(0), false)],
   ['?K', 'DECSEL', ({ screen }, params) => eraseInLine(screen, params.get(0), true)],
@@ -153,4 +153,10 @@ function setConformanceLevel(state: TerminalState, params: Params): void {
   if (level < 1 || level > 5) return;
   state.softReset();
   state.settings.conformanceLevel = Math.min(level, HIGHEST_CONFORMANCE_LEVEL);
+}
+
+/** Clearing the screen or the history frees the images that were shown only there. */
+function eraseDisplayAndImages({ screen, images }: TerminalState, params: Params): void {
+  eraseInDisplay(screen, params.get(0), false);
+  if (params.get(0) >= 2) images.sweep();
 }

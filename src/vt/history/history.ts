@@ -177,7 +177,7 @@ export class History {
     for (;;) {
       // A single column cannot show a wide character.
       if (x + to - from <= row.cols) lines.unpack(line, from, to, row, x);
-      if (from === 0) row.marks |= lines.get(line, Field.Flags) >> LineFlag.MarksShift;
+      if (from === 0) row.marks |= (lines.get(line, Field.Flags) & LineFlag.MarksMask) >> LineFlag.MarksShift;
       x += to - from;
       if (to < lines.get(line, Field.CellCount) || !this.sharesRowWithNext(line)) break;
       line++;
@@ -188,6 +188,7 @@ export class History {
     row.padded = row.wrapped && x < row.cols;
     const fill = lines.get(line, Field.Flags) & LineFlag.FillMask;
     if (!row.wrapped && fill !== DEFAULT_COLOR) row.erase(x, row.cols, fill);
+    if (!row.wrapped && lines.get(line, Field.Flags) & LineFlag.HasOverhang) lines.unpackOverhang(line, row, x);
   }
 
   fitsWidth(index: number): boolean {
@@ -272,7 +273,11 @@ export class History {
     const { line, cell } = this.rowStart(rowCount);
     if (cell > 0) {
       lines.amend(line, Field.CellCount, cell);
-      lines.set(line, Field.Flags, (lines.get(line, Field.Flags) & ~LineFlag.FillMask) | LineFlag.Wrapped);
+      lines.set(
+        line,
+        Field.Flags,
+        (lines.get(line, Field.Flags) & ~(LineFlag.FillMask | LineFlag.HasOverhang)) | LineFlag.Wrapped,
+      );
     }
     lines.truncate(cell > 0 ? line + 1 : line);
     this.nextRowSerial = (this.nextRowSerial - removed) | 0;

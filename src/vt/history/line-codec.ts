@@ -29,7 +29,7 @@ import {
   WIDE_TAIL,
 } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
-import { MAX_HISTORY_ROW_LINK_LENGTH, MAX_ROW_PLACEMENTS } from '../limits.ts';
+import { MAX_HISTORY_ROW_LINK_LENGTH, MAX_HISTORY_ROW_PLACEMENTS } from '../limits.ts';
 
 export interface Chunk {
   readonly bytes: Uint8Array;
@@ -86,7 +86,7 @@ export function packLine(row: Row, cellCount: number, chunk: OpenChunk, start: n
   let attributes = 0;
   let extras: CellExtras | undefined;
   let linkLength = 0;
-  if (row.strips) objects[chunk.objectCount++] = row.strips;
+  if (row.strips) objects[chunk.objectCount++] = row.strips.slice(-MAX_HISTORY_ROW_PLACEMENTS);
 
   for (let x = 0, at = 0; x < cellCount; x++, at += CELL_WORDS) {
     let code = 0;
@@ -238,7 +238,7 @@ function hasStrips(chunk: Chunk, start: number): boolean {
 
 function joinStrips(first: readonly Strip[], second: readonly Strip[]): Strip[] {
   const keys = new Set(first.map(({ placementKey }) => placementKey));
-  return [...first, ...second.filter(({ placementKey }) => !keys.has(placementKey))].slice(-MAX_ROW_PLACEMENTS);
+  return [...first, ...second.filter(({ placementKey }) => !keys.has(placementKey))].slice(-MAX_HISTORY_ROW_PLACEMENTS);
 }
 
 /** The placements that the tiles and strips among a chunk's objects name. */
@@ -250,6 +250,10 @@ export function placementKeysOf(objects: Chunk['objects']): number[] {
     else if (object.placementKey !== undefined) keys.add(object.placementKey);
   }
   return [...keys];
+}
+
+export function laneLength(chunk: Chunk, start: number): number {
+  return readUint16(chunk.bytes, start);
 }
 
 export function laneOf(chunk: Chunk, start: number, cellCount: number): Uint8Array {

@@ -9,6 +9,7 @@
 
 import { BACKGROUND, CELL_WORDS, type Color, DEFAULT_COLOR } from '../grid/cell.ts';
 import type { Row } from '../grid/row.ts';
+import { hasTilesFrom, withWholeImage } from '../images/tiles.ts';
 import { type Block, BlockEncoder, decodeBlock, freshChunkName, LINE_WORDS, type SavedLines } from './blocks.ts';
 import { ClosedChunk, type Codec } from './closed-chunk.ts';
 import {
@@ -16,6 +17,7 @@ import {
   firstObjectIndex,
   isAsciiLine,
   isWideTailCode,
+  laneLength,
   laneOf,
   maxPackedSize,
   type OpenChunk,
@@ -45,6 +47,9 @@ export const enum LineFlag {
   FillMask = (1 << 26) - 1,
   Wrapped = 1 << 26,
   MarksShift = 27,
+  MarksMask = 3 << 27,
+  /** Tiles are packed after the line's cells. A picture cannot wrap, so they are shown only as far as the width allows. */
+  HasOverhang = 1 << 29,
 }
 
 const MIN_CAPACITY = 64;
@@ -92,10 +97,19 @@ export class LineStore {
   push(row: Row, firstRow: number): void {
     let cellCount = row.lineLength();
     const fill = row.wrapped ? DEFAULT_COLOR : trailingFill(row, cellCount);
+    if (row.extras && !row.wrapped && hasTilesFrom(row, cellCount)) {
+      this.pushWithOverhang(withWholeImage(row), cellCount, firstRow);
+      return;
+    }
     if (fill === undefined) cellCount = row.used;
     const end = packLine(row, cellCount, this.open(cellCount), this.filled);
     const flags = (fill ?? DEFAULT_COLOR) | (row.wrapped ? LineFlag.Wrapped : 0) | (row.marks << LineFlag.MarksShift);
     this.close(cellCount, flags, firstRow, end);
+  }
+
+  private pushWithOverhang(row: Row, cellCount: number, firstRow: number): void {
+    const end = packLine(row, row.used, this.open(row.used), this.filled);
+    this.close(cellCount, LineFlag.HasOverhang | (row.marks << LineFlag.MarksShift), firstRow, end);
   }
 
   /** The chunk in which a line of up to that many cells can be packed, at `filled`. */
@@ -168,6 +182,12 @@ export class LineStore {
 
   unpack(line: number, from: number, to: number, row: Row, targetX: number): void {
     unpackLine(this.chunkOf(line), this.get(line, Field.Start), from, to, row, targetX);
+  }
+
+  unpackOverhang(line: number, row: Row, targetX: number): void {
+    const from = this.get(line, Field.CellCount);
+    const to = Math.min(laneLength(this.chunkOf(line), this.get(line, Field.Start)), from + row.cols - targetX);
+    if (to > from) this.unpack(line, from, to, row, targetX);
   }
 
   writeText(line: number, cellCount: number, units: Uint16Array, at: number): number {

@@ -25,7 +25,7 @@ export function putInCells({ screen, images }: Canvas, asked: Placement, { scrol
   const placement = withinCellLimit(asked);
   const owner = images.add({ image, id: 0, number: 0, page: screen.pageName });
   const { key } = images.place({ kind: 'cells', owner, placement, id: 0, z: 0 });
-  const extras = tileExtras(key);
+  const extras = tileExtras(key, placement.cols);
   const cols = Math.min(placement.cols, screen.lastColumn + 1 - screen.x);
   for (let tileRow = 0, y = screen.y; tileRow < placement.rows && y < screen.rows; tileRow++) {
     const row = screen.page.grid.edit(y);
@@ -85,8 +85,8 @@ export function withinCellLimit(placement: Placement): Placement {
   };
 }
 
-export function tileExtras(placementKey: number): CellExtras {
-  return { underlineColor: DEFAULT_COLOR, link: undefined, placementKey };
+export function tileExtras(placementKey: number, placementCols: number): CellExtras {
+  return { underlineColor: DEFAULT_COLOR, link: undefined, placementKey, placementCols };
 }
 
 /** The key of the placement that a cell of a terminal is a tile of. */

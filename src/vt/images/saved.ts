@@ -2,7 +2,7 @@
  * A terminal's images as plain data, for a checkpoint. History carries its own tiles and strips, and placeholders are
  * text, so this holds the store and what the two screens show of it.
  */
-import type { Strip } from '../grid/cell.ts';
+import type { CellExtras, Strip } from '../grid/cell.ts';
 import type { Grid } from '../grid/grid.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import type { PlacementKind, StoredImage } from './catalog.ts';
@@ -72,8 +72,9 @@ export function loadImages(state: TerminalState, outline: ImagesOutline, bytes: 
   });
   state.kittyUpload = outline.upload && Upload.load(outline.upload, bytes[images.length]);
   const { main, alternate } = state.screen;
-  loadRows(main.grid, outline.main);
-  if (alternate) loadRows(alternate.grid, outline.alternate);
+  const extras = new Map(outline.placements.map(({ key, cols }) => [key, tileExtras(key, cols)]));
+  loadRows(main.grid, outline.main, extras);
+  if (alternate) loadRows(alternate.grid, outline.alternate, extras);
   state.images.load(
     images.filter((image) => image !== undefined),
     placements,
@@ -99,12 +100,12 @@ function saveRows(grid: Grid): SavedRow[] {
   return saved;
 }
 
-function loadRows(grid: Grid, saved: SavedRow[]): void {
+function loadRows(grid: Grid, saved: SavedRow[], extrasByKey: Map<number, CellExtras>): void {
   for (const { y, tiles, strips } of saved.filter(({ y }) => y < grid.height)) {
     const row = grid.edit(y);
     row.strips = strips.length > 0 ? strips : undefined;
     for (const run of tiles) {
-      const extras = tileExtras(run.placementKey);
+      const extras = extrasByKey.get(run.placementKey) ?? tileExtras(run.placementKey, 0);
       const length = Math.min(run.length, row.cols - run.x);
       for (let i = 0; i < length; i++) writeTile(row, run.x + i, run.row, run.column + i, extras);
     }

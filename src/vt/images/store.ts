@@ -113,7 +113,7 @@ export class ImageStore {
   /** The caller must make a row name the placement before it adds anything else, unless the placement is virtual. */
   place(fields: Omit<StoredPlacement, 'key'>): StoredPlacement {
     // A history that was restored without its images still names keys, which must not come to mean new ones.
-    this.lastKey ??= [...this.shownKeys()].reduce((highest, key) => Math.max(highest, key), 0);
+    this.lastKey ??= this.highestShownKey();
     const stored = { ...fields, key: this.lastKey + 1 };
     this.insertPlacement(stored);
     if (++this.placementsSinceSweep >= SWEEP_AFTER_PLACEMENTS) this.sweep(stored);
@@ -162,10 +162,12 @@ export class ImageStore {
   }
 
   /** For RIS, which leaves history alone: only the images that may be shown there stay. */
-  reset({ keepsVirtual }: { keepsVirtual: boolean }): void {
+  reset({ hasHistory }: { hasHistory: boolean }): void {
     this.sweep();
-    if (!keepsVirtual)
-      for (const stored of this.byKey.values()) if (stored.kind === 'virtual') this.removePlacement(stored);
+    for (const stored of this.byKey.values()) {
+      const mayShowInHistory = hasHistory && stored.owner.page === 'main';
+      if (stored.kind === 'virtual' && !mayShowInHistory) this.removePlacement(stored);
+    }
     for (const [image, { placements }] of this.usages) if (placements.size === 0) this.remove(image);
   }
 
@@ -177,8 +179,12 @@ export class ImageStore {
   load(images: StoredImage[], placements: StoredPlacement[]): void {
     this.clear();
     for (const image of images) this.insertImage(image);
-    this.lastKey = [...this.shownKeys()].reduce((highest, key) => Math.max(highest, key), 0);
+    this.lastKey = this.highestShownKey();
     for (const stored of placements) this.insertPlacement(stored);
+  }
+
+  private highestShownKey(): number {
+    return [...this.shownKeys()].reduce((highest, key) => Math.max(highest, key), 0);
   }
 
   private insertImage(stored: StoredImage): StoredImage {

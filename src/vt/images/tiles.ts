@@ -15,7 +15,7 @@ import {
   FOREGROUND,
   HAS_EXTRAS,
 } from '../grid/cell.ts';
-import type { Row } from '../grid/row.ts';
+import { Row } from '../grid/row.ts';
 import { MAX_PLACEMENT_CELLS } from '../limits.ts';
 import type { Placement } from './image.ts';
 
@@ -60,4 +60,22 @@ export function writeTile(row: Row, x: number, tileRow: number, column: number, 
   row.used = Math.max(row.used, x + 1);
   row.mendEdges(x, x + 1);
   row.touch();
+}
+
+export function hasTilesFrom(row: Row, from: number): boolean {
+  for (let x = from; x < row.used; x++) if (isTile(row.contentAt(x))) return true;
+  return false;
+}
+
+/** A terminal's row, or if its right edge cuts an image, a wider copy that has the rest of the image. */
+export function withWholeImage(row: Row): Row {
+  const last = row.contentAt(row.cols - 1);
+  const extras = isTile(last) ? row.extras?.[row.cols - 1] : undefined;
+  const place = tilePlace(last);
+  const missing = (extras?.placementCols ?? 0) - place.column - 1;
+  if (!extras || missing <= 0) return row;
+  const whole = new Row(row.cols + missing);
+  whole.assign(row);
+  for (let i = 0; i < missing; i++) writeTile(whole, row.cols + i, place.row, place.column + 1 + i, extras);
+  return whole;
 }

@@ -15,7 +15,7 @@ const COMMANDS = new Map<string, (state: TerminalState, value: string) => void>(
   ['CurrentDir', (state, path) => reportDirectory(state, state.settings.remoteHost, path)],
   ['RemoteHost', setRemoteHost],
   ['SetMark', (state) => markRow(state, RowMark.Prompt)],
-  ['ClearScrollback', ({ screen }) => screen.history.clear()],
+  ['ClearScrollback', (state) => state.clearHistory()],
   ['CursorShape', setCursorShape],
   ['RequestAttention', requestAttention],
   ['Copy', copy],
