@@ -17,11 +17,14 @@ import {
   WIDE_TAIL,
 } from './grid/cell.ts';
 import { type Row, RowMark } from './grid/row.ts';
+import { isTile } from './images/tiles.ts';
 import { linkTransition, styleTransition } from './sgr-writer.ts';
 import { Join, joinOf } from './unicode/clusters.ts';
 import { textWidth } from './unicode/width.ts';
 
 const PLAIN = defaultStyle();
+/** What a tile is written as. */
+const SPACE = 0x20;
 const WIDE_SPACE = '\u3000';
 
 export class RowWriter {
@@ -100,11 +103,11 @@ export class RowWriter {
 function spellCell(row: Row, x: number): string {
   const content = row.contentAt(x);
   const text = row.writtenTextAt(x);
-  if (content < 0x80) return text;
+  if (content < 0x80 || isTile(content)) return text;
   if (content & CLUSTER && !(content & WIDE) && textWidth(text) > 1) return unclustered(text);
 
   const previousX = row.contentAt(x - 1) & WIDE_TAIL ? x - 2 : x - 1;
-  const previous = row.contentAt(previousX);
+  const previous = isTile(row.contentAt(previousX)) ? SPACE : row.contentAt(previousX);
   const cluster = previous & CLUSTER ? row.writtenTextAt(previousX) : undefined;
   if (joinOf(previous & CODE_POINT_MASK, cluster, content & CODE_POINT_MASK) === Join.None) return text;
   const [first] = text;
