@@ -15,6 +15,7 @@ import { shownPlacementKeys } from './images/placing.ts';
 import { ImageStore } from './images/store.ts';
 import { defaultInputModes } from './input-modes.ts';
 import { KeyboardStack } from './keyboard-stack.ts';
+import type { GrowingBytes } from './parser/growing-bytes.ts';
 import { Charsets } from './screen/charsets.ts';
 import { releaseGuardedCells } from './screen/erasing.ts';
 import { Screen } from './screen/screen.ts';
@@ -38,6 +39,12 @@ class Settings {
   readonly titleStack: string[] = [];
   /** The host that OSC 1337 RemoteHost named. */
   remoteHost = '';
+  /** DECSDM: a sixel image goes at the top left, and neither scrolls nor moves the cursor. */
+  sixelDisplayMode = false;
+  /** Mode 8452: the cursor ends to the right of a sixel image. */
+  cursorFollowsSixel = false;
+  /** An OSC 1337 file that is being sent in parts. */
+  multipartFile: { arguments: string; base64: GrowingBytes } | undefined = undefined;
   /** An OSC 5522 write that has begun. */
   clipboardWrite: { selection: string; bytes: Uint8Array; size: number } | undefined = undefined;
 }
@@ -49,6 +56,8 @@ export class TerminalState {
   readonly inputModes = defaultInputModes();
   /** The program has reset mode 2004 since this was last cleared, even if the mode is set again now. */
   hasLeftBracketedPaste = false;
+  /** The sequence in hand has written an image into cells. */
+  hasFilledCells = false;
   readonly mainKeyboard = new KeyboardStack();
   readonly alternateKeyboard = new KeyboardStack();
   readonly colors = new ColorOverrides();

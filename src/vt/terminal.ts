@@ -16,10 +16,12 @@ import { Dispatcher } from './handlers/dispatcher.ts';
 import { colorSchemeReport } from './handlers/reports.ts';
 import { History } from './history/history.ts';
 import type { CellPixels } from './images/cell-pixels.ts';
+import { spellMultipartFile } from './images/iterm.ts';
 import type { InflateStart } from './images/kitty/upload.ts';
 import type { InputModes } from './input-modes.ts';
 import { MAX_HISTORY_LINES, MAX_SCREEN_SIZE } from './limits.ts';
 import { Parser } from './parser/parser.ts';
+import type { Spelling } from './parser/unfinished.ts';
 import { resizeScreen } from './screen/resize.ts';
 import { Screen } from './screen/screen.ts';
 import { TerminalState } from './terminal-state.ts';
@@ -111,10 +113,14 @@ export class Terminal {
     return this.inner.synchronized;
   }
 
-  /** The part of a sequence or of a character that has been written, if its end has not. */
-  unfinished(): Uint8Array {
+  /** The part of a sequence, a character or a file in parts that has been written, if its end has not. */
+  unfinished(): Spelling {
     this.bypass.end();
-    return this.parser.unfinished();
+    return [...spellMultipartFile(this.inner), ...this.parser.unfinished()];
+  }
+
+  get isInString(): boolean {
+    return this.parser.isInString;
   }
 
   get inputModes(): InputModes {

@@ -15,6 +15,7 @@ import { OSC_COMMANDS } from '../../src/vt/osc/commands.ts';
 import { restoredCopy, TestTerminal } from '../support/vt.ts';
 import { CLUSTER_PARTS, CLUSTERS, csi } from '../vt/arbitraries.ts';
 import { checkInvariants, snapshotOf } from '../vt/inspection.ts';
+import { randomInlineFile, randomSixel } from './cell-images.ts';
 import { pick, type Random, seededRandom } from './random.ts';
 
 const INPUTS_PER_PAIR = 40;
@@ -30,7 +31,17 @@ const MODES = [...PRIVATE_MODES.keys(), 6, 69, 69, 1049];
 const OSC_CODES = [...OSC_COMMANDS.keys(), 8, 8, 1, 66, ''];
 const FIELDS = [
   ...['', '?', '1', '4', '256', 'A', 'D', 'c', 'YWJj', '#123', 'rgb:1/2/3', 'notify', 'foreground=?', '\xff\n'],
-  ...['file:///%ff%', 'P;Cwd=/\\x1b', 'Copy=:YQ==', 'SetMark', 'ClearScrollback', 'CursorShape=1', 'RemoteHost=a@b'],
+  ...[
+    'file:///%ff%',
+    'P;Cwd=/\\x1b',
+    'Copy=:YQ==',
+    'SetMark',
+    'ReportCellSize',
+    'FileEnd',
+    'ClearScrollback',
+    'CursorShape=1',
+    'RemoteHost=a@b',
+  ],
   ...['type=write', 'type=wdata', 'type=wdata:mime=dGV4dC9wbGFpbg==', CANARY, `${CANARY}=?`, `i=${CANARY}:p=?`],
 ];
 const STRINGS = ['P$qm', 'P$q"p', `P$q${CANARY}`, 'P+q4d73;;', `P+q${CANARY}`, 'Pq#0', '_Ga=q', '^', 'X'];
@@ -68,6 +79,7 @@ const FRAGMENTS: ((random: Random) => string)[] = [
       times(random(50) ? random(9) : limits.MAX_PARAMETERS - 1 + random(3), () => parameter(random)),
     ),
   (random) => `\x1b]${oscBody(random)}${pick(random, ['\x07', '\x1b\\'])}`,
+  (random) => pick(random, [randomSixel, randomInlineFile])(random),
   (random) => {
     const kind = random(6);
     if (kind === 0) return `\x1b${pick(random, STRINGS)}\x1b\\`;

@@ -1,6 +1,7 @@
 import { inflateStart } from '../../src/mux/pane/inflate-start.ts';
 import type { TerminalEvent } from '../../src/vt/events.ts';
 import type { Style } from '../../src/vt/grid/cell.ts';
+import { loadImages, saveImages } from '../../src/vt/images/saved.ts';
 import { serializeScreen } from '../../src/vt/serialize.ts';
 import { Terminal } from '../../src/vt/terminal.ts';
 
@@ -69,6 +70,12 @@ export function restoredCopy(original: Terminal, historyLimit = 100): TestTermin
   copy.state.screen.history.load(
     outline,
     blocks.map(({ name, encode }) => ({ name, bytes: Buffer.from(encode()) })),
+  );
+  const saved = saveImages(original.state);
+  loadImages(
+    copy.state,
+    JSON.parse(JSON.stringify(saved.outline)),
+    saved.images.map(({ bytes }) => bytes),
   );
   return copy;
 }

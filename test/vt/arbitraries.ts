@@ -4,6 +4,7 @@ import { CONTROLS } from '../../src/vt/handlers/controls.ts';
 import { CSI_SEQUENCES } from '../../src/vt/handlers/csi.ts';
 import { ESCAPE_SEQUENCES } from '../../src/vt/handlers/escapes.ts';
 import { PRIVATE_MODES } from '../../src/vt/handlers/modes.ts';
+import { inlineFile, multipartFile, pngOfSize, sixel } from '../support/cell-images.ts';
 
 /** Raise `QTM_TEST_RUNS`, a multiplier, and vary `QTM_TEST_SEED` to search further than CI does. */
 export function runs(count: number) {
@@ -41,6 +42,17 @@ export const link = fc
 const parameters = fc.array(fc.oneof(fc.nat(6), fc.constantFrom('', 22, 23, 65, 999)), { maxLength: 5 });
 const privateMode = fc.constantFrom(...PRIVATE_MODES.keys(), 6, 69, 69, 1049);
 
+const cellImage = fc
+  .tuple(fc.integer({ min: 1, max: 40 }), fc.integer({ min: 1, max: 50 }))
+  .chain(([width, height]) =>
+    fc.constantFrom(
+      sixel(`"1;1;${width};${height}`),
+      sixel(`-!${width}?~--~`, '0;1'),
+      inlineFile(pngOfSize(width, height)),
+      multipartFile(pngOfSize(width, height), 30, 'inline=1;doNotMoveCursor=1'),
+    ),
+  );
+
 const sequence = fc.oneof(
   fc.tuple(fc.constantFrom(...CSI_SEQUENCES.map(([form]) => form)), parameters).map((parts) => csi(...parts)),
   fc.tuple(fc.constantFrom(...'HHrs'), fc.nat(7), fc.nat(9)).map(([form, ...values]) => csi(form, values)),
@@ -50,6 +62,7 @@ const sequence = fc.oneof(
   rendition,
   fc.oneof(
     link,
+    cellImage,
     fc
       .constantFrom('2;✳ a', '0;b', '133;A', '133;C', '4;1;#123', '11;rgb:1/2/3', '104', '10;?', '7501;?', '52;c;YQ==')
       .map((body) => `\x1b]${body}\x07`),

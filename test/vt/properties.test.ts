@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { bytesOf } from '../../src/vt/parser/unfinished.ts';
 import { restoredCopy, TestTerminal } from '../support/vt.ts';
 import { joined, link, output, rendition, runs, size, word } from './arbitraries.ts';
 import { checkInvariants, describeCell, snapshotOf } from './inspection.ts';
@@ -41,7 +42,7 @@ test('what is unfinished at any byte lets another parser go on from there', () =
       const cut = place % (bytes.length + 1);
       const whole = new TestTerminal(cols, rows).feed(bytes);
       const carried = new TestTerminal(cols, rows).feed(bytes.subarray(0, cut));
-      const unfinished = carried.unfinished();
+      const unfinished = bytesOf(carried.unfinished());
       carried.parser.reset();
       carried.feed(unfinished).feed(bytes.subarray(cut));
       expect(snapshotOf(carried)).toEqual(snapshotOf(whole));

@@ -3,7 +3,7 @@ import { ANSI_MODES, PRIVATE_MODES } from '../../src/vt/handlers/modes.ts';
 import { TestTerminal, terminalAfter } from '../support/vt.ts';
 
 const ST = '\x1b\\';
-const DA1 = '\x1b[?64;6;22;28;52c';
+const DA1 = '\x1b[?64;4;6;22;28;52c';
 const VERSION = `\x1bP>|qtm 1.2.3${ST}`;
 const PROBE = `\x1b]7501;?${ST}`;
 const hex = (text: string) => Buffer.from(text).toString('hex').toUpperCase();

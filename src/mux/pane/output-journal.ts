@@ -15,6 +15,8 @@ const SHORT_JOURNAL_BYTES = 64 * 1024;
 const SEGMENT = 'output-';
 /** An empty file beside a segment that lacks its end. A full disk usually has room for that. */
 const CUT_MARK = 'cut-';
+/** Another, which is there while the output that the segment lacks ends inside a string, such as an image. */
+const STRING_MARK = 'in-string-';
 const HEADER_BYTES = 5;
 const OUTPUT = 1;
 const SIZE = 2;
@@ -24,7 +26,7 @@ export type JournalEntry =
   | { type: 'output'; bytes: Uint8Array; end: number }
   | { type: 'size'; cols: number; rows: number }
   /** Output is missing here. */
-  | { type: 'gap' };
+  | { type: 'gap'; endsInString?: boolean };
 
 /** Shared by all journals: an entry is written before the next begins. */
 const header = Buffer.alloc(HEADER_BYTES);
@@ -50,6 +52,7 @@ export class OutputJournal {
   private segmentStart = 0;
   private fd: number | undefined;
   private isCut = false;
+  private hasStringMark = false;
 
   constructor(private readonly files: LiveFiles) {}
 
@@ -74,11 +77,20 @@ export class OutputJournal {
     this.append(SIZE, bytes);
   }
 
+  /** Without this, the next server would print the rest of an image as text. */
+  noteInString(isInString: boolean): void {
+    if (!this.isCut || isInString === this.hasStringMark) return;
+    this.hasStringMark = isInString;
+    if (isInString) attempt(() => closeSync(this.create(STRING_MARK)));
+    else this.files.remove(STRING_MARK + this.segmentStart);
+  }
+
   /** A checkpoint is being taken. Returns the position from which the journal applies on top of it. */
   startSegment(): number {
     if (this.fd !== undefined) closeSync(this.fd);
     this.fd = undefined;
     this.isCut = false;
+    this.hasStringMark = false;
     this.segmentStart = this.position;
     return this.position;
   }
@@ -94,7 +106,7 @@ export class OutputJournal {
   /** Reads what an earlier server wrote from position `from` on, and goes on after it. `names` are the pane's files. */
   load(from: number, names: string[]): JournalEntry[] {
     for (const name of names) {
-      const prefix = [SEGMENT, CUT_MARK].find((each) => name.startsWith(each));
+      const prefix = [SEGMENT, CUT_MARK, STRING_MARK].find((each) => name.startsWith(each));
       if (prefix) this.written.set(name, Number(name.slice(prefix.length)));
     }
     const entries: JournalEntry[] = [];
@@ -107,6 +119,7 @@ export class OutputJournal {
       for (const entry of entriesOf(segment, start)) entries.push(entry);
       const isCut = this.written.has(CUT_MARK + start);
       if (isCut) addGap();
+      if (isCut && this.written.has(STRING_MARK + start)) entries.splice(-1, 1, { type: 'gap', endsInString: true });
       // A segment that was cut at once is empty, and the next needs a name of its own.
       this.position = start + Math.max(segment.length, isCut ? 1 : 0);
     }

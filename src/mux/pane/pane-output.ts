@@ -2,6 +2,7 @@
 import { hostname } from 'node:os';
 import { QTM_VERSION } from '../../os/version.ts';
 import type { TerminalEvent } from '../../vt/events.ts';
+import { bytesOf } from '../../vt/parser/unfinished.ts';
 import { Terminal } from '../../vt/terminal.ts';
 import type { Pane } from '../model/state.ts';
 import { HeldReplies } from './held-replies.ts';
@@ -71,6 +72,7 @@ export class PaneOutput {
     this.slicer = new OutputSlicer({
       parse: (bytes, start, end) => this.parse(bytes, start, end),
       parsed: (byteCount) => {
+        this.journal.noteInString(this.terminal.isInString);
         this.flushReplies();
         listener.drew(byteCount);
       },
@@ -112,7 +114,7 @@ export class PaneOutput {
 
   /** Output that has been read and has had no effect yet. */
   unparsed(): Buffer {
-    return Buffer.concat([this.terminal.unfinished(), this.slicer.backlog]);
+    return Buffer.concat([bytesOf(this.terminal.unfinished()), this.slicer.backlog]);
   }
 
   /** It goes to the program with the answers to what is being parsed. */

@@ -1,5 +1,6 @@
 /** Brings a pane from its checkpoint to where the last server had it: the output since, the input not yet taken, its pipe. */
 import { PASTE_END } from '../../vt/input/paste-markers.ts';
+import { bytesOf, spellSkippedString } from '../../vt/parser/unfinished.ts';
 import { readLeftInput, removeLeftInput } from '../pane/input-queue.ts';
 import type { LivePane } from '../pane/live-pane.ts';
 import type { JournalEntry } from '../pane/output-journal.ts';
@@ -20,6 +21,7 @@ function replayJournal(live: LivePane, entries: JournalEntry[]): boolean {
       live.replay(CANCEL);
       if (!live.terminal.onAlternateScreen)
         printNote(live, 'output is missing here: the server crashed before it could save it');
+      if (entry.endsInString) live.output.replay(bytesOf(spellSkippedString()));
     }
   }
   return entries.some(({ type }) => type === 'gap');

@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import * as v from 'valibot';
 import { describeError, UserError } from '../../os/errors.ts';
@@ -14,6 +15,17 @@ type Version = (typeof VERSIONS)[number];
 const CHECKPOINT_VERSION: Version = 2;
 /** The stamp of a file that this server has neither read nor written. */
 const LEFT_OVER = 'left over';
+const CHECKSUM_SLICE_BYTES = 1024 * 1024;
+
+/** Keys are handled in between, however large an image is. */
+async function checksumInSlices(body: Uint8Array): Promise<number> {
+  let checksum = 0;
+  for (let at = 0; at < body.length; at += CHECKSUM_SLICE_BYTES) {
+    if (at > 0) await nextTurn();
+    checksum = crc32(body.subarray(at, at + CHECKSUM_SLICE_BYTES), checksum);
+  }
+  return checksum;
+}
 
 export class CheckpointFiles {
   readonly folder: string;
@@ -47,7 +59,7 @@ export class CheckpointFiles {
     const made = content();
     const body = typeof made === 'string' ? Buffer.from(made) : made;
     this.checkFolderOnFirstUse();
-    const heading = Buffer.from(`qtm-checkpoint ${CHECKPOINT_VERSION} ${crc32(body)}\n`);
+    const heading = Buffer.from(`qtm-checkpoint ${CHECKPOINT_VERSION} ${await checksumInSlices(body)}\n`);
     await writeInBackground(this.pathOf(name), [heading, body]);
     this.stamps.set(name, stamp);
   }

@@ -39,6 +39,7 @@ import type {
   WindowLink,
 } from '../model/state.ts';
 import { EXCHANGE } from './exchange-schema.ts';
+import { IMAGES } from './image-schema.ts';
 import { OUTER_TERMINAL } from './outer-terminal-schema.ts';
 import { PROMPT_QUEUE, RECEIPT } from './queue-schema.ts';
 
@@ -320,7 +321,8 @@ export const SCREEN = v.object({
   blocks: TEXTS,
   /** The position in the pane's journal from which that applies on top of this. */
   journalFrom: v.optional(NUMBER),
-  /** In base64: output that had been read and has had no effect yet, such as half a sequence. */
+  images: v.optional(IMAGES),
+  /** In base64: output that had been read and not parsed. */
   unparsed: v.optional(TEXT),
   /** In base64, and only in version 1: what was typed and the program had not read at a restart. */
   unreadInput: v.optional(TEXT),

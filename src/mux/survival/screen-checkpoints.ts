@@ -1,6 +1,6 @@
 /**
  * Checkpoints each pane's screen: a program's output once the pane goes quiet, and a command's edit before the command is
- * answered. Until then the pane's journal has that output. History is kept in blocks that never change, so only new ones
+ * answered. Until then the pane's journal has that output. Blocks of history and images never change, so only new ones
  * are written. Files are written one at a time, so that other work runs in between.
  */
 
@@ -11,6 +11,7 @@ import type { LivePane } from '../pane/live-pane.ts';
 import type { Panes } from '../pane/panes.ts';
 import type { CheckpointFiles } from './checkpoint-files.ts';
 import { SCREEN, type StoredScreen } from './checkpoint-schema.ts';
+import { ImageWriter, imageFileNames, restoreImages } from './image-files.ts';
 
 /** A pane is quiet when it has drawn nothing for one whole tick. */
 const TICK_MS = 100;
@@ -21,13 +22,20 @@ const FLOOD_CHECKPOINT_MS = 500;
 /** A pane that keeps printing a little, as a spinner does, is safe in its journal. Its two waits grow by up to this much. */
 const TRICKLE_QUIET_MS = 1500;
 const TRICKLE_AGE_MS = 12_000;
+/** How soon a checkpoint that left images out is followed by another. */
+const IMAGE_RETRY_MS = 1000;
 const PANE_PREFIX = 'pane-';
 
 const prefixOf = (paneId: number): string => `${PANE_PREFIX}${paneId}.`;
 export const screenFileOf = (paneId: number): string => `${prefixOf(paneId)}screen`;
 
 /** Throws if the screen cannot be read. A block of history that cannot be read goes to `lost`, and costs only its own lines. */
-export function loadScreen(files: CheckpointFiles, live: LivePane, lost: (error: unknown) => void): StoredScreen {
+export function loadScreen(
+  files: CheckpointFiles,
+  live: LivePane,
+  lost: (error: unknown) => void,
+  lostImage = lost,
+): StoredScreen {
   const { terminal, pane } = live;
   const screen = files.readJson<StoredScreen>(screenFileOf(pane.id), { 1: SCREEN, 2: SCREEN });
   terminal.resize(screen.cols, screen.rows);
@@ -43,6 +51,7 @@ export function loadScreen(files: CheckpointFiles, live: LivePane, lost: (error:
     }
   });
   terminal.state.screen.history.load(screen.history, blocks);
+  if (screen.images) restoreImages(files, prefixOf(pane.id), live, screen.images, lostImage);
   live.output.takeEdited();
   return screen;
 }
@@ -63,6 +72,8 @@ export class ScreenCheckpoints {
   private readonly edited = new Set<LivePane>();
   /** Each pane's latest write. The next waits for it, since both tasks may want the same files. */
   private readonly writes = new WeakMap<LivePane, Promise<void>>();
+  private readonly imageWriters = new WeakMap<LivePane, ImageWriter>();
+  private readonly imageRetries = new WeakMap<LivePane, NodeJS.Timeout>();
   private readonly outputTask: DebouncedTask;
   /** Apart from the other, so that a command waits for no pane but those that were edited. */
   private readonly editTask: DebouncedTask;
@@ -146,6 +157,11 @@ export class ScreenCheckpoints {
     for (const live of due) await this.save(live);
   }
 
+  private retryImages(live: LivePane): void {
+    clearTimeout(this.imageRetries.get(live));
+    this.imageRetries.set(live, setTimeout(() => this.note(live), IMAGE_RETRY_MS).unref());
+  }
+
   private save(live: LivePane): Promise<void> {
     const previous = this.writes.get(live) ?? Promise.resolve();
     const next = previous.then(() => this.write(live)).catch(this.events.failed);
@@ -160,6 +176,9 @@ export class ScreenCheckpoints {
     events.saving(live);
     const [prefix, screenFile] = [prefixOf(pane.id), screenFileOf(pane.id)];
     const history = terminal.state.screen.history.save((name) => !files.has(prefix + name));
+    const imageWriter = this.imageWriters.get(live) ?? new ImageWriter(files, events.failed);
+    this.imageWriters.set(live, imageWriter);
+    const writeImages = imageWriter.take(terminal, prefix);
     const journalFrom = live.output.journal.startSegment();
     const screen: StoredScreen = {
       cols: terminal.cols,
@@ -168,17 +187,20 @@ export class ScreenCheckpoints {
       history: history.outline,
       blocks: history.names,
       journalFrom,
-      unparsed: live.output.unparsed().toString('base64'),
+      unparsed: Buffer.from(live.output.slicer.backlog).toString('base64'),
     };
     try {
       for (const { name, encode } of history.blocks) await files.write(prefix + name, encode);
     } finally {
       history.release();
     }
+    screen.images = await writeImages({ writesAll: this.isFlushing });
+    const imageFiles = imageFileNames(screen.images);
+    if (imageFiles.includes(null)) this.retryImages(live);
     await events.stateSaved();
     await files.write(screenFile, () => JSON.stringify(screen), String(++this.writeCount));
     live.output.journal.dropBefore(journalFrom);
-    const needed = new Set([screenFile, ...screen.blocks.map((name) => prefix + name)]);
+    const needed = new Set([screenFile, ...[...screen.blocks, ...imageFiles].map((name) => prefix + name)]);
     await files.remove((name) => name.startsWith(prefix) && !needed.has(name));
   }
 }

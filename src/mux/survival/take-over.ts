@@ -110,6 +110,11 @@ export class TakeOver {
 
   private readonly lost = (error: unknown): void => {
     if (this.isRestart) throw error;
+    this.noteLoss(error);
+  };
+
+  /** For what is not worth refusing a restart over. */
+  private readonly noteLoss = (error: unknown): void => {
     this.loss ??= describeError(error);
   };
 
@@ -127,7 +132,7 @@ export class TakeOver {
     try {
       if (this.deaths >= DEATHS_BEFORE_NO_SCREENS) throw new Error(LOADING_IS_FATAL);
       const live = core.panes.create(pane);
-      return { live, screen: loadScreen(this.files, live, this.lost) };
+      return { live, screen: loadScreen(this.files, live, this.lost, this.noteLoss) };
     } catch (error) {
       // A pane that had only just opened has no screen to lose.
       if (this.isRestart || existsSync(this.files.pathOf(screenFileOf(pane.id)))) this.lost(error);

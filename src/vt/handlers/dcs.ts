@@ -1,5 +1,8 @@
 import { Buffer } from 'node:buffer';
 import { PROTECTED } from '../grid/cell.ts';
+import { showSixel } from '../images/sixel.ts';
+import { isSixel, SixelMeter } from '../images/sixel-meter.ts';
+import type { LongString } from '../parser/string-buffer.ts';
 import { renditionParameters } from '../sgr-writer.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import type { Sequence } from './sequence.ts';
@@ -41,7 +44,11 @@ const CAPABILITIES: ReadonlyMap<string, string> = new Map([
   ['indn', '\x1b[%p1%dS'],
 ]);
 
-export function dispatchDcs(state: TerminalState, body: Uint8Array): void {
+export function dispatchDcs(state: TerminalState, body: Uint8Array, long: LongString | undefined): void {
+  if (isSixel(body)) {
+    showSixel(state, body, long instanceof SixelMeter ? long : new SixelMeter());
+    return;
+  }
   const text = Buffer.from(body).toString('latin1');
   for (const [form, , handler] of DCS_SEQUENCES) {
     if (text.startsWith(form)) handler(state, text.slice(form.length));

@@ -3,16 +3,17 @@
 import { handleKittyGraphics } from '../images/kitty/graphics.ts';
 import { dispatchOsc } from '../osc/commands.ts';
 import type { Params } from '../parser/params.ts';
-import type { ParserTarget, StringTerminator } from '../parser/parser.ts';
+import type { LongString } from '../parser/string-buffer.ts';
+import type { ParserTarget, StringTerminator } from '../parser/target.ts';
 import { printAscii, printCodePoints } from '../screen/printing.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import { CONTROLS } from './controls.ts';
 import { CSI_SEQUENCES } from './csi.ts';
 import { dispatchDcs } from './dcs.ts';
 import { ESCAPE_SEQUENCES } from './escapes.ts';
+import { allowLongString } from './long-strings.ts';
 import { type Sequence, sequenceId } from './sequence.ts';
 import { selectGraphicRendition } from './sgr.ts';
-import { stringLimit } from './string-limits.ts';
 
 /** The sequences that matter for speed are a single byte, and an array finds those faster than a map. */
 class HandlerIndex<H> {
@@ -79,12 +80,14 @@ export class Dispatcher implements ParserTarget {
     this.allowance--;
     this.state.screen.plainScrolls = 0;
     dispatchOsc(this.state, body, terminator);
+    this.stopAfterImage();
   }
 
-  dcs(body: Uint8Array): void {
+  dcs(body: Uint8Array, long: LongString | undefined): void {
     this.allowance--;
     this.state.screen.plainScrolls = 0;
-    dispatchDcs(this.state, body);
+    dispatchDcs(this.state, body, long);
+    this.stopAfterImage();
   }
 
   apc(body: Uint8Array): void {
@@ -93,7 +96,13 @@ export class Dispatcher implements ParserTarget {
     handleKittyGraphics(this.state, body);
   }
 
-  stringLimit(introducer: number, start: Uint8Array): number {
-    return stringLimit(introducer, start);
+  allowLongString(introducer: number, start: Uint8Array): LongString | undefined {
+    return allowLongString(introducer, start);
+  }
+
+  /** A few bytes can ask for an image that fills many screens. */
+  private stopAfterImage(): void {
+    if (this.state.hasFilledCells) this.allowance = 0;
+    this.state.hasFilledCells = false;
   }
 }

@@ -58,6 +58,7 @@ export const PRIVATE_MODES: ModeTable = new Map<number, Mode>([
   [66, flag('DECNKM', 'inputModes', 'applicationKeypad')],
   [67, flag('DECBKM', 'inputModes', 'backspaceSendsBs')],
   [69, { name: 'DECLRMM', isSet: ({ screen }) => screen.sideMarginsAllowed, set: allowSideMargins }],
+  [80, flag('DECSDM', 'settings', 'sixelDisplayMode')],
   [1000, choice('Mouse clicks', 'mouseTracking', 'click')],
   [1002, choice('Mouse drags', 'mouseTracking', 'drag')],
   [1003, choice('Mouse motion', 'mouseTracking', 'motion')],
@@ -88,6 +89,7 @@ export const PRIVATE_MODES: ModeTable = new Map<number, Mode>([
   ],
   [2027, flag('Grapheme clusters', 'screen', 'graphemeClustering')],
   [2031, flag('Colour-scheme reports', 'settings', 'reportsColorScheme')],
+  [8452, flag('Cursor to the right of a sixel image', 'settings', 'cursorFollowsSixel')],
 ]);
 
 export const MODE_SEQUENCES: readonly Sequence<CsiHandler>[] = [

@@ -1,6 +1,7 @@
 /** Identity and status reports. A reply has a fixed form: it may repeat a number that a program sent, never text. */
 
 import { type OuterTerminal, schemeOf } from '../colors.ts';
+import { reportGraphicsAttribute } from '../images/sixel.ts';
 import type { Params } from '../parser/params.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import type { CsiHandler, Handler, Sequence } from './sequence.ts';
@@ -11,6 +12,7 @@ export const REPORT_SEQUENCES: readonly Sequence<CsiHandler>[] = [
   ['>c', 'DA2', request((state) => state.reply('\x1b[>41;277;0c'))],
   ['=c', 'DA3', request((state) => state.reply('\x1bP!|00000000\x1b\\'))],
   ['>q', 'XTVERSION', request((state) => state.reply(`\x1bP>|qtm ${state.version}\x1b\\`))],
+  ['?S', 'XTSMGRAPHICS', reportGraphicsAttribute],
   ['n', 'DSR', reportStatus],
   ['?n', 'DECDSR', reportPrivateStatus],
 ];
@@ -28,9 +30,9 @@ const FIXED_STATUS_REPORTS: ReadonlyMap<number, string> = new Map([
   [85, '\x1b[?83n'], // Not set up for several sessions.
 ]);
 
-/** A VT420 with selective erase, colour, rectangles and clipboard writes. */
+/** A VT420 with sixel, selective erase, colour, rectangles and clipboard writes. */
 export function reportPrimaryAttributes(state: TerminalState): void {
-  state.reply('\x1b[?64;6;22;28;52c');
+  state.reply('\x1b[?64;4;6;22;28;52c');
 }
 
 export function colorSchemeReport(outer: OuterTerminal): string {

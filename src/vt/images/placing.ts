@@ -14,12 +14,24 @@ interface Canvas {
   readonly images: ImageStore;
 }
 
+/** `to` is just past the last. */
+export interface ColumnRange {
+  from: number;
+  to: number;
+}
+
+interface CellOptions {
+  scrolls: boolean;
+  /** The columns to write in each of the placement's rows, if not all. */
+  columnsOf?: (row: number) => ColumnRange;
+}
+
 /**
  * Stores an image and writes it into the cells from the cursor on, where text will erase it. What passes the right margin
  * is cut off. With `scrolls`, the cursor goes down to the image's last row, as line feeds would take it, and stays in its
  * column. Without, the cursor stays and the bottom of the screen cuts the image off. Returns false if it is over a limit.
  */
-export function putInCells({ screen, images }: Canvas, asked: Placement, { scrolls }: { scrolls: boolean }): boolean {
+export function putInCells({ screen, images }: Canvas, asked: Placement, { scrolls, columnsOf }: CellOptions): boolean {
   const { image } = asked;
   if (sizeProblem(image.width, image.height, image.bytes.length)) return false;
   const placement = withinCellLimit(asked);
@@ -29,7 +41,8 @@ export function putInCells({ screen, images }: Canvas, asked: Placement, { scrol
   const cols = Math.min(placement.cols, screen.lastColumn + 1 - screen.x);
   for (let tileRow = 0, y = screen.y; tileRow < placement.rows && y < screen.rows; tileRow++) {
     const row = screen.page.grid.edit(y);
-    for (let column = 0; column < cols; column++) {
+    const { from, to } = columnsOf?.(tileRow) ?? { from: 0, to: cols };
+    for (let column = from; column < Math.min(to, cols); column++) {
       writeTile(row, screen.x + column, tileRow, column, extras);
       row.cells[(screen.x + column) * CELL_WORDS + BACKGROUND] ||= screen.pen.background;
     }

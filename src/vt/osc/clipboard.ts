@@ -2,7 +2,7 @@
 
 import { Buffer } from 'node:buffer';
 import { MAX_CLIPBOARD_BYTES } from '../limits.ts';
-import type { StringTerminator } from '../parser/parser.ts';
+import type { StringTerminator } from '../parser/target.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import { decodeBase64, parseOptions, splitOnce } from './fields.ts';
 

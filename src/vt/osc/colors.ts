@@ -11,7 +11,7 @@ import {
   PALETTE_SIZE,
   parseColor,
 } from '../colors.ts';
-import type { StringTerminator } from '../parser/parser.ts';
+import type { StringTerminator } from '../parser/target.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import { splitOnce } from './fields.ts';
 

@@ -3,7 +3,7 @@
 import { NAMED_COLOR_CODES } from '../colors.ts';
 import { DEFAULT_COLOR, setExtras } from '../grid/cell.ts';
 import { MAX_LINK_LENGTH, MAX_TITLE_LENGTH } from '../limits.ts';
-import type { StringTerminator } from '../parser/parser.ts';
+import type { StringTerminator } from '../parser/target.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import { writeClipboard, writeClipboardInParts } from './clipboard.ts';
 import { changeColorsByName, changeNamedColors, changePalette, resetPalette } from './colors.ts';

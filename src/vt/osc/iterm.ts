@@ -1,4 +1,5 @@
 import { RowMark } from '../grid/row.ts';
+import { addFilePart, beginMultipartFile, endMultipartFile, showFile } from '../images/iterm.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import { writeClipboard } from './clipboard.ts';
 import { splitOnce } from './fields.ts';
@@ -19,6 +20,11 @@ const COMMANDS = new Map<string, (state: TerminalState, value: string) => void>(
   ['CursorShape', setCursorShape],
   ['RequestAttention', requestAttention],
   ['Copy', copy],
+  ['File', showFile],
+  ['MultipartFile', beginMultipartFile],
+  ['FilePart', addFilePart],
+  ['FileEnd', endMultipartFile],
+  ['ReportCellSize', reportCellSize],
 ]);
 
 /** OSC 1337. */
@@ -38,6 +44,12 @@ function setCursorShape({ settings }: TerminalState, shape: string): void {
 
 function requestAttention(state: TerminalState, kind: string): void {
   if (['yes', 'once', 'fireworks'].includes(kind)) state.emit({ type: 'attention' });
+}
+
+/** The height, the width, and how many pixels make a point. The reply has the query's name, so an echoed one is ignored. */
+function reportCellSize(state: TerminalState, value: string): void {
+  const { width, height } = state.cellPixels;
+  if (value === '') state.reply(`\x1b]1337;ReportCellSize=${height.toFixed(1)};${width.toFixed(1)};1.0\x1b\\`);
 }
 
 function copy(state: TerminalState, value: string): void {

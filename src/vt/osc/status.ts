@@ -1,6 +1,6 @@
 /** Status reports and notifications. They are told apart here and handed on unread. */
 
-import type { StringTerminator } from '../parser/parser.ts';
+import type { StringTerminator } from '../parser/target.ts';
 import type { TerminalState } from '../terminal-state.ts';
 import { parseOptions, splitOnce } from './fields.ts';
 import { markPrompt } from './shell.ts';

@@ -7,35 +7,17 @@
  * - Input is UTF-8, so 0x80-0x9f are never controls, and a run of malformed bytes prints one U+FFFD.
  * - A colon separates sub-parameters.
  * - A string that anything but its terminator ends is dropped. BEL also terminates an OSC.
- * - The content of `DCS tmux; ... ST` has its doubled ESCs undone and goes to a parser of its own.
+ * - The content of `DCS tmux; ... ST` has its doubled ESCs undone and goes to a parser of its own. A long string may go
+ *   on in the next wrapper, since programs cut an image to fit tmux's buffer.
  */
 
 import { MAX_PARAMETER_VALUE, MAX_PARAMETERS, MAX_PASSTHROUGH_DEPTH } from '../limits.ts';
 import { Params } from './params.ts';
 import { MALFORMED, State } from './states.ts';
 import { StringBuffer } from './string-buffer.ts';
-import { spellUnfinished } from './unfinished.ts';
+import type { ParserTarget, StringTerminator } from './target.ts';
+import { type Spelling, spellUnfinished } from './unfinished.ts';
 import { TextRun, Utf8Decoder, Utf8Result } from './utf8.ts';
-
-export type StringTerminator = '\x07' | '\x1b\\';
-
-/** A sequence's `id` is `prefix << 16 | intermediate << 8 | final`, with 0 for a part that it lacks. */
-export interface ParserTarget {
-  /** Once this is used up, `parseSome` stops after the sequence in hand. */
-  readonly allowance: number;
-  /** Prints the run of printable ASCII at `start`, and returns where the run ends. */
-  printAscii(bytes: Uint8Array, start: number, end: number): number;
-  print(codePoints: Int32Array, count: number): void;
-  control(byte: number): void;
-  escape(id: number): void;
-  csi(id: number, params: Params): void;
-  osc(body: Uint8Array, terminator: StringTerminator): void;
-  /** The body is everything after `ESC P`, parameters included. */
-  dcs(body: Uint8Array): void;
-  apc(body: Uint8Array): void;
-  /** How long a string may get, given the byte after its ESC and its first MAX_STRING_BYTES. */
-  stringLimit(introducer: number, start: Uint8Array): number;
-}
 
 const enum Byte {
   Bell = 0x07,
@@ -78,7 +60,7 @@ export class Parser {
   private inMalformedRun = false;
   /** The byte that introduced the current string. */
   private stringKind = Byte.Osc;
-  private readonly string = new StringBuffer((start) => this.target.stringLimit(this.stringKind, start));
+  private readonly string = new StringBuffer((start) => this.target.allowLongString(this.stringKind, start));
   private tmuxPrefixMatched = 0;
   private inner: Parser | undefined = undefined;
 
@@ -91,17 +73,28 @@ export class Parser {
     return this.state !== State.Ground;
   }
 
-  /** Bytes that bring a fresh parser to where this one is in a sequence or character, and do nothing else. */
-  unfinished(): Uint8Array {
+  /** What comes next may be the rest of a string, which is no text. */
+  get isInString(): boolean {
+    return this.state === State.String || this.state === State.Passthrough || (this.inner?.isInLongString ?? false);
+  }
+
+  private get isInLongString(): boolean {
+    return (this.state === State.String || this.state === State.StringEscape) && this.string.isLong;
+  }
+
+  /** What brings a fresh parser to where this one is in a sequence or character, and does nothing else. */
+  unfinished(): Spelling {
     const { state, id, params, utf8, stringKind, string, tmuxPrefixMatched } = this;
-    const inner = this.inner?.unfinished();
-    return spellUnfinished({ state, id, params, utf8, stringKind, string, tmuxPrefixMatched, inner });
+    const inner = this.inner?.unfinished() ?? [];
+    const isInnerKept = this.inner?.isInLongString ?? false;
+    return spellUnfinished({ state, id, params, utf8, stringKind, string, tmuxPrefixMatched, inner, isInnerKept });
   }
 
   /** Forgets any sequence in progress. */
   reset(): void {
     this.state = State.Ground;
     this.utf8.reset();
+    this.string.clear();
     this.inner?.reset();
   }
 
@@ -235,18 +228,15 @@ export class Parser {
         return true;
       case Byte.Osc:
       case Byte.Apc:
+      case Byte.Sos:
+      case Byte.Pm:
+      case Byte.WindowName:
         this.beginString(byte);
         return true;
       case Byte.Dcs:
         this.beginString(byte);
         this.state = State.DcsEntry;
         this.tmuxPrefixMatched = 0;
-        return true;
-      case Byte.Sos:
-      case Byte.Pm:
-      case Byte.WindowName:
-        this.beginString(byte);
-        this.string.drop();
         return true;
       default:
         return false;
@@ -314,7 +304,7 @@ export class Parser {
   private beginString(kind: Byte): void {
     this.state = State.String;
     this.stringKind = kind;
-    this.string.begin();
+    this.string.clear();
   }
 
   private readDcsEntry(byte: number): 0 | 1 {
@@ -326,7 +316,7 @@ export class Parser {
     if (++this.tmuxPrefixMatched === TMUX_PREFIX.length) {
       this.state = State.Passthrough;
       if (this.depth < MAX_PASSTHROUGH_DEPTH) this.inner ??= new Parser(this.target, this.depth + 1);
-      this.inner?.reset();
+      if (!this.inner?.isInLongString) this.inner?.reset();
     }
     return 1;
   }
@@ -343,12 +333,14 @@ export class Parser {
     this.string.append(bytes, start, i);
     if (i === end) return i;
     if (bytes[i] === Byte.Bell) this.finishString('\x07');
-    else this.state = bytes[i] === Byte.Escape ? State.StringEscape : State.Ground;
+    else if (bytes[i] === Byte.Escape) this.state = State.StringEscape;
+    else this.abandonString();
     return i + 1;
   }
 
   private readStringEscape(byte: number): 0 | 1 {
     if (byte !== Byte.Backslash) {
+      this.abandonString();
       this.beginEscape();
       return 0;
     }
@@ -356,12 +348,19 @@ export class Parser {
     return 1;
   }
 
+  private abandonString(): void {
+    this.state = State.Ground;
+    this.string.clear();
+  }
+
   private finishString(terminator: StringTerminator): void {
     this.state = State.Ground;
-    if (this.string.overflowed) return;
-    if (this.stringKind === Byte.Osc) this.target.osc(this.string.take(), terminator);
-    else if (this.stringKind === Byte.Dcs) this.target.dcs(this.string.take());
-    else this.target.apc(this.string.take());
+    const { long, overflowed } = this.string;
+    const body = this.string.take();
+    if (overflowed) return;
+    if (this.stringKind === Byte.Osc) this.target.osc(body, terminator);
+    else if (this.stringKind === Byte.Dcs) this.target.dcs(body, long);
+    else if (this.stringKind === Byte.Apc) this.target.apc(body);
   }
 
   private readPassthrough(bytes: Uint8Array, start: number, end: number): number {

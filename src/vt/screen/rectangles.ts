@@ -9,6 +9,7 @@ import {
   showsImage,
   WIDE_TAIL,
 } from '../grid/cell.ts';
+import { isTile } from '../images/tiles.ts';
 import { eraseSpan } from './erasing.ts';
 import type { Screen } from './screen.ts';
 
@@ -76,6 +77,7 @@ export function changeAttributes(
         if (!exact) continue;
         row.put(x, ' ', 1, row.styleAt(x));
       }
+      if (isTile(row.contentAt(x))) continue;
       row.cells[x * CELL_WORDS + ATTRIBUTES] = change(row.cells[x * CELL_WORDS + ATTRIBUTES]);
     }
   }

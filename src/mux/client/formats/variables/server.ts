@@ -23,7 +23,7 @@ export const SERVER_VARIABLES = variablesFrom<Subject>((subject) => subject, {
   socket_path: ["The server's socket.", (_, { socketPath }) => socketPath],
   start_time: ['When the server started.', (_, { lifecycle }) => seconds(lifecycle.startedAt)],
   config_files: ['The config files read at the start.', (_, { configFiles }) => configFiles.join(',')],
-  sixel_support: ['Always 0.', () => false],
+  sixel_support: ['Always 1.', () => true],
   server_sessions: ['How many sessions there are.', (_, { state }) => state.sessions.size],
   agent_waits: ['How many `qtm agent` commands are waiting.', (_, { attention }) => attention.waitingCommands],
   next_session_id: ['The id that the next session will get.', (_, { state }) => `$${state.nextId.session}`],
