@@ -11,7 +11,7 @@ const BRACKETED_PASTE = '\x1b[?2004h';
 
 /** Once there are `count` of them. */
 async function pathsPastedIn(pane: AgentPane, count: number): Promise<string[]> {
-  const paths = async () => [...(await pane.typed()).matchAll(/\x1b\[200~(.*?)\x1b\[201~/g)].map(([, path]) => path);
+  const paths = () => [...pane.typed().matchAll(/\x1b\[200~(.*?)\x1b\[201~/g)].map(([, path]) => path);
   await expect.poll(paths).toHaveLength(count);
   return paths();
 }
@@ -48,7 +48,7 @@ it("pastes the terminal's image into the pane of the key, in a private file that
   await terminal.waitUntilGone('the agent');
   terminal.type(answer('unasked', noisePng()) + answer(id, IMAGE));
   const [path] = await pathsPastedIn(pane, 1);
-  expect(await pane.typed()).toBe(`\x1b[200~${path}\x1b[201~`);
+  expect(pane.typed()).toBe(`\x1b[200~${path}\x1b[201~`);
   expect((await qtm.capture()).trim()).toMatch(/^\$?$/);
   expect(readFileSync(path).equals(IMAGE)).toBe(true);
   expect([path, dirname(path)].map((each) => statSync(each).mode & 0o777)).toEqual([0o600, 0o700]);
@@ -86,6 +86,23 @@ it('reads the clipboard for no program, command, hook or sent key', async () => 
   terminal.press('V');
   const [path] = await pathsPastedIn(pane, 1);
   expect(readFileSync(path).equals(IMAGE)).toBe(true);
+});
+
+it("a client that is detached in the middle of the terminal's answer leaves none of it for the shell", async () => {
+  const qtm = qtmWithoutAgents();
+  const pane = await agentIn(qtm);
+  const terminal = qtm.spawn('/bin/sh', ['-c', 'qtm attach; echo outside; exec cat >after']);
+  const clipboard = offerImage(terminal);
+  await terminal.waitFor('the agent');
+  terminal.press('V');
+  const id = await clipboard.nextRequest();
+  terminal.type(packet(id, 'OK'));
+  terminal.press('d');
+  await terminal.pour(answer(id, noisePng(512, 512)));
+  await terminal.waitFor('outside');
+  terminal.type('typed\r');
+  await expect.poll(() => qtm.read('after')).toBe('typed\n');
+  expect(pane.typed()).toBe('');
 });
 
 it('pastes while typing to an agent from the board, and into a prompt there', async () => {

@@ -8,6 +8,14 @@ import { QTM, type Qtm } from '../support/qtm.ts';
 import { Sshd } from '../support/sshd.ts';
 import { Desktop } from './desktop.ts';
 
+/** kitty's question has a green Y. With these options that is magenta, which nothing else on the screen is. */
+const GREEN_AS_MAGENTA = ['-o', 'color2=#ff00ff', '-o', 'color10=#ff00ff'];
+
+async function showsMagenta(desktop: Desktop): Promise<boolean> {
+  const pixels = await desktop.pixels();
+  return pixels.some((red, at) => at % 3 === 0 && red > 150 && pixels[at + 1] < 20 && pixels[at + 2] > 150);
+}
+
 async function desktopWithImage(qtm: Qtm, image: Buffer): Promise<Desktop> {
   const desktop = await Desktop.start(qtm);
   desktop.env.PATH += ':/usr/bin:/bin';
@@ -19,13 +27,14 @@ async function desktopWithImage(qtm: Qtm, image: Buffer): Promise<Desktop> {
 
 /** With no window manager, the window under the pointer has the keyboard. */
 async function pressPasteKey(desktop: Desktop, server: Qtm): Promise<void> {
-  await expect.poll(() => server.ok('lsc', '-F', '#{client_cell_width}')).toMatch(/^[1-9]/);
+  await expect.poll(() => server.ok('list-clients')).not.toBe('');
+  await desktop.run('xdotool', 'search', '--sync', '--onlyvisible', '--class', 'kitty|xterm');
   await desktop.run('xdotool', 'mousemove', '100', '100', 'key', 'ctrl+b', 'V');
 }
 
 async function expectPasted(pane: AgentPane, image: Buffer): Promise<string> {
   await expect.poll(() => pane.typed()).toMatch(/^\/\S+\.png$/);
-  const path = await pane.typed();
+  const path = pane.typed();
   expect(readFileSync(path).equals(image)).toBe(true);
   return path;
 }
@@ -48,10 +57,9 @@ it('kitty gives a 4K image through sshd', async () => {
 
 it('kitty asks the user first, whose answer decides', async () => {
   const image = noisePng(640, 480);
-  const { remote, pane, desktop } = await kittyOverSsh(image, []);
-  /** kitty's question has a green letter for yes, and qtm has no such colour on this screen. */
+  const { remote, pane, desktop } = await kittyOverSsh(image, GREEN_AS_MAGENTA);
   const answerQuestion = async (key: string) => {
-    const isAsking = async () => (await desktop.pixels()).includes(Buffer.from([0x19, 0xcb, 0x00]));
+    const isAsking = () => showsMagenta(desktop);
     await expect.poll(isAsking).toBe(true);
     await desktop.screenshot('kitty-asks-for-the-clipboard');
     await desktop.run('xdotool', 'key', key);

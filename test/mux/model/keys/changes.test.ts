@@ -54,3 +54,9 @@ it('a spare key that the user has unbound stays unbound', () => {
   expect(mine.get('prefix').delete('G')).toBe(true);
   expect(carried(mine, defaults())).toEqual(mine);
 });
+
+it('a user who binds both v and V keeps the review and the pasting of images', () => {
+  const mine = defaults({ v: 'mine', V: 'mine' });
+  for (const name of ['review', 'paste-image']) moveToSpareKey(mine, binding(name));
+  expect([commandOn(mine, 'M-v'), commandOn(mine, 'M-V')]).toEqual(['review', 'paste-image']);
+});
