@@ -74,8 +74,16 @@ export class Encoder {
 
   /** About `room` bytes of what the painter sends between frames. The result is good until the next call. */
   encodePending(room: number): Uint8Array {
-    this.tiles.painter?.sendPending?.(this.out, room);
-    return this.out.take();
+    const { out } = this;
+    const { painter } = this.tiles;
+    const hidesCursor = painter?.isSpoiledByCursor && this.cursorVisible;
+    if (hidesCursor) this.showCursor(false);
+    const start = out.length;
+    painter?.sendPending?.(out, room);
+    const hasSent = out.length > start;
+    if (hidesCursor) this.showCursor(true);
+    const bytes = out.take();
+    return hasSent ? bytes : bytes.subarray(0, 0);
   }
 
   /** `preamble` goes out first. The result is good until the next call, and empty if nothing changed. */
@@ -91,6 +99,9 @@ export class Encoder {
     const damaged = frame.takeDamage(isFresh);
     const rows = this.tiles.paint(frame.rows, damaged);
     const changed = damaged.filter((y) => !sameRow(this.shown[y], rows[y]));
+    const { cursor } = frame;
+    if (this.cursorVisible && (!cursor.visible || cursor.x !== this.x || cursor.y !== this.y))
+      this.tiles.cursorLeft(this.x, this.y);
 
     // One row arrives in one piece anyway, and an echoed key should cost one byte.
     const isLarge = isFresh || changed.length > 1;

@@ -109,6 +109,10 @@ export class TileLayer {
     else this.written.push({ x, y, width: 1, height: 1 });
   }
 
+  cursorLeft(x: number, y: number): void {
+    if (this.hasTilesIn(y) && this.painter?.isSpoiledByCursor) this.noteWritten(x, y);
+  }
+
   /** Returns whether anything was sent. */
   afterText(out: ByteWriter): boolean {
     if (!this.isActive) return false;

@@ -31,6 +31,8 @@ export type RequestFrame = () => void;
 export interface TilePainter {
   /** For a painter with `textOf`: it has also drawn over blank cells, or is about to. */
   readonly drawsOverCells?: boolean;
+  /** A visible cursor leaves a hole in its pixels. So it is hidden for `sendPending`, and a cell that it leaves counts as written. */
+  readonly isSpoiledByCursor?: boolean;
   /** It needs its turn in the next frame even if that has no tiles. */
   readonly isUnsettled?: boolean;
   /** The terminal holds images for it, which ED 2 would make the terminal drop. */

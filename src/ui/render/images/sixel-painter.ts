@@ -43,6 +43,7 @@ interface Picture extends IndexedPixels {
 
 export class SixelPainter implements TilePainter {
   readonly drawsOverCells = true;
+  readonly isSpoiledByCursor = true;
   private readonly cell: Size;
   private readonly pictures: Pictures<Picture>;
   private areas: readonly TileArea[] = [];
