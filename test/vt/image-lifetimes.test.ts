@@ -158,6 +158,12 @@ describe('limits', () => {
     expect(imageCount(terminals[0])).toBe(2);
   });
 
+  test('nor do kitty frames with no id, while one that could show again is kept', () => {
+    const frames = (keys: string): string => show(`C=1,r=2,${keys}`).repeat(5);
+    expect(imageCount(terminals[0].feed(frames('c=4')))).toBe(1);
+    expect(imageCount(terminals[0].feed(frames('c=3') + frames('c=4,z=1') + frames('c=4,i=1')))).toBe(4);
+  });
+
   test('the oldest go first, in a pane and across panes', () => {
     const put = (terminal: TestTerminal): TestTerminal => inCells(terminal, 1, 1, large).feed('\x1b[C');
     expect(drawn(put(put(put(terminals[0]))))[0]).toBe(' AA');

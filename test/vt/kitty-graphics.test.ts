@@ -85,7 +85,7 @@ describe('answers', () => {
   test.each([
     ...[...'fts'].map((medium) => [`a=q,t=${medium},${ONE_PIXEL}`, '/tmp/picture', 'ENOTSUP']),
     ['a=T,t=f,f=100', '/tmp/picture', 'ENOTSUP'],
-    ...[...'fac'].map((action) => [`a=${action}`, '', 'ENOTSUP']),
+    ...[...'fc'].map((action) => [`a=${action}`, '', 'ENOTSUP']),
     [`a=T,P=2,${ONE_PIXEL}`, 'abc', 'ENOTSUP'],
     ['a=p', '', 'ENOENT'],
     ['a=k', '', 'EINVAL'],
@@ -107,6 +107,11 @@ describe('answers', () => {
       new RegExp(`^\x1b_Gi=5(,I=2)?;${code}:[ -~]+\x1b\\\\$`),
     );
     expect([drawn(terminal), storedIds(terminal)]).toEqual([['ok', '', ''], []]);
+  });
+
+  test('the animation controls that kitten icat sends get no answer, which the shell would read', () => {
+    const terminal = terminalAfter(show('I=7,c=1,r=1'));
+    expect([terminal.ask(kitty('a=a,I=7,s=3,v=1')), drawn(terminal)[0]]).toEqual(['', 'A']);
   });
 
   test('q=1 silences success, q=2 errors too, and a command that names no image is never answered', () => {

@@ -3,7 +3,7 @@ import { Buffer } from 'node:buffer';
 import { MAX_STRING_BYTES } from '../../limits.ts';
 import { nextLine } from '../../screen/scrolling.ts';
 import type { TerminalState } from '../../terminal-state.ts';
-import type { StoredImage } from '../catalog.ts';
+import type { StoredImage, StoredPlacement } from '../catalog.ts';
 import type { Image, Placement } from '../image.ts';
 import { anchor } from '../placing.ts';
 import { type Command, isRefusal, keyRefusal, NO_ANIMATION, parseCommand, type Refusal } from './command.ts';
@@ -15,6 +15,11 @@ const GRAPHICS = 0x47;
 const SEMICOLON = 0x3b;
 /** Transmit, transmit and place, query, and add a frame. */
 const ACTIONS_WITH_DATA = 'tTqf';
+/**
+ * kitty does not answer this, so `kitten icat` sends it without `q` and does not wait. An error would be typed into the
+ * shell. It is ignored, and the first frame stays.
+ */
+const ANIMATION_CONTROL = 'a';
 
 const enum Quiet {
   AboutSuccess = 1,
@@ -39,9 +44,8 @@ export function handleKittyGraphics(state: TerminalState, body: Uint8Array): voi
     if (!keyRefusal(command)) deleteImages(state, command);
   } else if (action === 'p') {
     placeNamed(state, command);
-  } else {
-    const isAnimation = action === 'a' || action === 'c';
-    answer(state, command, isAnimation ? NO_ANIMATION : { code: 'EINVAL', reason: 'the action is unknown' });
+  } else if (action !== ANIMATION_CONTROL) {
+    answer(state, command, action === 'c' ? NO_ANIMATION : { code: 'EINVAL', reason: 'the action is unknown' });
   }
 }
 
@@ -97,6 +101,7 @@ function place(state: TerminalState, owner: StoredImage, command: Command): Refu
   const stored = images.place({ kind, owner, placement, id, z: command.z ?? 0 });
   if (kind === 'virtual') return undefined;
 
+  if (owner.id === 0) removeHiddenTwins(state, stored);
   anchor(state, stored, { scrolls: !command.keepsCursor });
   if (command.keepsCursor) return undefined;
   // As in kitty, the cursor goes to the cell after the image's last, which at the edge is on the next line.
@@ -104,6 +109,19 @@ function place(state: TerminalState, owner: StoredImage, command: Command): Refu
   if (screen.x + placement.cols <= screen.lastColumn) screen.x += placement.cols;
   else nextLine(screen);
   return undefined;
+}
+
+/**
+ * Video players put each frame on the last and never delete one. When two images have no id and the same cells and z, no
+ * command can remove the upper and leave the lower, so the lower can never show again.
+ */
+function removeHiddenTwins({ images, screen }: TerminalState, { placement, z }: StoredPlacement): void {
+  for (const { placementKey, x, row } of screen.page.grid.row(screen.y).strips ?? []) {
+    const other = images.placement(placementKey);
+    if (other?.owner.id !== 0 || other.z !== z || x !== screen.x || row !== 0) continue;
+    if (other.placement.cols === placement.cols && other.placement.rows === placement.rows)
+      images.removePlacement(other);
+  }
 }
 
 /** Only a command that names its image is answered. */
