@@ -30,17 +30,6 @@ function imageCount(terminal: TestTerminal): number {
   return terminal.state.images.images().length;
 }
 
-function withImages(original: TestTerminal, historyLimit?: number): TestTerminal {
-  const copy = restoredCopy(original, historyLimit);
-  const { outline, images } = saveImages(original.state);
-  loadImages(
-    copy.state,
-    JSON.parse(JSON.stringify(outline)),
-    images.map(({ bytes }) => bytes),
-  );
-  return copy;
-}
-
 const KINDS: [string, (terminal: TestTerminal, cols: number, rows: number) => TestTerminal][] = [
   ['in cells', inCells],
   ['placed by kitty', (terminal, cols, rows) => terminal.feed(`${show(`c=${cols},r=${rows}`)}\x1b[${cols}D`)],
@@ -100,9 +89,10 @@ describe.each(KINDS)('an image %s', (_, put) => {
 
   test('comes back from a checkpoint; without its bytes it is blank, and no later image takes its place', () => {
     const terminal = put(new TestTerminal(), 2, 4);
-    const copy = withImages(terminal);
+    const copy = restoredCopy(terminal);
     expect([drawnHistory(copy), drawn(copy)]).toEqual([['AA'], ['BB', 'CC', 'DD']]);
-    expect(drawnHistory(put(restoredCopy(terminal), 2, 1))).toEqual(['']);
+    loadImages(copy.state, saveImages(terminal.state).outline, []);
+    expect(drawnHistory(put(copy, 2, 1))).toEqual(['']);
   });
 });
 
@@ -134,7 +124,7 @@ test('a full-screen program has ids of its own', () => {
 test('an upload goes on after a checkpoint', () => {
   const commands = kittyInChunks('a=T,f=100', pngStart(16, 16), 12);
   const cut = commands.lastIndexOf('\x1b_G');
-  expect(drawn(withImages(terminalAfter(commands.slice(0, cut))).feed(commands.slice(cut)))[0]).toBe('AA');
+  expect(drawn(restoredCopy(terminalAfter(commands.slice(0, cut))).feed(commands.slice(cut)))[0]).toBe('AA');
 });
 
 test('a row that is drawn over keeps no image alive', () => {
@@ -247,7 +237,7 @@ describe('any kitty commands among other output', () => {
     fc.assert(
       fc.property(size, stream, joined(command, 4), ([cols, rows], text, more) => {
         const original = new TestTerminal(cols, rows, 20).feed(text);
-        const copy = withImages(original, 20);
+        const copy = restoredCopy(original, 20);
         // Loading joins history's wrapped lines again, as a change of width does.
         for (const width of [cols + 1, cols]) original.state.screen.history.setWidth(width);
         expect(copy.ask(more)).toBe(original.ask(more));
