@@ -253,7 +253,7 @@ export class Encoder {
       const count = shown.contentAt(x + width) & WIDE_TAIL ? width + 1 : width;
       this.out.text(count > 1 ? `\x1b[${count}X` : '\x1b[X');
     }
-    if (content & CLUSTER) this.out.text(row.textAt(x));
+    if (content & CLUSTER) this.out.text(row.writtenTextAt(x));
     else if (isTile(content)) this.drawTile(x);
     else this.out.codePoint(content & CODE_POINT_MASK || SPACE);
     this.x = extent > 0 || x + width >= row.cols ? UNKNOWN : x + width;
