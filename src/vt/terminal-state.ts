@@ -8,6 +8,7 @@ import type { TerminalEvent } from './events.ts';
 import { defaultStyle } from './grid/cell.ts';
 import type { Grid } from './grid/grid.ts';
 import type { Row } from './grid/row.ts';
+import type { Base64Reader } from './images/base64-reader.ts';
 import { ASSUMED_CELL_PIXELS, type CellPixels } from './images/cell-pixels.ts';
 import type { InflateStart, Upload } from './images/kitty/upload.ts';
 import { ImageOverlay } from './images/overlay.ts';
@@ -44,7 +45,7 @@ class Settings {
   /** Mode 8452: the cursor ends to the right of a sixel image. */
   cursorFollowsSixel = false;
   /** An OSC 1337 file that is being sent in parts. */
-  multipartFile: { arguments: string; base64: GrowingBytes } | undefined = undefined;
+  multipartFile: { arguments: string; base64: GrowingBytes; reader: Base64Reader } | undefined = undefined;
   /** An OSC 5522 write that has begun. */
   clipboardWrite: { selection: string; bytes: Uint8Array; size: number } | undefined = undefined;
 }

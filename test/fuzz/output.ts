@@ -12,6 +12,7 @@ import { ESCAPE_SEQUENCES } from '../../src/vt/handlers/escapes.ts';
 import { PRIVATE_MODES } from '../../src/vt/handlers/modes.ts';
 import * as limits from '../../src/vt/limits.ts';
 import { OSC_COMMANDS } from '../../src/vt/osc/commands.ts';
+import { randomKittyCommand } from '../support/kitty-commands.ts';
 import { restoredCopy, TestTerminal } from '../support/vt.ts';
 import { CLUSTER_PARTS, CLUSTERS, csi } from '../vt/arbitraries.ts';
 import { checkInvariants, snapshotOf } from '../vt/inspection.ts';
@@ -79,7 +80,7 @@ const FRAGMENTS: ((random: Random) => string)[] = [
       times(random(50) ? random(9) : limits.MAX_PARAMETERS - 1 + random(3), () => parameter(random)),
     ),
   (random) => `\x1b]${oscBody(random)}${pick(random, ['\x07', '\x1b\\'])}`,
-  (random) => pick(random, [randomSixel, randomInlineFile])(random),
+  (random) => (random(2) ? pick(random, [randomSixel, randomInlineFile])(random) : latin1(randomKittyCommand(random))),
   (random) => {
     const kind = random(6);
     if (kind === 0) return `\x1b${pick(random, STRINGS)}\x1b\\`;
@@ -99,8 +100,9 @@ function checkEvents(whole: TestTerminal, split: TestTerminal): void {
   assert.deepEqual(split.events.splice(0), events, 'a split changed the events');
   for (const event of events) {
     if (event.type !== 'reply') continue;
-    assert.match(event.data, /^\x1b[[\]P][ -~]+(\x07|\x1b\\)?$/);
-    assert.doesNotMatch(event.data, new RegExp(`${CANARY}|undefined|NaN|-\\d`));
+    assert.match(event.data, /^\x1b[[\]P_][ -~]+(\x07|\x1b\\)?$/);
+    // The protocol of OSC 99 has a reply repeat the query's id.
+    assert.doesNotMatch(event.data.replace(/^\x1b]99;i=[\w+.-]+:/, ''), new RegExp(`${CANARY}|undefined|NaN|-\\d`));
   }
 }
 

@@ -197,6 +197,7 @@ describe('a long image', () => {
   test.each([
     ['sixel', sixel(data), Buffer.from(`q${data}`)],
     ['a file', inlineFile(file), file],
+    ['a file in lines', inlineFile(file).replace(/(?<=.{30})\w{75}/g, '$&\r\n'), file],
     ['a file in parts', multipartFile(file, 199), file],
     ['a file in a tmux wrapper', inTmuxWrapper(inlineFile(file)), file],
     ['sixel in several tmux wrappers', inWrappers(sixel(data)), Buffer.from(`q${data}`)],
@@ -219,10 +220,13 @@ describe('a long image', () => {
     expect(picture(terminal.feed('\x1b\\b'))).toEqual(['ab', '', '']);
   });
 
-  test.each(['P$q', '_X', ']2;', ']1337;CurrentDir=', '^'])('gives no more room to %j', (start) => {
-    const terminal = terminalAfter(`\x1b${start}${'a'.repeat(4 * MAX_STRING_BYTES)}`);
-    expect(bytesOf(terminal.unfinished()).length).toBeLessThan(2 * MAX_STRING_BYTES);
-  });
+  test.each(['P$q', '_X', ']2;', ']1337;CurrentDir=', ']1337;File=inline=0:', '^'])(
+    'gives no more room to %j',
+    (start) => {
+      const terminal = terminalAfter(`\x1b${start}${'a'.repeat(4 * MAX_STRING_BYTES)}`);
+      expect(bytesOf(terminal.unfinished()).length).toBeLessThan(2 * MAX_STRING_BYTES);
+    },
+  );
 });
 
 test.each([

@@ -1,5 +1,6 @@
 /** Connects the parser to the tables. Whatever they do not list is dropped. */
 
+import { LongFile } from '../images/iterm.ts';
 import { handleKittyGraphics } from '../images/kitty/graphics.ts';
 import { dispatchOsc } from '../osc/commands.ts';
 import type { Params } from '../parser/params.ts';
@@ -76,10 +77,11 @@ export class Dispatcher implements ParserTarget {
     }
   }
 
-  osc(body: Uint8Array, terminator: StringTerminator): void {
+  osc(body: Uint8Array, terminator: StringTerminator, long: LongString | undefined): void {
     this.allowance--;
     this.state.screen.plainScrolls = 0;
-    dispatchOsc(this.state, body, terminator);
+    if (long instanceof LongFile) long.show(this.state, body);
+    else dispatchOsc(this.state, body, terminator);
     this.stopAfterImage();
   }
 

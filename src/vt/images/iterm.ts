@@ -6,9 +6,11 @@ import { Buffer } from 'node:buffer';
 import { MAX_IMAGE_STRING_BYTES, MAX_PLACEMENT_CELLS } from '../limits.ts';
 import { splitOnce } from '../osc/fields.ts';
 import { GrowingBytes } from '../parser/growing-bytes.ts';
+import type { LongString } from '../parser/string-buffer.ts';
 import { type Spelling, spellBody } from '../parser/unfinished.ts';
 import { moveRight } from '../screen/cursor.ts';
 import type { TerminalState } from '../terminal-state.ts';
+import { Base64Reader } from './base64-reader.ts';
 import { readHeader } from './headers.ts';
 import type { Image, Placement } from './image.ts';
 import { putInCells } from './placing.ts';
@@ -22,31 +24,59 @@ const ROUNDING_CELLS = 1e-6;
 export function showFile(state: TerminalState, value: string): void {
   const [argumentText, base64] = splitOnce(value, ':');
   const args = parseArguments(argumentText);
-  if (isInline(args)) show(state, args, base64);
+  if (isInline(args)) show(state, args, Buffer.from(base64, 'base64'));
+}
+
+/** A `File` that is too long to decode in one go. */
+export class LongFile implements LongString {
+  readonly limit = MAX_IMAGE_STRING_BYTES;
+  private readonly reader: Base64Reader;
+
+  private constructor(
+    private readonly args: Arguments,
+    base64Start: number,
+  ) {
+    this.reader = new Base64Reader(base64Start);
+  }
+
+  /** `start` is the start of an OSC, with one character for each byte. A download gets nothing, and so is not kept. */
+  static startingWith(start: string): LongFile | undefined {
+    const [heading = '', argumentText = ''] = /^1337;File=([^:]*):/.exec(start) ?? [];
+    const args = parseArguments(argumentText);
+    return isInline(args) ? new LongFile(args, heading.length) : undefined;
+  }
+
+  readAhead(body: Uint8Array): void {
+    this.reader.readAhead(body);
+  }
+
+  show(state: TerminalState, body: Uint8Array): void {
+    show(state, this.args, this.reader.finish(body));
+  }
 }
 
 export function beginMultipartFile({ settings }: TerminalState, argumentText: string): void {
-  const file = { arguments: argumentText, base64: new GrowingBytes() };
+  const file = { arguments: argumentText, base64: new GrowingBytes(), reader: new Base64Reader() };
   settings.multipartFile = isInline(parseArguments(argumentText)) ? file : undefined;
 }
 
 export function addFilePart({ settings }: TerminalState, base64: string): void {
-  const received = settings.multipartFile?.base64;
-  if (!received) return;
-  if (received.length + Buffer.byteLength(base64) > MAX_IMAGE_STRING_BYTES) {
+  const file = settings.multipartFile;
+  if (!file) return;
+  if (file.base64.length + Buffer.byteLength(base64) > MAX_IMAGE_STRING_BYTES) {
     settings.multipartFile = undefined;
     return;
   }
   const part = Buffer.from(base64);
-  received.append(part, 0, part.length, MAX_IMAGE_STRING_BYTES);
+  file.base64.append(part, 0, part.length, MAX_IMAGE_STRING_BYTES);
+  file.reader.readAhead(file.base64.peek());
 }
 
 export function endMultipartFile(state: TerminalState): void {
   const file = state.settings.multipartFile;
   if (!file) return;
   state.settings.multipartFile = undefined;
-  const { buffer, length } = file.base64.peek();
-  show(state, parseArguments(file.arguments), Buffer.from(buffer, 0, length).toString('latin1'));
+  show(state, parseArguments(file.arguments), file.reader.finish(file.base64.peek()));
 }
 
 /** What brings a fresh terminal to the same point in a file that is being sent in parts. */
@@ -65,8 +95,7 @@ function isInline(args: Arguments): boolean {
 }
 
 /** The cursor ends on the image's last row, just to the right of it. */
-function show(state: TerminalState, args: Arguments, base64: string): void {
-  const bytes = Buffer.from(base64, 'base64');
+function show(state: TerminalState, args: Arguments, bytes: Uint8Array): void {
   const header = readHeader(bytes);
   const image = header ? { ...header, bytes, isDeflated: false } : readBareTiff(bytes);
   if (!image) return;

@@ -82,27 +82,40 @@ export class SixelMeter implements LongString {
     this.begin(Command.None);
   }
 
-  /** Returns where the run of columns ends. */
+  /** Nearly all of an image is columns, repeats and choices of colour, so one loop reads those. Returns where they end. */
   private readColumns(body: Uint8Array, start: number): number {
-    let count = this.command === Command.Repeat ? this.value || 1 : 1;
-    if (this.command !== Command.None) this.begin(Command.None);
+    let repeat = this.command === Command.Repeat ? this.value : 0;
+    this.begin(Command.None);
     const span = this.spans[this.spans.length - 1];
     let { x } = this;
     let { left, right } = span;
+    let isInRepeat = false;
     let pixels = 0;
     let at = start;
-    for (; at < body.length; at++) {
-      const column = body[at] - Byte.EmptyColumn;
-      if (column < 0 || column > Byte.FullColumn - Byte.EmptyColumn) break;
-      if (column !== 0) {
-        if (x < left) left = x;
-        if (x + count > right) right = x + count;
-        pixels |= column;
+    for (const end = body.length; at < end; at++) {
+      const byte = body[at];
+      if (byte >= Byte.EmptyColumn && byte <= Byte.FullColumn) {
+        const next = Math.min(x + (repeat || 1), FARTHEST);
+        if (byte !== Byte.EmptyColumn) {
+          if (x < left) left = x;
+          if (next > right) right = next;
+          pixels |= byte - Byte.EmptyColumn;
+        }
+        x = next;
+        repeat = 0;
+        isInRepeat = false;
+      } else if (byte >= Byte.Zero && byte <= Byte.Nine) {
+        if (isInRepeat) repeat = Math.min(repeat * 10 + byte - Byte.Zero, MAX_PARAMETER_VALUE);
+      } else if (byte === Byte.Repeat || byte === Byte.Color) {
+        repeat = 0;
+        isInRepeat = byte === Byte.Repeat;
+      } else {
+        break;
       }
-      x += count;
-      count = 1;
     }
-    this.x = Math.min(x, FARTHEST);
+    if (isInRepeat) this.command = Command.Repeat;
+    this.value = repeat;
+    this.x = x;
     if (pixels === 0) return at;
     span.left = left;
     span.right = right;

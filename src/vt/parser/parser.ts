@@ -358,7 +358,7 @@ export class Parser {
     const { long, overflowed } = this.string;
     const body = this.string.take();
     if (overflowed) return;
-    if (this.stringKind === Byte.Osc) this.target.osc(body, terminator);
+    if (this.stringKind === Byte.Osc) this.target.osc(body, terminator, long);
     else if (this.stringKind === Byte.Dcs) this.target.dcs(body, long);
     else if (this.stringKind === Byte.Apc) this.target.apc(body);
   }

@@ -13,7 +13,7 @@ export interface ParserTarget {
   control(byte: number): void;
   escape(id: number): void;
   csi(id: number, params: Params): void;
-  osc(body: Uint8Array, terminator: StringTerminator): void;
+  osc(body: Uint8Array, terminator: StringTerminator, long: LongString | undefined): void;
   /** The body is everything after `ESC P`, parameters included. */
   dcs(body: Uint8Array, long: LongString | undefined): void;
   apc(body: Uint8Array): void;
