@@ -69,12 +69,24 @@ const precomputedFirstWords = {
   },
 };
 
+/** Those that are not in a package's licence file. */
+const OTHER_NOTICES = {
+  '@jsquash/jpeg': (read) => read('codec/LICENSE.codec.md'),
+  '@jsquash/png': (read) => read('codec/LICENSE.codec.md'),
+  omggif: (read) =>
+    read('omggif.js')
+      .split('\n\n')[0]
+      .replace(/^\/\/ ?/gm, ''),
+};
+
 function licenseNotices(inputs) {
   const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
   return [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
     const file = readdirSync(join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8').trim() : ''}\n`;
+    const read = (path) => readFileSync(join(root, folder, path), 'utf8').trim();
+    const texts = [file && read(file), OTHER_NOTICES[name]?.(read)].filter(Boolean);
+    return `${name} ${version} (${license})\n\n${texts.join('\n\n')}\n`;
   });
 }
 

@@ -1,7 +1,7 @@
 /** What the server asks the codec process for, and the limits that both sides keep to. */
 import type { Area, Image, Placement } from '../../vt/images/image.ts';
 
-/** Of an image that is decoded, and of what is made from it. An 8K screen has 33 million, a phone's photograph 50. */
+/** Of an image by its own header, and of a scaled copy, which may be larger than any image that a pane accepts. */
 export const MAX_DECODED_PIXELS = 67_108_864;
 
 /** Each chunk is a trip to zlib's thread, and there would be hundreds at the usual size. */

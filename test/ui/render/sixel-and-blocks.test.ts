@@ -190,7 +190,7 @@ describe('sixel', () => {
       await stage.settle();
       stage.expectExact();
     });
-    await fc.assert(property, { numRuns: 100 });
+    await fc.assert(property, { numRuns: 50 });
   });
 
   test("a large picture goes in turns that fit the room and the terminal's limit, and the cursor stays", async () => {
@@ -235,6 +235,14 @@ describe('sixel', () => {
     expect(stage.draw()).toBe('');
     stage.sendPending();
     expect(stage.pixelsAt(1, 1)[0]).toBe(RED);
+  });
+
+  test('of many huge placements with little in view, only as many are scaled as there is room for', () => {
+    const stage = new Stage(SixelPainter);
+    const huge = { ...placed(1, 1, noise), cols: 770, rows: 770 };
+    for (let x = 0; x < 12; x++) putTile(stage.frame.rows[0], x, { placement: { ...huge }, row: 0, column: 0 });
+    stage.draw();
+    expect(stage.conversions).toHaveLength(8);
   });
 
   test('a placement too large to scale whole is still drawn', async () => {

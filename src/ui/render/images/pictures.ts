@@ -9,6 +9,9 @@ import type { Codec } from '../../codec/codec.ts';
 import type { Recipe } from '../../codec/recipe.ts';
 import type { TileArea } from './painter.ts';
 
+/** Of all the pictures of one client. A placement takes its whole size, even if only one cell of it is left in view. */
+const MAX_PICTURE_PIXELS = 134_217_728;
+
 export type Converter = Pick<Codec, 'convert'>;
 
 export interface PictureMaker<Picture> {
@@ -39,7 +42,7 @@ export class Pictures<Picture> {
   ) {}
 
   show(areas: readonly TileArea[]): void {
-    const places = new Map(areas.map((area) => [area.placement, placeOf(area)]));
+    const places = new Map(this.affordable(areas).map((area) => [area.placement, placeOf(area)]));
     const left = new Map<string, Picture | undefined>();
     for (const [placement, entry] of this.entries) {
       if (places.has(placement)) continue;
@@ -61,6 +64,21 @@ export class Pictures<Picture> {
 
   isDamaged(placement: Placement): boolean {
     return this.entries.get(placement)?.state === 'damaged';
+  }
+
+  /** One area of each placement that there is room for, the largest first. */
+  private affordable(areas: readonly TileArea[]): TileArea[] {
+    const seen = new Set<Placement>();
+    let room = MAX_PICTURE_PIXELS;
+    return areas
+      .toSorted((a, b) => b.width * b.height - a.width * a.height)
+      .filter(({ placement }) => {
+        if (seen.has(placement)) return false;
+        seen.add(placement);
+        const { width, height } = this.maker.recipeFor(placement);
+        room -= width * height;
+        return room >= 0;
+      });
   }
 
   private async start(placement: Placement, entry: Entry<Picture>): Promise<void> {
