@@ -62,7 +62,7 @@ describe("agents' start-up queries are answered in order", () => {
     [
       'Claude Code',
       `\x1b[>0q\x1b[?u\x1b]7501;?\x07\x1b[c\x1b[?2026$p${graphics}\x1b[16t\x1b[?1016$p\x1b[c`,
-      `${VERSION}\x1b[?0u\x1b]7501;?\x07${DA1}\x1b[?2026;2$y\x1b[6;20;9t\x1b[?1016;0$y${DA1}`,
+      `${VERSION}\x1b[?0u\x1b]7501;?\x07${DA1}\x1b[?2026;2$y\x1b_Gi=31;OK\x1b\\\x1b[6;20;9t\x1b[?1016;0$y${DA1}`,
     ],
     [
       'Codex',
