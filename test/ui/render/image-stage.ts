@@ -42,7 +42,10 @@ export function quadrantsPng(width: number, height: number, letters = 'RGBY', le
     return Buffer.concat([word(body.length - 4), body, word(crc32(body))]);
   };
   const pixels = quadrants(width, height, letters);
-  const lines = Array.from({ length: height }, (_, y) => [Buffer.of(0), pixels.subarray(3 * width * y, 3 * width * (y + 1))]);
+  const lines = Array.from({ length: height }, (_, y) => [
+    Buffer.of(0),
+    pixels.subarray(3 * width * y, 3 * width * (y + 1)),
+  ]);
   return Buffer.concat([
     Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
     chunk('IHDR', word(width), word(height), Buffer.of(8, 2, 0, 0, 0)),
@@ -56,7 +59,9 @@ export function kitty(keys: string, data?: Buffer): string {
 }
 
 function letterOf(channels: ArrayLike<number>): string {
-  const near = Object.entries(COLORS).find(([, color]) => color.every((value, at) => Math.abs(value - channels[at]) < 80));
+  const near = Object.entries(COLORS).find(([, color]) =>
+    color.every((value, at) => Math.abs(value - channels[at]) < 80),
+  );
   return near?.[0] ?? '?';
 }
 

@@ -13,7 +13,10 @@ const UPLOAD = /_Ga=t,/;
 
 function sixelQuadrants(): string {
   const band = (top: number, [left, right]: number[], from: number, to: number) => {
-    const bits = [0, 1, 2, 3, 4, 5].reduce((all, bit) => (top + bit >= from && top + bit < to ? all | (1 << bit) : all), 0);
+    const bits = [0, 1, 2, 3, 4, 5].reduce(
+      (all, bit) => (top + bit >= from && top + bit < to ? all | (1 << bit) : all),
+      0,
+    );
     const run = `!16${String.fromCharCode(63 + bits)}`;
     return `#${left}${run}#${right}${run}$`;
   };
@@ -65,10 +68,18 @@ describe.each(['placeholders', 'placements', 'sixel', 'blocks'] as const)('on a 
   });
 
   test.each([
-    ['is cut off at the edge of its pane', `\x1b[8G${kitty('a=T,f=100', PNG)}`, ['RRG', 'RRG', 'BBY', 'BBY'].map((line) => `.......${line}`)],
+    [
+      'is cut off at the edge of its pane',
+      `\x1b[8G${kitty('a=T,f=100', PNG)}`,
+      ['RRG', 'RRG', 'BBY', 'BBY'].map((line) => `.......${line}`),
+    ],
     ['is cropped', kitty('a=T,f=100,x=8,y=16,w=24,h=32', PNG), ['RGG', 'BYY']],
     ['is stretched', kitty('a=T,f=100,c=8,r=2', PNG), ['RRRRGGGG', 'BBBBYYYY']],
-    ['has two sizes at once', `${kitty('a=T,f=100,i=1,C=1', PNG)}\x1b[6G${kitty('a=p,i=1,c=2,r=2')}`, ['RRGG.RG', 'RRGG.BY', 'BBYY', 'BBYY']],
+    [
+      'has two sizes at once',
+      `${kitty('a=T,f=100,i=1,C=1', PNG)}\x1b[6G${kitty('a=p,i=1,c=2,r=2')}`,
+      ['RRGG.RG', 'RRGG.BY', 'BBYY', 'BBYY'],
+    ],
   ])('an image %s', async (_, output, lines) => {
     const stage = new ImageStage(protocol);
     stage.pane.feed(output);
@@ -181,7 +192,12 @@ describe('what a terminal is asked and gets', () => {
     ['an old kitty', { version: 'kitty(0.26.5)', kittyGraphics: true }, 'kitty', 'placements'],
     ['Ghostty', { version: 'ghostty 1.2.0', kittyGraphics: true }, 'kitty', 'placeholders'],
     ['Ghostty with images off', { version: 'ghostty 1.2.0' }, 'kitty', 'blocks'],
-    ['WezTerm', { version: 'WezTerm 20240203', kittyGraphics: true, sixel: true, ...cell }, 'kitty sixel', 'placements'],
+    [
+      'WezTerm',
+      { version: 'WezTerm 20240203', kittyGraphics: true, sixel: true, ...cell },
+      'kitty sixel',
+      'placements',
+    ],
     ['xterm', { version: 'XTerm(379)', sixel: true, ...cell }, 'kitty sixel', 'sixel'],
     ['sixel without a cell size', { sixel: true }, 'sixel', 'blocks'],
     ['tmux', { version: 'tmux 3.6a', sixel: true, ...cell }, '', 'blocks'],
@@ -189,7 +205,9 @@ describe('what a terminal is asked and gets', () => {
   ])('%s', (_, answers, asked, protocol) => {
     const known = { ...guessCapabilities({ TERM: 'xterm-kitty' }), ...answers };
     const queries = imageQueries(known);
-    expect([queries.includes('\x1b_G') && 'kitty', /\x1b\[\?[\d;]+S/.test(queries) && 'sixel'].filter(Boolean).join(' ')).toBe(asked);
+    expect(
+      [queries.includes('\x1b_G') && 'kitty', /\x1b\[\?[\d;]+S/.test(queries) && 'sixel'].filter(Boolean).join(' '),
+    ).toBe(asked);
     expect(imageProtocolOf(known)).toBe(protocol);
   });
 });

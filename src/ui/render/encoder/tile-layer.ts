@@ -67,8 +67,7 @@ export class TileLayer {
 
   /** Terminals differ in what a scroll does to an image that is drawn over cells. */
   get allowsScrolling(): boolean {
-    const { painter } = this;
-    return !this.isActive || !painter || (painter.textOf !== undefined && !painter.drawsOverCells);
+    return !this.isActive || !this.painter?.drawsOverCells;
   }
 
   get hasTiles(): boolean {
@@ -94,7 +93,6 @@ export class TileLayer {
     this.isStale = false;
     if (!this.isActive || !painter) return rows;
     painter.show(this.areas, rows.length);
-    if (!painter.textOf) return rows;
     if (isStale || painter.hasNewText) {
       damaged.push(...[...this.runs.keys()].filter((y) => !damaged.includes(y)));
       damaged.sort((a, b) => a - b);
@@ -147,7 +145,7 @@ export class TileLayer {
         const x = run.x + offset;
         const background = row.cells[x * CELL_WORDS + BACKGROUND];
         const tile = { placement: run.placement, row: run.row, column: run.column + offset };
-        const cell = this.painter?.textOf?.(tile, background, y);
+        const cell = this.painter?.textOf(tile, background, y);
         if (cell && 'version' in cell) putCover(row, x, cell);
         else if (cell) putText(row, x, cell);
       }

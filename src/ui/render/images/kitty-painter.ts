@@ -11,12 +11,14 @@ import type { Tile } from '../../../vt/images/tiles.ts';
 import type { ByteWriter } from '../encoder/byte-writer.ts';
 import { intersect } from '../frame.ts';
 import type { Capabilities } from '../outer/capabilities.ts';
+import { damagedLabel } from './damaged-label.ts';
 import { type Cutout, cutoutFor, suitsPlaceholders } from './kitty-geometry.ts';
 import { placeholderText } from './kitty-marks.ts';
 import { type Slot, UploadQueue } from './kitty-queue.ts';
-import { type Converter, graphicsCommand } from './kitty-transfer.ts';
+import { graphicsCommand } from './kitty-transfer.ts';
 import { type Upload, Uploads } from './kitty-uploads.ts';
 import type { RequestFrame, TileArea, TilePainter, TileText } from './painter.ts';
+import { type Converter, placeOf } from './pictures.ts';
 
 /** A program that replaces an image may erase it a moment before it sends the next. */
 const SLOT_LINGER_MS = 150;
@@ -33,10 +35,6 @@ export interface KittyOptions {
 interface OrdinaryPlacement extends Cutout {
   imageId: number;
   area: Rect;
-}
-
-function slotKey({ x, y, column, row, placement }: TileArea): string {
-  return `${x - column} ${y - row} ${placement.cols} ${placement.rows}`;
 }
 
 export class KittyPainter implements TilePainter {
@@ -88,7 +86,9 @@ export class KittyPainter implements TilePainter {
     this.hasNewText = areas.some(({ placement }) => before.get(placement) !== this.placeholders.get(placement));
   }
 
-  textOf({ placement, row, column }: Tile, background: Color): TileText | undefined {
+  textOf(tile: Tile, background: Color): TileText | undefined {
+    const { placement, row, column } = tile;
+    if (this.queue.isDamaged(placement.image)) return damagedLabel(tile, background);
     const upload = this.placeholders.get(placement);
     return upload && { text: placeholderText(row, column), foreground: RGB | upload.id, background };
   }
@@ -137,7 +137,7 @@ export class KittyPainter implements TilePainter {
   }
 
   private updateSlots(): void {
-    const visible = new Map(this.areas.map((area) => [slotKey(area), area.placement]));
+    const visible = new Map(this.areas.map((area) => [placeOf(area), area.placement]));
     for (const [key, wanted] of visible) {
       const slot = this.slots.get(key) ?? { wanted, ready: undefined, hiddenAt: undefined, servedAt: 0 };
       this.slots.set(key, slot);
@@ -169,7 +169,7 @@ export class KittyPainter implements TilePainter {
     this.virtualSizes = new Map();
     this.wanted = new Map();
     for (const area of this.areas) {
-      const placement = this.uploads.of(area.placement.image) ? area.placement : this.slots.get(slotKey(area))?.ready;
+      const placement = this.uploads.of(area.placement.image) ? area.placement : this.slots.get(placeOf(area))?.ready;
       const upload = placement && this.uploads.of(placement.image);
       if (!placement || !upload) continue;
       this.uploads.markShown(upload);

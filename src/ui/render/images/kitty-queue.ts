@@ -4,8 +4,9 @@
  */
 import type { Image, Placement } from '../../../vt/images/image.ts';
 import type { ByteWriter } from '../encoder/byte-writer.ts';
-import { type Converter, convertedPayload, directPayload, type Payload, Transfer } from './kitty-transfer.ts';
+import { convertedPayload, directPayload, type Payload, Transfer } from './kitty-transfer.ts';
 import type { Uploads } from './kitty-uploads.ts';
+import type { Converter } from './pictures.ts';
 
 /** A transfer with less than this to go is over sooner than anyone would notice. */
 const NEARLY_DONE_BYTES = 256 * 1024;

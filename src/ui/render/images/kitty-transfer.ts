@@ -1,8 +1,8 @@
 /** One image on its way to a terminal. Text may go between its chunks, but no other graphics command may. */
 import type { Image } from '../../../vt/images/image.ts';
-import type { Codec } from '../../codec/codec.ts';
 import { wholeView } from '../../codec/recipe.ts';
 import type { ByteWriter } from '../encoder/byte-writer.ts';
+import type { Converter } from './pictures.ts';
 
 /** These make 4,096 characters of base64, the most that one chunk may have. */
 const CHUNK_BYTES = 3072;
@@ -22,8 +22,6 @@ export interface Payload {
   readonly keys: string;
   readonly bytes: Uint8Array;
 }
-
-export type Converter = Pick<Codec, 'convert'>;
 
 /** The image's own bytes, if the terminal can read them. */
 export function directPayload({ format, width, height, bytes, isDeflated }: Image): Payload | undefined {

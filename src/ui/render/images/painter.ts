@@ -29,7 +29,7 @@ export interface TileCover {
 export type RequestFrame = () => void;
 
 export interface TilePainter {
-  /** For a painter with `textOf`: it has also drawn over blank cells, or is about to. */
+  /** It has drawn over blank cells, or is about to, so the encoder must not scroll. */
   readonly drawsOverCells?: boolean;
   /** A visible cursor leaves a hole in its pixels. So it is hidden for `sendPending`, and a cell that it leaves counts as written. */
   readonly isSpoiledByCursor?: boolean;
@@ -49,10 +49,9 @@ export interface TilePainter {
 
   /**
    * What stands in a tile's cell; undefined for a blank. The encoder asks again when the row changes and after each
-   * `RequestFrame`, and writes only what differs. A painter without this method draws over blank cells, and the
-   * encoder then does not scroll while tiles are shown.
+   * `RequestFrame`, and writes only what differs.
    */
-  textOf?(tile: Tile, background: Color, y: number): TileText | TileCover | undefined;
+  textOf(tile: Tile, background: Color, y: number): TileText | TileCover | undefined;
 
   /**
    * Ends a frame that `show` started. The pen is plain, and the cursor may be left anywhere. `written` has the cells

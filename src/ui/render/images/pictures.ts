@@ -29,7 +29,8 @@ interface Entry<Picture> {
   readonly work: AbortController;
 }
 
-function placeOf({ x, y, column, row, placement }: TileArea): string {
+/** Where the area's whole block is on the screen, and how large. */
+export function placeOf({ x, y, column, row, placement }: TileArea): string {
   return `${x - column},${y - row} ${placement.cols}x${placement.rows}`;
 }
 
