@@ -2,6 +2,7 @@
  * A pane, a frame, an encoder and an outer terminal, joined as in a client's screen. The outer terminal is qtm's own
  * emulator. A picture is compared as one letter for each cell: the colour in its middle, or a dot.
  */
+import { resolve } from 'node:path';
 import { crc32, deflateSync } from 'node:zlib';
 import { expect, onTestFinished } from 'vitest';
 import type { Rect } from '../../../src/layout/tree.ts';
@@ -23,7 +24,7 @@ export const CELL = { width: 8, height: 16 };
 export const COLORS = { R: [255, 0, 0], G: [0, 255, 0], B: [0, 0, 255], Y: [255, 255, 0] };
 const ROOM_BYTES = 24 * 1024;
 
-export const codec = new Codec({ script: () => 'dist/image-codec.cjs' });
+export const codec = new Codec({ script: () => resolve('dist/image-codec.cjs') });
 
 /** RGB pixels. `letters` are the colours of the quadrants, across and then down. */
 export function quadrants(width: number, height: number, letters = 'RGBY'): Buffer {

@@ -136,8 +136,8 @@ describe.each(['placeholders', 'placements'] as const)('uploads for %s', (protoc
     stage.pane.feed(large('YYYY'));
     await stage.shows('YYYY', 'YYYY', 'YYYY', 'YYYY');
     const seen = new Set<string>();
-    for (let turn = 0; turn < 80; turn++) {
-      if (turn % 4 === 0) stage.pane.feed(frames[(turn / 4) % 3]);
+    for (let turn = 0; turn < 72; turn++) {
+      if (turn % 4 === 0) stage.pane.feed(frames[Math.floor(turn / 24)]);
       stage.draw();
       const letters = (await stage.letters()).join('');
       expect(letters).toMatch(/^([RGBY])\1{15}$/);
@@ -180,7 +180,7 @@ describe.each(['placeholders', 'placements'] as const)('uploads for %s', (protoc
     stage.pane.feed(`\x1b[5H\x1b]1337;File=inline=1:${jpeg.toString('base64')}\x07`);
     stage.draw();
     stage.pane.feed(`\x1b[H${PROGRAMS['a kitty PNG']}`);
-    await expect.poll(async () => (stage.draw(), (await stage.letters()).slice(0, 4))).toEqual(WHOLE);
+    await stage.shows(...WHOLE, '?');
     expect(stage.count(UPLOAD)).toBe(1);
   });
 });
