@@ -11,7 +11,7 @@ it('each client gets an image in the way that it has confirmed, and the terminal
   const graphical = new TestTerminal(80, 24);
   client.pty.onData((data) => client.type(graphical.ask(data)));
   const shown = async () => (await lettersOn(graphical)).slice(0, 2);
-  const heldIds = () => graphical.images.images().map(({ id }) => id);
+  const heldIds = () => graphical.state.images.images().map(({ id }) => id);
   await expect.poll(() => qtm.ok('lsc', '-F', '#{client_images}')).toBe('blocks\nplaceholders');
 
   // Many windows of bytes.
@@ -20,10 +20,13 @@ it('each client gets an image in the way that it has confirmed, and the terminal
   await expect.poll(() => [plain.cell(0, 0).getFgColor(), plain.cell(0, 0).getBgColor()]).toContain(0xff0000);
   expect(plain.received).not.toMatch(/\x1b_|\x1bP[\d;]*q/);
 
-  const [before] = heldIds();
-  await qtm.ok('restart-server');
-  await expect.poll(() => heldIds().map((id) => id === before)).toEqual([false]);
-  await expect.poll(shown).toEqual(['RG', 'BY']);
+  for (const command of [['restart-server'], ['set', '-g', 'lock-command', 'true', ';', 'lock-server']]) {
+    const [before] = heldIds();
+    await qtm.ok(...command);
+    await expect.poll(() => heldIds().map((id) => id === before)).toEqual([false]);
+    await expect.poll(shown).toEqual(['RG', 'BY']);
+    expect(client.received).toContain(`a=d,d=I,i=${before},`);
+  }
 
   await qtm.ok('set', '-s', 'image-protocol', 'off');
   await expect.poll(heldIds).toEqual([]);

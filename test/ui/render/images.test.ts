@@ -109,7 +109,7 @@ test('an image of more columns than placeholders can count is shown whole', asyn
 describe.each(['placeholders', 'placements'] as const)('uploads for %s', (protocol) => {
   /** About 400 KB, which is over twenty windows. */
   const large = (letters: string) => `\x1b[H${kitty('a=T,f=100,i=1,c=4,r=4,C=1', quadrantsPng(256, 512, letters, 0))}`;
-  const held = (stage: ImageStage) => stage.outer.images.images().map(({ image }) => Buffer.from(image.bytes));
+  const held = (stage: ImageStage) => stage.outer.state.images.images().map(({ image }) => Buffer.from(image.bytes));
 
   test('a PNG goes as it is, and is deleted when its pane deletes it', async () => {
     const stage = new ImageStage(protocol);
@@ -144,7 +144,8 @@ describe.each(['placeholders', 'placements'] as const)('uploads for %s', (protoc
       seen.add(letters);
     }
     expect(seen.size).toBeGreaterThan(2);
-    expect(stage.count(UPLOAD)).toBeLessThan(7);
+    // Of 19 images.
+    expect(stage.count(UPLOAD)).toBeLessThan(6);
     expect(held(stage).length).toBeLessThan(3);
     stage.pane.feed(large('RGBY'));
     await stage.shows(...WHOLE);

@@ -17,12 +17,14 @@ import { placeholderText } from './kitty-marks.ts';
 import { type Slot, UploadQueue } from './kitty-queue.ts';
 import { graphicsCommand } from './kitty-transfer.ts';
 import { type Upload, Uploads } from './kitty-uploads.ts';
-import type { RequestFrame, TileArea, TilePainter, TileText } from './painter.ts';
+import type { RequestFrame, TileArea, TileCover, TilePainter, TileText } from './painter.ts';
 import { type Converter, placeOf } from './pictures.ts';
 
 /** A program that replaces an image may erase it a moment before it sends the next. */
 const SLOT_LINGER_MS = 150;
 const VIRTUAL_PLACEMENT_ID = 1;
+/** The same for every tile, so that the cells under an ordinary placement are not written again when it is replaced. */
+const BLANK: TileCover = { version: 0 };
 
 export interface KittyOptions {
   hasPlaceholders: boolean;
@@ -86,11 +88,11 @@ export class KittyPainter implements TilePainter {
     this.hasNewText = areas.some(({ placement }) => before.get(placement) !== this.placeholders.get(placement));
   }
 
-  textOf(tile: Tile, background: Color): TileText | undefined {
+  textOf(tile: Tile, background: Color): TileText | TileCover {
     const { placement, row, column } = tile;
     if (this.queue.isDamaged(placement.image)) return damagedLabel(tile, background);
     const upload = this.placeholders.get(placement);
-    return upload && { text: placeholderText(row, column), foreground: RGB | upload.id, background };
+    return upload ? { text: placeholderText(row, column), foreground: RGB | upload.id, background } : BLANK;
   }
 
   afterText(out: ByteWriter, written: readonly Rect[]): void {
