@@ -44,7 +44,7 @@ export interface SequenceOutput {
 }
 
 interface OuterClient extends Pick<ClientView, 'connection' | 'suspended' | 'hasLeft'> {
-  readonly screen: SequenceOutput & { capabilitiesChanged(): void };
+  readonly screen: SequenceOutput & { capabilitiesChanged(): void; interruptUpload(): void };
   readonly input: { readonly isPasting: boolean; readonly mayBeStartingPaste: boolean; readonly isCatchingUp: boolean };
 }
 
@@ -119,8 +119,9 @@ export class OuterTerminal {
     this.isCellSizeStale = true;
   }
 
-  /** Images are on the screen, so the size of a cell matters. */
-  checkCellSize(): void {
+  /** Images are on the screen, so what was put off is asked now. */
+  checkImageFacts(): void {
+    if (this.imageProbe === 'due') this.sendImageProbe();
     if (!this.isCellSizeStale || !this.mayAsk()) return;
     this.isCellSizeStale = false;
     if (this.reportsCellSize) this.ask('\x1b[16t\x1b[c', 0);
@@ -154,10 +155,13 @@ export class OuterTerminal {
   }
 
   private sendImageProbe(): void {
+    // These choices are also the cure for a terminal that prints the questions.
+    if (['off', 'blocks'].includes(getOption(this.parts.state, 'image-protocol'))) return;
     const queries = imageQueries(this.capabilities);
     if (queries === '') this.imageProbeAnswered();
     else if (this.mayAsk()) {
       this.imageProbe = 'asked';
+      this.client.screen.interruptUpload();
       this.ask(`${queries}\x1b[c`, 0);
       this.waitForImageAnswers();
     }

@@ -44,7 +44,7 @@ const UPLOAD_WINDOW_BYTES = MAX_UNDRAWN_BYTES - 8 * 1024;
 const NO_INPUT_MODES = defaultInputModes();
 
 interface ScreenClient extends OutwardClient, Pick<ClientView, 'session' | 'dialog' | 'dialogPane' | 'inputPane'> {
-  readonly outer: OutwardClient['outer'] & Pick<OuterTerminal, 'capabilities' | 'imageProtocol' | 'checkCellSize'>;
+  readonly outer: OutwardClient['outer'] & Pick<OuterTerminal, 'capabilities' | 'imageProtocol' | 'checkImageFacts'>;
   readonly keys: { readonly isPastPrefix: boolean };
 }
 
@@ -161,6 +161,10 @@ export class ClientScreen {
   /** The terminal may have lost its images, so they are sent again. */
   forgetImages(): void {
     this.sendNow(this.images.close());
+  }
+
+  interruptUpload(): void {
+    this.send(this.encoder.encodeInterruption());
   }
 
   setFarewell(text: string): void {
@@ -329,7 +333,7 @@ export class ClientScreen {
     const echoed = bytes.length > 0 && preamble === '' && this.undrawnBytes === 0 ? this.echoLine.write(bytes) : 0;
     this.bytesWritten += echoed;
     if (echoed < bytes.length) this.send(bytes.subarray(echoed));
-    if (this.encoder.showsTiles) client.outer.checkCellSize();
+    if (this.encoder.showsTiles) client.outer.checkImageFacts();
     this.sendImages();
   }
 

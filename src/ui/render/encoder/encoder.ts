@@ -86,6 +86,12 @@ export class Encoder {
     return hasSent ? bytes : bytes.subarray(0, 0);
   }
 
+  /** Ends an upload that is half way, which then starts again. The result is good until the next call. */
+  encodeInterruption(): Uint8Array {
+    this.tiles.painter?.makeWay?.(this.out);
+    return this.out.take();
+  }
+
   /** `preamble` goes out first. The result is good until the next call, and empty if nothing changed. */
   encode(frame: Frame, preamble = ''): Uint8Array {
     const { out } = this;

@@ -124,6 +124,10 @@ export class KittyPainter implements TilePainter {
     this.queue.send(out, room, () => this.isFrameDue);
   }
 
+  makeWay(out: ByteWriter): void {
+    this.queue.interrupt(out);
+  }
+
   screenCleared(): void {
     for (const placed of this.placed.values()) placed.isStale = true;
   }

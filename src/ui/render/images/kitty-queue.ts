@@ -51,6 +51,10 @@ export class UploadQueue {
     return this.damaged.has(image);
   }
 
+  interrupt(out: ByteWriter): void {
+    this.job?.transfer?.interrupt(out);
+  }
+
   /** Each transfer gives way once at most, so that it ends however busy the screen is. */
   interruptIfLong(out: ByteWriter): void {
     const { job } = this;

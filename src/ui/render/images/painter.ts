@@ -65,6 +65,9 @@ export interface TilePainter {
    */
   sendPending?(out: ByteWriter, room: number): void;
 
+  /** Someone else is about to send a graphics command, which must not fall between the chunks of an image. */
+  makeWay?(out: ByteWriter): void;
+
   /** The screen is about to be cleared and drawn whole. */
   screenCleared?(): void;
 
