@@ -172,7 +172,10 @@ describe('replies', () => {
     ['\x1b[4;600;800t', { kind: 'window-pixels', width: 800, height: 600 }],
     ['\x1b]7501;?\x07', { kind: 'program-status', body: '?' }],
     ['\x1b]99;i=1:p=?;a=focus\x1b\\', { kind: 'notification', metadata: 'i=1:p=?', payload: 'a=focus' }],
-    ['\x1b_Gi=1;OK\x1b\\', { kind: 'other', sequence: '\x1b_Gi=1;OK\x1b\\' }],
+    ['\x1b_Gi=1;OK\x1b\\', { kind: 'kitty-graphics', id: 1, isOk: true }],
+    ['\x1b_Gi=1;EINVAL:no\x1b\\', { kind: 'kitty-graphics', id: 1, isOk: false }],
+    ['\x1b[?2;0;1000;800S', { kind: 'graphics-attribute', item: 2, values: [1000, 800] }],
+    ['\x1b[?1;3;0S', { kind: 'other', sequence: '\x1b[?1;3;0S' }],
     ['\x1b[12;40R', { kind: 'other', sequence: '\x1b[12;40R' }],
   ])('consumes %j between keys, however often it comes', (wire, reply) => {
     const event = { type: 'reply', reply };
