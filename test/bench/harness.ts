@@ -23,6 +23,8 @@ export interface Subject {
   stop?(home: string): string[];
   /** Variables to add for it. */
   env?: Record<string, string>;
+  /** What its terminal answers to queries that end with DA1. */
+  answer?(queries: string): string;
 }
 
 function likeTmux(name: string, program: string[]): Subject {
@@ -178,7 +180,8 @@ export class Run {
 
   private receive(bytes: Buffer): void {
     const at = performance.now();
-    if (this.bytesReceived < 65_536 && bytes.includes('\x1b[c')) this.type('\x1b[?62;22c');
+    if (this.bytesReceived < 65_536 && bytes.includes('\x1b[c'))
+      this.type(this.subject.answer?.(bytes.toString('latin1')) ?? '\x1b[?62;22c');
     this.bytesReceived += bytes.length;
     this.lastOutputAt = at;
     if (!this.awaited) return;

@@ -6,6 +6,7 @@ import { AGENTS } from './agents.ts';
 import { conversations } from './conversations.ts';
 import { COSTS } from './costs.ts';
 import { SUBJECTS, type Subject, versionOf } from './harness.ts';
+import { images } from './images.ts';
 import { MEMORY } from './memory.ts';
 import { PLUGINS } from './plugins.ts';
 import { review } from './review.ts';
@@ -14,7 +15,7 @@ import { snapshots } from './snapshots.ts';
 import { soak } from './soak.ts';
 import { SPEED } from './speed.ts';
 
-const USUAL = { ...SPEED, ...COSTS, ...MEMORY, ...PLUGINS, ...AGENTS, conversations, review, snapshots };
+const USUAL = { ...SPEED, ...COSTS, ...MEMORY, ...PLUGINS, ...AGENTS, conversations, images, review, snapshots };
 /** These others run only when they are named. */
 const MEASURES = { ...USUAL, ...SCALE, soak };
 

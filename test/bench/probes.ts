@@ -22,10 +22,10 @@ export const ECHO = `stty raw -echo; printf '${READY}'; exec cat`;
 /** Neither is in a workload or in any escape sequence that a multiplexer sends. */
 const ECHO_KEYS = ['^', '~'];
 
-export async function echoes(run: Run): Promise<number[]> {
+export async function echoes(run: Run, keys = ECHO_KEYS): Promise<number[]> {
   const times: number[] = [];
   for (let count = 0; count < 100; count++) {
-    const key = ECHO_KEYS[count % 2];
+    const key = keys[count % 2];
     times.push(await run.time(key, key));
     // Erased, so that a renderer which redraws the line does not show it again.
     run.type('\b \b');
