@@ -13,7 +13,7 @@ const WARM_UP_MS = 15_000;
 /** Sixel and base64 use most of ASCII. */
 const KEYS = ['é', 'ü'];
 
-const graphics = (query: string) => /\x1b_G[^\x1b]*?\bi=(\d+)/.exec(query)?.[1];
+const graphics = (query: string) => /\x1b_Gi=(\d+)/.exec(query)?.[1];
 const OUTER_TERMINALS: Record<string, { name?: string; hasKitty?: boolean; hasSixel?: boolean }> = {
   placeholders: { name: 'kitty(0.41.1)', hasKitty: true },
   placements: { name: 'Konsole 25.04', hasKitty: true },
