@@ -28,7 +28,7 @@ function pngChunk(type: string, data: Buffer): Buffer {
   return chunk;
 }
 
-/** Like a screenshot of code: lines of specks on a plain ground. It takes about half a megabyte. */
+/** Like a screenshot of code: lines of specks on a plain ground. It takes about 0.4 MB. */
 function screenshot(seed: number): Buffer {
   const stride = 1 + 3 * WIDTH;
   const pixels = Buffer.alloc(stride * HEIGHT, 24 + 8 * seed);
