@@ -215,6 +215,17 @@ describe('sixel', () => {
     expect(await stage.settle()).toEqual([expect.stringContaining('\x1b[2;2H\x1bP0;1;0q"1;1;4;7#')]);
   });
 
+  test('a picture that goes is written over, since xterm keeps one that is only erased', async () => {
+    const stage = new Stage(SixelPainter, 30).place(placed(10, 2, noise), 9);
+    await stage.settle();
+    const xterm = new TestTerminal(30, 6).feed(stage.outer.lines.slice(0, 2).join('\r\n'));
+    expect(xterm.lines[1]).toContain(PAINTED);
+    stage.frame.clear();
+    stage.cover('x', 29, 0);
+    xterm.feed(`\x1b[H${stage.draw().replace(/\x1b\[\d*[KX]/g, '')}`);
+    expect(xterm.lines.join('').trim()).toBe('x');
+  });
+
   test('the last row is drawn as half blocks', async () => {
     const stage = new Stage(SixelPainter).place(
       placed(2, 2, (_, y) => (y < 10 ? RED : BLUE)),

@@ -129,7 +129,7 @@ export class Encoder {
   private drawRows(frame: Frame, rows: Row[], changed: number[]): void {
     const scroll =
       changed.length >= MIN_ROWS_TO_SCROLL &&
-      this.tiles.allowsScrolling &&
+      !this.tiles.coversCells &&
       findScroll(this.shown, rows, changed[0], changed[changed.length - 1]);
     if (scroll) this.scroll(scroll);
     const { wraps } = this;
@@ -150,6 +150,8 @@ export class Encoder {
   private partRows(rows: Row[], y: number): void {
     this.wraps.parted(y);
     for (let each = y - 1; each <= y; each++) {
+      // An image that is leaving the row has to be written over.
+      if (this.tiles.coversCells) this.drawRow(rows[each], each);
       this.moveTo(0, each);
       this.out.text(`${this.pen.changeToBlank()}\x1b[K`);
       this.shown[each].clear();
@@ -223,7 +225,7 @@ export class Encoder {
       if (shown.cells[x * CELL_WORDS] >= 0xa0) spoiledUntil = Math.max(spoiledUntil, x + doubtfulExtent(shown, x));
       this.moveTo(x, y);
       if (firstDrawn === UNKNOWN) firstDrawn = x;
-      const erased = content <= SPACE ? this.eraseBlanks(row, x) : 0;
+      const erased = content <= SPACE ? this.eraseBlanks(row, shown, x) : 0;
       if (erased === 0) spoiledUntil = Math.max(spoiledUntil, x + this.drawCell(row, shown, x));
       end = Math.min(row.cols, Math.max(end, spoiledUntil));
       x += erased || 1;
@@ -234,12 +236,16 @@ export class Encoder {
     shown.copyFrom(row, 0, 0, row.used);
   }
 
-  /** Returns how many cells it erased: none if the run of blanks at `from` is better written. */
-  private eraseBlanks(row: Row, from: number): number {
+  /**
+   * Returns how many cells it erased: none if the run of blanks at `from` is better written. It stops at a sixel: xterm only
+   * hides one that is erased, and shows it again where the cursor passes or the window is uncovered.
+   */
+  private eraseBlanks(row: Row, shown: Row, from: number): number {
     const background = row.cells[from * CELL_WORDS + BACKGROUND];
     if (background !== DEFAULT_COLOR && !this.capabilities.backgroundErase) return 0;
+    const { coversCells } = this.tiles;
     let to = from;
-    while (to < row.cols && isBlank(row, to, background)) to++;
+    while (to < row.cols && isBlank(row, to, background) && !(coversCells && isTile(shown.contentAt(to)))) to++;
     const count = to - from;
     if (to < row.cols && count < MIN_ERASE_CELLS) return 0;
     this.out.text(this.pen.changeToBlank(background));

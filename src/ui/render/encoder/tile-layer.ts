@@ -65,9 +65,9 @@ export class TileLayer {
   /** This frame or the one before it has tiles. */
   private isActive = false;
 
-  /** Terminals differ in what a scroll does to an image that is drawn over cells. */
-  get allowsScrolling(): boolean {
-    return !this.isActive || !this.painter?.drawsOverCells;
+  /** Whether an image is drawn over cells. Terminals differ in what scrolling and erasing do to such an image. */
+  get coversCells(): boolean {
+    return this.isActive && this.painter?.drawsOverCells === true;
   }
 
   get hasTiles(): boolean {
