@@ -8,13 +8,13 @@ import { isInstalled, needing, type Qtm } from '../support/qtm.ts';
 
 /** As Codex does, it names its session only if it has the token and sees no tmux. A key ends it. */
 const NATIVE = `#!/usr/bin/env node
-const { TMUX, TMUX_PANE, OSC7577_TOKEN, NODE_OPTIONS = 'none', QTM_PANE } = process.env;
+const { TMUX, TMUX_PANE, OSC7577_TOKEN, NODE_OPTIONS = 'none', QTM_PANE, TERM } = process.env;
 if (process.argv[2] === '--version') { console.log('codex-cli 0.177.3'); process.exit(); }
 const id = process.argv[2] === 'resume' ? process.argv[3] : 'session' + QTM_PANE.slice(1);
 const argv = ['codex', 'resume', id].map((word) => Buffer.from(word).toString('base64'));
 const body = 'pid=' + process.pid + ':time=' + Math.floor(Date.now() / 1000) + ':argv=' + argv;
 const mac = require('node:crypto').createHash('sha256').update(body + ':' + OSC7577_TOKEN).digest('hex');
-const isNamed = !TMUX && !TMUX_PANE && OSC7577_TOKEN;
+const isNamed = !TMUX && !TMUX_PANE && !/^(tmux|screen)/.test(TERM) && OSC7577_TOKEN;
 process.stdin.setRawMode(true).on('data', () => process.exit());
 if (isNamed) process.stdout.write('\\x1b]7577;' + body + ':mac=' + mac + '\\x07');
 console.log('\\x1b[?2004h\\x1b]7501;state=idle:app=codex\\x07' + (isNamed ? 'named ' + id : 'silent') + ', options ' + NODE_OPTIONS);
@@ -63,6 +63,15 @@ describe.each([
     for (const window of [0, 1])
       await expect.poll(() => qtm.capture(`:${window}`)).toContain(`named session${window}, options none`);
   });
+});
+
+it("Codex names its session when default-terminal is tmux's, which other programs still get", async () => {
+  const qtm = withCodex('on', 'native', 'set -g default-terminal tmux-256color');
+  await qtm.ok('new', '-d');
+  await type(qtm, 'echo "is $TERM"; codex');
+  await untilShown(qtm, /is tmux-256color\snamed session0/);
+  await qtm.ok('agent', 'start', 'codex');
+  await expect.poll(() => bindings(qtm)).toEqual(['active', 'active']);
 });
 
 describe('under tmux-compat', () => {
@@ -137,6 +146,7 @@ describe('doctor', () => {
 
   it.each([
     { compat: 'on', line: `sh -c '"$0"' ~/native/codex`, cause: /TMUX/, other: /Node/ },
+    { compat: 'off', line: 'TERM=screen-256color codex', cause: /TERM/, other: /Node/ },
     { compat: 'off', line: '~/npm/codex', cause: /Node/, other: /TMUX/ },
   ] as const)('names $cause as the reason why a Codex is silent', async ({ compat, line, cause, other }) => {
     const qtm = withCodex(compat, 'native');

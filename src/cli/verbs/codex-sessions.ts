@@ -1,7 +1,7 @@
 /** For `qtm doctor`: which panes hold a Codex that does not name its session, and why. */
 import { agentRunning } from '../../agents/descriptors/detection.ts';
 import type { AgentFacts } from '../../mux/attention/agent-facts.ts';
-import { hasPreload } from '../../mux/pane/compat/codex.ts';
+import { hasPreload, isMultiplexerTerm } from '../../mux/pane/compat/codex.ts';
 import { type ProcessInfo, treeOf } from '../../os/process-table/table.ts';
 import { PROCESSES } from '../../os/processes.ts';
 import { askServer } from '../ask-server.ts';
@@ -15,6 +15,8 @@ async function causeIn(panePid: number): Promise<string | undefined> {
   const environments = launches.map((launch) => launch?.environment ?? {});
   if (environments.some(({ TMUX, TMUX_PANE }) => TMUX || TMUX_PANE))
     return 'it was started with TMUX set; start it with qtm agent start codex, or after env -u TMUX -u TMUX_PANE';
+  if (environments.some(({ TERM }) => isMultiplexerTerm(TERM)))
+    return 'its TERM names tmux or screen; start it with qtm agent start codex, or with TERM=xterm-256color';
   // On a newer Node the launcher is replaced by Codex, and so is not there to be seen.
   const launcher = processes.findIndex(({ words }) => /(^|\/)node$/.test(words[0]));
   if (launcher >= 0 && processes.length > launcher + 1 && !hasPreload(environments[launcher].NODE_OPTIONS ?? ''))

@@ -13,7 +13,7 @@ import type { Launch, Pane, State } from '../model/state.ts';
 import { PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
 import { serverVariable } from '../protocol/socket-path.ts';
 import { agentSocketFor } from './compat/agent-socket.ts';
-import { codexShimFolder, isNpmLauncher, preloadOption, runsCodex } from './compat/codex.ts';
+import { codexShimFolder, isNpmLauncher, preloadOption, runsCodex, withPlainTerm } from './compat/codex.ts';
 import { withShellStartup } from './compat/shell-startup.ts';
 import { folderWithShim, withShim } from './compat/tmux-shim.ts';
 import { type Program, wordsBehindShell } from './executable.ts';
@@ -97,7 +97,8 @@ export function programFor(state: State, session: SessionDraft, pane: Pane, sock
   if (fault) throw new UserError(`cannot start in ${directory}: ${fault}`);
 
   const [file, ...args] = argumentVector(session, pane.launch);
-  const environment = paneEnvironment(state, session, pane, socketPath);
+  const usual = paneEnvironment(state, session, pane, socketPath);
+  const environment = runsCodex([file, ...args]) ? withPlainTerm(usual) : usual;
   const plain = withCodexPreload({ file, args, directory, environment }, socketPath);
   const program = getOption(state, 'tmux-compat') ? asTmuxPane(plain, socketPath) : plain;
   if (hasPathFacts()) checkRunnable(program.file, directory, program.environment.PATH);

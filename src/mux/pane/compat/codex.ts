@@ -1,7 +1,7 @@
 /**
- * Codex names its session (OSC 7577) only if `TMUX` and `TMUX_PANE` are empty and it has the pane's token, which npm's
- * launcher passes on only from Node 22.15. Nothing else ties a session to a pane, so Codex is started with both seen to:
- * directly when qtm starts it, by a `codex` on PATH, and by a hook in the pane's shell (shell-startup.ts).
+ * Codex names its session (OSC 7577) only if `TMUX` and `TMUX_PANE` are empty, `TERM` is not a multiplexer's, and it has the
+ * pane's token, which npm's launcher passes on only from Node 22.15. Nothing else ties a session to a pane, so these are seen
+ * to: directly when qtm starts it, by a `codex` on PATH, and by a hook in the pane's shell (shell-startup.ts).
  */
 
 import { join } from 'node:path';
@@ -16,6 +16,7 @@ import { folderWith } from './scripts.ts';
 const PRELOAD = 'pass-token.cjs';
 const NPM_PACKAGE = '@openai/codex';
 const SCRIPT_HEAD_BYTES = 8192;
+const PLAIN_TERM = 'xterm-256color';
 
 /** Words after which the next word is again a command. */
 const RUNNERS = 'env|exec|command|time|nohup|nice|then|do|else|and|or|node|npx|npm|pnpx|pnpm|yarn|bunx|bun|dlx|x';
@@ -31,6 +32,14 @@ export function runsCodex(argv: string[]): boolean {
   // In `codex; bash`, the shell that follows must keep the variables.
   const text = argv[1] === '-c' ? (argv[2] ?? '').replace(/^.*(;|&&|\|\|)/s, '') : argv.join(' ');
   return agentRunning(argv)?.id === 'codex' || new RegExp(CODEX_COMMAND).test(text);
+}
+
+export function isMultiplexerTerm(term = ''): boolean {
+  return /^(tmux|screen)/.test(term);
+}
+
+export function withPlainTerm(environment: Record<string, string>): Record<string, string> {
+  return isMultiplexerTerm(environment.TERM) ? { ...environment, TERM: PLAIN_TERM } : environment;
 }
 
 /** npm's launcher, or a script that names it, as pnpm's does. */
@@ -76,6 +85,7 @@ while [ -n "$qtm_rest" ]; do
 done
 qtm_program=$(command -v codex) || { echo 'codex: command not found' >&2; exit 127; }
 [ "$TMUX" = "$QTM" ] && unset TMUX TMUX_PANE
+[ -n "$TMUX$STY" ] || case $TERM in tmux*|screen*) TERM=${PLAIN_TERM} ;; esac
 if [ "$(command -p head -c 2 "$qtm_program")" = '#!' ] && command -p grep -q ${NPM_PACKAGE} "$qtm_program"; then
   export NODE_OPTIONS="\${NODE_OPTIONS:+$NODE_OPTIONS }"${shellQuoted(preloadOption(folder))}
 fi
