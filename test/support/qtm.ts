@@ -54,6 +54,7 @@ export class Qtm {
     PATH: `${join(ROOT, 'bin')}:${join(ROOT, 'test/support/bin')}:${dirname(process.execPath)}:${process.env.PATH}`,
     HOME: this.home,
     QTM_TMPDIR: this.home,
+    TMUX_TMPDIR: this.home,
     SHELL: '/bin/sh',
     TERM: 'xterm-256color',
     LANG: 'C.UTF-8',
