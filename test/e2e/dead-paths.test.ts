@@ -113,7 +113,8 @@ describe('a command that waits for a path', () => {
   it('sees what an earlier command of its chain has done to the disk', async () => {
     const qtm = new Qtm();
     const made = join(qtm.home, 'made');
-    const inMade = ['new-window', '-c', made, ';'];
+    // Not selected, since the current pane's own directory is passed over once it is deleted.
+    const inMade = ['new-window', '-dc', made, ';'];
     const { stderr } = await qtm.run(
       'new',
       '-d',

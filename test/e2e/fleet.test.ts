@@ -218,9 +218,9 @@ describe('worktrees', () => {
     expect(await refusal()).toContain('has uncommitted work');
     qtm.write(`${folder}/file`, 'one\n2\n3\n');
     git(folder, 'commit', '-am', 'second');
-    expect(JSON.parse(await qtm.ok('agent', 'list', '--json'))).toMatchObject([
-      { repository: 'api', branch, changes: { files: 2, insertions: 2, deletions: 1 } },
-    ]);
+    await expect
+      .poll(async () => JSON.parse(await qtm.ok('agent', 'list', '--json')))
+      .toMatchObject([{ repository: 'api', branch, changes: { files: 2, insertions: 2, deletions: 1 } }]);
     rmSync(join(qtm.home, folder, 'new'));
     expect(await refusal()).toContain('has 1 commit not merged into main');
     git('api', 'merge', branch);

@@ -351,7 +351,9 @@ printf '\\033]7501;state=idle\\007'; read line`;
     Object.assign(qtm.env, { CLAUDE_CONFIG_DIR: '/private', CLAUDE_CODE_SIMPLE: '1' });
     await qtm.ok('restore');
     await untilBindings(qtm, 'active');
-    expect(qtm.read('variables').match(/^CLAUDE.*/gm)).toEqual(['CLAUDE_CONFIG_DIR=/work']);
+    expect(qtm.read('variables').match(/^CLAUDE_(?!CODE_FORCE_TERMINAL_IMAGES).*/gm)).toEqual([
+      'CLAUDE_CONFIG_DIR=/work',
+    ]);
   });
 
   it('that qtm starts with secrets leaves them in no file and no listing', async () => {

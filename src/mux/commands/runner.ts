@@ -19,7 +19,7 @@ import { argumentVariables } from './hooks/argument-variables.ts';
 import { type PreparedCommand, prepareCommand } from './lookup.ts';
 import { readProcessesFor } from './process-needs.ts';
 import { currentClient, currentPlace, isLive } from './targets/current.ts';
-import { forgetPathFacts, keepTurn, withPaths } from './with-paths.ts';
+import { keepTurn, withPaths } from './with-paths.ts';
 
 /** Commands that run commands, such as a key that sends itself, end here rather than in a stack overflow. */
 const MAX_COMMAND_DEPTH = 100;
@@ -89,7 +89,6 @@ function runOne(parts: CommandParts, caller: Caller, prepared: PreparedCommand):
     const begin = (): { work: unknown } => ({ work: command.run(context) });
     // Nothing has changed while its paths are looked up, so nothing is announced until it has begun.
     const outcome = andThen(command.usesPaths ? withPaths(context, begin) : begin(), ({ work }) => {
-      if (work instanceof Promise && !command.usesPaths) forgetPathFacts(caller);
       const rest = andThen(work, () => inTurn(caller, panes.started()));
       if (rest instanceof Promise) announce();
       return rest;

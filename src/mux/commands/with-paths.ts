@@ -14,11 +14,6 @@ const LATE_FOR_RESTART_MS = 500;
  */
 const latestFacts = new WeakMap<Caller, KnownFacts>();
 
-/** The caller has waited for something that may have changed the disk. */
-export function forgetPathFacts(caller: Caller): void {
-  latestFacts.delete(caller);
-}
-
 /** What comes behind the caller's command, be it keys or hooks, waits until `work` has settled. */
 export function keepTurn(caller: Caller, work: Promise<unknown>): void {
   const settled = work.catch(() => {});
