@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, syml
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { QTM_VERSION } from '../../src/os/version.ts';
 import { AgentPane, qtmWithoutAgents, recorded } from '../support/agents.ts';
 import { ended, isRunning, Qtm, ROOT, report } from '../support/qtm.ts';
 
@@ -290,10 +291,10 @@ describe('restart-server', () => {
     const before = await everything(qtm);
     const old = qtm.keepers();
     qtm.program = installedCopy(qtm, 'next', (text) =>
-      text.replaceAll('"0.1.0"', '"9.9.9"').replace(/(?<=protocol(:| =| [!=]==) )1\b/g, '2'),
+      text.replaceAll(`"${QTM_VERSION}"`, '"9.9.9"').replace(/(?<=protocol(:| =| [!=]==) )1\b/g, '2'),
     );
-    expect((await qtm.run('lsp')).stderr).toMatch(
-      /is qtm 0\.1\.0, which qtm 9\.9\.9 cannot talk to; qtm restart-server/,
+    expect((await qtm.run('lsp')).stderr).toContain(
+      `is qtm ${QTM_VERSION}, which qtm 9.9.9 cannot talk to; qtm restart-server`,
     );
     await qtm.ok('restart-server');
     expect(await qtm.format('#{qtm_version}')).toBe('9.9.9');

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { QTM_VERSION } from '../../src/os/version.ts';
 import { AgentPane, qtmWithoutAgents, recorded } from '../support/agents.ts';
 import { isInstalled, needing, type Qtm, report } from '../support/qtm.ts';
 import { SSHD, Sshd } from '../support/sshd.ts';
@@ -117,7 +118,7 @@ describe('a host', () => {
       'has another version',
       '{"protocol":9,"version":"9.0.0","pid":1}\n',
       undefined,
-      'it runs qtm 9.0.0, which qtm 0.1.0 cannot',
+      `it runs qtm 9.0.0, which qtm ${QTM_VERSION} cannot`,
     ],
     ['prints without end', '', 'cat /dev/zero', 'what answers is not qtm'],
     ['sends too large a frame', `${HELLO}\x01\x7f\x7f\x7f\x7f`, undefined, 'is over 16777216'],
