@@ -11,7 +11,8 @@ const CHOSEN = {
   attention: ['state ends with its job'],
   prompts: ['behind another terminal (?!behind ssh)', 'a crash is told as that'],
   pastes: ['a program that leaves during a paste leaves none'],
-  restore: ['restore brings back', 'an agent (typed at a prompt|that qtm started)'],
+  restore: ['restore brings back'],
+  'resume-agents': ['an agent (typed at a prompt|that qtm started)'],
   crash: ['the next has everything', 'a request that waits'],
 };
 

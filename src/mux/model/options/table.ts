@@ -6,6 +6,7 @@ import { HOOK_OPTIONS } from './hook-names.ts';
 import { INERT_OPTIONS } from './inert.ts';
 import { LOCK_OPTIONS } from './locking.ts';
 import { LOOK_OPTIONS } from './look.ts';
+import { RESTORE_OPTIONS } from './restoring.ts';
 import { WORKTREE_OPTIONS } from './worktrees.ts';
 
 const cellsOrPercent = { scope: 'window', type: 'string', pattern: /^\d+%?$/ } as const;
@@ -91,24 +92,7 @@ export const OPTIONS = {
     description: 'The shell text that runs qtm on those machines, such as `~/bin/qtm -L work`.',
   },
   ...WORKTREE_OPTIONS,
-  'restore-sessions': {
-    scope: 'server',
-    type: 'flag',
-    default: true,
-    description: 'Save sessions, and bring them back after a reboot.',
-  },
-  'restore-agents': {
-    scope: 'server',
-    type: 'flag',
-    default: true,
-    description: 'Resume the agents of restored panes.',
-  },
-  'restore-screens': {
-    scope: 'server',
-    type: 'flag',
-    default: false,
-    description: "Keep each pane's text on disk too, for after a reboot.",
-  },
+  ...RESTORE_OPTIONS,
   'notify-command': {
     scope: 'server',
     type: 'string',
