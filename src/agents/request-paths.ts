@@ -47,7 +47,7 @@ export function pathsInDialog({ tool }: ToolCall, rows: string[]): string[] {
 }
 
 /** Both are absolute. It compares their names, and follows no link. */
-export function isWithin(directory: string, path: string): boolean {
+export function containsPath(directory: string, path: string): boolean {
   return !`${relative(directory, path)}/`.startsWith('../');
 }
 

@@ -2,7 +2,9 @@
  * How the chrome looks on one terminal. When the terminal has told its background, shades are mixed from it. Otherwise
  * only styles that can be read on both dark and light are used.
  */
+
 import type { AgentState } from '../agents/status/state.ts';
+import { hexColor } from '../vt/color-names.ts';
 import { BOLD, DIM, defaultStyle, PALETTE, RGB, type Style } from '../vt/grid/cell.ts';
 import type { Capabilities } from './render/outer/capabilities.ts';
 import type { TokenKind } from './syntax/tokens.ts';
@@ -90,10 +92,6 @@ const PALETTE_TINTS = {
 };
 const TINTS = { added: 0x2ebd59, removed: 0xf5484f };
 
-function hex(rgb: number): string {
-  return `#${rgb.toString(16).padStart(6, '0')}`;
-}
-
 function mix(from: number, to: number, share: number): number {
   const channel = (shift: number): number =>
     Math.round(((from >> shift) & 0xff) * (1 - share) + ((to >> shift) & 0xff) * share) << shift;
@@ -152,44 +150,48 @@ const BASIC: Theme = {
 function shaded(background: number, scheme: 'dark' | 'light', { hasPalette }: { hasPalette: boolean }): Theme {
   const inks = INKS[scheme];
   const shade = (share: number): number => mix(background, inks.text, share);
-  const muted = { color: hex(shade(0.62)) };
+  const muted = { color: hexColor(shade(0.62)) };
   const change = (kind: 'added' | 'removed', ink: number): ChangeStyles => {
     const tints = [0.13, 0.13, 0.34].map((share) => mix(background, TINTS[kind], share));
-    const [gutter, line, words] = (hasPalette ? PALETTE_TINTS[scheme][kind] : tints).map(hex);
+    const [gutter, line, words] = (hasPalette ? PALETTE_TINTS[scheme][kind] : tints).map(hexColor);
     return {
-      gutter: { color: hex(ink), backgroundColor: gutter },
+      gutter: { color: hexColor(ink), backgroundColor: gutter },
       line: { backgroundColor: line },
-      words: { color: hex(shade(0.95)), backgroundColor: words },
+      words: { color: hexColor(shade(0.95)), backgroundColor: words },
     };
   };
-  const syntax = Object.entries(SYNTAX_INKS[scheme]).map(([kind, ink]) => [kind, { color: hex(ink) }]);
+  const syntax = Object.entries(SYNTAX_INKS[scheme]).map(([kind, ink]) => [kind, { color: hexColor(ink) }]);
   return {
-    surface: hex(shade(scheme === 'dark' ? 0.11 : 0.07)),
+    surface: hexColor(shade(scheme === 'dark' ? 0.11 : 0.07)),
     muted,
-    accent: { color: hex(inks.accent), bold: true },
-    selected: { color: hex(shade(0.95)), backgroundColor: hex(shade(scheme === 'dark' ? 0.25 : 0.18)), bold: true },
-    selection: {
-      color: hex(inks.text),
-      backgroundColor: hex(mix(background, inks.accent, scheme === 'dark' ? 0.45 : 0.3)),
+    accent: { color: hexColor(inks.accent), bold: true },
+    selected: {
+      color: hexColor(shade(0.95)),
+      backgroundColor: hexColor(shade(scheme === 'dark' ? 0.25 : 0.18)),
+      bold: true,
     },
-    match: { color: hex(inks.text), backgroundColor: hex(mix(background, INKS.dark.waiting, 0.4)) },
-    alert: { color: '#1c1400', backgroundColor: hex(INKS.dark.waiting), bold: true },
+    selection: {
+      color: hexColor(inks.text),
+      backgroundColor: hexColor(mix(background, inks.accent, scheme === 'dark' ? 0.45 : 0.3)),
+    },
+    match: { color: hexColor(inks.text), backgroundColor: hexColor(mix(background, INKS.dark.waiting, 0.4)) },
+    alert: { color: '#1c1400', backgroundColor: hexColor(INKS.dark.waiting), bold: true },
     states: {
-      waiting: { color: hex(inks.waiting), bold: true },
-      error: { color: hex(inks.error) },
-      done: { color: hex(inks.done) },
-      working: { color: hex(inks.working) },
+      waiting: { color: hexColor(inks.waiting), bold: true },
+      error: { color: hexColor(inks.error) },
+      done: { color: hexColor(inks.done) },
+      working: { color: hexColor(inks.working) },
       idle: muted,
       unknown: muted,
     },
     diff: {
-      added: { color: hex(inks.done), backgroundColor: hex(mix(background, inks.done, 0.1)) },
-      removed: { color: hex(inks.error), backgroundColor: hex(mix(background, inks.error, 0.1)) },
+      added: { color: hexColor(inks.done), backgroundColor: hexColor(mix(background, inks.done, 0.1)) },
+      removed: { color: hexColor(inks.error), backgroundColor: hexColor(mix(background, inks.error, 0.1)) },
     },
     code: { added: change('added', inks.done), removed: change('removed', inks.error) },
-    syntax: { ...Object.fromEntries(syntax), comment: { color: hex(shade(0.56)), italic: true } },
-    faint: { color: hex(shade(0.42)) },
-    note: { color: hex(inks.waiting), bold: true },
+    syntax: { ...Object.fromEntries(syntax), comment: { color: hexColor(shade(0.56)), italic: true } },
+    faint: { color: hexColor(shade(0.42)) },
+    note: { color: hexColor(inks.waiting), bold: true },
     border: { ...defaultStyle(), foreground: RGB | shade(0.3) },
     activeBorder: { ...defaultStyle(), foreground: RGB | inks.accent },
   };

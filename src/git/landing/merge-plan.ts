@@ -10,7 +10,7 @@ import { lastSquashOf } from './after-squash.ts';
 import { isAncestor, mergeStateOf } from './merged.ts';
 import { changesBetween, overwrittenBy, type TreeChange } from './overwrites.ts';
 import { looseCommit } from './pins.ts';
-import { type Checkout, operationIn, type Target } from './target.ts';
+import { type LocatedWorktree, operationIn, type Target } from './target.ts';
 import {
   type Change,
   changesIn,
@@ -41,7 +41,7 @@ export interface MergePlan {
   base: string;
   baseTip: string;
   /** Undefined if no worktree has the base checked out. */
-  baseCheckout: Checkout | undefined;
+  baseCheckout: LocatedWorktree | undefined;
   method: MergeMethod;
   uncommitted: Change[];
   trees: { staged: string; working: string };

@@ -89,7 +89,3 @@ export async function mergeStateOf(git: Git, directory: string, tips: BranchAndB
   if (hasTakenBase && (await changedPaths(git, directory, fork, head)).length === 0) return 'merged';
   return (await wasSquashed(git, directory, tips, fork)) ? 'merged' : 'unmerged';
 }
-
-export async function isMerged(git: Git, directory: string, tips: BranchAndBase): Promise<boolean> {
-  return (await mergeStateOf(git, directory, tips)) === 'merged';
-}

@@ -1,7 +1,9 @@
 /** What a merge would overwrite in its base's checkout. git itself overwrites ignored files without a word. */
+
 import type { Stats } from 'node:fs';
 import { lstat } from 'node:fs/promises';
 import { onPath } from '../../os/path-calls.ts';
+import { foldersAbove } from '../diff/changes.ts';
 import type { Git } from '../git.ts';
 import { bytesOf, type Change, fieldsOf, type RawPath } from './uncommitted.ts';
 
@@ -22,10 +24,6 @@ export async function changesBetween(git: Git, directory: string, from: string, 
     const [, mode, , , status] = fields[2 * index].split(' ');
     return { path: fields[2 * index + 1], status, isSubmodule: mode === '160000' };
   });
-}
-
-function foldersAbove(path: RawPath): RawPath[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
 async function entriesAt(root: string, paths: RawPath[]): Promise<Map<RawPath, Stats>> {

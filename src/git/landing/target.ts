@@ -18,8 +18,8 @@ const OPERATIONS = Object.entries({
   BISECT_LOG: 'a bisection',
 });
 
-/** Unlike in git's list, a worktree in the middle of a rebase has the branch that is being rebased. */
-export interface Checkout extends Worktree {
+/** A worktree with its git folder. Unlike in git's list, one in the middle of a rebase has the branch that is being rebased. */
+export interface LocatedWorktree extends Worktree {
   /** Holds its index and its HEAD. */
   gitFolder: string;
 }
@@ -28,8 +28,8 @@ export interface Target {
   /** The repository's own folder, which all its worktrees share. */
   commonFolder: string;
   /** The main one first. */
-  checkouts: Checkout[];
-  worktree: Checkout;
+  checkouts: LocatedWorktree[];
+  worktree: LocatedWorktree;
   /** Its branch, or else its path. */
   name: string;
 }
@@ -57,7 +57,7 @@ async function branchInRebase(gitFolder: string): Promise<string | null> {
   return null;
 }
 
-export async function checkoutsOf(git: Git, directory: string, commonFolder: string): Promise<Checkout[]> {
+export async function checkoutsOf(git: Git, directory: string, commonFolder: string): Promise<LocatedWorktree[]> {
   const [worktrees, linked] = await Promise.all([worktreesOf(git, directory), linkedGitFolders(commonFolder)]);
   return Promise.all(
     worktrees.map(async (worktree) => {
@@ -68,7 +68,7 @@ export async function checkoutsOf(git: Git, directory: string, commonFolder: str
 }
 
 /** Such as `a rebase`. */
-export async function operationIn({ gitFolder }: Pick<Checkout, 'gitFolder'>): Promise<string | undefined> {
+export async function operationIn({ gitFolder }: Pick<LocatedWorktree, 'gitFolder'>): Promise<string | undefined> {
   const names = await namesIn(gitFolder);
   return OPERATIONS.find(([name]) => names.includes(name))?.[1];
 }

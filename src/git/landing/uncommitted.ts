@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { isAlive } from '../../os/processes.ts';
 import { type Git, type GitOptions, type GitResult, MAX_CHECKOUT_MS, textOf } from '../git.ts';
-import type { Checkout } from './target.ts';
+import type { LocatedWorktree } from './target.ts';
 import { copyIndex, namesIn, removeFile } from './tools.ts';
 
 const MAX_NAMED_FILES = 8;
@@ -11,7 +11,7 @@ const MAX_NAMED_FILES = 8;
 /** A path as git gives it, with one character for each byte, since a file's name need not be UTF-8. */
 export type RawPath = string;
 
-export type Place = Pick<Checkout, 'path' | 'gitFolder'>;
+export type Place = Pick<LocatedWorktree, 'path' | 'gitFolder'>;
 
 export interface Change {
   path: RawPath;

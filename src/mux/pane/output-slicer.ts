@@ -1,8 +1,8 @@
 /** Parses a pane's output a bounded slice at a time, so that no pane keeps the others, or a key, waiting. */
+import { NO_BYTES } from '../../vt/input/bytes.ts';
 
 /** How long one pane may parse before the event loop turns. */
 const MAX_SLICE_MS = 4;
-const NO_BYTES: Uint8Array = new Uint8Array(0);
 
 interface SlicerListener {
   /** Parses some of the bytes, and returns where it stopped. */

@@ -2,6 +2,7 @@
  * Reduces pixels to a palette, for sixel. An image with few colours keeps them exactly. Otherwise the palette comes from
  * splitting the colours at their mean, the widest spread first, and the error that is left is spread to the neighbours.
  */
+import { type Channels, channelsOf } from '../channels.ts';
 import { blend, MIN_VISIBLE_ALPHA } from './alpha.ts';
 import { type Indexing, PALETTE_BYTES, type Pixels, TRANSPARENT_INDEX } from './recipe.ts';
 
@@ -10,8 +11,6 @@ const NO_COLOR = -1;
 const BINS = 1 << 15;
 /** A smaller error cannot be seen, and spreading it would put noise on flat areas. */
 const MIN_SPREAD_ERROR = 3;
-
-type Channels = [red: number, green: number, blue: number];
 
 interface Bin {
   readonly mean: Channels;
@@ -54,10 +53,6 @@ function flatten(data: Uint8Array, background: number): Int32Array {
   for (let i = 0; i < flat.length; i++)
     flat[i] = data[i * 4 + 3] < MIN_VISIBLE_ALPHA ? NO_COLOR : blend(data, i, background);
   return flat;
-}
-
-function channelsOf(color: number): Channels {
-  return [color >> 16, (color >> 8) & 0xff, color & 0xff];
 }
 
 function binOf(red: number, green: number, blue: number): number {

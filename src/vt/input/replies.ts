@@ -1,4 +1,5 @@
 /** Reads the outer terminal's answers. Each function returns undefined for a form that it does not know. */
+import { splitOnce } from '../osc/fields.ts';
 import { textOf } from './bytes.ts';
 import type { TerminalReply } from './events.ts';
 
@@ -87,9 +88,4 @@ function rgbOf(color: string): number | undefined {
 function textOfHex(hex: string): string | undefined {
   if (!/^(?:[\da-f]{2})*$/i.test(hex)) return undefined;
   return textOf(Uint8Array.from(hex.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16)));
-}
-
-function splitOnce(text: string, separator: string): [string, string] {
-  const index = text.indexOf(separator);
-  return index < 0 ? [text, ''] : [text.slice(0, index), text.slice(index + 1)];
 }

@@ -2,7 +2,7 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { isWithin } from '../../../agents/request-paths.ts';
+import { containsPath } from '../../../agents/request-paths.ts';
 import { onPath } from '../../../os/path-calls.ts';
 
 /** Links are followed for this many paths of one request. The others count as outside. */
@@ -37,7 +37,7 @@ async function destination(path: string, links = { left: MAX_FOLLOWED_LINKS }): 
 async function escapeOf(root: string, path: string): Promise<string | undefined> {
   for (const reading of new Set([path, resolve(path)])) {
     const found = await onPath(reading, () => destination(reading)).catch(() => undefined);
-    if (found === undefined || !isWithin(root, found)) return found ?? resolve(path);
+    if (found === undefined || !containsPath(root, found)) return found ?? resolve(path);
   }
   return undefined;
 }
@@ -53,7 +53,7 @@ export async function findOutsidePaths(
 ): Promise<void> {
   const paths = written.map((path) => absolute(directory, path));
   const tidied = [...new Set(paths.map((path) => resolve(path)))];
-  found(tidied.filter((path) => !isWithin(directory, path)));
+  found(tidied.filter((path) => !containsPath(directory, path)));
   const deadline = setTimeout(() => found(tidied), CHECK_DEADLINE_MS);
   const root = await onPath(directory, () => destination(directory)).catch(() => directory);
   const escapes = await Promise.all(paths.map((path, at) => (at < MAX_CHECKED_PATHS ? escapeOf(root, path) : path)));

@@ -1,16 +1,12 @@
 /** Finds the nearest colour that a terminal with fewer colours can show. */
+
 import { COLOR_KIND_MASK, COLOR_VALUE_MASK, type Color, PALETTE, RGB } from '../../../vt/grid/cell.ts';
+import { type Channels, channelsOf } from '../../channels.ts';
 import type { ColorDepth } from '../outer/capabilities.ts';
 
 const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
 const CUBE_START = 16;
 const GREY_START = 232;
-
-type Channels = [red: number, green: number, blue: number];
-
-function channelsOf(rgb: number): Channels {
-  return [rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff];
-}
 
 function channelsOfIndex(index: number): Channels {
   if (index >= GREY_START) {

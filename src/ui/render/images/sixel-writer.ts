@@ -1,5 +1,7 @@
 /** Writes a rectangle of pixels as sixel. The codec has chosen their colours, so only the packing is left. */
+
 import type { Area } from '../../../vt/images/image.ts';
+import { BAND_PIXELS } from '../../../vt/images/sixel-meter.ts';
 import { TRANSPARENT_INDEX } from '../../codec/recipe.ts';
 import type { ByteWriter } from '../encoder/byte-writer.ts';
 
@@ -12,7 +14,6 @@ export interface IndexedPixels {
   readonly halvings: number;
 }
 
-const BAND_PIXELS = 6;
 const EMPTY_COLUMN = 0x3f;
 /** `!4?` is the shortest run that is shorter than its columns. */
 const MIN_RUN = 4;
