@@ -2,25 +2,18 @@
  * Ends a merge, however far it got: one that has not reached the base is taken back. It goes by what it finds, so it serves
  * after a failure and after a crash alike. Whatever it overwrites is in a commit, or is pinned first.
  */
+
 import { join } from 'node:path';
 import { describeError } from '../../os/errors.ts';
 import { withTilde } from '../../os/folders.ts';
+import { nulTerminated } from '../diff/changes.ts';
 import { type Git, MAX_CHECKOUT_MS, succeeds } from '../git.ts';
 import { commitOf } from '../worktrees.ts';
 import { journalPath, type MergeJournal } from './merge-journal.ts';
 import { changesBetween } from './overwrites.ts';
 import { inRepository, looseCommit, MAX_KEPT_DAYS, newKeptId, pin, pinRef, unpin } from './pins.ts';
 import { copyIndex, deleteFolder, entryAt, haveSameBytes, type LandingTools, move, removeFile } from './tools.ts';
-import {
-  changesIn,
-  isStaged,
-  namesOf,
-  type Place,
-  pathList,
-  stagedTreeOf,
-  withFilesOf,
-  withIndexCopy,
-} from './uncommitted.ts';
+import { changesIn, isStaged, namesOf, type Place, stagedTreeOf, withFilesOf, withIndexCopy } from './uncommitted.ts';
 
 export interface Ending {
   hasMerged: boolean;
@@ -71,7 +64,7 @@ async function undoInBase(
   const incoming = new Set((await changesBetween(git, path, baseTip, tree)).map((change) => change.path));
   // git stages what it merges. What is only on disk may be someone else's, so it stays.
   const changes = (await changesIn(git, path)).filter((change) => incoming.has(change.path));
-  const input = pathList(changes.filter(isStaged).map((change) => change.path));
+  const input = nulTerminated(changes.filter(isStaged).map((change) => change.path));
   if (input.length > 0) {
     const found = await withIndexCopy(git, checkout, async (indexed) => {
       await indexed(['read-tree', baseTip]);

@@ -3,7 +3,7 @@
 import type { Stats } from 'node:fs';
 import { lstat } from 'node:fs/promises';
 import { onPath } from '../../os/path-calls.ts';
-import { foldersAbove } from '../diff/changes.ts';
+import { foldersAbove, readablePath } from '../diff/changes.ts';
 import type { Git } from '../git.ts';
 import { bytesOf, type Change, fieldsOf, type RawPath } from './uncommitted.ts';
 
@@ -47,7 +47,7 @@ async function untrackedInTheWay(git: Git, root: string, incoming: TreeChange[])
   const folders = [...new Set(added.flatMap(({ path }) => foldersAbove(path)))];
   const entries = await entriesAt(root, [...added.map(({ path }) => path), ...folders, ...deleted]);
   // On a file system that ignores case, a file that is renamed to another case is found under both names.
-  const identityOf = (path: RawPath): string => `${entries.get(path)?.ino} ${bytesOf(path).toString().toLowerCase()}`;
+  const identityOf = (path: RawPath): string => `${entries.get(path)?.ino} ${readablePath(path).toLowerCase()}`;
   const leaving = new Set(deleted.map(identityOf));
   const stays = (path: RawPath): boolean =>
     entries.get(path)?.isDirectory() === false && !leaving.has(identityOf(path));
@@ -58,7 +58,7 @@ async function untrackedInTheWay(git: Git, root: string, incoming: TreeChange[])
     if (foldersAbove(path).some((folder) => leavingPaths.has(folder))) continue;
     if (stays(path)) found.push(path);
     else if (entries.get(path)?.isDirectory() && !isSubmodule) {
-      const inside = `:(literal)${bytesOf(path).toString()}/`;
+      const inside = `:(literal)${readablePath(path)}/`;
       found.push(...fieldsOf(await git.run(root, ['ls-files', '-z', '--others', '--', inside])));
     }
   }

@@ -1,7 +1,9 @@
 /** Reads what a checkout has that its last commit lacks. Nothing here changes its index or its files. */
+
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { isAlive } from '../../os/processes.ts';
+import { readablePath } from '../diff/changes.ts';
 import { type Git, type GitOptions, type GitResult, MAX_CHECKOUT_MS, textOf } from '../git.ts';
 import type { LocatedWorktree } from './target.ts';
 import { copyIndex, namesIn, removeFile } from './tools.ts';
@@ -27,18 +29,9 @@ export function fieldsOf({ stdout }: GitResult): RawPath[] {
   return stdout.toString('latin1').split('\0').slice(0, -1);
 }
 
-/** As input for a command with `-z`. */
-export function pathList(paths: RawPath[]): Buffer {
-  return bytesOf(paths.map((path) => `${path}\0`).join(''));
-}
-
 /** For a message: the first few, and how many more there are. */
 export function namesOf(paths: RawPath[]): string {
-  const names = paths.slice(0, MAX_NAMED_FILES).map((path) =>
-    bytesOf(path)
-      .toString()
-      .replace(/\p{Cc}/gu, '?'),
-  );
+  const names = paths.slice(0, MAX_NAMED_FILES).map((path) => readablePath(path).replace(/\p{Cc}/gu, '?'));
   const rest = paths.length - names.length;
   return `${names.join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
 }
