@@ -26,9 +26,6 @@ export type TerminalEvent =
   | { type: 'resume'; body: string }
   /** OSC 21337. */
   | { type: 'tab-status'; body: string }
-  | { type: 'attention' }
-  /** An empty name asks for the default pointer. */
-  | { type: 'pointer-shape'; name: string }
   /** RIS. */
   | { type: 'reset' }
   /** Mode 2026 changed. Whoever listens must release a frame that never ends. */

@@ -25,7 +25,6 @@ export const OSC_COMMANDS: ReadonlyMap<number, OscCommand> = new Map<number, Osc
   [8, { run: setLink }],
   [9, { run: notifyOrReportProgress }],
   [21, { run: changeColorsByName }],
-  [22, { run: setPointerShape }],
   [52, { run: writeClipboard }],
   [99, { run: notifyInParts }],
   [104, { run: resetPalette }],
@@ -61,9 +60,4 @@ function setLink({ screen: { pen } }: TerminalState, body: string): void {
   const isUsable = uri !== '' && body.length <= MAX_LINK_LENGTH && !hasControls(body);
   const link = isUsable ? { id: parseOptions(options).get('id') ?? '', uri } : undefined;
   setExtras(pen, pen.extras?.underlineColor ?? DEFAULT_COLOR, link);
-}
-
-function setPointerShape(state: TerminalState, body: string): void {
-  const name = /^=?([\w-]{0,64})$/.exec(body)?.[1];
-  if (name !== undefined) state.emit({ type: 'pointer-shape', name });
 }

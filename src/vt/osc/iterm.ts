@@ -18,7 +18,6 @@ const COMMANDS = new Map<string, (state: TerminalState, value: string) => void>(
   ['SetMark', (state) => markRow(state, RowMark.Prompt)],
   ['ClearScrollback', (state) => state.clearHistory()],
   ['CursorShape', setCursorShape],
-  ['RequestAttention', requestAttention],
   ['Copy', copy],
   ['File', showFile],
   ['MultipartFile', beginMultipartFile],
@@ -40,10 +39,6 @@ function setRemoteHost({ settings }: TerminalState, userAndHost: string): void {
 
 function setCursorShape({ settings }: TerminalState, shape: string): void {
   settings.cursorStyle = CURSOR_STYLES.get(shape) ?? settings.cursorStyle;
-}
-
-function requestAttention(state: TerminalState, kind: string): void {
-  if (['yes', 'once', 'fireworks'].includes(kind)) state.emit({ type: 'attention' });
 }
 
 /** The height, the width, and how many pixels make a point. The reply has the query's name, so an echoed one is ignored. */
