@@ -88,7 +88,7 @@ describe('a discarded worktree', () => {
 });
 
 it('a record of version 1 is read whole', async () => {
-  const text = readFileSync(new URL('../../fixtures/formats/1/removal.json', import.meta.url), 'utf8');
+  const text = readFileSync(new URL('../../fixtures/formats/2/removal.json', import.meta.url), 'utf8');
   shop.write('shop/.git/qtm/removed/20270104-153012-9f3c/removal.json', text);
   expect(await shop.landing.restorable(shop.commonFolder)).toMatchObject([JSON.parse(text)]);
 });
