@@ -42,10 +42,10 @@ it('no sample names a folder outside a made-up home', () => {
 });
 
 describe("in the user's state folder, the sample of", () => {
-  const useSamples = () => cpSync(sample('state'), join(throwawayHome(), 'state/qtm'), { recursive: true });
+  const copySamples = () => cpSync(sample('state'), join(throwawayHome(), 'state/qtm'), { recursive: true });
 
   it("a worktree's record is found by its path, with its unfinished set-up", async () => {
-    useSamples();
+    copySamples();
     expect(await recordOf(WORKTREE)).toEqual({
       path: WORKTREE,
       repository: REPOSITORY,
@@ -59,14 +59,14 @@ describe("in the user's state folder, the sample of", () => {
   });
 
   it('an approval holds for that script in that repository alone', async () => {
-    useSamples();
+    copySamples();
     const script = { name: 'setup', repository: REPOSITORY, content: Buffer.from('#!/bin/sh\nnpm ci\n') };
     expect(await isApproved(script)).toBe(true);
     expect(await isApproved({ ...script, repository: '/home/dev/other' })).toBe(false);
   });
 
   it('a repository with kept worktrees is listed', async () => {
-    useSamples();
+    copySamples();
     expect(await listedRepositories()).toEqual([`${REPOSITORY}/.git`]);
   });
 });
