@@ -129,6 +129,8 @@ const results = await Promise.all([
       installer: 'src/cli/installer-process.ts',
       'transcript-reader': 'src/cli/transcript-reader.ts',
       'worktree-files': 'src/cli/worktree-files.ts',
+      'demo-owner': 'src/cli/demo/owner.ts',
+      'stand-in': 'src/cli/demo/stand-in.ts',
       highlighter: 'src/cli/highlighter.ts',
       server: 'src/mux/server/loader.ts',
       ...Object.fromEntries(LAZY_MODULES.map((name) => [name, `src/cli/${name}.ts`])),

@@ -1,89 +1,112 @@
-/** Takes docs/screenshot.png: the built qtm in an xterm, with recordings of real agents playing in its panes. */
+/** Takes the README's pictures: `qtm demo` in an xterm. */
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { castEvents } from '../test/support/cast.ts';
 
 const QTM = fileURLToPath(new URL('../bin/qtm', import.meta.url));
-const PICTURE = fileURLToPath(new URL('../docs/screenshot.png', import.meta.url));
-/** The recordings are of 100x30. The sidebar, a shell and the status line take the rest. */
-const SHELL_ROWS = 8;
-const GEOMETRY = `135x${32 + SHELL_ROWS}`;
-/** Long enough for the notices of the agents to leave the status line. */
-const SETTLE_MS = 4000;
+const DOCS = fileURLToPath(new URL('../docs', import.meta.url));
+const TIMEOUT_MS = 60_000;
+/** Nothing tells when xterm has drawn. */
+const DRAWING_MS = 2500;
+/** Long enough for the agents' notices to leave the status line. */
+const NOTICES_MS = 6000;
 
-/** Each is stopped while it is in that state for the `nth` time. */
-const AGENTS = [
-  { window: 'auth', recording: 'claude-basic', state: 'blocked', nth: 1 },
-  { window: 'web', recording: 'codex-basic-inline', state: 'working', nth: 1 },
-  { window: 'tests', recording: 'pi-basic', state: 'done', nth: 1 },
-  { window: 'docs', recording: 'claude-question', state: 'blocked', nth: 1 },
-  { window: 'deps', recording: 'claude-subagent', state: 'working', nth: 1 },
+/** The default colours of xterm are harsher than those of most terminals. */
+const PALETTE = ['#16161e', '#f0757f', '#98c97a', '#e6c070', '#7aa5f0', '#bb9af0', '#70c5d8', '#d8d8e0'];
+const XTERM_FLAGS = [
+  ...['-tn', 'xterm-256color', '-geometry', '132x35+0+0', '-fa', 'DejaVu Sans Mono', '-fs', '14'],
+  ...['-bg', PALETTE[0], '-fg', PALETTE[7], '-b', '12', '-bw', '0'],
+  ...PALETTE.flatMap((color, index) => ['-xrm', `*color${index}: ${color}`]),
+  ...['-xrm', '*boldColors: false'],
 ];
-
-function outputUntil({ recording, state, nth }: (typeof AGENTS)[number]): string {
-  const output = castEvents(`${recording}.100x30.cast`)
-    .map(({ text }) => text)
-    .join('');
-  const reports = [...output.matchAll(/\x1b\]7501;state=(\w+)/g)];
-  const chosen = reports.filter(([, name]) => name === state)[nth - 1];
-  return output.slice(0, reports.find((report) => report.index > chosen.index && report[1] !== state).index);
-}
 
 const home = mkdtempSync(join(tmpdir(), 'qtm-'));
 const env: Record<string, string> = {
-  PS1: '$ ',
-  PATH: `${dirname(QTM)}:${dirname(process.execPath)}:${process.env.PATH}`,
+  PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
   HOME: home,
   QTM_TMPDIR: home,
-  SHELL: '/bin/sh',
   LANG: 'C.UTF-8',
-  COLORTERM: 'truecolor',
 };
-const qtm = (...args: string[]): string => execFileSync(QTM, args, { env, cwd: home, encoding: 'utf8' });
 
-/** A command that plays an agent's recording, and then stays. */
-function player(agent: (typeof AGENTS)[number]): string {
-  const path = join(home, agent.window);
-  writeFileSync(path, outputUntil(agent));
-  return `stty raw -echo; cat '${path}'; exec sleep 600`;
+function run(program: string, ...args: string[]): string {
+  return execFileSync(program, args, { env, cwd: home, encoding: 'utf8' });
 }
 
-async function attachXterm(): Promise<void> {
-  const looks = ['-fa', 'DejaVu Sans Mono', '-fs', '14', '-bg', '#16161e', '-fg', '#d8d8e0', '-b', '12', '-bw', '0'];
-  const attach = ['sh', '-c', `echo $WINDOWID > window; exec "$0" attach ';' board -p`, QTM];
-  spawn('xterm', [...looks, '-geometry', GEOMETRY, '-e', ...attach], { env, cwd: home, stdio: 'ignore' });
-  for (let tries = 0; qtm('list-clients') === ''; tries++) {
-    if (tries === 100) throw new Error('xterm did not attach');
-    await sleep(100);
+function demoFolder(): string | undefined {
+  return readdirSync(home).find((name) => name.startsWith('qtm-demo-'));
+}
+
+function demoSocket(): string {
+  return join(home, demoFolder() ?? '', `qtm-${process.getuid()}`, 'default');
+}
+
+function qtm(...args: string[]): string {
+  return run(QTM, '-S', demoSocket(), ...args);
+}
+
+async function waitUntil(what: string, isTrue: () => boolean): Promise<void> {
+  const deadline = Date.now() + TIMEOUT_MS;
+  while (!isTrue()) {
+    if (Date.now() > deadline) throw new Error(`timed out waiting until ${what}`);
+    await sleep(200);
   }
 }
 
-async function takePicture(): Promise<void> {
+async function press(...keys: string[]): Promise<void> {
+  run('xdotool', 'key', '--delay', '80', ...keys);
+  await sleep(DRAWING_MS);
+}
+
+function save(name: string): void {
+  const window = readFileSync(join(home, 'window'), 'utf8').trim();
+  run('import', '-window', window, '-strip', `PNG24:${join(DOCS, name)}`);
+}
+
+async function photographAgents(): Promise<void> {
+  qtm('join-pane', '-dh', '-s', 'auth', '-t', 'billing');
+  qtm('join-pane', '-dv', '-s', 'search', '-t', 'billing');
+  qtm('join-pane', '-dv', '-s', 'deps', '-t', 'auth');
+  await sleep(NOTICES_MS);
+  qtm('select-pane', '-t', 'billing', ';', 'select-window', '-t', 'billing');
+  await sleep(DRAWING_MS);
+  save('screenshot.png');
+}
+
+async function photographReview(): Promise<void> {
+  qtm('select-pane', '-t', 'auth');
+  await press('ctrl+b', 'v');
+  await press('J', 'J', 'bracketright', 'j', 'c');
+  run('xdotool', 'type', 'Read this from the config, so that tests can shorten it.');
+  await press('Return');
+  await press('g');
+  save('review.png');
+}
+
+async function takePictures(): Promise<void> {
   const display = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '2400x1400x24'], {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   try {
     env.DISPLAY = `:${String((await once(display.stdout, 'data'))[0]).trim()}`;
-    const [shown, ...hidden] = AGENTS;
-    qtm('new', '-d', '-s', 'api', '-n', shown.window);
-    await attachXterm();
-    qtm('split-window', '-d', '-l', String(SHELL_ROWS), 'sh');
-    qtm('respawn-pane', '-k', '-t', '%0', player(shown));
-    for (const agent of hidden) qtm('new-window', '-d', '-n', agent.window, player(agent));
-    await sleep(SETTLE_MS);
-    qtm('send-keys', '-t', '%1', 'qtm agent list', 'Enter');
-    await sleep(SETTLE_MS);
-    execFileSync('sh', ['-c', 'import -window "$(cat window)" -strip "PNG24:$0"', PICTURE], { env, cwd: home });
+    const demo = ['sh', '-c', 'echo $WINDOWID > window; COLORTERM=truecolor exec "$0" demo', QTM];
+    spawn('xterm', [...XTERM_FLAGS, '-e', ...demo], { env, cwd: home, stdio: 'ignore' });
+    await waitUntil('the demo is attached', () => existsSync(demoSocket()) && qtm('list-clients') !== '');
+    // With no window manager, keys go to the window under the pointer.
+    run('xdotool', 'mousemove', '5', '5');
+    for (const [name, state] of Object.entries({ auth: 'done', billing: 'request', deps: 'error', search: 'working' }))
+      qtm('agent', 'wait', '-t', name, '--until', state, '--timeout', String(TIMEOUT_MS / 1000));
+    await photographAgents();
+    await photographReview();
   } finally {
+    // That closes the xterm, and so ends the demo.
     display.kill();
-    qtm('kill-server');
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    await waitUntil('the demo has removed its files', () => demoFolder() === undefined);
+    rmSync(home, { recursive: true });
   }
 }
 
-void takePicture();
+void takePictures();

@@ -76,6 +76,14 @@ export function imageDecoderFile(format: 'png' | 'jpeg'): string {
   return bundle(`image-${format}.wasm`);
 }
 
+export function demoOwnerScript(): string {
+  return bundle('demo-owner.cjs');
+}
+
+export function standInScript(): string {
+  return bundle('../libexec/stand-in');
+}
+
 export function sshShellScript(): string {
   return bundle('../libexec/ssh-shell');
 }

@@ -1,7 +1,7 @@
 /** Tells which agent a command line or a title belongs to. */
 import type { Reading } from '../status/state.ts';
 import type { AgentDescriptor } from './descriptor.ts';
-import { AGENTS } from './registry.ts';
+import { PANE_AGENTS } from './registry.ts';
 
 const INTERPRETER = /^(node(js)?|bun|deno|python[\d.]*|(ba|da|z)?sh)$/;
 
@@ -24,7 +24,7 @@ export function programName(words: string[]): string {
 /** By its id, its command, or the `app` that it gives in OSC 7501. */
 export function agentCalled(name: string | undefined): AgentDescriptor | undefined {
   if (name === undefined) return undefined;
-  return AGENTS.find(({ id, commands, app }) => id === name || app === name || commands.includes(name));
+  return PANE_AGENTS.find(({ id, commands, app }) => id === name || app === name || commands.includes(name));
 }
 
 /** Two descriptors may be versions of one program. */
@@ -36,7 +36,7 @@ export function isSameProgram(a: AgentDescriptor | undefined, b: AgentDescriptor
 export function agentRunning(words: string[]): AgentDescriptor | undefined {
   const path = programPath(words);
   const args = words.slice(1);
-  return AGENTS.find(
+  return PANE_AGENTS.find(
     ({ commands, packages = [], subcommand }) =>
       (commands.includes(commandName(path)) && (!subcommand || args.includes(subcommand))) ||
       packages.some((name) => path.includes(`/node_modules/${name}/`)),
@@ -44,7 +44,7 @@ export function agentRunning(words: string[]): AgentDescriptor | undefined {
 }
 
 export function readingFromTitle(title: string): Reading | undefined {
-  for (const { id, titles = [] } of AGENTS) {
+  for (const { id, titles = [] } of PANE_AGENTS) {
     for (const [pattern, reading] of titles) if (pattern.test(title)) return { ...reading, app: id };
   }
   return undefined;

@@ -7,6 +7,7 @@ import { DEVIN } from './devin.ts';
 import { GEMINI } from './gemini.ts';
 import { OPENCODE, OPENCODE_1 } from './opencode.ts';
 import { PI } from './pi.ts';
+import { STAND_IN } from './stand-in.ts';
 
 /** Recognised, and resumable by its documentation if its session id is learnt. */
 function documented(id: string, name: string, command: string, resume: string): AgentDescriptor {
@@ -42,3 +43,6 @@ export const AGENTS: AgentDescriptor[] = [
   unsupported('codebuddy', 'CodeBuddy', 'codebuddy', 'its hooks are only in beta'),
   { ...unsupported('ollama', 'Ollama', 'ollama', 'it has no lasting sessions'), subcommand: 'run' },
 ];
+
+/** What qtm recognises in a pane. The demo's stand-in is in no list of agents to install or resume. */
+export const PANE_AGENTS: AgentDescriptor[] = [...AGENTS, STAND_IN];

@@ -1,6 +1,7 @@
 /** The commands that run in the `qtm` process, with no server. */
 import { PROGRESS, runProgress } from '../progress.ts';
 import { completionVerb } from './completion.ts';
+import { DEMO } from './demo.ts';
 import { DOCTOR } from './doctor.ts';
 import { EVENT_HOOKS } from './event-hooks.ts';
 import { EVENT_VERBS } from './events.ts';
@@ -15,5 +16,6 @@ export const VERBS: Verb[] = [
   { ...PROGRESS, own: true, run: ({ args, print }) => print(runProgress(args.positional.map(String))) },
   ...EVENT_VERBS,
   IMPORT_TMUX,
+  DEMO,
   completionVerb(() => VERBS),
 ];

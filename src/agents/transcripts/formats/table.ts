@@ -5,6 +5,7 @@ import { COPILOT_FORMAT } from './copilot.ts';
 import type { Format } from './format.ts';
 import { GEMINI_FORMAT } from './gemini.ts';
 import { PI_FORMAT } from './pi.ts';
+import { STAND_IN_FORMAT } from './stand-in.ts';
 
 export const FORMATS: ReadonlyMap<string, Format> = new Map([
   ['claude', CLAUDE_FORMAT],
@@ -12,4 +13,5 @@ export const FORMATS: ReadonlyMap<string, Format> = new Map([
   ['pi', PI_FORMAT],
   ['gemini', GEMINI_FORMAT],
   ['copilot', COPILOT_FORMAT],
+  ['stand-in', STAND_IN_FORMAT],
 ]);

@@ -2,7 +2,7 @@
 
 import { type AgentDescriptor, LAYERS, type Layer, type Payload } from '../../../agents/descriptors/descriptor.ts';
 import { parsePayload } from '../../../agents/descriptors/payloads.ts';
-import { AGENTS } from '../../../agents/descriptors/registry.ts';
+import { PANE_AGENTS } from '../../../agents/descriptors/registry.ts';
 import type { Answer } from '../../../agents/requests.ts';
 import { isSameSecret, SESSION_ID } from '../../../agents/resume/report.ts';
 import type { Pane } from '../../model/state.ts';
@@ -60,7 +60,7 @@ export class HookCalls {
   async take(connection: HookProcess, call: HookCall): Promise<string | number> {
     const { core } = this;
     const { environment } = connection.request;
-    const agent = AGENTS.find(({ id }) => id === call.agent);
+    const agent = PANE_AGENTS.find(({ id }) => id === call.agent);
     const layer = LAYERS.find((each) => each === call.layer);
     const payload = parsePayload(call.payload);
     const hooks = agent?.hooks;

@@ -1,7 +1,7 @@
 /** Gives the board its data and its actions. */
 
 import * as v from 'valibot';
-import { AGENTS } from '../../../agents/descriptors/registry.ts';
+import { PANE_AGENTS } from '../../../agents/descriptors/registry.ts';
 import { programOf } from '../../../agents/installer/discovery.ts';
 import { findRepository } from '../../../git/repository.ts';
 import { UserError } from '../../../os/errors.ts';
@@ -87,10 +87,10 @@ function parseQueue(json: string): QueuedPrompt[] {
 async function startDefaultsIn(directory: string): Promise<StartDefaults> {
   const [repository, ...programs] = await Promise.all([
     findRepository(directory).catch(() => undefined),
-    ...AGENTS.map((agent) => programOf(agent)),
+    ...PANE_AGENTS.map((agent) => programOf(agent)),
   ]);
   return {
-    programs: [...new Set(AGENTS.filter((_, index) => programs[index]).map(({ commands }) => commands[0]))],
+    programs: [...new Set(PANE_AGENTS.filter((_, index) => programs[index]).map(({ commands }) => commands[0]))],
     // A linked worktree is another agent's, to be neither shared nor branched from by default.
     directory: repository?.mainRoot ?? directory,
   };

@@ -1,5 +1,6 @@
 /** What the words of `agent start` ask for. Reading them changes nothing. */
 import type { AgentDescriptor } from '../../../agents/descriptors/descriptor.ts';
+import { STAND_IN } from '../../../agents/descriptors/stand-in.ts';
 import { agentNamed } from '../../../agents/installer/discovery.ts';
 import { UserError } from '../../../os/errors.ts';
 import type { Context } from '../definition.ts';
@@ -30,7 +31,7 @@ export function stemFromPrompt(prompt: string): string {
 export function startRequest(context: Context): StartRequest {
   const { args } = context;
   const [ids, ...flags] = operandWords(context);
-  const kinds = ids.split(',').map(agentNamed);
+  const kinds = ids.split(',').map((id) => (id === STAND_IN.id ? STAND_IN : agentNamed(id)));
   const count = integerFlag(context, 'count', `the number of attempts (1 to ${MAX_ATTEMPTS}) is`, 1, MAX_ATTEMPTS);
   if (kinds.length > (count ?? MAX_ATTEMPTS))
     throw new UserError(`${kinds.length} agents are named, and only ${count ?? MAX_ATTEMPTS} can be started`);
