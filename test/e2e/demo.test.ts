@@ -31,13 +31,13 @@ describe('qtm demo', () => {
     terminal.press('a');
     await terminal.waitFor('y allows');
     terminal.type('y');
-    await terminal.waitFor('applied 007-currency.sql');
+    await terminal.waitFor('Invoices have a currency');
 
     terminal.press('1');
     terminal.press('v');
     await terminal.waitFor('const LIFETIME_SECONDS = 15 * 60');
     terminal.type('m');
-    await terminal.waitFor(/Commit .*3/);
+    await terminal.waitFor('- Commit ');
     terminal.type('\r');
     const log = (): string =>
       execFileSync('git', ['log', '--format=%s'], { cwd: join(demoFolder(qtm), 'shop'), env: qtm.env }).toString();

@@ -85,7 +85,7 @@ const BILLING: Role = {
       command: 'npm run db:migrate',
       ifDenied: 'I left the database alone. The migration is ready for you to run.',
     },
-    { kind: 'show', action: 'Run npm run db:migrate', result: 'applied 007-currency.sql' },
+    { kind: 'show', action: 'Run npm run db:migrate', result: '1 applied' },
   ],
   ending: { state: 'done', text: 'Invoices have a currency, and the existing ones are in USD.' },
 };

@@ -11,8 +11,8 @@ import { ROLES, type Script, type Step, scriptForPrompt } from './scripts.ts';
 import { addToTranscript, callHook, reportState } from './stand-in-reports.ts';
 
 const STEP_MS = 250;
-/** Text is printed once, so it is kept narrow enough for a pane that is split later. */
-const TEXT_COLUMNS = 47;
+/** A reply is printed once, so it is kept narrow enough for a pane that is split later. */
+const REPLY_COLUMNS = 47;
 const SPINNER = '|/-\\';
 const BRACKETED_PASTE_ON = '\x1b[?2004h';
 const ERASE_LINE = '\r\x1b[K';
@@ -31,7 +31,7 @@ function write(text: string): void {
 }
 
 function printLine(text = ''): void {
-  write(`${ERASE_LINE}${wrapAnsi(text, Math.min(process.stdout.columns, TEXT_COLUMNS), { trim: false })}\n`);
+  write(`${ERASE_LINE}${text}\n`);
 }
 
 function showAction(action: string, result?: string): void {
@@ -122,7 +122,7 @@ async function takeTurn(prompt: string): Promise<void> {
       : { state: 'error' as const, text: describeError(error) },
   );
   printLine();
-  printLine(styleText(state === 'error' ? 'red' : 'green', text));
+  printLine(styleText(state === 'error' ? 'red' : 'green', wrapAnsi(text, REPLY_COLUMNS)));
   addToTranscript(state === 'done' ? 'agent' : 'note', text);
   if (state === 'done') await callHook('turns', 'reply', { text });
   showInputLine();
