@@ -71,8 +71,7 @@ async function photographAgents(): Promise<void> {
   qtm('join-pane', '-dv', '-s', 'search', '-t', 'billing');
   qtm('join-pane', '-dv', '-s', 'deps', '-t', 'auth');
   await sleep(NOTICES_MS);
-  qtm('select-pane', '-t', 'billing', ';', 'select-window', '-t', 'billing');
-  await sleep(DRAWING_MS);
+  await press('ctrl+b', 'a');
   save('screenshot.png');
 }
 

@@ -39,11 +39,15 @@ describe('qtm demo', () => {
     terminal.type('m');
     await terminal.waitFor('- Commit ');
     terminal.type('\r');
-    const log = (): string =>
-      execFileSync('git', ['log', '--format=%s'], { cwd: join(demoFolder(qtm), 'shop'), env: qtm.env }).toString();
-    await expect.poll(log).toContain('Make login tokens expire');
+    await terminal.waitFor('merged expire-tokens into main');
+    const log = execFileSync('git', ['log', '--format=%s'], {
+      cwd: join(demoFolder(qtm), 'shop'),
+      env: qtm.env,
+    }).toString();
+    expect(log).toContain('Make login tokens expire');
 
     terminal.press('d');
+    await terminal.waitFor('The demo has ended');
     expect(await terminal.exited()).toBe(0);
     expect(readdirSync(qtm.home, { recursive: true })).toEqual(before);
     await expect.poll(() => processes.filter(isRunning)).toEqual([]);
