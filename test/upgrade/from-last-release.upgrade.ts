@@ -54,7 +54,7 @@ async function expectHooksWork(qtm: Qtm, target: string, command: string): Promi
 }
 
 async function expectWorktreeKept(qtm: Qtm): Promise<void> {
-  expect(await qtm.ok('worktree', 'list', '-c', join(qtm.home, 'shop'))).toContain('fix');
+  expect(await qtm.ok('worktree', 'list', '-c', join(qtm.home, 'shop'))).toContain('shop.worktrees/fix');
   expect(qtm.read('shop.worktrees/fix/uncommitted')).toBe('work\n');
 }
 
@@ -85,6 +85,7 @@ describe('a running server of the last release', () => {
     expect(await qtm.format('#{qtm_version}')).toBe(manifestOf(ROOT).version);
     await expect.poll(() => everything(qtm)).toEqual(before);
     expect(await qtm.ok('capture-pane', '-peS-', '-t', 'work:edit.0')).toContain('\x1b[32mline 1\x1b[39m 漢字');
+    expect(await qtm.ok('list-keys', '-T', 'prefix', 'v')).toContain('review');
     expect(await events(qtm)).toEqual(expect.arrayContaining(logged));
     expect(agentSettings(qtm)).toEqual(installed);
     await expectWorktreeKept(qtm);

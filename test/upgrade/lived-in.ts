@@ -19,9 +19,17 @@ const SETTINGS = {
     '{\r\n\t"model": "opus",\r\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}\r\n}',
   '.gemini/settings.json': '\ufeff{\n    // mine\n    "theme": "Dracula",\n}\n',
 };
-const AGENT_FOLDERS = ['.claude', '.gemini', '.codex', '.copilot'];
-const OTHER_AGENTS = { gemini: '0.60.0', codex: 'codex-cli 0.160.0', copilot: '1.0.0' };
-export const AGENTS = ['claude', ...Object.keys(OTHER_AGENTS)];
+const AGENT_FOLDERS = ['.claude', '.gemini', '.codex', '.copilot', '.cursor', '.pi', '.config/opencode'];
+/** Each of these programs only prints its version. */
+const VERSIONS = {
+  gemini: '0.60.0',
+  codex: 'codex-cli 0.160.0',
+  copilot: '1.0.0',
+  'cursor-agent': '2026.1.1',
+  pi: '1.0.0',
+  opencode: '2.0.0',
+};
+export const AGENTS = ['claude', 'gemini', 'codex', 'copilot', 'cursor', 'pi', 'opencode'];
 
 export function manifestOf(build: string): { version: string; files: string[] } {
   return JSON.parse(readFileSync(join(build, 'package.json'), 'utf8'));
@@ -37,10 +45,10 @@ export function install(qtm: Qtm, build: string): void {
   rmSync(`${folder}.old`, { recursive: true });
 }
 
-/** Every file and folder that agents keep their settings in, with each file's mode and bytes. */
+/** The hidden folders of the home, where agents keep their settings, with each file's mode and bytes. */
 export function agentSettings({ home }: Qtm): Record<string, string> {
   const paths = readdirSync(home)
-    .filter((name) => AGENT_FOLDERS.includes(name) || name === '.agents')
+    .filter((name) => name.startsWith('.') && !['.local', '.profile'].includes(name))
     .flatMap((top) => [top, ...readdirSync(join(home, top), { recursive: true }).map((path) => `${top}/${path}`)]);
   const describe = (path: string): string => {
     const entry = statSync(path);
@@ -78,7 +86,7 @@ function homeWithLastRelease(): Qtm {
   symlinkSync('../lib/node_modules/qtm/bin/qtm', qtm.program);
   qtm.env.PATH = qtm.env.TEST_PATH = join(qtm.home, 'bin');
   qtm.write('bin/claude', readFileSync(join(ROOT, 'test/upgrade/hooked-agent.cjs')), 0o755);
-  for (const [name, version] of Object.entries(OTHER_AGENTS))
+  for (const [name, version] of Object.entries(VERSIONS))
     qtm.write(`bin/${name}`, `#!/bin/sh\necho ${version}\n`, 0o755);
   for (const [path, text] of Object.entries(SETTINGS)) qtm.write(path, text, 0o640);
   shellIn(qtm.home)('repo shop');
