@@ -25,7 +25,7 @@ describe('import-tmux', () => {
     qtm.write('.tmux.conf', TMUX_CONF);
     const refused = await qtm.run('import-tmux');
     expect(refused.stdout).toMatch(
-      /5 commands will work.*\.tmux\.conf:4: unknown command: customize-mode \(only tmux.*:2: terminal-overrides.*:3: your prefix a wins: jump-waiting moves to the first free of g, M-a/s,
+      /5 commands will work.*\.tmux\.conf:4: unknown command: customize-mode \(only tmux.*:2: terminal-overrides.*Your prefix will be C-a.*C-a g +Go to the agent that has waited longest \(moved from a\)/s,
     );
     expect(refused).toMatchObject({ status: 1, stderr: 'nothing was changed: without a terminal, give --yes\n' });
     expect([existsSync(join(qtm.home, 'ran')), existsSync(join(qtm.home, '.config'))]).toEqual([false, false]);
@@ -49,10 +49,29 @@ describe('import-tmux', () => {
     const qtm = new Qtm();
     qtm.write('.tmux.conf', "bind S neww\nbind F neww\nif 'test -f ~/.local.conf' 'source ~/.local.conf'\n");
     const { stdout } = await qtm.run('import-tmux', '--yes');
-    expect(stdout).toMatch(/choose-integration moves to the first free of M-S.*search-panes moves/s);
+    expect(stdout).toMatch(/C-b M-S +Set up agents.*C-b M-F +Search all panes/s);
     expect(stdout).not.toContain('.local.conf');
     await qtm.ok('new', '-d');
     expect(await qtm.ok('list-keys', '-T', 'prefix')).toMatch(/M-F +search-panes.*M-S +choose-integration/s);
+  });
+
+  it('changes a running server only when told to', async () => {
+    const qtm = new Qtm('set -g @mine kept');
+    await qtm.ok('new', '-d');
+    qtm.write('.tmux.conf', 'set -g prefix C-a\nset -g @mine lost\n');
+    expect(await qtm.ok('import-tmux', '--yes')).toContain('The running server is unchanged');
+    expect(await qtm.format('#{prefix}')).toBe('C-b');
+    const asking = qtm.open(['import-tmux']);
+    await asking.waitFor('Apply it to the server that is running?');
+    asking.type('y\r');
+    expect([await asking.exited(), await qtm.format('#{prefix} #{@mine}')]).toEqual([0, 'C-a kept']);
+
+    qtm.write('.tmux.conf', 'frobnicate\nset -g prefix C-s\n');
+    expect(await qtm.run('import-tmux', '--apply')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('but for lines that failed'),
+    });
+    expect(await qtm.format('#{prefix}')).toBe('C-s');
   });
 
   it('is hinted at once', async () => {
