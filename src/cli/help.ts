@@ -5,7 +5,9 @@ import type { Signature } from '../mux/commands/definition.ts';
 import { findCommand } from '../mux/commands/lookup.ts';
 import { familyNamed, flagsOf, nameWords, usageParts } from '../mux/commands/usage.ts';
 import { plainYargs } from '../mux/commands/yargs.ts';
-import { ALL_COMMAND_GROUPS, GLOBAL_FLAGS, SUMMARY, SYNOPSIS } from './overview.ts';
+import { ALL_HELP_FLAG } from '../mux/protocol/global-flags.ts';
+import { alignedColumns } from '../ui/columns.ts';
+import { ALL_COMMAND_GROUPS, COMMON_USES, GLOBAL_FLAGS, SUMMARY, SYNOPSIS } from './overview.ts';
 import { suggestName } from './suggestion.ts';
 
 const WIDTH = 80;
@@ -15,9 +17,9 @@ const ALL_COMMANDS: Signature[] = ALL_COMMAND_GROUPS.flatMap(({ commands }): Sig
 );
 
 const FIRST_KEYS = `Inside, press Ctrl+b and then:
-  a  go to the agent that waits     %  split left and right    c  new window
-  b  go back                        "  split top and bottom    d  detach
-  A  the board of every agent       ?  every key`;
+  a  go to the agent that waits     v  review its changes      c  new window
+  b  go back                        %  split left and right    d  detach
+  A  the board of every agent       "  split top and bottom    ?  every key`;
 
 /** Wraps between `pieces`, never inside one. The first line starts with `lead`, and the rest are indented as far. */
 function wrapPieces(lead: string, pieces: string[]): string {
@@ -73,7 +75,16 @@ function familyHelp(word: string, family: Signature[]): string[] {
   return [render(page), `qtm ${word} COMMAND --help gives a command's flags, with examples.`];
 }
 
-function overview(): string[] {
+function firstScreen(): string[] {
+  return [
+    `usage: qtm ${SYNOPSIS}\n${SUMMARY[0]}`,
+    alignedColumns(COMMON_USES.map(([example, meaning]) => [`  qtm ${example}`, meaning])),
+    FIRST_KEYS,
+    `qtm COMMAND --help explains one. qtm --help ${ALL_HELP_FLAG} lists all commands and flags.`,
+  ];
+}
+
+function everyCommand(): string[] {
   const flags = GLOBAL_FLAGS.map(([usage, meaning]) => ({ usage, meaning }));
   const groups = ALL_COMMAND_GROUPS.map(({ title, commands }) => {
     const names = commands.map(({ name }, index) => (index < commands.length - 1 ? `${name},` : name));
@@ -82,19 +93,19 @@ function overview(): string[] {
   return [
     `usage: qtm ${SYNOPSIS}`,
     render(listFlags(newPage(), flags).usage(SUMMARY.join('\n'))),
-    FIRST_KEYS,
     groups.join('\n'),
     'qtm COMMAND --help explains a command, and qtm agent --help a family of them.',
   ];
 }
 
 function helpParagraphs(topic: string[]): string[] {
-  if (topic.length === 0) return overview();
+  if (topic.length === 0) return firstScreen();
+  if (topic[0] === ALL_HELP_FLAG) return everyCommand();
   const family = topic.length === 1 ? familyNamed(ALL_COMMANDS, topic[0]) : [];
   return family.length > 0 ? familyHelp(topic[0], family) : commandHelp(findCommand(ALL_COMMANDS, topic));
 }
 
-/** `topic` is the name of a command or a family, or empty. */
+/** `topic` is the name of a command or a family, `--all`, or empty. */
 export function helpText(topic: string[]): string {
   return `${helpParagraphs(topic).join('\n\n')}\n`;
 }

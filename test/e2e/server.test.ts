@@ -83,7 +83,7 @@ describe('the command line', () => {
   it('has help and a version, with no server', async () => {
     const qtm = new Qtm();
     expect(await qtm.ok('--version')).toBe(`qtm ${version}`);
-    expect(await qtm.ok('--help')).toMatch(/^usage: qtm .*jump-waiting.*split-window/s);
+    expect(await qtm.ok('--help', '--all')).toMatch(/^usage: qtm .*jump-waiting.*split-window/s);
     expect(await qtm.ok('splitw', '--help')).toMatch(/^usage: qtm split-window \[-bdfhPvZ\].*-h +Side by side\./s);
     expect(existsSync(qtm.socket)).toBe(false);
   });

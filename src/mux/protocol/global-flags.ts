@@ -12,6 +12,9 @@ export interface CommandLine {
   argv: string[];
 }
 
+/** After `--help`, it asks for every command. It is left in `argv`, as the topic. */
+export const ALL_HELP_FLAG = '--all';
+
 /** tmux is told with these that the terminal has UTF-8 and 256 colours. qtm assumes UTF-8, and asks about colours. */
 const IGNORED_SWITCHES = 'u2';
 /** tmux is told the terminal's features with `-T`. qtm asks the terminal, so it ignores the value. */
@@ -47,6 +50,7 @@ function readShortFlags(line: CommandLine, word: string): void {
 export function parseCommandLine(words: string[]): CommandLine {
   const line: CommandLine = { action: 'run', socket: {}, configFiles: [], hosts: [], control: 0, argv: [...words] };
   while (/^-./.test(line.argv[0] ?? '')) {
+    if (line.action === 'help' && line.argv[0] === ALL_HELP_FLAG) break;
     const word = line.argv.shift() as string;
     if (word === '--') break;
     if (word === '--help') line.action = 'help';
