@@ -9,7 +9,7 @@ export function prefixLetter(isNested: boolean): string {
 }
 
 const KEYS: [key: string, meaning: string][] = [
-  ['a', 'Go to the agent that needs you. billing asks first: press y.'],
+  ['a', 'Go to the agent that needs you. That is billing; press y there.'],
   ['A', 'See every agent on the board. Ctrl+y allows a request there.'],
   ['1', 'Go to auth, which has finished.'],
   ['v', 'Review its changes. There, c writes a note and m merges.'],

@@ -12,7 +12,7 @@ import { monotonicMs } from '../../os/clock.ts';
 import { describeError } from '../../os/errors.ts';
 import { attempt, isRunning, signalIfAlive } from '../../os/processes.ts';
 import { askServer } from '../ask-server.ts';
-import { demoEnvironment, type Surroundings, setUp } from './set-up.ts';
+import { demoEnvironment, type Surroundings, setUp, startStandIns } from './set-up.ts';
 
 const STOP_TIMEOUT_MS = 3000;
 const STOP_POLL_MS = 20;
@@ -46,7 +46,9 @@ async function own(surroundings: Surroundings): Promise<void> {
   Object.assign(process.env, environment);
   try {
     setUp(folder, surroundings);
-    process.send?.(environment, () => {});
+    // The user reads the guide while the stand-ins start.
+    await new Promise((resolve) => process.send?.(environment, resolve));
+    if (process.connected) startStandIns(folder);
     await released;
   } finally {
     await stopServers();

@@ -19,6 +19,7 @@ export interface Surroundings {
 /** What describes the terminal and the language. No other variable is passed on, so none can lead to the user's files. */
 const KEPT_VARIABLES = /^(TERM|TERM_PROGRAM(_VERSION)?|COLORTERM|NO_COLOR|VTE_VERSION|LANG|LC_\w+|TZ|USER|LOGNAME)$/;
 
+const REPOSITORY = 'shop';
 const GIT_CONFIG = '[user]\nname = qtm demo\nemail = demo@example.invalid\n[maintenance]\nauto = false\n';
 
 export function demoEnvironment(folder: string, { isNested }: Surroundings): NodeJS.ProcessEnv {
@@ -63,7 +64,7 @@ function run(cwd: string, program: string, args: string[]): void {
   if (status !== 0) throw new UserError(`cannot set up the demo: ${error ? describeError(error) : stderr.trim()}`);
 }
 
-/** This process must already have the environment of `demoEnvironment`. */
+/** Starts a server that shows the guide. This process must already have the environment of `demoEnvironment`. */
 export function setUp(folder: string, surroundings: Surroundings): void {
   writeFiles(folder, {
     '.gitconfig': GIT_CONFIG,
@@ -75,16 +76,20 @@ export function setUp(folder: string, surroundings: Surroundings): void {
   mkdirSync(join(folder, 'bin'));
   for (const [name, target] of Object.entries(programs)) symlinkSync(target, join(folder, 'bin', name));
 
-  const repository = join(folder, 'shop');
+  const repository = join(folder, REPOSITORY);
   writeFiles(repository, PROJECT_FILES);
   run(repository, 'git', ['init', '--initial-branch=main']);
   run(repository, 'git', ['add', '.']);
   run(repository, 'git', ['commit', '-m', 'Open the shop']);
 
   const guideWindow = ['new-session', '-d', '-s', 'demo', '-n', 'guide', 'cat ~/guide; exec sh'];
-  const agents = ROLES.flatMap(({ name, branch, task }) => [
-    ...[';', 'agent', 'start', STAND_IN.id, name],
-    ...['--name', name, '--worktree', branch, '--prompt', task, '--no-wait'],
+  run(repository, process.execPath, [cliScript(), ...guideWindow]);
+}
+
+export function startStandIns(folder: string): void {
+  const commands = ROLES.flatMap(({ name, branch, task }) => [
+    ...['agent', 'start', STAND_IN.id, name],
+    ...['--name', name, '--worktree', branch, '--prompt', task, '--no-wait', ';'],
   ]);
-  run(repository, process.execPath, [cliScript(), ...guideWindow, ...agents]);
+  run(join(folder, REPOSITORY), process.execPath, [cliScript(), ...commands]);
 }

@@ -45,7 +45,7 @@ async function runDemo({ print }: VerbContext): Promise<void> {
   const [problem, [status]] = await Promise.all([owner.stderr && text(owner.stderr), once(owner, 'exit')]);
   await clientEnded;
   if (status !== 0) throw new UserError(problem || 'the demo was killed before it could remove its files');
-  print('The demo has ended, and its files are deleted. Run qtm to start with your own agents.');
+  print('The demo has ended, and its files are deleted.\nRun qtm to start with your own agents.');
 }
 
 export const DEMO: Verb = {
