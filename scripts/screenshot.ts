@@ -96,6 +96,7 @@ async function takePictures(): Promise<void> {
     await waitUntil('the demo is attached', () => existsSync(demoSocket()) && qtm('list-clients') !== '');
     // With no window manager, keys go to the window under the pointer.
     run('xdotool', 'mousemove', '5', '5');
+    await waitUntil('the last stand-in has a pane', () => qtm('agent', 'list').includes('deps'));
     for (const [name, state] of Object.entries({ auth: 'done', billing: 'request', deps: 'error', search: 'working' }))
       qtm('agent', 'wait', '-t', name, '--until', state, '--timeout', String(TIMEOUT_MS / 1000));
     await photographAgents();

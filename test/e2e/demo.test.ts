@@ -25,6 +25,7 @@ describe('qtm demo', () => {
     const before = readdirSync(qtm.home, { recursive: true });
     const terminal = qtm.open(['demo'], { cols: 120, rows: 30, env });
     await terminal.waitFor('Four stand-in agents');
+    await terminal.waitForStatus('deps');
     await terminal.waitForStatus(/auth ✓.*billing +◆.*search ●.*deps +✗/);
     const processes = await demoProcesses(qtm);
 

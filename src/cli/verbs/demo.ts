@@ -21,7 +21,11 @@ function surroundingsHere(): Surroundings {
 
 function attach(environment: NodeJS.ProcessEnv, { columns }: Surroundings): ChildProcess {
   const sidebar = columns >= SIDEBAR_FROM_COLUMNS ? [';', 'board', '-p'] : [];
-  return spawn(process.execPath, [cliScript(), 'attach-session', ...sidebar], { env: environment, stdio: 'inherit' });
+  return spawn(process.execPath, [cliScript(), 'attach-session', ...sidebar], {
+    cwd: environment.HOME,
+    env: environment,
+    stdio: 'inherit',
+  });
 }
 
 async function runDemo({ print }: VerbContext): Promise<void> {
