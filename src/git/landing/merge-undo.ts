@@ -158,6 +158,6 @@ export async function endMerge(
     else if (isFresh) await unpin(git, commonFolder, id);
   }
   await removeFile(journalPath(tools, id, 'merge.json'));
-  await deleteFolder(tools, journalPath(tools, id, ''));
+  await deleteFolder(tools, journalPath(tools, id, '')).catch((error) => ending.notes.push(describeError(error)));
   return ending;
 }
