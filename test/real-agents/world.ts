@@ -146,7 +146,8 @@ export class World {
     // These two report no state before their first prompt.
     const silentAgents = /Copilot|Ask anything|ctrl\+p commands/;
     const hasStarted = async () =>
-      /idle|waiting|done/.test(await qtm.format('#{pane_agent_state}', pane)) || silentAgents.test(await qtm.capture(pane));
+      /idle|waiting|done/.test(await qtm.format('#{pane_agent_state}', pane)) ||
+      silentAgents.test(await qtm.capture(pane));
     await expect.poll(hasStarted).toBe(true);
     if ((await qtm.format('#{pane_agent_state}', pane)) === 'waiting') {
       await this.untilShown(pane, /Hooks need review/);
