@@ -39,7 +39,7 @@ describe.skipIf(!isInstalled(SSHD))(needing(SSHD, 'through a real sshd'), () => 
     expect((await allowed.done).output).toContain('"allow"');
 
     terminal.type(' pnext;\r');
-    await terminal.waitFor('1 queued');
+    await terminal.waitFor(/1 queued.*Space menu/s);
     terminal.type(' u');
     await terminal.waitFor(/1 {2}next;$/m);
     terminal.type('d');

@@ -96,9 +96,8 @@ it("a client that is detached in the middle of the terminal's answer leaves none
   await terminal.waitFor('the agent');
   terminal.press('V');
   const id = await clipboard.nextRequest();
-  terminal.type(packet(id, 'OK'));
-  terminal.press('d');
-  await terminal.pour(answer(id, noisePng(512, 512)));
+  // One write, since a real terminal puts no key inside a packet, and making the image must not count as its silence.
+  terminal.type(`${packet(id, 'OK')}\x02d${answer(id, noisePng(128, 128))}`);
   await terminal.waitFor('outside');
   terminal.type('typed\r');
   await expect.poll(() => qtm.read('after')).toBe('typed\n');
