@@ -74,6 +74,9 @@ describe('keys', () => {
   it('a mouse report that is split after its ESC is no Esc', async () => {
     const { qtm, terminal, expectGot } = await recorder('\\033[?1000h\\033[?1006h', KITTY);
     await expect.poll(() => terminal.received).toContain('\x1b[=5;1u');
+    // The answer to qtm's last question, about images, must not come behind the ESC.
+    await expect.poll(() => terminal.received).toMatch(/a=q.*\x1b\[c/s);
+    await new Promise((resolve) => terminal.screen.write('', resolve));
     terminal.type('\x1b[120u\x1b');
     await expectGot('x');
     await qtm.format('a round trip, longer than escape-time');
