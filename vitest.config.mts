@@ -7,7 +7,7 @@ const SHARING = 'test/{e2e,ui,vt,layout,agents}/**/*.test.ts';
 /** These would take `npm test` past its time. `npm run test:long` runs them. */
 export const LONG = `test/e2e/{${[
   'tmux-parity,codex-session,faults,recordings,undisturbed,new-agent,fleet,hosts',
-  'worktree-setup,help,stuck,demo,finding,whole-answers,notifications',
+  'worktree-setup,help,stuck,demo,finding,whole-answers,notifications,resume-agents,speakers,carry-over,queue',
 ]}}.test.ts`;
 
 export const settings = {
