@@ -5,10 +5,27 @@ import { defineConfig } from 'vitest/config';
 const SHARING = 'test/{e2e,ui,vt,layout,agents}/**/*.test.ts';
 
 /** These would take `npm test` past its time. `npm run test:long` runs them. */
-export const LONG = `test/e2e/{${[
-  'tmux-parity,codex-session,faults,recordings,undisturbed,new-agent,fleet,hosts',
-  'worktree-setup,help,stuck,demo,finding,whole-answers,notifications,resume-agents,speakers,carry-over,queue',
-]}}.test.ts`;
+export const LONG = [
+  'test/e2e/carry-over.test.ts',
+  'test/e2e/codex-session.test.ts',
+  'test/e2e/demo.test.ts',
+  'test/e2e/faults.test.ts',
+  'test/e2e/finding.test.ts',
+  'test/e2e/fleet.test.ts',
+  'test/e2e/help.test.ts',
+  'test/e2e/hosts.test.ts',
+  'test/e2e/new-agent.test.ts',
+  'test/e2e/notifications.test.ts',
+  'test/e2e/queue.test.ts',
+  'test/e2e/recordings.test.ts',
+  'test/e2e/resume-agents.test.ts',
+  'test/e2e/speakers.test.ts',
+  'test/e2e/stuck.test.ts',
+  'test/e2e/tmux-parity.test.ts',
+  'test/e2e/undisturbed.test.ts',
+  'test/e2e/whole-answers.test.ts',
+  'test/e2e/worktree-setup.test.ts',
+];
 
 export const settings = {
   setupFiles: ['test/support/seed.ts'],
@@ -24,7 +41,7 @@ export default defineConfig({
   test: {
     projects: [
       {
-        test: { ...settings, name: 'shared', include: [SHARING], exclude: [LONG], isolate: false, restoreMocks: true },
+        test: { ...settings, name: 'shared', include: [SHARING], exclude: LONG, isolate: false, restoreMocks: true },
       },
       { test: { ...settings, name: 'isolated', include: ['test/**/*.test.ts'], exclude: [SHARING] } },
     ],

@@ -1,4 +1,4 @@
 import { defineConfig } from 'vitest/config';
 import { LONG, settings } from '../vitest.config.mts';
 
-export default defineConfig({ test: { ...settings, include: [LONG] } });
+export default defineConfig({ test: { ...settings, include: LONG } });

@@ -2,6 +2,7 @@
 
 import { spawnSync } from 'node:child_process';
 import { createReadStream, writeFileSync } from 'node:fs';
+import type { Readable } from 'node:stream';
 import { isatty } from 'node:tty';
 import type { CommandLine } from '../mux/protocol/global-flags.ts';
 import type { CommandRequest, Parting, Question, TerminalSize } from '../mux/protocol/messages.ts';
@@ -56,30 +57,27 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       else exit(status, reason, parting);
     };
 
-    const forwardInput = (): void => {
-      const ended = (): void => channel.endInput();
-      if (process.stdin.readableEnded) ended();
-      if (readsInput) return;
-      readsInput = true;
-      const send = (bytes: Buffer): void => channel.sendBytes(bytes);
-      process.stdin
-        .on('data', control ? inWholeLines(send) : send)
-        .on('end', ended)
-        .on('error', ended);
-    };
+    const failOn = (fd: number, error: unknown): void => finish(1, `${describeError(error)}: /dev/fd/${fd}`);
 
-    const forwardDescriptor = (fd: number): void => {
-      createReadStream('', { fd, autoClose: false })
-        .on('data', (bytes) => channel.sendBytes(bytes as Buffer))
-        .on('end', () => channel.endInput())
-        .on('error', (error) => finish(1, `${describeError(error)}: /dev/fd/${fd}`));
+    /** Standard input may be asked for again. An error in reading it, as from a terminal that has gone, is its end. */
+    const forwardInput = (fd = 0): void => {
+      const ended = (): void => channel.endInput();
+      const source: Readable = fd === 0 ? process.stdin : createReadStream('', { fd, autoClose: false });
+      if (source.readableEnded) ended();
+      if (fd === 0 && readsInput) return;
+      readsInput ||= fd === 0;
+      const send = (bytes: Buffer): void => channel.sendBytes(bytes);
+      source
+        .on('data', control && fd === 0 ? inWholeLines(send) : send)
+        .on('end', ended)
+        .on('error', (error) => (fd === 0 ? ended() : failOn(fd, error)));
     };
 
     const writeRedirected = (fd: number, bytes: Buffer): void => {
       try {
         writeFileSync(fd, bytes);
       } catch (error) {
-        finish(1, `${describeError(error)}: /dev/fd/${fd}`);
+        failOn(fd, error);
       }
     };
 
@@ -97,8 +95,7 @@ export function runRemotely(link: ServerLink, { argv, control, hosts }: CommandL
       else if (message.type === 'lock') attachment?.lock(message.command);
       else if (message.type === 'farewell') attachment?.setFarewell(message.text, message.images);
       else if (message.type === 'detach-keys') attachment?.setDetachKeys(message.keys);
-      else if (message.type === 'read-input' && message.fd) forwardDescriptor(message.fd);
-      else if (message.type === 'read-input') forwardInput();
+      else if (message.type === 'read-input') forwardInput(message.fd);
       else if (message.type === 'redirect') outputFd = message.fd;
       else if (message.type === 'ask') ask(message);
       else if (message.type === 'exit') finish(message.status, message.reason, message);

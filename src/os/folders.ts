@@ -26,7 +26,7 @@ export function stateFolder(socketPath: string): string {
 
 export function withTilde(path: string): string {
   const home = homedir();
-  return home !== '/' && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  return home !== '/' && isWithin(path, home) ? `~${path.slice(home.length)}` : path;
 }
 
 /** In a server's state folder while it runs: the path of its socket, for hooks that have no pane's variables. */
@@ -86,4 +86,9 @@ export function standInScript(): string {
 
 export function sshShellScript(): string {
   return bundle('../libexec/ssh-shell');
+}
+
+/** A folder is within itself. Only the text is compared, so no link is followed. */
+export function isWithin(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(`${folder}/`);
 }

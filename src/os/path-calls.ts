@@ -8,6 +8,7 @@
  */
 import { access } from 'node:fs/promises';
 import { describeError, UserError } from './errors.ts';
+import { isWithin } from './folders.ts';
 import { PathProbes } from './path-probes.ts';
 
 const MAX_PATH_WAIT_MS = 3000;
@@ -72,7 +73,7 @@ export class PathCalls {
 
   /** `work` makes one file call at a time, on `path` or beside it. It never starts once the caller has had an error. */
   run<Result>(path: string, work: () => Promise<Result>, { isTransfer = false }: CallOptions = {}): Promise<Result> {
-    for (const silent of this.overdue) if (`${path}/`.startsWith(`${silent.path}/`)) return Promise.reject(silent);
+    for (const silent of this.overdue) if (isWithin(path, silent.path)) return Promise.reject(silent);
     return new Promise((resolve, reject) => {
       let failure: SilentPathError | undefined;
       const fail = (limitMs: number): void => {

@@ -3,8 +3,6 @@ import { UserError } from '../../os/errors.ts';
 import { readAnswer } from '../read-answer.ts';
 import type { VerbContext } from './verb.ts';
 
-export const YES_FLAG = { '--yes': 'Do not ask. Needed without a terminal.' };
-
 /** Throws unless the user gave `--yes` or types one of `accepted`. */
 export async function requireYes({ args }: VerbContext, question: string, accepted = ['yes']): Promise<void> {
   if (args.has('yes')) return;

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isatty } from 'node:tty';
 import { decodeText } from '../../mux/commands/config.ts';
+import { YES_FLAG } from '../../mux/commands/definition.ts';
 import { quoteWord } from '../../mux/language/printer.ts';
 import { tmuxConfigFiles } from '../../mux/pane/compat/tmux-config.ts';
 import { chooseSocketPath } from '../../mux/protocol/socket-path.ts';
@@ -13,7 +14,7 @@ import { clean } from '../../ui/chrome/text.ts';
 import { askServer } from '../ask-server.ts';
 import { readAnswer } from '../read-answer.ts';
 import { ConfigReview, type Finding } from './config-review.ts';
-import { requireYes, YES_FLAG } from './confirm.ts';
+import { requireYes } from './confirm.ts';
 import type { Verb, VerbContext } from './verb.ts';
 
 const YES_WORDS = ['y', 'yes'];

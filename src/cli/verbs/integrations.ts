@@ -8,9 +8,10 @@ import {
   type LayerState,
   supportText,
 } from '../../agents/installer/status.ts';
+import { YES_FLAG } from '../../mux/commands/definition.ts';
 import { UserError } from '../../os/errors.ts';
 import { alignedColumns, type Cell, type CellStyle, headingRow } from '../../ui/columns.ts';
-import { requireYes, YES_FLAG } from './confirm.ts';
+import { requireYes } from './confirm.ts';
 import type { Verb, VerbContext } from './verb.ts';
 
 const LAYER_STYLES: Record<LayerState, CellStyle | undefined> = {

@@ -4,6 +4,7 @@ import { monotonicMs } from '../../os/clock.ts';
 import { describeError, UserError } from '../../os/errors.ts';
 import { withTilde } from '../../os/folders.ts';
 import { bootId, isRunning, PROCESSES } from '../../os/processes.ts';
+import { entryAt } from './files.ts';
 import { describeEnding } from './merge.ts';
 import { type MergeJournal, readJournals } from './merge-journal.ts';
 import { endMerge } from './merge-undo.ts';
@@ -12,7 +13,7 @@ import { finishRemoval, putAside } from './put-aside.ts';
 import { deleteRemoval, type Removal, removalIdsIn, removalsIn } from './removals.ts';
 import { finishRestoring, type Restored, restore } from './restore.ts';
 import type { Target } from './target.ts';
-import { entryAt, type LandingTools } from './tools.ts';
+import type { LandingTools } from './tools.ts';
 
 /** How long the git of an interrupted merge, or a hook of it, is waited for. */
 const MAX_ORPHAN_WAIT_MS = 10 * 60_000;

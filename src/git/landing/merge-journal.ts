@@ -5,8 +5,9 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { writeStateFile } from '../../os/state-files.ts';
+import { namesIn, textIn } from './files.ts';
 import { KEPT_ID } from './pins.ts';
-import { type LandingTools, namesIn, textIn } from './tools.ts';
+import type { LandingTools } from './tools.ts';
 
 export const JOURNAL_VERSION = 1;
 

@@ -4,6 +4,7 @@ import { counted } from '../../os/counted.ts';
 import { UserError } from '../../os/errors.ts';
 import { withTilde } from '../../os/folders.ts';
 import { baseOf } from '../bases.ts';
+import { recordsIn } from '../diff/changes.ts';
 import type { Git } from '../git.ts';
 import { commitOf } from '../worktrees.ts';
 import { lastSquashOf } from './after-squash.ts';
@@ -14,7 +15,6 @@ import { type LocatedWorktree, operationIn, type Target } from './target.ts';
 import {
   type Change,
   changesIn,
-  fieldsOf,
   isConflicted,
   isStaged,
   namesOf,
@@ -73,7 +73,7 @@ export async function mergedTreeOf(
   if (await isAncestor(git, path, baseTip, commit)) return git(path, 'rev-parse', `${commit}^{tree}`);
   const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', baseTip, commit];
   const result = await git.run(path, args, { allowedStatuses: 'any' });
-  const [tree, ...conflicts] = fieldsOf(result);
+  const [tree, ...conflicts] = recordsIn(result.stdout);
   if (result.status === 0) return tree;
   if (/usage: |unknown rev/.test(result.stderr))
     throw new UserError(`merging into a base that has moved needs git 2.38 or later; or rebase ${branch} first`);

@@ -9,10 +9,11 @@ import { withTilde } from '../../os/folders.ts';
 import { nulTerminated } from '../diff/changes.ts';
 import { type Git, MAX_CHECKOUT_MS, succeeds } from '../git.ts';
 import { commitOf } from '../worktrees.ts';
+import { copyIndex, deleteFolder, entryAt, haveSameBytes, move, removeFile } from './files.ts';
 import { journalPath, type MergeJournal } from './merge-journal.ts';
 import { changesBetween } from './overwrites.ts';
 import { inRepository, looseCommit, MAX_KEPT_DAYS, newKeptId, pin, pinRef, unpin } from './pins.ts';
-import { copyIndex, deleteFolder, entryAt, haveSameBytes, type LandingTools, move, removeFile } from './tools.ts';
+import type { LandingTools } from './tools.ts';
 import { changesIn, isStaged, namesOf, type Place, stagedTreeOf, withFilesOf, withIndexCopy } from './uncommitted.ts';
 
 export interface Ending {

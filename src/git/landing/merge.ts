@@ -6,13 +6,14 @@ import { describeError, UserError } from '../../os/errors.ts';
 import { bootId } from '../../os/processes.ts';
 import { type Git, MAX_CHECKOUT_MS } from '../git.ts';
 import { commitOf } from '../worktrees.ts';
+import { copyIndex } from './files.ts';
 import { JOURNAL_VERSION, journalPath, type MergeJournal, saveJournal } from './merge-journal.ts';
 import { checkBaseCheckout, type MergePlan, MergeProblem, mergedTreeOf } from './merge-plan.ts';
 import { type Ending, endMerge } from './merge-undo.ts';
 import { changesBetween } from './overwrites.ts';
 import { looseCommit, newKeptId, pin } from './pins.ts';
 import { checkoutsOf } from './target.ts';
-import { copyIndex, type LandingTools } from './tools.ts';
+import type { LandingTools } from './tools.ts';
 import { isStaged, type Place, stagedTreeOf, withFilesOf } from './uncommitted.ts';
 import { type Outcome, runUserGit } from './user-git.ts';
 

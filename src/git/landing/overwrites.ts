@@ -3,9 +3,9 @@
 import type { Stats } from 'node:fs';
 import { lstat } from 'node:fs/promises';
 import { onPath } from '../../os/path-calls.ts';
-import { foldersAbove, readablePath } from '../diff/changes.ts';
+import { foldersAbove, readablePath, recordsIn } from '../diff/changes.ts';
 import type { Git } from '../git.ts';
-import { bytesOf, type Change, fieldsOf, type RawPath } from './uncommitted.ts';
+import { bytesOf, type Change, type RawPath } from './uncommitted.ts';
 
 /** So many paths are looked up in one guarded call. */
 const BATCH_SIZE = 500;
@@ -19,7 +19,8 @@ export interface TreeChange {
 
 export async function changesBetween(git: Git, directory: string, from: string, to: string): Promise<TreeChange[]> {
   const flags = ['-r', '-z', '--no-renames', '--ignore-submodules=none'];
-  const fields = fieldsOf(await git.run(directory, ['diff-tree', ...flags, from, to]));
+  const { stdout } = await git.run(directory, ['diff-tree', ...flags, from, to]);
+  const fields = [...recordsIn(stdout)];
   return Array.from({ length: fields.length / 2 }, (_, index) => {
     const [, mode, , , status] = fields[2 * index].split(' ');
     return { path: fields[2 * index + 1], status, isSubmodule: mode === '160000' };
@@ -59,7 +60,7 @@ async function untrackedInTheWay(git: Git, root: string, incoming: TreeChange[])
     if (stays(path)) found.push(path);
     else if (entries.get(path)?.isDirectory() && !isSubmodule) {
       const inside = `:(literal)${readablePath(path)}/`;
-      found.push(...fieldsOf(await git.run(root, ['ls-files', '-z', '--others', '--', inside])));
+      found.push(...recordsIn((await git.run(root, ['ls-files', '-z', '--others', '--', inside])).stdout));
     }
   }
   return found;

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { userStateFolder } from '../../os/folders.ts';
 import { writeStateFile } from '../../os/state-files.ts';
 import { type Git, textOf } from '../git.ts';
-import { namesIn, removeFile, textIn } from './tools.ts';
+import { namesIn, removeFile, textIn } from './files.ts';
 
 /** How long a removed worktree, or a version that a merge has replaced, is kept. */
 export const MAX_KEPT_DAYS = 14;

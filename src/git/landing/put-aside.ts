@@ -6,6 +6,7 @@ import { writeStateFile } from '../../os/state-files.ts';
 import { type Git, textOf } from '../git.ts';
 import { recordOf, takeOutRecord } from '../worktree-records.ts';
 import { commitOf } from '../worktrees.ts';
+import { entryAt, move, removeFile, textIn } from './files.ts';
 import { hasOwnCommits } from './merged.ts';
 import { inRepository, looseCommit, newKeptId, pin } from './pins.ts';
 import {
@@ -18,7 +19,7 @@ import {
   saveRemoval,
 } from './removals.ts';
 import { checkRemovable, type Target } from './target.ts';
-import { entryAt, type LandingTools, move, removeFile, textIn } from './tools.ts';
+import type { LandingTools } from './tools.ts';
 
 /** How many commits of a worktree's reflog are kept from `git gc`. */
 const MAX_KEPT_REFLOG_COMMITS = 1000;

@@ -12,8 +12,9 @@ import { dirname, isAbsolute, join } from 'node:path';
 import * as v from 'valibot';
 import { writeStateFile } from '../../os/state-files.ts';
 import { WORKTREE_RECORD } from '../worktree-records.ts';
+import { deleteFolder, namesIn, textIn } from './files.ts';
 import { KEPT_ID, unpin } from './pins.ts';
-import { deleteFolder, type LandingTools, namesIn, textIn } from './tools.ts';
+import type { LandingTools } from './tools.ts';
 
 export const REMOVAL_VERSION = 1;
 
@@ -51,7 +52,7 @@ function removalsFolder(commonFolder: string): string {
   return join(commonFolder, 'qtm', 'removed');
 }
 
-export function folderOf({ commonFolder, id }: Pick<Removal, 'commonFolder' | 'id'>): string {
+function folderOf({ commonFolder, id }: Pick<Removal, 'commonFolder' | 'id'>): string {
   return join(removalsFolder(commonFolder), id);
 }
 

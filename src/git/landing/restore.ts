@@ -5,10 +5,11 @@ import { withTilde } from '../../os/folders.ts';
 import { writeStateFile } from '../../os/state-files.ts';
 import { type Git, MAX_CHECKOUT_MS } from '../git.ts';
 import { putRecord } from '../ports.ts';
+import { entryAt, makeFolder, move, namesIn, textIn } from './files.ts';
 import { inRepository } from './pins.ts';
 import { deleteRemoval, keptFilesOf, keptGitFolderOf, type Removal, saveRemoval } from './removals.ts';
 import { checkoutsOf, linkedGitFolders } from './target.ts';
-import { entryAt, type LandingTools, makeFolder, move, namesIn, textIn } from './tools.ts';
+import type { LandingTools } from './tools.ts';
 
 export interface Restored {
   path: string;

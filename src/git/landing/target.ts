@@ -1,11 +1,11 @@
 /** Finds the worktree that is to be merged or taken away. Nothing else in this folder acts on one that has not passed here. */
 import { join, resolve } from 'node:path';
 import { UserError } from '../../os/errors.ts';
-import { withTilde } from '../../os/folders.ts';
+import { isWithin, withTilde } from '../../os/folders.ts';
 import { defaultBranchNames } from '../bases.ts';
 import type { Git } from '../git.ts';
 import { type Worktree, worktreesOf } from '../worktrees.ts';
-import { entryAt, isWithin, namesIn, textIn } from './tools.ts';
+import { entryAt, namesIn, textIn } from './files.ts';
 
 /** By the file or folder that git keeps while each is under way. */
 const OPERATIONS = Object.entries({

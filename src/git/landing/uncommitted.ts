@@ -3,10 +3,10 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { isAlive } from '../../os/processes.ts';
-import { readablePath } from '../diff/changes.ts';
-import { type Git, type GitOptions, type GitResult, MAX_CHECKOUT_MS, textOf } from '../git.ts';
+import { readablePath, recordsIn } from '../diff/changes.ts';
+import { type Git, type GitOptions, MAX_CHECKOUT_MS, textOf } from '../git.ts';
+import { copyIndex, namesIn, removeFile } from './files.ts';
 import type { LocatedWorktree } from './target.ts';
-import { copyIndex, namesIn, removeFile } from './tools.ts';
 
 const MAX_NAMED_FILES = 8;
 
@@ -25,10 +25,6 @@ export function bytesOf(path: RawPath): Buffer {
   return Buffer.from(path, 'latin1');
 }
 
-export function fieldsOf({ stdout }: GitResult): RawPath[] {
-  return stdout.toString('latin1').split('\0').slice(0, -1);
-}
-
 /** For a message: the first few, and how many more there are. */
 export function namesOf(paths: RawPath[]): string {
   const names = paths.slice(0, MAX_NAMED_FILES).map((path) => readablePath(path).replace(/\p{Cc}/gu, '?'));
@@ -39,8 +35,8 @@ export function namesOf(paths: RawPath[]): string {
 /** Staged, unstaged and untracked. An untracked path ends in a slash only if it is a repository of its own. */
 export async function changesIn(git: Git, root: string): Promise<Change[]> {
   const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=none'];
-  const entries = fieldsOf(await git.run(root, ['status', ...flags]));
-  return entries.map((entry) => ({ code: entry.slice(0, 2), path: entry.slice(3) }));
+  const { stdout } = await git.run(root, ['status', ...flags]);
+  return Array.from(recordsIn(stdout), (entry) => ({ code: entry.slice(0, 2), path: entry.slice(3) }));
 }
 
 export function isStaged({ code }: Change): boolean {

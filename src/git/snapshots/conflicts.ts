@@ -20,7 +20,7 @@ export interface Version {
   tree: string;
 }
 
-export class OldGitError extends UserError {}
+class OldGitError extends UserError {}
 
 export async function presentVersion(git: Git, checkout: Checkout): Promise<Version> {
   const { root } = checkout;

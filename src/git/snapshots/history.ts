@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { LEFT_OUT_REASONS, type LeftOut } from '../diff/comparison.ts';
 
-export const HISTORY_VERSION = 1;
+const HISTORY_VERSION = 1;
 
 const ID = v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/));
 const SIDE = v.optional(v.object({ mode: v.string(), id: ID }));

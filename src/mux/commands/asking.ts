@@ -11,8 +11,6 @@ import type { Context } from './definition.ts';
 import { Guard } from './guard.ts';
 import { ReportedFailure } from './runner.ts';
 
-export const YES_FLAG = { '--yes': 'Do not ask. Needed without a terminal.' };
-
 export interface Plan extends Question {
   /** Names all that the plan rests on and that its lines do not show, such as the ids of commits and contents. */
   fingerprint?: string;

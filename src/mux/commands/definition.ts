@@ -93,6 +93,12 @@ export interface Context extends CommandParts {
   isLiteral?: boolean;
 }
 
+/** What a relative path, and one that starts with `~/`, are counted from. */
+export interface PathBase {
+  directory: string;
+  home?: string | null;
+}
+
 export interface Signature {
   name: string;
   alias?: string;
@@ -119,6 +125,13 @@ export interface Command extends Signature {
   startsServer?: true;
   /** It runs under `withPaths`, so it may be run several times, and changes nothing until it has had its facts. */
   usesPaths?: true;
+  /**
+   * For one of tmux's: the `tmux` shim, which is only a shell script, must start a `qtm` process for it. It needs its
+   * caller's terminal, descriptors, umask or whole environment, carries on with the next server, or runs other commands.
+   */
+  needsProcess?: true | ((args: Arguments, base: PathBase) => boolean);
+  /** For one of tmux's: run from a command line, it changes nothing that a window shows. */
+  onlyPrints?: true | ((args: Arguments) => boolean);
   run(context: Context): MaybePromise<unknown>;
 }
 
@@ -127,6 +140,7 @@ export interface CommandGroup {
   commands: Command[];
 }
 
+export const YES_FLAG = { '--yes': 'Do not ask. Needed without a terminal.' };
 export const TARGET_SESSION = { 't target-session': 'The session.' };
 export const TARGET_WINDOW = { 't target-window': 'The window.' };
 export const TARGET_PANE = { 't target-pane': 'The pane.' };

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { UserError } from '../../os/errors.ts';
 import { PathError } from '../../os/path-calls.ts';
 import type { Connection } from '../protocol/connection.ts';
-import type { Context } from './definition.ts';
+import type { Context, PathBase } from './definition.ts';
 import { expand } from './formats.ts';
 
 export function callerDirectory({ startDirectory, caller }: Context): string {
@@ -12,10 +12,13 @@ export function callerDirectory({ startDirectory, caller }: Context): string {
 }
 
 /** `-` stays as it is. */
+export function pathFrom({ directory, home }: PathBase, path: string): string {
+  return path === '-' ? path : resolve(directory, home ? path.replace(/^~(?=\/)/, () => home) : path);
+}
+
 export function callerPath(context: Context, written: string, { isFormat = true } = {}): string {
   const path = isFormat ? expand(context, written) : written;
-  const home = context.state.environment.get('HOME');
-  return path === '-' ? path : resolve(callerDirectory(context), home ? path.replace(/^~(?=\/)/, () => home) : path);
+  return pathFrom({ directory: callerDirectory(context), home: context.state.environment.get('HOME') }, path);
 }
 
 const STANDARD_STREAMS = ['/dev/stdin', '/dev/stdout', '/dev/stderr'];

@@ -48,9 +48,8 @@ function inTurn(caller: Caller, wait: Promise<unknown> | undefined): Promise<unk
 
 /** Plugins ask these of the server by the dozen, and each would otherwise have every window settled and drawn again. */
 function onlyPrints({ connection, client }: Caller, command: Command, args: Arguments): boolean {
-  if (!connection || client || command.own) return false;
-  if (['display-message', 'capture-pane'].includes(command.name)) return args.has('p') && !args.has('I');
-  return /^(show-|list-|has-|start-server)/.test(command.name);
+  if (!connection || client) return false;
+  return command.onlyPrints === true || command.onlyPrints?.(args) === true;
 }
 
 /** Where the hook runs of a command that made nothing: at what it selected, or else at its target. */
@@ -107,12 +106,18 @@ function runOne(parts: CommandParts, caller: Caller, prepared: PreparedCommand):
   }
 }
 
+/** The commands that `name` stands for, if `command-alias` has it. */
+export function aliasText(state: ScopeParts['state'], name: Word): string | undefined {
+  const start = `${name}=`;
+  const aliases = getOption(state, 'command-alias').flat();
+  return aliases.find((alias) => alias.startsWith(start))?.slice(start.length);
+}
+
 /** The arguments of an alias go to the last command that it stands for. */
 export function withoutAliases(parts: ScopeParts, caller: Caller, chain: ParsedCommand[]): ParsedCommand[] {
-  const aliases = getOption(parts.state, 'command-alias').flat();
   return chain.flatMap((parsed) => {
     const [name, ...rest] = parsed.words;
-    const text = aliases.find((alias) => alias.startsWith(`${name}=`))?.slice(name.length + 1);
+    const text = aliasText(parts.state, name);
     if (text === undefined) return [parsed];
     return commandsIn(parts, caller, text).map(({ words }, at, all) => ({
       ...parsed,
@@ -129,6 +134,11 @@ export function runChain(parts: CommandParts, caller: Caller, chain: ParsedComma
   } catch (error) {
     return reportFailure(parts, caller, error);
   }
+  return runPrepared(parts, caller, prepared);
+}
+
+/** A failure skips the rest. */
+export function runPrepared(parts: CommandParts, caller: Caller, prepared: PreparedCommand[]): MaybePromise<boolean> {
   return inOrder(prepared, (each) =>
     andThen(inTurn(caller, readProcessesFor(parts, caller, each)), () => runOne(parts, caller, each)),
   );

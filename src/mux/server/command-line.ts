@@ -9,7 +9,7 @@ import { splitCommands } from '../commands/argv.ts';
 import { sourceFile } from '../commands/config.ts';
 import { runControlCommands } from '../commands/control-mode.ts';
 import type { Caller, CommandParts } from '../commands/definition.ts';
-import { runChain } from '../commands/runner.ts';
+import { runChain, runPrepared } from '../commands/runner.ts';
 import { parseArgv } from '../language/argv-parser.ts';
 import type { ParsedCommand } from '../language/syntax.ts';
 import { getOption } from '../model/options/store.ts';
@@ -119,8 +119,7 @@ export class CommandLines {
     // A job that the config itself is waiting for must not wait for the config.
     if (!isOwnJob(connection)) await Promise.all([this.configured, parts.survival.saver.loaded]);
     if (shouldRestore(parts, connection, { isFirst })) await this.restoreSessions(connection);
-    const chain = this.commandsOf(connection);
-    return isInControlMode(peer) ? this.runInControlMode(peer, chain) : this.runAndAnswer(peer, chain, { isFirst });
+    return isInControlMode(peer) ? this.runInControlMode(peer) : this.runAndAnswer(peer, { isFirst });
   }
 
   private resume(connection: Connection, was: ClientState): void {
@@ -156,7 +155,8 @@ export class CommandLines {
   }
 
   /** Unless the commands attach to a session, the connection ends with them. */
-  private async runInControlMode(peer: ControlPeer, chain: ParsedCommand[]): Promise<void> {
+  private async runInControlMode(peer: ControlPeer): Promise<void> {
+    const chain = this.commandsOf(peer.connection);
     this.parts.hooks.check();
     const ok = await runControlCommands(this.parts, peer, chain, { isFromLine: false });
     for (const fault of this.configFaults.splice(0)) peer.control.say(`%config-error ${fault}`);
@@ -164,11 +164,14 @@ export class CommandLines {
     peer.control.open();
   }
 
-  private async runAndAnswer(peer: Peer, chain: ParsedCommand[], { isFirst }: { isFirst: boolean }): Promise<void> {
+  private async runAndAnswer(peer: Peer, { isFirst }: { isFirst: boolean }): Promise<void> {
     const { parts, configFaults } = this;
     const caller = callerFor(peer);
-    const ok = await runChain(parts, caller, chain);
-    const { client, connection } = peer;
+    const { connection, prepared } = peer;
+    const ok = await (prepared
+      ? runPrepared(parts, caller, prepared)
+      : runChain(parts, caller, this.commandsOf(connection)));
+    const { client } = peer;
     if (client) {
       if (!client.hasLeft && !client.isBoardOnly) greet(parts, client, { faults: configFaults.splice(0), isFirst });
       return;

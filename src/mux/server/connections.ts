@@ -3,12 +3,15 @@ import type { Duplex } from 'node:stream';
 import { UserError } from '../../os/errors.ts';
 import type { Client } from '../client/client.ts';
 import { ControlChannel } from '../client/control/channel.ts';
+import type { PreparedCommand } from '../commands/lookup.ts';
 import type { Core } from '../pane/core.ts';
 import { Connection, type ConnectionListener } from '../protocol/connection.ts';
 
 /** A connection, and what it has become. */
 export interface Peer {
   readonly connection: Connection;
+  /** For a call of the `tmux` shim: the commands of its line, which were checked before the call was taken. */
+  readonly prepared?: PreparedCommand[];
   /** Set if it asked for control mode. */
   control?: ControlChannel;
   /** Set once it has attached. */
@@ -85,7 +88,8 @@ export class Connections {
     return client;
   }
 
-  private serve(socket: Duplex): void {
+  /** As `accept`, for a caller who knows that the server neither holds connections nor has stopped. */
+  serve(socket: Duplex, prepared?: PreparedCommand[]): void {
     const { reporter } = this.core;
     const listener: ConnectionListener = {
       requested: () => this.start(peer),
@@ -102,7 +106,7 @@ export class Connections {
         reporter.guard('a client', () => peer.client?.receive(message));
       },
     };
-    const peer: Peer = { connection: new Connection(socket, listener, reporter.log), earlyInput: [] };
+    const peer: Peer = { connection: new Connection(socket, listener, reporter.log), prepared, earlyInput: [] };
     this.peers.set(peer.connection, peer);
     peer.connection.closed.then(() => {
       this.peers.delete(peer.connection);

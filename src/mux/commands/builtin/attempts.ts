@@ -1,6 +1,7 @@
 /** `compare-attempts`: the view of several attempts, and the same facts for scripts. */
 import { monotonicMs } from '../../../os/clock.ts';
 import { describeError, UserError } from '../../../os/errors.ts';
+import { isWithin } from '../../../os/folders.ts';
 import { clean } from '../../../ui/chrome/text.ts';
 import { alignedColumns, headingRow } from '../../../ui/columns.ts';
 import { type Attempt, checkText, saidText, sizeText, stateText } from '../../../ui/dialogs/attempts/attempt.ts';
@@ -95,7 +96,7 @@ function openView(context: Context, client: Client, group: Attempts, directory: 
     dueAt = 0;
     client.screen.sceneChanged();
   };
-  const own = group.facts().find(({ path }) => `${directory}/`.startsWith(`${path}/`));
+  const own = group.facts().find(({ path }) => isWithin(directory, path));
   const actions = actionsFor(context, client, group, changed);
   client.open(new AttemptsDialog({ attempts, actions, allowsPrefix: !client.isBoardOnly }, own?.path));
   context.changes.structureChanged();

@@ -1,13 +1,21 @@
 import { UserError } from '../../../os/errors.ts';
 import type { MaybePromise } from '../../../os/maybe-promise.ts';
 import { readWhole, writeWhole } from '../../../os/whole-files.ts';
+import type { Arguments } from '../../language/flags.ts';
 import { addBuffer, newestBuffer, renameBuffer, setBuffer } from '../../model/buffers.ts';
 import type { Pane, PasteBuffer } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import { interruptPaste, pasteInto } from '../../pane/pane-paste.ts';
 import { copyToClipboards } from '../copy-mode-actions.ts';
-import { type Command, type Context, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
-import { callerPath, descriptorNamedBy, readDescriptor, rethrowInTmuxOrder, writeDescriptor } from '../files.ts';
+import { type Command, type Context, type PathBase, TARGET_CLIENT, TARGET_PANE } from '../definition.ts';
+import {
+  callerPath,
+  descriptorNamedBy,
+  pathFrom,
+  readDescriptor,
+  rethrowInTmuxOrder,
+  writeDescriptor,
+} from '../files.ts';
 import { optionalClient, targetPane } from '../targets/find.ts';
 import { LIST_FLAGS, printList } from './lists.ts';
 
@@ -49,6 +57,12 @@ async function load(context: Context): Promise<void> {
   const path = callerPath(context, context.args.text(0) as string);
   const fd = descriptorNamedBy(path, 0);
   store(context, await (fd === undefined ? readWhole(path).catch(rethrowInTmuxOrder) : readDescriptor(context, fd)));
+}
+
+/** A format may expand to any path. */
+function mayLoadDescriptor(args: Arguments, base: PathBase): boolean {
+  const written = args.text(0) ?? '';
+  return written.includes('#') || descriptorNamedBy(pathFrom(base, written), 0) !== undefined;
 }
 
 function show(context: Context): void {
@@ -141,6 +155,7 @@ export const BUFFER_COMMANDS: Command[] = [
     summary: 'Read a file, or `-` for standard input, into a buffer.',
     flags: { ...CLIPBOARD_FLAGS, 'b buffer-name': 'The buffer; by default a new one.' },
     operands: 'path',
+    needsProcess: mayLoadDescriptor,
     run: load,
   },
   {
@@ -149,9 +164,10 @@ export const BUFFER_COMMANDS: Command[] = [
     summary: 'Write a buffer to a file, or `-`.',
     flags: { ...BUFFER_FLAG, a: 'Append.' },
     operands: 'path',
+    needsProcess: (args) => args.text(0) !== '-',
     run: save,
   },
-  { name: 'show-buffer', alias: 'showb', summary: 'Print a buffer.', flags: BUFFER_FLAG, run: show },
+  { name: 'show-buffer', alias: 'showb', summary: 'Print a buffer.', flags: BUFFER_FLAG, onlyPrints: true, run: show },
   {
     name: 'delete-buffer',
     alias: 'deleteb',
@@ -168,6 +184,7 @@ export const BUFFER_COMMANDS: Command[] = [
     summary: 'List the buffers, newest first.',
     flags: LIST_FLAGS,
     json: true,
+    onlyPrints: true,
     run: (context) =>
       printList(
         context,

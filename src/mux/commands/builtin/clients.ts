@@ -73,6 +73,7 @@ export const CLIENT_COMMANDS: Command[] = [
       't target-session': 'The session; by default the latest, preferring one with no client.',
     },
     usesPaths: true,
+    needsProcess: true,
     run: attachSession,
   },
   {

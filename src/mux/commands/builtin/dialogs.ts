@@ -172,6 +172,8 @@ export const DIALOG_COMMANDS: Command[] = [
       'F format': 'The message.',
     },
     operands: '[message]',
+    needsProcess: (args) => args.has('I'),
+    onlyPrints: (args) => args.has('p') && !args.has('I'),
     run: displayMessage,
   },
   {
@@ -191,6 +193,7 @@ export const DIALOG_COMMANDS: Command[] = [
       'p prompts': 'The questions, with commas between.',
     },
     operands: '[template]',
+    needsProcess: true,
     run: commandPrompt,
   },
   {
@@ -198,6 +201,7 @@ export const DIALOG_COMMANDS: Command[] = [
     alias: 'showmsgs',
     summary: 'Print the messages that clients were shown, newest first.',
     flags: TARGET_CLIENT,
+    onlyPrints: true,
     run({ reporter, caller }) {
       for (const { at, text } of reporter.messages.toReversed())
         caller.print(`${strftime('%H:%M', new Date(at))}: ${clean(text)}`);
@@ -208,6 +212,7 @@ export const DIALOG_COMMANDS: Command[] = [
     alias: 'showphist',
     summary: 'Print what has been typed at prompts.',
     flags: { 'T prompt-type': 'Only at this kind.' },
+    onlyPrints: true,
     run({ state, args, caller }) {
       for (const [type, answers] of state.promptHistory) {
         if ((args.value('T') ?? type) === type)
@@ -235,6 +240,7 @@ export const DIALOG_COMMANDS: Command[] = [
       'p prompt': 'The question.',
     },
     operands: 'command',
+    needsProcess: true,
     run: confirmBefore,
   },
 ];

@@ -67,6 +67,7 @@ export const ENVIRONMENT_COMMANDS: Command[] = [
     flags: { ...flags, s: 'As shell commands.' },
     operands: '[name]',
     json: true,
+    onlyPrints: true,
     run: showEnvironment,
   },
 ];

@@ -159,6 +159,7 @@ export const KEY_COMMANDS: Command[] = [
     operands: '[key]',
     startsServer: true,
     json: true,
+    onlyPrints: true,
     run: listKeys,
   },
 ];

@@ -40,6 +40,7 @@ export const LIST_COMMANDS: Command[] = [
     summary: 'List the sessions.',
     flags: LIST_FLAGS,
     json: true,
+    onlyPrints: true,
     run: (context) =>
       printList(
         context,
@@ -54,6 +55,7 @@ export const LIST_COMMANDS: Command[] = [
     summary: "List a session's windows.",
     flags: { ...LIST_FLAGS, ...TARGET_SESSION, a: 'Of every session.' },
     json: true,
+    onlyPrints: true,
     run(context) {
       const everywhere = context.args.has('a');
       const sessions = everywhere ? sessionsByName(context.state) : [targetSession(context).session];
@@ -75,6 +77,7 @@ export const LIST_COMMANDS: Command[] = [
       't target-window': 'The window or session.',
     },
     json: true,
+    onlyPrints: true,
     run(context) {
       const { args, state } = context;
       const [windows, prefix] = args.has('a')
@@ -96,6 +99,7 @@ export const LIST_COMMANDS: Command[] = [
     summary: 'List the attached clients.',
     flags: { ...LIST_FLAGS, 't target-session': 'Only those of this session.' },
     json: true,
+    onlyPrints: true,
     run(context) {
       const { args } = context;
       const clients = args.has('t') ? context.clients.ofSession(targetSession(context).session) : [...context.clients];
@@ -115,6 +119,7 @@ export const LIST_COMMANDS: Command[] = [
     operands: '[command]',
     startsServer: true,
     json: true,
+    onlyPrints: true,
     run(context) {
       const { commands } = context;
       const name = context.args.text(0);

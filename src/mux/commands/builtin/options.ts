@@ -229,6 +229,7 @@ export const OPTION_COMMANDS: Command[] = [
     flags: { ...LEVEL_FLAGS, ...SHOW_FLAGS, H: 'Hooks too.' },
     operands: '[option]',
     json: true,
+    onlyPrints: true,
     run: (context) => showOptions(context, 'option'),
   },
   {
@@ -238,6 +239,7 @@ export const OPTION_COMMANDS: Command[] = [
     flags: { ...WINDOW_LEVEL_FLAGS, ...SHOW_FLAGS },
     operands: '[option]',
     json: true,
+    onlyPrints: true,
     run: (context) => showOptions(context, 'window-option'),
   },
   {
@@ -246,6 +248,7 @@ export const OPTION_COMMANDS: Command[] = [
     flags: { ...HOOK_FLAGS, a: 'Add to its commands.', R: 'Run it now instead.', u: 'Unset it.' },
     operands: 'hook [command]',
     usesPaths: true,
+    needsProcess: (args) => args.has('R'),
     run: (context) => (context.args.has('R') ? runHookNow(context) : setOption(context, 'hook')),
   },
   {
@@ -254,6 +257,7 @@ export const OPTION_COMMANDS: Command[] = [
     flags: HOOK_FLAGS,
     operands: '[hook]',
     json: true,
+    onlyPrints: true,
     run: (context) => showOptions(context, 'hook'),
   },
 ];

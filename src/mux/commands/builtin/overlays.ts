@@ -227,6 +227,7 @@ export const OVERLAY_COMMANDS: Command[] = [
       'H selected-style': 'Accepted; qtm uses its own.',
     },
     operands: 'name [key command ...]',
+    needsProcess: true,
     run: displayMenu,
   },
   {
@@ -235,6 +236,7 @@ export const OVERLAY_COMMANDS: Command[] = [
     summary: "Show each pane's number; typing one goes there, or runs the template.",
     flags: { ...TARGET_CLIENT, b: 'Do not wait.', 'd duration': 'Milliseconds that they stay; 0 waits for a key.' },
     operands: '[template]',
+    needsProcess: true,
     run: displayPanes,
   },
   {

@@ -217,6 +217,7 @@ export const PANE_CONTENT_COMMANDS: Command[] = [
       'E end-line': 'The last line.',
       'S start-line': 'The first line.',
     },
+    onlyPrints: (args) => args.has('p'),
     run: capturePane,
   },
   {

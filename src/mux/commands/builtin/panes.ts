@@ -65,6 +65,7 @@ export const PANE_COMMANDS: Command[] = [
     flags: { ...SPLIT_FLAGS, ...LAUNCH_FLAGS, ...PRINT_FLAGS, ...TARGET_PANE, Z: 'Keep the zoom.' },
     operands: SHELL_COMMAND,
     usesPaths: true,
+    needsProcess: (args) => args.has('I'),
     run: splitWindow,
   },
   {

@@ -8,8 +8,8 @@ import { clean, withoutControls } from '../../../ui/chrome/text.ts';
 import { notApproved, projectCommand, unapprovedScript } from '../../attention/worktrees/project-commands.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
 import { isCalledByAgent, questionAbout } from '../approving.ts';
-import { requireApproval, YES_FLAG } from '../asking.ts';
-import type { Command, Context } from '../definition.ts';
+import { requireApproval } from '../asking.ts';
+import { type Command, type Context, YES_FLAG } from '../definition.ts';
 import { directoryOf } from '../launching.ts';
 import { commandText } from '../starting/setup.ts';
 

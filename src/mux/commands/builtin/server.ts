@@ -55,6 +55,7 @@ export const SERVER_COMMANDS: Command[] = [
       q: 'Say nothing about a missing file.',
     },
     operands: 'path ...',
+    needsProcess: true,
     run: source,
   },
   {
@@ -62,6 +63,7 @@ export const SERVER_COMMANDS: Command[] = [
     alias: 'start',
     summary: 'Start the server. With no session it ends again, unless `exit-empty` is off.',
     startsServer: true,
+    onlyPrints: true,
     // The client has started it by now.
     run: () => undefined,
   },
@@ -69,6 +71,7 @@ export const SERVER_COMMANDS: Command[] = [
     name: 'kill-server',
     summary: 'End the server and every session.',
     flags: FORCE_FLAG,
+    needsProcess: true,
     run(context) {
       spareBusyAgents(context, [...context.state.windows.values()]);
       const { stopServer, state, caller, args } = context;

@@ -98,6 +98,7 @@ export const SESSION_COMMANDS: Command[] = [
     },
     operands: SHELL_COMMAND,
     usesPaths: true,
+    needsProcess: true,
     run: newSession,
   },
   {
@@ -105,6 +106,7 @@ export const SESSION_COMMANDS: Command[] = [
     alias: 'has',
     summary: 'Exit with 0 if the session exists, and 1 if not.',
     flags: TARGET_SESSION,
+    onlyPrints: true,
     run: (context) => targetSession(context),
   },
   {

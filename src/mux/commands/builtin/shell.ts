@@ -83,6 +83,7 @@ export const SHELL_COMMANDS: Command[] = [
       'd delay': 'Wait this many seconds first.',
     },
     operands: '[shell-command]',
+    needsProcess: (args) => args.has('C'),
     run: (context) => (context.args.has('b') ? inBackground(context, runShell) : runShell(context)),
   },
   {
@@ -91,6 +92,7 @@ export const SHELL_COMMANDS: Command[] = [
     summary: 'Run the first command if a shell command succeeds, and otherwise the second.',
     flags: { ...TARGET_PANE, ...BACKGROUND_FLAG, F: 'The condition is a format.' },
     operands: 'shell-command command [command]',
+    needsProcess: true,
     run: (context) => (context.args.has('b') ? inBackground(context, ifShell) : ifShell(context)),
   },
   {
@@ -99,6 +101,7 @@ export const SHELL_COMMANDS: Command[] = [
     summary: 'Wait until a channel is signalled.',
     flags: { L: 'Lock it instead, waiting until it is free.', S: 'Signal it.', U: 'Unlock it.' },
     operands: 'channel',
+    needsProcess: (args) => !args.has('S') && !args.has('U'),
     run: waitFor,
   },
 ];

@@ -1,8 +1,8 @@
 /** The panes in a worktree that is being merged or taken away. */
 
 import { hasLiveAgent, hasWorkUnderWay } from '../../../agents/status/pane-status.ts';
-import { isWithin } from '../../../git/landing/tools.ts';
 import { UserError } from '../../../os/errors.ts';
+import { isWithin } from '../../../os/folders.ts';
 import { isFirstInLine } from '../../attention/prompts/prompt-line.ts';
 import { agentName, nameOrId } from '../../model/agent-names.ts';
 import { agentState } from '../../model/attention.ts';

@@ -22,7 +22,7 @@ export interface StartRequest {
 }
 
 /** The first words of a prompt, as the name of a branch. */
-export function stemFromPrompt(prompt: string): string {
+function stemFromPrompt(prompt: string): string {
   const words = prompt.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const telling = words.filter((word) => !/^(a|an|the|please)$/.test(word)).slice(0, STEM_WORDS);
   return [...telling.join('-')].slice(0, STEM_LENGTH).join('').replace(/-$/, '') || 'attempt';

@@ -15,6 +15,7 @@ import { removeIfPossible, replaceFile } from '../../../os/files.ts';
 import { attempt } from '../../../os/processes.ts';
 import { TMUX_VERSION } from '../../../os/version.ts';
 import type { CommandParts } from '../../commands/definition.ts';
+import type { PreparedCommand } from '../../commands/lookup.ts';
 import { CURRENT_FILE, SHIM_SLOTS, TAKEN, WAKE_FIFO } from '../../pane/compat/shim-script.ts';
 import { descriptorShortage } from '../../pane/resources.ts';
 import { RESTARTED_UNDER_COMMAND } from '../../protocol/exit-statuses.ts';
@@ -23,7 +24,7 @@ import { parseCommandLine, socketAskedOfTmux } from '../../protocol/global-flags
 import type { CommandRequest, ServerMessage } from '../../protocol/messages.ts';
 import { privateSocketFolder, shimCallsFolder } from '../../protocol/socket-path.ts';
 import type { Connections } from '../connections.ts';
-import { canRunForShim } from './eligibility.ts';
+import { prepareForShim } from './eligibility.ts';
 import { ShimReply } from './reply.ts';
 import { parseShimRequest, type ShimRequest } from './request.ts';
 import { Slot } from './slot.ts';
@@ -42,7 +43,7 @@ export class ShimCalls {
 
   constructor(
     private readonly parts: Parts,
-    private readonly connections: Pick<Connections, 'accept' | 'isHolding'>,
+    private readonly connections: Pick<Connections, 'serve' | 'isHolding'>,
   ) {}
 
   /** A shim has had to start Node. Makes the FIFOs if they are missing, and frees slots that were left claimed. */
@@ -102,21 +103,29 @@ export class ShimCalls {
       line?.control === 0 &&
       line.hosts.length === 0 &&
       socketAskedOfTmux(line, request.environment, this.parts.socketPath) === this.parts.socketPath;
+    const prepared = isOurs && line.action === 'run' ? this.commandsOf(request, line.argv) : undefined;
     if (isOurs && line.action === 'version') {
       const reply = new ShimReply();
       reply.print('stdout', `tmux ${TMUX_VERSION}\n`);
       if (slot.say(TAKEN)) slot.reply(reply.code(0));
-    } else if (isOurs && line.action === 'run' && this.canRun(request, line.argv)) {
-      if (slot.say(TAKEN)) this.run(slot, request, line.argv);
+    } else if (line && prepared) {
+      if (slot.say(TAKEN)) this.run(slot, request, line.argv, prepared);
     } else slot.say(DECLINED);
     this.sweep(this.slots.filter((other) => other.isInUse && other !== slot));
   }
 
-  private canRun({ cwd }: ShimRequest, argv: string[]): boolean {
-    return this.takesCalls && cwd !== undefined && argv[1] !== '--help' && canRunForShim(this.parts, argv);
+  /** Undefined if the shim must start Node. */
+  private commandsOf({ cwd }: ShimRequest, argv: string[]): PreparedCommand[] | undefined {
+    if (!this.takesCalls || cwd === undefined || argv[1] === '--help') return undefined;
+    return prepareForShim(this.parts, argv, cwd);
   }
 
-  private run(slot: Slot, { pid, parentPid, cwd = '/', environment }: ShimRequest, argv: string[]): void {
+  private run(
+    slot: Slot,
+    { pid, parentPid, cwd = '/', environment }: ShimRequest,
+    argv: string[],
+    prepared: PreparedCommand[],
+  ): void {
     const reply = new ShimReply();
     const finish = (status: number, reason: string | undefined): void => {
       if (reason) reply.print('stderr', `${reason}\n`);
@@ -156,7 +165,7 @@ export class ShimCalls {
     };
     const request: CommandRequest = { type: 'command', argv, cwd, parentPid, environment };
     stream.push(Buffer.concat([Buffer.from(helloLine(pid)), messageFrame(request)]));
-    this.connections.accept(stream);
+    this.connections.serve(stream, prepared);
   }
 
   private sweep(slots: Slot[]): void {
