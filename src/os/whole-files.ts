@@ -1,5 +1,4 @@
 /** Reading and writing all of a file that the user named, which may be a pipe or a device. Every error names the path. */
-import type { ChildProcess } from 'node:child_process';
 import { readFile, writeFile } from 'node:fs/promises';
 import { spawnShell } from './children.ts';
 import { UserError } from './errors.ts';
@@ -8,16 +7,21 @@ import { statOf } from './path-lookups.ts';
 
 const MAX_PIPED_BYTES = 256 * 1024 * 1024;
 
-const copiers = new Set<ChildProcess>();
-
-function endCopiers(): void {
-  for (const child of copiers) child.kill('SIGKILL');
-}
+/**
+ * Ends the child's process group once this process has closed its end of descriptor 3, as it does however it dies.
+ * A reader that outlived its server would wait for ever, and take what is later written to the pipe for someone else.
+ */
+const END_WITH_PARENT = '{ read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 &';
 
 /** A pipe or a device may wait for ever for its other end, so a child opens it. `script` has the path in `$0`. */
 function copyInChild(path: string, script: string, input?: Uint8Array): Promise<Buffer> {
-  const child = spawnShell(['-c', script, path], { env: {}, stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'] });
-  if (copiers.add(child).size === 1) process.on('exit', endCopiers);
+  const child = spawnShell(['-c', `${END_WITH_PARENT} ${script}`, path], {
+    env: {},
+    detached: true,
+    stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'],
+  });
+  const endGroup = (): void => void child.stdio?.[3]?.destroy();
+  child.on('exit', endGroup);
   let timer: NodeJS.Timeout;
   return new Promise<Buffer>((resolve, reject) => {
     const chunks: Buffer[] = [];
@@ -40,9 +44,7 @@ function copyInChild(path: string, script: string, input?: Uint8Array): Promise<
     });
   }).finally(() => {
     clearTimeout(timer);
-    child.kill('SIGKILL');
-    copiers.delete(child);
-    if (copiers.size === 0) process.off('exit', endCopiers);
+    endGroup();
   });
 }
 

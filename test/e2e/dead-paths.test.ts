@@ -139,6 +139,18 @@ describe('a command that waits for a path', () => {
     await Promise.all([qtm.ok('load-buffer', '-b', 'to', 'pipe'), qtm.ok('save-buffer', '-b', 'from', 'pipe')]);
     expect(await qtm.ok('show-buffer', '-b', 'to')).toBe('piped');
   });
+
+  it.each(['kill-server', 'a crash'])('leaves no process waiting on a named pipe after %s', async (ending) => {
+    const qtm = new Qtm();
+    const pipe = join(qtm.home, 'pipe');
+    execFileSync('mkfifo', [pipe]);
+    const isWaitedOn = () => execFileSync('ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' }).includes(pipe);
+    await qtm.ok('new', '-d');
+    await qtm.ok('run', '-bC', 'load-buffer pipe');
+    await expect.poll(isWaitedOn).toBe(true);
+    await (ending === 'a crash' ? qtm.crash() : qtm.ok('kill-server'));
+    await expect.poll(isWaitedOn).toBe(false);
+  });
 });
 
 it.runIf(process.platform === 'linux')('no job, git, agent version or path probe is handed a pty master', async () => {
