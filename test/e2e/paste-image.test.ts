@@ -60,6 +60,28 @@ it("pastes the terminal's image into the pane of the key, in a private file that
   await expect.poll(() => existsSync(path)).toBe(false);
 });
 
+it('a restart waits for a paste that is under way, and the user is told of one that a crash cut short', async () => {
+  const qtm = qtmWithoutAgents();
+  const pane = await agentIn(qtm);
+  const terminal = qtm.open(['attach']);
+  const clipboard = offerImage(terminal);
+  await terminal.waitFor('the agent');
+
+  terminal.press('V');
+  const id = await clipboard.nextRequest();
+  const restarts = [qtm.run('restart-server'), qtm.run('restart-server')];
+  expect((await Promise.race(restarts)).stderr).toContain('already restarting');
+  terminal.type(answer(id, IMAGE));
+  expect((await Promise.all(restarts)).map(({ status }) => status).sort()).toEqual([0, 1]);
+  const [path] = await pathsPastedIn(pane, 1);
+  expect(readFileSync(path).equals(IMAGE)).toBe(true);
+
+  terminal.press('V');
+  await clipboard.nextRequest();
+  await qtm.crash();
+  await terminal.waitForStatus('not pasted: the server restarted');
+});
+
 it('reads the clipboard for no program, command, hook or sent key', async () => {
   const qtm = qtmWithoutAgents('bind K send-keys -K C-b V\nbind H rename-window hooked');
   const pane = await agentIn(qtm);

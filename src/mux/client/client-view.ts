@@ -120,7 +120,7 @@ export class ClientView {
   }
 
   /** Tells the client's process what to say to the next server, should this one go. */
-  offerResumption(input: InputProgress, { isInDialog = false } = {}): void {
+  offerResumption(input: InputProgress, { isInDialog = false, isPastingImage = false } = {}): void {
     const { connection, control } = this;
     const resumes: ClientState = {
       session: this.session.id,
@@ -132,6 +132,7 @@ export class ClientView {
       isBoardOnly: this.isBoardOnly,
       isUnfocused: !this.focused,
       isInDialog,
+      isPastingImage,
       controlSize: control?.settings.hasSize ? this.size : undefined,
       refusesOutput: control?.settings.wantsOutput === false,
       control: control?.settings.save(),

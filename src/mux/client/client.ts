@@ -43,7 +43,7 @@ export interface ClientCaller extends Trigger {
 /** What a client is given. It hands each of its parts only what that part names. */
 export interface ClientParts
   extends FormatSources,
-    Pick<Core, 'socketPath' | 'changes' | 'reporter' | 'jobs' | 'viewers'> {
+    Pick<Core, 'socketPath' | 'changes' | 'reporter' | 'jobs' | 'viewers' | 'lifecycle'> {
   readonly attention: Attention;
   readonly pastedImages: PastedImages;
   readonly clients: FormatSources['clients'] &
@@ -100,8 +100,12 @@ export class Client extends ClientView {
   }
 
   override offerResumption(input: InputProgress): void {
-    super.offerResumption(input, { isInDialog: this.isInDialog });
+    super.offerResumption(input, { isInDialog: this.isInDialog, isPastingImage: this.imagePaste.isUnderWay });
     if (this.input.isSentAgain) this.connection.tellDetachKeys(detachKeysOf(this.parts.state, this.session));
+  }
+
+  updateResumption(): void {
+    if (!this.hasLeft) this.offerResumption(this.input.progress);
   }
 
   toggleSidebar(): void {
@@ -291,7 +295,7 @@ export class Client extends ClientView {
     const previous = this.dialog;
     this.dialog = dialog;
     previous?.cancel?.();
-    if (!this.hasLeft) this.offerResumption(this.input.progress);
+    this.updateResumption();
     this.screen.sceneChanged();
   }
 

@@ -18,15 +18,17 @@ interface ImagePasteClient
   readonly outer: Pick<OuterTerminal, 'takesStrings'>;
   readonly input: { readonly keyRouter: { readonly isInTypedKey: boolean } };
   clearMessage(): void;
+  updateResumption(): void;
 }
 
 export class ImagePaste {
   readonly terminal = new TerminalClipboard((sequence) => this.client.screen.sendNow(sequence));
   private terminalRead: Promise<unknown> | undefined;
-  private isBusy = false;
+  /** From the key until the path is pasted. A restart waits for it, and the next server reports one that was cut short. */
+  isUnderWay = false;
 
   constructor(
-    private readonly parts: Pick<Core, 'jobs'>,
+    private readonly parts: Pick<Core, 'jobs' | 'lifecycle'>,
     private readonly client: ImagePasteClient,
   ) {}
 
@@ -35,8 +37,13 @@ export class ImagePaste {
     const { client } = this;
     if (!client.input.keyRouter.isInTypedKey) this.showFailure(ONLY_BY_KEY);
     else if (client.readOnly) this.showFailure('client is read-only');
-    else if (this.isBusy) client.showMessage('the last image is still on its way', { isError: true });
-    else void this.readAndDeliver(deliver);
+    else if (this.isUnderWay) client.showMessage('the last image is still on its way', { isError: true });
+    else void this.parts.lifecycle.uninterrupted(this.readAndDeliver(deliver));
+  }
+
+  /** For a client whose last server went in the middle of a paste. */
+  reportInterruption(): void {
+    this.showFailure('the server restarted before the image had come');
   }
 
   /** For a client that leaves. The rest of an answer would be typed at the shell, so `work` waits while more comes. */
@@ -49,7 +56,7 @@ export class ImagePaste {
   private async readAndDeliver(deliver: (image: Buffer) => Promise<void>): Promise<void> {
     const { client } = this;
     const { jobs } = this.parts;
-    this.isBusy = true;
+    this.setUnderWay(true);
     client.showMessage(PROGRESS_NOTICE, { durationMs: 0 });
     try {
       const fromTerminal = await this.readFromTerminal();
@@ -60,8 +67,13 @@ export class ImagePaste {
     } catch (error) {
       this.showFailure(describeError(error));
     } finally {
-      this.isBusy = false;
+      this.setUnderWay(false);
     }
+  }
+
+  private setUnderWay(isUnderWay: boolean): void {
+    this.isUnderWay = isUnderWay;
+    this.client.updateResumption();
   }
 
   private async readFromTerminal(): Promise<Buffer | undefined> {

@@ -31,6 +31,7 @@ export function resumeClient(
   }
   if (client.isBoardOnly) openBoard(client.parts, client);
   if (reporter.arrivalNote) client.showMessage(reporter.arrivalNote, { durationMs: NOTE_MS });
+  if (was.isPastingImage) client.imagePaste.reportInterruption();
   if (!client.control) {
     client.input.start({ hasLostDialog: was.isInDialog && (client.isBoardOnly || !client.isInDialog) });
     // What was typed meanwhile is about to come, and may open a paste.

@@ -124,6 +124,7 @@ export interface ClientState {
   isUnfocused?: boolean;
   /** Its keys go to a dialog or to copy mode. */
   isInDialog?: boolean;
+  isPastingImage?: boolean;
   controlSize?: TerminalSize;
   refusesOutput?: boolean;
   control?: ControlState;

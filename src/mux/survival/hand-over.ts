@@ -9,7 +9,7 @@ import type { Standby } from './standby.ts';
 
 /** For commands that are under way, and for keys that clients have already sent. */
 const DRAIN_MS = 1000;
-/** For a prompt that has been pasted, and whose Enter is still to come. */
+/** For a prompt that has been pasted, and whose Enter is still to come, and for an image on its way from a clipboard. */
 const TYPING_MS = 8000;
 const MAX_HAND_OVER_MS = 8000;
 
