@@ -1,4 +1,4 @@
-/** An X display of the test's own, with real terminals on it. It needs Xvfb, ImageMagick, xterm and kitty 0.28 or later. */
+/** An X display of the test's own, with real terminals on it. It needs Xvfb, ImageMagick, xdotool, xterm and kitty 0.28 or later. */
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';

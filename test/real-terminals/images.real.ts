@@ -1,17 +1,12 @@
 /** Real programs show a picture of four coloured quadrants in a split pane, and the screen's pixels are sampled. */
+
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { World } from '../real-agents/world.ts';
 import { QTM } from '../support/qtm.ts';
+import { QUADRANTS } from '../ui/codec/files.ts';
 import { COLS, Desktop, SCREEN, type TerminalName } from './desktop.ts';
 
-/** From the top left, across and then down. No text has these colours. */
-const QUADRANTS = [
-  [255, 102, 0],
-  [0, 204, 102],
-  [51, 102, 255],
-  [204, 0, 204],
-];
 const TOLERANCE = 24;
 const KITTEN = process.env.QTM_TEST_KITTEN ?? 'kitten';
 
@@ -112,4 +107,28 @@ describe.each<TerminalName>(['kitty', 'xterm'])('in %s', (terminalName) => {
     await qtm.ok('detach');
     await terminal.closed;
   });
+});
+
+it('xterm shows the whole of a large image again after another window has covered it', async () => {
+  const { qtm, project } = await World.create();
+  const desktop = await Desktop.start(qtm);
+  const picture = join(project, 'picture.png');
+  // Noise makes the sixel long, so that it goes out in many strips.
+  const noise = ['(', '-size', '400x500', 'xc:', '+noise', 'Random', ')'];
+  await desktop.run('convert', '-size', '400x500', `xc:rgb(${QUADRANTS[0]})`, ...noise, '+append', `PNG24:${picture}`);
+  await qtm.ok('new', '-d', '-c', project);
+  desktop.open('xterm', [QTM, 'attach']);
+  await expect.poll(() => qtm.ok('lsc', '-F', '#{client_images}')).toBe('sixel');
+  await qtm.ok('send', 'img2sixel picture.png', 'Enter');
+  const plainPixels = async () => (await quadrantsOn(desktop))[0].count;
+  await expect.poll(plainPixels).toBeGreaterThan(400 * 500 * 0.85);
+
+  const window = String(await desktop.run('xdotool', 'search', '--onlyvisible', '--class', 'xterm')).trim();
+  const cover = desktop.open('xterm', [QTM, 'wait-for', 'uncover']);
+  await expect.poll(plainPixels).toBe(0);
+  await qtm.ok('wait-for', '-S', 'uncover');
+  await cover.closed;
+  // As a window manager would.
+  await desktop.run('xdotool', 'windowfocus', window);
+  await expect.poll(plainPixels).toBeGreaterThan(400 * 500 * 0.85);
 });

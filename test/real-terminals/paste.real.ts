@@ -1,4 +1,4 @@
-/** An image on an X clipboard is pasted with real keys. It needs xclip and xdotool too, and sshd. */
+/** An image on an X clipboard is pasted with real keys. It needs xclip and sshd too. */
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';

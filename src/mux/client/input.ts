@@ -16,6 +16,7 @@ import { KeyRouter, type KeyRouterClient } from './key-router.ts';
 import type { MouseRouter } from './mouse.ts';
 import type { OuterTerminal } from './outer-terminal.ts';
 import { ClientPaste, type PasteParts } from './paste.ts';
+import type { ClientScreen } from './screen.ts';
 
 /** Some terminals claim the kitty protocol and still send a bare ESC, so the claim counts once a key has come in it. */
 const KITTY_KEY = /\x1b\[\d[\d;:]*u/;
@@ -35,6 +36,7 @@ interface InputParts extends PasteParts, Pick<Core, 'state' | 'socketPath' | 're
 interface InputClient extends KeyRouterClient, Pick<ClientView, 'focused' | 'hasLeft' | 'offerResumption'> {
   readonly outer: Pick<OuterTerminal, 'capabilities' | 'learn' | 'probeIfDue' | 'askColors'>;
   readonly keys: KeyRouterClient['keys'] & Pick<KeyReader, 'enterTable' | 'pendingTable'>;
+  readonly screen: KeyRouterClient['screen'] & Pick<ClientScreen, 'gainedFocus'>;
   readonly imagePaste: Pick<ImagePaste, 'terminal'>;
   readonly mouse: Pick<MouseRouter, 'route' | 'stop'>;
 }
@@ -319,6 +321,7 @@ export class ClientInput {
         if (event.focused) {
           client.touch();
           client.outer.askColors();
+          client.screen.gainedFocus();
         }
         this.parts.changes.structureChanged();
         return;

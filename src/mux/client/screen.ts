@@ -158,6 +158,11 @@ export class ClientScreen {
     this.sceneChanged();
   }
 
+  /** xterm keeps only its latest sixels, so it cannot itself repaint the others once another window has covered them. */
+  gainedFocus(): void {
+    if (this.encoder.showsTiles && this.client.outer.capabilities.version?.startsWith('XTerm(')) this.redraw();
+  }
+
   /** The terminal may have lost its images, so they are sent again. */
   forgetImages(): void {
     this.sendNow(this.images.close());
