@@ -76,3 +76,14 @@ describe('the outer terminal', () => {
     await terminal.waitFor('abandoned');
   });
 });
+
+it('a terminal narrower than its window follows the cursor to the right, and back to the start of the line', async () => {
+  const qtm = new Qtm();
+  await qtm.ok('new', '-d', 'exec cat', ';', 'resize-window', '-x', '120', '-y', '10');
+  const terminal = qtm.open(['attach'], { cols: 60 });
+  await qtm.emit('%0', `left${' '.repeat(100)}right`);
+  await terminal.waitFor('right');
+  await terminal.waitUntilGone('left');
+  await qtm.emit('%0', '\r\n$ echo');
+  await terminal.waitFor('left');
+});

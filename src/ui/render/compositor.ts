@@ -13,8 +13,9 @@ import { drawBorders } from './borders.ts';
 import { type Cursor, contains, Frame, intersect } from './frame.ts';
 import { PaneDrawer } from './pane-drawer.ts';
 
-/** Where a view of `shown` cells starts in `total`, moving no more than it must to include `focus`. */
+/** Where a view of `shown` cells starts in `total`: at 0 if that includes `focus`, or else no further off than it must be. */
 function follow(start: number, shown: number, total: number, focus: number): number {
+  if (focus < shown) return 0;
   return Math.max(0, Math.min(Math.max(start, focus - shown + 1), focus, total - shown));
 }
 
