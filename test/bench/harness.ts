@@ -222,11 +222,15 @@ export async function withRuns<Result>(subjects: Subject[], scripts: string[], w
 
 export const READY = '§';
 
-/** Takes `rounds` samples of each run, in turn, so that a slow spell of the machine falls on all alike. */
+/**
+ * Takes `rounds` samples of each run, in turn, so that a slow spell of the machine falls on all alike. Every other round goes
+ * backwards, so that no subject always follows the same one.
+ */
 export async function interleaved(runs: Run[], rounds: number, sample: (run: Run) => Promise<number | number[]>) {
   const samples = new Map<string, number[]>(runs.map((run) => [run.subject.name, []]));
   for (let round = 0; round < rounds; round++) {
-    for (const run of runs) samples.get(run.subject.name).push(...[await sample(run)].flat());
+    for (const run of round % 2 === 0 ? runs : runs.toReversed())
+      samples.get(run.subject.name).push(...[await sample(run)].flat());
   }
   return (summarise = median) => Object.fromEntries([...samples].map(([name, values]) => [name, summarise(values)]));
 }

@@ -2,7 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { crc32, deflateSync } from 'node:zlib';
+import { deflateSync } from 'node:zlib';
+import { pngChunk } from '../ui/codec/files.ts';
 import { median, quantile, type Row, withRuns } from './harness.ts';
 import { ECHO, echoes, type Measure, megabytesOf, onlyQtm, ROUNDS } from './probes.ts';
 
@@ -20,13 +21,6 @@ const OUTER_TERMINALS: Record<string, { name?: string; hasKitty?: boolean; hasSi
   sixel: { name: 'XTerm(379)', hasSixel: true },
   blocks: {},
 };
-
-function pngChunk(type: string, data: Buffer): Buffer {
-  const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
-  chunk.writeUInt32BE(data.length);
-  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-  return chunk;
-}
 
 /** Like a screenshot of code: lines of specks on a plain ground. It takes about 0.4 MB. */
 function screenshot(seed: number): Buffer {

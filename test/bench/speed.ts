@@ -8,6 +8,9 @@ import { COLS, interleaved, quantile, READY, ROWS, type Subject, withRuns } from
 import { DONE, ECHO, echoes, FLOOD_BYTES, type Measure, ROUNDS, workloadFile } from './probes.ts';
 import { workloads } from './workloads.ts';
 
+/** After a flood, qtm deflates and saves the pane's history. That must not take a core from the subject that is timed next. */
+const UPKEEP_MS = 2300;
+
 function throughput(name: string): Measure {
   return (subjects, folder) => {
     const file = workloadFile(folder, name, FLOOD_BYTES);
@@ -17,6 +20,7 @@ function throughput(name: string): Measure {
         const elapsed = await run.time('\r', DONE);
         run.type('\r');
         await run.quiet();
+        if (run.subject.name === 'qtm' || run.subject.name === 'baseline') await sleep(UPKEEP_MS);
         return FLOOD_BYTES / 1000 / elapsed;
       });
       return [[`${workloads[name].title}, MB/s`, figures()]];
