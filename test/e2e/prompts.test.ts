@@ -144,6 +144,12 @@ describe('between the paste and Enter', () => {
     expect(promptsOf(qtm, '%0')).toEqual(['three']);
   });
 
+  it('a turn that the agent begins by itself keeps Enter back until it ends', async () => {
+    const { qtm, prompt } = await interfering("say('working'); setTimeout(() => say('error'), 500)");
+    expect(await prompt('--wait', '--timeout', '20', 'one')).toMatchObject({ status: 0, stdout: 'done\n' });
+    expect(promptsOf(qtm, '%0')).toEqual(['one']);
+  });
+
   it('an agent with an input box gets Enter only if the prompt shows', async () => {
     const qtm = qtmWithoutAgents();
     const echoUnlessSwallowed = `process.stdout.write('\\x1b[?1004h'); process.stdin.on('data', (text) => process.stdout.write(text.includes('swallowed') ? '.' : text.replace(/\\x1b.{5}/g, '')));`;

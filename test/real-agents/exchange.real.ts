@@ -73,8 +73,21 @@ describe('the turns layer', () => {
     const pane = await world.start(command);
     const facts = async () => JSON.parse(await qtm.ok('agent', 'list', '--json')).find((each) => each.pane === pane);
     const ended = expect.stringMatching(/done|idle/);
-    const prompt = async (text: string) =>
-      JSON.parse((await qtm.run('agent', 'prompt', '-t', pane, '--wait', '--json', '--timeout', '60', text)).stdout);
+    const prompt = async (text: string) => {
+      const { stdout, stderr } = await qtm.run(
+        'agent',
+        'prompt',
+        '-t',
+        pane,
+        '--wait',
+        '--json',
+        '--timeout',
+        '60',
+        text,
+      );
+      expect(stdout, stderr).not.toBe('');
+      return JSON.parse(stdout);
+    };
 
     // A prompt that a person types.
     let answer = (_?: unknown): void => {};

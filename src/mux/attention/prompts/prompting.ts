@@ -1,5 +1,6 @@
 /** Gives an agent a prompt: once, in its turn, and never to a shell. */
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Turn } from '../../../agents/status/pane-status.ts';
 import { submittable } from '../../../agents/status/paste-echo.ts';
 import { isBusy } from '../../../agents/status/state.ts';
@@ -30,6 +31,9 @@ export type PromptDependencies = Pick<Core, 'panes' | 'changes' | 'lifecycle'> &
 const AFTER_TYPING_MS = 1000;
 const MAX_ENTER_PRESSES = 4;
 const TURN_START_MS = 30_000;
+/** How long Enter waits for a turn that the agent began after the paste. */
+const OWN_TURN_MS = 30_000;
+const OWN_TURN_POLL_MS = 100;
 
 export interface PromptProgress {
   pane: number;
@@ -109,6 +113,23 @@ function notSubmitted(id: number, cause: string): UserError {
   );
 }
 
+/**
+ * An agent may begin a turn by itself after the paste, as for a subagent's report. Some would take the prompt into that turn
+ * with no sign of it, so Enter waits, though not past a time-out or a restart. Ends with the process table just read.
+ */
+async function outwaitOwnTurn(core: PromptDependencies, pane: Pane, signal: AbortSignal): Promise<void> {
+  const giveUpAt = monotonicMs() + OWN_TURN_MS;
+  const mustWait = (): boolean =>
+    pane.agent.status.current?.state === 'working' &&
+    core.lifecycle.isRunning &&
+    !signal.aborted &&
+    monotonicMs() < giveUpAt;
+  do {
+    while (mustWait()) await sleep(OWN_TURN_POLL_MS);
+    await core.watchOf(pane).readProcesses();
+  } while (mustWait());
+}
+
 /** Pastes the text and presses Enter, even if the command times out meanwhile. Until Enter, the text counts as a draft. */
 async function type(
   core: PromptDependencies,
@@ -132,7 +153,7 @@ async function type(
   const { editCount } = watch.input;
   await Promise.all([core.changes.committed(), pasteRead(live)]);
   const wasIgnored = (await hasAppeared?.()) === false;
-  await watch.readProcesses();
+  await outwaitOwnTurn(core, pane, waiter.signal);
   try {
     checkReader(pane, watch, options);
     if (pane.pid !== pid || watch.agentProcess()?.pid !== agent)
