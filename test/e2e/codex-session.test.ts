@@ -74,6 +74,13 @@ it("Codex names its session when default-terminal is tmux's, which other program
   await expect.poll(() => bindings(qtm)).toEqual(['active', 'active']);
 });
 
+it("Codex names its session when it is typed under tmux's TERM without tmux-compat", async () => {
+  const qtm = withCodex('off', 'native', 'set -g default-terminal tmux-256color');
+  await qtm.ok('new', '-d', 'exec sh');
+  await type(qtm, 'echo "is $TERM"; codex');
+  await untilShown(qtm, /is tmux-256color\snamed session0/);
+});
+
 describe('under tmux-compat', () => {
   const PROFILES = {
     bash: ['.bash_profile', "PS1='$ '; PATH=$HOME/npm:$TEST_PATH; trap 'traced=yes' DEBUG"],

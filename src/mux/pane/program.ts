@@ -13,7 +13,14 @@ import type { Launch, Pane, State } from '../model/state.ts';
 import { PANE_PROOF_VARIABLE } from '../protocol/messages.ts';
 import { serverVariable } from '../protocol/socket-path.ts';
 import { agentSocketFor } from './compat/agent-socket.ts';
-import { codexShimFolder, isNpmLauncher, preloadOption, runsCodex, withPlainTerm } from './compat/codex.ts';
+import {
+  codexShimFolder,
+  isMultiplexerTerm,
+  isNpmLauncher,
+  preloadOption,
+  runsCodex,
+  withPlainTerm,
+} from './compat/codex.ts';
 import { withShellStartup } from './compat/shell-startup.ts';
 import { folderWithShim, withShim } from './compat/tmux-shim.ts';
 import { type Program, wordsBehindShell } from './executable.ts';
@@ -66,11 +73,23 @@ function findProgram(file: string, directory: string, path: string | null | unde
   return hasPathFacts() ? knownRunnable(folders.map((folder) => resolve(directory, folder, file))) : undefined;
 }
 
+function hasCodex({ directory, environment }: Program): boolean {
+  return unlessSilent(() => findProgram('codex', directory, environment.PATH), undefined) !== undefined;
+}
+
+/** Without `tmux-compat`, only a multiplexer's `TERM` is reason enough to put a `codex` of qtm's own on PATH. */
+function asPlainPane(program: Program, socketPath: string): Program {
+  const { environment } = program;
+  if (!isMultiplexerTerm(environment.TERM) || !environment.PATH || !hasCodex(program)) return program;
+  const folder = attempt(() => codexShimFolder(socketPath));
+  requireFacts();
+  return folder ? { ...program, environment: { ...environment, PATH: `${folder}:${environment.PATH}` } } : program;
+}
+
 function asTmuxPane(program: Program, socketPath: string): Program {
-  const { file, args, directory, environment } = program;
+  const { file, args, environment } = program;
   const folders = { tmux: folderWithShim(socketPath), codex: codexShimFolder(socketPath) };
-  const hasCodex = unlessSilent(() => findProgram('codex', directory, environment.PATH), undefined) !== undefined;
-  const codexShim = hasCodex ? [folders.codex] : [];
+  const codexShim = hasCodex(program) ? [folders.codex] : [];
   const { TMUX, ...shimmed } = withShim(environment, folders.tmux, ...codexShim);
   if (runsCodex([file, ...args])) return { ...program, environment: shimmed };
   return withShellStartup({ ...program, environment: { ...shimmed, TMUX, TMUX_PANE: environment.QTM_PANE } }, folders);
@@ -100,7 +119,7 @@ export function programFor(state: State, session: SessionDraft, pane: Pane, sock
   const usual = paneEnvironment(state, session, pane, socketPath);
   const environment = runsCodex([file, ...args]) ? withPlainTerm(usual) : usual;
   const plain = withCodexPreload({ file, args, directory, environment }, socketPath);
-  const program = getOption(state, 'tmux-compat') ? asTmuxPane(plain, socketPath) : plain;
+  const program = getOption(state, 'tmux-compat') ? asTmuxPane(plain, socketPath) : asPlainPane(plain, socketPath);
   if (hasPathFacts()) checkRunnable(program.file, directory, program.environment.PATH);
   return wrapper
     ? { ...program, file: wrapper[0], args: [...wrapper.slice(1), ...wordsBehindShell(program)] }
