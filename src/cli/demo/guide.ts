@@ -9,9 +9,9 @@ export function prefixLetter(isNested: boolean): string {
 }
 
 const KEYS: [key: string, meaning: string][] = [
-  ['a', 'Go to the agent that needs you. That is billing; press y there.'],
+  ['a', 'Go to the agent that needs you. Once billing shows ◆, press y there.'],
   ['A', 'See every agent on the board. Ctrl+y allows a request there.'],
-  ['1', 'Go to auth, which has finished.'],
+  ['1', 'Go to auth. It has finished once it shows ✓.'],
   ['v', 'Review its changes. There, c writes a note and m merges.'],
   ['T', 'Read its conversation.'],
   ['0', 'Come back to this guide.'],
@@ -30,7 +30,7 @@ export function guideText(isNested: boolean): string {
     bold('Welcome to the qtm demo'),
     '',
     'Four stand-in agents work on a throwaway repository. They are scripts,',
-    'so they need no key and no network. The status line shows their states.',
+    'so they need no key and no network. Each joins the status line as it starts.',
     '',
     ...(isNested ? [`You are inside another multiplexer, so ${prefix} takes the place of Ctrl+b.`] : []),
     `Press ${bold(prefix)}, let go, and then press:`,
