@@ -2,11 +2,13 @@ import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { applySignal } from '../../../src/agents/status/pane-status.ts';
 import { summaryOfPane } from '../../../src/mux/attention/agent-facts.ts';
 import { exchangeFacts } from '../../../src/mux/attention/exchange-facts.ts';
+import { promptFor } from '../../../src/mux/attention/reviews/note-prompt.ts';
 import { Exchanges } from '../../../src/mux/attention/turns/exchanges.ts';
 import { awaitsReply, MAX_HOOK_DELAY_MS, noteSentPrompt } from '../../../src/mux/attention/turns/pending.ts';
 import { Changes } from '../../../src/mux/model/changes.ts';
 import { now } from '../../../src/mux/model/clock.ts';
 import { createPaneAgent } from '../../../src/mux/model/pane-agent.ts';
+import { ALL_CHANGES } from '../../../src/ui/dialogs/review/source.ts';
 
 beforeEach(() => {
   // The model's clock never goes back.
@@ -84,6 +86,19 @@ describe("a pane's task, reply and summary", () => {
     const { pane, play } = agentPane();
     play(words);
     expect([exchangeFacts(pane), summaryOfPane(pane)]).toMatchObject([{ task, reply }, summary]);
+  });
+
+  it.each([
+    ['with', '>A working <a done', true],
+    ['without', 'idle +A working done', false],
+  ])("keep the task through a review's notes, %s the turns layer", (_, words, isHeard) => {
+    const { pane, exchanges, play } = agentPane();
+    const text = promptFor([{ ...ALL_CHANGES, id: '1', text: 'Add tests' }]);
+    play(`${words} later`);
+    noteSentPrompt(pane, text);
+    play('working');
+    if (isHeard) exchanges.hear(pane, { prompt: { text } });
+    expect(exchangeFacts(pane)).toMatchObject({ task: 'A', reply: null });
   });
 
   it('give way to the question of an agent that waits', () => {

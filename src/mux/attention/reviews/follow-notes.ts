@@ -4,7 +4,7 @@ import type { ChangedFile } from '../../../git/diff/comparison.ts';
 import { anchorAt, findAnchor, linesOf } from '../../../git/diff/line-anchor.ts';
 import { onDisk, statsAt } from '../../../git/snapshots/work-files.ts';
 import { onPath } from '../../../os/path-calls.ts';
-import type { Note } from '../../../ui/dialogs/review/source.ts';
+import { isOnAllChanges, type Note } from '../../../ui/dialogs/review/source.ts';
 
 const MAX_FOLLOWED_FILE_BYTES = 16 * 1024 * 1024;
 /** For a file that has gone and that git knows no new name of: how many new files are searched for a note's lines. */
@@ -52,7 +52,7 @@ export async function followNotes(
   };
 
   const before = JSON.stringify(notes);
-  for (const note of notes) {
+  for (const note of notes.filter((each) => !isOnAllChanges(each))) {
     const successor = (await read(note.rawPath)) === 'gone' ? await successorOf(note) : undefined;
     if (successor) [note.path, note.rawPath] = [successor.path, successor.rawPath];
     const { anchor } = note;

@@ -1,11 +1,14 @@
 /** Notes as one numbered prompt. Each quotes its lines, since their numbers may have changed by the time it is read. */
 import { withNothingHidden } from '../../../ui/dialogs/review/glyphs.ts';
-import type { Note } from '../../../ui/dialogs/review/source.ts';
+import { isOnAllChanges, type Note } from '../../../ui/dialogs/review/source.ts';
 
 /** Of a longer range, only the start and the end are quoted. */
 const QUOTED_LINES = 8;
+const OPENING = 'I have reviewed your changes. Please address';
 
-function placeOf({ path, anchor, side, isOutdated }: Note): string {
+function placeOf(note: Note): string {
+  if (isOnAllChanges(note)) return 'On the changes as a whole';
+  const { path, anchor, side, isOutdated } = note;
   const name = withNothingHidden(path);
   if (!anchor) return isOutdated ? `${name} (this file has gone since)` : name;
   const last = anchor.line + anchor.quote.length - 1;
@@ -33,5 +36,10 @@ export function promptFor(notes: readonly Note[]): string {
     return [`${index + 1}. ${placeOf(note)}`, ...body].join('\n');
   });
   const request = notes.length === 1 ? 'this note' : `these ${notes.length} notes, and answer each by its number`;
-  return [`I have reviewed your changes. Please address ${request}.`, ...parts].join('\n\n');
+  return [`${OPENING} ${request}.`, ...parts].join('\n\n');
+}
+
+/** A hook reports only a prompt's text, so that is how one made by `promptFor` is known. */
+export function isNotePrompt(text: string): boolean {
+  return text.startsWith(OPENING);
 }

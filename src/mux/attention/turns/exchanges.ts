@@ -1,6 +1,6 @@
 /**
- * Keeps each pane's task and reply true. The task is the user's latest prompt. A reply is shown only from the end of its
- * own turn to the start of the next, and not at all if that turn failed.
+ * Keeps each pane's task and reply true. The task is the user's latest prompt, other than the notes of a review. A reply
+ * is shown only from the end of its own turn to the start of the next, and not at all if that turn failed.
  */
 import type { TurnReport } from '../../../agents/descriptors/descriptor.ts';
 import { agentCalled, isSameProgram } from '../../../agents/descriptors/detection.ts';
@@ -13,6 +13,7 @@ import { now } from '../../model/clock.ts';
 import type { Exchange, TranscriptFile } from '../../model/exchange.ts';
 import type { Pane } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
+import { isNotePrompt } from '../reviews/note-prompt.ts';
 import { isRecent, mayHaveReply, Pairing, type TurnRecord } from './pairing.ts';
 import { isStillExpected, MAX_HOOK_DELAY_MS } from './pending.ts';
 
@@ -21,6 +22,11 @@ const MAX_MODEL_NAME_BYTES = 128;
 function isOtherProgram(a: Reading, b: Reading): boolean {
   const [first, second] = [agentCalled(a.app), agentCalled(b.app)];
   return first !== undefined && second !== undefined && !isSameProgram(first, second);
+}
+
+/** The notes of a review correct the work on a task, and so leave that task in place. */
+function taskAfter(prompt: string, { task }: Exchange): string {
+  return task !== undefined && isNotePrompt(prompt) ? task : prompt;
 }
 
 export class Exchanges {
@@ -116,7 +122,7 @@ export class Exchanges {
     const pairing = this.pairingOf(pane);
     if (prompt) {
       const text = keptText(prompt.text, MAX_TASK_LENGTH);
-      exchange.task = text ?? exchange.task;
+      if (text !== undefined) exchange.task = taskAfter(text, exchange);
       pairing.promptHeard(text, { isSending: isRecent(exchange.sent?.at) });
     }
     if (end) pairing.endHeard(keptText(end.reply, MAX_REPLY_LENGTH));
@@ -161,7 +167,8 @@ export class Exchanges {
     const record = this.pairingOf(pane).turnBegan(turn, { sent, isDialog: status.current?.state === 'waiting' });
     // Without the layer, the task of a turn that qtm did not begin is not known.
     const keepsTask = exchange.layer === 'heard' || before?.message === 'suspended';
-    if (!record.prompt) exchange.task = sent?.text ?? (keepsTask ? exchange.task : undefined);
+    if (!record.prompt && sent) exchange.task = taskAfter(sent.text, exchange);
+    else if (!record.prompt && !keepsTask) exchange.task = undefined;
     exchange.sent = undefined;
     return record;
   }

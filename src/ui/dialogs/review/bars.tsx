@@ -142,6 +142,7 @@ function pageHints({ reader, range, pattern }: ReviewProps): (KeyHint | false)[]
     canChange && diff !== undefined && ['e', 'editor'],
     !isFinished && source.nextName() !== undefined && ['a', 'next agent'],
     !isFinished && source.actions.merge !== undefined && ['m', 'merge'],
+    canChange && hasFiles && diff === undefined && !isOnNote && ['c', 'note'],
   ];
 }
 

@@ -34,7 +34,9 @@ export interface Binding {
 }
 
 function fileOf({ reader }: Review): FileDiff {
+  reader.checkShown();
   const { diffs } = reader.page;
+  if (diffs.length === 0) throw new UserError('there is no changed file here');
   const diff = diffs.length === 1 ? diffs[0] : reader.diff;
   if (!diff) throw new UserError('go to a file first; J goes to the next');
   return diff;

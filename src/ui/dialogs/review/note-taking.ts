@@ -7,7 +7,7 @@ import type { FileDiff } from './file-diff.ts';
 import { type Item, isSameItem, numberOn } from './items.ts';
 import { NoteMode, SheetMode } from './modes.ts';
 import type { Reader } from './reader.ts';
-import type { Note, NotePlace } from './source.ts';
+import { ALL_CHANGES, type Note, type NotePlace } from './source.ts';
 
 const MAX_NOTE_LINES = 500;
 
@@ -57,19 +57,21 @@ export class NoteTaking {
     this.rangeStart = undefined;
   }
 
-  /** Edits the note under the cursor, or starts one on the range, the line or the file. */
+  /** Edits the note under the cursor, or starts one on the range, the line or the file. Outside a file, it is on all the changes. */
   write(): NoteMode {
     const { reader, range } = this;
     const { notes } = reader.source;
     const { item } = reader.position.cursor;
     if (item.kind === 'note' && !range) return new NoteMode(reader, item.note);
     const { diff, page, position } = reader;
-    if (!diff) throw new UserError('go to a line first; ] goes to the next hunk');
-    const note = notes.add(placeOf(diff, range ? diff.items().slice(range.first, range.last + 1) : [item]));
+    reader.checkShown();
+    const chosen = diff && range ? diff.items().slice(range.first, range.last + 1) : [item];
+    const note = notes.add(diff ? placeOf(diff, chosen) : ALL_CHANGES);
     this.endRange();
-    diff.setOpen(undefined);
-    const index = diff.items().findIndex((each) => each.kind === 'note' && each.note === note);
-    position.goTo({ section: page.sections.indexOf(diff), index }, { isPointedAt: true });
+    diff?.setOpen(undefined);
+    const section = diff ? page.sections.indexOf(diff) : 0;
+    const index = page.sections[section].items().findIndex((each) => each.kind === 'note' && each.note === note);
+    position.goTo({ section, index }, { isPointedAt: true });
     return new NoteMode(reader, note);
   }
 

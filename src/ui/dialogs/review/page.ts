@@ -5,7 +5,7 @@ import { counted } from '../../../os/counted.ts';
 import { FileDiff, type PageContext } from './file-diff.ts';
 import { withNothingHidden } from './glyphs.ts';
 import { BLANK, type Item, type Section } from './items.ts';
-import type { Note, ReviewedAgent, ReviewSource } from './source.ts';
+import { isOnAllChanges, type Note, type ReviewedAgent, type ReviewSource } from './source.ts';
 
 /** Without a list of files at the side, this many are named above the diff. */
 const LISTED_FILES = 8;
@@ -64,7 +64,7 @@ export class Page implements PageContext {
   private closing = '';
   private sorted: { all: readonly Note[]; byPath: Map<string, Note[]>; others: Note[] } | undefined;
   private readonly opening = sectionOf(
-    () => [this.reading, this.unfolded, this.layout.hasSidebar, this.layout.height],
+    () => [this.reading, this.unfolded, this.layout.hasSidebar, this.layout.height, this.source.notes.all()],
     () => this.openingItems(),
   );
   private readonly ending = sectionOf(
@@ -202,7 +202,7 @@ export class Page implements PageContext {
         this.diffs.find(({ file }) => file.rawPath === note.rawPath) ??
         this.diffs.find(({ file }) => file.rawOldPath === note.rawPath);
       if (diff) byPath.set(diff.file.rawPath, [...(byPath.get(diff.file.rawPath) ?? []), note]);
-      else others.push(note);
+      else if (!isOnAllChanges(note)) others.push(note);
     }
     this.sorted = { all, byPath, others };
     return this.sorted;
@@ -226,6 +226,10 @@ export class Page implements PageContext {
         ...labelled('Task', agent?.task, Math.max(2, Math.floor(layout.height / 12))),
         ...labelled('Reply', agent?.reply, Math.max(3, Math.floor(layout.height / 5))),
       ],
+      this.source.notes
+        .all()
+        .filter(isOnAllChanges)
+        .map((note): Item => ({ kind: 'note', note })),
       [
         ...(comparison?.notes ?? []).map((text): Item => ({ kind: 'text', text, tone: 'warning' })),
         ...labelled('Left out', named.join('\n'), 3, 'warning'),

@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Scope } from '../../../git/diff/comparison.ts';
 import { anchorAt, findAnchor } from '../../../git/diff/line-anchor.ts';
-import { describeError } from '../../../os/errors.ts';
+import { describeError, UserError } from '../../../os/errors.ts';
 import type { Span } from '../../chrome/text.ts';
 import { themeFor } from '../../theme.ts';
 import type { Look } from './code-rows.ts';
@@ -13,6 +13,8 @@ import { Position, type Spot } from './position.ts';
 import { RowCache } from './row-cache.ts';
 import { rowsOf } from './rows.ts';
 import type { ReviewSource } from './source.ts';
+
+const STILL_READING = 'the changes are still being read; try again once they show';
 
 export interface Notice {
   text: string;
@@ -98,6 +100,7 @@ export class Reader {
       if (this.loading !== loading) return;
       this.scope = reading.comparison?.scope ?? this.scope;
       this.news = undefined;
+      if (this.notice?.text === STILL_READING) this.notice = undefined;
       this.show(reading, diffs);
     };
     const loading: Promise<void> = work().finally(() => {
@@ -137,6 +140,11 @@ export class Reader {
     };
     if (unreadInView()) this.attempt(readAll());
     return undefined;
+  }
+
+  /** For a key that acts on what is shown. It is not kept for later, since the user has yet to see what it would act on. */
+  checkShown(): void {
+    if (!this.page.reading) throw new UserError(STILL_READING);
   }
 
   fail(error: unknown): void {

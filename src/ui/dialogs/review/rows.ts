@@ -7,7 +7,7 @@ import { codeRows, type Look, numberWidth } from './code-rows.ts';
 import { entrySpans, headingRows } from './file-rows.ts';
 import { withNothingHidden } from './glyphs.ts';
 import type { GapItem, Item, NoteItem, TextItem } from './items.ts';
-import type { NotePlace } from './source.ts';
+import { isOnAllChanges, type NotePlace } from './source.ts';
 
 /** Longer lines of prose are hard to read. */
 const PROSE_WIDTH = 110;
@@ -63,7 +63,7 @@ export function noteLayout(item: NoteItem, look: Look): { rows: Span[][]; caret?
     note.sendingId !== undefined && 'may have been sent',
   ].filter(Boolean);
   const where = `${diff ? '' : `${withNothingHidden(note.path)}, `}${describeLines(note, line)}`;
-  const title = [`Note on ${where}`, ...states].join(' · ');
+  const title = [`Note on ${isOnAllChanges(note) ? 'all the changes' : where}`, ...states].join(' · ');
   const quote = line === undefined ? (note.anchor?.quote ?? []) : [];
   const quoted = quote.length > QUOTED_ROWS ? [...quote.slice(0, QUOTED_ROWS - 1), '…'] : quote;
   const head: Span[] = [

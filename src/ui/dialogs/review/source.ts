@@ -15,6 +15,13 @@ export interface NotePlace {
   anchor?: LineAnchor;
 }
 
+/** The place of a note that is about no one file. */
+export const ALL_CHANGES: NotePlace = { path: '', rawPath: '', side: 'new' };
+
+export function isOnAllChanges({ rawPath }: NotePlace): boolean {
+  return rawPath === ALL_CHANGES.rawPath;
+}
+
 export interface Note extends NotePlace {
   id: string;
   text: string;

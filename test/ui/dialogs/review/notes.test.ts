@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { UserError } from '../../../../src/os/errors.ts';
-import { numbered, review, type TestReview } from '../../../support/review.ts';
+import { numbered, review, TestReview } from '../../../support/review.ts';
 
 const OLD = numbered(30);
 const NEW = OLD.replace('line 10\n', 'line ten\n');
@@ -52,6 +52,24 @@ describe('writing', () => {
         '3. a.txt:11-13\n   > line 11\n   > line 12\n   > line 13\n   These\n   three',
       ].join('\n\n'),
     );
+  });
+
+  it('is on all the changes when it starts on the task, and outlasts the review', async () => {
+    const options = { agent: { task: 'Count to ten' } };
+    const first = await review(FILES, options);
+    await (await first.press('c')).type('needs tests');
+    expect((await first.press('Enter')).text).toMatch(/Count to ten\n\n.*Note on all the changes\n.*needs tests\n/);
+    expect(first.actions.edit).not.toHaveBeenCalled();
+    await first.noteFile.save();
+    const second = await review(FILES, { ...options, folder: first.folder });
+    expect(second.text).toMatch(/Note on all the changes\n/);
+    expect(await sent(second)).toBe('1. On the changes as a whole\n   needs tests');
+  });
+
+  it.each(['c', 'r', 'e'])('%s says that the changes are still being read, until they show', async (key) => {
+    const opening = new TestReview(FILES, { size: [70, 24] });
+    expect(opening.shown.press(key).text).toContain('the changes are still being read');
+    expect((await opening.settle()).text).not.toContain('still being read');
   });
 
   it('quotes a file as text', async () => {
