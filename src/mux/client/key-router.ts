@@ -1,6 +1,6 @@
 /** Gives a client's key to its dialog, to a binding or to a pane, and knows whether the user typed it. */
 import type { Outcome } from '../../ui/dialogs/dialog.ts';
-import { isModifierKey, type Key } from '../../vt/input/key.ts';
+import { isModifierKey, type Key, Modifier, pressOf } from '../../vt/input/key.ts';
 import { asLegacyKey, keyName } from '../../vt/input/key-names.ts';
 import type { ClientView } from './client-view.ts';
 import type { KeyReader } from './key-reader.ts';
@@ -36,6 +36,12 @@ export class KeyRouter {
   ) {}
 
   routeTyped(key: Key): void {
+    const afterEscape = this.keyAfterEscape(key);
+    if (afterEscape) {
+      this.routeTyped(pressOf('Escape'));
+      this.routeTyped(afterEscape);
+      return;
+    }
     this.isInTypedKey = !(this.followsSentKey && this.client.keys.isPastPrefix);
     if (key.action !== 'release' && !isModifierKey(key)) this.followsSentKey = false;
     try {
@@ -87,6 +93,19 @@ export class KeyRouter {
       this.sendToPane(key);
     }
     client.screen.keyWasPressed();
+  }
+
+  /**
+   * Escape and the next key read as that key with Alt when they arrive together, as on a busy machine or a slow link. No
+   * dialog has a use for Alt with the prefix or with Escape, so there they are two keys. A pane may have a use for them.
+   */
+  private keyAfterEscape(key: Key): Key | undefined {
+    const { dialog, keys } = this.client;
+    if (!dialog || dialog.paneId !== undefined || key.action !== 'press' || !(key.modifiers & Modifier.Alt))
+      return undefined;
+    const plain = pressOf(key.code, key.modifiers & ~Modifier.Alt);
+    const isCommand = plain.code === 'Escape' || (plain.modifiers & Modifier.Ctrl && keys.isPrefix(plain));
+    return isCommand && !keys.isPrefix(key) ? plain : undefined;
   }
 
   private sendToPane(key: Key): void {
