@@ -15,6 +15,7 @@ import type { BoardRequest } from './source.ts';
 /** A key that was on its way when the request changed was meant for the one before. */
 const GUARD_MS = 500;
 const TOO_SOON = 'that request has only just appeared; press again to answer it';
+const NOT_SHOWN = 'that request is not on the screen';
 /** More than any screen shows. The rest is counted, so that the board can say how much it leaves out. */
 const MAX_SHOWN_LENGTH = 64 * 1024;
 
@@ -91,8 +92,13 @@ export class RequestForm {
     return this.stage !== 'reading';
   }
 
+  /** Why it cannot be answered here. */
+  get obstacle(): string | undefined {
+    return this.isSending ? 'sending…' : this.request.obstacle();
+  }
+
   get canBeAnswered(): boolean {
-    return !this.host.readOnly && !this.isSending && !this.request.obstacle();
+    return !this.host.readOnly && !this.obstacle;
   }
 
   get allowLabel(): string {
@@ -127,7 +133,7 @@ export class RequestForm {
       stage,
       allowLabel: this.allowLabel,
       canBeDenied: !request.action,
-      obstacle: this.isSending ? 'sending…' : request.obstacle(),
+      obstacle: this.obstacle,
       typed: this.text.value,
       question: question && {
         options: question.options.map((option, at) => ({ ...option, isTicked: this.ticked.has(at) })),
@@ -149,8 +155,9 @@ export class RequestForm {
 
   /** Allows it, or opens its questions. */
   allow(): void {
-    if (!this.canBeAnswered || this.shownAt === undefined) return;
-    if (this.request.questions) this.stage = 'answering';
+    if (!this.canBeAnswered) return;
+    if (this.shownAt === undefined) this.host.showMessage(NOT_SHOWN);
+    else if (this.request.questions) this.stage = 'answering';
     else if (hasLasted(this.shownAt)) this.send({ kind: 'allow' });
     else this.host.showMessage(TOO_SOON);
   }

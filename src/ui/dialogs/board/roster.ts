@@ -1,6 +1,7 @@
 /**
  * The board's list: its rows, filter, selection and marks. Rows below the selection are always in order of urgency.
  * The selected row and those above it are held where they are, so that a key never acts on a row that slid into place.
+ * Only an agent that begins to wait rises past them, and the selection then stays on its agent.
  */
 import { type AgentRow, agentKey, stateWord } from '../../agent-row.ts';
 import type { AgentId } from '../../click-target.ts';
@@ -20,6 +21,10 @@ function searchedText(row: AgentRow): string {
   return [stateWord(row), ...texts, ...flags.map(({ text }) => text)].join(' ');
 }
 
+function isWaiting({ mark }: AgentRow): boolean {
+  return mark?.state === 'waiting';
+}
+
 export class Roster {
   readonly viewport = new Viewport();
   /** Those that the filter shows, in the order of the screen. */
@@ -29,6 +34,8 @@ export class Roster {
   groupsByRepository = false;
   private readonly query = new TextEditor();
   private readonly marks = new Set<string>();
+  /** The keys of the agents that waited at the last reload. */
+  private waiting = new Set<string>();
   private selected = 0;
 
   constructor(private readonly liveRows: () => AgentRow[]) {
@@ -62,6 +69,8 @@ export class Roster {
   reload(): void {
     const { text } = this.query;
     this.allRows = this.liveRows();
+    const waitedBefore = this.waiting;
+    this.waiting = new Set(this.allRows.filter(isWaiting).map(({ id }) => agentKey(id)));
     const unplaced = new Map(this.allRows.map((row) => [agentKey(row.id), row]));
     for (const key of this.marks) if (!unplaced.has(key)) this.marks.delete(key);
     const held = this.rows.slice(0, this.selected + 1).map((row) => unplaced.get(agentKey(row.id)) ?? asGone(row));
@@ -76,6 +85,12 @@ export class Roster {
       rest.sort((a, b) => groups.indexOf(a.repository) - groups.indexOf(b.repository));
     }
     this.rows = [...held, ...rest];
+    // With a filter, the best match comes first instead.
+    if (text.trim() !== '') return;
+    for (const row of this.rows.filter((each) => isWaiting(each) && !waitedBefore.has(agentKey(each.id))))
+      this.lift(row);
+    const selected = held.at(-1);
+    if (selected) this.select(selected.id);
   }
 
   move(step: number): void {
@@ -115,6 +130,16 @@ export class Roster {
     const before = this.query.text.trim();
     change(this.query);
     if (this.query.text.trim() !== before) this.startOver();
+  }
+
+  /** Moves a row up until it meets one that waits, or the top of its group. */
+  private lift(row: AgentRow): void {
+    const { rows, groupsByRepository } = this;
+    const from = rows.indexOf(row);
+    const stops = (above: AgentRow): boolean =>
+      isWaiting(above) || (groupsByRepository && above.repository !== row.repository);
+    const to = rows.slice(0, from).findLastIndex(stops) + 1;
+    rows.splice(to, 0, ...rows.splice(from, 1));
   }
 
   /** Lets go of the rows that were held, and selects the most urgent. */

@@ -26,6 +26,19 @@ export interface BoardAction {
   readOnly?: boolean;
   /** False where it does not apply. */
   offer(board: Board): Offer | false;
+  /** What its shortcut says where it does not apply. */
+  refusal?(board: Board): string;
+}
+
+const NO_AGENT = 'no agent is selected';
+
+function whyUnanswerable({ roster, selection: { request } }: Board): string {
+  const row = roster.selectedRow;
+  if (request) return request.obstacle ?? `there is nothing to deny; Ctrl+y is ${request.allowLabel}`;
+  if (!row || row.isGone) return NO_AGENT;
+  if (row.mark?.state === 'waiting') return `${row.name} has no request on the board; answer in its pane`;
+  const waiting = roster.allRows.find(({ mark }) => mark?.state === 'waiting');
+  return `${row.name} has no request to answer${waiting ? `; ${waiting.name} is waiting` : ''}`;
 }
 
 /** For an action on the selected agent. */
@@ -70,12 +83,14 @@ const ACTIONS: BoardAction[] = [
   {
     key: 'y',
     shortcut: 'C-y',
+    refusal: whyUnanswerable,
     offer: ({ selection: { request } }) =>
       request?.canBeAnswered === true && { label: request.allowLabel, run: () => request.allow() },
   },
   {
     key: 'n',
     shortcut: 'C-x',
+    refusal: whyUnanswerable,
     offer: ({ selection: { request } }) =>
       request?.canBeAnswered === true && !request.request.action && { label: 'Deny', run: () => request.deny() },
   },
@@ -121,7 +136,13 @@ const ACTIONS: BoardAction[] = [
   },
   { key: 'f', offer: onCheckout('Merge', ({ root, canMerge }) => canMerge && ['merge-worktree', '-c', root]) },
   { key: 'd', offer: onCheckout('Discard', ({ root, canDiscard }) => canDiscard && ['discard-worktree', '-c', root]) },
-  { key: 't', shortcut: 'Tab', readOnly: true, offer: onRow((_, board) => typeHere(board)) },
+  {
+    key: 't',
+    shortcut: 'Tab',
+    readOnly: true,
+    refusal: () => 'select an agent on this machine to type into it',
+    offer: onRow((_, board) => typeHere(board)),
+  },
   { key: 'i', offer: onRow((row, board) => canBeInterrupted(row) && command('Interrupt', row, board, 'interrupt')) },
   {
     key: 'l',
@@ -166,6 +187,7 @@ const ACTIONS: BoardAction[] = [
   {
     key: 'o',
     shortcut: 'C-r',
+    refusal: () => 'no agent is in a repository',
     readOnly: true,
     offer: ({ roster }) =>
       roster.allRows.some(({ repository }) => repository) && {
@@ -176,6 +198,7 @@ const ACTIONS: BoardAction[] = [
   {
     key: 'b',
     shortcut: 'C-s',
+    refusal: () => 'this board has no window to pin a sidebar to',
     readOnly: true,
     offer: ({ actions }) => !actions.isAlone && { label: 'Sidebar', run: () => () => actions.toggleSidebar() },
   },
@@ -200,6 +223,12 @@ export function offeredActions(board: Board): OfferedAction[] {
   });
 }
 
+/** Why the action with this shortcut is not offered. Undefined for a key that is no shortcut. */
+export function refusalOf(board: Board, keyName: string): string | undefined {
+  const action = ACTIONS.find(({ shortcut }) => shortcut === keyName);
+  return action && board.host.readOnly && !action.readOnly ? 'this client is read-only' : action?.refusal?.(board);
+}
+
 export function perform(offer: Offer | undefined): Outcome {
   const outcome = offer?.run();
   return typeof outcome === 'function' ? () => outcome() : undefined;
@@ -209,5 +238,7 @@ export function perform(offer: Offer | undefined): Outcome {
 export function openSelected(board: Board): Outcome {
   const goes = board.actions.isAlone ? 't' : 'g';
   const key = board.roster.selectedRow?.id.kind === 'worktree' ? 'v' : goes;
-  return perform(offeredActions(board).find((action) => action.key === key));
+  const offer = offeredActions(board).find((action) => action.key === key);
+  if (!offer) board.host.showMessage((key === 't' && refusalOf(board, 'Tab')) || NO_AGENT);
+  return perform(offer);
 }

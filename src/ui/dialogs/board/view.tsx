@@ -54,9 +54,11 @@ function listHints(
 ): (KeyHint | false)[] {
   const kind = rows.at(selected)?.id.kind;
   const isRemote = kind === 'remote';
+  const menu = marks.size > 0 ? `menu (${marks.size} marked)` : 'menu';
   const leaving = isAlone ? 'quits' : 'closes';
   return [
-    [/[^ ]$/.test(query.text) ? 'Space Space' : 'Space', marks.size > 0 ? `menu (${marks.size} marked)` : 'menu'],
+    // After a word of the filter, the first Space is part of the filter.
+    ['Space', /[^ ]$/.test(query.text) ? `twice for the ${menu}` : menu],
     kind === 'worktree' && ['Enter', 'reviews'],
     kind !== 'worktree' &&
       (isAlone ? !isRemote && ['Enter', 'types here'] : ['Enter', isRemote ? 'opens through ssh' : 'jumps']),

@@ -86,6 +86,45 @@ describe('the list', () => {
     expect(shown.redraw().text).toMatch(/billing +closed.*\n.*All green/);
   });
 
+  it('lifts an agent that begins to wait above the selection, which stays on its agent', () => {
+    const rows = [THREE[1], THREE[2]];
+    const asked = request();
+    const requests = {};
+    const { shown } = board(rows, { requests });
+    rows.splice(0, 2, agent(3, 'auth', 'waiting', 'May I?'), THREE[1]);
+    requests['%3'] = [asked];
+    expect(shown.redraw().text).toMatch(/◆ auth.*\n ✓ docs.*\n─ docs/);
+    shown.press('C-y');
+    expect([shown.host.messages, asked.answer.mock.calls]).toEqual([
+      ['docs has no request to answer; auth is waiting'],
+      [],
+    ]);
+  });
+
+  it('lifts it no further than an earlier wait, or the top of its group', () => {
+    const rows = THREE.map((row, at) => ({ ...row, repository: at === 0 ? 'shop' : 'site' }));
+    const [plain, grouped] = [board(rows).shown.press('Down'), board(rows).shown.press('C-r', 'Down')];
+    rows[2] = { ...rows[2], mark: { state: 'waiting' } };
+    expect(plain.redraw().text).toMatch(/◆ billing.*\n ◆ auth.*\n ✓ docs.*\n─ docs/);
+    rows[0] = { ...rows[0], mark: { state: 'idle' } };
+    expect(grouped.redraw().text).toMatch(/billing.*\n site\n ◆ auth.*\n ✓ docs.*\n─ docs/);
+  });
+
+  it.each([
+    ['C-y', {}, 'billing has no request on the board; answer in its pane'],
+    ['C-x', { requests: { '%1': [request({ obstacle: () => 'answer it there' })] } }, 'answer it there'],
+    ['C-y', { readOnly: true, requests: { '%1': [request()] } }, 'this client is read-only'],
+    ['C-r', {}, 'no agent is in a repository'],
+  ])('says why %s does nothing', (key, options, message) => {
+    expect(board(THREE, options).shown.press(key).host.messages).toEqual([message]);
+  });
+
+  it('says that the menu takes two spaces after a word of the filter', () => {
+    const { shown } = board(THREE);
+    expect(shown.type('doc').screen.lines.at(-1)).toMatch(/^ Space twice for the menu {2}Enter jumps {2}Esc clears/);
+    expect(shown.type(' ').screen.lines.at(-1)).toMatch(/^ Space menu/);
+  });
+
   it('shows escape sequences from an agent as text', () => {
     const { shown } = board([agent(1, 'docs', 'done', 'a\x1b[2Jb\u202ec\nd')]);
     expect(shown.text).toContain('a[2Jbc d');

@@ -5,7 +5,7 @@ import type { ClickTarget } from '../../../click-target.ts';
 import { CANCEL_KEYS, listStep, type Outcome } from '../../dialog.ts';
 import type { Board, Mode } from '../mode.ts';
 import type { ListProps } from '../props.ts';
-import { offeredActions, openSelected, perform } from '../row-actions.ts';
+import { offeredActions, openSelected, perform, refusalOf } from '../row-actions.ts';
 import { ActionMenu, openMenuOn } from './menu.ts';
 import { TypingMode } from './typing.ts';
 
@@ -26,8 +26,11 @@ export class ListMode implements Mode {
     const name = keyName(key);
     const action = offeredActions(board).find(({ shortcut }) => shortcut === name);
     if (action) return perform(action);
-    // Where these have nothing to act on, they must not move the selection or change the filter instead.
-    if (name === 'Tab' || (name === 'C-y' && selection.request)) return undefined;
+    const refusal = refusalOf(board, name);
+    if (refusal) {
+      board.host.showMessage(refusal);
+      return undefined;
+    }
     if (name === 'Enter') return openSelected(board);
     if (CANCEL_KEYS.includes(name)) return this.cancel(name);
     const step = listStep(name, roster.viewport.pageSize);
