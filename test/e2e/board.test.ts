@@ -68,7 +68,29 @@ async function openBoard() {
   return { qtm, terminal, where: () => qtm.ok('list-clients', '-F', '#S #D') };
 }
 
+it("an agent's bell adds nothing to its tab and ends with its wait, and a plain pane's stays", async () => {
+  const qtm = new Qtm(QUIET);
+  const terminal = await qtm.attach(['new'], { cols: 110, rows: 30 });
+  const ring = `read line; printf '\\a'; cat`;
+  await qtm.ok('neww', '-dn', 'ideas', ring, ';', 'neww', '-dn', 'plain', ring);
+  await qtm.ok('report', '-t%1', 'waiting', '--app=one', ';', 'send', '-t%1', 'Enter', ';', 'send', '-t%2', 'Enter');
+  const flags = () => qtm.ok('lsw', '-F', '#{window_bell_flag}');
+  await expect.poll(flags).toBe('0\n1\n1');
+  await terminal.waitForStatus(/◆ +2 plain !/);
+  await qtm.ok('report', '-t%1', 'working', '--app=one');
+  expect(await flags()).toBe('0\n0\n1');
+});
+
 describe('the board', () => {
+  it('closes for an Escape that arrives together with the prefix', async () => {
+    const qtm = new Qtm();
+    const terminal = await qtm.attach(['new']);
+    terminal.press('A');
+    await terminal.waitFor('type to filter');
+    terminal.type('\x1b\x02d');
+    expect(await terminal.exited()).toBe(0);
+  });
+
   it('says what each agent does, filters, and jumps', async () => {
     const { terminal, where } = await openBoard();
     expect(terminal.text()).toMatch(
@@ -103,13 +125,14 @@ describe('the board', () => {
     expect(await where()).toBe('home %0');
   });
 
-  it('never moves the selected row, even when its agent goes', async () => {
+  it('keeps the selection on its agent when another goes, or begins to wait', async () => {
     const { qtm, terminal, where } = await openBoard();
     terminal.type('\x1b[B');
     await terminal.waitFor('─ two · ');
     await qtm.emit('%1', report('blocked', { app: 'one' }));
+    await expect.poll(() => order(terminal)).toEqual(['three', 'one', 'two']);
     await qtm.emit('%3', report('clear'));
-    await terminal.waitFor(/three +closed.*\n.*two.*\n.*one +waiting/);
+    await terminal.waitFor(/three +closed.*\n.*one +waiting.*\n.*two/);
     terminal.type('\r');
     await expect.poll(where).toBe('far %2');
   });

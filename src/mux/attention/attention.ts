@@ -5,6 +5,7 @@ import { ChangeCounts } from '../../git/change-counts.ts';
 import type { Git } from '../../git/git.ts';
 import { PROCESSES } from '../../os/processes.ts';
 import { reviewResult } from '../model/attention.ts';
+import { settleBell } from '../model/bells.ts';
 import type { Pane } from '../model/state.ts';
 import type { Core } from '../pane/core.ts';
 import type { LivePane } from '../pane/live-pane.ts';
@@ -163,6 +164,7 @@ export class Attention {
     const { status } = pane.agent;
     // Whoever stopped the turn knows of that, and there is no result to look at.
     if (status.current?.state === 'idle' && this.watches.get(pane)?.input.followsInterruption()) status.seen = true;
+    if (before?.state === 'waiting' && status.current?.state !== 'waiting') settleBell(this.core.state, pane);
     this.exchanges.statusChanged(pane, before);
     this.snapshots.statusChanged(pane, this.watches.get(pane)?.input.submittedAt ?? 0);
     reviewResult(pane, before);

@@ -9,6 +9,7 @@ import type { Attention } from '../attention/attention.ts';
 import { expandShownText } from '../language/formats/expand.ts';
 import { isNamedByUser } from '../model/agent-names.ts';
 import { agentTotals } from '../model/attention.ts';
+import { alertsBesideStates } from '../model/bells.ts';
 import { keyGuide } from '../model/keys/guide.ts';
 import { keyHints } from '../model/keys/hints.ts';
 import { getOption } from '../model/options/store.ts';
@@ -54,7 +55,7 @@ function statusScene(sources: SceneSources, client: SceneClient): StatusScene {
       name: link.window.name,
       current: link === session.current,
       zoomed: link.window.zoomed,
-      alerts: alertFlags(link),
+      alerts: alertFlags({ alerts: alertsBesideStates(link) }),
       isNamedByUser: isNamedByUser(link.window),
       agents: link.window.panes.flatMap((pane) => tabAgentOf(pane) ?? []),
     })),

@@ -111,7 +111,10 @@ export interface WindowLink {
   index: number;
   window: Window;
   /** What has happened there since it was last current. */
-  alerts?: Partial<Record<Alert, boolean>>;
+  alerts?: Partial<Record<Alert, boolean>> & {
+    /** The ids of the panes that rang the bell, if each held an agent with a known state. */
+    ringingAgents?: number[];
+  };
 }
 
 export interface Session {

@@ -40,7 +40,7 @@ export function handlePaneEvent(parts: PaneEventParts, pane: Pane, event: Termin
       if (['', 'localhost', hostname()].includes(event.host)) pane.announcedDirectory = event.path;
       return;
     case 'bell':
-      if (pane.window) parts.alerts.bell(pane.window);
+      parts.alerts.bell(pane);
       return;
     case 'clipboard':
       writeClipboard(parts, pane, event.selection, event.data);

@@ -232,7 +232,8 @@ const LINK = v.object({
       activity: v.optional(BOOLEAN),
       bell: v.optional(BOOLEAN),
       silence: v.optional(BOOLEAN),
-    } satisfies Record<Alert, unknown>),
+      ringingAgents: v.optional(v.array(NUMBER)),
+    } satisfies Record<Alert | 'ringingAgents', unknown>),
   ),
 } satisfies Fields<WindowLink>);
 

@@ -1,9 +1,10 @@
 /** tmux's alerts: a bell, activity or silence in a window. */
 import { monotonicMs } from '../../../os/clock.ts';
 import type { Clients } from '../../client/clients.ts';
+import { noteBell } from '../../model/bells.ts';
 import { getOption } from '../../model/options/store.ts';
 import { linkTo, sessionsWith } from '../../model/places.ts';
-import type { Alert, Session, Window } from '../../model/state.ts';
+import type { Alert, Pane, Session, Window } from '../../model/state.ts';
 import type { Core } from '../../pane/core.ts';
 import type { Hooks } from './hooks.ts';
 
@@ -46,12 +47,14 @@ export class Alerts {
     }
   }
 
-  bell(window: Window): void {
+  bell(pane: Pane): void {
+    const { window } = pane;
+    if (!window) return;
     if (!getOption(window, 'monitor-bell') || monotonicMs() - (this.lastBells.get(window) ?? 0) < MIN_BELL_GAP_MS)
       return;
     this.lastBells.set(window, monotonicMs());
     // A hook must not run inside the parser.
-    queueMicrotask(() => this.parts.reporter.guard('a bell', () => this.raise(window, 'bell')));
+    queueMicrotask(() => this.parts.reporter.guard('a bell', () => this.raise(window, 'bell', pane)));
   }
 
   activity(window: Window): void {
@@ -74,14 +77,16 @@ export class Alerts {
     queueMicrotask(() => this.parts.reporter.guard('an alert', () => this.activity(window)));
   }
 
-  private raise(window: Window, alert: Alert): void {
+  private raise(window: Window, alert: Alert, ringer?: Pane): void {
     const { state, changes, hooks } = this.parts;
     for (const session of sessionsWith(state, window)) {
       const link = linkTo(session, window);
       if (!link || (alert !== 'bell' && link.alerts?.[alert])) continue;
       const clients = this.parts.clients.ofSession(session);
       const isCurrent = link === session.current;
-      if (!isCurrent || clients.length === 0) link.alerts = { ...link.alerts, [alert]: true };
+      const isUnseen = !isCurrent || clients.length === 0;
+      if (isUnseen && ringer) noteBell(link, ringer);
+      else if (isUnseen) link.alerts = { ...link.alerts, [alert]: true };
       changes.viewChanged();
       const action = getOption(session, `${alert}-action`);
       if (action !== 'any' && action !== (isCurrent ? 'current' : 'other')) continue;

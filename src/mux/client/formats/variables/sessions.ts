@@ -82,7 +82,7 @@ export const SESSION_VARIABLES = [
   }),
 ];
 
-export function alertFlags({ alerts }: WindowLink): string {
+export function alertFlags({ alerts }: Pick<WindowLink, 'alerts'>): string {
   return (alerts?.activity ? '#' : '') + (alerts?.bell ? '!' : '') + (alerts?.silence ? '~' : '');
 }
 
