@@ -32,6 +32,8 @@ const OPENERS = [
   ']',
   ']11;rgb:',
   ']4;',
+  ']52;c;',
+  ']5522;type=read:id=',
   'P',
   'P>|',
   'P1+r',
@@ -66,6 +68,11 @@ function randomModes(random: Random): InputModes {
   };
 }
 
+/** Such an answer waits for its end, or for a control key, however long that takes. */
+function isInClipboardAnswer(input: Uint8Array): boolean {
+  return /\x1b\](?:52|5522);[^\x00-\x1f]*\x1b?$/.test(Buffer.from(input).toString('latin1'));
+}
+
 function decode(input: Uint8Array, readLength: () => number, expires: () => boolean): InputEvent[] {
   const events: InputEvent[] = [];
   const decoder = new InputDecoder((event) => {
@@ -81,11 +88,16 @@ function decode(input: Uint8Array, readLength: () => number, expires: () => bool
     decoder.write(input.subarray(offset, end));
     offset = end;
     assert(decoder.heldByteCount <= MAX_HELD_BYTES, 'too many bytes held');
-    const mayWait = decoder.heldByteCount === 0 || decoder.isPasting;
-    assert(mayWait || decoder.pendingTimeoutMs() !== undefined, 'bytes held with no timeout');
+    const waitsForGood = decoder.heldByteCount > 0 && !decoder.isPasting && decoder.pendingTimeoutMs() === undefined;
+    assert(!waitsForGood || isInClipboardAnswer(input.subarray(0, end)), 'bytes held with no timeout');
     if (expires()) decoder.expire();
   }
   decoder.endPaste();
+  if (decoder.heldByteCount > 0 && decoder.pendingTimeoutMs() === undefined) {
+    const eventCount = events.length;
+    decoder.write(Uint8Array.of(0x03));
+    assert(events.length > eventCount && decoder.heldByteCount === 0, "Ctrl+C does not end the clipboard's answer");
+  }
   decoder.expire();
   assert(decoder.heldByteCount === 0 && decoder.pendingTimeoutMs() === undefined, 'pending after expiry');
   decoder.write(Uint8Array.of(0x03));
