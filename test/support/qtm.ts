@@ -4,9 +4,10 @@ import { execFile, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
-import { runDirectly } from './direct-command.ts';
+import { type Outcome, runDirectly } from './direct-command.ts';
 import { OuterTerminal, type TerminalOptions } from './outer-terminal.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -43,9 +44,23 @@ export async function ended(pid: number, signal?: string): Promise<void> {
   await expect.poll(() => isRunning(pid), { message: `process ${pid} ends` }).toBe(false);
 }
 
+const EAGER_TRIES = 3;
+const BACKOFF_STEP_MS = 4;
+const MAX_BACKOFF_MS = 50;
+
 /** Commands that only look. */
 const LOOKING =
   /^(display(-message)? -p|capture-pane -p|capturep -p|list-|ls[cpw]?\b|show-|agent (list|requests|explain))/;
+
+/** The binary does more for these than pass them to a server. */
+const NEEDING_BINARY = [
+  // Flags of its own, or no command at all.
+  /^(-|$)| --help\b/,
+  // These need no server.
+  /^(completion|demo|doctor|events|help|hook|import-tmux|integrations|progress|relay)( |$)/,
+  // These end their server, or may wait and carry on with the next.
+  /\b(kill|restart)-server\b|^(wait|wait-for|agent (prompt|run|start|wait|watch))( |$)| --wait\b/,
+];
 
 export class Qtm {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'qtm-')));
@@ -64,7 +79,9 @@ export class Qtm {
   expectsFaults = false;
   program = QTM;
   private readonly terminals: OuterTerminal[] = [];
-  private readonly looks = new Set<string>();
+  /** How often each command that only looks has been given since the last of another kind. */
+  private readonly looks = new Map<string, number>();
+  private runningBinaries = 0;
 
   constructor(config?: string) {
     this.write('.profile', "PS1='$ '; PATH=$TEST_PATH\n");
@@ -85,35 +102,62 @@ export class Qtm {
     return readIfThere(join(this.home, path));
   }
 
-  /** Never blocks, so terminals go on reading while a command runs. */
-  async run(...args: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
-    const stdout = this.isRepeatedLook(args) ? await runDirectly(this.socket, args, this.home, this.env) : undefined;
-    return stdout === undefined ? this.feed('', ...args) : { status: 0, stdout, stderr: '' };
+  /** Runs the binary, but only for the first try of a poll. Never blocks, so terminals go on reading meanwhile. */
+  async run(...args: string[]): Promise<Outcome> {
+    return (await this.lookAgain(args)) ?? this.feed('', ...args);
   }
 
-  /** A poll starts the binary only for its first try. Starting it for every try would slow the whole suite. */
-  private isRepeatedLook(args: string[]): boolean {
+  /** Undefined unless this repeats a command that only looks, and succeeds. A long poll backs off, to spare the server. */
+  private async lookAgain(args: string[]): Promise<Outcome | undefined> {
     const line = args.join(' ');
-    if (!LOOKING.test(line) || args.includes(';') || line.includes('#{pane_tty}') || this.program !== QTM) {
+    if (!LOOKING.test(line) || args.includes(';') || line.includes('#{pane_tty}') || !this.canSkipBinary()) {
       this.looks.clear();
-      return false;
+      return undefined;
     }
-    return this.looks.has(line) || !this.looks.add(line);
+    const tries = this.looks.get(line) ?? 0;
+    this.looks.set(line, tries + 1);
+    if (tries === 0) return undefined;
+    if (tries > EAGER_TRIES) await sleep(Math.min(tries * BACKOFF_STEP_MS, MAX_BACKOFF_MS));
+    const outcome = await this.askServer(args);
+    return outcome?.status === 0 && outcome.stderr === '' ? outcome : undefined;
   }
 
-  feed(input: string, ...args: string[]): Promise<{ status: number; stdout: string; stderr: string }> {
+  /** Undefined if the command has not been run. */
+  private async askIfPlain(args: string[]): Promise<Outcome | undefined> {
+    const line = args.join(' ');
+    // This command would overtake a binary that was started before it.
+    if (this.runningBinaries > 0 || !this.canSkipBinary()) return undefined;
+    return NEEDING_BINARY.some((pattern) => pattern.test(line)) ? undefined : this.askServer(args);
+  }
+
+  private canSkipBinary(): boolean {
+    return !process.env.QTM_TEST_BINARY && this.program === QTM && this.env.QTM_TMPDIR === this.home && !this.env.QTM;
+  }
+
+  private askServer(argv: string[]): Promise<Outcome | undefined> {
+    const installation = [process.execPath, join(ROOT, 'dist/server.cjs')];
+    return runDirectly(this.socket, { argv, cwd: this.home, environment: this.env, installation });
+  }
+
+  feed(input: string, ...args: string[]): Promise<Outcome> {
+    this.runningBinaries++;
     return new Promise((resolve) => {
       const options = { cwd: this.home, env: this.env, maxBuffer: 2 ** 28, timeout: 45_000 };
-      const child = execFile(process.execPath, [this.program, ...args], options, (_, stdout, stderr) =>
-        resolve({ status: child.exitCode ?? -1, stdout, stderr }),
-      );
+      const child = execFile(process.execPath, [this.program, ...args], options, (_, stdout, stderr) => {
+        this.runningBinaries--;
+        resolve({ status: child.exitCode ?? -1, stdout, stderr });
+      });
       child.stdin.on('error', () => {}).end(input);
     });
   }
 
-  /** Runs a command that must succeed, and gives what it printed without the last newline. */
+  /**
+   * Runs a command that must succeed, and gives what it printed without the last newline. A plain command goes straight
+   * to a server that is running, so a test of the command line itself uses `run` or `feed`.
+   */
   async ok(...args: string[]): Promise<string> {
-    const { status, stdout, stderr } = await this.run(...args);
+    const direct = (await this.lookAgain(args)) ?? (await this.askIfPlain(args));
+    const { status, stdout, stderr } = direct ?? (await this.feed('', ...args));
     expect({ status, stderr }, args.join(' ')).toEqual({ status: 0, stderr: '' });
     return stdout.replace(/\n$/, '');
   }
@@ -217,7 +261,8 @@ export class Qtm {
 
   private async dispose(): Promise<void> {
     const stop = ['display-message', '-p', '#{pid}', ';', 'kill-server'];
-    const stdout = (await runDirectly(this.socket, stop, this.home, this.env)) ?? (await this.run(...stop)).stdout;
+    const direct = await runDirectly(this.socket, { argv: stop, cwd: this.home, environment: this.env });
+    const { stdout } = direct?.status === 0 ? direct : await this.run(...stop);
     for (const terminal of this.terminals) terminal.dispose();
     if (stdout) await ended(Number(stdout));
     const log = this.log();
