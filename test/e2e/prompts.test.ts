@@ -31,7 +31,7 @@ describe('an agent behind another terminal', () => {
     async () => {
       const { qtm, prompt, untilState } = driving(new Qtm());
       installStandIn(qtm, 'wren');
-      await qtm.ok('new', '-d', ';', 'send', 'script -qc sh /dev/null', 'Enter');
+      await qtm.ok('new', '-d', ';', 'send', "script -qc 'echo $PPID >script-pid; exec sh' /dev/null", 'Enter');
       await expect.poll(() => qtm.capture()).toMatch(/script.*\n[$#]/);
       await qtm.ok('send', 'bin/wren', 'Enter');
       await untilState('idle');
@@ -39,6 +39,8 @@ describe('an agent behind another terminal', () => {
       await ended(JSON.parse(await qtm.ok('agent', 'explain', '-t', '%0', '--json')).sources[0].pid, 'SIGKILL');
       expect((await prompt(DANGEROUS)).status).toBe(5);
       expect(await qtm.capture()).not.toContain('landed');
+      // script ignores a hangup, so it would outlive the server.
+      await ended(Number.parseInt(qtm.read('script-pid'), 10), 'SIGKILL');
     },
   );
 

@@ -224,7 +224,9 @@ export class Qtm {
 
   /** Kills the server, and waits for the next. `meanwhile` runs while there is none. */
   async crash(meanwhile: () => unknown = () => {}): Promise<void> {
-    await this.serverPid();
+    // Through the binary, so that the kill does not follow the last command at once. A server that dies inside a write
+    // to a pane rightly drops the rest of a paste, and it writes most often just after one.
+    expect(await this.feed('', 'display-message', '-p', '#{pid}')).toMatchObject({ status: 0, stderr: '' });
     const { server, standby } = this.keepers();
     process.kill(standby, 'SIGSTOP');
     await ended(server, 'SIGKILL');
