@@ -3,7 +3,7 @@ import type { ChildProcess } from 'node:child_process';
 import { type ChildOptions, killGroup, NOT_FOUND_STATUS } from './children.ts';
 
 /** These programs return at once, and leave a child to hold the text. One that does not has lost its display. */
-export const MAX_CLIPBOARD_PROGRAM_MS = 5000;
+const MAX_CLIPBOARD_PROGRAM_MS = 5000;
 
 export type Environment = Record<string, string>;
 export type Spawn = (file: string, args: string[], options: ChildOptions) => ChildProcess;

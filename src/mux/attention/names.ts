@@ -7,7 +7,7 @@ import type { Core } from '../pane/core.ts';
 import type { Whereabouts } from '../pane/foreground.ts';
 
 /** `present` is kept while no branch is checked out, as in the middle of a rebase. */
-export function stemFor({ directory, repository }: Whereabouts, present: string | undefined): string {
+function stemFor({ directory, repository }: Whereabouts, present: string | undefined): string {
   if (repository?.branchKind === 'detached' && present !== undefined) return present;
   return clean(repository?.branchKind === 'other' ? repository.branch : basename(directory)) || '/';
 }

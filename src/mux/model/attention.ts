@@ -93,7 +93,7 @@ export function wantsUser(pane: Pane): boolean {
   return agentState(pane) === 'waiting' || !pane.agent.status.seen;
 }
 
-export function isInQueue(pane: Pane): boolean {
+function isInQueue(pane: Pane): boolean {
   return wantsUser(pane) || pane.agent.isKept === true;
 }
 

@@ -6,10 +6,12 @@
  * a new program, Enter or a control key, another name in the terminal's foreground, an agent's end. Output alone is
  * only a weak sign, so the longer ago the last sign was, the longer a reading is put off.
  */
+
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { findRepository, type Repository } from '../../git/repository.ts';
 import { monotonicMs } from '../../os/clock.ts';
+import { isWithin } from '../../os/folders.ts';
 import { andThen, type MaybePromise } from '../../os/maybe-promise.ts';
 import type { ProcessInfo, ProcessTable } from '../../os/process-table/table.ts';
 import { PROCESSES } from '../../os/processes.ts';
@@ -196,7 +198,7 @@ export class Foreground {
   locate(): Promise<void> {
     const directory = this.currentPath();
     const { repository: before } = this.located ?? {};
-    const isInside = before && `${directory}/`.startsWith(`${before.root}/`);
+    const isInside = before && isWithin(directory, before.root);
     this.located = { directory, repository: isInside ? before : undefined, at: monotonicMs() };
     if (this.locating?.directory === directory) return this.locating.done;
     const found = (repository: Repository | undefined): void => {

@@ -14,7 +14,7 @@ import type { CheckpointFiles } from './checkpoint-files.ts';
 import type { StoredImages } from './image-schema.ts';
 
 /** The allowance grows by this much each second, up to MAX_IMAGE_SAVE_BURST_BYTES. */
-export const MAX_IMAGE_SAVE_BYTES_PER_SECOND = 8 * 1024 * 1024;
+const MAX_IMAGE_SAVE_BYTES_PER_SECOND = 8 * 1024 * 1024;
 export const MAX_IMAGE_SAVE_BURST_BYTES = 64 * 1024 * 1024;
 /** What a file costs of the allowance, however small it is. */
 const FILE_COST_BYTES = 64 * 1024;

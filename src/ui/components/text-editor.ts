@@ -2,7 +2,7 @@
 import { type Key, typedText } from '../../vt/input/key.ts';
 import { keyName } from '../../vt/input/key-names.ts';
 
-export const MAX_PROMPT_LINE_LENGTH = 65_536;
+const MAX_PROMPT_LINE_LENGTH = 65_536;
 export const CUT_PASTE_NOTICE = `the paste was cut at ${MAX_PROMPT_LINE_LENGTH} characters; qtm agent prompt takes more`;
 
 /** Made when first needed, since it loads ICU's break rules. */

@@ -5,7 +5,7 @@ import { now } from '../../model/clock.ts';
 import { exitStatusOf, type Pane, type PaneExit } from '../../model/state.ts';
 
 /** A program that ends this soon after a key was told to. */
-export const TYPED_MS = 5000;
+const TYPED_MS = 5000;
 const { SIGHUP, SIGTERM, SIGKILL } = constants.signals;
 const SHUTDOWN_STATUSES = [SIGHUP, SIGTERM, SIGKILL].map((signal) => 128 + signal);
 
