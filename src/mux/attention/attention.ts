@@ -110,7 +110,7 @@ export class Attention {
     this.snapshots.startWatching(pane);
     const watch = new AgentWatch(live, PROCESSES, {
       isWatched: () => viewers.isWatched(pane),
-      statusChanged: (before) => this.statusChanged(live, before),
+      statusChanged: (before, options) => this.statusChanged(live, before, options),
       inputChanged: () => {
         this.snapshots.draftChanged(pane);
         changes.agentChanged();
@@ -159,7 +159,7 @@ export class Attention {
     this.machines.review();
   }
 
-  private statusChanged(live: LivePane, before: CurrentStatus | undefined): void {
+  private statusChanged(live: LivePane, before: CurrentStatus | undefined, { isRepeat }: { isRepeat: boolean }): void {
     const { pane } = live;
     const { status } = pane.agent;
     // Whoever stopped the turn knows of that, and there is no result to look at.
@@ -169,7 +169,8 @@ export class Attention {
     this.snapshots.statusChanged(pane, this.watches.get(pane)?.input.submittedAt ?? 0);
     reviewResult(pane, before);
     tellOfSharedCheckout(this.core, live, before);
-    this.core.changes.agentChanged(pane);
+    // Each announcement costs a redraw of the status line and a checkpoint.
+    if (!isRepeat) this.core.changes.agentChanged(pane);
     if (pane.agent.status.current?.since !== before?.since) {
       if (!before) live.restateFocus();
       // It may have changed its branch, and so its name.

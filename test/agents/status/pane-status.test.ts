@@ -4,6 +4,7 @@ import { hasCrashed } from '../../../src/agents/status/departure.ts';
 import { NoticeReader } from '../../../src/agents/status/notices.ts';
 import { applySignal, createPaneStatus, hasWorkUnderWay } from '../../../src/agents/status/pane-status.ts';
 import { parseStatusReport } from '../../../src/agents/status/program-status.ts';
+import { watchForRepeat } from '../../../src/agents/status/repeats.ts';
 
 const job = (pid) => ({ kind: 'job', pid });
 const JOB = job(100);
@@ -296,5 +297,43 @@ describe("a program's notice", () => {
 
   it('keeps semicolons in the body of OSC 777', () => {
     expect(new NoticeReader().read(777, 'notify;T;a;b')).toMatchObject({ notice: { title: 'T', body: 'a;b' } });
+  });
+});
+
+describe('a signal only repeats that the agent works', () => {
+  const title = (text) => ({ type: 'title', title: text });
+
+  function isRepeat(earlier, last, speaker = JOB) {
+    const status = statusAfter(...earlier);
+    const signal = typeof last === 'string' ? said(last) : last;
+    const wasRepeat = watchForRepeat(status, signal);
+    applySignal(status, signal, { now: 100, speaker, isWatched: false });
+    return wasRepeat();
+  }
+
+  it.each([
+    [['state=working'], 'state=working'],
+    [[progress('3')], progress('3')],
+    [[title('✦  Reading')], title('✦  Editing')],
+  ])('when nothing but its time differs: %j', (earlier, last) => {
+    expect(isRepeat(earlier, last)).toBe(true);
+  });
+
+  it.each([
+    [[], 'state=working'],
+    [['state=working'], 'state=done'],
+    [['state=working'], 'state=clear'],
+    [['state=working'], `state=working:msg=${encoded('Testing')}`],
+    [['state=working:progress=1'], 'state=working:progress=2'],
+    [['state=working'], 'state=working:id=subtask'],
+    [['state=working', 'state=working:id=subtask'], 'state=done:id=subtask'],
+    [['state=done'], 'state=done'],
+    [[progress('3')], 'state=working'],
+  ])('and not after %j, by %j', (earlier, last) => {
+    expect(isRepeat(earlier, last)).toBe(false);
+  });
+
+  it('and not from another process', () => {
+    expect(isRepeat(['state=working'], 'state=working', job(200))).toBe(false);
   });
 });

@@ -9,6 +9,7 @@
  *
  * What needs the process table waits for it in `steps`, and all that is said later waits behind it (`hearing.ts`).
  */
+
 import { agentRunning } from '../../../agents/descriptors/detection.ts';
 import { hasCrashed } from '../../../agents/status/departure.ts';
 import type { NoticeEvent } from '../../../agents/status/notices.ts';
@@ -22,6 +23,7 @@ import {
   type Statement,
   type StatusSignal,
 } from '../../../agents/status/pane-status.ts';
+import { watchForRepeat } from '../../../agents/status/repeats.ts';
 import { isSameSpeaker, type Speaker } from '../../../agents/status/speaker.ts';
 import { isBusy, type Reading } from '../../../agents/status/state.ts';
 import { monotonicMs } from '../../../os/clock.ts';
@@ -50,7 +52,8 @@ const ANSWERING_KEY = /^(Enter|[yn\d])$/;
 export interface WatchListener {
   /** Whether someone is looking at the pane. */
   isWatched(): boolean;
-  statusChanged(before: CurrentStatus | undefined): void;
+  /** `isRepeat` if the agent has only said again that it works. */
+  statusChanged(before: CurrentStatus | undefined, options: { isRepeat: boolean }): void;
   /** A draft has come or gone, or a person has taken the pane over. */
   inputChanged(): void;
   keySent(): void;
@@ -130,12 +133,13 @@ export class AgentWatch {
     if (speaker && signal.type !== 'speaker-ended')
       speakers.follow(speaker, { drawsOnTerminal: signal.type !== 'report' });
     const wasAsked = input.wasAskedToEnd(this.stateChangedAt);
+    const wasRepeat = watchForRepeat(status, signal);
     applySignal(status, signal, { now: saidAt, speaker, isWatched: listener.isWatched(), wasAsked });
     if (status.current?.since !== before?.since) this.stateChangedAt = monotonicMs();
     if (status.turn !== turn) input.turnBegan();
     speakers.keepOnly(this.liveStatements().flatMap((statement) => statement.speaker ?? []));
     this.schedulePoll();
-    if (before || status.current) listener.statusChanged(before);
+    if (before || status.current) listener.statusChanged(before, { isRepeat: wasRepeat() });
   }
 
   hearHook(reading: Reading | undefined): void {
