@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { isInstalled, needing } from '../support/qtm.ts';
+import { ended, isInstalled, needing } from '../support/qtm.ts';
 import { shellCalls } from './scripted-model.ts';
 import { MODULES, NODE, TMUX_COMPAT, World } from './world.ts';
 
@@ -126,6 +126,7 @@ it.each([
   const pane = await world.start(`env > outer; ${command}`);
   await world.say(pane, order);
   await expect.poll(() => world.has('inner')).toBe(true);
+  await ended(Number(await qtm.ok('-L', 'inner', 'display', '-p', '#{pid}', ';', 'kill-server')));
   const names = (file: string) => qtm.read(`project/${file}`).match(/^\w+(?==)/gm);
   // These say nothing of the agent, and the pane's shell or the user may well have set them.
   const harmless = /^(_|SHLVL|OLDPWD|LOGNAME|NO_PROXY|no_proxy|PI_SKIP_VERSION_CHECK|DISPLAY|SSH_ASKPASS)$/;

@@ -38,6 +38,8 @@ export class World {
     trusted: string[],
   ) {
     const { qtm } = this;
+    // Gemini drops input that comes within moments of a paste or of `/clear`.
+    qtm.skipsBinary = false;
     const { url } = model;
     const folders = [this.project, ...trusted.map((folder) => join(qtm.home, folder))];
     const writeJson = (path: string, value: unknown) => qtm.write(path, `${JSON.stringify(value, undefined, 2)}\n`);

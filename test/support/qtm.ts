@@ -78,6 +78,8 @@ export class Qtm {
   /** A test that provokes a fault turns this on. Any other fault in the server's log fails the test. */
   expectsFaults = false;
   program = QTM;
+  /** Whether `ok` sends a plain command from this process, which is far quicker than any user or script. */
+  skipsBinary = true;
   private readonly terminals: OuterTerminal[] = [];
   /** How often each command that only looks has been given since the last of another kind. */
   private readonly looks = new Map<string, number>();
@@ -126,7 +128,7 @@ export class Qtm {
   private async askIfPlain(args: string[]): Promise<Outcome | undefined> {
     const line = args.join(' ');
     // This command would overtake a binary that was started before it.
-    if (this.runningBinaries > 0 || !this.canSkipBinary()) return undefined;
+    if (this.runningBinaries > 0 || !this.skipsBinary || !this.canSkipBinary()) return undefined;
     return NEEDING_BINARY.some((pattern) => pattern.test(line)) ? undefined : this.askServer(args);
   }
 
