@@ -188,6 +188,31 @@ describe('between the paste and Enter', () => {
   });
 });
 
+describe('an agent that reports idle before it has an input box', () => {
+  async function starting() {
+    const qtm = qtmWithoutAgents();
+    const titleFirst = `process.stdout.write('\\x1b[?2004l\\x1b]7501;state=clear\\x07\\x1b]0;◇  Ready\\x07');`;
+    installStandIn(qtm, 'gemini', titleFirst);
+    await qtm.ok('agent', 'start', 'gemini', '--no-wait');
+    await expect.poll(() => qtm.format('#{pane_title} #{pane_agent_state}', '%0')).toBe('◇  Ready idle');
+    return driving(qtm);
+  }
+
+  it('is given nothing until the box takes pastes', async () => {
+    const { qtm, prompt } = await starting();
+    expect((await prompt('--timeout', '1', 'early')).stderr).toContain('was still starting, so nothing was typed');
+    const prompted = prompt('--wait', 'two\nlines');
+    await qtm.emit('%0', '\x1b[?2004h');
+    expect((await prompted).stdout).toBe('done\n');
+    expect(promptsOf(qtm, '%0')).toEqual(['two\nlines']);
+  });
+
+  it('is not ready for agent start', async () => {
+    const { qtm } = await starting();
+    expect((await qtm.run('agent', 'start', 'gemini', '--timeout', '2')).stderr).toContain('timed out');
+  });
+});
+
 describe('a first prompt that is queued', () => {
   async function behindDialog() {
     const qtm = qtmWithoutAgents();

@@ -57,6 +57,13 @@ it("a prompt does not answer Gemini's question whether to trust the folder", asy
   await world.untilShown(other, 'FINISHED:long');
 });
 
+it('several Geminis that start at once, and so start slowly, each get their prompt', async () => {
+  const world = await World.create();
+  const start = (order: string) =>
+    world.qtm.ok('agent', 'start', 'gemini', '-c', 'project', '--prompt', `SAY:${order}`);
+  await Promise.all([...'abcde'].map(async (order) => world.untilShown(await start(order), `FINISHED:${order}`)));
+});
+
 it('a claude -p that Claude Code runs as a tool does not take over the session', async () => {
   const world = await World.create();
   const { qtm, model } = world;

@@ -149,6 +149,8 @@ export interface AgentDescriptor {
   builtIn?: Layer[];
   /** When a turn is interrupted early, it puts that turn's prompt back in its input box. */
   restoresInterruptedPrompt?: boolean;
+  /** As it starts, it reports `idle` before its input box takes keys, and turns bracketed paste on only then. */
+  isIdleBeforeInputBox?: boolean;
   /** For an agent whose terminal title states what it is doing. The first that matches counts. */
   titles?: [pattern: RegExp, reading: Reading][];
   /** Its settings folder: below the first of `overrides` that is set, or else at `home` below the home folder. */

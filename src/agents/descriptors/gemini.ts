@@ -37,6 +37,7 @@ export const GEMINI: AgentDescriptor = {
   commands: ['gemini'],
   packages: ['@google/gemini-cli'],
   builtIn: ['status'],
+  isIdleBeforeInputBox: true,
   titles: [
     [/^✋ {2}Action Required/, { state: 'waiting' }],
     [/^✦ {2}\S/, { state: 'working' }],

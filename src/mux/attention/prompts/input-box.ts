@@ -3,9 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { agentCalled } from '../../../agents/descriptors/detection.ts';
 import { endsAtCursor, hasEchoed, type ScreenText, withoutLayout } from '../../../agents/status/paste-echo.ts';
 import { captureLines } from '../../../vt/capture.ts';
+import { now } from '../../model/clock.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
 import { textOf } from '../../pane/screen-text.ts';
 
+const MAX_INPUT_BOX_WAIT_MS = 30_000;
 const MAX_PASTE_ECHO_MS = 5000;
 const POLL_MS = 100;
 /** An Enter that has changed nothing by now was dropped, as Gemini and OpenCode drop one while they start. */
@@ -20,6 +22,13 @@ export function hasInputBox({ pane, terminal }: LivePane): boolean {
   return (
     terminal.inputModes.focusEvents && (statements.process !== undefined || agentCalled(current?.app) !== undefined)
   );
+}
+
+/** The agent has reported before it takes keys. What is typed now would reach it in one piece, Enter included. */
+export function isInputBoxDue({ pane, terminal }: LivePane): boolean {
+  const { current } = pane.agent.status;
+  if (!current || terminal.inputModes.bracketedPaste || !agentCalled(current.app)?.isIdleBeforeInputBox) return false;
+  return now() - current.since < MAX_INPUT_BOX_WAIT_MS;
 }
 
 function screenTextOf(live: LivePane): ScreenText {

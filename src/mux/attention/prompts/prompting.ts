@@ -16,7 +16,7 @@ import type { TurnSnapshots } from '../snapshots/turn-snapshots.ts';
 import { noteSentPrompt } from '../turns/pending.ts';
 import type { AgentWatch } from '../watch/agent-watch.ts';
 import type { ReaderFault } from '../watch/reader-fault.ts';
-import { hasInputBox, isEnterDropped, watchForEcho } from './input-box.ts';
+import { hasInputBox, isEnterDropped, isInputBoxDue, watchForEcho } from './input-box.ts';
 import { isFirstInLine, joinLine, type Ticket } from './prompt-line.ts';
 import { untilReady } from './readiness.ts';
 import { isAgentCommand, keyNamed, paste, pasteRead } from './typing.ts';
@@ -33,7 +33,7 @@ const MAX_ENTER_PRESSES = 4;
 const TURN_START_MS = 30_000;
 /** How long Enter waits for a turn that the agent began after the paste. */
 const OWN_TURN_MS = 30_000;
-const OWN_TURN_POLL_MS = 100;
+const POLL_MS = 100;
 
 export interface PromptProgress {
   pane: number;
@@ -125,7 +125,7 @@ async function outwaitOwnTurn(core: PromptDependencies, pane: Pane, signal: Abor
     !signal.aborted &&
     monotonicMs() < giveUpAt;
   do {
-    while (mustWait()) await sleep(OWN_TURN_POLL_MS);
+    while (mustWait()) await sleep(POLL_MS);
     await core.watchOf(pane).readProcesses();
   } while (mustWait());
 }
@@ -197,9 +197,10 @@ function obstacleIn(pane: Pane, ticket: Ticket): string | undefined {
   return isFirstInLine(pane, ticket) ? undefined : 'has earlier prompts';
 }
 
-/** How much longer the last key, or the last turn, may still have an effect. */
-function unsettledMs(pane: Pane, { input, stateChangedAt }: AgentWatch, { afterTurnMs }: PromptOptions): number {
-  const restedAt = afterTurnMs && pane.agent.status.turn ? stateChangedAt + afterTurnMs() : 0;
+/** How much longer the agent's start, the last key or the last turn may still have an effect. */
+function unsettledMs(live: LivePane, { input, stateChangedAt }: AgentWatch, { afterTurnMs }: PromptOptions): number {
+  if (isInputBoxDue(live)) return POLL_MS;
+  const restedAt = afterTurnMs && live.pane.agent.status.turn ? stateChangedAt + afterTurnMs() : 0;
   return Math.max(input.lastTypedAt + AFTER_TYPING_MS, restedAt) - monotonicMs();
 }
 
@@ -219,7 +220,7 @@ async function submit(
     await watch.readProcesses();
     options.check(waiter.pane(pane.id));
     watch.input.reviewDraft();
-    if (!isFree() || unsettledMs(pane, watch, options) > 0 || waiter.signal.aborted) return void options.retract?.();
+    if (!isFree() || unsettledMs(live, watch, options) > 0 || waiter.signal.aborted) return void options.retract?.();
     if (text.includes('\n') && !live.terminal.inputModes.bracketedPaste)
       throw new UserError(`the program in %${pane.id} does not take pastes, so each line would be submitted by itself`);
     ticket.isTyping = true;
@@ -235,10 +236,11 @@ async function submit(
       options.check(waiter.pane(pane.id));
       if (options.outlastsUnknown) checkPresent(pane);
       else checkReports(pane);
-      waiter.awaited = `%${pane.id} ${obstacleIn(pane, ticket) ?? 'was just typed into'}, so nothing was typed`;
+      const unsettled = isInputBoxDue(live) ? 'was still starting' : 'was just typed into';
+      waiter.awaited = `%${pane.id} ${obstacleIn(pane, ticket) ?? unsettled}, so nothing was typed`;
       return isFree() || undefined;
     });
-    const delayMs = unsettledMs(pane, watch, options);
+    const delayMs = unsettledMs(live, watch, options);
     if (delayMs <= 0) await core.snapshots.beforePrompt(pane, waiter.signal);
     const after = delayMs <= 0 && isFree() ? await core.lifecycle.uninterrupted(typeIfFree()) : undefined;
     if (after !== undefined) return after;

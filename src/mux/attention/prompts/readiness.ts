@@ -5,6 +5,7 @@ import { isSettingUp } from '../../model/setup.ts';
 import type { LivePane } from '../../pane/live-pane.ts';
 import { textOf } from '../../pane/screen-text.ts';
 import { failure } from '../../protocol/exit-statuses.ts';
+import { isInputBoxDue } from './input-box.ts';
 import type { Waiter } from './waiter.ts';
 
 /** An agent says that it is idle a moment before it takes keys, so its drawing must pause too. One that animates never does. */
@@ -30,7 +31,7 @@ export async function untilReady<Progress>(
     hasTold ||= state === 'waiting';
     waiter.awaited = `the agent in %${id} is ${state ?? 'silent'}${hasPrompt ? ', so nothing was typed' : ''}`;
     if (state === 'unknown') return !reports && live.terminal.inputModes.bracketedPaste;
-    return state !== undefined && state !== 'waiting';
+    return state !== undefined && state !== 'waiting' && !isInputBoxDue(live);
   };
   waiter.awaited = `the set-up in %${id} has not finished${hasPrompt ? ', so nothing was typed' : ''}`;
   await waiter.until(() => !isSettingUp(waiter.pane(id)) || undefined);
