@@ -170,6 +170,7 @@ describe('between the paste and Enter', () => {
   it.each([
     ['stands still', ''],
     ['changes elsewhere', '\\x1b7\\x1b[9Hloaded\\x1b8'],
+    ['gets a line break, with the cursor hidden', '\\x1b[?25l\\r\\n\\x1b7\\x1b[9Hloaded\\x1b8'],
   ])('an Enter that an input box drops is pressed again, if the screen %s', async (_, drawn) => {
     const qtm = qtmWithoutAgents();
     const echo = `process.stdout.write('\\x1b[?1004h'); process.stdin.on('data', (text) => process.stdout.write(text.replace(/\\x1b.{5}|\\r/g, '')));`;

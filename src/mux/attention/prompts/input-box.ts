@@ -54,7 +54,8 @@ export function watchForEcho(live: LivePane, text: string): () => Promise<boolea
 
 /**
  * To be called as Enter is pressed. Resolves to true if `isUnanswered` goes on holding, and the prompt is still in the box:
- * either the screen has stayed as it was, or the cursor shows, and has not left the prompt's end.
+ * the screen has stayed as it was, or the cursor has stayed at the prompt's end, or it has only gone to the next line. A busy
+ * Gemini reads Enter together with the paste, and takes it for a line break.
  */
 export async function isEnterDropped(live: LivePane, text: string, isUnanswered: () => boolean): Promise<boolean> {
   const { terminal } = live;
@@ -65,6 +66,8 @@ export async function isEnterDropped(live: LivePane, text: string, isUnanswered:
     if (!isUnanswered()) return false;
   }
   const after = screenTextOf(live);
-  const isAtCursor = terminal.view().cursorVisible && terminal.cursorX === cursorX && endsAtCursor(text, after);
-  return isAtCursor || withoutLayout(after.whole) === screen;
+  // A hidden cursor that stands still may only be parked there.
+  const hasStayed = terminal.view().cursorVisible && terminal.cursorX === cursorX;
+  const hasBrokenLine = terminal.cursorX < cursorX;
+  return ((hasStayed || hasBrokenLine) && endsAtCursor(text, after)) || withoutLayout(after.whole) === screen;
 }
