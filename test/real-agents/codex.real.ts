@@ -116,7 +116,7 @@ it.each([
   const { qtm, model } = world;
   const settings = '.config/opencode/opencode.json';
   qtm.write(settings, qtm.read(settings).replace('"ask"', '"allow"'));
-  qtm.write('project/start', `#!/bin/sh\nqtm -L inner new -d 'env > tmp; mv tmp inner'\n`, 0o755);
+  qtm.write('project/start', `#!/bin/sh\nqtm -L inner new -d 'env > tmp; mv tmp inner; exec cat'\n`, 0o755);
   const order = model.script('server', (tools) => ({
     calls: shellCalls(tools, './start').map(({ name, input }) => ({
       name,
