@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 import { ended, Qtm, ROOT } from '../support/qtm.ts';
 import { ScriptedModel } from './scripted-model.ts';
@@ -162,6 +163,8 @@ export class World {
   async say(pane: string, text: string): Promise<void> {
     await this.qtm.ok('set-buffer', text, ';', 'paste-buffer', '-dp', '-t', pane);
     await this.untilShown(pane, text);
+    // For 40 ms after a paste Gemini takes Enter for a line break, and nothing shows when that ends.
+    await sleep(200);
     await this.qtm.ok('send', '-t', pane, 'Enter');
   }
 
