@@ -206,7 +206,8 @@ it.skipIf(!isInstalled('vim'))(
     expect(prompts).toEqual(expect.arrayContaining(acceptedPrompts));
     expect(acceptedPrompts.length).toBeGreaterThan(0);
 
-    await expect.poll(tendQueue, { timeout: 60_000 }).toBe(0);
+    // The queue rests for a second after each turn, so it falls behind while servers last no longer than that.
+    await expect.poll(tendQueue, { timeout: 60_000 + rounds * 2000 }).toBe(0);
     const dequeued = promptsOf(qtm, queueAgent);
     const inOrder = Array.from({ length: rounds }, (_, round) => `queued ${round}`);
     expect(dequeued).toEqual(inOrder.filter((text) => dequeued.includes(text)));
