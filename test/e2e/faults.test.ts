@@ -219,7 +219,8 @@ it.skipIf(!isInstalled('vim'))(
     const [before, ...pastes] = qtm.read('recorded').split(PASTE_START);
     const parts = pastes.map((text) => text.split(PASTE_END));
     expect(parts.filter((each) => each.length < 2)).toEqual([]);
-    const keys = before + parts.flatMap(([, ...after]) => after).join('');
+    // A server that cannot tell whether a start marker was written ends the paste all the same.
+    const keys = before.replace(PASTE_END, '') + parts.flatMap(([, ...after]) => after).join('');
     expect(keys).toBe(Array.from({ length: rounds }, (_, round) => `(${round})`).join(''));
     const roundOf = (text: string) => Number(/^<(\d+)>/.exec(text)?.[1]);
     const texts = parts.map(([text]) => text).filter(Boolean);
