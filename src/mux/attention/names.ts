@@ -46,6 +46,9 @@ export class AutomaticNames {
     // The shell that follows an agent may go elsewhere, and the result is still that agent's.
     const hasGone = !status.current || status.current.isLeftOver;
     if (!live || (hasGone && automaticName)) return automaticName?.stem;
-    return stemFor(live.whereabouts(), automaticName?.stem);
+    const whereabouts = live.whereabouts();
+    // A new server would name it after its folder for a moment, and namesakes could then swap their numbers.
+    if (automaticName && !live.foreground.hasLookedForRepository) return automaticName.stem;
+    return stemFor(whereabouts, automaticName?.stem);
   }
 }

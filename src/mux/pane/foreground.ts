@@ -55,6 +55,8 @@ function commandOf({ name }: ProcessInfo, program: string): string {
 }
 
 export class Foreground {
+  /** Until then, `whereabouts` has no repository even inside one. */
+  hasLookedForRepository = false;
   /** The foreground program when it was last looked at. */
   knownCommand = '';
   private launchedName = '';
@@ -203,6 +205,7 @@ export class Foreground {
     if (this.locating?.directory === directory) return this.locating.done;
     const found = (repository: Repository | undefined): void => {
       const { located } = this;
+      this.hasLookedForRepository ||= located?.directory === directory;
       if (located?.directory !== directory || isDeepStrictEqual(repository, located.repository)) return;
       located.repository = repository;
       this.changed('directory');
